@@ -1,0 +1,102 @@
+#include "base/low_memory.hpp"
+
+#include <sys/mman.h>
+
+#include <array>
+#include <bit>
+#include <cstring>
+#include <mutex>
+#include <new>
+
+#include "base/fatal.hpp"
+#include "base/immortal.hpp"
+
+namespace vm {
+namespace {
+
+constexpr size_t region_size = gigabyte;
+constexpr size_t cache_line = 64;
+constexpr size_t largest_exact_size = 512;
+constexpr size_t slab_size = 4 * kilobyte;
+
+struct SizeClass {
+  size_t index;
+  size_t size;
+};
+
+// Multiples of 8 up to 512 bytes, then eight sizes for each power of two.
+SizeClass size_class_of(size_t size) {
+  if (size <= largest_exact_size) return {(size + 7) / 8, align_up(size, 8)};
+  const size_t step_bits = std::bit_width(size - 1) - 4;
+  const size_t rounded = align_up(size, size_t{1} << step_bits);
+  return {8 + step_bits * 8 + (rounded >> step_bits), rounded};
+}
+
+uint8_t* reserve_region() {
+  for (size_t start = 256 * megabyte; start + region_size <= 4 * gigabyte; start += 256 * megabyte) {
+    auto* wanted = from_low<uint8_t>(static_cast<LowAddress>(start));
+    void* got = mmap(wanted, region_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (got == wanted) return wanted;
+    if (got != MAP_FAILED) munmap(got, region_size);
+  }
+  fatal("cannot reserve 1 GB of address space below 4 GB; raise `ulimit -v` if it is set");
+}
+
+class LowRegion {
+ public:
+  void* allocate(size_t requested) {
+    const auto [index, size] = size_class_of(requested == 0 ? 1 : requested);
+    const std::lock_guard lock(mutex_);
+    Pool& pool = pools_.at(index);
+    if (void* block = pool.free_blocks) {
+      pool.free_blocks = *static_cast<void**>(block);
+      return std::memset(block, 0, size);
+    }
+    if (size > largest_exact_size) return take(size, cache_line);
+    if (pool.slab.size() < size) pool.slab = {take(slab_size, cache_line), slab_size};
+    void* block = pool.slab.data();
+    pool.slab = pool.slab.subspan(size);
+    return block;
+  }
+
+  void free(void* block, size_t size) {
+    const std::lock_guard lock(mutex_);
+    Pool& pool = pools_.at(size_class_of(size == 0 ? 1 : size).index);
+    *static_cast<void**>(block) = pool.free_blocks;
+    pool.free_blocks = block;
+  }
+
+  std::span<uint8_t> allocate_pages(size_t size) {
+    const std::lock_guard lock(mutex_);
+    size = align_up(size, page_size());
+    return {take(size, page_size()), size};
+  }
+
+ private:
+  struct Pool {
+    void* free_blocks = nullptr;
+    std::span<uint8_t> slab;
+  };
+
+  uint8_t* take(size_t size, size_t alignment) {
+    const size_t start = align_up(used_, alignment);
+    if (size > region_size - start) throw std::bad_alloc();
+    used_ = start + size;
+    return base_ + start;
+  }
+
+  std::mutex mutex_;
+  uint8_t* base_ = reserve_region();
+  size_t used_ = 0;
+  std::array<Pool, 256> pools_;
+};
+
+}  // namespace
+
+void* allocate_low(size_t size) { return immortal<LowRegion>().allocate(size); }
+
+void free_low(void* block, size_t size) { immortal<LowRegion>().free(block, size); }
+
+std::span<uint8_t> allocate_low_pages(size_t size) { return immortal<LowRegion>().allocate_pages(size); }
+
+}  // namespace vm

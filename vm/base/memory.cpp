@@ -1,0 +1,70 @@
+#include "base/memory.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstring>
+#include <fstream>
+#include <new>
+#include <utility>
+
+namespace vm {
+namespace {
+
+uint8_t* page_above(uint8_t* address) {
+  const auto value = reinterpret_cast<uintptr_t>(address);
+  return address + (align_up(value, page_size()) - value);
+}
+
+uint8_t* page_below(uint8_t* address) { return address - reinterpret_cast<uintptr_t>(address) % page_size(); }
+
+}  // namespace
+
+size_t page_size() {
+  static const auto size = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  return size;
+}
+
+Mapping::Mapping(size_t size) : size_(size) {
+  void* memory = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) throw std::bad_alloc();
+  begin_ = static_cast<uint8_t*>(memory);
+}
+
+Mapping::Mapping(Mapping&& other) noexcept { *this = std::move(other); }
+
+Mapping& Mapping::operator=(Mapping&& other) noexcept {
+  std::swap(begin_, other.begin_);
+  std::swap(size_, other.size_);
+  return *this;
+}
+
+Mapping::~Mapping() {
+  if (begin_ != nullptr) munmap(begin_, size_);
+}
+
+void discard_memory(uint8_t* begin, uint8_t* end) {
+  uint8_t* first_page = std::min(page_above(begin), end);
+  uint8_t* last_page = std::max(page_below(end), first_page);
+  std::memset(begin, 0, first_page - begin);
+  madvise(first_page, last_page - first_page, MADV_DONTNEED);
+  std::memset(last_page, 0, end - last_page);
+}
+
+void prefer_huge_pages(uint8_t* begin, uint8_t* end) {
+  uint8_t* first_page = page_above(begin);
+  if (first_page < end) madvise(first_page, end - first_page, MADV_HUGEPAGE);
+}
+
+void forbid_access(uint8_t* begin, size_t size) { mprotect(begin, size, PROT_NONE); }
+
+size_t available_memory() {
+  size_t memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
+  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
+    if (size_t limit = 0; std::ifstream(path) >> limit) memory = std::min(memory, limit);
+  }
+  return memory;
+}
+
+}  // namespace vm

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace vm {
+
+inline constexpr size_t kilobyte = 1024;
+inline constexpr size_t megabyte = 1024 * kilobyte;
+inline constexpr size_t gigabyte = 1024 * megabyte;
+
+// `alignment` is a power of two.
+template <typename T>
+constexpr T align_up(T value, size_t alignment) {
+  return static_cast<T>((value + alignment - 1) & ~(alignment - 1));
+}
+
+size_t page_size();
+
+// Zeroed, writable address space that costs memory only where it is touched.
+class Mapping {
+ public:
+  Mapping() = default;
+  explicit Mapping(size_t size);  // Throws std::bad_alloc.
+  Mapping(Mapping&& other) noexcept;
+  Mapping& operator=(Mapping&& other) noexcept;
+  ~Mapping();
+
+  uint8_t* begin() const { return begin_; }
+  uint8_t* end() const { return begin_ + size_; }
+  size_t size() const { return size_; }
+
+ private:
+  uint8_t* begin_ = nullptr;
+  size_t size_ = 0;
+};
+
+// Zeroes a range of a mapping, and gives its whole pages back to the system.
+void discard_memory(uint8_t* begin, uint8_t* end);
+void prefer_huge_pages(uint8_t* begin, uint8_t* end);
+// Makes whole pages fault on any access.
+void forbid_access(uint8_t* begin, size_t size);
+
+// The machine's memory, or the container's limit if that is less.
+size_t available_memory();
+
+}  // namespace vm

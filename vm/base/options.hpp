@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/memory.hpp"
+
+namespace vm {
+
+// One -ea or -da flag. An empty name means all classes; a package's name has no trailing dots.
+struct AssertionRule {
+  std::string name;  // Dotted.
+  bool is_package = false;
+  bool enabled = false;
+};
+
+enum class TraceFormat { text, jsonl };
+
+struct TraceOptions {
+  bool print = false;
+  uint64_t first_step = 1;
+  TraceFormat format = TraceFormat::text;
+  std::string output;  // Empty for standard output.
+};
+
+// What the command line asked of the VM. Set before the boot, and constant afterwards.
+struct Options {
+  std::string jdk;  // The home of the JDK in use, checked to be a supported release.
+  std::vector<std::string> arguments;  // The VM's flags as given, for the management beans.
+  // In order; the last of a name wins. The class path and the module options are here too.
+  std::vector<std::pair<std::string, std::string>> properties;
+  std::vector<std::string> boot_class_path;  // -Xbootclasspath/a
+  std::vector<AssertionRule> assertions;
+  bool system_assertions = false;
+
+  size_t max_heap = 0;  // 0: a quarter of the memory.
+  size_t initial_heap = 0;
+  size_t stack_size = megabyte;
+  uint32_t gc_stress = 0;  // N: collect, and verify the heap, at every Nth allocation.
+
+  bool fold = true;
+  bool use_stack_maps = true;  // False: verify every class by type inference.
+  bool enable_preview = false;
+  bool deterministic = false;  // Fix what would differ between two runs.
+  bool verbose_class = false;
+  bool verbose_gc = false;
+  TraceOptions trace;
+};
+
+const Options& options();
+void set_options(Options chosen);
+
+}  // namespace vm

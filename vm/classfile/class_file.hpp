@@ -1,0 +1,100 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.hpp"
+#include "classfile/access_flags.hpp"
+#include "classfile/constant_pool.hpp"
+#include "classfile/instruction.hpp"
+
+namespace vm {
+
+// An attribute table, left in the file until someone looks.
+struct Attributes {
+  std::optional<Bytes> find(const ConstantPool& pool, std::string_view name) const;  // The body of the first.
+
+  const uint8_t* table = nullptr;  // At its count; null for none.
+};
+
+struct ExceptionHandler {
+  uint16_t start;
+  uint16_t end;
+  uint16_t handler;
+  uint16_t catch_type;  // 0 catches everything.
+};
+
+struct Code {
+  ExceptionHandler handler(size_t index) const;
+  Instruction at(uint32_t bci) const { return {bytes, bci}; }
+
+  Bytes bytes;  // Empty for an abstract or native method.
+  uint16_t max_stack = 0;
+  uint16_t max_locals = 0;
+  uint16_t handler_count = 0;
+  Attributes attributes;
+};
+
+struct FieldInfo {
+  AccessFlags flags;
+  Symbol name;
+  Symbol descriptor;
+  Attributes attributes;
+};
+
+struct MethodInfo {
+  AccessFlags flags;
+  Symbol name;
+  Symbol descriptor;
+  Attributes attributes;
+  Code code;
+};
+
+struct BootstrapMethod {
+  uint16_t method_handle_index;
+  std::vector<uint16_t> arguments;
+};
+
+// A parsed class file. Its views point into `bytes`, which never change. attributes.hpp reads the rest.
+struct ClassFile {
+  std::vector<uint8_t> bytes;
+  uint16_t minor_version = 0;
+  uint16_t major_version = 0;
+  ConstantPool pool;
+  AccessFlags flags;
+  uint16_t this_index = 0;
+  Symbol name;
+  Symbol super_name;  // Null for java/lang/Object.
+  std::vector<Symbol> interfaces;
+  std::vector<FieldInfo> fields;
+  std::vector<MethodInfo> methods;
+  std::vector<BootstrapMethod> bootstrap_methods;
+  Attributes attributes;
+};
+
+// A class file that cannot be used. The loader turns it into the Java error named.
+class ClassFileError : public std::runtime_error {
+ public:
+  ClassFileError(const char* java_class, const std::string& message) : runtime_error(message), java_class_(java_class) {}
+  const char* java_class() const { return java_class_; }  // Such as "java/lang/ClassFormatError".
+
+ private:
+  const char* java_class_;
+};
+
+struct ParseOptions {
+  std::string_view name_for_errors;  // The name asked for, if any.
+  uint16_t newest_version = 61;
+  bool enable_preview = false;
+  bool trusted = false;  // From the JDK: skip the format checks that cost time.
+};
+
+// Applies the format checks of JVMS 4.8. Throws ClassFileError.
+std::unique_ptr<ClassFile> parse_class_file(std::vector<uint8_t> bytes, const ParseOptions& options);
+
+}  // namespace vm

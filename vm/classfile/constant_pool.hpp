@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "base/symbol.hpp"
+
+namespace vm {
+
+enum class Tag : uint8_t {
+  unusable = 0,
+  utf8 = 1,
+  integer = 3,
+  float_ = 4,
+  long_ = 5,
+  double_ = 6,
+  class_ = 7,
+  string = 8,
+  field_ref = 9,
+  method_ref = 10,
+  interface_method_ref = 11,
+  name_and_type = 12,
+  method_handle = 15,
+  method_type = 16,
+  dynamic = 17,
+  invoke_dynamic = 18,
+  module = 19,
+  package = 20,
+};
+
+struct NameAndType {
+  Symbol name;
+  Symbol descriptor;
+};
+
+struct MethodHandleRef {
+  uint8_t kind;  // JVMS 5.4.3.5
+  uint16_t member_index;
+};
+
+// A class file's constants, read in place. Text is interned when first asked for; any thread may ask.
+// Except for tag(), each reader takes an index that holds the right kind of entry.
+class ConstantPool {
+ public:
+  uint16_t size() const;
+  Tag tag(uint32_t index) const;  // `unusable` when out of range.
+
+  std::string_view text(uint16_t utf8_index) const;
+  Symbol symbol(uint16_t utf8_index) const;
+  uint64_t bits(uint16_t index) const;  // Of a number; an int or a float is zero-extended.
+  Symbol class_name(uint16_t index) const;
+  std::string_view string(uint16_t index) const;
+  Symbol method_type(uint16_t index) const;
+  MethodHandleRef method_handle(uint16_t index) const;
+
+  uint16_t class_index(uint16_t member_index) const;
+  uint16_t name_and_type_index(uint16_t member_or_dynamic_index) const;
+  // Of a field, method, dynamic constant or call site, or of a name-and-type entry itself.
+  NameAndType name_and_type(uint16_t index) const;
+  uint16_t bootstrap_index(uint16_t dynamic_index) const;
+
+ private:
+  friend class ClassFileParser;
+
+  const uint8_t* bytes_ = nullptr;
+  std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.
+  mutable std::vector<Symbol> symbols_;
+};
+
+}  // namespace vm
