@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+
+#include "base/symbol.hpp"
+#include "classfile/access_flags.hpp"
+#include "classfile/basic_type.hpp"
+
+namespace vm {
+
+class Klass;
+struct FieldInfo;
+
+struct Field {
+  bool is_injected() const { return info == nullptr; }
+
+  Klass* holder;
+  const FieldInfo* info;  // Null for a field that the VM adds, which reflection must not show.
+  Symbol name;
+  Symbol descriptor;
+  uint32_t offset;  // In an instance; for a static, in the holder's Class object.
+  AccessFlags flags;
+  BasicType type;
+};
+
+}  // namespace vm

@@ -1,0 +1,211 @@
+#include "object/klass.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/format.hpp"
+#include "object/known.hpp"
+
+namespace vm {
+namespace {
+
+constexpr uint32_t supertype_word_offset(size_t index) {
+  return static_cast<uint32_t>(offsetof(KlassHeader, supertypes) + index * sizeof(LowAddress));
+}
+
+// Shared by every class that has had no call through a selector.
+LowAddress empty_selector_table() {
+  static const LowAddress table = low_address(allocate_low(sizeof(SelectorEntry)));
+  return table;
+}
+
+Shape shape_of_boot_class(Symbol name, Shape inherited) {
+  if (name == known::Class.name()) return Shape::mirror;
+  if (name == known::ClassLoader.name()) return Shape::class_loader;
+  if (name == "java/lang/ref/SoftReference") return Shape::soft_reference;
+  if (name == "java/lang/ref/WeakReference") return Shape::weak_reference;
+  if (name == "java/lang/ref/FinalReference") return Shape::final_reference;
+  if (name == "java/lang/ref/PhantomReference") return Shape::phantom_reference;
+  return inherited;
+}
+
+}  // namespace
+
+Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity)
+    : name_(name),
+      vtable_length_(super != nullptr ? super->vtable_length_ : 0),
+      vtable_capacity_(vtable_capacity),
+      loader_data_(&data),
+      super_(super),
+      interfaces_(std::move(interfaces)) {
+  selector_table = empty_selector_table();
+  if (super != nullptr) {
+    depth_ = super->depth_ + 1;
+    all_interfaces_ = super->all_interfaces_;
+    std::copy_n(super->vtable().begin(), vtable_length_, vtable().begin());
+  }
+  const auto add = [&](Klass* interface) {
+    if (std::find(all_interfaces_.begin(), all_interfaces_.end(), interface) != all_interfaces_.end()) return false;
+    all_interfaces_.push_back(interface);
+    return true;
+  };
+  for (Klass* direct : interfaces_) {
+    if (!add(direct)) continue;
+    std::for_each(direct->all_interfaces_.begin(), direct->all_interfaces_.end(), add);
+  }
+}
+
+Klass::~Klass() {
+  std::destroy(methods_.begin(), methods_.end());
+  if (methods_.data() != nullptr) free_low(methods_.data(), methods_.size_bytes());
+  for (const auto table : selector_tables_) free_low(table.data(), table.size_bytes());
+}
+
+Klass* Klass::allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, size_t new_methods) {
+  const auto capacity = static_cast<uint32_t>((super != nullptr ? super->vtable_length_ : 0) + new_methods);
+  void* memory = allocate_low(sizeof(Klass) + capacity * sizeof(LowAddress));
+  return new (memory) Klass(data, name, super, std::move(interfaces), capacity);
+}
+
+void Klass::destroy(Klass* klass) {
+  const size_t size = sizeof(Klass) + klass->vtable_capacity_ * sizeof(LowAddress);
+  klass->~Klass();
+  free_low(klass, size);
+}
+
+Klass* Klass::create_class(LoaderData& data, ClassDefinition definition) {
+  const std::vector<MethodInfo>& infos = definition.file->methods;
+  const size_t virtual_methods = std::count_if(infos.begin(), infos.end(), [](const MethodInfo& method) {
+    return !method.flags.has(AccessFlags::static_ | AccessFlags::private_);
+  });
+  Klass* klass = allocate(data, definition.name, definition.super, std::move(definition.interfaces), virtual_methods);
+  klass->file_ = std::move(definition.file);
+  klass->flags_ = klass->file_->flags;
+  klass->package_ = Symbol::of(package_of(klass->file_->name.view()));
+  klass->is_hidden_ = definition.is_hidden;
+  klass->honours_vm_annotations_ = definition.honours_vm_annotations;
+  klass->is_from_jdk_ = definition.is_from_jdk;
+  if (klass->super_ != nullptr) klass->shape = klass->super_->shape;
+  if (data.is_boot()) klass->shape = shape_of_boot_class(klass->name_, klass->shape);
+
+  klass->methods_ = {static_cast<Method*>(allocate_low(infos.size() * sizeof(Method))), infos.size()};
+  for (size_t i = 0; i < infos.size(); i++) ::new (&klass->methods_[i]) Method(klass, infos[i]);
+  klass->record_supertypes();
+  klass->lay_out_fields();
+  klass->build_vtable();
+  if (data.is_boot()) bind_collector_fields(klass);
+  data.adopt(klass);
+  return klass;
+}
+
+Klass* Klass::create_array(Klass* component, Klass* object, std::vector<Klass*> interfaces) {
+  const BasicType type = component->value_type();
+  const std::string name = component->has_file()   ? format("[L{};", component->name_.view())
+                           : component->is_array() ? format("[{}", component->name_.view())
+                                                   : format("[{}", descriptor_letter(type));
+  Klass* klass = allocate(component->loader_data(), Symbol::of(name), object, std::move(interfaces), 0);
+  klass->shape = type == BasicType::reference ? Shape::reference_array : Shape::primitive_array;
+  klass->element_type = type;
+  klass->element_shift = static_cast<uint8_t>(std::countr_zero(size_of(type)));
+  klass->component = low_address(component);
+  klass->package_ = component->package_;
+  klass->flags_.bits = (component->flags_.bits & AccessFlags::public_) | AccessFlags::abstract | AccessFlags::final_;
+  klass->is_from_jdk_ = component->is_from_jdk_;
+  klass->state = ClassState::initialized;
+  klass->record_supertypes();
+  klass->loader_data_->adopt(klass);
+  return klass;
+}
+
+Klass* Klass::create_primitive(BasicType type) {
+  Klass* klass = allocate(LoaderData::boot(), Symbol::of(java_name(type)), nullptr, {}, 0);
+  klass->shape = Shape::primitive;
+  klass->element_type = type;
+  klass->package_ = "java/lang"_symbol;
+  klass->flags_.bits = AccessFlags::public_ | AccessFlags::abstract | AccessFlags::final_;
+  klass->is_from_jdk_ = true;
+  klass->state = ClassState::initialized;
+  klass->record_supertypes();
+  klass->loader_data_->adopt(klass);
+  return klass;
+}
+
+void Klass::record_supertypes() {
+  static std::atomic<uint32_t> next_hashed_word = 0;
+  constexpr size_t array_word = primary_words + hashed_words;
+  const auto word_of = [&](const Klass* type) -> LowAddress& {
+    return supertypes.at((type->supertype_offset - supertype_word_offset(0)) / sizeof(LowAddress));
+  };
+  const auto record = [&](const Klass* type) {
+    LowAddress& word = word_of(type);
+    word = word == 0 || word == low_address(type) ? low_address(type) : ask_runtime;
+  };
+
+  if (super_ != nullptr) supertypes = super_->supertypes;
+  for (const Klass* interface : all_interfaces_) record(interface);
+  if (shape == Shape::reference_array) {
+    // Covariance gives these too many supertypes to list. Object[] alone, the commonest target, has a word.
+    const Klass* object_array = component_class() == super_ ? this : super_->array_class.load();
+    supertypes[1] = object_array != nullptr ? low_address(object_array) : ask_runtime;
+    supertypes[array_word] = ask_runtime;
+    supertype_offset = supertype_word_offset(object_array == this ? 1 : array_word);
+    return;
+  }
+  const bool is_primary = !is_interface() && depth_ < primary_words;
+  supertype_offset = supertype_word_offset(is_primary ? depth_ : primary_words + next_hashed_word++ % hashed_words);
+  record(this);
+}
+
+bool Klass::search_supertypes(const Klass* other) const {
+  if (other == this) return true;
+  if (other->is_interface()) {
+    return std::find(all_interfaces_.begin(), all_interfaces_.end(), other) != all_interfaces_.end();
+  }
+  if (other->shape == Shape::reference_array) {
+    return shape == Shape::reference_array && component_class()->is_subtype_of(other->component_class());
+  }
+  const Klass* ancestor = this;
+  while (ancestor->depth_ > other->depth_) ancestor = ancestor->super_;
+  return ancestor == other;
+}
+
+std::string Klass::external_name() const {
+  std::string name = with_dots(name_.view());
+  const Klass* element = this;
+  while (element->is_array()) element = element->component_class();
+  if (const size_t plus = name.rfind('+'); element->is_hidden_ && plus != std::string::npos) name[plus] = '/';
+  return name;
+}
+
+Klass* Klass::element_class() {
+  Klass* element = this;
+  while (element->is_array()) element = element->component_class();
+  return element;
+}
+
+Field* Klass::find_field(Symbol name, Symbol descriptor) {
+  const auto found = std::find_if(fields_.begin(), fields_.end(), [&](const Field& field) {
+    return field.name == name && (!descriptor || field.descriptor == descriptor);
+  });
+  return found == fields_.end() ? nullptr : &*found;
+}
+
+Method* Klass::find_method(Symbol name, Symbol descriptor) const {
+  for (size_t i = 0; i < methods_.size(); i++) {
+    const MethodInfo& method = file_->methods[i];
+    if (method.name == name && (!descriptor || method.descriptor == descriptor)) return &methods_[i];
+  }
+  return nullptr;
+}
+
+Klass* Klass::of_mirror(Handle mirror) { return from_low<Klass>(mirror.get<LowAddress>(known::class_klass)); }
+
+size_t Object::size() {
+  const Klass* type = klass();
+  if (type->is_array()) {
+    return align_up(elements_offset + (static_cast<size_t>(length()) << type->element_shift), object_alignment);
+  }
+  return type->shape == Shape::mirror ? field<uint32_t>(known::class_size) : type->instance_size;
+}
+
+}  // namespace vm

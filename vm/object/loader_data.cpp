@@ -1,0 +1,105 @@
+#include "object/loader_data.hpp"
+
+#include <algorithm>
+
+#include "base/immortal.hpp"
+#include "object/klass.hpp"
+#include "object/known.hpp"
+
+namespace vm {
+namespace {
+
+struct Registry {
+  std::recursive_mutex mutex;
+  std::vector<LoaderData*> all;
+  std::atomic<uint64_t> unloaded_classes = 0;
+};
+
+}  // namespace
+
+LoaderData& LoaderData::create() {
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  return *registry.all.emplace_back(new LoaderData());
+}
+
+LoaderData& LoaderData::boot() {
+  static LoaderData* const data = [] {
+    LoaderData& made = create();
+    made.pinned_ = true;
+    return &made;
+  }();
+  return *data;
+}
+
+LoaderData& LoaderData::of(Handle class_loader) {
+  if (!class_loader) return boot();
+  const std::atomic_ref field(class_loader->field<LoaderData*>(known::loader_data));
+  if (LoaderData* data = field.load()) return *data;
+  const std::lock_guard lock(immortal<Registry>().mutex);
+  if (field.load() == nullptr) {
+    LoaderData& made = create();
+    made.loader_object_ = made.add_root(class_loader);
+    field.store(&made);
+  }
+  return *field.load();
+}
+
+LoaderData& LoaderData::create_for_hidden_class(LoaderData& loader) {
+  LoaderData& made = create();
+  made.pinned_ = true;
+  made.loader_ = &loader.loader();
+  if (!loader.is_boot()) made.loader_object_ = made.add_root(loader.loader_object());
+  return made;
+}
+
+void LoaderData::for_each(const std::function<void(LoaderData&)>& visit) {
+  auto& registry = immortal<Registry>();
+  std::unique_lock lock(registry.mutex);
+  const std::vector<LoaderData*> snapshot = registry.all;
+  lock.unlock();
+  for (LoaderData* data : snapshot) visit(*data);
+}
+
+void LoaderData::unload_unmarked() {
+  auto& registry = immortal<Registry>();
+  const std::lock_guard lock(registry.mutex);
+  const auto first_dead = std::stable_partition(registry.all.begin(), registry.all.end(),
+                                                [](LoaderData* data) { return data->is_marked || data->is_pinned(); });
+  // Newest first, so that a hidden class goes before its loader.
+  for (auto dead = registry.all.end(); dead != first_dead;) {
+    --dead;
+    registry.unloaded_classes += (*dead)->classes_.size();
+    delete *dead;
+  }
+  registry.all.erase(first_dead, registry.all.end());
+}
+
+uint64_t LoaderData::unloaded_class_count() { return immortal<Registry>().unloaded_classes; }
+
+LoaderData::~LoaderData() {
+  std::for_each(classes_.rbegin(), classes_.rend(), Klass::destroy);
+  for (Ref* block : root_blocks_) free_low(block, cells_per_block * sizeof(Ref));
+}
+
+const Ref* LoaderData::add_root(Handle object) {
+  const std::lock_guard lock(mutex_);
+  if (root_blocks_.empty() || next_root_ == root_blocks_.back() + cells_per_block) {
+    next_root_ = root_blocks_.emplace_back(static_cast<Ref*>(allocate_low(cells_per_block * sizeof(Ref))));
+  }
+  may_have_young_roots = true;
+  *next_root_ = object.ref();
+  return next_root_++;
+}
+
+void LoaderData::adopt(Klass* klass) {
+  const std::lock_guard lock(mutex_);
+  classes_.push_back(klass);
+}
+
+std::vector<Klass*> LoaderData::classes() {
+  const std::lock_guard lock(mutex_);
+  return classes_;
+}
+
+}  // namespace vm

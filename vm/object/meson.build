@@ -1,0 +1,9 @@
+object_sources = files(
+  'dispatch_tables.cpp',
+  'field_layout.cpp',
+  'handle.cpp',
+  'klass.cpp',
+  'known.cpp',
+  'loader_data.cpp',
+  'method.cpp',
+)

@@ -1,0 +1,65 @@
+#include "object/method.hpp"
+
+#include "base/format.hpp"
+#include "classfile/attributes.hpp"
+#include "object/klass.hpp"
+
+namespace vm {
+namespace {
+
+constexpr uint8_t annotations_read = 1;
+constexpr uint8_t hidden = 2;
+constexpr uint8_t caller_sensitive = 4;
+constexpr uint8_t compiled_lambda_form = 8;
+
+}  // namespace
+
+Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
+    : argument_slots_(MethodDescriptor(info.descriptor.view()).parameter_slots() + (info.flags.is_static() ? 0 : 1)),
+      holder_(holder),
+      info_(&info),
+      linker_(linker) {
+  // NOLINTBEGIN(clang-diagnostic-invalid-offsetof)
+  static_assert(offsetof(Method, entry_) == entry_offset);
+  static_assert(offsetof(Method, argument_slots_) == argument_slots_offset);
+  // NOLINTEND(clang-diagnostic-invalid-offsetof)
+}
+
+const ConstantPool& Method::pool() const { return holder_->file().pool; }
+
+uint32_t Method::index() const { return static_cast<uint32_t>(this - holder_->methods().data()); }
+
+int Method::line_number_at(int bci) const {
+  return flags().is_native() ? -2 : vm::line_number_at(pool(), code(), bci < 0 ? 0 : bci);
+}
+
+std::string Method::to_string() const {
+  std::string parameters;
+  const std::string_view result = signature().for_each_parameter([&](std::string_view parameter) {
+    parameters += (parameters.empty() ? "" : ", ") + source_name_of_descriptor(parameter);
+  });
+  return format("{} {}.{}({})", source_name_of_descriptor(result), holder_->external_name(), name().view(), parameters);
+}
+
+bool Method::is_hidden() const { return holder_->is_hidden() || has_vm_annotation(hidden); }
+
+bool Method::is_caller_sensitive() const { return has_vm_annotation(caller_sensitive); }
+
+bool Method::is_compiled_lambda_form() const { return has_vm_annotation(compiled_lambda_form); }
+
+bool Method::has_vm_annotation(uint8_t which) const {
+  uint8_t found = vm_annotations_.load(std::memory_order_relaxed);
+  if (found == 0) {
+    const auto has = [&](std::string_view type) {
+      return holder_->honours_vm_annotations() && has_annotation(pool(), info_->attributes, type);
+    };
+    found = annotations_read;
+    if (has("Ljdk/internal/vm/annotation/Hidden;")) found |= hidden;
+    if (has("Ljdk/internal/reflect/CallerSensitive;")) found |= caller_sensitive;
+    if (has("Ljava/lang/invoke/LambdaForm$Compiled;")) found |= compiled_lambda_form;
+    vm_annotations_.store(found, std::memory_order_relaxed);
+  }
+  return (found & which) != 0;
+}
+
+}  // namespace vm

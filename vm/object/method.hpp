@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <string>
+
+#include "base/low_memory.hpp"
+#include "classfile/class_file.hpp"
+#include "classfile/descriptor.hpp"
+#include "object/attachment.hpp"
+#include "object/value.hpp"
+
+namespace vm {
+
+class Method;
+
+// Runs a method whose body is C++ or C. `arguments` is the method's frame.
+using NativeInvoker = Slot (*)(Slot* arguments, Method* method);
+
+// The signature-polymorphic methods that are tail jumps and leave no frame.
+enum class Linker : uint8_t { none, invoke_basic, link_to_static, link_to_special, link_to_virtual, link_to_interface };
+
+// Lives in low memory.
+class Method : public LowAllocated {
+ public:
+  static constexpr uint32_t entry_offset = 0;
+  static constexpr uint32_t argument_slots_offset = 4;
+  static inline LowAddress first_call_entry = 0;  // Set by the interpreter before any class is loaded.
+
+  // `info` outlives the method.
+  Method(Klass* holder, const MethodInfo& info, Linker linker = Linker::none);
+
+  Klass* holder() const { return holder_; }
+  const MethodInfo& info() const { return *info_; }
+  const Code& code() const { return info_->code; }
+  const ConstantPool& pool() const;
+  Symbol name() const { return info_->name; }
+  Symbol descriptor() const { return info_->descriptor; }
+  MethodDescriptor signature() const { return MethodDescriptor(descriptor().view()); }
+  AccessFlags flags() const { return info_->flags; }
+  bool is_constructor() const { return name() == "<init>"_symbol; }
+  Linker linker() const { return linker_; }
+  uint32_t argument_slots() const { return argument_slots_; }  // With the receiver.
+  uint32_t index() const;  // In the holder's methods().
+  int line_number_at(int bci) const;  // -1 when unknown, -2 in a native.
+  std::string to_string() const;  // "void java.lang.Object.wait(long)"
+
+  // The JDK's annotations; they count only where Klass::honours_vm_annotations().
+  bool is_hidden() const;  // From stack traces; so is every method of a hidden class.
+  bool is_caller_sensitive() const;
+  bool is_compiled_lambda_form() const;
+
+  // Where a receiver's Klass holds the override to call; 0 if the method has no place in a vtable.
+  uint32_t vtable_offset() const { return vtable_offset_; }
+  void set_vtable_offset(uint32_t offset) { vtable_offset_ = offset; }
+
+  // The stream that a call starts in.
+  LowAddress entry() const { return entry_.load(std::memory_order_acquire); }
+  void set_entry(LowAddress entry) { entry_.store(entry, std::memory_order_release); }
+
+ private:
+  bool has_vm_annotation(uint8_t which) const;
+
+  std::atomic<LowAddress> entry_ = first_call_entry;
+  uint32_t argument_slots_;
+  Klass* holder_;
+  const MethodInfo* info_;
+  uint32_t vtable_offset_ = 0;
+  Linker linker_;
+  mutable std::atomic<uint8_t> vm_annotations_ = 0;
+
+ public:
+  std::atomic<NativeInvoker> native_invoker = nullptr;
+  std::atomic<void*> native_function = nullptr;  // The JNI function, for the invoker.
+  AttachmentSlot translation;                    // The interpreter's.
+  AttachmentSlot trace_data;                     // The tracer's.
+};
+
+}  // namespace vm

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <vector>
+
+#include "object/handle.hpp"
+#include "object/method.hpp"
+
+namespace vm {
+
+struct BacktraceEntry {
+  Method* method;
+  int bci;
+};
+
+// Records the current thread's frames in `backtrace` and `depth`: at most 1024, without hidden frames or those
+// that construct the Throwable. The record keeps their classes alive.
+void fill_in_backtrace(Handle throwable);
+std::vector<BacktraceEntry> read_backtrace(Handle throwable);
+// Whether the first entry is the frame that raised the exception, rather than the caller of a hidden one.
+bool backtrace_starts_at_raiser(Handle throwable);
+
+}  // namespace vm

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <type_traits>
+#include <utility>
+
+#include "object/method.hpp"
+#include "object/value.hpp"
+
+namespace vm {
+
+// A method of the library whose body is a typed C++ function in the VM. The function takes the receiver, if there is
+// one, then the parameters, as Handle, bool, int8_t, char16_t, int16_t, int32_t, int64_t, float or double.
+// The thread stays running, inside a HandleScope, and the function may throw JavaException.
+//
+//   int32_t hash_code(Handle self);
+//   {"java/lang/Object", "hashCode", "()I", builtin<hash_code>}
+struct Builtin {
+  const char* holder;
+  const char* name;
+  const char* descriptor;  // Null matches any.
+  NativeInvoker invoker;
+};
+
+namespace detail {
+
+template <typename T>
+T builtin_argument(const Slot& slot) {
+  if constexpr (std::is_same_v<T, Handle>) {
+    return Handle::of_cell(reinterpret_cast<const Ref*>(&slot));
+  } else {
+    return from_slot<T>(slot);
+  }
+}
+
+template <auto function, typename Result, typename... Parameters, size_t... indices>
+Slot call_builtin([[maybe_unused]] const Slot* slots, Result (*)(Parameters...), std::index_sequence<indices...>) {
+  [[maybe_unused]] constexpr auto positions = [] {
+    std::array<size_t, sizeof...(Parameters) + 1> starts{};
+    ((starts[indices + 1] = starts[indices] + (std::is_arithmetic_v<Parameters> && sizeof(Parameters) == 8 ? 2 : 1)), ...);
+    return starts;
+  }();
+  if constexpr (std::is_void_v<Result>) {
+    function(builtin_argument<Parameters>(slots[positions[indices]])...);
+    return 0;
+  } else {
+    return to_slot(function(builtin_argument<Parameters>(slots[positions[indices]])...));
+  }
+}
+
+template <typename Result, typename... Parameters>
+constexpr auto parameter_indices(Result (*)(Parameters...)) {
+  return std::index_sequence_for<Parameters...>();
+}
+
+}  // namespace detail
+
+template <auto function>
+Slot builtin(Slot* arguments, Method* /*method*/) {
+  return detail::call_builtin<function>(arguments, function, detail::parameter_indices(function));
+}
+
+// Supplied by the JDK layer, and asked at a method's first call.
+
+// The invoker for a native method: a Builtin's, or the one that calls JNI. Throws UnsatisfiedLinkError.
+NativeInvoker bind_native(Method* method);
+// A Builtin that does faster what a method's bytecode does, or null.
+NativeInvoker find_intrinsic(const Method& method);
+
+}  // namespace vm

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+
+#include "object/handle.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+
+// `object` is not null. Those that need its lock throw IllegalMonitorStateException without it.
+// `flags` is 0 or LockEntry::from_jni.
+void lock_object(Handle object, uint32_t flags = 0);
+void unlock_object(Handle object);
+// The same without the exception: false if the lock was not held.
+bool try_unlock_object(Handle object);
+// Object.wait, with its checks of the time and of interruption. 0 is no limit.
+void wait_on_object(Handle object, int64_t milliseconds);
+void notify_one(Handle object);
+void notify_all(Handle object);
+
+// `thread` is the current one, or stopped.
+bool holds_lock(const Thread& thread, Ref object);
+
+// `synchronized` in C++.
+class ObjectLock {
+ public:
+  explicit ObjectLock(Handle object) : object_(object) { lock_object(object); }
+  ObjectLock(const ObjectLock&) = delete;
+  ObjectLock& operator=(const ObjectLock&) = delete;
+  ~ObjectLock() { try_unlock_object(object_); }
+
+ private:
+  Handle object_;
+};
+
+// For the collector.
+void visit_monitor_roots(RootVisitor& visitor);
+void rehash_monitors();
+
+}  // namespace vm

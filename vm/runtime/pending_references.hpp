@@ -1,0 +1,8 @@
+#pragma once
+
+namespace vm {
+
+// Blocks until has_pending_references().
+void wait_for_pending_references();
+
+}  // namespace vm

@@ -1,0 +1,185 @@
+#pragma once
+
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdint>
+#include <functional>
+#include <vector>
+
+#include "base/memory.hpp"
+#include "heap/heap.hpp"
+#include "object/attachment.hpp"
+#include "object/value.hpp"
+#include "runtime/event.hpp"
+
+namespace vm {
+
+class RootVisitor;
+
+// How far the top frame had come when generated code called the runtime.
+enum class FrameState : uint32_t {
+  none,         // There is no Java frame.
+  instruction,  // About to run the instruction at `position`.
+  faulted,      // That instruction has thrown, so its operand stack is dead.
+  label,        // A branch to `position` has just been taken.
+  calling,      // Never on top: `position` is where the call returns to.
+  entering,     // `position` is a Method that has not started. The frame is only its arguments.
+  native,       // The same, while its C++ or C body runs.
+};
+
+struct FrameAnchor {
+  LowAddress position = 0;
+  FrameState state = FrameState::none;
+  Slot* frame = nullptr;
+};
+
+// Pushed by each call from C++ into Java.
+struct EntryRecord {
+  FrameAnchor anchor;  // The Java frames that were on top before.
+  const EntryRecord* previous;
+};
+
+// A thread holds a lock exactly while the object is on its lock stack.
+struct LockEntry {
+  static constexpr uint32_t recursive = 1;  // An entry below holds the same object.
+  static constexpr uint32_t from_jni = 2;   // No frame is responsible for it.
+
+  Ref object;
+  uint32_t flags;
+};
+
+// The part of a Thread that generated code reads and writes.
+struct ThreadContext {
+  // A frame at or above this calls the runtime: the end of the Java stack, or 0 to ask for a safepoint.
+  std::atomic<uintptr_t> frame_limit = 0;
+  AllocationBuffer allocation;
+  FrameAnchor anchor;
+  Ref pending_exception = Ref::null;
+  Ref object = Ref::null;  // The java.lang.Thread.
+  // An entry with a null object lies below the first.
+  LockEntry* locks_begin = nullptr;
+  LockEntry* locks_top = nullptr;
+  LockEntry* locks_end = nullptr;
+  int64_t trace_budget = 0;  // Steps until the tracer is called.
+};
+
+// The values of Thread.threadStatus.
+enum class JavaStatus : int32_t {
+  runnable = 0x5,
+  sleeping = 0xe1,
+  waiting = 0x191,
+  timed_waiting = 0x1a1,
+  parked = 0x291,
+  timed_parked = 0x2a1,
+  blocked = 0x401,
+  terminated = 0x2,
+};
+
+// A thread is either *running*, and then may touch the heap and must reach a safepoint soon, or *safe*, and then
+// must not touch it. So a mutex that running threads take is never held across an allocation, a call into Java,
+// or a change between the two.
+class Thread : public ThreadContext {
+ public:
+  // What an operating-system thread needs beyond -Xss.
+  static constexpr size_t native_stack_reserve = 512 * kilobyte;
+
+  // Listed at once, and safe. `stack_size` is -Xss or the Thread's own wish. Throws std::bad_alloc.
+  static Thread* create(size_t stack_size);
+  // Makes this the calling operating-system thread's, and running.
+  void attach();
+  // By the thread itself, running; or by its running creator if it was never attached. Releases the locks it holds.
+  static void destroy(Thread* thread);
+
+  static Thread& current() { return *current_; }
+  static Thread* current_or_null() { return current_; }
+  // By a running thread. No thread is destroyed meanwhile, so `visit` must not allocate, block or call Java.
+  static void for_each(const std::function<void(Thread&)>& visit);
+  // The same, for the one whose java.lang.Thread has it in `eetop`, if any.
+  static void with_thread_of(Handle thread_object, const std::function<void(Thread&)>& visit);
+
+  Handle java_object() const { return Handle(object); }
+  void set_status(JavaStatus status) const;
+
+  void become_safe() { is_running_.store(false, std::memory_order_release); }
+  void become_running() {
+    is_running_.store(true);
+    if (frame_limit.load() == 0) [[unlikely]] {
+      wait_for_safepoint();
+    }
+  }
+  bool is_running() const { return is_running_.load(); }
+  // For long loops in C++.
+  void poll() {
+    if (frame_limit.load(std::memory_order_relaxed) == 0) wait_for_safepoint();
+  }
+  // Runs `action` on this thread when it next polls in Java code, where it may throw. By any running thread.
+  void run_at_next_poll(std::function<void()> action);
+  void run_poll_actions();
+
+  // Wakes the thread from sleep, wait and park, once Java has set `interrupted`.
+  void wake_for_interrupt();
+  bool is_interrupted() const;
+  bool take_interrupt() const;  // Clears it.
+
+  int32_t next_identity_hash();
+  Slot* stack_begin() const { return reinterpret_cast<Slot*>(java_stack_.begin()); }
+  uintptr_t stack_limit() const;
+  bool is_native_stack_low() const { return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < native_limit_; }
+  void grow_lock_stack();
+  void visit_roots(RootVisitor& visitor);
+
+  // A frame of at most this many bytes needs no check of its own beyond that of its start.
+  static constexpr size_t unchecked_frame_size = 4 * kilobyte;
+
+  HandleArea handles;
+  const EntryRecord* entry_record = nullptr;
+  pthread_t os_thread{};
+  Event monitor_event;
+  Event park_event;
+  Event sleep_event;
+  Ref blocked_on = Ref::null;  // The object whose lock it wants, or on which it waits.
+  uint64_t blocked_count = 0;
+  uint64_t waited_count = 0;
+  AttachmentSlot jni;         // The JDK layer's.
+  AttachmentSlot trace_data;  // The tracer's.
+
+ private:
+  friend class Safepoint;
+
+  explicit Thread(size_t stack_size);
+  ~Thread() = default;
+  void wait_for_safepoint();
+
+  static inline thread_local Thread* current_ = nullptr;
+  Mapping java_stack_;
+  uintptr_t native_limit_ = 0;
+  std::atomic<bool> is_running_ = false;
+  std::vector<LockEntry> lock_storage_;
+  std::vector<std::function<void()>> poll_actions_;
+  std::atomic<bool> has_poll_actions_ = false;
+  uint32_t hash_state_;
+};
+
+// Lets safepoints pass while the thread blocks or runs native code.
+class SafeRegion {
+ public:
+  explicit SafeRegion(Thread& thread = Thread::current()) : thread_(thread) { thread_.become_safe(); }
+  SafeRegion(const SafeRegion&) = delete;
+  SafeRegion& operator=(const SafeRegion&) = delete;
+  ~SafeRegion() { thread_.become_running(); }
+
+ private:
+  Thread& thread_;
+};
+
+// Shows a status in the current thread's Thread.getState() for a while.
+class StatusScope {
+ public:
+  explicit StatusScope(JavaStatus status) { Thread::current().set_status(status); }
+  StatusScope(const StatusScope&) = delete;
+  StatusScope& operator=(const StatusScope&) = delete;
+  ~StatusScope() { Thread::current().set_status(JavaStatus::runnable); }
+};
+
+}  // namespace vm

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+namespace vm {
+
+// Installs the closures that options() asks for. Throws std::runtime_error with a message for the user.
+void start_tracing();
+// Completes the trace, however the run ends. Later calls do nothing.
+void finish_tracing();
+
+// A trace on standard output keeps in order with the program's own output, and starts its lines afresh.
+void before_program_output();
+void note_program_output(int descriptor, uint8_t last_byte);
+
+}  // namespace vm
