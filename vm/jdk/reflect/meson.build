@@ -1,0 +1,1 @@
+jdk_reflect_sources = files()

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+
+#include "loader/boxing.hpp"
+#include "object/klass.hpp"
+#include "runtime/backtrace.hpp"
+#include "runtime/builtin.hpp"
+
+// What the rest of the JDK layer needs of reflection. Boxing is in loader/boxing.hpp.
+namespace vm {
+
+// A new java.lang.reflect.Method or Constructor, or a new Field. These load the types that the member names.
+Handle reflected_method(Method* method);
+Handle reflected_field(Field* field);
+// The other way. Neither links nor initialises.
+Method* method_of_reflected(Handle method_or_constructor);
+Field* field_of_reflected(Handle field);
+
+// A StackTraceElement[]. The caller keeps the methods' classes alive, by handles to their Class objects.
+Handle new_stack_trace(std::span<const BacktraceEntry> entries);
+
+// The natives of MethodHandleNatives, and the polymorphic ones of MethodHandle, which refuse a reflective call.
+std::span<const Builtin> method_handle_builtins();
+
+}  // namespace vm

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "object/klass.hpp"
+
+namespace vm {
+
+// A class file on its way to becoming a class.
+struct ClassSource {
+  std::vector<uint8_t> bytes;
+  std::string_view name = {};    // With slashes; empty to take the file's.
+  std::string_view origin = {};  // A URL or the like, for -verbose:class.
+  Handle protection_domain = {};
+  bool is_from_jdk = false;  // See Klass::is_from_jdk.
+};
+
+// JVMS 5.3.5. Neither links nor initialises. Throws JavaException.
+Klass* define_class(LoaderData& loader, ClassSource source);
+
+struct HiddenClassOptions {
+  bool is_nestmate = false;
+  bool is_strong = false;  // Lives as long as its loader.
+  bool honours_vm_annotations = false;
+  Handle class_data = {};
+};
+
+// In the loader of `lookup`. The result is the Class object, which alone keeps a weak hidden class alive.
+Handle define_hidden_class(Klass* lookup, ClassSource source, const HiddenClassOptions& hidden);
+
+}  // namespace vm

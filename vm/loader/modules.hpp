@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "object/klass.hpp"
+
+namespace vm {
+
+// What the VM knows of modules: enough to find boot classes, to fill Class.module and to check access (JVMS 5.3.6).
+// A `module` is a java.lang.Module, and a package's name has slashes. Those that change anything throw JavaException.
+
+// `version` and `location` may be null.
+void define_module(Handle module, bool is_open, Symbol version, Symbol location, const std::vector<Symbol>& packages);
+void set_boot_unnamed_module(Handle module);
+// A null `to` is every unnamed module.
+void add_module_reads(Handle from, Handle to);
+void export_package(Handle from, Symbol package, Handle to);
+void export_package_to_all(Handle from, Symbol package);
+void export_package_to_all_unnamed(Handle from, Symbol package);
+
+// Null before java.base is defined.
+Handle module_object_of(Klass* klass);
+// Both are null in an unnamed module; the version may be in any.
+Symbol module_name_of(Klass* klass);
+Symbol module_version_of(Klass* klass);
+
+// The module from which the boot loader takes a package; null for none. Until java.base is defined, it is that.
+Symbol boot_module_of_package(Symbol package);
+
+// Why `from` may not use the public class `target`, as an IllegalAccessError says it; empty if it may.
+std::string module_access_problem(Klass* from, Klass* target);
+
+// "java.lang.String is in module java.base of loader 'bootstrap'"
+std::string whereabouts(Klass* klass);
+// The same for two classes, in one clause if they share a module.
+std::string whereabouts(Klass* first, Klass* second);
+
+}  // namespace vm
