@@ -5,10 +5,10 @@
 namespace vm {
 
 struct AccessFlags {
-  static constexpr uint16_t public_ = 0x1, private_ = 0x2, protected_ = 0x4, static_ = 0x8, final_ = 0x10,
-                            super = 0x20, synchronized_ = 0x20, volatile_ = 0x40, bridge = 0x40, transient = 0x80,
-                            varargs = 0x80, native = 0x100, interface = 0x200, abstract = 0x400, strict = 0x800,
-                            synthetic = 0x1000, annotation = 0x2000, enum_ = 0x4000, module = 0x8000;
+  static constexpr uint16_t public_ = 0x1, private_ = 0x2, protected_ = 0x4, static_ = 0x8, final_ = 0x10, super = 0x20,
+                            synchronized_ = 0x20, volatile_ = 0x40, bridge = 0x40, transient = 0x80, varargs = 0x80,
+                            native = 0x100, interface = 0x200, abstract = 0x400, strict = 0x800, synthetic = 0x1000,
+                            annotation = 0x2000, enum_ = 0x4000, module = 0x8000;
 
   bool has(uint16_t any_of) const { return (bits & any_of) != 0; }
   bool is_public() const { return has(public_); }

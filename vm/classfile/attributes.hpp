@@ -39,7 +39,7 @@ struct LocalVariable {
   Symbol descriptor;
 };
 
-Symbol source_file(const ClassFile& file);  // Null without one.
+Symbol source_file(const ClassFile& file);                                         // Null without one.
 Symbol generic_signature(const ConstantPool& pool, const Attributes& attributes);  // Null without one.
 uint16_t constant_value_index(const ConstantPool& pool, const FieldInfo& field);
 std::vector<InnerClass> inner_classes(const ClassFile& file);

@@ -26,7 +26,8 @@ constexpr BasicType basic_type_of(char letter) {
 constexpr char descriptor_letter(BasicType type) { return "ZCFDBSIJLV"[static_cast<int>(type) - 4]; }
 
 constexpr const char* java_name(BasicType type) {
-  constexpr const char* names[] = {"boolean", "char", "float", "double", "byte", "short", "int", "long", "object", "void"};
+  constexpr const char* names[] = {"boolean", "char", "float", "double", "byte",
+                                   "short",   "int",  "long",  "object", "void"};
   return names[static_cast<int>(type) - 4];
 }
 

@@ -17,10 +17,26 @@ namespace vm {
 
 // An attribute table, left in the file until someone looks.
 struct Attributes {
-  std::optional<Bytes> find(const ConstantPool& pool, std::string_view name) const;  // The body of the first.
+  // The body of the first of that name. An attribute that is newer than its class file is not found.
+  std::optional<Bytes> find(const ConstantPool& pool, std::string_view name) const;
+
+  // Calls `visit` with the name and body of each.
+  template <typename Visit>
+  void for_each(const ConstantPool& pool, Visit visit) const {
+    if (table == nullptr) return;
+    const uint8_t* next = table + 2;
+    for (uint32_t left = load_u2(table); left > 0; left--) {
+      const Bytes body(next + 6, load_u4(next + 2));
+      visit(pool.text(load_u2(next)), body);
+      next += 6 + body.size();
+    }
+  }
 
   const uint8_t* table = nullptr;  // At its count; null for none.
 };
+
+// The first class file version in which an attribute of that name means something (JVMS table 4.7-B).
+uint16_t first_version_with_attribute(std::string_view name);
 
 struct ExceptionHandler {
   uint16_t start;
@@ -80,7 +96,8 @@ struct ClassFile {
 // A class file that cannot be used. The loader turns it into the Java error named.
 class ClassFileError : public std::runtime_error {
  public:
-  ClassFileError(const char* java_class, const std::string& message) : runtime_error(message), java_class_(java_class) {}
+  ClassFileError(const char* java_class, const std::string& message)
+      : runtime_error(message), java_class_(java_class) {}
   const char* java_class() const { return java_class_; }  // Such as "java/lang/ClassFormatError".
 
  private:

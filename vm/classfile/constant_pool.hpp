@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/symbol.hpp"
+#include "classfile/byte_reader.hpp"
 
 namespace vm {
 
@@ -43,10 +44,17 @@ struct MethodHandleRef {
 // Except for tag(), each reader takes an index that holds the right kind of entry.
 class ConstantPool {
  public:
-  uint16_t size() const;
-  Tag tag(uint32_t index) const;  // `unusable` when out of range.
+  uint16_t size() const { return static_cast<uint16_t>(offsets_.size()); }
+  uint16_t major_version() const { return load_u2(bytes_ + 6); }
+  // `unusable` when out of range.
+  Tag tag(uint32_t index) const {
+    return index < offsets_.size() && offsets_[index] != 0 ? Tag{bytes_[offsets_[index]]} : Tag::unusable;
+  }
+  bool is_loadable(uint32_t index) const;  // As an operand of ldc or ldc2_w, or a bootstrap argument.
 
-  std::string_view text(uint16_t utf8_index) const;
+  std::string_view text(uint16_t utf8_index) const {
+    return {reinterpret_cast<const char*>(body(utf8_index) + 2), first_word(utf8_index)};
+  }
   Symbol symbol(uint16_t utf8_index) const;
   uint64_t bits(uint16_t index) const;  // Of a number; an int or a float is zero-extended.
   Symbol class_name(uint16_t index) const;
@@ -60,8 +68,14 @@ class ConstantPool {
   NameAndType name_and_type(uint16_t index) const;
   uint16_t bootstrap_index(uint16_t dynamic_index) const;
 
+  // The two halves of an entry that holds indices, whatever they lead to.
+  uint16_t first_word(uint16_t index) const { return load_u2(body(index)); }
+  uint16_t second_word(uint16_t index) const { return load_u2(body(index) + 2); }
+
  private:
   friend class ClassFileParser;
+
+  const uint8_t* body(uint16_t index) const { return bytes_ + offsets_[index] + 1; }
 
   const uint8_t* bytes_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.

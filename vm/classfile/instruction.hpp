@@ -1,13 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 
+#include "classfile/byte_reader.hpp"
 #include "classfile/bytecodes.hpp"
 
 namespace vm {
-
-using Bytes = std::span<const uint8_t>;
 
 struct SwitchCase {
   int32_t key;

@@ -1,0 +1,165 @@
+#include "classfile/attributes.hpp"
+
+#include "classfile/format_checks.hpp"
+
+namespace vm {
+namespace {
+
+uint16_t single_index(const ConstantPool& pool, const Attributes& attributes, std::string_view name) {
+  const std::optional<Bytes> body = attributes.find(pool, name);
+  return body ? load_u2(body->data()) : 0;
+}
+
+Symbol single_symbol(const ConstantPool& pool, const Attributes& attributes, std::string_view name) {
+  const uint16_t index = single_index(pool, attributes, name);
+  return index != 0 ? pool.symbol(index) : Symbol();
+}
+
+// An attribute that is a count and then rows.
+template <typename Row, typename ReadRow>
+std::optional<std::vector<Row>> rows(std::optional<Bytes> body, ReadRow read_row) {
+  if (!body) return std::nullopt;
+  ByteReader in(*body);
+  std::vector<Row> all(in.u2());
+  for (Row& row : all) row = read_row(in);
+  return all;
+}
+
+std::optional<std::vector<uint16_t>> indices(std::optional<Bytes> body) {
+  return rows<uint16_t>(body, [](ByteReader& in) { return in.u2(); });
+}
+
+// Skips an annotation's name-value pairs. A loop, since a file chooses how deep values nest.
+void skip_annotation_elements(ByteReader& in) {
+  struct Level {
+    uint32_t values_left;
+    bool is_named;
+  };
+  std::vector<Level> open;
+  Level level{in.u2(), true};
+  while (level.values_left > 0 || !open.empty()) {
+    if (level.values_left == 0) {
+      level = open.back();
+      open.pop_back();
+      continue;
+    }
+    level.values_left--;
+    if (level.is_named) in.u2();
+    const uint8_t tag = in.u1();
+    if (tag != '[') in.take(tag == 'e' ? 4 : 2);
+    if (tag == '[' || tag == '@') {
+      open.push_back(level);
+      level = {in.u2(), tag == '@'};
+    }
+  }
+}
+
+}  // namespace
+
+Symbol source_file(const ClassFile& file) { return single_symbol(file.pool, file.attributes, "SourceFile"); }
+
+Symbol generic_signature(const ConstantPool& pool, const Attributes& attributes) {
+  return single_symbol(pool, attributes, "Signature");
+}
+
+uint16_t constant_value_index(const ConstantPool& pool, const FieldInfo& field) {
+  return field.flags.is_static() ? single_index(pool, field.attributes, "ConstantValue") : 0;
+}
+
+std::vector<InnerClass> inner_classes(const ClassFile& file) {
+  const auto read_row = [&](ByteReader& in) {
+    return InnerClass{in.u2(), in.u2(), in.u2(), effective_class_flags(in.u2(), file.major_version, true)};
+  };
+  return rows<InnerClass>(file.attributes.find(file.pool, "InnerClasses"), read_row)
+      .value_or(std::vector<InnerClass>());
+}
+
+std::optional<EnclosingMethod> enclosing_method(const ClassFile& file) {
+  const std::optional<Bytes> body = file.attributes.find(file.pool, "EnclosingMethod");
+  if (!body) return std::nullopt;
+  return EnclosingMethod{load_u2(body->data()), load_u2(body->data() + 2)};
+}
+
+uint16_t nest_host_index(const ClassFile& file) { return single_index(file.pool, file.attributes, "NestHost"); }
+
+std::vector<uint16_t> nest_member_indices(const ClassFile& file) {
+  return indices(file.attributes.find(file.pool, "NestMembers")).value_or(std::vector<uint16_t>());
+}
+
+std::optional<std::vector<uint16_t>> permitted_subclass_indices(const ClassFile& file) {
+  return indices(file.attributes.find(file.pool, "PermittedSubclasses"));
+}
+
+std::optional<std::vector<RecordComponentInfo>> record_components(const ClassFile& file) {
+  return rows<RecordComponentInfo>(file.attributes.find(file.pool, "Record"), [&](ByteReader& in) {
+    const RecordComponentInfo component{file.pool.symbol(in.u2()), file.pool.symbol(in.u2()), {in.position()}};
+    for (uint32_t left = in.u2(); left > 0; left--) {
+      in.u2();
+      in.take(in.u4());
+    }
+    return component;
+  });
+}
+
+std::vector<uint16_t> declared_exception_indices(const ConstantPool& pool, const MethodInfo& method) {
+  return indices(method.attributes.find(pool, "Exceptions")).value_or(std::vector<uint16_t>());
+}
+
+std::optional<std::vector<MethodParameter>> method_parameters(const ConstantPool& pool, const MethodInfo& method) {
+  const std::optional<Bytes> body = method.attributes.find(pool, "MethodParameters");
+  if (!body) return std::nullopt;
+  ByteReader in(*body);
+  std::vector<MethodParameter> parameters(in.u1());
+  for (MethodParameter& parameter : parameters) parameter = {in.u2(), in.u2()};
+  return parameters;
+}
+
+// The rows are in no order. The first that starts at `bci` wins; else the last of those that start closest before it.
+int line_number_at(const ConstantPool& pool, const Code& code, uint32_t bci) {
+  int line = -1;
+  uint32_t best_start = 0;
+  bool is_exact = false;
+  code.attributes.for_each(pool, [&](std::string_view name, Bytes body) {
+    if (name != "LineNumberTable") return;
+    for (size_t at = 2; at < body.size() && !is_exact; at += 4) {
+      const uint32_t start = load_u2(&body[at]);
+      if (start > bci || start < best_start) continue;
+      best_start = start;
+      line = load_u2(&body[at + 2]);
+      is_exact = start == bci;
+    }
+  });
+  return line;
+}
+
+std::optional<LocalVariable> local_variable_at(const ConstantPool& pool, const Code& code, uint32_t slot,
+                                               uint32_t bci) {
+  std::optional<LocalVariable> found;
+  code.attributes.for_each(pool, [&](std::string_view name, Bytes body) {
+    if (name != "LocalVariableTable") return;
+    for (size_t at = 2; at < body.size() && !found; at += 10) {
+      if (load_u2(&body[at + 8]) == slot && bci - load_u2(&body[at]) < load_u2(&body[at + 2])) {
+        found = {pool.symbol(load_u2(&body[at + 4])), pool.symbol(load_u2(&body[at + 6]))};
+      }
+    }
+  });
+  return found;
+}
+
+bool has_annotation(const ConstantPool& pool, const Attributes& attributes, std::string_view type) {
+  const std::optional<Bytes> body = attributes.find(pool, "RuntimeVisibleAnnotations");
+  if (!body) return false;
+  try {
+    ByteReader in(*body);
+    for (uint32_t left = in.u2(); left > 0; left--) {
+      const uint16_t index = in.u2();
+      if (pool.tag(index) == Tag::utf8 && pool.text(index) == type) return true;
+      if (left > 1) skip_annotation_elements(in);
+    }
+  } catch (const ByteReader::Overrun&) {
+    return false;  // Reflection reports the damage, if anyone asks it.
+  }
+  return false;
+}
+
+}  // namespace vm

@@ -1,0 +1,49 @@
+#include "classfile/constant_pool.hpp"
+
+#include <atomic>
+
+namespace vm {
+
+bool ConstantPool::is_loadable(uint32_t index) const {
+  const Tag kind = tag(index);
+  return (kind >= Tag::integer && kind <= Tag::string) || (kind >= Tag::method_handle && kind <= Tag::dynamic);
+}
+
+// Threads that race here store the same symbol.
+Symbol ConstantPool::symbol(uint16_t utf8_index) const {
+  const std::atomic_ref<Symbol> cached(symbols_[utf8_index]);
+  Symbol symbol = cached.load(std::memory_order_acquire);
+  if (!symbol) {
+    symbol = Symbol::of(text(utf8_index));
+    cached.store(symbol, std::memory_order_release);
+  }
+  return symbol;
+}
+
+uint64_t ConstantPool::bits(uint16_t index) const {
+  const uint64_t first = load_u4(body(index));
+  return tag(index) == Tag::long_ || tag(index) == Tag::double_ ? first << 32 | load_u4(body(index) + 4) : first;
+}
+
+Symbol ConstantPool::class_name(uint16_t index) const { return symbol(first_word(index)); }
+
+std::string_view ConstantPool::string(uint16_t index) const { return text(first_word(index)); }
+
+Symbol ConstantPool::method_type(uint16_t index) const { return symbol(first_word(index)); }
+
+MethodHandleRef ConstantPool::method_handle(uint16_t index) const { return {*body(index), load_u2(body(index) + 1)}; }
+
+uint16_t ConstantPool::class_index(uint16_t member_index) const { return first_word(member_index); }
+
+uint16_t ConstantPool::name_and_type_index(uint16_t member_or_dynamic_index) const {
+  return second_word(member_or_dynamic_index);
+}
+
+NameAndType ConstantPool::name_and_type(uint16_t index) const {
+  if (tag(index) != Tag::name_and_type) index = name_and_type_index(index);
+  return {symbol(first_word(index)), symbol(second_word(index))};
+}
+
+uint16_t ConstantPool::bootstrap_index(uint16_t dynamic_index) const { return first_word(dynamic_index); }
+
+}  // namespace vm
