@@ -1,0 +1,36 @@
+project('codelet-vm', 'cpp',
+  version: '0.1.0',
+  meson_version: '>= 1.0.1',
+  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'werror=true'],
+)
+
+cpp = meson.get_compiler('cpp')
+fs = import('fs')
+
+jdk = get_option('jdk')
+if not fs.is_file(jdk / 'include/jni.h')
+  error('There is no JDK at @0@. Install openjdk-17-jdk-headless, or pass -Djdk=DIR.'.format(jdk))
+endif
+compile_java = [find_program('tools/compile-java'), find_program(jdk / 'bin/javac')]
+
+add_project_arguments(
+  '-g1',
+  '-fvisibility=hidden', '-fvisibility-inlines-hidden',
+  '-ftls-model=initial-exec', '-fno-strict-aliasing',
+  '-ffunction-sections', '-fdata-sections',
+  '-DCODELET_PRODUCT=@0@'.format(get_option('product').to_int()),
+  '-DASMJIT_STATIC',
+  '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
+  language: 'cpp',
+)
+add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp')
+
+# The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
+command_sources = files(
+  'tools/commands.cpp',
+)
+
+subdir('vm')
+subdir('tools')
+subdir('classfiles')
+subdir('tests')

@@ -1,0 +1,1 @@
+extern "C" [[gnu::visibility("default")]] int codelet_main(int, char**) { return 2; }

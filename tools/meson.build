@@ -1,0 +1,1 @@
+vm_command = executable('vm', 'main.cpp', link_with: libjvm)

@@ -1,0 +1,36 @@
+vm_includes = include_directories('.')
+
+# Linked statically: the JDK is the only need at run time, and each shared library costs start-up time.
+vm_dependencies = [
+  cpp.find_library('asmjit', static: true),
+  cpp.find_library('boost_program_options', static: true),
+  dependency('threads'),
+]
+
+# Each folder sets FOLDER_sources. From the lowest layer to the highest:
+vm_layers = {}
+foreach folder : ['base', 'classfile', 'codegen', 'object', 'heap', 'runtime', 'loader', 'interp', 'trace', 'arch', 'jdk']
+  subdir(folder)
+  vm_layers += {folder: static_library(folder, get_variable(folder + '_sources'),
+    include_directories: vm_includes,
+    implicit_include_directories: false,
+    pic: true,
+  )}
+endforeach
+
+vm_objects = []
+foreach folder, layer : vm_layers
+  vm_objects += layer
+endforeach
+
+# base/stderr_copy.cpp explains the wrap.
+vm_link_arguments = ['-static-libstdc++', '-static-libgcc', '-Wl,--wrap=stderr']
+vm_exports = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
+
+libjvm = shared_library('jvm', command_sources,
+  include_directories: vm_includes,
+  link_whole: vm_objects,
+  dependencies: vm_dependencies,
+  link_args: [vm_link_arguments, vm_exports],
+  link_depends: 'exports.map',
+)
