@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include "codegen/code_comments.hpp"
+#include "codegen/code_offsets.hpp"
+#include "codegen/code_section.hpp"
+
+namespace vm {
+
+// Finished, executable code, and what is known about it.
+struct CodeBlob {
+  std::span<const uint8_t> section(SectionKind kind) const { return sections[static_cast<size_t>(kind)]; }
+  // Null if the blob has no such entry.
+  const uint8_t* entry(CodeOffsets::Entry which) const;
+  bool contains(const void* address) const;
+
+  std::string name;
+  std::span<const uint8_t> code;  // All the sections.
+  std::array<std::span<const uint8_t>, section_count> sections;
+  CodeOffsets offsets;
+  CodeComments comments;  // By offset in `code`.
+};
+
+// Keeps the blob for the life of the process.
+const CodeBlob& register_code_blob(CodeBlob blob);
+const CodeBlob* find_code_blob(const void* address);
+
+}  // namespace vm

@@ -1,0 +1,133 @@
+#include "codegen/code_buffer.hpp"
+
+#include <asmjit/core/assembler.h>
+#include <asmjit/core/codeholder.h>
+#include <sys/mman.h>
+
+#include <cstring>
+#include <utility>
+
+#include "base/fatal.hpp"
+#include "base/format.hpp"
+#include "base/low_memory.hpp"
+#include "codegen/abstract_icache.hpp"
+
+namespace vm {
+namespace {
+
+constexpr uint32_t section_alignment = 16;
+
+void check(asmjit::Error error) {
+  if (error != asmjit::kErrorOk) fatal(format("cannot lay out code: {}", asmjit::DebugUtils::errorAsString(error)));
+}
+
+}  // namespace
+
+struct CodeBuffer::Holder final : asmjit::ErrorHandler {
+  void handleError(asmjit::Error /*error*/, const char* message, asmjit::BaseEmitter* /*origin*/) override {
+    fatal(format("cannot generate code: {}", message));
+  }
+
+  asmjit::CodeHolder code;
+};
+
+CodeBuffer::CodeBuffer() { create_sections(asmjit::Globals::kNoBaseAddress); }
+
+CodeBuffer::CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved) : pages_(pages) {
+  const size_t stubs = align_up(reserved.stubs, section_alignment);
+  const size_t constants = align_up(reserved.constants, section_alignment);
+  guarantee(stubs + constants < pages.size(), "a code buffer has no room for instructions");
+  create_sections(reinterpret_cast<uintptr_t>(pages.data()));
+
+  const std::array sizes{pages.size() - stubs - constants, stubs, constants};
+  size_t offset = 0;
+  for (size_t i = 0; i < section_count; i++) {
+    sections_[i].use_memory(pages.subspan(offset, sizes[i]), offset);
+    offset += sizes[i];
+  }
+}
+
+CodeBuffer::~CodeBuffer() = default;
+
+void CodeBuffer::create_sections(uint64_t base_address) {
+  holder_ = std::make_unique<Holder>();
+  check(holder().init(asmjit::Environment::host(), base_address));
+  holder().setErrorHandler(holder_.get());
+
+  for (CodeSection& part : sections_) part.holder_ = &holder();
+  instructions().section_ = holder().textSection();
+  check(holder().newSection(&section(SectionKind::stubs).section_, ".stubs", SIZE_MAX,
+                            asmjit::SectionFlags::kExecutable, section_alignment));
+  check(holder().newSection(&section(SectionKind::constants).section_, ".constants", SIZE_MAX,
+                            asmjit::SectionFlags::kReadOnly, section_alignment));
+}
+
+asmjit::CodeHolder& CodeBuffer::holder() { return holder_->code; }
+
+void CodeBuffer::switch_to(SectionKind kind, asmjit::BaseAssembler& assembler) {
+  current_ = kind;
+  check(assembler.section(current().section_));
+  // asmjit encodes a jump to an address as if the current section began at the base.
+  if (is_fixed()) holder()._baseAddress = reinterpret_cast<uintptr_t>(current().begin());
+}
+
+uint8_t* CodeBuffer::here() {
+  guarantee(is_fixed(), "a growing code buffer has no addresses");
+  return current().end();
+}
+
+uint8_t* CodeBuffer::address_of(const asmjit::Label& label) {
+  guarantee(is_fixed() && holder().isLabelBound(label), "a label has no address");
+  return pages_.data() + holder().labelOffsetFromBase(label);
+}
+
+// asmjit calls a distant function through a table of addresses, which goes after a fixed buffer's instructions.
+void CodeBuffer::place_address_table() {
+  asmjit::Section* table = holder().addressTableSection();
+  if (table == nullptr) return;
+  table->setOffset(align_up(instructions().size(), sizeof(void*)));
+  guarantee(table->offset() + table->realSize() <= instructions().section_->buffer().capacity(),
+            "a code buffer has no room for its address table");
+}
+
+void CodeBuffer::relocate(const uint8_t* base) {
+  check(holder().resolveUnresolvedLinks());
+  guarantee(!holder().hasUnresolvedLinks(), "generated code uses a label that was never bound");
+  check(holder().relocateToBase(reinterpret_cast<uintptr_t>(base)));
+}
+
+CodeBlob CodeBuffer::describe(std::string name, std::span<const uint8_t> code) {
+  CodeBlob blob{std::move(name), code, {}, offsets_, {}};
+  for (size_t i = 0; i < section_count; i++) {
+    const size_t offset = sections_[i].section_->offset();
+    blob.sections[i] = {code.data() + offset, sections_[i].size()};
+    blob.comments.append(std::move(sections_[i].comments_), offset);
+  }
+  return blob;
+}
+
+const CodeBlob& CodeBuffer::make_executable(std::string name) {
+  std::span<uint8_t> pages = pages_;
+  if (is_fixed()) {
+    place_address_table();
+  } else {
+    check(holder().flatten());
+    pages = allocate_low_pages(holder().codeSize());
+  }
+  relocate(pages.data());
+  for (const asmjit::Section* part : holder().sections()) {
+    if (part->buffer().isExternal() || part->bufferSize() == 0) continue;
+    std::memcpy(pages.data() + part->offset(), part->data(), part->bufferSize());
+  }
+  guarantee(mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0, "cannot make generated code executable");
+
+  const CodeBlob& blob =
+      register_code_blob(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
+  // A fixed buffer's stubs were flushed by their marks, unless they have been patched since.
+  if (!is_fixed() || holder().hasRelocEntries() || !blob.section(SectionKind::stubs).empty()) {
+    icache().invalidate_range(blob.code.data(), blob.code.size());
+  }
+  return blob;
+}
+
+}  // namespace vm

@@ -1,0 +1,8 @@
+codegen_sources = files(
+  'abstract_icache.cpp',
+  'code_blob.cpp',
+  'code_buffer.cpp',
+  'code_comments.cpp',
+  'code_section.cpp',
+  'stub_code_mark.cpp',
+)
