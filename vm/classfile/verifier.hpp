@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "base/symbol.hpp"
 #include "classfile/class_file.hpp"
 
@@ -21,6 +23,23 @@ class ClassHierarchy {
 enum class VerifyMode {
   by_version,  // JVMS 4.10: stack maps from version 50 up, and inference below.
   inference,   // Ignores stack maps.
+};
+
+namespace verify {
+class TypeSystem;
+}
+
+// Verifies the methods of one class, one at a time. What it learns about types carries over between them.
+class ClassVerifier {
+ public:
+  ClassVerifier(const ClassFile& file, ClassHierarchy& hierarchy, VerifyMode mode);
+  ~ClassVerifier();
+
+  void verify(const MethodInfo& method);  // Throws ClassFileError.
+
+ private:
+  std::unique_ptr<verify::TypeSystem> types_;
+  VerifyMode mode_;
 };
 
 // Throws ClassFileError for the first bad method.

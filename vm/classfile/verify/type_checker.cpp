@@ -1,0 +1,122 @@
+#include "classfile/verify/type_checker.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "classfile/verify/effects.hpp"
+#include "classfile/verify/handler_table.hpp"
+#include "classfile/verify/report.hpp"
+#include "classfile/verify/stack_map.hpp"
+#include "classfile/verify/static_constraints.hpp"
+
+namespace vm::verify {
+namespace {
+
+[[noreturn]] void reject_missing_frame(const std::string& place) {
+  throw Rejection{place + " has no stack map frame",
+                  "  Have the class's generator compute frames (in ASM, COMPUTE_FRAMES), or run with -noverify,\n"
+                  "  which infers the types instead.\n"};
+}
+
+class TypeChecker {
+ public:
+  explicit TypeChecker(MethodState& state) : state_(state), frame_(state.frame), handlers_(state), map_(state) {}
+
+  void run() {
+    const Code& code = state_.code;
+    auto next_entry = map_.entries().begin();
+    state_.frame_is_known = true;
+    bool falls_through = true;
+    for (uint32_t bci = 0; bci < code.bytes.size();) {
+      state_.bci = bci;
+      if (next_entry != map_.entries().end() && next_entry->bci == bci) {
+        if (falls_through) check_arrival(*next_entry, frame_.stack, "the frame");
+        map_.expand(*next_entry++, frame_);
+      } else if (!falls_through) {
+        state_.frame_is_known = false;
+        reject_missing_frame("this instruction follows a jump, return or throw, and");
+      }
+      const Instruction instruction = code.at(bci);
+      falls_through = check(instruction);
+      bci = instruction.next_bci();
+    }
+    if (falls_through) reject("execution runs past the end of the code");
+  }
+
+ private:
+  // Returns whether the next instruction can follow.
+  bool check(const Instruction& instruction) {
+    const Flow flow = info(instruction.code()).flow;
+    if (flow == Flow::subroutine || flow == Flow::subroutine_return) {
+      reject("jsr and ret are not allowed from class file version 51 on");
+    }
+    check_operands(state_, instruction);
+    check_handlers();
+    const bool this_was_uninitialized = frame_.this_is_uninitialized;
+    apply_effects(state_, instruction);
+    if (is_constructor_call(state_.file.pool, instruction)) {
+      // A constructor that throws may have done its work or not, so a handler must suit both.
+      const bool this_is_uninitialized = std::exchange(frame_.this_is_uninitialized, this_was_uninitialized);
+      check_handlers();
+      frame_.this_is_uninitialized = this_is_uninitialized;
+    }
+    instruction.for_each_target([&](uint32_t target) { check_jump(target); });
+    return flow == Flow::next || flow == Flow::branch;
+  }
+
+  void check_handlers() {
+    handlers_.for_each_due([&](uint32_t handler, Type caught) { check_arrival(handler, {&caught, 1}, "the handler"); });
+  }
+
+  void check_jump(uint32_t target) {
+    check_arrival(target, frame_.stack, "the branch target");
+    const auto has_uninitialized = [](const std::vector<Type>& types) {
+      return std::any_of(types.begin(), types.end(), [](Type type) { return type.is_uninitialized(); });
+    };
+    if (target < *state_.bci && (has_uninitialized(frame_.stack) || has_uninitialized(frame_.locals))) {
+      reject("a backward branch cannot be taken while an object is uninitialized");
+    }
+  }
+
+  void check_arrival(uint32_t target, std::span<const Type> stack, const char* place) {
+    const StackMap::Entry* entry = map_.find(target);
+    if (entry == nullptr) reject_missing_frame(vm::format("{} at {}", place, target));
+    check_arrival(*entry, stack, place);
+  }
+
+  void check_arrival(const StackMap::Entry& entry, std::span<const Type> stack, const char* place) {
+    const auto mismatch = [&](const std::string& problem) {
+      Frame expected;
+      map_.expand(entry, expected);
+      throw Rejection{vm::format("{} at {} expects {}", place, entry.bci, problem),
+                      frame_text(vm::format("The stack map frame at {}", entry.bci), expected)};
+    };
+    const auto check_slot = [&](const char* kind, size_t index, Type found, Type wanted) {
+      if (state_.types.is_assignable(found, wanted)) return;
+      mismatch(vm::format("{} in {} {}, but gets {}", wanted.text(), kind, index, found.text()));
+    };
+    const std::span<const Type> wanted = map_.stack(entry);
+    if (stack.size() != wanted.size()) mismatch(vm::format("a stack of depth {}, not {}", wanted.size(), stack.size()));
+    map_.for_each_local(entry,
+                        [&](uint32_t index, Type type) { check_slot("local", index, frame_.local(index), type); });
+    for (size_t i = 0; i < stack.size(); i++) check_slot("stack slot", i, stack[i], wanted[i]);
+    if (frame_.this_is_uninitialized && !entry.this_is_uninitialized) {
+      mismatch("super(...) or this(...) to have been called");
+    }
+  }
+
+  MethodState& state_;
+  Frame& frame_;
+  HandlerTable handlers_;
+  StackMap map_;
+};
+
+}  // namespace
+
+void check_types(MethodState& state) {
+  find_instructions(state);
+  check_local_variable_ranges(state);
+  TypeChecker(state).run();
+}
+
+}  // namespace vm::verify

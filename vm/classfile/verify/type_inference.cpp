@@ -1,0 +1,216 @@
+#include "classfile/verify/type_inference.hpp"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "classfile/verify/effects.hpp"
+#include "classfile/verify/handler_table.hpp"
+#include "classfile/verify/report.hpp"
+#include "classfile/verify/static_constraints.hpp"
+
+namespace vm::verify {
+namespace {
+
+using Kind = Type::Kind;
+
+// 256 MB of saved frames. Compilers stay far below it; a hostile method could ask for 60 times as much.
+constexpr size_t max_saved_slots = size_t{1} << 25;
+
+// A subroutine is analysed once for all its callers, so it could mix up their unconstructed objects.
+void forget_new_objects(Frame& frame) {
+  for (std::vector<Type>* types : {&frame.locals, &frame.stack}) {
+    std::replace_if(
+        types->begin(), types->end(), [](Type type) { return type.is(Kind::uninitialized); }, Type());
+  }
+}
+
+// Keeps the subroutines that both paths are in. Returns whether `known` changed.
+bool merge_subroutines(Frame& known, const Frame& incoming) {
+  const auto is_left = [&](const ActiveSubroutine& active) { return incoming.subroutine(active.entry) == nullptr; };
+  bool changed = std::erase_if(known.subroutines, is_left) > 0;
+  for (ActiveSubroutine& active : known.subroutines)
+    changed |= active.add_writes_of(*incoming.subroutine(active.entry));
+  return changed;
+}
+
+class TypeInference {
+ public:
+  explicit TypeInference(MethodState& state)
+      : state_(state), code_(state.code), frame_(state.frame), handlers_(state), starts_block_(code_.bytes.size()) {}
+
+  void run() {
+    find_blocks();
+    state_.bci = 0;
+    flow_to(0, frame_, frame_.stack);
+    state_.frame_is_known = true;
+    // Sweeps in the order of the code, which compilers make close to the order of flow.
+    for (uint32_t bci = 0; !pending_.empty();) {
+      auto next = pending_.lower_bound(bci);
+      if (next == pending_.end()) next = pending_.begin();
+      bci = pending_.extract(next).value();
+      run_block(bci++);
+    }
+    check_no_recursion();
+  }
+
+ private:
+  struct Subroutine {
+    std::vector<uint32_t> calls;
+    std::optional<uint32_t> exit;  // Its ret.
+  };
+
+  // Each jsr and ret starts a block, since a return combines their saved frames.
+  void find_blocks() {
+    for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
+      state_.bci = bci;
+      const Instruction instruction = code_.at(bci);
+      check_operands(state_, instruction);
+      instruction.for_each_target([&](uint32_t target) { starts_block_[target] = true; });
+      const Flow flow = info(instruction.code()).flow;
+      if (flow == Flow::subroutine) subroutines_[instruction.branch_target()].calls.push_back(bci);
+      if (flow == Flow::subroutine || flow == Flow::subroutine_return) starts_block_[bci] = true;
+    }
+    for (uint32_t i = 0; i < code_.handler_count; i++) starts_block_[code_.handler(i).handler] = true;
+  }
+
+  void run_block(uint32_t bci) {
+    frame_ = saved_.at(bci);
+    frame_.handlers_are_due = true;
+    do {
+      state_.bci = bci;
+      const Instruction instruction = code_.at(bci);
+      flow_to_handlers();
+      apply_effects(state_, instruction);
+      // A constructor that throws may have done its work or not, so a handler must suit both.
+      if (is_constructor_call(state_.file.pool, instruction)) flow_to_handlers();
+      const Flow flow = info(instruction.code()).flow;
+      if (flow == Flow::subroutine) return call_subroutine(instruction);
+      if (flow == Flow::subroutine_return) return leave_subroutine(instruction);
+      instruction.for_each_target([&](uint32_t target) { flow_to(target, frame_, frame_.stack); });
+      if (flow != Flow::next && flow != Flow::branch) return;
+      bci = after(instruction);
+    } while (!starts_block_[bci]);
+    flow_to(bci, frame_, frame_.stack);
+  }
+
+  uint32_t after(const Instruction& instruction) const {
+    if (instruction.next_bci() == code_.bytes.size()) reject("execution runs past the end of the code");
+    return instruction.next_bci();
+  }
+
+  void flow_to_handlers() {
+    handlers_.for_each_due([&](uint32_t handler, Type caught) { flow_to(handler, frame_, {&caught, 1}); });
+  }
+
+  void flow_to(uint32_t target, const Frame& incoming, std::span<const Type> stack) {
+    const auto [place, is_first] = saved_.try_emplace(target, incoming);
+    Frame& known = place->second;
+    if (is_first) {
+      known.stack.assign(stack.begin(), stack.end());
+      constexpr size_t slots_of_a_subroutine = sizeof(ActiveSubroutine) / sizeof(Type);
+      saved_slots_ += known.locals.size() + stack.size() +
+                      known.subroutines.size() * (slots_of_a_subroutine + code_.max_locals / 64);
+      if (saved_slots_ > max_saved_slots) reject("the method has too many locals and branches for type inference");
+    }
+    if (is_first || merge(target, known, incoming, stack)) pending_.insert(target);
+  }
+
+  // Returns whether `known` changed.
+  bool merge(uint32_t target, Frame& known, const Frame& incoming, std::span<const Type> stack) {
+    const auto mismatch = [&](const std::string& problem) {
+      throw Rejection{vm::format("two paths reach {} with {}", target, problem),
+                      frame_text(vm::format("At {} on the other path", target), known)};
+    };
+    if (known.stack.size() != stack.size()) {
+      mismatch(vm::format("stacks of depth {} and {}", stack.size(), known.stack.size()));
+    }
+    bool changed = merge_subroutines(known, incoming);
+    for (size_t i = 0; i < stack.size(); i++) {
+      const Type merged = state_.types.merge(known.stack[i], stack[i]);
+      if (merged.is_top() && known.stack[i] != stack[i]) {
+        mismatch(vm::format("{} and {} in stack slot {}", stack[i].text(), known.stack[i].text(), i));
+      }
+      changed |= std::exchange(known.stack[i], merged) != merged;
+    }
+    for (uint32_t i = 0; i < known.locals.size(); i++) {
+      const Type merged = state_.types.merge(known.locals[i], incoming.local(i));
+      changed |= std::exchange(known.locals[i], merged) != merged;
+    }
+    if (incoming.this_is_uninitialized) changed |= !std::exchange(known.this_is_uninitialized, true);
+    return changed;
+  }
+
+  void call_subroutine(const Instruction& call) {
+    const uint32_t entry = call.branch_target();
+    // A path still to be followed may show that the subroutine has been left. If none does, it is recursion.
+    if (frame_.subroutine(entry) != nullptr) return;
+    forget_new_objects(frame_);
+    frame_.subroutines.push_back({entry, {}});
+    flow_to(entry, frame_, frame_.stack);
+    if (const std::optional<uint32_t> exit = subroutines_[entry].exit) return_to(call, saved_.at(*exit));
+  }
+
+  void leave_subroutine(const Instruction& ret) {
+    const uint32_t entry = frame_.local(ret.local()).bci();
+    if (frame_.subroutine(entry) == nullptr) reject("ret leaves the subroutine at {}, which may not be running", entry);
+    Subroutine& subroutine = subroutines_[entry];
+    if (subroutine.exit.value_or(ret.bci()) != ret.bci()) {
+      reject("the subroutine at {} may have only one ret, and has another at {}", entry, *subroutine.exit);
+    }
+    subroutine.exit = ret.bci();
+    for (const uint32_t call : subroutine.calls) {
+      if (saved_.contains(call)) return_to(code_.at(call), frame_);
+    }
+  }
+
+  // The locals that the subroutine did not write are as this caller left them.
+  void return_to(const Instruction& call, const Frame& at_exit) {
+    const ActiveSubroutine* finished = at_exit.subroutine(call.branch_target());
+    if (finished == nullptr) return;  // The ret is pending, and will be rejected.
+    Frame resumed = saved_.at(call.bci());
+    for (uint32_t i = 0; i < finished->written.size(); i++) {
+      if (!finished->written[i]) continue;
+      const Type type = at_exit.local(i);
+      resumed.store(i, type);
+      i += type.slots() - 1;
+    }
+    resumed.stack = at_exit.stack;
+    resumed.this_is_uninitialized &= at_exit.this_is_uninitialized;
+    forget_new_objects(resumed);
+    flow_to(after(call), resumed, resumed.stack);
+  }
+
+  void check_no_recursion() {
+    for (const auto& [entry, subroutine] : subroutines_) {
+      for (const uint32_t call : subroutine.calls) {
+        const auto reached = saved_.find(call);
+        if (reached == saved_.end() || reached->second.subroutine(entry) == nullptr) continue;
+        state_.bci = call;
+        frame_ = reached->second;
+        reject("jsr calls the subroutine at {}, which is already running", entry);
+      }
+    }
+  }
+
+  MethodState& state_;
+  const Code& code_;
+  Frame& frame_;
+  HandlerTable handlers_;
+  std::vector<bool> starts_block_;
+  std::unordered_map<uint32_t, Frame> saved_;  // At the start of each block that has been reached.
+  size_t saved_slots_ = 0;
+  std::set<uint32_t> pending_;
+  std::map<uint32_t, Subroutine> subroutines_;  // By entry.
+};
+
+}  // namespace
+
+void infer_types(MethodState& state) {
+  find_instructions(state);
+  TypeInference(state).run();
+}
+
+}  // namespace vm::verify

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <forward_list>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "classfile/verifier.hpp"
+#include "classfile/verify/type.hpp"
+
+namespace vm::verify {
+
+// The relations between types as one class sees them. Other classes are asked for only when names cannot decide.
+class TypeSystem {
+ public:
+  // A field is like a method without parameters. The view lasts until the next call of signature().
+  struct Signature {
+    std::span<const Type> parameters;
+    Type result;  // `top` for void.
+  };
+
+  TypeSystem(const ClassFile& file, ClassHierarchy& hierarchy);
+
+  const ClassFile& file() const { return file_; }
+  Type current() const { return Type(file_.name); }
+  Signature signature(uint16_t member_or_dynamic_index);
+
+  bool is_assignable(Type from, Type to) { return from == to || to.is_top() || is_subtype(from, to); }
+  // The least type above both, or `top`. Returns `known` itself if `incoming` adds nothing.
+  Type merge(Type known, Type incoming);
+  Type element_of(Type array_of_references);
+
+  // Whether the member is a protected one that this class inherits from another package (JVMS 4.10.1.8).
+  bool is_foreign_protected(uint16_t member_index);
+
+ private:
+  struct CachedSignature {
+    uint32_t first = 0;
+    uint32_t count = 0;  // With the result; 0 until parsed.
+  };
+
+  bool is_subtype(Type from, Type to);
+  bool is_subtype(Symbol from, Symbol to);
+  const ClassFile& find(Symbol name);
+  Type unite(Type known, Type incoming);
+  bool look_up_protected(uint16_t member_index);
+
+  const ClassFile& file_;
+  ClassHierarchy& hierarchy_;
+  std::unordered_map<Symbol, const ClassFile*> found_;
+  std::vector<CachedSignature> signatures_;  // By the descriptor's pool index.
+  std::vector<Type> signature_types_;
+  std::vector<std::optional<bool>> foreign_protected_;  // By the member's pool index.
+  std::forward_list<Alternatives> alternatives_;
+};
+
+}  // namespace vm::verify
