@@ -9,6 +9,8 @@ classfile_sources = files(
   'declaration_checks.cpp',
   'descriptor.cpp',
   'instruction_text.cpp',
+  'null_message.cpp',
+  'operand_origins.cpp',
   'verifier.cpp',
   'verify/effects.cpp',
   'verify/frame.cpp',

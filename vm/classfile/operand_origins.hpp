@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "classfile/class_file.hpp"
+
+namespace vm {
+
+// Which instruction pushed each operand, for the code that leads up to one bci. Like HotSpot's account, whose
+// messages it must reproduce, it ignores what later rounds of a loop would add.
+class OperandOrigins {
+ public:
+  OperandOrigins(const ConstantPool& pool, const Code& code, uint32_t goal);
+
+  // What pushed the slot that lies `depth` below the top before `bci`. Empty if paths disagree.
+  std::optional<Instruction> origin(uint32_t bci, uint32_t depth) const;
+  bool may_have_stored(uint32_t bci, uint32_t local) const;
+
+ private:
+  static constexpr uint32_t unknown = UINT32_MAX;
+  static constexpr uint32_t tracked_locals = 64;
+
+  struct State {
+    std::vector<uint32_t> stack;
+    uint64_t stored_locals = 0;
+  };
+  // What is kept for each instruction: the origins of its own operands, the top first.
+  struct Inputs {
+    std::vector<uint32_t> operands;
+    uint64_t stored_locals = 0;
+  };
+
+  bool sweep(uint32_t goal);
+  void execute(const Instruction& instruction, State& state);
+  void join(uint32_t bci, const State& state);
+
+  const ConstantPool& pool_;
+  const Code& code_;
+  std::unordered_map<uint32_t, State> at_labels_;
+  std::unordered_map<uint32_t, Inputs> inputs_;
+};
+
+struct SlotCounts {
+  uint32_t popped;
+  uint32_t pushed;
+};
+
+SlotCounts stack_slot_counts(const ConstantPool& pool, const Instruction& instruction);
+
+}  // namespace vm
