@@ -105,7 +105,7 @@ class ClassFileError : public std::runtime_error {
 };
 
 struct ParseOptions {
-  std::string_view name_for_errors;  // The name asked for, if any.
+  std::string_view name_for_errors = {};  // The name asked for, if any.
   uint16_t newest_version = 61;
   bool enable_preview = false;
   bool trusted = false;  // From the JDK: skip the format checks that cost time.

@@ -1,0 +1,142 @@
+#include "classfile/offline/batch_verifier.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <sstream>
+#include <utility>
+
+#include "base/format.hpp"
+#include "classfile/descriptor.hpp"
+#include "classfile/instruction_text.hpp"
+#include "classfile/offline/flat_hierarchy.hpp"
+
+namespace vm {
+namespace {
+
+namespace fs = std::filesystem;
+
+const ParseOptions subject_options{.enable_preview = true};
+
+// Module descriptors, and the parts of a multi-release jar that are meant for newer JDKs.
+bool is_never_loaded(const std::string& entry) {
+  if (fs::path(entry).filename() == "module-info.class") return true;
+  constexpr std::string_view versions = "META-INF/versions/";
+  constexpr int version_of_release_0 = 44;
+  return entry.starts_with(versions) &&
+         std::strtol(&entry[versions.size()], nullptr, 10) > subject_options.newest_version - version_of_release_0;
+}
+
+std::string shown(Symbol class_name) { return printable(with_dots(class_name.view())); }
+
+}  // namespace
+
+BatchVerifier::BatchVerifier(std::string jdk, VerifyMode mode) : jdk_(std::move(jdk)), mode_(mode), image_(jdk_) {}
+
+void BatchVerifier::add_subjects(const std::string& path) {
+  const ClassSource source(jdk_, path);
+  Group& group = groups_.emplace_back();
+  for (const std::string& entry : source.entries()) {
+    if (is_never_loaded(entry)) continue;
+    report_.classes++;
+    std::string location = source.location(entry);
+    std::optional<std::vector<uint8_t>> bytes = source.read(entry);
+    if (!bytes) {
+      report_.faults.push_back({location, "IOException", "the file is damaged or may not be read"});
+      continue;
+    }
+    try {
+      std::unique_ptr<ClassFile> file = parse_class_file(std::move(*bytes), subject_options);
+      if (source.is_single_file()) add_package_root(source, *file);
+      // A class under its own name outranks one in META-INF/versions or a nested folder.
+      const ClassFile*& named = group.by_name[file->name];
+      if (named == nullptr || entry == vm::format("{}.class", file->name.view())) named = file.get();
+      group.subjects.push_back({std::move(location), std::move(file)});
+    } catch (const ClassFileError& error) {
+      add_fault(location, error);
+    }
+  }
+  subjects_by_name_.insert(group.by_name.begin(), group.by_name.end());
+}
+
+// So that a lone class file finds its siblings, as it does when it is run.
+void BatchVerifier::add_package_root(const ClassSource& source, const ClassFile& file) {
+  fs::path root = source.root() / ".";
+  const std::string_view name = file.name.view();
+  for (auto depth = std::count(name.begin(), name.end(), '/'); depth > 0; depth--) root /= "..";
+  if (std::error_code error; fs::is_directory(root, error) && package_roots_.insert(root).second) {
+    class_path_.emplace_back(jdk_, root);
+  }
+}
+
+void BatchVerifier::add_class_path(const std::string& paths) {
+  std::istringstream in(paths);
+  for (std::string path; std::getline(in, path, ':');) {
+    if (fs::path(path).filename() != "*") {
+      class_path_.emplace_back(jdk_, path.empty() ? "." : path);
+      continue;
+    }
+    const ClassSource folder(jdk_, fs::path(path).replace_filename("."));
+    std::set<std::string> jars;
+    for (const fs::directory_entry& each : fs::directory_iterator(folder.root())) {
+      if (each.path().extension() == ".jar" && each.is_regular_file()) jars.insert(each.path());
+    }
+    for (const std::string& jar : jars) class_path_.emplace_back(jdk_, jar);
+  }
+}
+
+void BatchVerifier::add_fault(const std::string& location, const ClassFileError& error) {
+  report_.faults.push_back({location, fs::path(error.java_class()).filename(), error.what()});
+}
+
+const ClassFile* BatchVerifier::look_up(const Group& group, Symbol name) {
+  if (const auto near = group.by_name.find(name); near != group.by_name.end()) return near->second;
+  if (const auto far = subjects_by_name_.find(name); far != subjects_by_name_.end()) return far->second;
+  const auto [place, is_new] = dependencies_.try_emplace(name);
+  if (is_new) place->second = load_dependency(name);
+  return place->second.get();
+}
+
+// One that is malformed, or is another class, is as good as missing: it is no fault of the class that needs it.
+std::unique_ptr<ClassFile> BatchVerifier::load_dependency(Symbol name) const {
+  std::optional<std::vector<uint8_t>> bytes = image_.read_class(name.view());
+  ParseOptions options = subject_options;
+  options.trusted = bytes.has_value();
+  for (auto source = class_path_.begin(); !bytes && source != class_path_.end(); ++source) {
+    bytes = source->read(vm::format("{}.class", name.view()));
+  }
+  if (!bytes) return nullptr;
+  try {
+    std::unique_ptr<ClassFile> file = parse_class_file(std::move(*bytes), options);
+    return file->name == name ? std::move(file) : nullptr;
+  } catch (const ClassFileError&) {
+    return nullptr;
+  }
+}
+
+void BatchVerifier::verify(const Group& group, const Subject& subject) {
+  const ClassFile& file = *subject.file;
+  FlatHierarchy hierarchy(file, [&](Symbol name) { return look_up(group, name); });
+  ClassVerifier verifier(file, hierarchy, mode_);
+  const auto attempt = [&](const MethodInfo* method) {
+    try {
+      method != nullptr ? verifier.verify(*method) : hierarchy.check_supertypes();
+    } catch (const ClassFileError& error) {
+      add_fault(subject.location, error);
+    } catch (const MissingClass& missing) {
+      report_.missing[shown(missing.name)].push_back(shown(file.name) +
+                                                     (method != nullptr ? "." + printable(method->name.view()) : ""));
+    }
+  };
+  attempt(nullptr);
+  for (const MethodInfo& method : file.methods) attempt(&method);
+  report_.methods += file.methods.size();
+}
+
+BatchReport BatchVerifier::run() {
+  for (const Group& group : groups_) {
+    for (const Subject& subject : group.subjects) verify(group, subject);
+  }
+  return std::move(report_);
+}
+
+}  // namespace vm

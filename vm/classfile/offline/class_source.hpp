@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "classfile/offline/jar_file.hpp"
+
+namespace vm {
+
+// A folder, a jar or a single class file. An entry is a class file's path within it.
+class ClassSource {
+ public:
+  ClassSource(const std::string& jdk, const std::string& path);  // Throws std::runtime_error, as entries() does.
+
+  bool is_single_file() const { return !only_entry_.empty(); }
+  const std::filesystem::path& root() const { return root_; }
+  std::vector<std::string> entries() const;  // Sorted.
+  std::optional<std::vector<uint8_t>> read(const std::string& entry) const;
+  std::string location(const std::string& entry) const;  // For the user.
+
+ private:
+  std::filesystem::path root_;
+  std::unique_ptr<JarFile> jar_;
+  std::string only_entry_;
+};
+
+}  // namespace vm

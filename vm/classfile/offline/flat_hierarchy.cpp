@@ -1,0 +1,70 @@
+#include "classfile/offline/flat_hierarchy.hpp"
+
+#include <unordered_set>
+
+#include "base/format.hpp"
+#include "classfile/descriptor.hpp"
+#include "classfile/instruction_text.hpp"
+
+namespace vm {
+namespace {
+
+std::string shown(Symbol class_name) { return printable(with_dots(class_name.view())); }
+
+bool is_virtual(const MethodInfo& method) {
+  return !method.flags.has(AccessFlags::static_ | AccessFlags::private_) && method.name != "<init>"_symbol;
+}
+
+}  // namespace
+
+const ClassFile& FlatHierarchy::get(Symbol name) {
+  const ClassFile* file = name == subject_.name ? &subject_ : look_up_(name);
+  if (file == nullptr) throw MissingClass{name};
+  return *file;
+}
+
+// Walks the superclasses at once, as loading would, so that later walks are sure to end.
+const ClassFile& FlatHierarchy::find(Symbol name) {
+  const ClassFile& file = get(name);
+  std::unordered_set<const ClassFile*> seen;
+  for (const ClassFile* each = &file; each->super_name; each = &get(each->super_name)) {
+    if (seen.insert(each).second) continue;
+    throw ClassFileError("java/lang/ClassCircularityError", shown(each->name) + " is its own superclass");
+  }
+  return file;
+}
+
+const ClassFile* FlatHierarchy::super_of(const ClassFile& file) {
+  if (!file.super_name) return nullptr;
+  return &file == &subject_ ? &find(file.super_name) : &get(file.super_name);
+}
+
+bool FlatHierarchy::in_same_runtime_package(const ClassFile& other) {
+  return package_of(other.name.view()) == package_of(subject_.name.view());
+}
+
+void FlatHierarchy::check_supertypes() {
+  const auto refuse = [&](const std::string& predicate) {
+    throw ClassFileError("java/lang/IncompatibleClassChangeError",
+                         vm::format("{} {}", shown(subject_.name), predicate));
+  };
+  const ClassFile* super = super_of(subject_);
+  if (super != nullptr && super->flags.is_interface()) refuse("extends the interface " + shown(super->name));
+  if (super != nullptr && super->flags.is_final()) refuse("extends the final class " + shown(super->name));
+  for (; super != nullptr; super = super_of(*super)) {
+    for (const MethodInfo& inherited : super->methods) {
+      if (!inherited.flags.is_final() || !is_virtual(inherited)) continue;
+      if (inherited.flags.is_package_private() && !in_same_runtime_package(*super)) continue;
+      for (const MethodInfo& own : subject_.methods) {
+        if (own.name != inherited.name || own.descriptor != inherited.descriptor || !is_virtual(own)) continue;
+        refuse(vm::format("overrides the final method {}.{}{}", shown(super->name), printable(own.name.view()),
+                          printable(own.descriptor.view())));
+      }
+    }
+  }
+  for (const Symbol name : subject_.interfaces) {
+    if (!get(name).flags.is_interface()) refuse(vm::format("implements {}, which is not an interface", shown(name)));
+  }
+}
+
+}  // namespace vm

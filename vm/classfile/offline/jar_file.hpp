@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vm {
+
+// A jar, read through a JDK's libzip, which needs libjvm.so to be loaded.
+class JarFile {
+ public:
+  JarFile(const std::string& jdk, const std::string& path);  // Throws std::runtime_error with a message for the user.
+  JarFile(const JarFile&) = delete;
+  JarFile& operator=(const JarFile&) = delete;
+  ~JarFile();
+
+  std::vector<std::string> entry_names() const;
+  std::optional<std::vector<uint8_t>> read(const std::string& name) const;  // Empty if absent or damaged.
+
+ private:
+  struct Library;
+
+  const Library& library_;
+  void* jar_;
+};
+
+}  // namespace vm
