@@ -2,6 +2,7 @@
 
 #include <jni.h>
 
+#include <atomic>
 #include <cstddef>
 #include <new>
 #include <type_traits>
@@ -28,7 +29,7 @@ inline Handle handle_of(jobject object) { return Handle(ref_of(object)); }
 // Throws NullPointerException.
 inline Klass* klass_of(jobject mirror) { return Klass::of_mirror(require_non_null(handle_of(mirror))); }
 
-// What JNI keeps for each thread.
+// What the JDK layer keeps for each thread.
 class JniThread : public Attachment {
  public:
   // The local references of one native call or one PushLocalFrame.
@@ -56,6 +57,8 @@ class JniThread : public Attachment {
 
   JNIEnv env;
   uint32_t critical_depth = 0;
+  std::atomic<bool> is_suspended = false;  // By Thread.suspend.
+  Event resumed;
 
  private:
   friend class NativeCall;

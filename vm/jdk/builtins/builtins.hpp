@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+
+#include "runtime/builtin.hpp"
+
+namespace vm {
+
+// Natives that the VM supplies itself: because no library of the JDK does, or because JNI would be too slow.
+std::span<const Builtin> lang_builtins();
+std::span<const Builtin> unsafe_access_builtins();
+std::span<const Builtin> unsafe_builtins();
+std::span<const Builtin> internal_builtins();
+
+// Methods that have bytecode too.
+std::span<const Builtin> intrinsic_builtins();
+
+}  // namespace vm

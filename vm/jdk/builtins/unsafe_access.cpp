@@ -1,0 +1,154 @@
+// The natives of jdk.internal.misc.Unsafe that read and write memory. None allocates, so they take bare Refs.
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+
+#include "jdk/builtins/builtins.hpp"
+
+namespace vm {
+namespace {
+
+// Without a base, the offset is an address.
+uint8_t* address_of(Ref base, int64_t offset) {
+  return base == Ref::null ? reinterpret_cast<uint8_t*>(offset) : Object::at(base)->bytes() + offset;
+}
+
+// A boolean is stored as a byte, which other code may have set to anything.
+template <typename T>
+using Stored = std::conditional_t<std::is_same_v<T, bool>, uint8_t, T>;
+
+template <typename T>
+std::atomic_ref<Stored<T>> atomic_at(Ref base, int64_t offset) {
+  return std::atomic_ref(*reinterpret_cast<Stored<T>*>(address_of(base, offset)));
+}
+
+template <typename T>
+void note_store(Ref base, int64_t offset) {
+  if (std::is_same_v<T, Ref> && base != Ref::null) Object::at(base)->remember(offset);
+}
+
+// The plain forms may be unaligned.
+template <typename T>
+T get(Ref /*self*/, Ref base, int64_t offset) {
+  Stored<T> value;
+  std::memcpy(&value, address_of(base, offset), sizeof value);
+  return static_cast<T>(value);
+}
+
+template <typename T>
+void put(Ref /*self*/, Ref base, int64_t offset, T value) {
+  std::memcpy(address_of(base, offset), &value, sizeof value);
+  note_store<T>(base, offset);
+}
+
+template <typename T>
+T get_volatile(Ref /*self*/, Ref base, int64_t offset) {
+  return static_cast<T>(atomic_at<T>(base, offset).load());
+}
+
+template <typename T>
+void put_volatile(Ref /*self*/, Ref base, int64_t offset, T value) {
+  atomic_at<T>(base, offset).store(value);
+  note_store<T>(base, offset);
+}
+
+template <typename T>
+T compare_and_exchange(Ref /*self*/, Ref base, int64_t offset, T expected, T value) {
+  if (atomic_at<T>(base, offset).compare_exchange_strong(expected, value)) note_store<T>(base, offset);
+  return expected;
+}
+
+template <typename T>
+bool compare_and_set(Ref self, Ref base, int64_t offset, T expected, T value) {
+  return compare_and_exchange(self, base, offset, expected, value) == expected;
+}
+
+template <std::memory_order order>
+void fence() {
+  std::atomic_thread_fence(order);
+}
+
+void set_memory(Ref /*self*/, Ref base, int64_t offset, int64_t size, int8_t value) {
+  std::memset(address_of(base, offset), value, size);
+}
+
+void copy_memory(Ref /*self*/, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size) {
+  std::memmove(address_of(target, target_offset), address_of(source, source_offset), size);
+}
+
+void copy_swap_memory(Ref self, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size,
+                      int64_t element_size) {
+  copy_memory(self, source, source_offset, target, target_offset, size);
+  uint8_t* const first = address_of(target, target_offset);
+  for (uint8_t* element = first; element < first + size; element += element_size) {
+    std::reverse(element, element + element_size);
+  }
+}
+
+constexpr Builtin native(const char* name, NativeInvoker invoker) {
+  return {"jdk/internal/misc/Unsafe", name, nullptr, invoker};
+}
+
+// Of each name, only the form with a base is native.
+constexpr Builtin table[] = {
+    native("getBoolean", builtin<get<bool>>),
+    native("getByte", builtin<get<int8_t>>),
+    native("getChar", builtin<get<char16_t>>),
+    native("getShort", builtin<get<int16_t>>),
+    native("getInt", builtin<get<int32_t>>),
+    native("getLong", builtin<get<int64_t>>),
+    native("getFloat", builtin<get<float>>),
+    native("getDouble", builtin<get<double>>),
+    native("getReference", builtin<get<Ref>>),
+
+    native("putBoolean", builtin<put<bool>>),
+    native("putByte", builtin<put<int8_t>>),
+    native("putChar", builtin<put<char16_t>>),
+    native("putShort", builtin<put<int16_t>>),
+    native("putInt", builtin<put<int32_t>>),
+    native("putLong", builtin<put<int64_t>>),
+    native("putFloat", builtin<put<float>>),
+    native("putDouble", builtin<put<double>>),
+    native("putReference", builtin<put<Ref>>),
+
+    native("getBooleanVolatile", builtin<get_volatile<bool>>),
+    native("getByteVolatile", builtin<get_volatile<int8_t>>),
+    native("getCharVolatile", builtin<get_volatile<char16_t>>),
+    native("getShortVolatile", builtin<get_volatile<int16_t>>),
+    native("getIntVolatile", builtin<get_volatile<int32_t>>),
+    native("getLongVolatile", builtin<get_volatile<int64_t>>),
+    native("getFloatVolatile", builtin<get_volatile<float>>),
+    native("getDoubleVolatile", builtin<get_volatile<double>>),
+    native("getReferenceVolatile", builtin<get_volatile<Ref>>),
+
+    native("putBooleanVolatile", builtin<put_volatile<bool>>),
+    native("putByteVolatile", builtin<put_volatile<int8_t>>),
+    native("putCharVolatile", builtin<put_volatile<char16_t>>),
+    native("putShortVolatile", builtin<put_volatile<int16_t>>),
+    native("putIntVolatile", builtin<put_volatile<int32_t>>),
+    native("putLongVolatile", builtin<put_volatile<int64_t>>),
+    native("putFloatVolatile", builtin<put_volatile<float>>),
+    native("putDoubleVolatile", builtin<put_volatile<double>>),
+    native("putReferenceVolatile", builtin<put_volatile<Ref>>),
+
+    native("compareAndSetInt", builtin<compare_and_set<int32_t>>),
+    native("compareAndSetLong", builtin<compare_and_set<int64_t>>),
+    native("compareAndSetReference", builtin<compare_and_set<Ref>>),
+    native("compareAndExchangeInt", builtin<compare_and_exchange<int32_t>>),
+    native("compareAndExchangeLong", builtin<compare_and_exchange<int64_t>>),
+    native("compareAndExchangeReference", builtin<compare_and_exchange<Ref>>),
+
+    native("loadFence", builtin<fence<std::memory_order_acquire>>),
+    native("storeFence", builtin<fence<std::memory_order_release>>),
+    native("fullFence", builtin<fence<std::memory_order_seq_cst>>),
+
+    native("setMemory0", builtin<set_memory>),
+    native("copyMemory0", builtin<copy_memory>),
+    native("copySwapMemory0", builtin<copy_swap_memory>),
+};
+
+}  // namespace
+
+std::span<const Builtin> unsafe_access_builtins() { return table; }
+
+}  // namespace vm

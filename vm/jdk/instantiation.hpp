@@ -1,0 +1,19 @@
+#pragma once
+
+#include "object/klass.hpp"
+#include "runtime/exceptions.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm {
+
+// An instance on which no constructor has run, of a class that the program named. Initialises the class.
+inline Handle instantiate(Klass* klass) {
+  if (!klass->has_file() || klass->flags().has(AccessFlags::abstract | AccessFlags::interface) ||
+      klass->shape == Shape::mirror) {
+    throw_new(known::InstantiationException, klass->external_name());
+  }
+  initialize_class(klass);
+  return new_instance(klass);
+}
+
+}  // namespace vm

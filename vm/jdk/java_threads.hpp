@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+
+#include "object/handle.hpp"
+
+// The life of a java.lang.Thread, from its start or attachment to its end.
+namespace vm {
+
+// Makes the two first groups, and the Thread object of the booting thread.
+void create_main_thread();
+// The parent of the main group. A root.
+const Ref* system_thread_group();
+
+// Thread.start0. Throws OutOfMemoryError if the system has no more threads to give.
+void start_thread(Handle thread_object);
+
+struct ThreadWish {
+  const char* name = nullptr;
+  const Ref* group = nullptr;  // A global root; null for the main group.
+  bool is_daemon = false;
+};
+
+// For an operating-system thread that the VM does not know. Leaves it safe.
+bool attach_current_thread(const ThreadWish& wish);
+// Reports a pending exception, wakes those that joined the thread, and frees it. The thread is running.
+void end_current_thread();
+// The same without running Java code.
+void abandon_current_thread();
+
+// By a thread that is safe or not attached.
+void wait_for_other_user_threads();
+// They run no more Java code once they have polled.
+void freeze_other_threads();
+
+// Shows the name in debuggers and in /proc.
+void set_native_thread_name(Handle name);
+
+struct ThreadCounts {
+  int64_t started = 0;
+  int64_t live = 0;
+  int64_t peak = 0;
+  int64_t daemons = 0;
+  uint64_t bytes_of_ended = 0;  // What the threads that have ended allocated.
+};
+
+ThreadCounts thread_counts();
+void reset_peak_thread_count();
+
+}  // namespace vm

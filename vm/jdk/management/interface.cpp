@@ -1,0 +1,149 @@
+// The management interface's table, with the counters and switches that belong to no one bean.
+#include "jdk/management/interface.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+
+#include "base/format.hpp"
+#include "base/options.hpp"
+#include "jdk/clocks.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/java_threads.hpp"
+#include "jdk/management/flags.hpp"
+#include "jdk/management/memory.hpp"
+#include "loader/loading.hpp"
+
+namespace vm {
+namespace {
+
+constexpr jint interface_version = 0x20030000;
+constexpr int64_t unknown = -1;
+
+// Measuring costs nothing until it is asked for, so these only tell the library whether to ask.
+std::atomic<bool> measures_cpu_time = true;
+std::atomic<bool> measures_allocation = true;
+
+[[noreturn]] void throw_unsupported(std::string_view what) {
+  throw_new(known::UnsupportedOperationException, format("Codelet VM does not support {}", what));
+}
+
+// Fits any entry of the table.
+template <SymbolLiteral what, typename Result, typename... Parameters>
+Result refuse(JNIEnv*, Parameters...) {
+  in_vm([] { throw_unsupported(what.text); });
+  return Result();
+}
+
+jint version(JNIEnv*) { return interface_version; }
+
+jint optional_support(JNIEnv*, uint32_t* bits) {
+  constexpr uint32_t own_cpu_time = 1 << 3;
+  constexpr uint32_t others_cpu_time = 1 << 4;
+  constexpr uint32_t monitor_usage = 1 << 5;
+  constexpr uint32_t synchronizer_usage = 1 << 6;
+  constexpr uint32_t allocated_memory = 1 << 7;
+  *bits = own_cpu_time | others_cpu_time | monitor_usage | synchronizer_usage | allocated_memory;
+  return JNI_OK;
+}
+
+int64_t value_of(Handle bean, LongAttribute attribute) {
+  switch (attribute) {
+    case LongAttribute::classes_loaded: return static_cast<int64_t>(defined_class_count());
+    case LongAttribute::classes_unloaded: return static_cast<int64_t>(LoaderData::unloaded_class_count());
+    case LongAttribute::threads_started: return thread_counts().started;
+    case LongAttribute::threads_live: return thread_counts().live;
+    case LongAttribute::threads_peak: return thread_counts().peak;
+    case LongAttribute::threads_daemon: return thread_counts().daemons;
+    case LongAttribute::start_time: return start_epoch_milliseconds;
+    case LongAttribute::collection_time:
+      return static_cast<int64_t>(totals_of_collector(bean).nanoseconds) / nanoseconds_per_millisecond;
+    case LongAttribute::collection_count: return static_cast<int64_t>(totals_of_collector(bean).count);
+    case LongAttribute::uptime: return uptime_nanoseconds() / nanoseconds_per_millisecond;
+    case LongAttribute::flag_count: return static_cast<int64_t>(readable_flag_count());
+    case LongAttribute::process_id: return getpid();
+    case LongAttribute::physical_memory: return static_cast<int64_t>(available_memory());
+    case LongAttribute::collector_attribute_count: return 1;
+  }
+  return unknown;
+}
+
+jlong long_attribute(JNIEnv*, jobject bean, LongAttribute attribute) {
+  return in_vm([&] { return value_of(handle_of(bean), attribute); });
+}
+
+jint long_attributes(JNIEnv* env, jobject bean, const LongAttribute* attributes, jint count, jlong* values) {
+  jint known_count = 0;
+  for (jint i = 0; i < count; i++) {
+    values[i] = long_attribute(env, bean, attributes[i]);
+    if (values[i] != unknown) known_count++;
+  }
+  return known_count;
+}
+
+jboolean get_switch(JNIEnv*, Switch which) {
+  switch (which) {
+    case Switch::verbose_gc: return options().verbose_gc;
+    case Switch::verbose_class: return is_verbose_class();
+    case Switch::cpu_time: return measures_cpu_time;
+    case Switch::allocated_memory: return measures_allocation;
+    default: return JNI_FALSE;
+  }
+}
+
+// Returns the earlier setting.
+jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
+  const jboolean was_on = get_switch(env, which);
+  if (was_on == on) return was_on;
+  in_vm([&] {
+    switch (which) {
+      case Switch::verbose_gc: throw_unsupported("changing -verbose:gc while it runs");
+      case Switch::contention_timing: throw_unsupported("timing contention");
+      case Switch::verbose_class: set_verbose_class(on); break;
+      case Switch::cpu_time: measures_cpu_time = on; break;
+      case Switch::allocated_memory: measures_allocation = on; break;
+    }
+  });
+  return was_on;
+}
+
+jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
+  switch (statistic) {
+    case Statistic::peak_thread_count: reset_peak_thread_count(); return JNI_TRUE;
+    case Statistic::peak_pool_usage: in_vm([&] { reset_peak_usage(handle_of(subject.l)); }); return JNI_TRUE;
+  }
+  return JNI_FALSE;
+}
+
+ManagementTable make_table() {
+  ManagementTable table{};
+  table.version = version;
+  table.optional_support = optional_support;
+  table.long_attribute = long_attribute;
+  table.long_attributes = long_attributes;
+  table.get_switch = get_switch;
+  table.set_switch = set_switch;
+  table.reset_statistic = reset_statistic;
+  add_memory_functions(table);
+  add_thread_functions(table);
+  add_flag_functions(table);
+  table.set_pool_sensor = refuse<"memory thresholds">;
+  table.set_pool_threshold = refuse<"memory thresholds">;
+  table.enable_collection_notices = refuse<"notifications of collections">;
+  table.dump_heap = refuse<"heap dumps">;
+  table.commands = refuse<"diagnostic commands">;
+  table.command_info = refuse<"diagnostic commands">;
+  table.command_arguments = refuse<"diagnostic commands">;
+  table.execute_command = refuse<"diagnostic commands">;
+  table.enable_command_notices = refuse<"diagnostic commands">;
+  return table;
+}
+
+}  // namespace
+
+extern "C" JNIEXPORT const ManagementTable* JVM_GetManagement(jint wanted_version) {
+  static const ManagementTable table = make_table();
+  return wanted_version == interface_version ? &table : nullptr;
+}
+
+}  // namespace vm

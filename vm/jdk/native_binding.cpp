@@ -1,0 +1,123 @@
+// Finds what runs when a native method is called.
+#include "jdk/native_binding.hpp"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+#include <string>
+#include <unordered_map>
+
+#include "base/format.hpp"
+#include "base/immortal.hpp"
+#include "base/modified_utf8.hpp"
+#include "base/options.hpp"
+#include "jdk/builtins/builtins.hpp"
+#include "jdk/jni_invoker.hpp"
+#include "jdk/reflect/reflection.hpp"
+#include "object/klass.hpp"
+#include "object/known_library.hpp"
+#include "runtime/exceptions.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/strings.hpp"
+
+namespace vm {
+namespace {
+
+void* libjava = nullptr;
+
+// Keyed by the method's name, so that a miss is one probe.
+class BuiltinIndex {
+ public:
+  NativeInvoker find(const Method& method) const {
+    if (!method.holder()->loader().is_boot()) return nullptr;
+    for (auto [entry, end] = by_name_.equal_range(method.name()); entry != end; ++entry) {
+      const Builtin& builtin = *entry->second;
+      if (method.holder()->name() == builtin.holder &&
+          (builtin.descriptor == nullptr || method.descriptor() == builtin.descriptor)) {
+        return builtin.invoker;
+      }
+    }
+    return nullptr;
+  }
+
+ protected:
+  BuiltinIndex(std::initializer_list<std::span<const Builtin>> tables) {
+    for (const std::span<const Builtin> table : tables) {
+      for (const Builtin& builtin : table) by_name_.emplace(Symbol::of(builtin.name), &builtin);
+    }
+  }
+
+ private:
+  std::unordered_multimap<Symbol, const Builtin*> by_name_;
+};
+
+struct Natives : BuiltinIndex {
+  Natives()
+      : BuiltinIndex({lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(),
+                      method_handle_builtins()}) {}
+};
+
+struct Intrinsics : BuiltinIndex {
+  Intrinsics() : BuiltinIndex({intrinsic_builtins()}) {}
+};
+
+// The escapes of the JNI specification's "Resolving Native Method Names".
+std::string mangled(std::string_view text) {
+  std::string result;
+  for (const char16_t unit : decode_modified_utf8(text)) {
+    const bool is_plain = (unit >= 'a' && unit <= 'z') || (unit >= 'A' && unit <= 'Z') || (unit >= '0' && unit <= '9');
+    switch (unit) {
+      case '/': result += '_'; break;
+      case '_': result += "_1"; break;
+      case ';': result += "_2"; break;
+      case '[': result += "_3"; break;
+      default: result += is_plain ? std::string(1, static_cast<char>(unit)) : format("_0{:04x}", uint32_t{unit});
+    }
+  }
+  return result;
+}
+
+void* find_in_libraries(Klass* holder, const std::string& name) {
+  LoaderData& loader = holder->loader();
+  if (loader.is_boot()) {
+    if (void* function = dlsym(libjava, name.c_str())) return function;
+  }
+  return call_java(known::loader_find_native, {loader.loader_object(), new_string(name)}).as<void*>();
+}
+
+void* find_by_name(const Method& method) {
+  const HandleScope scope;
+  const std::string name = format("Java_{}_{}", mangled(method.holder()->name().view()), mangled(method.name().view()));
+  if (void* function = find_in_libraries(method.holder(), name)) return function;
+  const std::string_view descriptor = method.descriptor().view();
+  const std::string_view parameters = descriptor.substr(1, descriptor.size() - method.signature().result().size() - 2);
+  return find_in_libraries(method.holder(), format("{}__{}", name, mangled(parameters)));
+}
+
+}  // namespace
+
+void open_libjava() {
+  const std::string path = options().jdk + "/lib/libjava.so";
+  libjava = dlopen(path.c_str(), RTLD_LAZY);
+  if (libjava == nullptr) {
+    throw std::runtime_error(format("cannot load {}: {}\n    Pass --jdk with a complete JDK.", path, dlerror()));
+  }
+}
+
+void* jni_function_of(Method* method) {
+  void* function = method->native_function.load(std::memory_order_acquire);
+  if (function != nullptr) return function;
+  function = find_by_name(*method);
+  if (function == nullptr) throw_new(known::UnsatisfiedLinkError, format("'{}'", method->to_string()));
+  void* registered = nullptr;
+  return method->native_function.compare_exchange_strong(registered, function) ? function : registered;
+}
+
+NativeInvoker bind_native(Method* method) {
+  const NativeInvoker builtin = immortal<Natives>().find(*method);
+  return builtin != nullptr ? builtin : jni_invoker_for(*method);
+}
+
+NativeInvoker find_intrinsic(const Method& method) { return immortal<Intrinsics>().find(method); }
+
+}  // namespace vm

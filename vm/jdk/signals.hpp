@@ -1,0 +1,12 @@
+#pragma once
+
+namespace vm {
+
+// Makes a broken pipe an error of the write, and SIGQUIT a thread dump.
+void prepare_signals();
+// For a thread whose mask somebody else chose.
+void unblock_vm_signals();
+// Signals that came earlier are delivered now.
+void start_signal_thread();
+
+}  // namespace vm

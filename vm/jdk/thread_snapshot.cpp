@@ -1,0 +1,171 @@
+#include "jdk/thread_snapshot.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "heap/roots.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/reachable_objects.hpp"
+#include "object/known_library.hpp"
+#include "runtime/frames.hpp"
+#include "runtime/strings.hpp"
+
+namespace vm {
+namespace {
+
+bool is_parked(JavaStatus status) { return status == JavaStatus::parked || status == JavaStatus::timed_parked; }
+
+// A compiler guards each synchronized block with a handler that stores the exception, loads the lock and releases it.
+bool releases_monitor(const Code& code, uint32_t handler) {
+  uint32_t bci = handler;
+  for (int skipped = 0; skipped < 2 && bci < code.bytes.size(); skipped++) bci += code.at(bci).length();
+  return bci < code.bytes.size() && code.at(bci).code() == Bytecode::monitorexit;
+}
+
+// The lock stack does not say which frame pushed an entry, so this is read from the shape of the code.
+size_t monitors_held_by(const BacktraceEntry& frame) {
+  const Code& code = frame.method->code();
+  std::unordered_set<uint16_t> blocks;
+  for (size_t i = 0; i < code.handler_count; i++) {
+    const ExceptionHandler handler = code.handler(i);
+    const bool covers = handler.catch_type == 0 && handler.start <= frame.bci && frame.bci < handler.end;
+    if (covers && releases_monitor(code, handler.handler)) blocks.insert(handler.handler);
+  }
+  return blocks.size() + (frame.method->flags().is_synchronized() ? 1 : 0);
+}
+
+std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<const BacktraceEntry> frames, size_t recorded) {
+  std::vector<HeldMonitor> monitors;
+  size_t depth = frames.size();
+  size_t left_in_frame = 0;
+  for (const LockEntry& entry : std::span(thread.locks_begin, thread.locks_top)) {
+    HeldMonitor& monitor = monitors.emplace_back(HeldMonitor{Handle(entry.object), -1});
+    if ((entry.flags & LockEntry::from_jni) != 0) continue;
+    while (left_in_frame == 0 && depth > 0) left_in_frame = monitors_held_by(frames[--depth]);
+    if (left_in_frame == 0) continue;
+    left_in_frame--;
+    if (depth < recorded) monitor.depth = static_cast<int32_t>(depth);
+  }
+  std::erase_if(monitors, [&](const HeldMonitor& monitor) { return monitor.object.ref() == thread.blocked_on; });
+  std::reverse(monitors.begin(), monitors.end());
+  return monitors;
+}
+
+void record_stack(ThreadSnapshot& snapshot, const Thread& thread, size_t max_frames) {
+  for (FrameIterator frames(thread); !frames.done(); frames.next()) {
+    snapshot.frames.push_back({frames->method, frames->bci()});
+  }
+  snapshot.monitors = held_monitors(thread, snapshot.frames, max_frames);
+  snapshot.frames.resize(std::min(snapshot.frames.size(), max_frames));
+  for (const BacktraceEntry& frame : snapshot.frames)
+    HandleArea::current().push(frame.method->holder()->mirror().ref());
+}
+
+// Everything here runs while the world is stopped, so a Ref is a stable key.
+class Photographer {
+ public:
+  explicit Photographer(const SnapshotWish& wish) : wish_(wish) {}
+
+  std::vector<ThreadSnapshot> take() {
+    Thread::for_each([&](const Thread& thread) {
+      for (const LockEntry& entry : std::span(thread.locks_begin, thread.locks_top)) {
+        if (entry.object != thread.blocked_on) monitor_owners_[entry.object] = thread.object;
+      }
+    });
+    std::unordered_set<Ref> wanted;
+    if (wish_.only) wanted.insert(wish_.only->elements<Ref>(), wish_.only->elements<Ref>() + wish_.only.length());
+    std::vector<ThreadSnapshot> snapshots;
+    Thread::for_each([&](Thread& thread) {
+      if (is_visible_to_java(thread) && (!wish_.only || wanted.contains(thread.object))) {
+        snapshots.push_back(snapshot_of(thread));
+      }
+    });
+    if (wish_.with_synchronizers) add_synchronizers(snapshots);
+    return snapshots;
+  }
+
+ private:
+  ThreadSnapshot snapshot_of(Thread& thread) const {
+    ThreadSnapshot snapshot{};
+    snapshot.object = thread.java_object();
+    snapshot.status = snapshot.object.get<JavaStatus>(known::thread_status);
+    snapshot.is_suspended = JniThread::of(thread).is_suspended;
+    snapshot.is_in_native = snapshot.status == JavaStatus::runnable && thread.anchor.state == FrameState::native &&
+                            &thread != &Thread::current();
+    snapshot.blocked_count = thread.blocked_count;
+    snapshot.waited_count = thread.waited_count;
+    if (is_parked(snapshot.status)) {
+      snapshot.blocker = snapshot.object.get_ref(known::thread_park_blocker);
+      if (snapshot.blocker && snapshot.blocker.klass()->is_subtype_of(synchronizer_class_)) {
+        snapshot.blocker_owner = snapshot.blocker.get_ref(owner_offset_);
+      }
+    } else if (thread.blocked_on != Ref::null) {
+      snapshot.blocker = Handle(thread.blocked_on);
+      const auto owner = monitor_owners_.find(thread.blocked_on);
+      if (owner != monitor_owners_.end()) snapshot.blocker_owner = Handle(owner->second);
+    }
+    if (wish_.max_frames > 0) record_stack(snapshot, thread, wish_.max_frames);
+    return snapshot;
+  }
+
+  void add_synchronizers(std::vector<ThreadSnapshot>& snapshots) const {
+    std::unordered_map<Ref, ThreadSnapshot*> by_object;
+    for (ThreadSnapshot& snapshot : snapshots) by_object[snapshot.object.ref()] = &snapshot;
+    for_each_reachable_object([&](Object* object) {
+      if (!object->klass()->is_subtype_of(synchronizer_class_)) return;
+      const auto owner = by_object.find(object->field<Ref>(owner_offset_));
+      if (owner != by_object.end()) owner->second->synchronizers.emplace_back(object->ref());
+    });
+  }
+
+  const SnapshotWish& wish_;
+  // Loaded before the world stops.
+  const Klass* synchronizer_class_ = known::OwnableSynchronizer;
+  const uint32_t owner_offset_ = known::synchronizer_owner;
+  std::unordered_map<Ref, Ref> monitor_owners_;
+};
+
+}  // namespace
+
+int64_t ThreadSnapshot::id() const { return object.get<int64_t>(known::thread_id); }
+
+std::string ThreadSnapshot::name() const { return string_text(object.get_ref(known::thread_name)); }
+
+std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish) {
+  Photographer photographer(wish);
+  std::vector<ThreadSnapshot> snapshots;
+  stop_the_world([&] { snapshots = photographer.take(); });
+  return snapshots;
+}
+
+bool is_visible_to_java(const Thread& thread) {
+  const Handle object = Handle::of_cell(&thread.object);
+  // The identifier is the last thing that the constructor sets.
+  return object && object.get<const Thread*>(known::thread_eetop) == &thread &&
+         object.get<int64_t>(known::thread_id) != 0;
+}
+
+std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> threads, Locks locks) {
+  std::unordered_map<Ref, const ThreadSnapshot*> by_object;
+  for (const ThreadSnapshot& thread : threads) by_object[thread.object.ref()] = &thread;
+  const auto awaited_by = [&](const ThreadSnapshot& thread) -> const ThreadSnapshot* {
+    const bool wants_lock = thread.status == JavaStatus::blocked ||
+                            (locks == Locks::monitors_and_synchronizers && is_parked(thread.status));
+    const auto owner = by_object.find(thread.blocker_owner.ref());
+    return wants_lock && owner != by_object.end() ? owner->second : nullptr;
+  };
+
+  std::vector<Deadlock> deadlocks;
+  std::unordered_set<const ThreadSnapshot*> seen;
+  for (const ThreadSnapshot& first : threads) {
+    Deadlock path;
+    const ThreadSnapshot* next = &first;
+    for (; next != nullptr && seen.insert(next).second; next = awaited_by(*next)) path.push_back(next);
+    const auto cycle = std::find(path.begin(), path.end(), next);
+    if (cycle != path.end()) deadlocks.emplace_back(cycle, path.end());
+  }
+  return deadlocks;
+}
+
+}  // namespace vm

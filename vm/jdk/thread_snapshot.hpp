@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "runtime/backtrace.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+
+struct HeldMonitor {
+  Handle object;
+  int32_t depth;  // The frame that took it, the newest being 0; -1 if none did, or it is not among those recorded.
+};
+
+// A thread at one instant. Its handles, and others that keep the frames' classes alive, are in the caller's scope.
+struct ThreadSnapshot {
+  int64_t id() const;
+  std::string name() const;
+
+  Handle object;
+  JavaStatus status;
+  bool is_suspended;
+  bool is_in_native;
+  uint64_t blocked_count;
+  uint64_t waited_count;
+  Handle blocker;  // The monitor it wants or waits on, or what it is parked for.
+  Handle blocker_owner;
+  std::vector<BacktraceEntry> frames;
+  std::vector<HeldMonitor> monitors;  // The newest first.
+  std::vector<Handle> synchronizers;
+};
+
+inline constexpr size_t all_frames = SIZE_MAX;
+
+struct SnapshotWish {
+  size_t max_frames = 0;
+  bool with_synchronizers = false;  // Costs a walk over the heap.
+  Handle only = {};                 // A Thread[]; null for all.
+};
+
+std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish);
+
+// Alive, and with a Thread object that has been constructed.
+bool is_visible_to_java(const Thread& thread);
+
+// In each, every thread waits for a lock that the next holds, and the last for the first's.
+using Deadlock = std::vector<const ThreadSnapshot*>;
+enum class Locks : bool { monitors, monitors_and_synchronizers };
+std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> threads, Locks locks);
+
+}  // namespace vm
