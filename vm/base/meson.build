@@ -1,12 +1,18 @@
 base_sources = files(
   'fatal.cpp',
   'format.cpp',
+  'jdk_home.cpp',
   'low_memory.cpp',
   'memory.cpp',
   'modified_utf8.cpp',
+  'option_parser.cpp',
+  'option_table.cpp',
   'options.cpp',
+  'printable.cpp',
+  'runtime_image.cpp',
   'stderr_copy.cpp',
   'symbol.cpp',
+  'word_splitting.cpp',
 )
 
 base_sources += configure_file(

@@ -20,6 +20,9 @@ struct ClassSource {
 // JVMS 5.3.5. Neither links nor initialises. Throws JavaException.
 Klass* define_class(LoaderData& loader, ClassSource source);
 
+// For the boot loader's own search, in which a thread that loses a race takes the winner's class.
+Klass* define_boot_class(ClassSource source);
+
 struct HiddenClassOptions {
   bool is_nestmate = false;
   bool is_strong = false;  // Lives as long as its loader.

@@ -13,6 +13,9 @@ namespace vm {
 // Among the classes that `loader` has defined or initiated. Allocates nothing and throws nothing.
 Klass* find_loaded_class(LoaderData& loader, Symbol name);
 
+// The same, but also what `loader` is certain to answer without being asked.
+Klass* predict_class(LoaderData& loader, Symbol name);
+
 // Null, with no exception, if the boot loader has no such class.
 Klass* find_boot_class(Symbol name);
 
@@ -23,6 +26,10 @@ Klass* load_class_for_name(LoaderData& loader, Symbol name);
 
 // What a field descriptor, or V, means in `context`. Throws NoClassDefFoundError.
 Klass* class_of_descriptor(Klass* context, std::string_view descriptor);
+
+// Lets a security manager, if there is one, refuse `from` the package of a class that its loader has found.
+bool has_security_manager();
+void check_package_access(Klass* from, LoaderData& loader, Klass* found);
 
 // Those that have been defined, the unloaded ones too, without arrays.
 uint64_t defined_class_count();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "object/klass.hpp"
@@ -24,16 +23,5 @@ Handle module_object_of(Klass* klass);
 // Both are null in an unnamed module; the version may be in any.
 Symbol module_name_of(Klass* klass);
 Symbol module_version_of(Klass* klass);
-
-// The module from which the boot loader takes a package; null for none. Until java.base is defined, it is that.
-Symbol boot_module_of_package(Symbol package);
-
-// Why `from` may not use the public class `target`, as an IllegalAccessError says it; empty if it may.
-std::string module_access_problem(Klass* from, Klass* target);
-
-// "java.lang.String is in module java.base of loader 'bootstrap'"
-std::string whereabouts(Klass* klass);
-// The same for two classes, in one clause if they share a module.
-std::string whereabouts(Klass* first, Klass* second);
 
 }  // namespace vm

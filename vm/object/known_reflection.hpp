@@ -18,12 +18,30 @@ inline constinit KnownField loader_name_and_id{ClassLoader, "nameAndId"};
 inline constinit KnownField loader_unnamed_module{ClassLoader, "unnamedModule"};
 inline constinit KnownField loader_parallel_lock_map{ClassLoader, "parallelLockMap"};
 inline constinit KnownMethod loader_load_class{ClassLoader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;"};
-inline constinit KnownMethod loader_add_class{ClassLoader, "addClass", "(Ljava/lang/Class;)V"};
 inline constinit KnownMethod loader_check_package_access{ClassLoader, "checkPackageAccess", "(Ljava/lang/Class;Ljava/security/ProtectionDomain;)V"};
 
 inline constinit KnownField module_name{Module, "name"};
 inline constinit KnownField module_loader{Module, "loader"};
 
+inline constinit KnownClass BooleanBox{"java/lang/Boolean"};
+inline constinit KnownField boolean_box_value{BooleanBox, "value"};
+inline constinit KnownClass CharacterBox{"java/lang/Character"};
+inline constinit KnownField character_box_value{CharacterBox, "value"};
+inline constinit KnownClass FloatBox{"java/lang/Float"};
+inline constinit KnownField float_box_value{FloatBox, "value"};
+inline constinit KnownClass DoubleBox{"java/lang/Double"};
+inline constinit KnownField double_box_value{DoubleBox, "value"};
+inline constinit KnownClass ByteBox{"java/lang/Byte"};
+inline constinit KnownField byte_box_value{ByteBox, "value"};
+inline constinit KnownClass ShortBox{"java/lang/Short"};
+inline constinit KnownField short_box_value{ShortBox, "value"};
+inline constinit KnownClass IntegerBox{"java/lang/Integer"};
+inline constinit KnownField integer_box_value{IntegerBox, "value"};
+inline constinit KnownClass LongBox{"java/lang/Long"};
+inline constinit KnownField long_box_value{LongBox, "value"};
+
+inline constinit KnownClass SystemClass{"java/lang/System"};
+inline constinit KnownField system_security_manager{SystemClass, "security"};  // Static.
 inline constinit KnownClass SecurityException{"java/lang/SecurityException"};
 inline constinit KnownClass VirtualMachineError{"java/lang/VirtualMachineError"};
 inline constinit KnownMethod initializer_error_of_cause{ExceptionInInitializerError, "<init>", "(Ljava/lang/Throwable;)V"};
@@ -97,6 +115,8 @@ inline constinit KnownField component_type_annotations{RecordComponent, "typeAnn
 
 inline constinit KnownClass ReflectedConstantPool{"jdk/internal/reflect/ConstantPool"};
 inline constinit KnownField constant_pool_holder{ReflectedConstantPool, "constantPoolOop"};
+
+inline constinit KnownClass MethodAccessorImpl{"jdk/internal/reflect/MethodAccessorImpl"};
 
 inline constinit KnownClass StackTraceElement{"java/lang/StackTraceElement"};
 inline constinit KnownField element_class_object{StackTraceElement, "declaringClassObject"};

@@ -1,1 +1,19 @@
-jdk_reflect_sources = files()
+jdk_reflect_sources = files(
+  'callers.cpp',
+  'class_natives.cpp',
+  'class_queries.cpp',
+  'constant_pool_natives.cpp',
+  'libverify_natives.cpp',
+  'loader_natives.cpp',
+  'member_names.cpp',
+  'member_natives.cpp',
+  'member_objects.cpp',
+  'method_handle_natives.cpp',
+  'module_natives.cpp',
+  'reflection_builtins.cpp',
+  'reflective_arrays.cpp',
+  'reflective_calls.cpp',
+  'related_class_natives.cpp',
+  'stack_trace_natives.cpp',
+  'stack_walker_natives.cpp',
+)

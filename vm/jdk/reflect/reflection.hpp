@@ -22,5 +22,7 @@ Handle new_stack_trace(std::span<const BacktraceEntry> entries);
 
 // The natives of MethodHandleNatives, and the polymorphic ones of MethodHandle, which refuse a reflective call.
 std::span<const Builtin> method_handle_builtins();
+// Natives of reflection that programs call often, without the cost of JNI.
+std::span<const Builtin> reflection_builtins();
 
 }  // namespace vm

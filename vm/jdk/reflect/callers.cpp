@@ -1,0 +1,107 @@
+// Who is on the stack, for caller-sensitive methods and the security manager.
+#include "jdk/reflect/callers.hpp"
+
+#include "jdk/entry.hpp"
+#include "jdk/reflect/java_values.hpp"
+#include "loader/jdk_loaders.hpp"
+#include "object/known_reflection.hpp"
+#include "runtime/frames.hpp"
+
+namespace vm {
+namespace {
+
+// A frame that only passes a reflective or method-handle call on.
+bool is_plumbing(const Method& method) {
+  const Klass* holder = method.holder();
+  if (holder->package() == "jdk/internal/reflect"_symbol) return holder->is_subtype_of(known::MethodAccessorImpl);
+  if (holder->name() == "java/lang/reflect/Method"_symbol) return method.name() == "invoke"_symbol;
+  return method.is_compiled_lambda_form();
+}
+
+bool is_privilege_boundary(const Method& method) {
+  return method.name() == "executePrivileged"_symbol && method.holder()->name() == "java/security/AccessController";
+}
+
+Handle domain_of(Handle mirror) { return mirror ? mirror.get_ref(known::class_protection_domain) : Handle(); }
+
+// The protection domains down to the nearest doPrivileged. Null if that is all privileged system code.
+Handle stack_access_control_context() {
+  constexpr size_t context_local = 1;
+  constexpr size_t caller_local = 2;
+  std::vector<Handle> domains;
+  bool is_privileged = false;
+  Handle privileged_context;
+  for (FrameIterator frame; !frame.done() && !is_privileged; frame.next()) {
+    Handle mirror = frame->method->holder()->mirror();
+    if (is_privilege_boundary(*frame->method)) {
+      is_privileged = true;
+      privileged_context = from_slot<Handle>(frame->slots[context_local]);
+      mirror = from_slot<Handle>(frame->slots[caller_local]);
+    }
+    const Handle domain = domain_of(mirror);
+    if (domain && (domains.empty() || domains.back() != domain)) domains.push_back(domain);
+  }
+  if (domains.empty() && is_privileged && !privileged_context) return {};
+
+  const Handle context = new_blank(known::AccessControlContext);
+  if (!domains.empty()) {
+    context.set_ref(known::context_domains, new_array_from(known::ProtectionDomain, domains, std::identity()));
+  }
+  context.set_ref(known::context_privileged_context, privileged_context);
+  context.set<bool>(known::context_is_privileged, is_privileged);
+  context.set<bool>(known::context_is_authorized, true);
+  return context;
+}
+
+}  // namespace
+
+Handle caller_class() {
+  FrameIterator frame;
+  if (!frame.done()) frame.next();
+  if (frame.done()) return {};
+  if (!frame->method->is_caller_sensitive()) {
+    throw_new(known::InternalError, "CallerSensitive annotation expected at frame 1");
+  }
+  for (frame.next(); !frame.done(); frame.next()) {
+    if (!is_plumbing(*frame->method)) return frame->method->holder()->mirror();
+  }
+  return {};
+}
+
+extern "C" {
+
+JNIEXPORT jobject JVM_GetCallerClass(JNIEnv*) { return in_vm(caller_class); }
+
+JNIEXPORT jobject JVM_GetClassContext(JNIEnv*) {
+  return in_vm([] {
+    std::vector<Klass*> classes;
+    for (FrameIterator frame; !frame.done(); frame.next()) {
+      const Method& method = *frame->method;
+      if (!method.flags().is_native() && !is_plumbing(method)) classes.push_back(method.holder());
+    }
+    return new_class_array(classes);
+  });
+}
+
+JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv*) {
+  return in_vm([] {
+    for (FrameIterator frame; !frame.done(); frame.next()) {
+      LoaderData& loader = frame->method->holder()->loader();
+      const LoaderKind kind = kind_of(loader);
+      if (kind == LoaderKind::application || kind == LoaderKind::user) return loader.loader_object();
+    }
+    return Handle();
+  });
+}
+
+JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv*, jclass) { return in_vm(stack_access_control_context); }
+
+JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv*, jclass) {
+  return in_vm([] {
+    const Handle thread = Thread::current().java_object();
+    return thread ? thread.get_ref(known::thread_inherited_context) : Handle();
+  });
+}
+
+}  // extern "C"
+}  // namespace vm

@@ -1,0 +1,88 @@
+#include "loader/boot_sources.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/format.hpp"
+#include "base/immortal.hpp"
+#include "base/options.hpp"
+#include "base/runtime_image.hpp"
+#include "loader/module_table.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+struct BootSources {
+  BootSources() : image(options().jdk) {
+    for (const std::string& paths : options().boot_class_path) appended.append(paths);
+    for (const auto& [key, value] : options().properties) {
+      const size_t equals = value.find('=');
+      if (!key.starts_with("jdk.module.patch.") || equals == std::string::npos) continue;
+      patches[Symbol::of(value.substr(0, equals))].append(value.substr(equals + 1));
+    }
+  }
+
+  std::optional<FoundClass> search(ClassPath& path, Symbol name, Symbol package) {
+    const SafeRegion safe;
+    const std::lock_guard lock(mutex);
+    std::optional<FoundClass> found = path.find(name.view());
+    if (found) package_paths.try_emplace(package, found->origin);
+    return found;
+  }
+
+  std::optional<std::string> path_of_package(Symbol package) {
+    const SafeRegion safe;
+    const std::lock_guard lock(mutex);
+    const auto found = package_paths.find(package);
+    return found != package_paths.end() ? std::optional(found->second) : std::nullopt;
+  }
+
+  RuntimeImage image;
+  ClassPath appended;
+  std::unordered_map<Symbol, ClassPath> patches;  // By module.
+  std::mutex mutex;                               // Taken by safe threads only.
+  std::unordered_map<Symbol, std::string> package_paths;
+};
+
+}  // namespace
+
+void open_boot_sources() { immortal<BootSources>(); }
+
+std::optional<FoundClass> read_boot_class(Symbol name) {
+  auto& sources = immortal<BootSources>();
+  const Symbol package = Symbol::of(package_of(name.view()));
+  const Symbol module = module_of_package(LoaderData::boot(), package).name;
+  if (!module) {
+    if (sources.appended.empty() || !is_legal_class_name(name.view())) return std::nullopt;
+    return sources.search(sources.appended, name, package);
+  }
+  if (const auto patch = sources.patches.find(module); patch != sources.patches.end()) {
+    if (std::optional<FoundClass> found = sources.search(patch->second, name, package)) return found;
+  }
+  std::optional<std::vector<uint8_t>> bytes = sources.image.read_class(module.c_str(), name.view());
+  if (!bytes) return std::nullopt;
+  return FoundClass{std::move(*bytes), std::string("jrt:/").append(module.view()), true};
+}
+
+std::vector<Symbol> boot_packages() {
+  std::vector<Symbol> packages;
+  std::unordered_set<Symbol> seen;
+  for (const Klass* klass : LoaderData::boot().classes()) {
+    if (!klass->package().view().empty() && seen.insert(klass->package()).second) packages.push_back(klass->package());
+  }
+  return packages;
+}
+
+std::optional<std::string> boot_package_location(Symbol package) {
+  const ModuleRecord& module = module_of_package(LoaderData::boot(), package);
+  if (!module.is_named()) return immortal<BootSources>().path_of_package(package);
+  const std::vector<Klass*> classes = LoaderData::boot().classes();
+  const auto is_in_package = [&](const Klass* klass) { return klass->package() == package; };
+  if (std::none_of(classes.begin(), classes.end(), is_in_package)) return std::nullopt;
+  return module.location ? std::string(module.location.view()) : format("jrt:/{}", module.name.view());
+}
+
+}  // namespace vm

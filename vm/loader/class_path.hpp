@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vm {
+
+struct FoundClass {
+  std::vector<uint8_t> bytes;
+  std::string origin;
+  bool is_from_image = false;
+};
+
+// Folders and jars that the boot loader searches. Jars are read through the JDK's libzip.
+class ClassPath {
+ public:
+  // `paths` are separated by colons. As with any class path, one that cannot be read holds no classes.
+  void append(std::string_view paths);
+  bool empty() const { return entries_.empty(); }
+  // Not for two threads at once.
+  std::optional<FoundClass> find(std::string_view class_name);
+
+ private:
+  struct Entry {
+    std::string path;
+    void* jar = nullptr;  // Opened on first use.
+  };
+
+  std::vector<Entry> entries_;
+};
+
+}  // namespace vm

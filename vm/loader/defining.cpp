@@ -1,0 +1,156 @@
+#include "loader/defining.hpp"
+
+#include <chrono>
+#include <cstdio>
+#include <optional>
+
+#include "base/format.hpp"
+#include "base/options.hpp"
+#include "loader/constraints.hpp"
+#include "loader/jdk_loaders.hpp"
+#include "loader/linkage.hpp"
+#include "loader/loading.hpp"
+#include "loader/mirrors.hpp"
+#include "loader/module_table.hpp"
+#include "loader/nests.hpp"
+#include "loader/supertypes.hpp"
+#include "object/known_reflection.hpp"
+#include "runtime/monitors.hpp"
+
+namespace vm {
+namespace {
+
+std::atomic<uint64_t> classes_defined = 0;
+std::atomic<uint64_t> hidden_classes_named = 0;
+std::atomic<bool> reports_classes = false;
+
+void announce(const Klass* klass, std::string_view origin) {
+  using Clock = std::chrono::steady_clock;
+  static const Clock::time_point start = Clock::now();
+  classes_defined.fetch_add(1, std::memory_order_relaxed);
+  if (!reports_classes) return;
+  const std::chrono::duration<double> elapsed = Clock::now() - start;
+  const std::string line = format("[{:.3f}s][info][class,load] {} source: {}\n", elapsed.count(),
+                                  klass->external_name(), origin.empty() ? "__JVM_DefineClass__" : origin);
+  std::fputs(line.c_str(), stdout);
+  std::fflush(stdout);
+}
+
+bool is_privileged(LoaderData& loader) { return loader.is_boot() || kind_of(loader) == LoaderKind::platform; }
+
+// What the JDK generates for another loader is made of names that the user chose, so it is checked.
+bool is_trusted(LoaderData& loader, const ClassSource& source) {
+  return source.is_from_jdk && (loader.is_boot() || source.origin.starts_with("jrt:/"));
+}
+
+std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
+  try {
+    return parse_class_file(std::move(source.bytes), {.name_for_errors = source.name,
+                                                      .enable_preview = options().enable_preview,
+                                                      .trusted = is_trusted(loader, source)});
+  } catch (const ClassFileError& error) {
+    throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
+  }
+}
+
+// Everything that can fail, short of running out of memory, comes before there is a Klass.
+ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) {
+  ClassDefinition definition;
+  definition.file = parse(loader, source);
+  ClassFile& file = *definition.file;
+  if (!source.name.empty() && file.name != source.name) {
+    if (!is_hidden)
+      throw_new(known::NoClassDefFoundError, format("{} (wrong name: {})", source.name, file.name.view()));
+    file.name = Symbol::of(source.name);
+  }
+  if (is_reserved_name(file.name.view()) && !is_privileged(loader)) {
+    throw_new(known::SecurityException,
+              format("Class loader (instance of): {} tried to load prohibited package name: {}",
+                     loader_description(loader), with_dots(package_of(file.name.view()))));
+  }
+  definition.name =
+      is_hidden ? Symbol::of(format("{}+0x{:016x}", file.name.view(), ++hidden_classes_named)) : file.name;
+  definition.is_hidden = is_hidden;
+  definition.honours_vm_annotations = is_privileged(loader);
+  definition.is_from_jdk = source.is_from_jdk;
+  load_supertypes(loader, definition);
+  if (!is_trusted(loader, source)) check_supertypes(loader, definition);
+  return definition;
+}
+
+Klass* create(LoaderData& data, ClassDefinition definition, const ClassSource& source) {
+  Klass* klass = Klass::create_class(data, std::move(definition));
+  const Handle mirror = create_mirror(klass);
+  if (source.protection_domain) mirror.set_ref(known::class_protection_domain, source.protection_domain);
+  return klass;
+}
+
+struct Definition {
+  Klass* klass;
+  bool is_new;
+};
+
+// Takes no lock. The class of a thread that loses a race stays in the LoaderData, where nothing refers to it.
+Definition define_or_find(LoaderData& loader, ClassSource& source) {
+  const HandleScope scope;
+  ClassDefinition definition = derive(loader, source, false);
+  if (Klass* earlier = find_loaded_class(loader, definition.name)) return {earlier, false};
+  Klass* made = create(loader, std::move(definition), source);
+  Klass* recorded = record_class(loader, made);
+  if (recorded == made) announce(made, source.origin);
+  return {recorded, recorded == made};
+}
+
+// Holds a weak hidden class's data, which starts pinned, until a handle holds its Class object.
+class Unpin {
+ public:
+  explicit Unpin(LoaderData& data) : data_(data) {}
+  Unpin(const Unpin&) = delete;
+  Unpin& operator=(const Unpin&) = delete;
+  ~Unpin() {
+    if (&data_ != &data_.loader()) data_.set_pinned(false);
+  }
+
+ private:
+  LoaderData& data_;
+};
+
+}  // namespace
+
+Klass* define_class(LoaderData& loader, ClassSource source) {
+  const Handle object = loader.loader_object();
+  std::optional<ObjectLock> lock;
+  if (object && object.get<Ref>(known::loader_parallel_lock_map) == Ref::null) lock.emplace(object);
+  const auto [klass, is_new] = define_or_find(loader.loader(), source);
+  if (is_new) return klass;
+  const char* kind = klass->is_interface() ? "interface" : klass->flags().is_abstract() ? "abstract class" : "class";
+  throw_new(known::LinkageError, format("loader {} attempted duplicate {} definition for {}. ({})",
+                                        loader_description(loader), kind, klass->external_name(), whereabouts(klass)));
+}
+
+Klass* define_boot_class(ClassSource source) { return define_or_find(LoaderData::boot(), source).klass; }
+
+Handle define_hidden_class(Klass* lookup, ClassSource source, const HiddenClassOptions& hidden) {
+  LoaderData& loader = lookup->loader();
+  Klass* host = hidden.is_nestmate ? nest_host_of(lookup) : nullptr;
+  ClassDefinition definition = derive(loader, source, true);
+  definition.honours_vm_annotations |= hidden.honours_vm_annotations;
+
+  LoaderData& data = hidden.is_strong ? loader : LoaderData::create_for_hidden_class(loader);
+  const Unpin unpin(data);
+  Klass* klass = create(data, std::move(definition), source);
+  const Handle mirror(klass->mirror().ref());
+  mirror.set_ref(known::class_data, hidden.class_data);
+  if (host != nullptr && host->is_hidden()) data.add_root(host->mirror());
+  Linkage::of(klass).nest_host = host != nullptr ? host : klass;
+  announce(klass, host != nullptr ? host->name().view() : source.origin);
+  return mirror;
+}
+
+uint64_t defined_class_count() { return classes_defined; }
+
+bool is_verbose_class() { return reports_classes; }
+
+void set_verbose_class(bool verbose) { reports_classes = verbose; }
+
+}  // namespace vm

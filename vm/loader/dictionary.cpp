@@ -1,0 +1,64 @@
+#include "loader/dictionary.hpp"
+
+#include <mutex>
+
+#include "base/immortal.hpp"
+
+namespace vm {
+namespace {
+
+// One for all dictionaries, since constraints tie them together.
+struct DictionaryLock : std::mutex {};
+
+}  // namespace
+
+Dictionary::~Dictionary() {
+  const std::lock_guard lock(immortal<DictionaryLock>());
+  for (auto& [name, entry] : entries_) {
+    if (entry.constraint) std::erase(*entry.constraint, &entry);
+  }
+}
+
+Klass* Dictionary::Entry::required_class() const {
+  if (klass != nullptr || !constraint) return klass;
+  for (const Entry* peer : *constraint) {
+    if (peer->klass != nullptr) return peer->klass;
+  }
+  return nullptr;
+}
+
+Klass* Dictionary::find(Symbol name) const {
+  const std::lock_guard lock(immortal<DictionaryLock>());
+  const auto found = entries_.find(name);
+  return found != entries_.end() ? found->second.klass : nullptr;
+}
+
+Klass* Dictionary::record(Symbol name, Klass* klass) {
+  const std::lock_guard lock(immortal<DictionaryLock>());
+  Entry& entry = entries_[name];
+  if (const Klass* required = entry.required_class(); required == nullptr || required == klass) entry.klass = klass;
+  return entry.klass;
+}
+
+bool Dictionary::constrain(Symbol name, Dictionary& first, Dictionary& second) {
+  const std::lock_guard lock(immortal<DictionaryLock>());
+  Entry& one = first.entries_[name];
+  Entry& other = second.entries_[name];
+  if (one.klass != nullptr && other.klass != nullptr) return one.klass == other.klass;
+  if (one.constraint && one.constraint == other.constraint) return true;
+  const Klass* required = one.required_class();
+  const Klass* also_required = other.required_class();
+  if (required != nullptr && also_required != nullptr && required != also_required) return false;
+
+  for (Entry* entry : {&one, &other}) {
+    if (!entry->constraint) entry->constraint = std::make_shared<Constraint>(1, entry);
+  }
+  std::shared_ptr<Constraint> kept = one.constraint;
+  std::shared_ptr<Constraint> merged = other.constraint;
+  if (kept->size() < merged->size()) kept.swap(merged);
+  kept->insert(kept->end(), merged->begin(), merged->end());
+  for (Entry* entry : *merged) entry->constraint = kept;
+  return true;
+}
+
+}  // namespace vm

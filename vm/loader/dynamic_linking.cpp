@@ -1,0 +1,111 @@
+#include "loader/dynamic_linking.hpp"
+
+#include "base/format.hpp"
+#include "loader/boxing.hpp"
+#include "loader/constants.hpp"
+#include "loader/linkage.hpp"
+#include "loader/polymorphic.hpp"
+#include "object/known_reflection.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/objects.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+// Null for none, the value itself for one that cannot be mistaken, and otherwise an Object[].
+Handle static_arguments(Klass* from, const BootstrapMethod& bootstrap) {
+  const std::vector<uint16_t>& indices = bootstrap.arguments;
+  if (indices.empty()) return {};
+  const Handle arguments = new_array_of(known::Object, static_cast<int32_t>(indices.size()));
+  for (size_t i = 0; i < indices.size(); i++) {
+    const HandleScope scope;
+    arguments.set_element(i, resolve_boxed_constant(from, indices[i]));
+  }
+  const Handle first = arguments.element(0);
+  return indices.size() == 1 && first && !first.klass()->is_array() ? first : arguments;
+}
+
+// JVMS 5.4.3.6, for a call site if there is an `appendix` box and otherwise for a constant.
+Handle run_bootstrap_method(Klass* from, uint16_t index, Handle appendix) {
+  // Dynamic constants can be each other's arguments.
+  if (Thread::current().is_native_stack_low()) throw_stack_overflow();
+  const ConstantPool& pool = from->file().pool;
+  const BootstrapMethod& bootstrap = from->file().bootstrap_methods[pool.bootstrap_index(index)];
+  const NameAndType site = pool.name_and_type(index);
+  Handle exception;
+  try {
+    const Value arguments[] = {
+        from->mirror(),
+        int32_t{index},
+        resolve_boxed_constant(from, bootstrap.method_handle_index),
+        intern_string(site.name.view()),
+        appendix ? resolve_method_type(from, site.descriptor) : resolve_field_type(from, site.descriptor.view()),
+        static_arguments(from, bootstrap),
+        appendix};
+    const std::span all(arguments);
+    return (appendix ? call_java(known::link_call_site, all)
+                     : call_java(known::link_dynamic_constant, all.first(all.size() - 1)))
+        .handle();
+  } catch (const JavaException&) {
+    exception = take_pending_exception();
+  }
+  if (exception.klass()->is_subtype_of(known::Error)) throw_exception(exception);
+  throw_new(known::BootstrapMethodError, "bootstrap method initialization exception", exception);
+}
+
+// `upcall` takes the box for the appendix, and returns the MemberName of a static method.
+template <typename Upcall>
+std::optional<CallTarget> link_through_java(Klass* from, Outcome& outcome, Effort effort, Upcall upcall) {
+  if (effort == Effort::speculative) {
+    const auto* target = outcome.find<const CallTarget>();
+    return target != nullptr ? std::optional(*target) : std::nullopt;
+  }
+  Linkage& linkage = Linkage::of(from);
+  return *linkage.resolve<const CallTarget>(outcome, [&] {
+    const Handle appendix_box = new_array_of(known::Object, 1);
+    Method* adapter = method_of_member_name(upcall(appendix_box));
+    if (adapter == nullptr) throw_new(known::LinkageError, "MethodHandleNatives gave no method for a call site");
+    LoaderData& data = from->loader_data();
+    if (!adapter->holder()->loader_data().is_pinned()) data.add_root(adapter->holder()->mirror());
+    const Handle appendix = appendix_box.element(0);
+    return linkage.keep({CallTarget::Dispatch::direct, adapter, nullptr, appendix ? data.add_root(appendix) : nullptr});
+  });
+}
+
+}  // namespace
+
+std::optional<CallTarget> link_dynamic_call(Method* from, uint32_t bci, Effort effort) {
+  Klass* klass = from->holder();
+  return link_through_java(klass, Linkage::of(klass).dynamic_call(*from, bci), effort, [&](Handle appendix) {
+    return run_bootstrap_method(klass, from->code().at(bci).pool_index(), appendix);
+  });
+}
+
+std::optional<CallTarget> link_polymorphic_call(Klass* from, uint16_t index, const Method& polymorphic, Effort effort) {
+  const Symbol descriptor = from->file().pool.name_and_type(index).descriptor;
+  if (Method* linker = linker_method(polymorphic, descriptor)) return CallTarget{CallTarget::Dispatch::direct, linker};
+  return link_through_java(from, Linkage::of(from).polymorphic_call(index), effort, [&](Handle appendix) {
+    return call_java(known::link_method, {from->mirror(), static_cast<int32_t>(ReferenceKind::invoke_virtual),
+                                          polymorphic.holder()->mirror(), intern_string(polymorphic.name().view()),
+                                          resolve_method_type(from, descriptor), appendix})
+        .handle();
+  });
+}
+
+Handle compute_dynamic_constant(Klass* from, uint16_t index) {
+  const Handle value = run_bootstrap_method(from, index, {});
+  const BasicType type = basic_type_of(from->file().pool.name_and_type(index).descriptor.view()[0]);
+  if (type != BasicType::reference && boxed_type(value) != type) {
+    throw_new(known::InternalError, format("a dynamic constant of type {} came in another box", java_name(type)));
+  }
+  return value;
+}
+
+Method* method_of_member_name(Handle member_name) {
+  const Handle resolved = member_name ? member_name.get_ref(known::member_name_method) : Handle();
+  return resolved ? from_low<Method>(resolved.get<LowAddress>(known::resolved_method_vmtarget)) : nullptr;
+}
+
+}  // namespace vm

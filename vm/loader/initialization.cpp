@@ -1,0 +1,152 @@
+// JVMS 5.5. A class's state is its lock: the thread that changes it to `initializing` runs the initialiser.
+#include <algorithm>
+#include <condition_variable>
+
+#include "base/format.hpp"
+#include "base/immortal.hpp"
+#include "classfile/attributes.hpp"
+#include "loader/boxing.hpp"
+#include "loader/linkage.hpp"
+#include "loader/linking.hpp"
+#include "object/known_reflection.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+// Shared by all classes, since waiting is rare.
+struct Waiters {
+  std::mutex mutex;
+  std::condition_variable some_class_finished;
+};
+
+void wait_for_initializer(const Klass* klass) {
+  auto& waiters = immortal<Waiters>();
+  const SafeRegion safe;
+  std::unique_lock lock(waiters.mutex);
+  waiters.some_class_finished.wait(lock, [&] { return klass->state != ClassState::initializing; });
+}
+
+void finish(Klass* klass, ClassState state) {
+  Linkage::of(klass).initializer = nullptr;
+  auto& waiters = immortal<Waiters>();
+  const std::lock_guard lock(waiters.mutex);
+  klass->state = state;
+  waiters.some_class_finished.notify_all();
+}
+
+// Runs no Java code, since the exception may be for want of stack or heap.
+void note_failure(Klass* klass, Handle exception) {
+  auto failure = std::make_unique<InitializationFailure>();
+  failure->summary = "Exception " + exception.klass()->external_name();
+  if (const Handle message = exception.get_ref(known::throwable_message))
+    failure->summary += ": " + string_text(message);
+  const Handle thread = Thread::current().java_object();
+  if (const Handle name = thread ? thread.get_ref(known::thread_name) : Handle()) {
+    failure->summary += format(" [in thread \"{}\"]", string_text(name));
+  }
+  failure->backtrace = klass->loader_data().add_root(exception.get_ref(known::throwable_backtrace));
+  failure->depth = exception.get<int32_t>(known::throwable_depth);
+  Linkage::of(klass).initialization_failure = std::move(failure);
+}
+
+[[noreturn]] void throw_failed_earlier(Klass* klass) {
+  Handle cause;
+  if (const InitializationFailure* failure = Linkage::of(klass).initialization_failure.get()) {
+    cause = new_exception(known::ExceptionInInitializerError, failure->summary);
+    cause.set_ref(known::throwable_backtrace, Handle::of_cell(failure->backtrace));
+    cause.set(known::throwable_depth, failure->depth);
+  }
+  throw_new(known::NoClassDefFoundError, "Could not initialize class " + klass->external_name(), cause);
+}
+
+// False if another thread has done the work.
+bool claim(Klass* klass) {
+  for (;;) {
+    ClassState state = ClassState::linked;
+    if (klass->state.compare_exchange_strong(state, ClassState::initializing)) return true;
+    if (state == ClassState::initialized) return false;
+    if (state == ClassState::failed) throw_failed_earlier(klass);
+    wait_for_initializer(klass);
+  }
+}
+
+void set_constant_values(Klass* klass) {
+  const ConstantPool& pool = klass->file().pool;
+  for (const Field& field : klass->fields()) {
+    const uint16_t index = field.is_injected() ? 0 : constant_value_index(pool, *field.info);
+    if (index == 0) continue;
+    const HandleScope scope;
+    const Value value =
+        field.type == BasicType::reference ? Value(intern_string(pool.string(index))) : pool.bits(index);
+    store_value(klass->mirror(), field.offset, field.type, value);
+  }
+}
+
+bool must_precede_implementors(const Klass* interface) {
+  const std::vector<MethodInfo>& methods = interface->file().methods;
+  return !interface->is_initialized() && std::any_of(methods.begin(), methods.end(), [](const MethodInfo& method) {
+    return !method.flags.has(AccessFlags::abstract | AccessFlags::static_);
+  });
+}
+
+void initialize_superinterfaces(const Klass* klass) {
+  const auto all = klass->all_interfaces();
+  if (std::none_of(all.begin(), all.end(), must_precede_implementors)) return;
+  for (Klass* interface : klass->interfaces()) {
+    initialize_superinterfaces(interface);
+    if (must_precede_implementors(interface)) initialize_class(interface);
+  }
+}
+
+void run_initializers(Klass* klass) {
+  set_constant_values(klass);
+  if (!klass->is_interface() && klass->super() != nullptr) {
+    initialize_class(klass->super());
+    initialize_superinterfaces(klass);
+  }
+  Method* initializer = klass->find_method("<clinit>"_symbol, "()V"_symbol);
+  if (initializer != nullptr && initializer->flags().is_static()) call_java(initializer);
+}
+
+// Returns what the initialisers threw, or null.
+Handle attempt(Klass* klass) {
+  try {
+    run_initializers(klass);
+    return {};
+  } catch (const JavaException&) {
+    const Handle exception = take_pending_exception();
+    note_failure(klass, exception);
+    return exception;
+  }
+}
+
+}  // namespace
+
+void initialize_class(Klass* klass) {
+  if (klass->is_initialized()) return;
+  Linkage& linkage = Linkage::of(klass);
+  const Thread& thread = Thread::current();
+  if (linkage.initializer.load(std::memory_order_relaxed) == &thread) return;
+
+  const HandleScope scope;
+  link_class(klass);
+  if (!klass->is_from_jdk() && thread.is_native_stack_low()) throw_stack_overflow();
+  if (!claim(klass)) return;
+  linkage.initializer = &thread;
+  Handle exception;
+  try {
+    exception = attempt(klass);
+  } catch (const std::bad_alloc&) {
+    finish(klass, ClassState::failed);
+    throw;
+  }
+  finish(klass, exception ? ClassState::failed : ClassState::initialized);
+  if (!exception) return;
+  const bool is_error = exception.klass()->is_subtype_of(known::Error);
+  throw_exception(is_error ? exception : construct(known::initializer_error_of_cause, {exception}));
+}
+
+}  // namespace vm

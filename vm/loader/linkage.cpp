@@ -1,0 +1,55 @@
+#include "loader/linkage.hpp"
+
+#include "runtime/strings.hpp"
+
+namespace vm {
+
+Linkage::Linkage(Klass* klass) : klass_(klass), entries_(std::make_unique<Outcome[]>(klass->file().pool.size())) {}
+
+Outcome& Linkage::site(uint32_t key) {
+  const std::lock_guard lock(mutex_);
+  return sites_[key];
+}
+
+const CallTarget* Linkage::keep(CallTarget target) {
+  const std::lock_guard lock(mutex_);
+  return &targets_.emplace_front(target);
+}
+
+Linkage::Likeness::Likeness(Handle exception) {
+  if (!exception || !exception.klass()->loader().is_boot()) return;
+  const auto has_constructor = [&](Symbol descriptor) {
+    return exception.klass()->find_method("<init>"_symbol, descriptor) != nullptr;
+  };
+  if (!has_constructor("()V"_symbol) || !has_constructor("(Ljava/lang/String;)V"_symbol)) return;
+  klass = exception.klass();
+  if (const Handle text = exception.get_ref(known::throwable_message)) message = string_text(text);
+}
+
+Handle Linkage::Likeness::make() const { return new_exception(klass, message); }
+
+void Linkage::settle_with_pending_exception(Outcome& outcome) {
+  const Handle error = take_pending_exception();
+  const Klass* linkage_error = known::LinkageError;
+  if (!error.klass()->is_subtype_of(linkage_error)) throw_exception(error);
+  const Handle cause = error.get_ref(known::throwable_cause);
+  Failure failure{Likeness(error), Likeness(cause == error ? Handle() : cause)};
+  if (failure.error.klass == nullptr) failure.original = klass_->loader_data().add_root(error);
+
+  std::unique_lock lock(mutex_);
+  const Failure* kept = &failures_.emplace_front(std::move(failure));
+  lock.unlock();
+  if (outcome.try_set(reinterpret_cast<uintptr_t>(kept) | Outcome::failed)) throw_exception(error);
+}
+
+void Linkage::throw_again(const Outcome& outcome) {
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  const auto& failure = *reinterpret_cast<const Failure*>(outcome.word_.load() & ~Outcome::failed);
+  if (failure.original != nullptr) throw_exception(Handle::of_cell(failure.original));
+  const Handle error = failure.error.make();
+  // Not through initCause, which some errors' constructors rule out.
+  if (failure.cause.klass != nullptr) error.set_ref(known::throwable_cause, failure.cause.make());
+  throw_exception(error);
+}
+
+}  // namespace vm

@@ -1,0 +1,89 @@
+#include "loader/linking.hpp"
+
+#include <unordered_map>
+
+#include "base/options.hpp"
+#include "classfile/verifier.hpp"
+#include "loader/access.hpp"
+#include "loader/constraints.hpp"
+#include "loader/loading.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+// Loads what the verifier asks about, through the verified class's loader.
+class LoadedHierarchy final : public ClassHierarchy {
+ public:
+  explicit LoadedHierarchy(Klass* verified) : verified_(verified) { hand_out(verified); }
+
+  const ClassFile& find(Symbol name) override { return *hand_out(load_class(verified_->loader(), name)); }
+
+  const ClassFile* super_of(const ClassFile& file) override {
+    const Klass* super = classes_.at(&file)->super();
+    return super != nullptr ? hand_out(super) : nullptr;
+  }
+
+  bool in_same_runtime_package(const ClassFile& other) override {
+    return verified_->in_same_runtime_package(classes_.at(&other));
+  }
+
+ private:
+  const ClassFile* hand_out(const Klass* klass) { return classes_.try_emplace(&klass->file(), klass).first->first; }
+
+  Klass* verified_;
+  std::unordered_map<const ClassFile*, const Klass*> classes_;
+};
+
+void run_verifier(Klass* klass) {
+  LoadedHierarchy hierarchy(klass);
+  try {
+    verify_class(klass->file(), hierarchy, options().use_stack_maps ? VerifyMode::by_version : VerifyMode::inference);
+  } catch (const ClassFileError& error) {
+    throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
+  }
+}
+
+bool is_virtual(const Method& method) {
+  return !method.flags().has(AccessFlags::static_ | AccessFlags::private_) && !method.is_constructor();
+}
+
+// A package-private method of another loader cannot be overridden, except through one that is not package-private.
+void constrain_overrides_of(const Klass* klass, const Klass* supertype) {
+  if (&supertype->loader() == &klass->loader()) return;
+  for (const Method& inherited : supertype->methods()) {
+    if (!is_virtual(inherited) || inherited.flags().is_package_private()) continue;
+    if (!needs_constraints(inherited.descriptor())) continue;
+    const Method* method = klass->find_method(inherited.name(), inherited.descriptor());
+    if (method != nullptr && is_virtual(*method)) constrain_override(*method, inherited);
+  }
+}
+
+// JVMS 5.4.2. An inherited method that implements an interface's is constrained when it is selected.
+void constrain_overrides(const Klass* klass) {
+  for (const Klass* super = klass->super(); super->super() != nullptr; super = super->super()) {
+    constrain_overrides_of(klass, super);
+  }
+  for (const Klass* interface : klass->all_interfaces()) constrain_overrides_of(klass, interface);
+}
+
+}  // namespace
+
+// Takes no lock: threads that race do the same checks, and none of them changes the class.
+// Linking a class of the boot loader allocates nothing, which KnownField relies on.
+void link_class(Klass* klass) {
+  if (klass->state.load(std::memory_order_acquire) != ClassState::loaded) return;
+  const bool is_checked = !klass->loader().is_boot() && !is_reflection_accessor(klass);
+  if (is_checked && Thread::current().is_native_stack_low()) throw_stack_overflow();
+  if (klass->super() != nullptr) link_class(klass->super());
+  for (Klass* interface : klass->interfaces()) link_class(interface);
+  if (is_checked) {
+    const HandleScope scope;
+    run_verifier(klass);
+    constrain_overrides(klass);
+  }
+  ClassState loaded = ClassState::loaded;
+  klass->state.compare_exchange_strong(loaded, ClassState::linked);
+}
+
+}  // namespace vm

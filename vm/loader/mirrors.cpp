@@ -1,0 +1,52 @@
+// Class objects, and the classes that have no class file.
+#include "loader/mirrors.hpp"
+
+#include "loader/module_table.hpp"
+#include "object/known_reflection.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm {
+namespace {
+
+constexpr size_t basic_type_count = static_cast<size_t>(BasicType::void_) + 1;
+
+Klass* class_of_mirrors = nullptr;
+std::array<Klass*, basic_type_count> primitive_classes{};
+
+}  // namespace
+
+Handle create_mirror(Klass* klass) {
+  if (class_of_mirrors == nullptr) return {};
+  const Handle mirror = new_mirror(klass, class_of_mirrors);
+  mirror.set_ref(known::class_loader, klass->loader().loader_object());
+  if (klass->is_array()) mirror.set_ref(known::class_component_type, klass->component_class()->mirror());
+  const ModuleRecord& module =
+      klass->is_array() ? module_of(klass->component_class()) : module_of_package(klass->loader(), klass->package());
+  // Without one yet, the definition of java.base fills the field, perhaps on another thread at this moment.
+  if (const Handle object = module.object()) mirror.set_ref(known::class_module, object);
+  return mirror;
+}
+
+void create_first_mirrors(Klass* class_class) {
+  const HandleScope scope;
+  class_of_mirrors = class_class;
+  for (size_t index = static_cast<size_t>(BasicType::boolean); index < basic_type_count; index++) {
+    const auto type = static_cast<BasicType>(index);
+    if (type != BasicType::reference) primitive_classes[index] = Klass::create_primitive(type);
+  }
+  for (Klass* klass : LoaderData::boot().classes()) create_mirror(klass);
+}
+
+Klass* primitive_class(BasicType type) { return primitive_classes[static_cast<size_t>(type)]; }
+
+// Of two racing threads' classes one is kept; nothing ever refers to the other.
+Klass* array_class_of(Klass* component) {
+  Klass* array = component->array_class.load(std::memory_order_acquire);
+  if (array != nullptr) return array;
+  const HandleScope scope;
+  Klass* made = Klass::create_array(component, known::Object, {known::Cloneable, known::Serializable});
+  create_mirror(made);
+  return component->array_class.compare_exchange_strong(array, made) ? made : array;
+}
+
+}  // namespace vm

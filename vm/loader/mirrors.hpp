@@ -1,0 +1,14 @@
+#pragma once
+
+#include "object/klass.hpp"
+
+namespace vm {
+
+// Gives the class its Class object, with its loader, module and component type. Before java.lang.Class is loaded
+// this does nothing and returns null.
+Handle create_mirror(Klass* klass);
+
+// Catches up with the classes that were loaded before `class_class`, and makes the primitive classes.
+void create_first_mirrors(Klass* class_class);
+
+}  // namespace vm

@@ -1,0 +1,103 @@
+#include "loader/selection.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "loader/access.hpp"
+#include "loader/constraints.hpp"
+#include "loader/members.hpp"
+#include "runtime/java_calls.hpp"
+
+namespace vm {
+namespace {
+
+// The nearest method like `resolved` in the class or its superclasses that has none of the flags.
+Method* find_in_classes(const Klass* klass, const Method& resolved, uint16_t excluded_flags) {
+  for (; klass != nullptr; klass = klass->super()) {
+    Method* method = klass->find_method(resolved.name(), resolved.descriptor());
+    if (method != nullptr && !method->flags().has(excluded_flags)) return method;
+  }
+  return nullptr;
+}
+
+std::string missing_implementation(const Klass* receiver, const Method& resolved) {
+  const Klass* holder = resolved.holder();
+  std::string method = resolved.to_string();
+  method.erase(method.find(' ') + 1, holder->external_name().size() + 1);
+  return format(
+      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",
+      receiver->external_name(), resolved.flags().is_abstract() ? "abstract " : "", method,
+      holder->is_interface() ? "interface" : "class", holder->external_name());
+}
+
+Method* select_default(Klass* receiver, const Method& resolved, Effort effort) {
+  std::vector<Method*> defaults = most_specific_interface_methods(receiver, resolved.name(), resolved.descriptor());
+  std::erase_if(defaults, [](const Method* method) { return method->flags().is_abstract(); });
+  if (defaults.size() == 1) return defaults.front();
+  if (defaults.empty()) {
+    return fail(effort, known::AbstractMethodError, [&] { return missing_implementation(receiver, resolved); });
+  }
+  return fail(effort, known::IncompatibleClassChangeError, [&] {
+    std::string message = "Conflicting default methods:";
+    for (const Method* method : defaults) {
+      message += format(" {}.{}", method->holder()->name().view(), method->name().view());
+    }
+    return message;
+  });
+}
+
+// `resolved` is public or private, as all that a selector can name are.
+Method* select(Klass* receiver, const Klass* named, Method* resolved) {
+  if (!receiver->is_subtype_of(named)) {
+    throw_new(known::IncompatibleClassChangeError, format("Class {} does not implement the requested interface {}",
+                                                          receiver->external_name(), named->external_name()));
+  }
+  if (resolved->flags().is_private()) return resolved;
+  Method* method = find_in_classes(receiver, *resolved, AccessFlags::static_ | AccessFlags::private_);
+  if (method == nullptr) method = select_default(receiver, *resolved, Effort::full);
+  if (named->is_interface() && !method->flags().is_public()) {
+    throw_new(known::IllegalAccessError, format("'{}'", method->to_string()));
+  }
+  if (method->flags().is_abstract()) throw_new(known::AbstractMethodError, missing_implementation(receiver, *resolved));
+  constrain_override(*method, *resolved);
+  return method;
+}
+
+bool may_call_special_in_interface(const Klass* from, const Klass* interface) {
+  const auto direct = from->interfaces();
+  return from == interface || std::find(direct.begin(), direct.end(), interface) != direct.end() ||
+         is_reflection_accessor(from);
+}
+
+}  // namespace
+
+Method* select_method(Klass* receiver, const Selector& selector) {
+  if (Method* method = receiver->find_selected(selector)) return method;
+  Method* method = select(receiver, selector.named_class(), selector.method());
+  receiver->add_selected(selector, method);
+  return method;
+}
+
+Method* select_special(Klass* from, Klass* named, Method* resolved, Effort effort) {
+  if (resolved->is_constructor()) return resolved;
+  if (from != nullptr && named->is_interface() && !may_call_special_in_interface(from, named)) {
+    return fail(effort, known::IncompatibleClassChangeError, [&] {
+      return format("Interface method reference: '{}', is in an indirect superinterface of {}", resolved->to_string(),
+                    from->external_name());
+    });
+  }
+  const bool is_super_call = from != nullptr && !named->is_interface() && from != named && from->is_subtype_of(named);
+  Klass* start = is_super_call ? from->super() : named;
+  Method* method = find_in_classes(start, *resolved, AccessFlags::static_);
+  if (method != nullptr && start->is_interface() && method->holder() != start && !method->flags().is_public()) {
+    method = nullptr;  // An interface inherits only Object's public methods.
+  }
+  if (method == nullptr) method = select_default(start, *resolved, effort);
+  if (method == nullptr) return nullptr;
+  if (method->flags().is_abstract()) {
+    return fail(effort, known::AbstractMethodError, [&] { return format("'{}'", method->to_string()); });
+  }
+  return method == resolved || from == nullptr || constrain_call(from, *method, effort) ? method : nullptr;
+}
+
+}  // namespace vm

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "loader/effort.hpp"
+#include "object/klass.hpp"
+
+namespace vm {
+
+// What an invokespecial in `from`, which may be null, runs. runtime/java_calls.hpp declares select_method.
+Method* select_special(Klass* from, Klass* named, Method* resolved, Effort effort);
+
+}  // namespace vm
