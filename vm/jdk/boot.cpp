@@ -18,6 +18,7 @@
 #include "object/known_reflection.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/thread.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {

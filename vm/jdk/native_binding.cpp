@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <stdexcept>
 #include <string>
 #include <unordered_map>
@@ -77,21 +78,27 @@ std::string mangled(std::string_view text) {
   return result;
 }
 
-void* find_in_libraries(Klass* holder, const std::string& name) {
-  LoaderData& loader = holder->loader();
-  if (loader.is_boot()) {
-    if (void* function = dlsym(libjava, name.c_str())) return function;
-  }
-  return call_java(known::loader_find_native, {loader.loader_object(), new_string(name)}).as<void*>();
-}
-
-void* find_by_name(const Method& method) {
-  const HandleScope scope;
+// The short name, then the one that tells overloads apart.
+std::array<std::string, 2> jni_names_of(const Method& method) {
   const std::string name = format("Java_{}_{}", mangled(method.holder()->name().view()), mangled(method.name().view()));
-  if (void* function = find_in_libraries(method.holder(), name)) return function;
   const std::string_view descriptor = method.descriptor().view();
   const std::string_view parameters = descriptor.substr(1, descriptor.size() - method.signature().result().size() - 2);
-  return find_in_libraries(method.holder(), format("{}__{}", name, mangled(parameters)));
+  return {name, format("{}__{}", name, mangled(parameters))};
+}
+
+// libjava is asked for both names first, because early in the boot the library cannot search yet.
+void* find_by_name(const Method& method) {
+  const HandleScope scope;
+  const LoaderData& loader = method.holder()->loader();
+  const std::array<std::string, 2> names = jni_names_of(method);
+  for (const std::string& name : names) {
+    if (void* function = loader.is_boot() ? dlsym(libjava, name.c_str()) : nullptr) return function;
+  }
+  for (const std::string& name : names) {
+    const Value address = call_java(known::loader_find_native, {loader.loader_object(), new_string(name)});
+    if (address.bits() != 0) return address.as<void*>();
+  }
+  return nullptr;
 }
 
 }  // namespace

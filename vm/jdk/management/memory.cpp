@@ -39,7 +39,7 @@ Handle bean_at(std::atomic<Ref*>& root, const auto& create) {
 // An undefined threshold tells the library that the pool has none.
 Handle pool_bean(Generation generation) {
   return bean_at(pool_roots[generation], [&] {
-    const Handle name = new_string(generation == young ? "Young Space" : "Old Gen");
+    const Handle name = new_string(generation == young ? "Young Gen" : "Old Gen");
     return call_java(known::create_pool_bean, {name, true, undefined, undefined});
   });
 }
