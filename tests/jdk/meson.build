@@ -1,0 +1,11 @@
+jdk_test_classes = custom_target('jdk test classes',
+  output: 'classes.stamp',
+  depfile: 'classes.stamp.d',
+  command: [compile_java, meson.current_source_dir() / 'java', '@OUTDIR@', '@OUTPUT@'],
+)
+jni_tour = shared_module('jni_tour', 'jni_tour.cpp', dependencies: dependency('threads'))
+run_jdk_test = ['run', '-cp', meson.current_build_dir()]
+
+test('JNI', vm_command, args: [run_jdk_test, 'JniTour', jni_tour], depends: jdk_test_classes, suite: 'jdk')
+test('thread control', vm_command, args: [run_jdk_test, 'ThreadControl'], depends: jdk_test_classes, suite: 'jdk')
+test('embedding', executable('embedder', 'embedder.cpp'), args: libjvm, suite: 'jdk')
