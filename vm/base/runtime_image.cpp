@@ -67,7 +67,7 @@ std::optional<std::vector<uint8_t>> RuntimeImage::read_class(std::string_view cl
   // libjimage copies a package's name into a buffer of 4096 bytes without a check.
   constexpr size_t longest_package = 4000;
   const size_t slash = class_name.rfind('/');
-  if (slash == std::string_view::npos || slash > longest_package) return std::nullopt;
+  if (slash > longest_package) return std::nullopt;  // Also without a slash.
   const char* module = module_of_package(std::string(class_name.substr(0, slash)).c_str());
   return module != nullptr ? read_class(module, class_name) : std::nullopt;
 }
