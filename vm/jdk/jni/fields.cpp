@@ -11,7 +11,7 @@ namespace {
 template <typename T>
 auto load(Handle object, const Field& field) {
   if constexpr (std::is_same_v<T, jobject>) {
-    return Handle(load<Ref>(object, field));
+    return Handle(std::atomic_ref(object->field<Ref>(field.offset)).load());
   } else {
     return std::atomic_ref(object->field<T>(field.offset)).load();
   }
