@@ -28,6 +28,13 @@ add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp'
 # The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
 command_sources = files(
   'tools/commands.cpp',
+  'tools/launcher/files.cpp',
+  'tools/launcher/launch.cpp',
+  'tools/launcher/launch_plan.cpp',
+  'tools/launcher/main_class_file.cpp',
+  'tools/launcher/main_method.cpp',
+  'tools/run.cpp',
+  'tools/verify.cpp',
 )
 
 subdir('vm')

@@ -1,1 +1,74 @@
-extern "C" [[gnu::visibility("default")]] int codelet_main(int, char**) { return 2; }
+#include "commands.hpp"
+
+#include <cstdio>
+#include <string_view>
+#include <vector>
+
+#include "base/build_facts.hpp"
+#include "base/build_kind.hpp"
+#include "base/format.hpp"
+#include "base/jdk_home.hpp"
+#include "base/option_error.hpp"
+#include "base/printable.hpp"
+
+namespace vm {
+namespace {
+
+struct Command {
+  const char* name;
+  int (*run)(Words);
+  const char* summary;
+};
+
+constexpr Command commands[] = {
+    {"run", run_command, "run a class, a jar, a module or a source file, and trace it"},
+    {"verify", verify_command, "check class files, folders and jars without running them"},
+};
+
+void print_help(FILE* stream) {
+  std::fputs("Codelet VM runs Java programs on a generated template interpreter.\n\n", stream);
+  std::fputs("Usage: vm COMMAND [options]\n       vm --help | --version\n\nCommands:\n", stream);
+  for (const Command& command : commands) std::fprintf(stream, "  %-10s%s\n", command.name, command.summary);
+  std::fputs("\n`vm COMMAND --help` describes a command.\n", stream);
+}
+
+int dispatch(Words words) {
+  if (words.empty()) {
+    print_help(stderr);
+    return 2;
+  }
+  const std::string& name = words.front();
+  if (name == "--help" || name == "-h" || name == "help") {
+    print_help(stdout);
+    return 0;
+  }
+  if (name == "--version" || name == "-version") {
+    std::printf("Codelet VM %s (%s build, for Java %d)\n", vm_version, is_product ? "product" : "non-product",
+                supported_release);
+    return 0;
+  }
+  for (const Command& command : commands) {
+    if (name == command.name) return command.run(words.subspan(1));
+  }
+  throw OptionError(
+      format("unknown command {0}.\n    To run a program, write `vm run {0}`. `vm --help` lists the commands.",
+             printable(name)));
+}
+
+int fail(const std::exception& error, int status) {
+  std::fprintf(stderr, "vm: %s\n", error.what());
+  return status;
+}
+
+}  // namespace
+}  // namespace vm
+
+extern "C" [[gnu::visibility("default")]] int codelet_main(int count, char** words) {
+  try {
+    return vm::dispatch(std::vector<std::string>(words + 1, words + count));
+  } catch (const vm::OptionError& error) {
+    return vm::fail(error, 2);
+  } catch (const std::runtime_error& error) {
+    return vm::fail(error, 1);
+  }
+}

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <stdexcept>
+#include <string>
+
+namespace vm {
+
+// The words after the subcommand's name.
+using Words = std::span<const std::string>;
+
+// Ends the command with status 1, as OptionError does with 2. The text is for the user.
+class CommandError : public std::runtime_error {
+ public:
+  using runtime_error::runtime_error;
+};
+
+// Each returns the exit status. A subcommand has a line here, in commands.cpp and in the top meson.build.
+int run_command(Words words);
+int verify_command(Words words);
+
+}  // namespace vm

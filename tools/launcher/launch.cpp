@@ -1,0 +1,98 @@
+#include "launch.hpp"
+
+#include <jni.h>
+#include <langinfo.h>
+#include <pthread.h>
+
+#include <algorithm>
+#include <clocale>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+
+#include "base/format.hpp"
+#include "base/memory.hpp"
+#include "main_method.hpp"
+
+namespace vm {
+namespace {
+
+// For the VM's own C++ frames and for native code, on top of -Xss.
+constexpr size_t native_stack_size = megabyte;
+
+bool is_ascii(const std::string& text) {
+  return std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
+}
+
+bool needs_more_than_ascii(const LaunchPlan& plan) {
+  std::error_code error;
+  return !std::all_of(plan.vm_options.begin(), plan.vm_options.end(), is_ascii) ||
+         !is_ascii(std::filesystem::current_path(error));
+}
+
+bool users_locale_is_ascii() {
+  const locale_t users = newlocale(LC_ALL_MASK, "", nullptr);
+  if (users == nullptr) return true;
+  const bool ascii = std::strcmp(nl_langinfo_l(CODESET, users), "ANSI_X3.4-1968") == 0;
+  freelocale(users);
+  return ascii;
+}
+
+// The library takes the encoding of file names from the booting thread's locale. In the C locale it could open no
+// path with an accent, so such a launch boots in UTF-8. The environment, which children inherit, stays as it is.
+void choose_boot_locale(const LaunchPlan& plan) {
+  if (needs_more_than_ascii(plan) && users_locale_is_ascii()) uselocale(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr));
+}
+
+int run_on_this_thread(const LaunchPlan& plan) {
+  std::vector<JavaVMOption> vm_options;
+  for (const std::string& word : plan.vm_options) vm_options.push_back({const_cast<char*>(word.c_str()), nullptr});
+  JavaVMInitArgs arguments{JNI_VERSION_10, static_cast<jint>(vm_options.size()), vm_options.data(), JNI_FALSE};
+
+  choose_boot_locale(plan);
+  JavaVM* java = nullptr;
+  JNIEnv* env = nullptr;
+  const jint created = JNI_CreateJavaVM(&java, reinterpret_cast<void**>(&env), &arguments);
+  if (created != JNI_OK) return created == JNI_EINVAL ? 2 : 1;
+
+  int status = 1;
+  try {
+    call_main_method(*env, plan);
+    status = env->ExceptionCheck() ? 1 : 0;
+  } catch (const CommandError& error) {
+    std::fprintf(stderr, "vm: %s\n", error.what());
+  }
+  java->DetachCurrentThread();  // Reports an uncaught exception.
+  java->DestroyJavaVM();
+  return status;
+}
+
+}  // namespace
+
+// The process's first thread has a stack whose size we cannot choose.
+int launch(const LaunchPlan& plan) {
+  struct Run {
+    const LaunchPlan& plan;
+    int status = 1;
+  } run{plan};
+  const auto body = [](void* data) -> void* {
+    auto& started = *static_cast<Run*>(data);
+    started.status = run_on_this_thread(started.plan);
+    return nullptr;
+  };
+
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, plan.stack_size + native_stack_size);
+  pthread_t thread{};
+  const int error = pthread_create(&thread, &attributes, body, &run);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    throw CommandError(
+        format("cannot start the main thread: {}.\n    Lower -Xss, or raise the limits of `ulimit`.", strerror(error)));
+  }
+  pthread_join(thread, nullptr);
+  return run.status;
+}
+
+}  // namespace vm

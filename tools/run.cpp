@@ -1,0 +1,50 @@
+#include <cstdio>
+
+#include "base/option_parser.hpp"
+#include "commands.hpp"
+#include "launcher/launch.hpp"
+
+namespace vm {
+namespace {
+
+constexpr const char* usage = R"(Usage: vm run [options] PROGRAM [arguments]
+
+PROGRAM is a class file, a class's name, a jar, a source file, or -m MODULE[/CLASS].
+Options end there: what follows belongs to the program.
+
+Options spelled as `java` spells them:
+  -cp PATH                where to find classes; DIR/* is every jar in DIR (default: $CLASSPATH)
+  -Dname=value            set a system property
+  -Xmx, -Xms, -XssSIZE    the largest heap, the first heap, and each thread's stack
+  -ea, -da[:NAME]         turn assertions on or off
+  -Xint                   only interpret
+  -noverify               verify by type inference, so that classes need no stack maps
+  -verbose:class|gc       report class loading or collections
+  -p, --add-opens, ...    the module options
+  @FILE                   read more options from FILE
+HotSpot's tuning flags (-XX:..., -server, -Xshare) are accepted and ignored.
+
+Options of this VM:
+)";
+
+constexpr const char* examples = R"(
+Examples:
+  vm run Hello.class
+  vm run -Xmx64m -cp 'lib/*' out/a/b/Main.class input.txt
+  vm run app.jar --port 8080
+  vm run --trace-bytecodes Hello.class
+  vm run --trace-at=5000 --trace-format=jsonl --trace-output=steps.jsonl Main
+
+The exit status is the program's; 1 for an uncaught exception or a program that cannot
+be started; 2 for a wrong command line.
+)";
+
+}  // namespace
+
+int run_command(Words words) {
+  if (const auto plan = plan_launch(words)) return launch(*plan);
+  std::printf("%s%s%s", usage, describe_vm_options().c_str(), examples);
+  return 0;
+}
+
+}  // namespace vm

@@ -1,0 +1,73 @@
+#include "base/jdk_home.hpp"
+
+#include <dlfcn.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <optional>
+
+#include "base/build_facts.hpp"
+#include "base/format.hpp"
+#include "base/option_error.hpp"
+#include "base/printable.hpp"
+
+namespace vm {
+namespace {
+
+namespace fs = std::filesystem;
+
+// From the line JAVA_VERSION="17.0.9" of the file `release`; 0 without one.
+int release_of(const fs::path& home) {
+  constexpr std::string_view key = "JAVA_VERSION=\"";
+  std::ifstream file(home / "release");
+  int release = 0;
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with(key)) continue;
+    const size_t start = key.size() + (line.compare(key.size(), 2, "1.") == 0 ? 2 : 0);  // Java 8 is "1.8".
+    std::from_chars(line.data() + start, line.data() + line.size(), release);
+  }
+  return release;
+}
+
+std::optional<std::string> fault_of(const fs::path& home) {
+  std::error_code error;
+  if (!fs::is_directory(home, error)) return "there is no such folder";
+  const int release = release_of(home);
+  if (release == 0) return "it has no `release` file that gives its version";
+  if (release != supported_release) return format("it is Java {}", release);
+  for (const char* part : {"lib/modules", "lib/libjava.so", "lib/libjimage.so"}) {
+    if (!fs::exists(home / part, error)) return format("it has no {}", part);
+  }
+  return std::nullopt;
+}
+
+std::string checked(const fs::path& home) {
+  if (const auto fault = fault_of(home)) {
+    throw OptionError(
+        format("cannot use the JDK at {0}: {1}.\n    Pass --jdk with the home of a JDK {2}, which holds bin/ and lib/. "
+               "On Debian, install openjdk-{2}-jdk-headless.",
+               printable(home.native()), *fault, supported_release));
+  }
+  return fs::canonical(home);
+}
+
+// The `java` launcher does not tell the VM its home, but its own library lies in HOME/lib.
+std::optional<fs::path> launcher_home() {
+  Dl_info library{};
+  const void* launch = dlsym(RTLD_DEFAULT, "JLI_Launch");
+  if (launch == nullptr || dladdr(launch, &library) == 0) return std::nullopt;
+  return fs::weakly_canonical(library.dli_fname).parent_path().parent_path();
+}
+
+}  // namespace
+
+std::string find_jdk(const std::string& requested) {
+  if (!requested.empty()) return checked(requested);
+  if (const auto home = launcher_home()) return checked(*home);
+  if (const char* home = std::getenv("JAVA_HOME"); home != nullptr && !fault_of(home)) return fs::canonical(home);
+  return checked(default_jdk);
+}
+
+}  // namespace vm

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/options.hpp"
+
+namespace vm {
+
+// One use of an option.
+struct OptionUse {
+  std::string word;  // As the user wrote it.
+  std::string value;
+};
+
+enum class OptionValue { none, required, optional };
+
+// An option with two dashes takes its value after "=". With one dash, the value is the rest of the word.
+struct OptionRow {
+  std::string_view name;
+  OptionValue value;
+  void (*apply)(Options& chosen, const OptionUse& use);  // Throws OptionError.
+  const char* value_name = "";
+  const char* help = nullptr;  // Null leaves it out of the help.
+
+  bool is_long() const { return name.starts_with("--"); }
+};
+
+// Where two rows match a word, the first counts.
+std::span<const OptionRow> option_table();
+
+}  // namespace vm

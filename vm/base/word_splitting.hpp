@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vm {
+
+// Splits an environment variable at white space. Quotes keep a word together. Throws OptionError.
+std::vector<std::string> split_variable(std::string_view name, std::string_view text);
+
+// Splits the bytes of an @argfile as `java` does: # starts a comment, a quote ends with its line, and inside quotes a
+// backslash escapes a character or continues the line. A byte order mark selects UTF-8 or UTF-16.
+std::vector<std::string> split_argument_file(std::string_view bytes);
+
+}  // namespace vm
