@@ -33,7 +33,7 @@ class ClassFileParser {
     } catch (const ByteReader::Overrun&) {
       reject("java/lang/ClassFormatError", vm::format("is truncated: it ends after {} bytes", file_.bytes.size()));
     } catch (const Malformed& error) {
-      reject("java/lang/ClassFormatError", "is malformed: " + printable(error.problem));
+      reject("java/lang/ClassFormatError", "is malformed: " + escaped(error.problem));
     }
   }
 
@@ -46,7 +46,7 @@ class ClassFileParser {
     std::string_view name = options_.name_for_errors;
     if (name.empty() && file_.name) name = file_.name.view();
     throw ClassFileError(java_class, name.empty() ? "The class file " + predicate
-                                                  : vm::format("The class file of {} {}", printable(name), predicate));
+                                                  : vm::format("The class file of {} {}", escaped(name), predicate));
   }
 
   void parse_version() {

@@ -35,7 +35,7 @@ std::string floating_text(Float value) {
 
 std::string quoted(std::string_view modified_utf8) {
   std::string text = "\"";
-  for (const char letter : printable(modified_utf8)) {
+  for (const char letter : escaped(modified_utf8)) {
     if (letter == '"') text += '\\';
     text += letter;
   }
@@ -44,7 +44,7 @@ std::string quoted(std::string_view modified_utf8) {
 
 std::string member_text(const ConstantPool& pool, uint16_t index) {
   const auto [name, descriptor] = pool.name_and_type(index);
-  return printable(name.view()) + (descriptor.view()[0] == '(' ? "" : "/") + printable(descriptor.view());
+  return escaped(name.view()) + (descriptor.view()[0] == '(' ? "" : "/") + escaped(descriptor.view());
 }
 
 std::string operands_text(const ConstantPool& pool, const Instruction& instruction) {
@@ -84,7 +84,7 @@ std::string operands_text(const ConstantPool& pool, const Instruction& instructi
 
 }  // namespace
 
-std::string printable(std::string_view modified_utf8) {
+std::string escaped(std::string_view modified_utf8) {
   const auto is_plain = [](char letter) { return letter >= ' ' && letter <= '~' && letter != '\\'; };
   if (std::all_of(modified_utf8.begin(), modified_utf8.end(), is_plain)) return std::string(modified_utf8);
   const std::u16string units = decode_modified_utf8(modified_utf8);
@@ -116,12 +116,11 @@ std::string constant_text(const ConstantPool& pool, uint16_t index) {
     case Tag::double_: return floating_text(std::bit_cast<double>(pool.bits(index)));
     case Tag::string: return quoted(pool.string(index));
     case Tag::class_:
-    case Tag::method_type: return vm::format("<{}>", printable(pool.text(pool.first_word(index))));
+    case Tag::method_type: return vm::format("<{}>", escaped(pool.text(pool.first_word(index))));
     case Tag::field_ref:
     case Tag::method_ref:
     case Tag::interface_method_ref:
-      return vm::format("<{}.{}>", printable(pool.class_name(pool.class_index(index)).view()),
-                        member_text(pool, index));
+      return vm::format("<{}.{}>", escaped(pool.class_name(pool.class_index(index)).view()), member_text(pool, index));
     case Tag::method_handle: {
       const auto [kind, member] = pool.method_handle(index);
       return vm::format("<{} {}", handle_kinds[kind - 1], constant_text(pool, member).substr(1));

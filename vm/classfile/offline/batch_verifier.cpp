@@ -26,7 +26,7 @@ bool is_never_loaded(const std::string& entry) {
          std::strtol(&entry[versions.size()], nullptr, 10) > subject_options.newest_version - version_of_release_0;
 }
 
-std::string shown(Symbol class_name) { return printable(with_dots(class_name.view())); }
+std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
 
 }  // namespace
 
@@ -70,18 +70,7 @@ void BatchVerifier::add_package_root(const ClassSource& source, const ClassFile&
 
 void BatchVerifier::add_class_path(const std::string& paths) {
   std::istringstream in(paths);
-  for (std::string path; std::getline(in, path, ':');) {
-    if (fs::path(path).filename() != "*") {
-      class_path_.emplace_back(jdk_, path.empty() ? "." : path);
-      continue;
-    }
-    const ClassSource folder(jdk_, fs::path(path).replace_filename("."));
-    std::set<std::string> jars;
-    for (const fs::directory_entry& each : fs::directory_iterator(folder.root())) {
-      if (each.path().extension() == ".jar" && each.is_regular_file()) jars.insert(each.path());
-    }
-    for (const std::string& jar : jars) class_path_.emplace_back(jdk_, jar);
-  }
+  for (std::string path; std::getline(in, path, ':');) class_path_.emplace_back(jdk_, path.empty() ? "." : path);
 }
 
 void BatchVerifier::add_fault(const std::string& location, const ClassFileError& error) {
@@ -124,7 +113,7 @@ void BatchVerifier::verify(const Group& group, const Subject& subject) {
       add_fault(subject.location, error);
     } catch (const MissingClass& missing) {
       report_.missing[shown(missing.name)].push_back(shown(file.name) +
-                                                     (method != nullptr ? "." + printable(method->name.view()) : ""));
+                                                     (method != nullptr ? "." + escaped(method->name.view()) : ""));
     }
   };
   attempt(nullptr);

@@ -36,7 +36,7 @@ class BatchVerifier {
   BatchVerifier(std::string jdk, VerifyMode mode);
 
   void add_subjects(const std::string& path);
-  void add_class_path(const std::string& paths);  // With colons, and `folder/*` for a folder's jars.
+  void add_class_path(const std::string& paths);  // Separated by colons.
   BatchReport run();
 
  private:

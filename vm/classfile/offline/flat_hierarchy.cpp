@@ -9,7 +9,7 @@
 namespace vm {
 namespace {
 
-std::string shown(Symbol class_name) { return printable(with_dots(class_name.view())); }
+std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
 
 bool is_virtual(const MethodInfo& method) {
   return !method.flags.has(AccessFlags::static_ | AccessFlags::private_) && method.name != "<init>"_symbol;
@@ -57,8 +57,8 @@ void FlatHierarchy::check_supertypes() {
       if (inherited.flags.is_package_private() && !in_same_runtime_package(*super)) continue;
       for (const MethodInfo& own : subject_.methods) {
         if (own.name != inherited.name || own.descriptor != inherited.descriptor || !is_virtual(own)) continue;
-        refuse(vm::format("overrides the final method {}.{}{}", shown(super->name), printable(own.name.view()),
-                          printable(own.descriptor.view())));
+        refuse(vm::format("overrides the final method {}.{}{}", shown(super->name), escaped(own.name.view()),
+                          escaped(own.descriptor.view())));
       }
     }
   }

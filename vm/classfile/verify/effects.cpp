@@ -253,19 +253,21 @@ class Effects {
            constant_text(pool_, index), types_.current().text(), receiver.text());
   }
 
-  bool declares_field() const {
+  // Before super(...), a constructor may set the fields that its class declares. Old files need only name the class.
+  bool may_be_set_early() const {
+    if (member_class() != state_.file.name) return false;
     const NameAndType wanted = pool_.name_and_type(instruction_.pool_index());
-    const std::vector<FieldInfo>& fields = state_.file.fields;
-    return member_class() == state_.file.name && std::any_of(fields.begin(), fields.end(), [&](const FieldInfo& field) {
-             return field.name == wanted.name && field.descriptor == wanted.descriptor;
-           });
+    const auto is_it = [&](const FieldInfo& field) {
+      return field.name == wanted.name && field.descriptor == wanted.descriptor;
+    };
+    return state_.file.major_version < 50 || std::any_of(state_.file.fields.begin(), state_.file.fields.end(), is_it);
   }
 
   void access_field() {
     const Type type = types_.signature(instruction_.pool_index()).result;
     const bool is_put = code_ == B::putstatic || code_ == B::putfield;
     if (is_put) pop(type);
-    if (code_ == B::putfield && peek().is(Kind::uninitialized_this) && declares_field()) {
+    if (code_ == B::putfield && peek().is(Kind::uninitialized_this) && may_be_set_early()) {
       pop_reference();
     } else if (code_ >= B::getfield) {
       check_protected_access(pop(Type(member_class())));

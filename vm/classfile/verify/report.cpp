@@ -54,8 +54,8 @@ std::string frame_text(std::string_view title, const Frame& frame) {
 }
 
 std::string report(const MethodState& state, const Rejection& rejection) {
-  std::string text = printable(vm::format("{}.{}{}", with_dots(state.file.name.view()), state.method.name.view(),
-                                          state.method.descriptor.view()));
+  std::string text = escaped(vm::format("{}.{}{}", with_dots(state.file.name.view()), state.method.name.view(),
+                                        state.method.descriptor.view()));
   if (state.bci) {
     text += vm::format(" at bci {}", *state.bci);
     const int line = line_number_at(state.file.pool, state.code, *state.bci);

@@ -33,7 +33,7 @@ std::string Type::text() const {
   }
   std::string names;
   all_names([&](Symbol each) {
-    names += (names.empty() ? "" : " or ") + printable(source_name_of_class(each.view()));
+    names += (names.empty() ? "" : " or ") + escaped(source_name_of_class(each.view()));
     return true;
   });
   return names;

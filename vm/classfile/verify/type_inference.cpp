@@ -65,9 +65,7 @@ class TypeInference {
   // Each jsr and ret starts a block, since a return combines their saved frames.
   void find_blocks() {
     for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
-      state_.bci = bci;
       const Instruction instruction = code_.at(bci);
-      check_operands(state_, instruction);
       instruction.for_each_target([&](uint32_t target) { starts_block_[target] = true; });
       const Flow flow = info(instruction.code()).flow;
       if (flow == Flow::subroutine) subroutines_[instruction.branch_target()].calls.push_back(bci);
@@ -210,6 +208,11 @@ class TypeInference {
 
 void infer_types(MethodState& state) {
   find_instructions(state);
+  for (uint32_t bci = 0; bci < state.code.bytes.size(); bci = state.code.at(bci).next_bci()) {
+    state.bci = bci;
+    check_operands(state, state.code.at(bci));
+  }
+  state.bci.reset();
   TypeInference(state).run();
 }
 

@@ -1,0 +1,118 @@
+#include <boost/program_options.hpp>
+#include <cstdio>
+
+#include "base/format.hpp"
+#include "base/jdk_home.hpp"
+#include "base/option_error.hpp"
+#include "base/printable.hpp"
+#include "classfile/offline/batch_verifier.hpp"
+#include "commands.hpp"
+#include "launcher/files.hpp"
+
+namespace vm {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr const char* usage = R"(Usage: vm verify [options] PATH...
+
+Checks the format and the types of classes without running them, and reports every bad method.
+A PATH is a class file, a folder or a jar.
+
+Options:
+  -cp PATH      where to find the classes that these need; DIR/* is every jar in DIR
+  -noverify     infer the types and ignore stack maps, as `vm run -noverify` does
+  --jdk DIR     the JDK whose classes these use
+
+Examples:
+  vm verify Generated.class
+  vm verify -cp 'lib/*' out app.jar
+
+The exit status is 1 for a fault or a path that cannot be read, and 2 for a wrong command line.
+A missing dependency is reported, but is not a fault.
+)";
+
+struct Request {
+  std::vector<std::string> paths;
+  std::vector<std::string> class_paths;
+  std::string jdk;
+  bool infer = false;
+  bool help = false;
+};
+
+Request parse_request(Words words) {
+  Request request;
+  po::options_description known;
+  auto add = known.add_options();
+  add("path", po::value(&request.paths));
+  add("cp,classpath,class-path", po::value(&request.class_paths));
+  add("jdk", po::value(&request.jdk));
+  add("noverify", po::bool_switch(&request.infer));
+  add("help,h", po::bool_switch(&request.help));
+  po::positional_options_description positional;
+  positional.add("path", -1);
+  namespace style = po::command_line_style;
+  try {
+    po::variables_map values;
+    po::command_line_parser parser(std::vector<std::string>(words.begin(), words.end()));
+    parser.options(known).positional(positional);
+    po::store(parser.style((style::default_style | style::allow_long_disguise) & ~style::allow_guessing).run(), values);
+    po::notify(values);
+  } catch (const po::error& error) {
+    throw OptionError(vm::format("{}.\n    `vm verify --help` lists the options.", printable(error.what())));
+  }
+  if (request.paths.empty() && !request.help) {
+    throw OptionError("there is nothing to verify.\n    Name a class file, a folder or a jar.");
+  }
+  return request;
+}
+
+std::string counted(size_t count, const char* one, const char* many) {
+  return vm::format("{} {}", count, count == 1 ? one : many);
+}
+
+std::string report_text(const BatchReport& report) {
+  std::string text;
+  for (const BatchReport::Fault& fault : report.faults) {
+    text += vm::format("{}: {}: {}\n\n", printable(fault.location), fault.error, fault.message);
+  }
+  for (const auto& [name, users] : report.missing) {
+    const std::string others = users.size() > 1 ? vm::format(" and {} more", users.size() - 1) : "";
+    text += vm::format("missing: {}, needed to check {}{}\n", name, users.front(), others);
+  }
+  if (!report.missing.empty()) text += "Name the folders or jars that hold the missing classes with -cp.\n\n";
+  return text + vm::format("{}, {}: {}, {}\n", counted(report.classes, "class", "classes"),
+                           counted(report.methods, "method", "methods"),
+                           counted(report.faults.size(), "fault", "faults"),
+                           counted(report.missing.size(), "missing class", "missing classes"));
+}
+
+}  // namespace
+
+int verify_command(Words words) {
+  const Request request = parse_request(words);
+  if (request.help) {
+    std::fputs(usage, stdout);
+    return 0;
+  }
+  BatchVerifier verifier(find_jdk(request.jdk), request.infer ? VerifyMode::inference : VerifyMode::by_version);
+  bool all_were_read = true;
+  for (const std::string& path : request.paths) {
+    try {
+      verifier.add_subjects(path);
+    } catch (const std::runtime_error& error) {
+      std::fprintf(stderr, "vm: %s\n", printable(error.what()).c_str());
+      all_were_read = false;
+    }
+  }
+  try {
+    for (const std::string& paths : request.class_paths) verifier.add_class_path(expand_class_path(paths));
+  } catch (const std::runtime_error& error) {
+    throw CommandError(vm::format("{}.\n    Correct it, or take it out of -cp.", printable(error.what())));
+  }
+  const BatchReport report = verifier.run();
+  std::fputs(report_text(report).c_str(), stdout);
+  return all_were_read && report.faults.empty() ? 0 : 1;
+}
+
+}  // namespace vm
