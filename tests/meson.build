@@ -1,1 +1,40 @@
+asm_jar = '/usr/share/java/asm.jar'
+test_includes = [vm_includes, include_directories('.')]
+test_dependencies = [vm_dependencies, cpp.find_library('Catch2WithMain', static: true)]
+# Catch2 compiles much faster unoptimised.
+test_options = ['optimization=0']
 
+test_support = static_library('support', 'support/process.cpp', 'support/scratch.cpp',
+  include_directories: test_includes,
+  cpp_args: [
+    '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
+    '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  ],
+  override_options: test_options,
+  build_by_default: false,
+)
+
+# Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
+# Its tests link the layers given here, and base.
+foreach folder, layers : {
+  'base': [],
+  'classfile': [vm_layers['classfile']],
+  'codegen': [vm_layers['arch'], vm_layers['codegen']],
+  'command': [],
+  'generated': [],
+  'programs': [],
+}
+  test_classes = []
+  subdir(folder)
+  tests = executable(folder + '_tests', get_variable(folder + '_tests'),
+    include_directories: test_includes,
+    link_with: [test_support, layers, vm_layers['base']],
+    dependencies: test_dependencies,
+    link_args: vm_link_arguments,
+    override_options: test_options,
+    build_by_default: false,
+  )
+  test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
+endforeach
+
+subdir('jdk')

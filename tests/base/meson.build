@@ -1,0 +1,1 @@
+base_tests = files('base_test.cpp', 'layering_test.cpp', 'options_test.cpp')

@@ -1,0 +1,9 @@
+classfile_tests = files(
+  'assembler.cpp',
+  'class_builder.cpp',
+  'class_file_test.cpp',
+  'damage_test.cpp',
+  'message_test.cpp',
+  'small_library.cpp',
+  'verifier_test.cpp',
+)

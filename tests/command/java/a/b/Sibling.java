@@ -1,0 +1,7 @@
+package a.b;
+
+class Sibling {
+    static String greeting() {
+        return "hello";
+    }
+}

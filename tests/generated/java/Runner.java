@@ -1,0 +1,59 @@
+import java.io.File;
+import java.lang.invoke.CallSite;
+import java.lang.invoke.ConstantCallSite;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.util.Arrays;
+
+/** Runner FOLDER [CLASS...] runs the generated classes in a folder, which is on the class path too. */
+public final class Runner {
+    /** What RandomGenerator's classes extend. */
+    public abstract static class RandomCase implements Runnable {
+        public abstract long body(int i, long j, float f, double d, Box first, Box second);
+
+        /** A few cases run long enough to count as hot. */
+        @Override
+        public void run() {
+            String name = getClass().getName();
+            int rounds = name.endsWith("07") || name.endsWith("08") ? 1200 : 8;
+            for (int round = 0; round < rounds; round++) {
+                Box first = new Box(round + 1);
+                Box second = round % 4 == 3 ? first : new Box.Sub(-round);
+                first.fieldL = second;
+                first.arrayL[1] = round % 8 == 5 ? null : second;
+                Box.resetStatics(first);
+                try {
+                    Log.value(body(round % 5 - 1, Edges.LONGS[round % Edges.LONGS.length], round * 0.75f,
+                            Edges.DOUBLES[round % Edges.DOUBLES.length], first, round % 8 == 6 ? null : second));
+                } catch (RuntimeException exception) {
+                    Log.caught(exception);
+                }
+                first.logEverything();
+                second.logEverything();
+            }
+            Log.report(name);
+        }
+    }
+
+    private Runner() {}
+
+    public static CallSite link(MethodHandles.Lookup lookup, String name, MethodType type)
+            throws ReflectiveOperationException {
+        return new ConstantCallSite(lookup.findStatic(lookup.lookupClass(), name, type));
+    }
+
+    public static void main(String[] arguments) throws ReflectiveOperationException {
+        String[] names = arguments.length > 1 ? Arrays.copyOfRange(arguments, 1, arguments.length)
+                                              : new File(arguments[0]).list();
+        Arrays.sort(names);
+        for (String file : names) {
+            if (file.contains("$")) {
+                continue;
+            }
+            String name = file.replace(".class", "");
+            System.out.println(name); // Names the case if it ends the process.
+            Log.start();
+            ((Runnable) Class.forName(name).getConstructor().newInstance()).run();
+        }
+    }
+}

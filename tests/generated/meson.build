@@ -1,0 +1,7 @@
+generated_tests = files('generated_test.cpp')
+
+test_classes += custom_target('generated_classes',
+  output: 'classes.stamp',
+  depfile: 'classes.stamp.d',
+  command: [compile_java, meson.current_source_dir(), '@OUTDIR@', '@OUTPUT@', '-XDstringConcat=inline', '-cp', asm_jar],
+)

@@ -1,0 +1,60 @@
+// Each Java file in this folder is a test case: it must print and exit as it does on HotSpot, folded and plain.
+// A first line can give flags for both VMs, and flags for one more run of ours:
+//   // flags: -Xmx8m; also with: --gc-stress=100
+
+#include <catch2/catch.hpp>
+#include <set>
+#include <sstream>
+
+#include "support/process.hpp"
+#include "support/scratch.hpp"
+
+namespace vm::test {
+namespace {
+
+Command flags_after(const std::string& line, const std::string& key) {
+  const size_t found = line.find(key);
+  if (!line.starts_with("//") || found == std::string::npos) return {};
+  const size_t start = found + key.size();
+  std::istringstream text(line.substr(start, line.find(';', start) - start));
+  Command flags;
+  for (std::string flag; text >> flag;) flags.push_back(flag);
+  return flags;
+}
+
+Outcome run_in_new_folder(const Command& command) { return run(command, Scratch().path()); }
+
+void compare_with_hotspot() {
+  const std::string name = Catch::getResultCapture().getCurrentTestName();
+  const std::string source = read_file(in_source("tests/programs/" + name + ".java"));
+  const std::string first_line = source.substr(0, source.find('\n'));
+  const Command program = Command{"-Xmx256m"} + flags_after(first_line, " flags:") +
+                          Command{"-cp", in_build("tests/programs:") + asm_jar, name};
+
+  const Outcome expected = run_in_new_folder(hotspot() + program);
+  INFO("HotSpot's errors: " << expected.errors);
+  REQUIRE(!expected.output.empty());
+
+  const std::set<Command> modes{{}, {"--no-fold"}, flags_after(first_line, " also with:")};
+  for (const Command& mode : modes) {
+    const Outcome ours = run_in_new_folder(vm_run() + mode + program);
+    CAPTURE(mode, ours.errors);
+    CHECK(difference(ours.output, expected.output) == "");
+    CHECK(ours.status == expected.status);
+  }
+}
+
+const bool registered = [] {
+  std::set<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(in_source("tests/programs"))) {
+    if (file.path().extension() == ".java") names.insert(file.path().stem());
+  }
+  for (const std::string& name : names) {
+    const Catch::AutoReg registration(Catch::makeTestInvoker(compare_with_hotspot), CATCH_INTERNAL_LINEINFO, "",
+                                      {name});
+  }
+  return true;
+}();
+
+}  // namespace
+}  // namespace vm::test

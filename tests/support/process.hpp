@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace vm::test {
+
+using Command = std::vector<std::string>;
+
+Command operator+(Command first, const Command& second);
+
+struct Outcome {
+  int status;  // 128 and more for a signal.
+  std::string output;
+  std::string errors;
+};
+
+// Runs without the variables that Java reads; start the command with `env` to set some. A hung process is killed.
+Outcome run(const Command& command, const std::filesystem::path& folder = ".", const std::string& input = "");
+
+// `vm run`, HotSpot's `java`, and a tool of the JDK such as javac.
+Command vm_run();
+Command hotspot();
+std::string jdk_tool(const std::string& name);
+
+std::string in_build(const std::string& path);
+std::string in_source(const std::string& path);
+inline const std::string asm_jar = "/usr/share/java/asm.jar";
+
+// "" if the texts are equal, and otherwise the first few lines that are not.
+std::string difference(const std::string& ours, const std::string& expected);
+
+}  // namespace vm::test
