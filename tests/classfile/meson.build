@@ -6,4 +6,5 @@ classfile_tests = files(
   'message_test.cpp',
   'small_library.cpp',
   'verifier_test.cpp',
+  'verify_command_test.cpp',
 )
