@@ -55,7 +55,7 @@ class BuiltinIndex {
 struct Natives : BuiltinIndex {
   Natives()
       : BuiltinIndex({lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(),
-                      method_handle_builtins()}) {}
+                      method_handle_builtins(), reflection_builtins()}) {}
 };
 
 struct Intrinsics : BuiltinIndex {

@@ -107,6 +107,7 @@ Klass* Klass::create_array(Klass* component, Klass* object, std::vector<Klass*> 
   klass->shape = type == BasicType::reference ? Shape::reference_array : Shape::primitive_array;
   klass->element_type = type;
   klass->element_shift = static_cast<uint8_t>(std::countr_zero(size_of(type)));
+  if (type == BasicType::boolean) klass->element_mask = 1;
   klass->component = low_address(component);
   klass->package_ = component->package_;
   klass->flags_.bits = (component->flags_.bits & AccessFlags::public_) | AccessFlags::abstract | AccessFlags::final_;
@@ -202,9 +203,7 @@ Klass* Klass::of_mirror(Handle mirror) { return from_low<Klass>(mirror.get<LowAd
 
 size_t Object::size() {
   const Klass* type = klass();
-  if (type->is_array()) {
-    return align_up(elements_offset + (static_cast<size_t>(length()) << type->element_shift), object_alignment);
-  }
+  if (type->is_array()) return type->array_size(length());
   return type->shape == Shape::mirror ? field<uint32_t>(known::class_size) : type->instance_size;
 }
 

@@ -49,6 +49,7 @@ struct KlassHeader {
   Shape shape = Shape::plain;
   uint8_t element_shift = 0;  // Log2 of an array element's size.
   BasicType element_type = BasicType::void_;
+  uint32_t element_mask = ~0U;  // The bits of a value that an array keeps.
   uint32_t supertype_offset = 0;
   LowAddress component = 0;    // Of an array class.
   LowAddress mirror_cell = 0;  // The root that holds the Class object.
@@ -106,6 +107,9 @@ class Klass : public KlassHeader {
   std::span<Klass* const> interfaces() const { return interfaces_; }
   std::span<Klass* const> all_interfaces() const { return all_interfaces_; }  // Inherited ones too, once each.
   Klass* component_class() const { return from_low<Klass>(component); }
+  size_t array_size(size_t length) const {
+    return align_up(Object::elements_offset + (length << element_shift), object_alignment);
+  }
   Klass* element_class();  // Through all dimensions; this class if it is no array.
 
   bool is_subtype_of(const Klass* other) const {

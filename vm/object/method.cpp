@@ -1,5 +1,6 @@
 #include "object/method.hpp"
 
+#include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
 #include "object/klass.hpp"
@@ -19,10 +20,9 @@ Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
       holder_(holder),
       info_(&info),
       linker_(linker) {
-  // NOLINTBEGIN(clang-diagnostic-invalid-offsetof)
-  static_assert(offsetof(Method, entry_) == entry_offset);
-  static_assert(offsetof(Method, argument_slots_) == argument_slots_offset);
-  // NOLINTEND(clang-diagnostic-invalid-offsetof)
+  guarantee(low_address(&entry_) == low_address(this) + entry_offset &&
+                low_address(&argument_slots_) == low_address(this) + argument_slots_offset,
+            "generated code has the wrong offsets for a Method");
 }
 
 const ConstantPool& Method::pool() const { return holder_->file().pool; }

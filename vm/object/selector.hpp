@@ -11,6 +11,8 @@ namespace vm {
 // invokevirtual that resolves to an interface's method. Its address is the key. See Klass::selector_for.
 class Selector : public LowAllocated {
  public:
+  static constexpr uint32_t method_offset = 4;
+
   Selector(Klass* named_class, Method* method) : named_class_(low_address(named_class)), method_(low_address(method)) {}
 
   Klass* named_class() const { return from_low<Klass>(named_class_); }  // The receiver must be one.

@@ -63,7 +63,7 @@ Slot builtin(Slot* arguments, Method* /*method*/) {
 
 // Supplied by the JDK layer, and asked at a method's first call.
 
-// The invoker for a native method: a Builtin's, or the one that calls JNI. Throws UnsatisfiedLinkError.
+// The invoker for a native method: a Builtin's, or the one that calls JNI.
 NativeInvoker bind_native(Method* method);
 // A Builtin that does faster what a method's bytecode does, or null.
 NativeInvoker find_intrinsic(const Method& method);

@@ -12,7 +12,14 @@ struct Frame {
   static constexpr int caller_frame_slot = -2;
   static constexpr uint32_t link_slots = 2;
 
+  static FrameAnchor caller_anchor(const Slot* slots) {
+    return {static_cast<LowAddress>(slots[return_address_slot]), FrameState::calling,
+            std::bit_cast<Slot*>(slots[caller_frame_slot])};
+  }
+
   int bci() const;  // 0 in a native.
+  bool is_in_stream() const { return state != FrameState::entering && state != FrameState::native; }
+  void visit_roots(RootVisitor& visitor) const;
   bool has_started() const { return state != FrameState::entering; }
 
   Method* method;
@@ -43,6 +50,9 @@ class FrameIterator {
   const EntryRecord* entry_;
   Unstarted unstarted_;
 };
+
+// Where the frame of a call from C++ may start: past the frames that the thread has.
+Slot* java_stack_top(const Thread& thread);
 
 // Supplied by the interpreter, for frames that are in a stream.
 Method* method_at(LowAddress position);

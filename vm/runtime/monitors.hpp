@@ -8,11 +8,13 @@
 namespace vm {
 
 // `object` is not null. Those that need its lock throw IllegalMonitorStateException without it.
-// `flags` is 0 or LockEntry::from_jni.
+// `flags` are a LockEntry's.
 void lock_object(Handle object, uint32_t flags = 0);
 void unlock_object(Handle object);
 // The same without the exception: false if the lock was not held.
 bool try_unlock_object(Handle object);
+// `entry` is on the current thread's lock stack.
+void unlock_entry(LockEntry* entry);
 // Object.wait, with its checks of the time and of interruption. 0 is no limit.
 void wait_on_object(Handle object, int64_t milliseconds);
 void notify_one(Handle object);

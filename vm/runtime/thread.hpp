@@ -43,10 +43,12 @@ struct EntryRecord {
 // A thread holds a lock exactly while the object is on its lock stack.
 struct LockEntry {
   static constexpr uint32_t recursive = 1;  // An entry below holds the same object.
-  static constexpr uint32_t from_jni = 2;   // No frame is responsible for it.
+  static constexpr uint32_t from_jni = 2;
+  static constexpr uint32_t for_method = 4;  // Taken on entry to a synchronized method.
+  static constexpr uint32_t frame_mask = ~7U;
 
   Ref object;
-  uint32_t flags;
+  uint32_t flags;  // With the low bits of the address of the Java frame that took the lock, if one did.
 };
 
 // The part of a Thread that generated code reads and writes.
@@ -115,6 +117,7 @@ class Thread : public ThreadContext {
   }
   // Runs `action` on this thread when it next polls in Java code, where it may throw. By any running thread.
   void run_at_next_poll(std::function<void()> action);
+  bool has_poll_actions() const { return has_poll_actions_; }
   void run_poll_actions();
 
   // Wakes the thread from sleep, wait and park, once Java has set `interrupted`.

@@ -1,0 +1,364 @@
+// rbx stream, rbp frame, r15 thread, r12 heap base, rax and xmm0 top of stack.
+// rcx, rdx and xmm3 are this file's own, which is how division and shifts change no other register.
+// rsp does not move while bytecode runs, and is aligned for calls to C.
+#include "interp/macro_assembler.hpp"
+
+#include <asmjit/x86.h>
+
+#include <array>
+#include <limits>
+
+#include "base/fatal.hpp"
+#include "codegen/code_buffer.hpp"
+
+namespace vm {
+namespace {
+
+namespace x86 = asmjit::x86;
+namespace Inst = x86::Inst;
+
+bool is_wide(BasicType type) { return size_of(type) == 8; }
+bool is_float_register(Reg reg) { return reg >= Reg::float_tos; }
+
+uint32_t id_of(Reg reg) {
+  using x86::Gp;
+  static constexpr std::array<uint8_t, 17> ids = {0,         Gp::kIdBx,  Gp::kIdBp,  Gp::kIdR15, Gp::kIdR12, Gp::kIdAx,
+                                                  Gp::kIdSi, Gp::kIdDi,  Gp::kIdR8,  Gp::kIdR9,  Gp::kIdR10, Gp::kIdR11,
+                                                  Gp::kIdR13, Gp::kIdR14, 0,          1,          2};
+  return ids[static_cast<size_t>(reg)];
+}
+
+x86::Gp sized(uint32_t id, BasicType type) { return is_wide(type) ? x86::Gp(x86::gpq(id)) : x86::Gp(x86::gpd(id)); }
+x86::Gp gp(Reg reg, BasicType type = BasicType::long_) { return sized(id_of(reg), type); }
+x86::Xmm xmm(Reg reg) { return x86::xmm(id_of(reg)); }
+
+x86::Mem memory(Address address, uint32_t size) {
+  if (address.index == Reg::none) return x86::ptr(gp(address.base), address.offset, size);
+  return x86::ptr(gp(address.base), gp(address.index), address.shift, address.offset, size);
+}
+
+asmjit::Operand operand(const Source& source, BasicType type) {
+  if (const auto* address = std::get_if<Address>(&source)) return memory(*address, size_of(type));
+  if (const auto* constant = std::get_if<int32_t>(&source)) return asmjit::Imm(*constant);
+  if (is_floating(type)) return xmm(std::get<Reg>(source));
+  return gp(std::get<Reg>(source), type);
+}
+
+bool is(const Source& source, Reg reg) { return std::holds_alternative<Reg>(source) && std::get<Reg>(source) == reg; }
+
+x86::CondCode code_of(Condition condition) {
+  using enum x86::CondCode;
+  static constexpr std::array codes = {kE, kNE, kL, kGE, kG, kLE, kB, kAE};
+  return codes[static_cast<size_t>(condition)];
+}
+
+asmjit::Label native(Label label) { return asmjit::Label(label.id); }
+
+constexpr std::array callee_saved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
+
+class X86MacroAssembler final : public MacroAssembler {
+ public:
+  explicit X86MacroAssembler(CodeBuffer& buffer) : as_(&buffer.holder()) {}
+
+  Label new_label() override { return {as_.newLabel().id()}; }
+  void bind(Label label) override { as_.bind(native(label)); }
+  void align_entry() override { as_.align(asmjit::AlignMode::kData, 16); }
+
+  void load(BasicType type, Reg to, Address from) override {
+    const x86::Mem source = memory(from, size_of(type));
+    if (is_floating(type)) {
+      as_.emit(is_wide(type) ? Inst::kIdMovsd : Inst::kIdMovss, xmm(to), source);
+    } else {
+      as_.emit(extending_move(type), gp(to, type), source);
+    }
+  }
+
+  void store(BasicType type, Address to, Reg from) override {
+    const x86::Mem target = memory(to, size_of(type));
+    if (is_floating(type)) {
+      as_.emit(is_wide(type) ? Inst::kIdMovsd : Inst::kIdMovss, target, xmm(from));
+    } else {
+      as_.mov(target, narrow(from, type));
+    }
+  }
+
+  void store(BasicType type, Address to, int32_t constant) override { as_.mov(memory(to, size_of(type)), constant); }
+
+  void move(BasicType type, Reg to, Reg from) override {
+    if (to == from) return;
+    const asmjit::InstId crossing = is_wide(type) ? Inst::kIdMovq : Inst::kIdMovd;
+    if (is_float_register(to) && is_float_register(from)) {
+      as_.movaps(xmm(to), xmm(from));
+    } else if (is_float_register(to)) {
+      as_.emit(crossing, xmm(to), gp(from, type));
+    } else if (is_float_register(from)) {
+      as_.emit(crossing, gp(to, type), xmm(from));
+    } else {
+      as_.mov(gp(to, type), gp(from, type));
+    }
+  }
+
+  void move_constant(Reg to, uint64_t constant) override {
+    as_.mov(gp(to, constant >> 32 == 0 ? BasicType::int_ : BasicType::long_), constant);
+  }
+
+  void load_address(Reg to, Address address) override { as_.lea(gp(to), memory(address, 0)); }
+
+  void arithmetic(Arithmetic operation, BasicType type, Reg to, Reg left, Source right) override {
+    using enum Arithmetic;
+    if (!is_floating(type) && (operation == div || operation == rem)) return divide(operation, type, to, left, right);
+    if (operation >= shl && operation <= ushr) return shift(operation, type, to, left, right);
+    const bool commutes = operation != sub && operation != div;
+    if (is(right, to) && to != left && commutes) return arithmetic(operation, type, to, to, left);
+    const Reg work = is(right, to) ? left : to;
+    move(type, work, left);
+    const asmjit::Operand source = operand(right, type);
+    if (operation == min || operation == max) {
+      as_.emit(Inst::kIdCmp, gp(work, type), source);
+      as_.emit(operation == min ? Inst::kIdCmovg : Inst::kIdCmovl, gp(work, type), source);
+    } else {
+      as_.emit(instruction_for(operation, type), operand(work, type), source);
+    }
+    move(type, to, work);
+  }
+
+  void unary(Unary operation, BasicType type, Reg to, Reg from) override {
+    move(type, to, from);
+    if (!is_floating(type)) {
+      guarantee(operation == Unary::negate, "an integer has no such unary operation");
+      as_.neg(gp(to, type));
+    } else if (operation == Unary::square_root) {
+      as_.emit(is_wide(type) ? Inst::kIdSqrtsd : Inst::kIdSqrtss, xmm(to), xmm(to));
+    } else {
+      const x86::Gp bits = sized(x86::Gp::kIdCx, type);
+      as_.emit(is_wide(type) ? Inst::kIdMovq : Inst::kIdMovd, bits, xmm(to));
+      as_.emit(operation == Unary::negate ? Inst::kIdBtc : Inst::kIdBtr, bits, asmjit::Imm(size_of(type) * 8 - 1));
+      as_.emit(is_wide(type) ? Inst::kIdMovq : Inst::kIdMovd, xmm(to), bits);
+    }
+  }
+
+  void convert(BasicType to_type, Reg to, BasicType from_type, Reg from) override {
+    if (is_floating(to_type) && is_floating(from_type)) {
+      as_.emit(is_wide(to_type) ? Inst::kIdCvtss2sd : Inst::kIdCvtsd2ss, xmm(to), xmm(from));
+    } else if (is_floating(to_type)) {
+      as_.xorps(xmm(to), xmm(to));  // Or the conversion would wait for the register's last value.
+      as_.emit(is_wide(to_type) ? Inst::kIdCvtsi2sd : Inst::kIdCvtsi2ss, xmm(to), gp(from, from_type));
+    } else if (is_floating(from_type)) {
+      truncate(to_type, to, from_type, from);
+    } else if (is_wide(to_type)) {
+      as_.movsxd(gp(to), gp(from, BasicType::int_));
+    } else {
+      as_.emit(extending_move(to_type), gp(to, to_type), narrow(from, to_type));
+    }
+  }
+
+  void compare(BasicType type, Reg to, Reg left, Reg right, int unordered) override {
+    if (!is_floating(type)) {
+      as_.cmp(gp(left, type), gp(right, type));
+      as_.setg(x86::cl);
+      as_.setl(x86::dl);
+    } else {
+      // NaN sets the carry flag, as "below" does, so the operands are ordered to make that the wanted answer.
+      const bool swapped = unordered > 0;
+      compare_floating(type, swapped ? right : left, swapped ? left : right);
+      as_.seta(swapped ? x86::dl : x86::cl);
+      as_.setb(swapped ? x86::cl : x86::dl);
+    }
+    as_.sub(x86::cl, x86::dl);
+    as_.movsx(gp(to, BasicType::int_), x86::cl);
+  }
+
+  void jump(Label target) override { as_.jmp(native(target)); }
+  void jump(Reg target) override { as_.jmp(gp(target)); }
+
+  void branch(Condition condition, BasicType type, Reg left, Source right, Label target) override {
+    if (const auto* constant = std::get_if<int32_t>(&right); constant != nullptr && *constant == 0) {
+      as_.test(gp(left, type), gp(left, type));
+    } else {
+      as_.emit(Inst::kIdCmp, gp(left, type), operand(right, type));
+    }
+    as_.j(code_of(condition), native(target));
+  }
+
+  // NaN sets the zero, parity and carry flags: it counts as below, and as equal.
+  void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right, Label target) override {
+    using enum x86::CondCode;
+    if (condition == Condition::equal || condition == Condition::not_equal) {
+      const asmjit::Label skip = as_.newLabel();
+      compare_floating(type, left, right);
+      as_.jp(if_unordered ? native(target) : skip);
+      as_.j(code_of(condition), native(target));
+      as_.bind(skip);
+      return;
+    }
+    const bool is_less = condition == Condition::less || condition == Condition::less_equal;
+    const bool is_strict = condition == Condition::less || condition == Condition::greater;
+    const bool swapped = is_less != if_unordered;
+    compare_floating(type, swapped ? right : left, swapped ? left : right);
+    as_.j(if_unordered ? (is_strict ? kB : kBE) : (is_strict ? kA : kAE), native(target));
+  }
+
+  void branch_on_bits(Condition condition, Reg value, Source mask, Label target) override {
+    const asmjit::Operand other = operand(mask, BasicType::int_);
+    if (other.isMem()) {
+      as_.emit(Inst::kIdTest, other, gp(value, BasicType::int_));
+    } else {
+      as_.emit(Inst::kIdTest, gp(value, BasicType::int_), other);
+    }
+    as_.j(code_of(condition), native(target));
+  }
+
+  void count_down(BasicType type, Address counter, Label expired) override {
+    as_.sub(memory(counter, size_of(type)), 1);
+    as_.jle(native(expired));
+  }
+
+  // A locked instruction orders as much as mfence does for ordinary memory, and is cheaper.
+  void full_barrier() override { as_.lock().add(x86::dword_ptr(x86::rsp, -64), 0); }
+
+  void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) override {
+    move(BasicType::int_, Reg::tos, expected);
+    as_.lock().cmpxchg(memory(word, 4), gp(wanted, BasicType::int_), x86::eax);
+    as_.jne(native(failed));
+  }
+
+  void dispatch(int32_t length) override {
+    as_.mov(x86::ecx, x86::dword_ptr(x86::rbx, length));
+    if (length != 0) as_.add(x86::rbx, length);
+    as_.jmp(x86::rcx);
+  }
+
+  // The second argument goes by way of rcx, in case the first or third is in rsi.
+  void call_c(const void* function, std::initializer_list<Reg> arguments) override {
+    const Reg* argument = arguments.begin();
+    if (arguments.size() > 2) as_.mov(x86::rdx, gp(argument[2]));
+    if (arguments.size() > 1) as_.mov(x86::rcx, gp(argument[1]));
+    if (arguments.size() > 0) as_.mov(x86::rdi, gp(argument[0]));
+    if (arguments.size() > 1) as_.mov(x86::rsi, x86::rcx);
+    as_.mov(x86::rax, reinterpret_cast<uintptr_t>(function));
+    as_.call(x86::rax);
+  }
+
+  void call(Label subroutine) override { as_.call(native(subroutine)); }
+
+  void enter_subroutine(std::initializer_list<Reg> saved, Reg address_of_saved) override {
+    as_.sub(x86::rsp, save_area(saved));
+    int32_t offset = -8;
+    for (const Reg reg : saved) {
+      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, x86::qword_ptr(x86::rsp, offset += 8), whole(reg));
+    }
+    if (address_of_saved != Reg::none) as_.mov(gp(address_of_saved), x86::rsp);
+  }
+
+  void leave_subroutine(std::initializer_list<Reg> saved) override {
+    int32_t offset = -8;
+    for (const Reg reg : saved) {
+      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, whole(reg), x86::qword_ptr(x86::rsp, offset += 8));
+    }
+    as_.add(x86::rsp, save_area(saved));
+    as_.ret();
+  }
+
+  void abandon_subroutine(std::initializer_list<Reg> saved) override { as_.add(x86::rsp, save_area(saved) + 8); }
+
+  void enter_from_c() override {
+    for (const x86::Gp& reg : callee_saved) as_.push(reg);
+    as_.sub(x86::rsp, 8);
+    as_.mov(gp(Reg::thread), x86::rdi);  // The method is in rsi, which is t0.
+    as_.mov(gp(Reg::frame), x86::rdx);
+    as_.mov(gp(Reg::heap), x86::rcx);
+  }
+
+  void return_to_c() override {
+    as_.add(x86::rsp, 8);
+    for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);
+    as_.ret();
+  }
+
+ private:
+  // With the return address, a multiple of 16.
+  static int32_t save_area(std::initializer_list<Reg> saved) { return static_cast<int32_t>(saved.size() | 1) * 8; }
+
+  static asmjit::Operand whole(Reg reg) { return operand(reg, is_float_register(reg) ? BasicType::double_ : BasicType::long_); }
+
+  static x86::Gp narrow(Reg reg, BasicType type) {
+    if (size_of(type) == 1) return x86::gpb(id_of(reg));
+    return size_of(type) == 2 ? x86::Gp(x86::gpw(id_of(reg))) : gp(reg, type);
+  }
+
+  static asmjit::InstId extending_move(BasicType type) {
+    if (type == BasicType::byte || type == BasicType::short_) return Inst::kIdMovsx;
+    return size_of(type) < 4 ? Inst::kIdMovzx : Inst::kIdMov;
+  }
+
+  static asmjit::InstId instruction_for(Arithmetic operation, BasicType type) {
+    static constexpr std::array<asmjit::InstId, 4> floats = {Inst::kIdAddss, Inst::kIdSubss, Inst::kIdMulss, Inst::kIdDivss};
+    static constexpr std::array<asmjit::InstId, 4> doubles = {Inst::kIdAddsd, Inst::kIdSubsd, Inst::kIdMulsd, Inst::kIdDivsd};
+    static constexpr std::array<asmjit::InstId, 11> integers = {
+        Inst::kIdAdd, Inst::kIdSub, Inst::kIdImul, Inst::kIdIdiv, Inst::kIdIdiv, Inst::kIdAnd,
+        Inst::kIdOr,  Inst::kIdXor, Inst::kIdShl,  Inst::kIdSar,  Inst::kIdShr};
+    const auto index = static_cast<size_t>(operation);
+    if (!is_floating(type)) return integers.at(index);
+    return is_wide(type) ? doubles.at(index) : floats.at(index);
+  }
+
+  // The processor masks the count as Java does.
+  void shift(Arithmetic operation, BasicType type, Reg to, Reg value, const Source& count) {
+    const bool is_constant = std::holds_alternative<int32_t>(count);
+    if (!is_constant) as_.emit(Inst::kIdMov, x86::ecx, operand(count, BasicType::int_));
+    move(type, to, value);
+    as_.emit(instruction_for(operation, type), gp(to, type), is_constant ? operand(count, type) : asmjit::Operand(x86::cl));
+  }
+
+  // idiv traps on the most negative number over -1, where Java wraps.
+  void divide(Arithmetic operation, BasicType type, Reg to, Reg dividend, const Source& divisor) {
+    guarantee(to == Reg::tos, "a quotient goes to the top-of-stack register");
+    const x86::Gp ax = gp(to, type);
+    const x86::Gp cx = sized(x86::Gp::kIdCx, type);
+    const x86::Gp dx = sized(x86::Gp::kIdDx, type);
+    const asmjit::Label ordinary = as_.newLabel();
+    as_.emit(Inst::kIdMov, cx, operand(divisor, type));
+    move(type, to, dividend);
+    as_.cmp(cx, -1);
+    as_.short_().jne(ordinary);
+    as_.neg(ax);
+    as_.neg(cx);
+    as_.bind(ordinary);
+    as_.emit(is_wide(type) ? Inst::kIdCqo : Inst::kIdCdq, dx, ax);
+    as_.idiv(dx, ax, cx);
+    if (operation == Arithmetic::rem) as_.mov(ax, dx);
+  }
+
+  void compare_floating(BasicType type, Reg left, Reg right) {
+    as_.emit(is_wide(type) ? Inst::kIdUcomisd : Inst::kIdUcomiss, xmm(left), xmm(right));
+  }
+
+  // The processor answers NaN and overflow with the most negative number. Java wants 0, or the nearer limit.
+  void truncate(BasicType to_type, Reg to, BasicType from_type, Reg from) {
+    const x86::Gp result = gp(to, to_type);
+    const asmjit::Label done = as_.newLabel();
+    const asmjit::Label ordered = as_.newLabel();
+    as_.emit(is_wide(from_type) ? Inst::kIdCvttsd2si : Inst::kIdCvttss2si, result, xmm(from));
+    as_.cmp(result, 1);
+    as_.short_().jno(done);
+    as_.xorps(x86::xmm3, x86::xmm3);
+    as_.emit(is_wide(from_type) ? Inst::kIdUcomisd : Inst::kIdUcomiss, xmm(from), x86::xmm3);
+    as_.short_().jnp(ordered);
+    as_.xor_(result, result);
+    as_.short_().jmp(done);
+    as_.bind(ordered);
+    as_.short_().jb(done);
+    as_.not_(result);
+    as_.bind(done);
+  }
+
+  x86::Assembler as_;
+};
+
+}  // namespace
+
+std::unique_ptr<MacroAssembler> make_macro_assembler(CodeBuffer& buffer) {
+  return std::make_unique<X86MacroAssembler>(buffer);
+}
+
+}  // namespace vm

@@ -1,0 +1,79 @@
+#include "heap/collector.hpp"
+
+#include <utility>
+
+#include "heap/global_roots.hpp"
+#include "object/known.hpp"
+
+namespace vm {
+namespace {
+
+Ref& referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
+
+}  // namespace
+
+bool Collector::defer(Object* reference) {
+  if (referent_of(reference) == Ref::null) return false;
+  switch (reference->klass()->shape) {
+    case Shape::soft_reference:
+      if (!clear_soft_) return false;
+      [[fallthrough]];
+    case Shape::weak_reference: weak_.push_back(reference); return true;
+    case Shape::final_reference:
+      if (reference->field<Ref>(known::reference_next) != Ref::null) return false;
+      final_.push_back(reference);
+      return true;
+    default: phantom_.push_back(reference); return true;
+  }
+}
+
+void Collector::visit_common_roots(RootVisitor& visitor) {
+  visit_runtime_roots(visitor);
+  for_each_global_root(Strength::strong, [&](Ref& cell) { visitor.visit(cell); });
+  visitor.visit(spaces_.pending_references);
+}
+
+void Collector::process_weak_references(bool young_only) {
+  clear_dead_referents(weak_);
+  while (!final_.empty()) revive_finalizable_referents();
+  clear_dead_referents(weak_);
+  clear_dead_referents(phantom_);
+  const auto update = [this](Ref& cell) {
+    if (!survives(cell)) cell = Ref::null;
+  };
+  for_each_global_root(Strength::weak, update);
+  update_interned_strings(young_only, update);
+}
+
+void Collector::clear_dead_referents(std::vector<Object*>& references) {
+  for (Object* reference : std::exchange(references, {})) {
+    if (survives(referent_of(reference))) {
+      reference->remember(known::reference_referent);
+    } else {
+      referent_of(reference) = Ref::null;
+      make_pending(reference);
+    }
+  }
+}
+
+// All are judged before any is revived, so that objects which reach each other are finalized together.
+void Collector::revive_finalizable_referents() {
+  const std::vector<Object*> references = std::exchange(final_, {});
+  std::vector<Object*> dead;
+  for (Object* reference : references) {
+    if (!survives(referent_of(reference))) dead.push_back(reference);
+    reference->remember(known::reference_referent);
+  }
+  for (Object* reference : dead) {
+    visit(referent_of(reference));
+    reference->store_ref(known::reference_next, reference->ref());
+    make_pending(reference);
+  }
+  drain();
+}
+
+void Collector::make_pending(Object* reference) {
+  reference->store_ref(known::reference_discovered, std::exchange(spaces_.pending_references, reference->ref()));
+}
+
+}  // namespace vm

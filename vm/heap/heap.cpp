@@ -1,0 +1,232 @@
+// Allocation, and the policy: when to collect, and how large each space may grow.
+// The policy looks at sizes only, never at the clock, so a run can be repeated.
+#include "heap/heap.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstring>
+#include <mutex>
+#include <utility>
+
+#include "base/options.hpp"
+#include "heap/collector.hpp"
+
+namespace vm {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t largest_eden = 256 * megabyte;
+constexpr size_t largest_heap = heap_reach - 5 * largest_eden;
+constexpr size_t first_eden = 8 * megabyte;
+constexpr size_t first_old_limit = 32 * megabyte;
+constexpr size_t buffer_size = 32 * kilobyte;  // Still in the first-level cache after it is zeroed.
+
+size_t chosen_max_heap() {
+  const size_t wanted = options().max_heap != 0 ? options().max_heap : std::max(available_memory() / 4, options().initial_heap);
+  if (options().max_heap > largest_heap) {
+    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n", largest_heap / megabyte);
+  }
+  return align_up(std::clamp(wanted, 2 * megabyte, largest_heap), megabyte);
+}
+
+class Heap {
+ public:
+  Heap()
+      : max_(chosen_max_heap()),
+        max_eden_(std::min(max_ / 4, largest_eden)),
+        spaces_(max_, max_eden_),
+        wanted_eden_(std::min(first_eden, max_eden_)),
+        untouched_old_(spaces_.old.begin) {
+    plan_next_full_collection();
+    resize_eden();
+  }
+
+  Object* allocate(AllocationBuffer& buffer, size_t size) {
+    if (size > max_) return nullptr;
+    if (options().gc_stress != 0) stress();
+    Grant grant = take(size);
+    if (grant.size == 0) stop_the_world([&] { grant = collect_and_take(size); });
+    if (grant.size == 0) return nullptr;
+    std::memset(heap_base + grant.start, 0, grant.dirty);
+    buffer.taken += grant.size;
+    if (grant.size > size) {
+      buffer.taken -= buffer.end - buffer.top;
+      buffer.top = grant.start + size;
+      buffer.end = grant.start + grant.size;
+    }
+    return Space::object_at(grant.start);
+  }
+
+  void collect_fully(bool clear_soft_references) {
+    run_collection("Full", full_, [&] {
+      collect_young(spaces_, 0);
+      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+      collect_old(spaces_, clear_soft_references);
+      plan_next_full_collection();
+    });
+    last_full_ = Clock::now();
+    const size_t kept = spaces_.old.begin + old_limit_;
+    if (kept < untouched_old_) discard_memory(heap_base + kept, heap_base + std::exchange(untouched_old_, kept));
+  }
+
+  HeapStatistics statistics() {
+    const std::lock_guard lock(mutex_);
+    const size_t young_used = spaces_.eden.used() + spaces_.survivors.used();
+    const size_t young_committed = spaces_.eden.end - spaces_.eden.begin + spaces_.survivors.used();
+    const size_t committed = std::min(max_, young_committed + std::max(old_limit_, spaces_.old.used()));
+    const size_t used = std::min(committed, young_used + spaces_.old.used());
+    const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - last_full_);
+    return {{used, committed, max_},
+            {young_used, young_committed, max_eden_ + max_eden_ / 2},
+            {used - young_used, committed - young_used, max_},
+            young_,
+            full_,
+            static_cast<uint64_t>(since_full.count())};
+  }
+
+  std::atomic_ref<Ref> pending_references() { return std::atomic_ref(spaces_.pending_references); }
+
+ private:
+  struct Grant {
+    size_t start = 0;
+    size_t size = 0;
+    size_t dirty = 0;  // How much of it is not known to be zero.
+  };
+
+  size_t retained() const { return spaces_.old.used() + spaces_.survivors.used(); }
+  size_t room() const { return max_ - std::min(max_, retained()); }
+  bool is_large(size_t size) const { return size > (spaces_.eden.end - spaces_.eden.begin) / 4; }
+
+  // `past_limit` lets a large object take the old space beyond the point where a collection is due.
+  Grant take(size_t size, bool past_limit = false) {
+    const std::lock_guard lock(mutex_);
+    Space& eden = spaces_.eden;
+    if (!is_large(size)) {
+      if (eden.room() < size) return {};
+      const bool is_alone = options().gc_stress != 0 || size > buffer_size / 4;
+      const size_t granted = is_alone ? size : std::min(buffer_size, eden.room());
+      eden.top += granted;
+      return {eden.top - granted, granted, granted};
+    }
+    if (size + eden.used() > room() || (!past_limit && spaces_.old.used() + size > old_limit_)) return {};
+    const size_t start = spaces_.allocate_old(size);
+    const size_t dirty = std::min(size, untouched_old_ - start);
+    untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+    eden.end = std::min(eden.end, eden.begin + room());
+    return {start, size, dirty};
+  }
+
+  Grant collect_and_take(size_t size) {
+    // Another thread may have collected while this one waited its turn.
+    if (const Grant grant = take(size); grant.size != 0) return grant;
+    if (!is_large(size)) {
+      collect_young_space();
+      if (spaces_.old.used() <= old_limit_ && low_memory_in_use() <= metadata_limit_) {
+        if (const Grant grant = take(size); grant.size != 0) return grant;
+      }
+    }
+    // With less to spare than this, the program would do little but collect.
+    const size_t needed = size + max_ / 64;
+    collect_fully(false);
+    if (room() < needed + max_ / 16) collect_fully(true);
+    if (room() < needed) return {};
+    const Grant grant = take(size, true);
+    if (is_large(size)) plan_next_full_collection();
+    return grant;
+  }
+
+  void collect_young_space() {
+    run_collection("Young", young_, [&] {
+      const size_t old_before = spaces_.old.used();
+      collect_young(spaces_, wanted_eden_ / 2);
+      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+      // A larger eden gives objects longer to die, but a small one stays in the cache.
+      const size_t survived = retained() - old_before;
+      const size_t ceiling = std::min(max_eden_, std::max(32 * megabyte, spaces_.old.used() / 2));
+      if (survived > wanted_eden_ / 8) wanted_eden_ = std::max(wanted_eden_, std::min(2 * wanted_eden_, ceiling));
+    });
+  }
+
+  template <typename Collect>
+  void run_collection(const char* kind, CollectorTotals& totals, Collect collect) {
+    const Clock::time_point start = Clock::now();
+    const size_t eden_used = spaces_.eden.used();
+    const size_t before = eden_used + retained();
+    for_each_allocation_buffer([](AllocationBuffer& buffer) { buffer = {.taken = buffer.allocated_bytes()}; });
+    collect();
+    resize_eden();
+    after_collection();
+    if (options().gc_stress != 0) {
+      std::memset(heap_base + spaces_.eden.begin, 0xdb, eden_used);
+      verify_heap(spaces_);
+    }
+    const std::chrono::nanoseconds pause = Clock::now() - start;
+    if (options().verbose_gc) {
+      std::printf("[gc] GC(%lu) Pause %s %zuM->%zuM(%zuM) %.3fms\n", young_.count + full_.count, kind, before / megabyte,
+                  retained() / megabyte, max_ / megabyte, static_cast<double>(pause.count()) / 1e6);
+      std::fflush(stdout);
+    }
+    totals.count++;
+    totals.nanoseconds += pause.count();
+  }
+
+  void resize_eden() {
+    spaces_.eden.end = spaces_.eden.begin + std::min(wanted_eden_, room() / 2) / object_alignment * object_alignment;
+  }
+
+  void plan_next_full_collection() {
+    const size_t live = spaces_.old.used();
+    const size_t wanted = std::max({2 * live, first_old_limit, options().initial_heap});
+    old_limit_ = std::min(wanted, live + (max_ - std::min(max_, live)) / 4 * 3);
+    metadata_limit_ = std::max(2 * low_memory_in_use(), 32 * megabyte);
+  }
+
+  // Eden fills from a different place each time, so that a stale pointer does not find a new object.
+  void stress() {
+    const uint64_t count = ++stress_count_;
+    if (count % options().gc_stress != 0) return;
+    stop_the_world([&] {
+      if (count / options().gc_stress % 16 == 0) {
+        collect_fully(false);
+      } else {
+        collect_young_space();
+      }
+      spaces_.eden.top += std::min(count / options().gc_stress % 61 * object_alignment, spaces_.eden.room());
+    });
+  }
+
+  const size_t max_;
+  const size_t max_eden_;
+  Spaces spaces_;
+  std::mutex mutex_;
+  size_t wanted_eden_;
+  size_t untouched_old_;  // The old space is zero from here on.
+  size_t old_limit_ = 0;
+  size_t metadata_limit_ = 0;  // Only a full collection unloads classes.
+  std::atomic<uint64_t> stress_count_ = 0;
+  CollectorTotals young_;
+  CollectorTotals full_;
+  Clock::time_point last_full_ = Clock::now();
+};
+
+Heap* heap = nullptr;
+
+}  // namespace
+
+void initialize_heap() { heap = new Heap(); }
+
+Object* allocate_slowly(AllocationBuffer& buffer, size_t size) { return heap->allocate(buffer, size); }
+
+void collect_garbage() {
+  stop_the_world([] { heap->collect_fully(false); });
+}
+
+HeapStatistics heap_statistics() { return heap->statistics(); }
+
+bool has_pending_references() { return heap->pending_references().load() != Ref::null; }
+
+Ref take_pending_references() { return heap->pending_references().exchange(Ref::null); }
+
+}  // namespace vm

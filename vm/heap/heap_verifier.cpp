@@ -1,0 +1,64 @@
+#include "base/fatal.hpp"
+#include "base/format.hpp"
+#include "heap/collector.hpp"
+#include "heap/global_roots.hpp"
+#include "heap/live_map.hpp"
+#include "heap/object_references.hpp"
+
+namespace vm {
+namespace {
+
+// Runs after a collection, when eden is empty and the other spaces are whole objects end to end.
+class HeapVerifier final : public RootVisitor {
+ public:
+  explicit HeapVerifier(Spaces& spaces) : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
+
+  void run() {
+    for_each_object(spaces_.survivors, [this](Object* object) { survivor_starts_.mark_start(object->ref()); });
+    for_each_object(spaces_.old, [this](Object* object) { old_starts_.mark_start(object->ref()); });
+
+    const auto check_root = [this](Ref& cell) { visit(cell); };
+    visit_runtime_roots(*this);
+    for_each_global_root(Strength::strong, check_root);
+    for_each_global_root(Strength::weak, check_root);
+    LoaderData::for_each([&](LoaderData& data) { data.for_each_root(check_root); });
+    for_each_object(spaces_.survivors, [this](Object* object) { check_fields(object, false); });
+    for_each_object(spaces_.old, [this](Object* object) { check_fields(object, true); });
+  }
+
+  void visit(Ref& cell) override { guarantee(is_valid(cell), "heap verification: a root is not an object"); }
+  void keep_class(Klass* /*klass*/) override {}
+
+ private:
+  template <typename Visit>
+  static void for_each_object(const Space& space, Visit visit_object) {
+    for (size_t offset = space.begin; offset < space.top; offset += Space::object_at(offset)->size()) {
+      visit_object(Space::object_at(offset));
+    }
+  }
+
+  bool is_valid(Ref ref) const {
+    return ref == Ref::null || (spaces_.survivors.holds(ref) && survivor_starts_.is_live(ref)) ||
+           (spaces_.old.holds(ref) && old_starts_.is_live(ref));
+  }
+
+  void check_fields(Object* object, bool is_old) const {
+    for_each_reference(object, object->klass(), [&](Ref& cell) {
+      const bool lacks_card = is_old && spaces_.is_young(cell) && *card_of(&cell) != dirty_card;
+      if (is_valid(cell) && !lacks_card) return;
+      fatal(format("heap verification: the reference at offset {} of a {} {}",
+                   reinterpret_cast<uint8_t*>(&cell) - object->bytes(), object->klass()->external_name(),
+                   is_valid(cell) ? "has no card" : "is not an object"));
+    });
+  }
+
+  Spaces& spaces_;
+  LiveMap survivor_starts_;
+  LiveMap old_starts_;
+};
+
+}  // namespace
+
+void verify_heap(Spaces& spaces) { HeapVerifier(spaces).run(); }
+
+}  // namespace vm

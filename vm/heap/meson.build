@@ -1,0 +1,9 @@
+heap_sources = files(
+  'collector.cpp',
+  'global_roots.cpp',
+  'heap.cpp',
+  'heap_verifier.cpp',
+  'old_collector.cpp',
+  'spaces.cpp',
+  'young_collector.cpp',
+)

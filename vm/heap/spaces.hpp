@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+
+#include "base/memory.hpp"
+#include "object/object.hpp"
+
+namespace vm {
+
+// A stretch of the heap that fills from its start. Positions are offsets from the heap base.
+struct Space {
+  size_t used() const { return top - begin; }
+  size_t room() const { return end - top; }
+  bool holds(Ref ref) const { return offset_of(ref) - begin < used(); }
+
+  static size_t offset_of(Ref ref) { return static_cast<size_t>(ref) << ref_shift; }
+  static Object* object_at(size_t offset) { return reinterpret_cast<Object*>(heap_base + offset); }
+
+  size_t begin = 0;
+  size_t top = 0;
+  size_t end = 0;
+};
+
+// The heap's address space: the card table, a gap for null, eden, two survivor spaces, then the old space.
+// The old space has room for all the young besides the maximum, so that promotion cannot fail.
+class Spaces {
+ public:
+  Spaces(size_t max_heap, size_t max_eden);
+
+  bool is_young(Ref ref) const { return Space::offset_of(ref) - eden.begin < old.begin - eden.begin; }
+
+  size_t allocate_old(size_t size) {
+    const size_t start = old.top;
+    old.top += size;
+    for (size_t card = (start + card_size - 1) >> card_shift; card << card_shift < old.top; card++) {
+      covering_objects()[card] = static_cast<Ref>(start >> ref_shift);
+    }
+    return start;
+  }
+  // The old object that holds a card's first byte.
+  size_t object_covering(size_t card) const { return Space::offset_of(covering_objects()[card]); }
+
+  static constexpr size_t card_size = size_t{1} << card_shift;
+
+  Space eden;
+  Space survivors;
+  Space spare;  // Empty between collections.
+  Space old;
+  Ref pending_references = Ref::null;
+
+ private:
+  Ref* covering_objects() const { return reinterpret_cast<Ref*>(covering_.begin()); }
+
+  Mapping memory_;
+  Mapping covering_;
+};
+
+}  // namespace vm

@@ -1,0 +1,43 @@
+#include "interp/code_outline.hpp"
+
+#include "classfile/descriptor.hpp"
+
+namespace vm {
+
+CodeOutline::CodeOutline(const Code& code) : block_starts_(code.bytes.size() + 1) {
+  block_starts_[0] = true;
+  for (uint32_t bci = 0; bci < code.bytes.size();) {
+    const Instruction instruction = code.at(bci);
+    const Bytecode bytecode = instruction.code();
+    bci = instruction.next_bci();
+    if (const Flow flow = info(bytecode).flow; flow != Flow::next) {
+      has_subroutines |= flow == Flow::subroutine;
+      instruction.for_each_target([&](uint32_t target) { block_starts_[target] = true; });
+      block_starts_[bci] = true;
+    }
+    has_monitors |= bytecode == Bytecode::monitorenter;
+    writes_first_local |= is_store(bytecode) && instruction.local() == 0;
+  }
+  for (size_t i = 0; i < code.handler_count; i++) {
+    const ExceptionHandler handler = code.handler(i);
+    for (const uint16_t bci : {handler.start, handler.end, handler.handler}) block_starts_[bci] = true;
+  }
+}
+
+uint32_t argument_slots_of(const ConstantPool& pool, Instruction invoke) {
+  const MethodDescriptor descriptor(pool.name_and_type(invoke.pool_index()).descriptor.view());
+  return descriptor.parameter_slots() + (has_receiver(invoke.code()) ? 1 : 0);
+}
+
+BasicType constant_type(const ConstantPool& pool, uint16_t index) {
+  switch (pool.tag(index)) {
+    case Tag::integer: return BasicType::int_;
+    case Tag::float_: return BasicType::float_;
+    case Tag::long_: return BasicType::long_;
+    case Tag::double_: return BasicType::double_;
+    case Tag::dynamic: return stack_type_of(basic_type_of(pool.name_and_type(index).descriptor.view()[0]));
+    default: return BasicType::reference;
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "interp/macro_assembler.hpp"
+#include "interp/stubs.hpp"
+#include "interp/template.hpp"
+
+namespace vm {
+
+// One variant of a Template while it is generated. It hides the operands' forms from the generator, which reads
+// them in order. t6 and t7 are never handed out: they serve within a single step here, or carry a stub's arguments.
+class Codelet {
+ public:
+  Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant);
+
+  // Runs the generator, and ends with the dispatch. Fatal if the generator disagrees with tos_in or tos_out.
+  void generate();
+
+  // The next operand, in a register that the generator may change.
+  Reg operand(BasicType type);
+  // The next operand, left in memory if it is there.
+  Source source(BasicType type);
+  // The next operand as a whole slot, whatever its type. Only a frame slot or tos can give 64 bits.
+  Reg slot_operand();
+  // The value is in the type's top-of-stack register.
+  void result(BasicType type);
+  // The result word of a call, which the callee's return writes through.
+  void skip_result();
+
+  Address fixed_word(int index) const { return {Reg::ip, 4 + 4 * index}; }
+  Reg load_fixed_word(int index);
+  // The word after all that has been read, which is then passed over: a branch target, say.
+  Address next_word();
+  int32_t length() const { return cursor_; }
+
+  Reg temporary();
+  void release(Reg temporary);
+
+  // These raise the instruction's own exception.
+  void check_not_null(Reg object);
+  void check_index(Reg array, Reg index);
+  Label fault(Fault kind, Reg first = Reg::none, Reg second = Reg::none) { return stubs.fault(kind, 0, first, second); }
+
+  // Both take over `scratch` or `offset` for the address.
+  Address element_address(Reg array, Reg index, BasicType type, Reg scratch);
+  Address field_address(Reg object, Reg offset);
+  // Stores a value in the heap, with the card mark that a reference needs.
+  void store_in_heap(BasicType type, Address address, Reg value);
+  // Goes on if the class is a subtype of `wanted`, whose supertype offset is given. Changes `offset`.
+  void check_subtype(Reg klass, Reg wanted, Reg offset, Label failed);
+
+  // Goes to the next instruction.
+  void dispatch() { masm.dispatch(cursor_); }
+  // The generator has ended with a jump of its own, though control may come back to the next instruction.
+  void omit_dispatch() { has_left_ = true; }
+  void jump_to(Address target);
+  // `test` branches to its label when the bytecode's branch is not taken.
+  void branch_unless(const std::function<void(Label)>& test);
+
+  // Code that is seldom run, and is placed after the dispatch.
+  Label out_of_line(std::function<void()> body);
+
+  MacroAssembler& masm;
+  Stubs& stubs;
+
+ private:
+  Form next_form(BasicType type);
+  Address locate(Form form, BasicType type);
+  Address locate_slot(Reg scratch);
+  Address locate_field();
+  Address locate_element(BasicType type);
+  Reg register_for(BasicType type, Address from);
+  void check_against_template() const;
+
+  const Template& row_;
+  const Variant& variant_;
+  int32_t cursor_;
+  size_t operands_read_ = 0;
+  TosState last_operand_ = TosState::vtos;
+  TosState result_ = TosState::vtos;
+  bool is_tos_taken_ = false;
+  bool has_left_ = false;
+  uint32_t used_temporaries_ = 0;
+  uint32_t used_floats_ = 0;
+  std::vector<std::pair<Label, std::function<void()>>> out_of_line_;
+};
+
+}  // namespace vm

@@ -1,0 +1,62 @@
+#include "interp/codelet_table.hpp"
+
+#include "codegen/code_buffer.hpp"
+#include "codegen/stub_code_mark.hpp"
+#include "interp/codelet.hpp"
+
+namespace vm {
+namespace {
+
+constexpr size_t code_size = megabyte;
+
+CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, Stubs& stubs, const Template& row,
+                                     uint32_t number, bool with_hook) {
+  const Variant variant = row.forms.variant(number);
+  Codelet codelet(masm, stubs, row, variant);
+  CodeletTable::Entry entry;
+  masm.align_entry();
+  const StubCodeMark mark(buffer, "codelets", [&row, number] { return row.name_of(row.forms.variant(number)); });
+  if (with_hook) {
+    const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
+    const Label trace_stub = stubs.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
+    const Label start = masm.new_label();
+    entry.traced_start = low_address(buffer.here());
+    buffer.comment("traced entry: count the step");
+    masm.count_down(BasicType::long_, in_thread(offsetof(ThreadContext, trace_budget)),
+                    codelet.out_of_line([&masm, trace_stub, start] {
+                      masm.call(trace_stub);
+                      masm.jump(start);
+                    }));
+    masm.bind(start);
+    buffer.comment("entry");
+  }
+  entry.start = low_address(buffer.here());
+  codelet.generate();
+  return entry;
+}
+
+}  // namespace
+
+void CodeletTable::generate(bool with_folded, bool with_tracing) {
+  auto* table = new CodeletTable();
+  CodeBuffer buffer(allocate_low_pages(code_size));
+  const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
+  Stubs stubs(buffer, *masm);
+  table->stubs_ = stubs.generate(with_tracing);
+  for (uint32_t index = 0; index < TemplateId::count; index++) {
+    const Template& row = table->row(TemplateId::at(index));
+    table->first_entry_[index] = static_cast<uint32_t>(table->entries_.size());
+    for (uint32_t number = 0, count = row.forms.variant_count(); number < count && row.generator != nullptr; number++) {
+      const Variant variant = row.forms.variant(number);
+      const bool is_plain = row.is_plain(variant);
+      const bool is_wanted = is_plain || (with_folded && row.is_useful(variant));
+      table->entries_.push_back(is_wanted ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain)
+                                          : Entry());
+    }
+  }
+  stubs.generate_faults();
+  buffer.make_executable("interpreter");
+  instance_ = table;
+}
+
+}  // namespace vm

@@ -1,0 +1,88 @@
+#include "interp/codelet.hpp"
+#include "interp/generators/generators.hpp"
+
+namespace vm::generate {
+
+using enum Reg;
+using enum BasicType;
+
+void jump(Codelet& c, TemplateArg /*arg*/) { c.jump_to(c.next_word()); }
+
+// Each call has its own copy of the subroutine, so the return address is never read.
+void call_subroutine(Codelet& c, TemplateArg /*arg*/) {
+  c.masm.store(long_, {frame, 0, c.load_fixed_word(0)}, 0);
+  c.jump_to(c.next_word());
+}
+
+void if_zero(Codelet& c, TemplateArg arg) {
+  const Reg value = c.operand(arg.type);
+  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), arg.type, value, 0, skip); });
+}
+
+void if_compare(Codelet& c, TemplateArg arg) {
+  const Reg left = c.operand(arg.type);
+  const Source right = c.source(arg.type);
+  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), arg.type, left, right, skip); });
+}
+
+void if_floating(Codelet& c, TemplateArg arg) {
+  const Reg left = c.operand(arg.type);
+  const Reg right = c.operand(arg.type);
+  c.branch_unless([&](Label skip) {
+    c.masm.branch_floating(opposite(arg.as<Condition>()), arg.extra == 0, arg.type, left, right, skip);
+  });
+}
+
+void if_bits(Codelet& c, TemplateArg arg) {
+  const Reg value = c.operand(int_);
+  const Source mask = c.source(int_);
+  c.branch_unless([&](Label skip) { c.masm.branch_on_bits(opposite(arg.as<Condition>()), value, mask, skip); });
+}
+
+void if_byte_field(Codelet& c, TemplateArg arg) {
+  const Reg object = c.operand(reference);
+  c.check_not_null(object);
+  c.masm.load(byte, tos, c.field_address(object, c.load_fixed_word(0)));
+  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), int_, tos, 0, skip); });
+}
+
+void table_switch(Codelet& c, TemplateArg /*arg*/) {
+  const Reg index = c.operand(int_);
+  const Address otherwise = c.next_word();
+  c.masm.arithmetic(Arithmetic::sub, int_, index, index, c.fixed_word(0));
+  c.masm.branch(Condition::above_equal, int_, index, c.fixed_word(1), c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
+  c.jump_to({ip, c.length(), index, 2});
+}
+
+// A binary search of the keys in [low, high).
+void lookup_switch(Codelet& c, TemplateArg /*arg*/) {
+  const Reg key = c.operand(int_);
+  const Address otherwise = c.next_word();
+  const Reg high = c.load_fixed_word(0);
+  const Reg low = c.temporary();
+  const Reg middle = c.temporary();
+  const Reg keys = c.temporary();
+  const Label search = c.masm.new_label();
+  const Label found = c.masm.new_label();
+  const Label go_lower = c.masm.new_label();
+  c.masm.load_address(keys, {ip, c.length(), high, 2});
+  c.masm.move_constant(low, 0);
+
+  c.masm.bind(search);
+  c.masm.branch(Condition::greater_equal, int_, low, high, c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
+  c.masm.arithmetic(Arithmetic::add, int_, middle, low, high);
+  c.masm.arithmetic(Arithmetic::ushr, int_, middle, middle, 1);
+  c.masm.load(int_, t6, {keys, 0, middle, 2});
+  c.masm.branch(Condition::equal, int_, key, t6, found);
+  c.masm.branch(Condition::less, int_, key, t6, go_lower);
+  c.masm.arithmetic(Arithmetic::add, int_, low, middle, 1);
+  c.masm.jump(search);
+  c.masm.bind(go_lower);
+  c.masm.move(int_, high, middle);
+  c.masm.jump(search);
+
+  c.masm.bind(found);
+  c.jump_to({ip, c.length(), middle, 2});
+}
+
+}  // namespace vm::generate

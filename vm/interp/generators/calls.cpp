@@ -1,0 +1,110 @@
+#include "interp/codelet.hpp"
+#include "interp/generators/generators.hpp"
+#include "interp/template_id.hpp"
+#include "runtime/frames.hpp"
+
+namespace vm::generate {
+
+using enum Reg;
+using enum BasicType;
+
+namespace {
+
+constexpr int32_t slot_size = sizeof(Slot);
+
+// Returns the first argument's register.
+Reg copy_operands(Codelet& c, Reg new_frame, int count) {
+  Reg first = none;
+  for (int i = 0; i < count; i++) {
+    const Reg value = c.slot_operand();
+    c.masm.store(long_, {new_frame, i * slot_size}, value);
+    if (i == 0) {
+      first = value;
+    } else {
+      c.release(value);
+    }
+  }
+  return first;
+}
+
+// The arguments are in their homes. Copies from the last down, so the first is what is left in the register.
+Reg copy_homes(Codelet& c, Reg new_frame, int first_word) {
+  const Reg homes = c.load_fixed_word(first_word);
+  const Reg index = c.load_fixed_word(first_word + 1);
+  const Label next = c.masm.new_label();
+  c.masm.arithmetic(Arithmetic::add, long_, homes, homes, frame);
+  c.masm.bind(next);
+  c.masm.arithmetic(Arithmetic::sub, int_, index, index, 1);
+  c.masm.load(long_, tos, {homes, 0, index, 3});
+  c.masm.store(long_, {new_frame, 0, index, 3}, tos);
+  c.masm.branch(Condition::not_equal, int_, index, 0, next);
+  return tos;
+}
+
+// A call with no appendix passes a null after its arguments, where the callee does not look.
+void pass_appendix(Codelet& c, Reg new_frame, int count) {
+  c.masm.load(int_, t6, c.fixed_word(1));
+  c.masm.load(reference, t6, {t6});
+  if (count <= static_cast<int>(max_operands)) {
+    c.masm.store(long_, {new_frame, count * slot_size}, t6);
+    return;
+  }
+  c.masm.load(int_, t7, c.fixed_word(4));
+  c.masm.store(long_, {new_frame, 0, t7, 3}, t6);
+}
+
+}  // namespace
+
+// The call builds the callee's frame, past the end of its own, from wherever the arguments are.
+void call(Codelet& c, TemplateArg arg) {
+  const auto kind = arg.as<CallKind>();
+  const int count = arg.extra;
+  const int frame_word = kind >= CallKind::linked_static ? 2 : 1;
+  const Reg method = c.temporary();  // t0
+  const Reg target = c.temporary();  // t1
+  const Reg new_frame = c.load_fixed_word(frame_word);
+  c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
+  const Reg receiver = count > static_cast<int>(max_operands) ? copy_homes(c, new_frame, frame_word + 1)
+                                                              : copy_operands(c, new_frame, count);
+  if (kind >= CallKind::linked_static) pass_appendix(c, new_frame, count);
+  if (kind != CallKind::static_ && kind != CallKind::linked_static) c.check_not_null(receiver);
+
+  const bool dispatches = kind == CallKind::vtable || kind == CallKind::selector;
+  c.masm.load(int_, dispatches ? target : method, c.fixed_word(0));
+  if (dispatches) c.masm.load(int_, t6, in_object(receiver, Object::klass_offset));
+  c.skip_result();
+  c.masm.load_address(ip, {ip, c.length()});
+  c.masm.store(long_, {new_frame, Frame::return_address_slot * slot_size}, ip);
+  c.masm.store(long_, {new_frame, Frame::caller_frame_slot * slot_size}, frame);
+  c.masm.move(long_, frame, new_frame);
+
+  if (kind == CallKind::vtable) c.masm.load(int_, method, {t6, 0, target});
+  if (kind == CallKind::selector) c.stubs.probe_selector_table(t6, target, c.stubs.selector_miss);
+  c.stubs.enter_method();
+  c.omit_dispatch();
+}
+
+// The caller finds the value's bits in tos, a floating one in float_tos too, and both in its result slot.
+void return_value(Codelet& c, TemplateArg arg) {
+  const Reg value = c.operand(arg.type);
+  if (is_floating(arg.type)) {
+    c.masm.move(arg.type, tos, value);
+  } else if (arg.type == boolean) {
+    c.masm.arithmetic(Arithmetic::and_, int_, tos, value, 1);
+  } else if (size_of(arg.type) < 4) {
+    c.masm.convert(arg.type, tos, int_, value);
+  }
+  c.stubs.return_to_caller(true);
+}
+
+void return_void(Codelet& c, TemplateArg /*arg*/) { c.stubs.return_to_caller(false); }
+
+void throw_exception(Codelet& c, TemplateArg /*arg*/) {
+  const Reg exception = c.operand(reference);
+  c.check_not_null(exception);
+  c.masm.store(reference, in_thread(offsetof(ThreadContext, pending_exception)), exception);
+  c.stubs.anchor_frame(FrameState::faulted);
+  c.masm.jump(c.stubs.unwind);
+}
+
+}  // namespace vm::generate

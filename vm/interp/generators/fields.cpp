@@ -1,0 +1,51 @@
+#include "interp/codelet.hpp"
+#include "interp/generators/generators.hpp"
+
+namespace vm::generate {
+
+using enum Reg;
+using enum BasicType;
+
+namespace {
+
+Address instance_field(Codelet& c, Reg object) {
+  c.check_not_null(object);
+  return c.field_address(object, c.load_fixed_word(0));
+}
+
+// Statics live in the Class object, which moves, so the instruction names the root that holds it.
+Address static_field(Codelet& c) {
+  const Reg mirror = c.load_fixed_word(0);
+  c.masm.load(reference, mirror, {mirror});
+  return c.field_address(mirror, c.load_fixed_word(1));
+}
+
+void store_field(Codelet& c, TemplateArg arg, Address field, Reg value) {
+  c.store_in_heap(arg.type, field, value);
+  if (arg.as<bool>()) c.masm.full_barrier();
+}
+
+}  // namespace
+
+void get_field(Codelet& c, TemplateArg arg) {
+  c.masm.load(arg.type, tos_register(arg.type), instance_field(c, c.operand(reference)));
+  c.result(arg.type);
+}
+
+void put_field(Codelet& c, TemplateArg arg) {
+  const Reg object = c.operand(reference);
+  const Reg value = c.operand(arg.type);
+  store_field(c, arg, instance_field(c, object), value);
+}
+
+void get_static(Codelet& c, TemplateArg arg) {
+  c.masm.load(arg.type, tos_register(arg.type), static_field(c));
+  c.result(arg.type);
+}
+
+void put_static(Codelet& c, TemplateArg arg) {
+  const Reg value = c.operand(arg.type);
+  store_field(c, arg, static_field(c), value);
+}
+
+}  // namespace vm::generate

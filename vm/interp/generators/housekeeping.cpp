@@ -1,0 +1,37 @@
+#include "interp/codelet.hpp"
+#include "interp/generators/generators.hpp"
+#include "interp/slow_paths.hpp"
+
+namespace vm::generate {
+
+using enum Reg;
+using enum BasicType;
+
+// The runtime fills in the instruction's words and answers with its real codelet.
+void resolve(Codelet& c, TemplateArg /*arg*/) {
+  c.stubs.call_runtime(slow_path::resolve, FrameState::instruction);
+  c.masm.jump(tos);
+  c.omit_dispatch();
+}
+
+// Starts a block that was translated with something unresolved. If it turns out hot, the frame moves to a new stream.
+void count_block(Codelet& c, TemplateArg /*arg*/) {
+  c.masm.count_down(int_, c.fixed_word(0), c.out_of_line([&c] {
+    c.stubs.call_runtime(slow_path::retranslate, FrameState::label);
+    c.stubs.resume_at_anchor();
+  }));
+}
+
+void check_frame(Codelet& c, TemplateArg /*arg*/) {
+  c.stubs.call_runtime(slow_path::check_frame, FrameState::instruction);
+}
+
+void current_thread(Codelet& c, TemplateArg /*arg*/) {
+  c.masm.load(reference, tos, in_thread(offsetof(ThreadContext, object)));
+  c.result(reference);
+}
+
+// `wide` selects the second table when a method is translated, and has no code of its own.
+void prefix(Codelet& /*c*/, TemplateArg /*arg*/) {}
+
+}  // namespace vm::generate

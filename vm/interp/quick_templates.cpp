@@ -1,0 +1,113 @@
+// The Templates that the translator puts in place of a resolved bytecode, of several, or of none.
+#include "base/format.hpp"
+#include "interp/generators/generators.hpp"
+#include "interp/template_forms.hpp"
+#include "interp/template_table.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+
+using namespace generate;        // NOLINT(google-build-using-namespace)
+using namespace template_forms;  // NOLINT(google-build-using-namespace)
+using enum BasicType;
+using enum TosState;
+using enum Template::Flag;
+
+// clang-format off
+void TemplateTable::define_quick() {
+  using Q = Quick;
+  using Op = Arithmetic;
+  constexpr TemplateArg method_lock{void_, LockEntry::for_method};
+  //  id and name                                    flags      in    out   generator            arg                            forms
+  def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},                            {2, {}, cached});
+  def(Q::load_bits,           "load_bits",           untyped,   vtos, vtos, load_bits,           {},                            {2, {}, in_frame});
+  def(Q::new_instance,        "new_instance",        calls,     vtos, atos, new_instance,        {},                            {2, {}, cached});
+  def(Q::new_finalizable,     "new_finalizable",     calls,     vtos, atos, new_finalizable,     {},                            {2, {}, in_frame});
+  def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},                            {2, {scalar}, cached});
+  def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            {3, {}, in_frame});
+  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            {2, {loaded}, cached});
+  def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            {2, {loaded}, cached});
+  def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            {2, {}, cached});
+  def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},                            bare);
+  def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            one_word);
+  def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock,                   {0, {in_frame}});
+  def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   one_word);
+  def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},                            bare);
+  def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},                            bare);
+  def(Q::square_root,         "square_root",         none,      dtos, dtos, unary,               {double_, Unary::square_root}, one_operand);
+  def(Q::absolute_double,     "absolute_double",     none,      dtos, dtos, unary,               {double_, Unary::absolute},    one_operand);
+  def(Q::min_int,             "min_int",             none,      itos, itos, binary,              {int_, Op::min},               rare_binary);
+  def(Q::max_int,             "max_int",             none,      itos, itos, binary,              {int_, Op::max},               rare_binary);
+  def(Q::min_long,            "min_long",            none,      ltos, ltos, binary,              {long_, Op::min},              plain_binary);
+  def(Q::max_long,            "max_long",            none,      ltos, ltos, binary,              {long_, Op::max},              plain_binary);
+  def(Q::get_class,           "get_class",           can_throw, atos, atos, get_class,           {},                            one_operand);
+  def(Q::current_thread,      "current_thread",      none,      vtos, atos, current_thread,      {},                            {0, {}, cached});
+}
+
+void TemplateTable::define_fields() {
+  for (const BasicType type : {boolean, char_, float_, double_, byte, short_, int_, long_, reference}) {
+    const TosState state = tos_state_of(type);
+    const auto row = [&](Typed family, const char* name, uint8_t flags, TosState in, TosState out, Generator generator,
+                         bool is_volatile, const Forms& forms) {
+      def({family, type}, format("{}_{}", name, java_name(type)), flags, in, out, generator, {type, is_volatile}, forms);
+    };
+    const FormSet value = type == int_ || type == reference ? any : simple;
+    //  family and name                                     flags               in     out    generator   volatile
+    row(Typed::get_field,           "get_field",           can_throw,          atos,  state, get_field,  false, {1, {loaded}, cached});
+    row(Typed::put_field,           "put_field",           can_throw | writes, state, vtos,  put_field,  false, {1, {near, value}});
+    row(Typed::put_volatile_field,  "put_volatile_field",  can_throw | writes, state, vtos,  put_field,  true,  {1, {in_frame, cached}});
+    row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, {2, {}, cached});
+    row(Typed::put_static,          "put_static",          writes,             state, vtos,  put_static, false, {2, {simple}});
+    row(Typed::put_volatile_static, "put_volatile_static", writes,             state, vtos,  put_static, true,  {2, {cached}});
+    if (size_of(type) >= 4) continue;
+    row(Typed::return_narrow,       "return",              transfers,          state, vtos,  return_value, false, {0, {simple}});
+  }
+}
+
+void TemplateTable::define_fused_branches() {
+  constexpr const char* suffixes[] = {"eq", "ne", "lt", "ge", "gt", "le"};
+  for (int i = 0; i < 6; i++) {
+    const auto condition = static_cast<Condition>(i);
+    const auto row = [&](Fused family, const char* name, uint8_t flags, TosState in, Generator generator, BasicType type,
+                         int if_nan, const Forms& forms) {
+      def({family, condition}, format("{}_{}", name, suffixes[i]), flags, in, vtos, generator, {type, condition, if_nan}, forms);
+    };
+    const Forms compared{0, {near, scalar}};
+    const Forms compared_floats{0, {cached, simple}};
+    row(Fused::compare_long,          "if_long",          none, ltos, if_compare,  long_,   0, compared);
+    row(Fused::compare_float,         "if_float",         none, ftos, if_floating, float_,  0, compared_floats);
+    row(Fused::compare_float_or_nan,  "if_nan_or_float",  none, ftos, if_floating, float_,  1, compared_floats);
+    row(Fused::compare_double,        "if_double",        none, dtos, if_floating, double_, 0, compared);
+    row(Fused::compare_double_or_nan, "if_nan_or_double", none, dtos, if_floating, double_, 1, compared);
+    if (condition != Condition::equal && condition != Condition::not_equal) continue;
+    row(Fused::test_bits,       "if_bits",       none,      itos, if_bits,       int_,  0, {0, {loaded, scalar}});
+    row(Fused::test_byte_field, "if_byte_field", can_throw, atos, if_byte_field, void_, 0, {1, {loaded}});
+    row(Fused::test_instance,   "if_instance",   none,      atos, if_instance,   void_, 0, {2, {loaded}});
+  }
+}
+// clang-format on
+
+void TemplateTable::define_calls() {
+  constexpr const char* names[] = {"static", "direct", "vtable", "selector", "linked_static", "linked_direct"};
+  constexpr FormSet early{Form::slot, Form::immediate, Form::field};
+  for (int k = 0; k < static_cast<int>(CallKind::count); k++) {
+    const auto kind = static_cast<CallKind>(k);
+    const bool is_linked = kind >= CallKind::linked_static;
+    const bool has_receiver = kind != CallKind::static_ && kind != CallKind::linked_static;
+    for (uint32_t count = has_receiver ? 1 : 0; count <= max_operands + 1; count++) {
+      const bool is_many = count > max_operands;
+      Forms forms((is_linked ? 3 : 2) + (is_many ? 2 : 0), {}, in_frame);
+      for (uint32_t i = 0; i < count && !is_many; i++) {
+        const bool is_last = i + 1 == count;
+        FormSet set = is_last ? simple : in_frame;
+        if (count <= 3 && !is_linked) set = is_last ? scalar : early;
+        if (count <= 3 && !is_linked && i == 0 && has_receiver) set = near;
+        forms.operands[forms.operand_count++] = set;
+      }
+      def({kind, count}, is_many ? format("call_{}_many", names[k]) : format("call_{}_{}", names[k], count),
+          calls | untyped, vtos, vtos, call, {void_, kind, static_cast<int>(count)}, forms);
+    }
+  }
+}
+
+}  // namespace vm

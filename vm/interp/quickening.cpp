@@ -1,0 +1,154 @@
+#include "interp/quickening.hpp"
+
+#include "interp/code_outline.hpp"
+#include "loader/resolution.hpp"
+#include "runtime/exceptions.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm {
+namespace {
+
+using enum Bytecode;
+
+LowAddress null_root() {
+  static const LowAddress cell = low_address(allocate_low(sizeof(Ref)));
+  return cell;
+}
+
+Typed field_family(Bytecode code, bool is_volatile) {
+  switch (code) {
+    case getfield: return Typed::get_field;
+    case getstatic: return Typed::get_static;
+    case putfield: return is_volatile ? Typed::put_volatile_field : Typed::put_field;
+    default: return is_volatile ? Typed::put_volatile_static : Typed::put_static;
+  }
+}
+
+bool is_field_access(Bytecode code) { return code >= getstatic && code <= putfield; }
+
+bool is_linked(const ConstantPool& pool, Instruction invoke) {
+  return invoke.code() == invokedynamic || is_signature_polymorphic(pool, invoke.pool_index());
+}
+
+Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind with_receiver) {
+  const uint32_t slots = argument_slots_of(pool, invoke);
+  if (is_linked(pool, invoke)) return {{has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static, slots}};
+  return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}, {}, 1};
+}
+
+// `is_ahead`: give up rather than load, initialise or throw.
+class Quickener {
+ public:
+  Quickener(Method& method, Instruction instruction, bool is_ahead)
+      : method_(method), instruction_(instruction), code_(instruction.code()), is_ahead_(is_ahead) {}
+
+  std::optional<Quickened> run() const {
+    if (code_ <= ldc2_w) return constant();
+    if (is_field_access(code_)) return field_access();
+    if (is_invoke(code_)) return call();
+    if (code_ == newarray) return new_array(primitive_class(static_cast<BasicType>(instruction_.immediate())));
+    const uint16_t index = instruction_.pool_index();
+    Klass* klass = is_ahead_ ? try_resolve_class(method_.holder(), index) : resolve_class(method_.holder(), index);
+    if (klass == nullptr) return {};
+    switch (code_) {
+      case new_: return new_instance(klass);
+      case anewarray: return new_array(klass);
+      case multianewarray: return Quickened{Quick::new_multi_array, {low_address(klass)}, 1};
+      default:
+        return Quickened{code_ == checkcast ? Quick::check_cast : Quick::instance_of, {low_address(klass), klass->supertype_offset}};
+    }
+  }
+
+ private:
+  std::optional<Quickened> once_initialized(Klass* klass, Quickened result) const {
+    if (klass->is_initialized()) return result;
+    if (is_ahead_) return {};
+    initialize_class(klass);
+    result.is_lasting = klass->is_initialized();
+    return result;
+  }
+
+  std::optional<Quickened> constant() const {
+    if (is_ahead_) return {};
+    const auto [root, bits] = resolve_constant(method_.holder(), instruction_.pool_index());
+    if (constant_type(method_.pool(), instruction_.pool_index()) == BasicType::reference) {
+      return Quickened{Quick::load_root, {root != nullptr ? low_address(root) : null_root()}};
+    }
+    return Quickened{Quick::load_bits, {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)}};
+  }
+
+  std::optional<Quickened> field_access() const {
+    const uint16_t index = instruction_.pool_index();
+    const Field* field = is_ahead_ ? try_resolve_field(&method_, code_, index) : resolve_field(&method_, code_, index);
+    if (field == nullptr) return {};
+    const TemplateId id(field_family(code_, field->flags.is_volatile()), field->type);
+    if (!field->flags.is_static()) return Quickened{id, {field->offset}, 1, true, field};
+    return once_initialized(field->holder, {id, {field->holder->mirror_cell, field->offset}, 2, true, field});
+  }
+
+  std::optional<Quickened> call() const {
+    const uint32_t bci = instruction_.bci();
+    const std::optional<CallTarget> target = is_ahead_ ? try_resolve_call(&method_, bci) : resolve_call(&method_, bci);
+    if (!target) return {};
+    const auto as = [&](CallKind kind, uint32_t word) {
+      Quickened result = call_layout(method_.pool(), instruction_, kind);
+      result.words = {word, target->appendix != nullptr ? low_address(target->appendix) : null_root()};
+      return result;
+    };
+    if (target->dispatch == CallTarget::Dispatch::vtable) return as(CallKind::vtable, target->method->vtable_offset());
+    if (target->dispatch == CallTarget::Dispatch::selector) return as(CallKind::selector, low_address(target->selector));
+    Quickened result = as(CallKind::direct, low_address(target->method));
+    result.sole_target = target->method;
+    return target->method->flags().is_static() ? once_initialized(target->method->holder(), result) : result;
+  }
+
+  std::optional<Quickened> new_instance(Klass* klass) const {
+    if (klass->is_interface() || klass->flags().is_abstract() || klass->shape == Shape::mirror) {
+      if (is_ahead_) return {};
+      throw_new(klass->shape == Shape::mirror ? known::IllegalAccessError : known::InstantiationError, klass->external_name());
+    }
+    const Quick id = klass->has_finalizer() ? Quick::new_finalizable : Quick::new_instance;
+    return once_initialized(klass, {id, {low_address(klass), klass->instance_size}});
+  }
+
+  std::optional<Quickened> new_array(Klass* component) const {
+    const Klass* array = is_ahead_ ? component->array_class.load() : array_class_of(component);
+    if (array == nullptr || !array->has_mirror()) return {};
+    return Quickened{Quick::new_array, {low_address(array), array->element_shift}};
+  }
+
+  Method& method_;
+  Instruction instruction_;
+  Bytecode code_;
+  bool is_ahead_;
+};
+
+}  // namespace
+
+Quickened quicken(Method& method, Instruction instruction) { return Quickener(method, instruction, false).run().value(); }
+
+std::optional<Quickened> try_quicken(Method& method, Instruction instruction) {
+  return Quickener(method, instruction, true).run();
+}
+
+Quickened layout_of(const Method& method, Instruction instruction) {
+  const ConstantPool& pool = method.pool();
+  const Bytecode code = instruction.code();
+  if (code <= ldc2_w) {
+    return {constant_type(pool, instruction.pool_index()) == BasicType::reference ? Quick::load_root : Quick::load_bits};
+  }
+  if (is_invoke(code)) return call_layout(pool, instruction, CallKind::direct);
+  if (is_field_access(code)) {
+    const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
+    return {{field_family(code, false), type}, {}, code >= getfield ? 1U : 2U};
+  }
+  switch (code) {
+    case new_: return {Quick::new_instance};
+    case multianewarray: return {Quick::new_multi_array, {}, 1};
+    case checkcast: return {Quick::check_cast};
+    case instanceof: return {Quick::instance_of};
+    default: return {Quick::new_array};
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,151 @@
+// The slow paths of calls, resolution and allocation. unwinding.cpp has those of exceptions and locks.
+#include "interp/slow_paths.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/format.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "interp/codelet_table.hpp"
+#include "interp/quickening.hpp"
+#include "interp/translation.hpp"
+#include "loader/linking.hpp"
+#include "runtime/builtin.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm::slow_path {
+namespace {
+
+LowAddress entry_of_linker(Linker linker) {
+  linker_offsets() = {known::method_handle_form, known::lambda_form_vmentry, known::member_name_method,
+                      known::resolved_method_vmtarget, known::member_name_vmindex};
+  return CodeletTable::get().stubs().linkers[static_cast<size_t>(linker)];
+}
+
+void translate_first(Method& method) {
+  // Nothing reaches the translator unverified, whoever found the method.
+  if (method.holder()->state < ClassState::linked) link_class(method.holder());
+  try {
+    Translation::of(method).stream_after(nullptr);
+  } catch (const Subroutines::TooManyCopies&) {
+    throw_new(known::LinkageError, format("{} nests its jsr subroutines in more than {} ways, which is this VM's limit",
+                                          method.to_string(), Subroutines::max_copies));
+  }
+}
+
+}  // namespace
+
+void poll() {
+  guarded([] {
+    Thread& thread = Thread::current();
+    if (reinterpret_cast<uintptr_t>(thread.anchor.frame) >= thread.stack_limit()) throw_stack_overflow();
+    thread.poll();
+    thread.run_poll_actions();
+  });
+}
+
+void prepare_method(Method* method) {
+  guarded([&] {
+    if (method->linker() != Linker::none) return method->set_entry(entry_of_linker(method->linker()));
+    if (method->flags().is_abstract()) {
+      const Klass* receiver = from_slot<Handle>(Thread::current().anchor.frame[0]).klass();
+      throw_new(known::AbstractMethodError, format("Receiver class {} does not define or inherit an implementation of '{}'",
+                                                   receiver->external_name(), method->to_string()));
+    }
+    NativeInvoker invoker = nullptr;
+    if (method->flags().is_native()) {
+      invoker = bind_native(method);
+    } else if (!BytecodeTracer::is_in_scope(*method)) {
+      invoker = find_intrinsic(*method);
+    }
+    if (invoker == nullptr) return translate_first(*method);
+    method->native_invoker = invoker;
+    method->set_entry(CodeletTable::get().stubs().native_call);
+  });
+}
+
+void check_frame() {
+  guarded([] {
+    Thread& thread = Thread::current();
+    Method& method = Stream::holding(thread.anchor.position).method();
+    if (reinterpret_cast<uintptr_t>(thread.anchor.frame + frame_slots_of(method.code())) < thread.stack_limit()) return;
+    thread.anchor = {low_address(&method), FrameState::entering, thread.anchor.frame};
+    throw_stack_overflow();
+  });
+}
+
+Slot call_native(Slot* frame, Method* method) {
+  return guarded([&] {
+    const NativeInvoker invoker = method->native_invoker.load(std::memory_order_relaxed);
+    if (!method->flags().is_synchronized()) [[likely]] {
+      return invoker(frame, method);
+    }
+    const ObjectLock lock(method->flags().is_static() ? method->holder()->mirror() : from_slot<Handle>(frame[0]));
+    return invoker(frame, method);
+  });
+}
+
+Method* select(Klass* receiver, const Selector* selector) {
+  return guarded([&] { return select_method(receiver, *selector); });
+}
+
+// Threads that race here write the same words. The codelet's address is written last, and makes them count.
+uintptr_t resolve() {
+  return guarded([]() -> uintptr_t {
+    const LowAddress position = Thread::current().anchor.position;
+    const Stream& stream = Stream::holding(position);
+    const uint32_t bci = stream.site_at(position, FrameState::instruction).place.bci;
+    const Quickened quick = quicken(stream.method(), stream.method().code().at(bci));
+    const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
+    auto* words = from_low<uint32_t>(position);
+    for (size_t i = 0; i < quick.word_count; i++) std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
+    if (quick.is_lasting) {
+      std::atomic_ref(words[0]).store(stream.is_traced() ? codelet.traced_start : codelet.start, std::memory_order_release);
+    }
+    return codelet.start;
+  });
+}
+
+void retranslate() {
+  guarded([] {
+    LowAddress& position = Thread::current().anchor.position;
+    const Stream& outdated = Stream::holding(position);
+    const Place place = outdated.site_at(position, FrameState::label).place;
+    // A constant that was not yet one may have cut the block off from the new stream.
+    if (const auto label = Translation::of(outdated.method()).stream_after(&outdated).label_address(place)) {
+      position = *label;
+    } else {
+      from_low<int32_t>(position)[1] = std::numeric_limits<int32_t>::max();
+    }
+  });
+}
+
+Slot new_instance(Klass* klass) {
+  return guarded([&] { return to_slot(vm::new_instance(klass)); });
+}
+
+Slot new_array(Klass* klass, int32_t length) {
+  return guarded([&] { return to_slot(vm::new_array(klass, length)); });
+}
+
+Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths) {
+  return guarded([&] {
+    std::vector<int32_t> values(dimensions);
+    std::transform(lengths, lengths + dimensions, values.begin(), from_slot<int32_t>);
+    return to_slot(vm::new_multi_array(klass, values));
+  });
+}
+
+uint32_t is_subtype(const Klass* klass, const Klass* wanted) { return klass->is_subtype_of(wanted) ? 1 : 0; }
+
+void raise_native_out_of_memory() {
+  try {
+    throw_out_of_memory("the VM is out of native memory");
+  } catch (const JavaException&) {
+    // It stays pending.
+  }
+}
+
+}  // namespace vm::slow_path

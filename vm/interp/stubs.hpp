@@ -1,0 +1,105 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <map>
+#include <tuple>
+
+#include "base/low_memory.hpp"
+#include "interp/macro_assembler.hpp"
+#include "interp/tos_state.hpp"
+#include "object/object.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+
+enum class Fault : uint8_t {
+  null_pointer,
+  index,  // array, index
+  divide_by_zero,
+  cast,         // object's class, wanted class
+  array_store,  // value's class
+};
+
+// Generated code that is entered from outside, or that stands in a Method's entry in place of a stream.
+struct StubAddresses {
+  using CallStub = Slot (*)(ThreadContext* thread, void* method, Slot* frame, uint8_t* heap);
+
+  CallStub call_stub = nullptr;
+  // Streams of one instruction.
+  LowAddress return_to_runtime = 0;
+  LowAddress first_call = 0;
+  LowAddress native_call = 0;
+  std::array<LowAddress, 6> linkers{};  // By Linker.
+};
+
+// The linkers read these fields, whose offsets are not known until their classes are loaded.
+struct LinkerOffsets {
+  uint32_t form, vmentry, method, vmtarget, vmindex;
+};
+LinkerOffsets& linker_offsets();
+
+inline Address in_thread(size_t offset) { return {Reg::thread, static_cast<int32_t>(offset)}; }
+inline Address in_object(Reg object, uint32_t offset) { return {Reg::heap, static_cast<int32_t>(offset), object, ref_shift}; }
+inline Address at(Reg base, size_t offset) { return {base, static_cast<int32_t>(offset)}; }
+
+// The code that codelets share, and the sequences that stubs and codelets both use.
+class Stubs {
+  CodeBuffer& buffer_;
+  MacroAssembler& masm_;
+
+ public:
+  Stubs(CodeBuffer& buffer, MacroAssembler& masm) : buffer_(buffer), masm_(masm) {}
+
+  StubAddresses generate(bool with_tracing);
+  // Once the codelets have asked for them.
+  void generate_faults();
+
+  // Raises the exception for the site that is `offset` bytes into the current instruction.
+  Label fault(Fault kind, int32_t offset, Reg first = Reg::none, Reg second = Reg::none);
+
+  // Tells the runtime where the top frame is: at ip, or for a method that is not in a stream, at t0.
+  void anchor_frame(FrameState state);
+  // Calls a slow path with the frame anchored, and unwinds if it leaves an exception.
+  template <typename Function>
+  void call_runtime(Function* function, FrameState state, std::initializer_list<Reg> arguments = {}) {
+    anchor_frame(state);
+    masm_.call_c(reinterpret_cast<const void*>(function), arguments);
+    branch_if_exception(unwind);
+  }
+  // Goes on wherever a slow path has left the anchor.
+  void resume_at_anchor();
+  // ip holds a branch's target.
+  void poll_and_dispatch();
+  // t0 is the Method, and its frame is current and holds the arguments.
+  void enter_method();
+  // Pops the frame. tos is stored in the call's result slot if there is a value.
+  void return_to_caller(bool has_value);
+  // Sets t0 to what the class has for the selector, or else goes to `missed`. Changes t2 and t3.
+  void probe_selector_table(Reg klass, Reg selector, Label missed);
+
+  Label unwind = masm_.new_label();
+  Label selector_miss = masm_.new_label();  // t1 is the selector; the callee's frame is current.
+  Label search_supertypes = masm_.new_label();  // A subroutine: t7 = t6 is a subtype of t7.
+  std::array<Label, tos_state_count> trace{};   // Subroutines.
+
+ private:
+  void branch_if_exception(Label target);
+  void reenter_method();
+  template <typename Body>
+  LowAddress stub(const char* name, Body body);
+  template <typename Body>
+  LowAddress entry_stream(const char* name, Body body);
+  void generate_selector_miss();
+  void generate_trace_stub(TosState state);
+  void generate_linkers(StubAddresses& addresses);
+  void load_linker_field(Reg to, Reg object, size_t which);
+  void pop_member_name(Reg member);
+
+  Label poll_at_label_ = masm_.new_label();
+  Label poll_at_entry_ = masm_.new_label();
+  Label null_receiver_ = masm_.new_label();
+  std::map<std::tuple<Fault, int32_t, Reg, Reg>, Label> faults_;
+};
+
+}  // namespace vm

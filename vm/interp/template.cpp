@@ -1,0 +1,48 @@
+#include "interp/template.hpp"
+
+#include <algorithm>
+
+namespace vm {
+
+const char* name_of(Form form) {
+  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "incremented", "none"};
+  return names[static_cast<size_t>(form)];
+}
+
+uint32_t Forms::variant_count() const {
+  uint32_t count = result.size();
+  for (size_t i = 0; i < operand_count; i++) count *= operands[i].size();
+  return count;
+}
+
+Variant Forms::variant(uint32_t number) const {
+  Variant variant;
+  variant.result = result.at(number % result.size());
+  number /= result.size();
+  for (size_t i = operand_count; i-- != 0; number /= operands[i].size()) {
+    variant.operands[i] = operands[i].at(number % operands[i].size());
+  }
+  return variant;
+}
+
+bool Template::is_plain(const Variant& variant) const {
+  for (size_t i = 0; i < forms.operand_count; i++) {
+    const bool is_cached = i + 1 == forms.operand_count && variant.operands[i] == Form::tos && tos_in != TosState::vtos;
+    if (variant.operands[i] != forms.operands[i].at(0) && !is_cached) return false;
+  }
+  return variant.result == forms.result.at(0);
+}
+
+bool Template::is_useful(const Variant& variant) const {
+  const auto count = [&](Form form) { return std::count(variant.operands.begin(), variant.operands.end(), form); };
+  return count(Form::tos) + count(Form::incremented) <= 1;
+}
+
+std::string Template::name_of(const Variant& variant) const {
+  std::string text = name;
+  for (size_t i = 0; i < forms.operand_count; i++) (text += i == 0 ? " " : ", ") += vm::name_of(variant.operands[i]);
+  if (variant.result != Form::none) (text += " -> ") += vm::name_of(variant.result);
+  return text;
+}
+
+}  // namespace vm

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+
+#include "classfile/basic_type.hpp"
+#include "classfile/bytecodes.hpp"
+#include "interp/macro_assembler.hpp"
+#include "interp/template.hpp"
+
+namespace vm {
+
+// Templates that stand in for a bytecode once its reference is resolved, or for several, or for none.
+enum class Quick : uint16_t {
+  load_root,
+  load_bits,
+  new_instance,
+  new_finalizable,
+  new_array,
+  new_multi_array,
+  check_cast,
+  instance_of,
+  load_then_increment,
+  check_frame,
+  count_block,
+  lock_receiver,
+  lock_class,
+  unlock_method,
+  check_unlocked,
+  square_root,
+  absolute_double,
+  min_int,
+  max_int,
+  min_long,
+  max_long,
+  get_class,
+  current_thread,
+  count,
+};
+
+// One Template for each type.
+enum class Typed : uint16_t {
+  get_field,
+  put_field,
+  put_volatile_field,
+  get_static,
+  put_static,
+  put_volatile_static,
+  return_narrow,
+  count,
+};
+
+// A test and the branch on its result: one Template for each of the six conditions that makes sense.
+// The floating ones come in pairs, by whether NaN takes the branch.
+enum class Fused : uint16_t {
+  compare_long,
+  compare_float,
+  compare_float_or_nan,
+  compare_double,
+  compare_double_or_nan,
+  test_bits,
+  test_byte_field,
+  test_instance,
+  count,
+};
+
+// One Template for each number of argument slots up to max_operands, and one for more.
+enum class CallKind : uint16_t {
+  static_,
+  direct,  // with a receiver
+  vtable,
+  selector,
+  linked_static,  // with an appendix
+  linked_direct,
+  count,
+};
+
+class TemplateId {
+  static constexpr uint16_t types = 9, conditions = 6, arities = max_operands + 2;
+  static constexpr uint16_t first_wide = bytecode_count;
+  static constexpr uint16_t first_quick = first_wide + bytecode_count;
+  static constexpr uint16_t first_typed = first_quick + static_cast<uint16_t>(Quick::count);
+  static constexpr uint16_t first_fused = first_typed + static_cast<uint16_t>(Typed::count) * types;
+  static constexpr uint16_t first_call = first_fused + static_cast<uint16_t>(Fused::count) * conditions;
+
+ public:
+  static constexpr uint16_t count = first_call + static_cast<uint16_t>(CallKind::count) * arities;
+
+  constexpr TemplateId() = default;
+  // NOLINTBEGIN(google-explicit-constructor)
+  constexpr TemplateId(Bytecode code) : index_(static_cast<uint16_t>(code)) {}
+  constexpr TemplateId(Quick quick) : index_(first_quick + static_cast<uint16_t>(quick)) {}
+  // NOLINTEND(google-explicit-constructor)
+  constexpr TemplateId(Typed family, BasicType type)
+      : index_(first_typed + static_cast<int>(family) * types + static_cast<int>(type) - static_cast<int>(BasicType::boolean)) {}
+  constexpr TemplateId(Fused family, Condition condition)
+      : index_(first_fused + static_cast<int>(family) * conditions + static_cast<int>(condition)) {}
+  constexpr TemplateId(CallKind kind, uint32_t argument_slots)
+      : index_(first_call + static_cast<int>(kind) * arities + (argument_slots > max_operands ? arities - 1 : argument_slots)) {}
+  static constexpr TemplateId wide(Bytecode code) { return at(first_wide + static_cast<uint16_t>(code)); }
+  static constexpr TemplateId at(uint32_t index) {
+    TemplateId id;
+    id.index_ = static_cast<uint16_t>(index);
+    return id;
+  }
+
+  constexpr uint16_t index() const { return index_; }
+  constexpr bool operator==(const TemplateId&) const = default;
+
+  // Of a conditional branch: the one that branches exactly when this does not.
+  constexpr TemplateId opposite_branch() const {
+    if (index_ < first_fused) {
+      const auto first = static_cast<int>(index_ >= static_cast<int>(Bytecode::ifnull) ? Bytecode::ifnull : Bytecode::ifeq);
+      return at(first + ((index_ - first) ^ 1));
+    }
+    int family = (index_ - first_fused) / conditions;
+    if (family >= static_cast<int>(Fused::compare_float) && family <= static_cast<int>(Fused::compare_double_or_nan)) {
+      family += (family - static_cast<int>(Fused::compare_float)) % 2 == 0 ? 1 : -1;
+    }
+    return {static_cast<Fused>(family), opposite(static_cast<Condition>((index_ - first_fused) % conditions))};
+  }
+
+ private:
+  uint16_t index_ = 0;
+};
+
+}  // namespace vm

@@ -1,0 +1,34 @@
+#include "interp/translation.hpp"
+
+#include "base/options.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "interp/translator/translator.hpp"
+
+namespace vm {
+namespace {
+
+// A block runs this often before the method is translated again, and twice as often each further time.
+constexpr int32_t first_threshold = 256;
+constexpr size_t most_streams = 12;
+
+}  // namespace
+
+const Stream& Translation::stream_after(const Stream* outdated) {
+  const std::lock_guard lock(mutex_);
+  if (streams_.empty() || streams_.back().get() == outdated) {
+    const bool is_traced = BytecodeTracer::is_in_scope(method_);
+    const bool folds = options().fold && !is_traced;
+    const int32_t threshold = folds && streams_.size() + 1 < most_streams ? first_threshold << streams_.size() : 0;
+    streams_.push_back(encode(translate(method_, {folds, is_traced, threshold})));
+    method_.set_entry(streams_.back()->address_of(0));
+  }
+  return *streams_.back();
+}
+
+const TypeFlow& Translation::type_flow() {
+  const std::lock_guard lock(mutex_);
+  if (type_flow_ == nullptr) type_flow_ = std::make_unique<TypeFlow>(method_);
+  return *type_flow_;
+}
+
+}  // namespace vm

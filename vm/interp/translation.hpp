@@ -1,0 +1,31 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "interp/stream.hpp"
+#include "interp/type_flow.hpp"
+
+namespace vm {
+
+// What the interpreter keeps with a method.
+class Translation : public Attachment {
+ public:
+  explicit Translation(Method& method) : method_(method) {}
+
+  static Translation& of(Method& method) { return method.translation.get<Translation>(method); }
+
+  // Translates the method, unless a stream newer than `outdated` exists already, and makes calls start there.
+  // Reaches no safepoint. Throws Subroutines::TooManyCopies.
+  const Stream& stream_after(const Stream* outdated);
+  const TypeFlow& type_flow();
+
+ private:
+  Method& method_;
+  std::recursive_mutex mutex_;
+  std::vector<std::unique_ptr<Stream>> streams_;  // Frames may still be in the older ones.
+  std::unique_ptr<TypeFlow> type_flow_;
+};
+
+}  // namespace vm

@@ -1,0 +1,121 @@
+// Translates the bytecodes that end a block. Whatever stays on the stack is put in its home first.
+#include <algorithm>
+
+#include "interp/translator/block_translator.hpp"
+
+namespace vm {
+namespace {
+
+using enum Bytecode;
+
+bool holds(Condition condition, int32_t value) {
+  const std::array outcomes = {value == 0, value != 0, value < 0, value >= 0, value > 0, value <= 0};
+  return outcomes.at(static_cast<size_t>(condition));
+}
+
+std::optional<Fused> fusion_of(TemplateId test, Condition condition) {
+  // What a floating comparison gives for NaN decides whether NaN takes the branch.
+  const auto floating = [&](Fused family, int32_t if_nan) {
+    return static_cast<Fused>(static_cast<int>(family) + (holds(condition, if_nan) ? 1 : 0));
+  };
+  if (test == lcmp) return Fused::compare_long;
+  if (test == fcmpl || test == fcmpg) return floating(Fused::compare_float, test == fcmpl ? -1 : 1);
+  if (test == dcmpl || test == dcmpg) return floating(Fused::compare_double, test == dcmpl ? -1 : 1);
+  if (condition != Condition::equal && condition != Condition::not_equal) return {};
+  if (test == iand) return Fused::test_bits;
+  if (test == Quick::instance_of) return Fused::test_instance;
+  if (test == TemplateId(Typed::get_field, BasicType::boolean) || test == TemplateId(Typed::get_field, BasicType::byte)) {
+    return Fused::test_byte_field;
+  }
+  return {};
+}
+
+Bytecode offset_by(Bytecode code, int distance) { return static_cast<Bytecode>(static_cast<int>(code) + distance); }
+int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
+
+// A reference is 32 bits, so folded code tests one as it tests an int.
+Bytecode as_int_branch(Bytecode code) {
+  if (code == ifnull || code == ifnonnull) return offset_by(ifeq, distance(ifnull, code));
+  if (code == if_acmpeq || code == if_acmpne) return offset_by(if_icmpeq, distance(if_acmpeq, code));
+  return code;
+}
+
+}  // namespace
+
+void BlockTranslator::translate_branch(Instruction instruction) {
+  const Bytecode code = folds_ ? as_int_branch(instruction.code()) : instruction.code();
+  const std::string_view pops = info(code).pops();
+  stack_.settle_all_but(static_cast<uint32_t>(pops.size()));
+  const bool tests_one_int = folds_ && code <= ifle;
+  const auto condition = static_cast<Condition>(distance(ifeq, code));
+  if (tests_one_int && stack_.peek(1).form == Form::immediate) {
+    const bool is_taken = holds(condition, static_cast<int32_t>(stack_.peek(1).value));
+    stack_.drop(1);
+    block_->next = reach(is_taken ? instruction.branch_target() : instruction.next_bci());
+    return;
+  }
+  if (!tests_one_int || !fuse_test(condition)) {
+    const std::array types = {basic_type_of(pops[0]), basic_type_of(pops[0])};
+    stack_.apply(code, std::span(types).first(pops.size()), BasicType::void_, code == if_icmpeq || code == if_icmpne);
+  }
+  block_->operations.back().target = reach(instruction.branch_target());
+  block_->next = reach(instruction.next_bci());
+}
+
+bool BlockTranslator::fuse_test(Condition condition) {
+  Operation* test = stack_.producer_of_top(1);
+  if (test == nullptr || test->resolver) return false;
+  const std::optional<Fused> family = fusion_of(test->id, condition);
+  if (!family) return false;
+  const TemplateId fused(*family, condition);
+  const Forms& forms = TemplateTable::get()[fused].forms;
+  for (size_t i = 0; i < forms.operand_count; i++) {
+    if (!forms.operands[i].has(test->operands[i].form)) return false;
+  }
+  test->id = fused;
+  test->result = {};
+  stack_.drop(1);
+  return true;
+}
+
+void BlockTranslator::translate_jump(Instruction instruction) {
+  stack_.settle_all_but(0);
+  const Flow flow = info(instruction.code()).flow;
+  if (flow == Flow::subroutine) {
+    Operation& call = stack_.apply(instruction.code(), {}, BasicType::void_);
+    call.fixed_words = {static_cast<uint32_t>(stack_.home(stack_.depth()) * sizeof(Slot))};
+    call.target = reach(subroutine_flow_->subroutines().entered_by(place_), stack_.depth() + 1);
+    return;
+  }
+  const Place target = flow == Flow::jump ? reach(instruction.branch_target())
+                                          : reach(subroutine_flow_->target_of_ret(place_), stack_.depth());
+  if (folds_) {
+    block_->next = target;
+  } else {
+    stack_.apply(own_template(instruction), {}, BasicType::void_).target = target;
+  }
+}
+
+void BlockTranslator::translate_switch(Instruction instruction) {
+  const uint32_t count = instruction.case_count();
+  const int64_t lowest = count == 0 ? 0 : instruction.switch_case(0).key;
+  const int64_t range = count == 0 ? 0 : instruction.switch_case(count - 1).key - lowest + 1;
+  // A search costs mispredicted branches, so a table is worth some gaps.
+  const bool is_table = instruction.code() == tableswitch || (folds_ && range <= 128 + int64_t{8} * count);
+
+  stack_.settle_all_but(1);
+  Operation& operation = stack_.apply(is_table ? tableswitch : lookupswitch, {BasicType::int_}, BasicType::void_);
+  const Place otherwise = reach(instruction.default_target());
+  SwitchTable table{std::vector<Place>(is_table ? range : count, otherwise), {}};
+  for (uint32_t i = 0; i < count; i++) {
+    const auto [key, target] = instruction.switch_case(i);
+    table.targets[is_table ? key - lowest : i] = reach(target);
+    if (!is_table) table.keys.push_back(key);
+  }
+  operation.fixed_words = {is_table ? static_cast<uint32_t>(lowest) : count, static_cast<uint32_t>(range)};
+  operation.target = otherwise;
+  operation.switch_table = static_cast<uint32_t>(program_.switch_tables.size());
+  program_.switch_tables.push_back(std::move(table));
+}
+
+}  // namespace vm

@@ -1,0 +1,140 @@
+#include "base/fatal.hpp"
+#include "interp/codelet_table.hpp"
+#include "interp/translator/translator.hpp"
+
+namespace vm {
+namespace {
+
+// Calls and load_bits deal in slots of any type. They leave a result in both registers, and take an operand from tos.
+bool is_typeless(const Template& row) {
+  return row.has(Template::untyped) && row.tos_in == TosState::vtos && row.tos_out == TosState::vtos;
+}
+
+// The operand that can come from the register in which the previous operation leaves its result.
+std::optional<size_t> cached_operand(const Operation& previous, const Operation& operation, bool folds) {
+  const Template& producer = TemplateTable::get()[previous.id];
+  const Template& row = TemplateTable::get()[operation.id];
+  if (previous.result.form != Form::slot || operation.resolver) return {};
+  if (!folds && (producer.tos_out == TosState::vtos || row.tos_in == TosState::vtos)) return {};
+  for (size_t i = row.forms.operand_count; i-- != 0;) {
+    const Operand& operand = operation.operands[i];
+    const bool wants_floating = is_floating(operand.type) && !is_typeless(row);
+    if (operand.form == Form::slot && operand.slot == previous.result.slot && row.forms.operands[i].has(Form::tos) &&
+        (is_typeless(producer) || is_floating(previous.result.type) == wants_floating) &&
+        (is_typeless(row) || slots_of(operand.type) == slots_of(previous.result.type)) &&
+        operation.operands[0].form != Form::incremented) {
+      return i;
+    }
+    if (!folds) break;
+  }
+  return {};
+}
+
+class Encoder {
+ public:
+  explicit Encoder(const Program& program) : program_(program) { words_.reserve(program.method.code().bytes.size() * 3); }
+
+  std::unique_ptr<Stream> run() {
+    encode(program_.prologue);
+    for (auto entry = program_.blocks.begin(); entry != program_.blocks.end();) {
+      const auto& [place, block] = *entry++;
+      labels_.push_back({here(), place});
+      encode(block.operations);
+      if (!block.next || (entry != program_.blocks.end() && entry->first == block.next)) continue;
+      words_.push_back(codelets_.entry(Bytecode::goto_, 0).start);
+      add_target(*block.next);
+    }
+
+    auto stream = std::make_unique<Stream>(program_.method, words_.size(), program_.mode.is_traced);
+    stream->sites = std::move(sites_);
+    stream->labels = std::move(labels_);
+    for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
+    std::copy(words_.begin(), words_.end(), stream->words().begin());
+    return stream;
+  }
+
+ private:
+  uint32_t here() const { return static_cast<uint32_t>(words_.size()); }
+
+  void add_target(Place place) {
+    targets_.emplace_back(here(), place);
+    words_.push_back(0);
+  }
+
+  void encode(const std::vector<Operation>& operations) {
+    const std::vector<Variant> variants = choose_variants(operations, program_.mode);
+    for (size_t i = 0; i < operations.size(); i++) encode(operations[i], variants[i]);
+  }
+
+  void encode(const Operation& operation, const Variant& variant) {
+    const Template& row = codelets_.row(operation.id);
+    const CodeletTable::Entry& entry =
+        operation.resolver ? codelets_.entry(*operation.resolver, 0) : codelets_.entry(operation.id, row.forms.number_of(variant));
+    const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
+    guarantee(codelet != 0, "the translator chose a variant that was not generated");
+
+    Site site{here(), operation.place, operation.unwritten_homes};
+    for (size_t i = 0; i < row.forms.operand_count; i++) {
+      const Operand& operand = operation.operands[i];
+      if (variant.operands[i] == Form::tos && operand.is_last_use) site.unwritten_homes |= 1U << (operand.slot - first_home_);
+    }
+    if (operation.is_step || operation.resolver || row.has(Template::can_throw | Template::calls)) sites_.push_back(site);
+    const size_t own_sites = sites_.size();
+
+    words_.push_back(codelet);
+    words_.insert(words_.end(), operation.fixed_words.begin(), operation.fixed_words.begin() + row.forms.fixed_words);
+    for (size_t i = 0; i < row.forms.operand_count; i++) encode(operation.operands[i], variant.operands[i], operation.place);
+    // A call is found by its last word, so that must not belong to a folded read.
+    site.word = here();
+    if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
+    encode(operation.result, variant.result, operation.place);
+    if (operation.target) add_target(*operation.target);
+    if (!operation.switch_table) return;
+    const SwitchTable& table = program_.switch_tables[*operation.switch_table];
+    for (const Place target : table.targets) add_target(target);
+    words_.insert(words_.end(), table.keys.begin(), table.keys.end());
+  }
+
+  void encode(const Operand& operand, Form form, Place place) {
+    if (form == Form::tos || form == Form::none) return;
+    if (form == Form::immediate) {
+      words_.push_back(static_cast<uint32_t>(operand.value));
+      if (slots_of(operand.type) == 2) words_.push_back(static_cast<uint32_t>(operand.value >> 32));
+      return;
+    }
+    if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
+    words_.push_back(operand.slot * sizeof(Slot));
+    if (form != Form::slot) words_.push_back(static_cast<uint32_t>(operand.value * (form == Form::element ? sizeof(Slot) : 1)));
+  }
+
+  const Program& program_;
+  const CodeletTable& codelets_ = CodeletTable::get();
+  const uint32_t first_home_ = program_.method.code().max_locals;
+  std::vector<uint32_t> words_;
+  std::vector<Site> sites_;
+  std::vector<Site> labels_;
+  std::vector<std::pair<uint32_t, Place>> targets_;
+};
+
+}  // namespace
+
+std::vector<Variant> choose_variants(const std::vector<Operation>& operations, TranslationMode mode) {
+  std::vector<Variant> variants(operations.size());
+  for (size_t k = 0; k < operations.size(); k++) {
+    const Operation& operation = operations[k];
+    for (size_t i = 0; i < max_operands; i++) variants[k].operands[i] = operation.operands[i].form;
+    variants[k].result = operation.result.form;
+    const std::optional<size_t> cached = k == 0 ? std::nullopt : cached_operand(operations[k - 1], operation, mode.folds);
+    if (!cached) continue;
+    variants[k].operands[*cached] = Form::tos;
+    const Operation& producer = operations[k - 1];
+    if (operation.operands[*cached].is_last_use && !producer.resolver && TemplateTable::get()[producer.id].forms.result.has(Form::tos)) {
+      variants[k - 1].result = Form::tos;
+    }
+  }
+  return variants;
+}
+
+std::unique_ptr<Stream> encode(const Program& program) { return Encoder(program).run(); }
+
+}  // namespace vm

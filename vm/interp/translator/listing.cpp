@@ -1,0 +1,65 @@
+#include "base/format.hpp"
+#include "interp/template_table.hpp"
+#include "interp/translator/translator.hpp"
+
+namespace vm {
+namespace {
+
+std::string text_of(Place place) { return place.copy == 0 ? std::to_string(place.bci) : format("{}'{}", place.bci, place.copy); }
+
+std::string text_of_constant(const Operand& operand) {
+  switch (operand.type) {
+    case BasicType::float_: return format("{}", from_slot<float>(operand.value));
+    case BasicType::double_: return format("{}", from_slot<double>(operand.value));
+    case BasicType::long_: return format("{}", from_slot<int64_t>(operand.value));
+    default: return format("{}", from_slot<int32_t>(operand.value));
+  }
+}
+
+std::string text_of(const Operand& operand, Form form) {
+  const uint32_t slot = operand.slot;
+  switch (form) {
+    case Form::tos: return "tos";
+    case Form::immediate: return text_of_constant(operand);
+    case Form::field: return format("slot{}.@{}", slot, operand.value);
+    case Form::element: return format("slot{}[slot{}]", slot, operand.value);
+    case Form::incremented: return format("(slot{} += {})", slot, from_slot<int32_t>(operand.value));
+    default: return format("slot{}", slot);
+  }
+}
+
+std::string text_of(const std::vector<Operation>& operations, TranslationMode mode) {
+  const std::vector<Variant> variants = choose_variants(operations, mode);
+  std::string text;
+  for (size_t k = 0; k < operations.size(); k++) {
+    const Operation& operation = operations[k];
+    const Template& row = TemplateTable::get()[operation.id];
+    text += operation.resolver ? format("  unresolved {}", info(*operation.resolver).name) : "  " + row.name;
+    if (operation.id == Bytecode::iinc || operation.id == Quick::load_then_increment) {
+      text += format(" slot{}, {}", operation.fixed_words[0] / sizeof(Slot), static_cast<int32_t>(operation.fixed_words[1]));
+    }
+    for (size_t i = 0; i < row.forms.operand_count; i++) {
+      text += (i == 0 ? " " : ", ") + text_of(operation.operands[i], variants[k].operands[i]);
+    }
+    if (operation.result.type != BasicType::void_) text += " -> " + text_of(operation.result, variants[k].result);
+    if (operation.target) text += " => " + text_of(*operation.target);
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string listing(const Program& program) {
+  std::string text = text_of(program.prologue, program.mode);
+  for (auto entry = program.blocks.begin(); entry != program.blocks.end();) {
+    const auto& [place, block] = *entry++;
+    text += text_of(place) + ":\n" + text_of(block.operations, program.mode);
+    if (block.next && (entry == program.blocks.end() || entry->first != block.next)) {
+      text += format("  goto => {}\n", text_of(*block.next));
+    }
+  }
+  return text;
+}
+
+}  // namespace vm

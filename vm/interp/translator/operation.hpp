@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "interp/place.hpp"
+#include "interp/template_id.hpp"
+#include "object/method.hpp"
+
+namespace vm {
+
+// A value that the translator knows how to get, but has not yet got.
+struct Operand {
+  static Operand in_slot(BasicType type, uint32_t slot) { return {Form::slot, type, 0, slot}; }
+  static Operand constant(BasicType type, uint64_t bits) { return {Form::immediate, type, 0, 0, false, false, bits}; }
+
+  bool reads_heap() const { return form == Form::field || form == Form::element; }
+  bool reads(uint32_t other) const {
+    return (form != Form::immediate && form != Form::none && slot == other) || (form == Form::element && value == other);
+  }
+
+  Form form = Form::none;  // Never tos: that is chosen when the stream is encoded.
+  BasicType type = BasicType::void_;
+  uint16_t bci = 0;         // Of the read, if it is from the heap.
+  uint32_t slot : 30 = 0;   // The value's, or its object's or array's.
+  bool may_fault : 1 = false;
+  bool is_last_use : 1 = false;  // Of a home that nothing reads again, so that it need not be written.
+  uint64_t value = 0;            // The constant, the field's offset, the index's slot, or the increment.
+};
+
+// One instruction of the stream to be.
+struct Operation {
+  TemplateId id;
+  Place place;
+  std::optional<Bytecode> resolver;  // Whose codelet stands in until the reference is resolved.
+  bool is_step = false;              // Starts a traced bytecode.
+  uint32_t unwritten_homes = 0;
+  std::array<uint32_t, 5> fixed_words{};
+  std::array<Operand, max_operands> operands{};
+  Operand result;
+  std::optional<Place> target;
+  std::optional<uint32_t> switch_table;  // Its cases; `target` is the default.
+};
+
+struct SwitchTable {
+  std::vector<Place> targets;
+  std::vector<int32_t> keys;  // Of a lookup_switch.
+};
+
+struct Block {
+  uint32_t entry_depth = 0;
+  std::vector<Operation> operations;
+  std::optional<Place> next;  // Where control goes after the last operation, if anywhere.
+};
+
+struct TranslationMode {
+  bool folds = true;
+  bool is_traced = false;
+  int32_t threshold = 0;  // Runs of a block with something unresolved before a new translation. 0 for never.
+};
+
+// A method between its bytecode and its stream.
+struct Program {
+  Method& method;
+  TranslationMode mode;
+  std::vector<Operation> prologue;
+  std::map<Place, Block> blocks;  // In the stream's order.
+  std::vector<SwitchTable> switch_tables;
+};
+
+}  // namespace vm

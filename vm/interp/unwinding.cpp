@@ -1,0 +1,130 @@
+// Raising exceptions, finding their handlers, and the locks that frames hold. No C++ exception is thrown on the way.
+#include <utility>
+#include <optional>
+
+#include "base/format.hpp"
+#include "interp/slow_paths.hpp"
+#include "interp/translation.hpp"
+#include "loader/resolution.hpp"
+#include "runtime/frames.hpp"
+#include "runtime/monitors.hpp"
+
+namespace vm::slow_path {
+namespace {
+
+Handle exception_for(Fault kind, uint32_t first, uint32_t second) {
+  switch (kind) {
+    case Fault::null_pointer: return new_exception(known::NullPointerException);
+    case Fault::divide_by_zero: return new_exception(known::ArithmeticException, "/ by zero");
+    case Fault::index: {
+      const int32_t length = Object::at(static_cast<Ref>(first))->length();
+      return new_exception(known::ArrayIndexOutOfBoundsException,
+                           format("Index {} out of bounds for length {}", static_cast<int32_t>(second), length));
+    }
+    case Fault::cast:
+      return new_exception(known::ClassCastException, class_cast_message(from_low<Klass>(first), from_low<Klass>(second)));
+    default: return new_exception(known::ArrayStoreException, from_low<Klass>(first)->external_name());
+  }
+}
+
+bool is_of_frame(const LockEntry& entry, const Slot* frame) {
+  return (entry.flags & LockEntry::frame_mask) == low_address(frame) && (entry.flags & LockEntry::from_jni) == 0;
+}
+
+// The frame's latest lock, on `object` if that is not null. Only JNI can have left one above it.
+LockEntry* find_lock(const Thread& thread, const Slot* frame, Ref object = Ref::null) {
+  for (LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
+    if (!is_of_frame(*entry, frame) && (entry->flags & LockEntry::frame_mask) != 0) break;
+    if (is_of_frame(*entry, frame) && (object == Ref::null || entry->object == object)) return entry;
+  }
+  return nullptr;
+}
+
+// False if the frame did not hold exactly what it should: the method's own lock, or none.
+bool release_locks(Thread& thread, const Method& method) {
+  bool holds_own = false;
+  bool holds_others = false;
+  while (LockEntry* entry = find_lock(thread, thread.anchor.frame)) {
+    ((entry->flags & LockEntry::for_method) != 0 ? holds_own : holds_others) = true;
+    unlock_entry(entry);
+  }
+  return !holds_others && holds_own == method.flags().is_synchronized();
+}
+
+void raise_illegal_monitor_state(Thread& thread) {
+  guarded([&] {
+    thread.pending_exception = Ref::null;
+    thread.pending_exception = new_exception(known::IllegalMonitorStateException, "current thread is not owner").ref();
+  });
+}
+
+// An error in resolving the handler's class takes the exception's place.
+bool catches(Thread& thread, const Method& method, uint16_t catch_type) {
+  if (catch_type == 0) return true;
+  const Klass* caught = try_resolve_class(method.holder(), catch_type);
+  if (caught == nullptr) {
+    caught = guarded([&] {
+      const Handle exception = take_pending_exception();
+      const Klass* resolved = resolve_class(method.holder(), catch_type);
+      thread.pending_exception = exception.ref();
+      return resolved;
+    });
+  }
+  return caught != nullptr && Object::at(thread.pending_exception)->klass()->is_subtype_of(caught);
+}
+
+std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
+  Method& method = stream.method();
+  if (method.code().handler_count == 0) return {};
+  const Place thrower = stream.site_at(thread.anchor.position, thread.anchor.state).place;
+  std::optional<LowAddress> found;
+  for_each_handler_at(method.code(), thrower.bci, [&](ExceptionHandler handler) {
+    if (found || !catches(thread, method, handler.catch_type)) return;
+    found = stream.label_address(thrower.copy == 0 ? Place{0, handler.handler}
+                                                   : Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler.handler));
+  });
+  return found;
+}
+
+}  // namespace
+
+void raise(Fault kind, uint32_t first, uint32_t second) {
+  guarded([&] { Thread::current().pending_exception = exception_for(kind, first, second).ref(); });
+}
+
+void unwind() {
+  Thread& thread = Thread::current();
+  FrameAnchor& anchor = thread.anchor;
+  for (;;) {
+    if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
+      if (anchor.state == FrameState::calling) anchor.position -= sizeof(uint32_t);
+      if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
+      const Stream& stream = Stream::holding(anchor.position);
+      if (const std::optional<LowAddress> handler = find_handler(thread, stream)) {
+        anchor.frame[stream.method().code().max_locals] = static_cast<uint32_t>(std::exchange(thread.pending_exception, Ref::null));
+        anchor.position = *handler;
+        return;
+      }
+      if (!release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
+    }
+    anchor = Frame::caller_anchor(anchor.frame);
+    if (anchor.position == return_to_runtime_address()) return;
+  }
+}
+
+void lock(Ref object, uint32_t flags) {
+  guarded([&] { lock_object(Handle(object), flags); });
+}
+
+void unlock(Ref object) {
+  Thread& thread = Thread::current();
+  if (LockEntry* entry = find_lock(thread, thread.anchor.frame, object)) return unlock_entry(entry);
+  raise_illegal_monitor_state(thread);
+}
+
+void release_frame_locks() {
+  Thread& thread = Thread::current();
+  if (!release_locks(thread, Stream::holding(thread.anchor.position).method())) raise_illegal_monitor_state(thread);
+}
+
+}  // namespace vm::slow_path

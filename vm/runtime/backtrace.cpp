@@ -1,0 +1,75 @@
+// A backtrace is an int[]: a flag, then a Method's address and a bci for each frame. Where a frame's class could be
+// unloaded, it is an Object[] instead, of that int[] and those classes.
+#include "runtime/backtrace.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "object/klass.hpp"
+#include "object/known.hpp"
+#include "runtime/frames.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm {
+namespace {
+
+constexpr size_t deepest_backtrace = 1024;
+
+Handle words_of(Handle throwable) {
+  const Handle backtrace = throwable.get_ref(known::throwable_backtrace);
+  return backtrace && backtrace.klass()->shape == Shape::reference_array ? backtrace.element(0) : backtrace;
+}
+
+void skip_own_frames(FrameIterator& frames, const Klass* throwable, Symbol name) {
+  while (!frames.done() && frames->method->name() == name && throwable->is_subtype_of(frames->method->holder())) {
+    frames.next();
+  }
+}
+
+}  // namespace
+
+void fill_in_backtrace(Handle throwable) {
+  FrameIterator frames;
+  skip_own_frames(frames, throwable.klass(), "fillInStackTrace"_symbol);
+  skip_own_frames(frames, throwable.klass(), "<init>"_symbol);
+
+  std::array<uint32_t, 1 + 2 * deepest_backtrace> words;  // NOLINT(cppcoreguidelines-pro-type-member-init)
+  size_t count = 0;
+  words[count++] = !frames.done() && !frames->method->is_hidden() ? 1 : 0;
+  std::vector<Klass*> unloadable;
+  for (; !frames.done() && count < words.size(); frames.next()) {
+    if (frames->method->is_hidden()) continue;
+    words[count++] = low_address(frames->method);
+    words[count++] = frames->bci();
+    Klass* holder = frames->method->holder();
+    if (holder->loader_data().is_pinned()) continue;
+    if (unloadable.empty() || &unloadable.back()->loader_data() != &holder->loader_data()) unloadable.push_back(holder);
+  }
+
+  Handle backtrace = new_array_of(BasicType::int_, static_cast<int32_t>(count));
+  std::copy_n(words.begin(), count, backtrace->elements<uint32_t>());
+  if (!unloadable.empty()) {
+    const Handle with_classes = new_array_of(known::Object, static_cast<int32_t>(1 + unloadable.size()));
+    with_classes.set_element(0, backtrace);
+    for (size_t i = 0; i < unloadable.size(); i++) with_classes.set_element(1 + i, unloadable[i]->mirror());
+    backtrace = with_classes;
+  }
+  throwable.set_ref(known::throwable_backtrace, backtrace);
+  throwable.set(known::throwable_depth, static_cast<int32_t>(count / 2));
+}
+
+std::vector<BacktraceEntry> read_backtrace(Handle throwable) {
+  std::vector<BacktraceEntry> entries;
+  const Handle words = words_of(throwable);
+  for (int32_t i = 1; words && i < words.length(); i += 2) {
+    entries.push_back({from_low<Method>(words->elements<LowAddress>()[i]), words->elements<int32_t>()[i + 1]});
+  }
+  return entries;
+}
+
+bool backtrace_starts_at_raiser(Handle throwable) {
+  const Handle words = words_of(throwable);
+  return words && words->elements<uint32_t>()[0] != 0;
+}
+
+}  // namespace vm

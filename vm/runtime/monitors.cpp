@@ -1,0 +1,208 @@
+// A lock is one bit of the header, and an entry on its owner's lock stack. An object has a Monitor in a side table
+// only while threads wait for its lock or on it; a second bit says so, and sends unlocking here.
+#include "runtime/monitors.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <utility>
+
+#include "base/immortal.hpp"
+#include "heap/roots.hpp"
+#include "runtime/exceptions.hpp"
+
+namespace vm {
+namespace {
+
+struct Monitor {
+  Ref object;
+  std::deque<Thread*> entering;
+  std::deque<Thread*> waiting;
+};
+
+class MonitorTable {
+ public:
+  // Runs `change` on the object's Monitor, which exists only while it has threads.
+  template <typename Change>
+  void edit(Handle object, Change change) {
+    const std::lock_guard lock(mutex_);
+    const auto [entry, is_new] = monitors_.try_emplace(object.ref());
+    Monitor& monitor = entry->second;
+    if (is_new) {
+      monitor.object = object.ref();
+      object->mark().fetch_or(Mark::has_monitor);
+    }
+    change(monitor);
+    if (monitor.entering.empty() && monitor.waiting.empty()) {
+      object->mark().fetch_and(~Mark::has_monitor);
+      monitors_.erase(entry);
+    }
+  }
+
+  void visit_roots(RootVisitor& visitor) {
+    for (auto& [key, monitor] : monitors_) visitor.visit(monitor.object);
+  }
+
+  void rehash() {
+    for (auto stale = std::exchange(monitors_, {}); !stale.empty();) {
+      auto node = stale.extract(stale.begin());
+      node.key() = node.mapped().object;
+      monitors_.insert(std::move(node));
+    }
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_map<Ref, Monitor> monitors_;
+};
+
+MonitorTable& monitors() { return immortal<MonitorTable>(); }
+
+bool try_acquire(Handle object) {
+  return (object->mark().load(std::memory_order_relaxed) & Mark::locked) == 0 &&
+         (object->mark().fetch_or(Mark::locked) & Mark::locked) == 0;
+}
+
+void acquire(Thread& thread, Handle object) {
+  // Most locks are held briefly, and sleeping costs microseconds.
+  constexpr int spins = 2000;
+  for (int i = 0; i < spins; i++) {
+    if (try_acquire(object)) return;
+  }
+  thread.blocked_on = object.ref();
+  thread.blocked_count++;
+  const StatusScope blocked(JavaStatus::blocked);
+  for (bool acquired = false;; thread.monitor_event.wait()) {
+    monitors().edit(object, [&](Monitor& monitor) {
+      std::erase(monitor.entering, &thread);
+      // The monitor bit is set by now, so an owner that this attempt loses to will look for a successor.
+      acquired = (object->mark().fetch_or(Mark::locked) & Mark::locked) == 0;
+      if (!acquired) monitor.entering.push_back(&thread);
+    });
+    if (acquired) break;
+  }
+  thread.blocked_on = Ref::null;
+}
+
+void release(Handle object) {
+  if ((object->mark().fetch_and(~Mark::locked) & Mark::has_monitor) == 0) return;
+  monitors().edit(object, [](Monitor& monitor) {
+    if (monitor.entering.empty()) return;
+    monitor.entering.front()->monitor_event.signal();
+    monitor.entering.pop_front();
+  });
+}
+
+void require_lock(Handle object) {
+  if (!holds_lock(Thread::current(), object.ref())) {
+    throw_new(known::IllegalMonitorStateException, "current thread is not owner");
+  }
+}
+
+void notify(Handle object, bool all) {
+  require_lock(object);
+  if ((object->mark().load() & Mark::has_monitor) == 0) return;
+  monitors().edit(object, [&](Monitor& monitor) {
+    for (bool more = true; more && !monitor.waiting.empty(); more = all) {
+      monitor.waiting.front()->set_status(JavaStatus::blocked);
+      monitor.entering.push_back(monitor.waiting.front());
+      monitor.waiting.pop_front();
+    }
+  });
+}
+
+// True if a notification ended the wait.
+bool await_notification(Thread& thread, Handle object, Deadline deadline) {
+  for (;;) {
+    const bool gives_up = !thread.monitor_event.wait(deadline) || thread.is_interrupted() || thread.has_poll_actions();
+    bool notified = false;
+    monitors().edit(object, [&](Monitor& monitor) {
+      notified = std::find(monitor.waiting.begin(), monitor.waiting.end(), &thread) == monitor.waiting.end();
+      if (!notified && !gives_up) return;
+      std::erase(notified ? monitor.entering : monitor.waiting, &thread);
+    });
+    if (notified || gives_up) return notified;
+  }
+}
+
+}  // namespace
+
+// While a thread waits on an object, its entries stay on its lock stack, but it does not hold the lock.
+bool holds_lock(const Thread& thread, Ref object) {
+  return object != thread.blocked_on &&
+         std::any_of(thread.locks_begin, thread.locks_top, [&](const LockEntry& entry) { return entry.object == object; });
+}
+
+void lock_object(Handle object, uint32_t flags) {
+  Thread& thread = Thread::current();
+  if (thread.locks_top == thread.locks_end) thread.grow_lock_stack();
+  if (!try_acquire(object)) {
+    if (holds_lock(thread, object.ref())) {
+      flags |= LockEntry::recursive;
+    } else {
+      acquire(thread, object);
+    }
+  }
+  *thread.locks_top++ = {object.ref(), flags};
+}
+
+void unlock_entry(LockEntry* entry) {
+  Thread& thread = Thread::current();
+  const LockEntry removed = *entry;
+  thread.locks_top = std::copy(entry + 1, thread.locks_top, entry);
+  if ((removed.flags & LockEntry::recursive) != 0) return;
+  LockEntry* heir = std::find_if(entry, thread.locks_top, [&](LockEntry later) { return later.object == removed.object; });
+  if (heir != thread.locks_top) {
+    heir->flags &= ~LockEntry::recursive;
+  } else {
+    release(Handle::of_cell(&removed.object));
+  }
+}
+
+bool try_unlock_object(Handle object) {
+  const Thread& thread = Thread::current();
+  for (LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
+    if (entry->object != object.ref()) continue;
+    unlock_entry(entry);
+    return true;
+  }
+  return false;
+}
+
+void unlock_object(Handle object) {
+  if (!try_unlock_object(object)) throw_new(known::IllegalMonitorStateException, "current thread is not owner");
+}
+
+void wait_on_object(Handle object, int64_t milliseconds) {
+  if (milliseconds < 0) throw_new(known::IllegalArgumentException, "timeout value is negative");
+  require_lock(object);
+  Thread& thread = Thread::current();
+  if (thread.take_interrupt()) throw_new(known::InterruptedException);
+  const Deadline deadline = milliseconds == 0 ? Deadline() : deadline_after(milliseconds, std::chrono::milliseconds(1));
+
+  thread.blocked_on = object.ref();
+  thread.waited_count++;
+  monitors().edit(object, [&](Monitor& monitor) { monitor.waiting.push_back(&thread); });
+  bool notified = false;
+  {
+    const StatusScope waiting(milliseconds == 0 ? JavaStatus::waiting : JavaStatus::timed_waiting);
+    release(object);
+    notified = await_notification(thread, object, deadline);
+    acquire(thread, object);
+  }
+  thread.blocked_on = Ref::null;
+  // A thread that was also notified returns normally, so that the notification is not lost.
+  if (!notified && thread.take_interrupt()) throw_new(known::InterruptedException);
+}
+
+void notify_one(Handle object) { notify(object, false); }
+
+void notify_all(Handle object) { notify(object, true); }
+
+void visit_monitor_roots(RootVisitor& visitor) { monitors().visit_roots(visitor); }
+
+void rehash_monitors() { monitors().rehash(); }
+
+}  // namespace vm

@@ -1,0 +1,96 @@
+#include "runtime/objects.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "object/klass.hpp"
+#include "runtime/exceptions.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+Object* allocate_object(Klass* klass, size_t size) {
+  Object* object = allocate(Thread::current().allocation, size);
+  if (object == nullptr) throw_out_of_memory();
+  object->field<LowAddress>(Object::klass_offset) = low_address(klass);
+  return object;
+}
+
+Handle register_if_finalizable(Handle object) {
+  if (object.klass()->has_finalizer()) call_java(known::finalizer_register, {object});
+  return object;
+}
+
+void check_length(int32_t length) {
+  if (length < 0) throw_new(known::NegativeArraySizeException, std::to_string(length));
+}
+
+Handle new_nested_arrays(Klass* array_class, std::span<const int32_t> lengths) {
+  const Handle array = new_array(array_class, lengths[0]);
+  for (int32_t i = 0; lengths.size() > 1 && i < lengths[0]; i++) {
+    const HandleScope scope;
+    array.set_element(i, new_nested_arrays(array_class->component_class(), lengths.subspan(1)));
+  }
+  return array;
+}
+
+}  // namespace
+
+Handle new_instance(Klass* klass) {
+  return register_if_finalizable(Handle(allocate_object(klass, klass->instance_size)->ref()));
+}
+
+Handle new_array(Klass* array_class, int32_t length) {
+  check_length(length);
+  if (length > std::numeric_limits<int32_t>::max() - 2) throw_out_of_memory("Requested array size exceeds VM limit");
+  Object* array = allocate_object(array_class, array_class->array_size(length));
+  array->field<int32_t>(Object::length_offset) = length;
+  return Handle(array->ref());
+}
+
+Handle new_multi_array(Klass* array_class, std::span<const int32_t> lengths) {
+  std::for_each(lengths.begin(), lengths.end(), check_length);
+  return new_nested_arrays(array_class, lengths);
+}
+
+Handle new_byte_array(std::span<const uint8_t> bytes) {
+  const Handle array = new_array_of(BasicType::byte, static_cast<int32_t>(bytes.size()));
+  std::copy(bytes.begin(), bytes.end(), array->elements<uint8_t>());
+  return array;
+}
+
+Handle new_mirror(Klass* klass, Klass* class_class) {
+  const uint32_t size = class_class->instance_size + klass->statics_size();
+  const Handle mirror(allocate_object(class_class, size)->ref());
+  mirror.set(known::class_klass, low_address(klass));
+  mirror.set(known::class_size, size);
+  mirror.set(known::class_static_references, klass->static_reference_count());
+  klass->mirror_cell = low_address(klass->loader_data().add_root(mirror));
+  return mirror;
+}
+
+Handle clone_object(Handle original) {
+  const size_t size = original->size();
+  Object* copy = allocate_object(original.klass(), size);
+  std::memcpy(copy->bytes() + Object::header_size, original->bytes() + Object::header_size, size - Object::header_size);
+  // A large copy starts in the old space.
+  if (original.klass()->shape != Shape::primitive_array) copy->remember(0, size);
+  return register_if_finalizable(Handle(copy->ref()));
+}
+
+int32_t identity_hash(Handle object) {
+  if (!object) return 0;
+  const std::atomic_ref mark = object->mark();
+  uint32_t seen = mark.load(std::memory_order_relaxed);
+  if (seen >> Mark::hash_shift == 0) {
+    const uint32_t hash = static_cast<uint32_t>(Thread::current().next_identity_hash()) << Mark::hash_shift;
+    while (seen >> Mark::hash_shift == 0 && !mark.compare_exchange_weak(seen, seen | hash)) {
+    }
+  }
+  return static_cast<int32_t>(mark.load(std::memory_order_relaxed) >> Mark::hash_shift);
+}
+
+}  // namespace vm

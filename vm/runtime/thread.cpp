@@ -1,0 +1,142 @@
+#include "runtime/thread.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "heap/roots.hpp"
+#include "object/known.hpp"
+#include "runtime/frames.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/thread_list.hpp"
+
+namespace vm {
+namespace {
+
+// Beyond the limit: the rest of a frame that passed the check, and the arguments of the call that fails it.
+constexpr size_t stack_margin = 4 * Thread::unchecked_frame_size;
+// Frames here are larger than compiled ones, on which programs size their -Xss.
+constexpr size_t java_stack_factor = 2;
+constexpr size_t smallest_stack = 128 * kilobyte;
+
+}  // namespace
+
+Thread::Thread(size_t stack_size) : java_stack_(std::max(stack_size, smallest_stack) * java_stack_factor + stack_margin) {
+  grow_lock_stack();
+}
+
+Thread* Thread::create(size_t stack_size) {
+  auto* thread = new Thread(stack_size);
+  ThreadList& list = ThreadList::get();
+  const std::lock_guard lock(list.mutex);
+  // The same threads, started in the same order, give the same hashes.
+  thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
+  thread->frame_limit = list.is_stopping ? 0 : thread->stack_limit();
+  list.threads.push_back(thread);
+  return thread;
+}
+
+void Thread::attach() {
+  current_ = this;
+  handles.make_current();
+  os_thread = pthread_self();
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(os_thread, &attributes) == 0) {
+    void* lowest = nullptr;
+    size_t size = 0;
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+    native_limit_ = reinterpret_cast<uintptr_t>(lowest) + std::min(size / 2, native_stack_reserve / 2);
+  }
+  become_running();
+}
+
+void Thread::destroy(Thread* thread) {
+  if (thread == current_) {
+    while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
+    current_ = nullptr;
+  }
+  ThreadList& list = ThreadList::get();
+  const std::lock_guard lock(list.mutex);
+  std::erase(list.threads, thread);
+  delete thread;
+}
+
+void Thread::for_each(const std::function<void(Thread&)>& visit) {
+  ThreadList& list = ThreadList::get();
+  const std::lock_guard lock(list.mutex);
+  for (Thread* thread : list.threads) visit(*thread);
+}
+
+void Thread::with_thread_of(Handle thread_object, const std::function<void(Thread&)>& visit) {
+  const std::lock_guard lock(ThreadList::get().mutex);
+  if (Thread* thread = std::atomic_ref(thread_object->field<Thread*>(known::thread_eetop)).load()) visit(*thread);
+}
+
+void Thread::set_status(JavaStatus status) const {
+  if (object != Ref::null) std::atomic_ref(Object::at(object)->field<JavaStatus>(known::thread_status)).store(status);
+}
+
+void Thread::run_at_next_poll(std::function<void()> action) {
+  const std::lock_guard lock(ThreadList::get().mutex);
+  poll_actions_.push_back(std::move(action));
+  has_poll_actions_ = true;
+  frame_limit = 0;
+}
+
+void Thread::run_poll_actions() {
+  while (has_poll_actions_) {
+    std::unique_lock lock(ThreadList::get().mutex);
+    const std::function<void()> action = std::move(poll_actions_.front());
+    poll_actions_.erase(poll_actions_.begin());
+    has_poll_actions_ = !poll_actions_.empty();
+    if (!has_poll_actions_ && !ThreadList::get().is_stopping) frame_limit = stack_limit();
+    lock.unlock();
+    action();
+  }
+}
+
+void Thread::wake_for_interrupt() {
+  sleep_event.signal();
+  park_event.signal();
+  monitor_event.signal();
+}
+
+bool Thread::is_interrupted() const {
+  return object != Ref::null && std::atomic_ref(Object::at(object)->field<uint8_t>(known::thread_interrupted)) != 0;
+}
+
+bool Thread::take_interrupt() const {
+  return is_interrupted() && std::atomic_ref(Object::at(object)->field<uint8_t>(known::thread_interrupted)).exchange(0) != 0;
+}
+
+int32_t Thread::next_identity_hash() {
+  do {
+    hash_state_ ^= hash_state_ << 13;
+    hash_state_ ^= hash_state_ >> 17;
+    hash_state_ ^= hash_state_ << 5;
+  } while (hash_state_ >> Mark::hash_shift == 0);
+  return static_cast<int32_t>(hash_state_ >> Mark::hash_shift);
+}
+
+uintptr_t Thread::stack_limit() const { return reinterpret_cast<uintptr_t>(java_stack_.end()) - stack_margin; }
+
+void Thread::grow_lock_stack() {
+  const ptrdiff_t depth = locks_top - locks_begin;
+  lock_storage_.resize(std::max<size_t>(16, 2 * lock_storage_.size()));
+  locks_begin = lock_storage_.data() + 1;
+  locks_top = locks_begin + depth;
+  locks_end = lock_storage_.data() + lock_storage_.size();
+}
+
+void Thread::visit_roots(RootVisitor& visitor) {
+  visitor.visit(pending_exception);
+  visitor.visit(object);
+  visitor.visit(blocked_on);
+  std::for_each(handles.begin(), handles.top(), [&](Ref& cell) { visitor.visit(cell); });
+  std::for_each(locks_begin, locks_top, [&](LockEntry& entry) { visitor.visit(entry.object); });
+  for (FrameIterator frames(*this, FrameIterator::Unstarted::include); !frames.done(); frames.next()) {
+    frames->visit_roots(visitor);
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,1 @@
+trace_sources = files('tracing.cpp')
