@@ -24,7 +24,8 @@ void compare_generated(const std::string& generator, const Command& arguments, c
   REQUIRE(generated.errors == "");
 
   const Command program{"-Xint", "-Xmx64m", "-cp", tools + ':' + classes.path().native(), "Runner", classes.path()};
-  const Outcome expected = run(hotspot() + program);
+  // HotSpot fuses iload with caload, and then blames a fault on the iload's line.
+  const Outcome expected = run(hotspot() + Command{"-XX:-RewriteFrequentPairs"} + program);
   INFO("HotSpot's errors: " << expected.errors);
   REQUIRE(expected.status == 0);
   REQUIRE(!expected.output.empty());
