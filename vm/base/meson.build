@@ -12,6 +12,7 @@ base_sources = files(
   'runtime_image.cpp',
   'stderr_copy.cpp',
   'symbol.cpp',
+  'techniques.cpp',
   'word_splitting.cpp',
 )
 

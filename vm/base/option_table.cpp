@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
+#include "base/techniques.hpp"
 #include "base/symbol.hpp"
 
 namespace vm {
@@ -144,6 +145,18 @@ void trace_format(Options& chosen, const OptionUse& use) {
   chosen.trace.format = use.value == "text" ? TraceFormat::text : TraceFormat::jsonl;
 }
 
+void disable(Options& chosen, const OptionUse& use) {
+  std::string names;
+  for (size_t i = 0; i < technique_table().size(); i++) {
+    if (use.value == technique_table()[i].name) {
+      chosen.disabled_techniques |= 1U << i;
+      return;
+    }
+    names += format("{}{}", i == 0 ? "" : ", ", technique_table()[i].name);
+  }
+  reject(use, "there is no such technique", format("Choose from {}", names));
+}
+
 void ignore(Options& /*chosen*/, const OptionUse& /*use*/) {}
 
 void refuse_agent(Options& /*chosen*/, const OptionUse& use) {
@@ -160,6 +173,7 @@ using enum OptionValue;
 constexpr OptionRow rows[] = {
     {"--jdk",             required, set_jdk,       "DIR",    "the JDK 17 whose class library to use"},
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
+    {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
     {"--trace-bytecodes", none,     trace,         "",       "print each of the application's bytecodes before it runs"},
     {"--trace-at",        required, trace_at,      "N",      "trace, printing from step N"},

@@ -35,6 +35,12 @@ void translate_first(Method& method) {
   }
 }
 
+// A type check of null resolves nothing, and its codelet does not look at the class. The operand follows two words.
+bool tests_null(Bytecode code, const uint32_t* words) {
+  return (code == Bytecode::checkcast || code == Bytecode::instanceof) &&
+         static_cast<Ref>(Thread::current().anchor.frame[words[3] / sizeof(Slot)]) == Ref::null;
+}
+
 }  // namespace
 
 void poll() {
@@ -97,9 +103,13 @@ uintptr_t resolve() {
     const LowAddress position = Thread::current().anchor.position;
     const Stream& stream = Stream::holding(position);
     const uint32_t bci = stream.site_at(position, FrameState::instruction).place.bci;
-    const Quickened quick = quicken(stream.method(), stream.method().code().at(bci));
-    const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
+    const Instruction instruction = stream.method().code().at(bci);
     auto* words = from_low<uint32_t>(position);
+    if (tests_null(instruction.code(), words)) {
+      return CodeletTable::get().entry(layout_of(stream.method(), instruction).id, 0).start;
+    }
+    const Quickened quick = quicken(stream.method(), instruction);
+    const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
     for (size_t i = 0; i < quick.word_count; i++) std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
     if (quick.is_lasting) {
       std::atomic_ref(words[0]).store(stream.is_traced() ? codelet.traced_start : codelet.start, std::memory_order_release);

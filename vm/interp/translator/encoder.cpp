@@ -5,7 +5,7 @@
 namespace vm {
 namespace {
 
-// Calls and load_bits deal in slots of any type. They leave a result in both registers, and take an operand from tos.
+// Calls and load_bits deal in slots of any type. They take an operand from tos, and leave even a floating result there too.
 bool is_typeless(const Template& row) {
   return row.has(Template::untyped) && row.tos_in == TosState::vtos && row.tos_out == TosState::vtos;
 }
@@ -20,7 +20,7 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
     const Operand& operand = operation.operands[i];
     const bool wants_floating = is_floating(operand.type) && !is_typeless(row);
     if (operand.form == Form::slot && operand.slot == previous.result.slot && row.forms.operands[i].has(Form::tos) &&
-        (is_typeless(producer) || is_floating(previous.result.type) == wants_floating) &&
+        (is_floating(previous.result.type) == wants_floating || (is_typeless(producer) && !wants_floating)) &&
         (is_typeless(row) || slots_of(operand.type) == slots_of(previous.result.type)) &&
         operation.operands[0].form != Form::incremented) {
       return i;

@@ -1,0 +1,31 @@
+#include "base/techniques.hpp"
+
+#include "base/options.hpp"
+
+namespace vm {
+
+std::span<const TechniqueInfo> technique_table() {
+  // clang-format off
+  static constexpr TechniqueInfo table[] = {
+      {"pending-operands", "a local or a constant is read by the instruction that uses it"},
+      {"field-operands",   "so is a field, or an array's length"},
+      {"element-operands", "so is an array element"},
+      {"store-folding",    "a local or a field is written by the instruction that computes the value"},
+      {"cached-results",   "a result goes to the next instruction in a register"},
+      {"branch-fusion",    "a comparison, a bit test or a type test is one instruction with its branch"},
+      {"increment-fusion", "an iinc is one instruction with the branch after it, or the load before it"},
+      {"jump-shortening",  "a short block is copied in place of a jump to it, which inverts loops"},
+      {"switch-tables",    "a lookupswitch with few gaps becomes a table"},
+      {"constant-statics", "a final static number is a constant, and decides a branch on it"},
+      {"call-folding",     "a getter is a field read, and an empty constructor is nothing"},
+      {"inlining",         "a small method's instructions stand in its hot caller's stream"},
+      {"intrinsics",       "some of the library's methods are single instructions, or C++"},
+      {"retranslation",    "a hot method is translated again, with what has been resolved since"},
+  };
+  // clang-format on
+  return table;
+}
+
+bool uses(Technique technique) { return (options().disabled_techniques >> static_cast<int>(technique) & 1) == 0; }
+
+}  // namespace vm

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace vm {
+
+// The folding rules and other ways of saving dispatches, each of which --disable=NAME turns off.
+enum class Technique : uint8_t {
+  pending_operands,
+  field_operands,
+  element_operands,
+  store_folding,
+  cached_results,
+  branch_fusion,
+  increment_fusion,
+  jump_shortening,
+  switch_tables,
+  constant_statics,
+  call_folding,
+  inlining,
+  intrinsics,
+  retranslation,
+};
+
+struct TechniqueInfo {
+  const char* name;
+  const char* summary;
+};
+
+// In the enumeration's order.
+std::span<const TechniqueInfo> technique_table();
+
+bool uses(Technique technique);
+
+}  // namespace vm
