@@ -38,3 +38,6 @@ foreach folder, layers : {
 endforeach
 
 subdir('jdk')
+if not get_option('product')
+  subdir('trace')
+endif

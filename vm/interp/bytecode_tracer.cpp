@@ -105,13 +105,20 @@ BytecodeClosure* BytecodeTracer::closure() { return is_product ? nullptr : ledge
 
 bool BytecodeTracer::is_in_scope(const Method& method) { return closure() != nullptr && ledger().scope(method); }
 
-void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
+void BytecodeTracer::between_steps(const std::function<void(uint64_t)>& action) {
   Ledger& book = ledger();
   const std::lock_guard lock(book.mutex);
-  if (std::exchange(book.is_finished, true)) return;
+  if (book.is_finished) return;
   uint64_t steps = book.settled;
   for (const Account* account : book.accounts) steps += account->unsettled();
-  last_words(steps);
+  action(steps);
+}
+
+void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
+  between_steps([&](uint64_t steps) {
+    ledger().is_finished = true;
+    last_words(steps);
+  });
 }
 
 void BytecodeTracer::trace(TosState state, Slot* cached_value) {

@@ -46,7 +46,9 @@ class BytecodeTracer {
   static BytecodeClosure* std_closure();
   static bool is_in_scope(const Method& method);
 
-  // From any thread. Runs `last_words` with the exact number of steps while no closure runs; none runs afterwards.
+  // From any thread. Runs `action` with the number of steps so far while no closure runs, unless the trace is finished.
+  static void between_steps(const std::function<void(uint64_t steps)>& action);
+  // The same, and no closure runs afterwards.
   static void finish(const std::function<void(uint64_t steps)>& last_words);
 
   // Called by a trace stub when the thread's budget of steps has run out.

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+
+#include "interp/bytecode_tracer.hpp"
+
+namespace vm {
+
+inline constexpr uint64_t no_step = std::numeric_limits<uint64_t>::max();
+
+// How a run ended.
+struct Ending {
+  std::string cause;  // One of the words in docs/trace-formats.md.
+  int status;
+  uint64_t steps;
+};
+
+// A closure that takes part in a run. No two of its functions ever run at once. Each may throw OutputError.
+class Analysis : public BytecodeClosure {
+ public:
+  // Something has happened that the user will want explained: an uncaught exception, or SIGQUIT.
+  virtual void show_recent_steps() {}
+  // Someone else is about to write to standard output or error.
+  virtual void yield_output() {}
+  virtual void note_foreign_output(int /*descriptor*/, uint8_t /*last_byte*/) {}
+  virtual void finish(const Ending& /*ending*/) {}
+};
+
+// Thrown by an Analysis to end the process at once. The others still finish.
+struct StopRun {
+  Ending ending;
+  std::string message;  // For standard error, after the trace.
+};
+
+}  // namespace vm

@@ -1,0 +1,59 @@
+#include "trace/names.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/format.hpp"
+#include "base/modified_utf8.hpp"
+#include "classfile/attributes.hpp"
+#include "classfile/instruction_text.hpp"
+
+namespace vm {
+
+std::string dotted_name(const Method& method) {
+  return format("{}.{}", method.holder()->external_name(), method.name().view());
+}
+
+std::string internal_name(const Method& method) {
+  return format("{}.{}{}", method.holder()->name().view(), method.name().view(), method.descriptor().view());
+}
+
+std::string source_name(const Klass& klass) {
+  return klass.is_array() ? source_name(*klass.component_class()) + "[]" : klass.external_name();
+}
+
+std::string file_name(const Method& method) {
+  const Symbol name = source_file(method.holder()->file());
+  return name ? std::string(name.view()) : "";
+}
+
+std::string source_position(const Method& method, uint32_t bci) {
+  if (method.flags().is_native()) return "Native Method";
+  const std::string file = file_name(method);
+  const std::string shown = file.empty() ? "Unknown Source" : escaped(file);
+  const int line = method.line_number_at(static_cast<int>(bci));
+  return line < 0 ? shown : format("{}:{}", shown, line);
+}
+
+std::string to_utf8(std::string_view modified_utf8) {
+  const std::u16string units = decode_modified_utf8(modified_utf8);
+  std::string text;
+  for (size_t i = 0; i < units.size(); i++) {
+    if (units[i] < 0x80) {
+      text += static_cast<char>(units[i]);
+    } else if ((units[i] & 0xf800) != 0xd800) {
+      text += encode_modified_utf8({&units[i], 1});
+    } else if (units[i] < 0xdc00 && (units[i + 1] & 0xfc00) == 0xdc00) {
+      text += escaped(encode_modified_utf8({&units[i++], 2}));
+    } else {
+      text += format("\\u{:04x}", static_cast<int>(units[i]));
+    }
+  }
+  return text;
+}
+
+std::string json_string(std::string_view modified_utf8) {
+  constexpr bool in_ascii = true;
+  return nlohmann::json(to_utf8(modified_utf8)).dump(-1, ' ', in_ascii);
+}
+
+}  // namespace vm

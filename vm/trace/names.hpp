@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "object/klass.hpp"
+
+// What the analyses call things. Names are modified UTF-8, to be passed through escaped() or json_string().
+namespace vm {
+
+std::string dotted_name(const Method& method);    // "a.b.Tour.factorial", which patterns match.
+std::string internal_name(const Method& method);  // "a/b/Tour.factorial(I)I"
+std::string source_name(const Klass& klass);      // "a.b.Tour", "int[]"
+std::string file_name(const Method& method);      // "Tour.java", or empty.
+// Escaped already: "Tour.java:12", as much of it as is known.
+std::string source_position(const Method& method, uint32_t bci);
+
+// Standard UTF-8. A lone surrogate, which it cannot hold, becomes the six characters of its Java escape.
+std::string to_utf8(std::string_view modified_utf8);
+// With its quotes, in ASCII.
+std::string json_string(std::string_view modified_utf8);
+
+}  // namespace vm

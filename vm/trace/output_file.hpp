@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vm {
+
+// The text is for the user.
+class OutputError : public std::runtime_error {
+ public:
+  OutputError(const std::string& message, bool reader_has_left) : runtime_error(message), has_left_(reader_has_left) {}
+  bool reader_has_left() const { return has_left_; }  // As `head` does, which is no fault.
+
+ private:
+  bool has_left_;
+};
+
+// A buffered file that loses nothing silently: whatever can write throws OutputError.
+class OutputFile {
+ public:
+  // Creates the file, with the process id for %p. An empty path is `standard_descriptor`. `what` names the content.
+  OutputFile(std::string path, const char* what, int standard_descriptor);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view text) {
+    if (text.size() > buffer_.size() - used_) [[unlikely]] {
+      make_room(text.size());
+    }
+    std::memcpy(buffer_.data() + used_, text.data(), text.size());
+    used_ += text.size();
+  }
+  // The buffer goes out in whole lines, so that the program's output never lands inside one.
+  void end_line() {
+    write("\n");
+    if (used_ >= flush_size) flush();
+  }
+  void flush();
+  void close();
+
+  // Whether the program's standard output or error goes to the same place.
+  bool is_shared() const { return is_same_as_[1] || is_same_as_[2]; }
+  // After a line that the program left open, our next starts afresh.
+  void note_foreign_output(int descriptor, uint8_t last_byte);
+
+ private:
+  static constexpr size_t flush_size = size_t{1} << 17;
+
+  void make_room(size_t size);
+  void send(std::string_view bytes);
+  [[noreturn]] void fail(const char* way_out);
+
+  std::string name_;
+  const char* what_;
+  int descriptor_;
+  std::array<bool, 3> is_same_as_{};
+  bool is_mid_line_ = false;
+  bool has_failed_ = false;
+  std::vector<char> buffer_;
+  size_t used_ = 0;
+};
+
+}  // namespace vm

@@ -1,0 +1,88 @@
+#include "trace/session.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <cstdio>
+
+#include "base/format.hpp"
+#include "trace/output_file.hpp"
+
+namespace vm {
+namespace {
+
+constexpr int failure_status = 1;
+constexpr int closed_pipe_status = 128 + SIGPIPE;  // What a shell shows for any program before `| head`.
+
+std::string message_of(const OutputError& error) {
+  return error.reader_has_left() ? "" : format("vm: {}\n", error.what());
+}
+
+// Other threads are still running, so no destructor may.
+[[noreturn]] void leave(int status) {
+  std::fflush(nullptr);
+  _exit(status);
+}
+
+}  // namespace
+
+void Session::add(Analysis* analysis) {
+  members_.push_back({analysis, analysis->next_wanted_step()});
+  next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);
+}
+
+// A failure waits for the end of the round, so that all the analyses agree on the last step.
+template <typename Visit>
+void Session::visit_members(uint64_t steps, Visit visit) {
+  std::unique_ptr<StopRun> failure;
+  next_wanted_ = no_step;
+  for (Member& member : members_) {
+    try {
+      visit(member);
+    } catch (const OutputError& error) {
+      const int status = error.reader_has_left() ? closed_pipe_status : failure_status;
+      failure = std::make_unique<StopRun>(StopRun{{"output-failed", status, steps}, message_of(error)});
+    } catch (const StopRun& asked) {
+      stop(asked);
+    }
+    member.next_wanted = member.analysis->next_wanted_step();
+    next_wanted_ = std::min(next_wanted_, member.next_wanted);
+  }
+  if (failure != nullptr) stop(*failure);
+}
+
+void Session::trace(const Step& step) {
+  visit_members(step.number, [&](const Member& member) {
+    if (step.number >= member.next_wanted) member.analysis->trace(step);
+  });
+}
+
+void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {
+  visit_members(steps, [&](const Member& member) { tell(*member.analysis); });
+}
+
+void Session::finish(const Ending& ending) {
+  if (!finish_each(ending)) leave(failure_status);
+}
+
+void Session::stop(const StopRun& stop) {
+  const bool is_complete = finish_each(stop.ending);
+  std::fputs(stop.message.c_str(), stderr);
+  leave(is_complete ? stop.ending.status : failure_status);
+}
+
+bool Session::finish_each(const Ending& ending) {
+  bool is_complete = true;
+  for (const Member& member : members_) {
+    try {
+      member.analysis->finish(ending);
+    } catch (const OutputError& error) {
+      std::fputs(message_of(error).c_str(), stderr);
+      is_complete &= error.reader_has_left();
+    }
+  }
+  return is_complete;
+}
+
+}  // namespace vm

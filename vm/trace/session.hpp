@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "trace/analysis.hpp"
+
+namespace vm {
+
+// The closure of a run: gives each step to the analyses that want it, and ends the process if one cannot go on.
+// Its functions must not overlap with a step, so others than the tracer call them in BytecodeTracer::between_steps.
+class Session final : public BytecodeClosure {
+ public:
+  // The analysis is never destroyed. Those that are added first see a step first.
+  void add(Analysis* analysis);
+
+  uint64_t next_wanted_step() const override { return next_wanted_; }
+  void trace(const Step& step) override;
+
+  void tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell);
+  // Returns only if every output is complete.
+  void finish(const Ending& ending);
+
+ private:
+  struct Member {
+    Analysis* analysis;
+    uint64_t next_wanted;
+  };
+
+  template <typename Visit>
+  void visit_members(uint64_t steps, Visit visit);
+  [[noreturn]] void stop(const StopRun& stop);
+  bool finish_each(const Ending& ending);
+
+  std::vector<Member> members_;
+  uint64_t next_wanted_ = no_step;
+};
+
+}  // namespace vm
