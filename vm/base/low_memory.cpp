@@ -36,7 +36,10 @@ uint8_t* reserve_region() {
   for (size_t start = 256 * megabyte; start + region_size <= 4 * gigabyte; start += 256 * megabyte) {
     auto* wanted = from_low<uint8_t>(static_cast<LowAddress>(start));
     void* got = mmap(wanted, region_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (got == wanted) return wanted;
+    if (got == wanted) {
+      prefer_huge_pages(wanted, wanted + region_size / 2);
+      return wanted;
+    }
     if (got != MAP_FAILED) munmap(got, region_size);
   }
   fatal("cannot reserve 1 GB of address space below 4 GB; raise `ulimit -v` if it is set");
@@ -71,7 +74,9 @@ class LowRegion {
   std::span<uint8_t> allocate_pages(size_t size) {
     const std::lock_guard lock(mutex_);
     size = align_up(size, page_size());
-    return {take(size, page_size()), size};
+    if (size > end_ - used_) throw std::bad_alloc();
+    end_ -= size;
+    return {base_ + end_, size};
   }
 
   size_t in_use() {
@@ -87,7 +92,7 @@ class LowRegion {
 
   uint8_t* take(size_t size, size_t alignment) {
     const size_t start = align_up(used_, alignment);
-    if (size > region_size - start) throw std::bad_alloc();
+    if (size > end_ - start) throw std::bad_alloc();
     used_ = start + size;
     return base_ + start;
   }
@@ -95,6 +100,7 @@ class LowRegion {
   std::mutex mutex_;
   uint8_t* base_ = reserve_region();
   size_t used_ = 0;
+  size_t end_ = region_size;  // Pages come from the top, so that their protection splits no huge page.
   size_t in_use_ = 0;
   std::array<Pool, 256> pools_;
 };

@@ -1,9 +1,11 @@
 #include "base/memory.hpp"
 
+#include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <new>
@@ -58,6 +60,15 @@ void prefer_huge_pages(uint8_t* begin, uint8_t* end) {
 }
 
 void forbid_access(uint8_t* begin, size_t size) { mprotect(begin, size, PROT_NONE); }
+
+void prepare_allocator() {
+  constexpr int reserve = 24 * megabyte;
+  mallopt(M_MMAP_THRESHOLD, reserve + megabyte);
+  mallopt(M_TRIM_THRESHOLD, 2 * reserve);
+  auto* volatile block = static_cast<uint8_t*>(std::malloc(reserve));
+  if (block != nullptr) prefer_huge_pages(block, block + reserve);
+  std::free(block);
+}
 
 size_t available_memory() {
   size_t memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();

@@ -41,6 +41,10 @@ void prefer_huge_pages(uint8_t* begin, uint8_t* end);
 // Makes whole pages fault on any access.
 void forbid_access(uint8_t* begin, size_t size);
 
+// Start-up touches megabytes of fresh memory, and a fault for each small page would be a fifth of its time.
+// This makes the calling thread's next allocations come from huge pages.
+void prepare_allocator();
+
 // The machine's memory, or the container's limit if that is less.
 size_t available_memory();
 

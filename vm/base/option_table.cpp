@@ -174,6 +174,7 @@ constexpr OptionRow rows[] = {
     {"--jdk",             required, set_jdk,       "DIR",    "the JDK 17 whose class library to use"},
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
+    {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
     {"--trace-bytecodes", none,     trace,         "",       "print each of the application's bytecodes before it runs"},
     {"--trace-at",        required, trace_at,      "N",      "trace, printing from step N"},

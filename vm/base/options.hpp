@@ -42,6 +42,7 @@ struct Options {
   uint32_t gc_stress = 0;  // N: collect, and verify the heap, at every Nth allocation.
 
   bool fold = true;
+  bool perf_map = false;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
   bool use_stack_maps = true;  // False: verify every class by type inference.
   bool enable_preview = false;

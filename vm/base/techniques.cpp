@@ -1,7 +1,5 @@
 #include "base/techniques.hpp"
 
-#include "base/options.hpp"
-
 namespace vm {
 
 std::span<const TechniqueInfo> technique_table() {
@@ -10,6 +8,7 @@ std::span<const TechniqueInfo> technique_table() {
       {"pending-operands", "a local or a constant is read by the instruction that uses it"},
       {"field-operands",   "so is a field, or an array's length"},
       {"element-operands", "so is an array element"},
+      {"sum-operands",     "so is a local plus a constant"},
       {"store-folding",    "a local or a field is written by the instruction that computes the value"},
       {"cached-results",   "a result goes to the next instruction in a register"},
       {"branch-fusion",    "a comparison, a bit test or a type test is one instruction with its branch"},
@@ -25,7 +24,5 @@ std::span<const TechniqueInfo> technique_table() {
   // clang-format on
   return table;
 }
-
-bool uses(Technique technique) { return (options().disabled_techniques >> static_cast<int>(technique) & 1) == 0; }
 
 }  // namespace vm

@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <span>
 
+#include "base/options.hpp"
+
 namespace vm {
 
 // The folding rules and other ways of saving dispatches, each of which --disable=NAME turns off.
@@ -10,6 +12,7 @@ enum class Technique : uint8_t {
   pending_operands,
   field_operands,
   element_operands,
+  sum_operands,
   store_folding,
   cached_results,
   branch_fusion,
@@ -31,6 +34,6 @@ struct TechniqueInfo {
 // In the enumeration's order.
 std::span<const TechniqueInfo> technique_table();
 
-bool uses(Technique technique);
+inline bool uses(Technique technique) { return (options().disabled_techniques >> static_cast<int>(technique) & 1) == 0; }
 
 }  // namespace vm

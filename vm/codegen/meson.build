@@ -4,5 +4,6 @@ codegen_sources = files(
   'code_buffer.cpp',
   'code_comments.cpp',
   'code_section.cpp',
+  'perf_map.cpp',
   'stub_code_mark.cpp',
 )

@@ -7,6 +7,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "object/klass.hpp"
+#include "runtime/frames.hpp"
 
 namespace vm {
 namespace {
@@ -118,10 +119,8 @@ Reg Codelet::operand(BasicType type) {
   if (form == Form::tos) return tos_register(type);
   const Address address = locate(form, stack_type_of(type));
   const Reg value = register_for(stack_type_of(type), address);
-  if (form == Form::incremented) {
-    masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
-    masm.store(long_, address, value);
-  }
+  if (form == Form::sum || form == Form::incremented) masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
+  if (form == Form::incremented) masm.store(long_, address, value);
   return value;
 }
 
@@ -136,6 +135,7 @@ Reg Codelet::slot_operand() {
   if (form == Form::tos) return tos;
   const Reg value = temporary();
   masm.load(form == Form::slot ? long_ : int_, value, locate(form, int_));
+  if (form == Form::sum) masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
   return value;
 }
 
@@ -189,6 +189,13 @@ void Codelet::check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
     masm.jump(passed);
   }));
   masm.bind(passed);
+}
+
+void Codelet::push_frame(Reg new_frame) {
+  masm.load_address(ip, {ip, length()});
+  masm.store(long_, {new_frame, Frame::return_address_slot * int32_t{sizeof(Slot)}}, ip);
+  masm.store(long_, {new_frame, Frame::caller_frame_slot * int32_t{sizeof(Slot)}}, frame);
+  masm.move(long_, frame, new_frame);
 }
 
 void Codelet::jump_to(Address target) {

@@ -51,6 +51,8 @@ class Codelet {
   // Goes on if the class is a subtype of `wanted`, whose supertype offset is given. Changes `offset`.
   void check_subtype(Reg klass, Reg wanted, Reg offset, Label failed);
 
+  // Links a new frame to this one, with the next instruction to return to, and makes it current.
+  void push_frame(Reg new_frame);
   // Goes to the next instruction.
   void dispatch() { masm.dispatch(cursor_); }
   // The generator has ended with a jump of its own, though control may come back to the next instruction.

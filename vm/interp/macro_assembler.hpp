@@ -101,6 +101,7 @@ class MacroAssembler {
 
   // A C function of up to three integer arguments, whose result comes in tos. Changes every temporary.
   virtual void call_c(const void* function, std::initializer_list<Reg> arguments) = 0;
+  virtual void call_c(Reg function, std::initializer_list<Reg> arguments) = 0;
   // A generated subroutine, between enter_subroutine() and leave_subroutine().
   virtual void call(Label subroutine) = 0;
   // Saves registers on the native stack, so that C can be called. Gives the address of the first one saved.

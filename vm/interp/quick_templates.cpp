@@ -44,6 +44,26 @@ void TemplateTable::define_quick() {
   def(Q::current_thread,      "current_thread",      none,      vtos, atos, current_thread,      {},                            {0, {}, cached});
 }
 
+void TemplateTable::define_shortcuts() {
+  using Q = Quick;
+  constexpr Forms get{2, {cached, in_frame, simple}, in_frame};
+  constexpr Forms put{2, {in_frame, in_frame, simple, cached}, in_frame};
+  def(Q::string_length,           "string_length",           can_throw, atos, itos, string_length,    {},         {4, {loaded}, cached});
+  def(Q::string_char_at,          "string_char_at",          calls,     itos, ctos, string_char_at,   {},         {4, {near, numeric}, in_frame});
+  def(Q::string_hash_code,        "string_hash_code",        calls,     atos, itos, string_hash_code, {},         {3, {near}, in_frame});
+  def(Q::require_non_null,        "require_non_null",        calls,     atos, atos, require_non_null, {void_, 1}, {2, {near}, in_frame});
+  def(Q::require_non_null_or_say, "require_non_null_or_say", calls,     atos, atos, require_non_null, {void_, 2}, {2, {in_frame, cached}, in_frame});
+  def(Q::check_index,             "check_index",             calls,     itos, itos, check_index,      {},         {2, {cached, scalar}, in_frame});
+  def(Q::class_cast,              "class_cast",              calls,     atos, atos, class_cast,       {},         {3, {near, near}, in_frame});
+  def(Q::unsafe_get_byte,         "unsafe_get_byte",         calls,     ltos, btos, unsafe_get,       byte,       get);
+  def(Q::unsafe_get_int,          "unsafe_get_int",          calls,     ltos, itos, unsafe_get,       int_,       get);
+  def(Q::unsafe_get_long,         "unsafe_get_long",         calls,     ltos, ltos, unsafe_get,       long_,      get);
+  def(Q::unsafe_get_reference,    "unsafe_get_reference",    calls,     ltos, atos, unsafe_get,       reference,  get);
+  def(Q::unsafe_put_int,          "unsafe_put_int",          calls,     itos, vtos, unsafe_put,       int_,       put);
+  def(Q::unsafe_put_long,         "unsafe_put_long",         calls,     ltos, vtos, unsafe_put,       long_,      put);
+  def(Q::unsafe_put_reference,    "unsafe_put_reference",    calls,     atos, vtos, unsafe_put,       reference,  put);
+}
+
 void TemplateTable::define_fields() {
   for (const BasicType type : {boolean, char_, float_, double_, byte, short_, int_, long_, reference}) {
     const TosState state = tos_state_of(type);
@@ -89,7 +109,7 @@ void TemplateTable::define_fused_branches() {
 
 void TemplateTable::define_calls() {
   constexpr const char* names[] = {"static", "direct", "vtable", "selector", "linked_static", "linked_direct"};
-  constexpr FormSet early{Form::slot, Form::immediate, Form::field};
+  constexpr FormSet early{Form::slot, Form::immediate, Form::field, Form::sum};
   for (int k = 0; k < static_cast<int>(CallKind::count); k++) {
     const auto kind = static_cast<CallKind>(k);
     const bool is_linked = kind >= CallKind::linked_static;
@@ -100,7 +120,7 @@ void TemplateTable::define_calls() {
       for (uint32_t i = 0; i < count && !is_many; i++) {
         const bool is_last = i + 1 == count;
         FormSet set = is_last ? simple : in_frame;
-        if (count <= 3 && !is_linked) set = is_last ? scalar : early;
+        if (count <= 3 && !is_linked) set = is_last ? numeric : early;
         if (count <= 3 && !is_linked && i == 0 && has_receiver) set = near;
         forms.operands[forms.operand_count++] = set;
       }

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/format.hpp"
+#include "base/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/quickening.hpp"
@@ -22,6 +23,16 @@ LowAddress entry_of_linker(Linker linker) {
   linker_offsets() = {known::method_handle_form, known::lambda_form_vmentry, known::member_name_method,
                       known::resolved_method_vmtarget, known::member_name_vmindex};
   return CodeletTable::get().stubs().linkers[static_cast<size_t>(linker)];
+}
+
+// Only the boot loader's methods have one, so the entry is never freed.
+bool install_intrinsic(Method& method) {
+  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? find_intrinsic(method) : nullptr;
+  if (intrinsic == nullptr || intrinsic_entry_of(method) != nullptr) return false;
+  if (!method.flags().is_native() && BytecodeTracer::is_in_scope(method)) return false;
+  const StubAddresses& stubs = CodeletTable::get().stubs();
+  method.set_entry(low_address(new IntrinsicEntry{{}, stubs.intrinsic_codelet, low_address(&method), stubs.first_call, intrinsic}));
+  return true;
 }
 
 void translate_first(Method& method) {
@@ -60,15 +71,10 @@ void prepare_method(Method* method) {
       throw_new(known::AbstractMethodError, format("Receiver class {} does not define or inherit an implementation of '{}'",
                                                    receiver->external_name(), method->to_string()));
     }
-    NativeInvoker invoker = nullptr;
-    if (method->flags().is_native()) {
-      invoker = bind_native(method);
-    } else if (!BytecodeTracer::is_in_scope(*method)) {
-      invoker = find_intrinsic(*method);
-    }
-    if (invoker == nullptr) return translate_first(*method);
-    method->native_invoker = invoker;
-    method->set_entry(CodeletTable::get().stubs().native_call);
+    if (install_intrinsic(*method)) return;
+    if (!method->flags().is_native()) return translate_first(*method);
+    method->native_invoker = bind_native(method);
+    install_entry(*method, CodeletTable::get().stubs().native_call);
   });
 }
 

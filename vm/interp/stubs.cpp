@@ -132,6 +132,19 @@ StubAddresses Stubs::generate(bool with_tracing) {
     masm_.move(double_, float_tos, tos);
     return_to_caller(true);
   });
+  addresses.intrinsic_codelet = stub("intrinsic", [&] {
+    const Label declined = masm_.new_label();
+    masm_.load(long_, t2, at(ip, offsetof(IntrinsicEntry, intrinsic)));
+    masm_.call_c(t2, {frame});
+    masm_.branch(Condition::equal, int_, tos, 0, declined);
+    masm_.load(long_, tos, {frame});
+    masm_.move(double_, float_tos, tos);
+    return_to_caller(true);
+    masm_.bind(declined);
+    masm_.load(int_, t0, at(ip, offsetof(IntrinsicEntry, method)));
+    masm_.load(int_, ip, at(ip, offsetof(IntrinsicEntry, otherwise)));
+    masm_.dispatch(0);
+  });
   stub("search_supertypes", [&] {
     const auto saved = {tos, t0, t1, t2, t3, t4, t5};
     masm_.bind(search_supertypes);

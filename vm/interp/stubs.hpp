@@ -8,7 +8,7 @@
 #include "base/low_memory.hpp"
 #include "interp/macro_assembler.hpp"
 #include "interp/tos_state.hpp"
-#include "object/object.hpp"
+#include "object/method.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -31,6 +31,16 @@ struct StubAddresses {
   LowAddress first_call = 0;
   LowAddress native_call = 0;
   std::array<LowAddress, 6> linkers{};  // By Linker.
+
+  LowAddress intrinsic_codelet = 0;
+};
+
+// The entry of a method that has an intrinsic.
+struct IntrinsicEntry : LowAllocated {
+  LowAddress codelet;
+  LowAddress method;
+  std::atomic<LowAddress> otherwise;  // What the entry would be without.
+  NativeInvoker intrinsic;
 };
 
 // The linkers read these fields, whose offsets are not known until their classes are loaded.

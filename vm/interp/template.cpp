@@ -5,7 +5,7 @@
 namespace vm {
 
 const char* name_of(Form form) {
-  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "incremented", "none"};
+  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "sum", "incremented", "none"};
   return names[static_cast<size_t>(form)];
 }
 

@@ -18,6 +18,7 @@ enum class Form : uint8_t {
   immediate,    // the value, in two words if it has 64 bits
   field,        // the slot of the object, and the field's offset
   element,      // the slots of the array and of the index
+  sum,          // a slot, and a constant to add to its value
   incremented,  // a slot, and an amount to add to it first
   none,         // there is no result
 };

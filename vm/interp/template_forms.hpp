@@ -13,6 +13,7 @@ inline constexpr FormSet near     {Form::slot, Form::tos, Form::field};
 inline constexpr FormSet loaded   {Form::slot, Form::tos, Form::field, Form::element};
 inline constexpr FormSet scalar   {Form::slot, Form::tos, Form::immediate, Form::field};
 inline constexpr FormSet any      {Form::slot, Form::tos, Form::immediate, Form::field, Form::element};
+inline constexpr FormSet numeric  {Form::slot, Form::tos, Form::immediate, Form::field, Form::sum};
 inline constexpr FormSet counted  {Form::slot, Form::tos, Form::field, Form::element, Form::incremented};
 
 inline constexpr Forms bare               {0, {}};
@@ -30,8 +31,8 @@ inline constexpr Forms common_binary      {0, {loaded, any}, cached};
 inline constexpr Forms accumulate         {0, {any, any}, near};
 inline constexpr Forms shift_forms        {0, {scalar, simple}, cached};
 inline constexpr Forms comparison         {0, {near, scalar}, in_frame};
-inline constexpr Forms load_element       {0, {loaded, scalar}, cached};
-inline constexpr Forms store_element      {0, {{Form::slot, Form::field}, simple, {Form::slot, Form::tos, Form::immediate, Form::element}}};
+inline constexpr Forms load_element       {0, {loaded, numeric}, cached};
+inline constexpr Forms store_element      {0, {{Form::slot, Form::field}, {Form::slot, Form::tos, Form::immediate, Form::sum}, {Form::slot, Form::tos, Form::immediate, Form::element}}};
 inline constexpr Forms store_rare_element {0, {in_frame, {Form::slot, Form::immediate}, simple}};
 inline constexpr Forms plain_test_one     {0, {cached}};
 inline constexpr Forms plain_test_two     {0, {in_frame, cached}};

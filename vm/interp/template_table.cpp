@@ -24,6 +24,7 @@ TemplateTable::TemplateTable() {
   define_objects();
   define_wide();
   define_quick();
+  define_shortcuts();
   define_fields();
   define_fused_branches();
   define_calls();

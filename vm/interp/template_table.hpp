@@ -25,6 +25,7 @@ class TemplateTable {
   void define_objects();
   void define_wide();
   void define_quick();
+  void define_shortcuts();
   void define_fields();
   void define_fused_branches();
   void define_calls();

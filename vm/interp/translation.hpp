@@ -5,9 +5,15 @@
 #include <vector>
 
 #include "interp/stream.hpp"
+#include "interp/stubs.hpp"
 #include "interp/type_flow.hpp"
 
 namespace vm {
+
+// Makes calls of the method start at `entry`, after its intrinsic if it has one.
+void install_entry(Method& method, LowAddress entry);
+// Null if the method has no intrinsic, or has not been called yet.
+IntrinsicEntry* intrinsic_entry_of(const Method& method);
 
 // What the interpreter keeps with a method.
 class Translation : public Attachment {

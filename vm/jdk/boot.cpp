@@ -37,7 +37,7 @@ void set_unsafe_constants() {
   statics.set<bool>(known::unsafe_unaligned_access, true);
 }
 
-// Finalizer, with its thread, and java.lang.invoke wait for their first use.
+// java.lang.invoke waits for its first use.
 bool boot_library() {
   initialize_class(known::String);
   initialize_class(known::System);
@@ -48,6 +48,8 @@ bool boot_library() {
   // These two publish the accessors that the rest of the library takes from SharedSecrets without asking.
   initialize_class(known::ReflectedMethod);
   initialize_class(known::Reference);
+  // Started any later, its thread would inherit the program's class loader and permissions.
+  initialize_class(known::Finalizer);
 
   call_java(known::init_phase_1);
   prepare_exceptions();
@@ -63,6 +65,7 @@ bool boot_library() {
 
 bool boot_vm() {
   note_start_time();
+  prepare_allocator();
   initialize_heap();
   prepare_signals();
   start_tracing();

@@ -13,6 +13,7 @@
 #include "base/modified_utf8.hpp"
 #include "base/options.hpp"
 #include "jdk/builtins/builtins.hpp"
+#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/jni_invoker.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "object/klass.hpp"
@@ -59,7 +60,7 @@ struct Natives : BuiltinIndex {
 };
 
 struct Intrinsics : BuiltinIndex {
-  Intrinsics() : BuiltinIndex({intrinsic_builtins()}) {}
+  Intrinsics() : BuiltinIndex({array_intrinsics(), number_intrinsics(), string_intrinsics()}) {}
 };
 
 // The escapes of the JNI specification's "Resolving Native Method Names".

@@ -23,7 +23,7 @@ ModuleTable& table_of(LoaderData& loader) { return LoaderTables::of(loader).modu
 // Exists from the first class on, long before Java defines it.
 ModuleRecord& java_base() {
   static ModuleRecord* const record = [] {
-    const Symbol name = "java.base"_symbol;
+    const Symbol name = Symbol::of("java.base");
     return &table_of(LoaderData::boot()).named.try_emplace(name, LoaderData::boot(), name).first->second;
   }();
   return *record;

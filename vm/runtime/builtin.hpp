@@ -34,13 +34,18 @@ T builtin_argument(const Slot& slot) {
   }
 }
 
+// The slot of each parameter.
+template <typename... Parameters>
+constexpr auto argument_positions() {
+  std::array<size_t, sizeof...(Parameters) + 1> starts{};
+  [[maybe_unused]] size_t i = 0;
+  ((starts[i + 1] = starts[i] + (std::is_arithmetic_v<Parameters> && sizeof(Parameters) == 8 ? 2 : 1), i++), ...);
+  return starts;
+}
+
 template <auto function, typename Result, typename... Parameters, size_t... indices>
 Slot call_builtin([[maybe_unused]] const Slot* slots, Result (*)(Parameters...), std::index_sequence<indices...>) {
-  [[maybe_unused]] constexpr auto positions = [] {
-    std::array<size_t, sizeof...(Parameters) + 1> starts{};
-    ((starts[indices + 1] = starts[indices] + (std::is_arithmetic_v<Parameters> && sizeof(Parameters) == 8 ? 2 : 1)), ...);
-    return starts;
-  }();
+  [[maybe_unused]] constexpr auto positions = argument_positions<Parameters...>();
   if constexpr (std::is_void_v<Result>) {
     function(builtin_argument<Parameters>(slots[positions[indices]])...);
     return 0;
@@ -65,7 +70,8 @@ Slot builtin(Slot* arguments, Method* /*method*/) {
 
 // The invoker for a native method: a Builtin's, or the one that calls JNI.
 NativeInvoker bind_native(Method* method);
-// A Builtin that does faster what a method's bytecode does, or null.
+// C++ that does the method's ordinary case faster, or null. It is called with no anchor. It leaves any result in the
+// frame's first slot and returns 1, or returns 0 to have the method itself run.
 NativeInvoker find_intrinsic(const Method& method);
 
 }  // namespace vm

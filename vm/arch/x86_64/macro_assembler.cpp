@@ -228,13 +228,14 @@ class X86MacroAssembler final : public MacroAssembler {
     as_.jmp(x86::rcx);
   }
 
-  // The second argument goes by way of rcx, in case the first or third is in rsi.
+  void call_c(Reg function, std::initializer_list<Reg> arguments) override {
+    guarantee(function >= Reg::t2, "the function's register would be taken by an argument");
+    pass_to_c(arguments);
+    as_.call(gp(function));
+  }
+
   void call_c(const void* function, std::initializer_list<Reg> arguments) override {
-    const Reg* argument = arguments.begin();
-    if (arguments.size() > 2) as_.mov(x86::rdx, gp(argument[2]));
-    if (arguments.size() > 1) as_.mov(x86::rcx, gp(argument[1]));
-    if (arguments.size() > 0) as_.mov(x86::rdi, gp(argument[0]));
-    if (arguments.size() > 1) as_.mov(x86::rsi, x86::rcx);
+    pass_to_c(arguments);
     as_.mov(x86::rax, reinterpret_cast<uintptr_t>(function));
     as_.call(x86::rax);
   }
@@ -276,6 +277,15 @@ class X86MacroAssembler final : public MacroAssembler {
   }
 
  private:
+  // The second argument goes by way of rcx, in case the first or third is in rsi.
+  void pass_to_c(std::initializer_list<Reg> arguments) {
+    const Reg* argument = arguments.begin();
+    if (arguments.size() > 2) as_.mov(x86::rdx, gp(argument[2]));
+    if (arguments.size() > 1) as_.mov(x86::rcx, gp(argument[1]));
+    if (arguments.size() > 0) as_.mov(x86::rdi, gp(argument[0]));
+    if (arguments.size() > 1) as_.mov(x86::rsi, x86::rcx);
+  }
+
   // With the return address, a multiple of 16.
   static int32_t save_area(std::initializer_list<Reg> saved) { return static_cast<int32_t>(saved.size() | 1) * 8; }
 

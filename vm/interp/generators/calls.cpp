@@ -1,7 +1,6 @@
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_id.hpp"
-#include "runtime/frames.hpp"
 
 namespace vm::generate {
 
@@ -73,10 +72,7 @@ void call(Codelet& c, TemplateArg arg) {
   c.masm.load(int_, dispatches ? target : method, c.fixed_word(0));
   if (dispatches) c.masm.load(int_, t6, in_object(receiver, Object::klass_offset));
   c.skip_result();
-  c.masm.load_address(ip, {ip, c.length()});
-  c.masm.store(long_, {new_frame, Frame::return_address_slot * slot_size}, ip);
-  c.masm.store(long_, {new_frame, Frame::caller_frame_slot * slot_size}, frame);
-  c.masm.move(long_, frame, new_frame);
+  c.push_frame(new_frame);
 
   if (kind == CallKind::vtable) c.masm.load(int_, method, {t6, 0, target});
   if (kind == CallKind::selector) c.stubs.probe_selector_table(t6, target, c.stubs.selector_miss);

@@ -71,6 +71,16 @@ void lock_class(Codelet& c, TemplateArg arg);  // cell of the Class object
 void unlock_method(Codelet& c, TemplateArg arg);
 void check_unlocked(Codelet& c, TemplateArg arg);
 
+// shortcuts.cpp: the method, the offset of its frame, offsets of fields; arguments
+void string_length(Codelet& c, TemplateArg arg);
+void string_char_at(Codelet& c, TemplateArg arg);
+void string_hash_code(Codelet& c, TemplateArg arg);
+void require_non_null(Codelet& c, TemplateArg arg);
+void check_index(Codelet& c, TemplateArg arg);
+void class_cast(Codelet& c, TemplateArg arg);
+void unsafe_get(Codelet& c, TemplateArg arg);
+void unsafe_put(Codelet& c, TemplateArg arg);
+
 // housekeeping.cpp
 void resolve(Codelet& c, TemplateArg arg);      // whatever the resolved instruction will have
 void count_block(Codelet& c, TemplateArg arg);  // counter

@@ -7,6 +7,9 @@
 
 namespace vm {
 
+// Whether doing the work of a call without its frame could show only in the speed, provided that it does not throw.
+bool may_lose_its_frame(const Method& callee);
+
 // Walks a method's reachable blocks, and turns each bytecode into operations, or into a pending operand.
 class BlockTranslator {
  public:
@@ -42,6 +45,10 @@ class BlockTranslator {
   Operation& apply_call(Instruction instruction, const Quickened& quick);
   bool fold_resolved(Instruction instruction, const Quickened& quick);
   bool fold_field_read(const Field& field);
+  Operand unused_result() const;
+  uint32_t callee_frame_offset() const;
+
+  // library_calls.cpp
   bool fold_call(Method& callee);
   bool fold_intrinsic(const Method& callee);
 

@@ -64,7 +64,7 @@ void BlockTranslator::translate_branch(Instruction instruction) {
 
 bool BlockTranslator::fuse_test(Condition condition) {
   Operation* test = stack_.producer_of_top(1);
-  if (test == nullptr || test->resolver) return false;
+  if (test == nullptr || test->resolver || !uses(Technique::branch_fusion)) return false;
   const std::optional<Fused> family = fusion_of(test->id, condition);
   if (!family) return false;
   const TemplateId fused(*family, condition);
@@ -101,7 +101,7 @@ void BlockTranslator::translate_switch(Instruction instruction) {
   const int64_t lowest = count == 0 ? 0 : instruction.switch_case(0).key;
   const int64_t range = count == 0 ? 0 : instruction.switch_case(count - 1).key - lowest + 1;
   // A search costs mispredicted branches, so a table is worth some gaps.
-  const bool is_table = instruction.code() == tableswitch || (folds_ && range <= 128 + int64_t{8} * count);
+  const bool is_table = instruction.code() == tableswitch || (folds_ && uses(Technique::switch_tables) && range <= 128 + int64_t{8} * count);
 
   stack_.settle_all_but(1);
   Operation& operation = stack_.apply(is_table ? tableswitch : lookupswitch, {BasicType::int_}, BasicType::void_);

@@ -1,4 +1,5 @@
 #include "base/fatal.hpp"
+#include "base/techniques.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
 
@@ -15,6 +16,7 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
   const Template& producer = TemplateTable::get()[previous.id];
   const Template& row = TemplateTable::get()[operation.id];
   if (previous.result.form != Form::slot || operation.resolver) return {};
+  if (folds && !uses(Technique::cached_results)) return {};
   if (!folds && (producer.tos_out == TosState::vtos || row.tos_in == TosState::vtos)) return {};
   for (size_t i = row.forms.operand_count; i-- != 0;) {
     const Operand& operand = operation.operands[i];

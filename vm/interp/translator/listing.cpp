@@ -23,6 +23,7 @@ std::string text_of(const Operand& operand, Form form) {
     case Form::immediate: return text_of_constant(operand);
     case Form::field: return format("slot{}.@{}", slot, operand.value);
     case Form::element: return format("slot{}[slot{}]", slot, operand.value);
+    case Form::sum: return format("slot{} + {}", slot, from_slot<int32_t>(operand.value));
     case Form::incremented: return format("(slot{} += {})", slot, from_slot<int32_t>(operand.value));
     default: return format("slot{}", slot);
   }

@@ -65,6 +65,10 @@ void OperandStack::settle(uint32_t index) {
   move.operands[0] = value;
   move.operands[0].type = type;
   move.result = Operand::in_slot(type, home(index));
+  if (value.form == Form::sum) {
+    move.id = Bytecode::iadd;
+    move.operands = {Operand::in_slot(type, value.slot), Operand::constant(type, value.value)};
+  }
   entries_[index] = Operand::in_slot(value.type, home(index));
 }
 
@@ -87,7 +91,7 @@ void OperandStack::push_entry(Operand value) {
 }
 
 void OperandStack::push(Operand value, TemplateId plain) {
-  if (folds_ && depth() < Site::foldable_depth) return push_entry(value);
+  if (leaves_pending_ && depth() < Site::foldable_depth) return push_entry(value);
   finish(plain, depth(), {}, value.type).operands[0] = value;
 }
 
@@ -96,9 +100,25 @@ bool OperandStack::can_fold_read(uint32_t slots) const {
          std::all_of(entries_.end() - slots, entries_.end(), [](const Operand& entry) { return entry.form == Form::slot; });
 }
 
+bool OperandStack::fold_sum(bool subtracts) {
+  if (!leaves_pending_ || !uses(Technique::sum_operands) || peek(1).form != Form::immediate || peek(2).form != Form::slot ||
+      peek(2).slot >= first_home_) {
+    return false;
+  }
+  const auto amount = static_cast<uint32_t>(peek(1).value);
+  replace(2, {Form::sum, BasicType::int_, 0, peek(2).slot, false, false, subtracts ? -amount : amount});
+  return true;
+}
+
 void OperandStack::replace(uint32_t slots, Operand value) {
   entries_.resize(depth() - slots);
   push_entry(value);
+}
+
+void OperandStack::reinterpret_top(BasicType type) {
+  const uint32_t index = depth() - slots_of(type);
+  if (entries_[index].form == Form::sum) settle(index);
+  entries_[index].type = type;
 }
 
 // A read that nothing uses must still fault.
@@ -179,10 +199,14 @@ bool OperandStack::settle_before_writing_local(uint32_t local, uint32_t slots, u
 
 void OperandStack::store_local(BasicType type, uint32_t local, TemplateId plain) {
   const uint32_t slots = slots_of(type);
-  const bool has_settled = settle_before_writing_local(local, slots, depth() - slots);
+  bool has_settled = settle_before_writing_local(local, slots, depth() - slots);
+  if (peek(slots).form == Form::sum) {
+    settle(depth() - slots);
+    has_settled = false;
+  }
   const Operand value = peek(slots);
-  Operation* last = folds_ && !operations_->empty() ? &operations_->back() : nullptr;
-  if (!has_settled && last != nullptr && depth() <= Site::foldable_depth && value.form == Form::slot &&
+  Operation* last = folds_ && uses(Technique::store_folding) && !operations_->empty() ? &operations_->back() : nullptr;
+  if (last != nullptr && !has_settled && depth() <= Site::foldable_depth && value.form == Form::slot &&
       value.slot >= first_home_ && last->result.form == Form::slot && last->result.slot == value.slot) {
     // The local becomes the destination, and whatever else wanted the value reads it there.
     last->result.slot = local;
@@ -197,7 +221,7 @@ void OperandStack::store_local(BasicType type, uint32_t local, TemplateId plain)
 }
 
 void OperandStack::increment_local(uint32_t local, int32_t amount, TemplateId plain) {
-  const bool was_just_loaded = depth() != 0 && peek(1).form == Form::slot && peek(1).slot == local;
+  const bool was_just_loaded = depth() != 0 && peek(1).form == Form::slot && peek(1).slot == local && uses(Technique::increment_fusion);
   if (was_just_loaded) entries_.pop_back();
   settle_before_writing_local(local, 1, depth());
   Operation& operation = was_just_loaded ? apply(Quick::load_then_increment, {}, BasicType::int_) : emit(plain);
@@ -208,7 +232,7 @@ bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
   const uint32_t slots = slots_of(type);
   Operation* producer = producer_of_top(slots);
   const Operand object = peek(slots + 1);
-  if (producer == nullptr || producer->result.type != type || !templates_[producer->id].forms.result.has(Form::field) ||
+  if (producer == nullptr || !uses(Technique::store_folding) || producer->result.type != type || !templates_[producer->id].forms.result.has(Form::field) ||
       object.form != Form::slot || std::any_of(entries_.begin(), entries_.end(), std::mem_fn(&Operand::reads_heap))) {
     return false;
   }
@@ -218,7 +242,7 @@ bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
 }
 
 void OperandStack::shuffle(Bytecode code) {
-  if (folds_ && fold_shuffle(code)) return;
+  if (leaves_pending_ && fold_shuffle(code)) return;
   const BytecodeInfo& effect = info(code);
   const uint32_t base = depth() - static_cast<uint32_t>(effect.pops().size());
   settle_all_but(0);

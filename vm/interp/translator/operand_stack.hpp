@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "base/techniques.hpp"
 #include "interp/template_table.hpp"
 #include "interp/translator/operation.hpp"
 
@@ -29,7 +30,10 @@ class OperandStack {
   void push(Operand value, TemplateId plain);
   // Whether a read of the heap may take the place of these top slots.
   bool can_fold_read(uint32_t slots) const;
+  // Leaves a local plus or minus a constant pending, if the top two are those.
+  bool fold_sum(bool subtracts);
   void replace(uint32_t slots, Operand value);
+  void reinterpret_top(BasicType type);
   void drop(uint32_t slots);
 
   // Emits an operation that pops operands of these types, and pushes a result unless that is void.
@@ -71,6 +75,7 @@ class OperandStack {
   const TemplateTable& templates_ = TemplateTable::get();
   uint32_t first_home_;
   bool folds_;
+  bool leaves_pending_ = folds_ && uses(Technique::pending_operands);
   Place place_;
   std::vector<Operand> entries_;  // The second slot of a long or a double has the form `none`.
   std::vector<Operation>* operations_ = nullptr;

@@ -1,7 +1,6 @@
 // Translates the bytecodes that name a class, a field, a method or a constant that needs resolving.
 #include <algorithm>
 
-#include "interp/bytecode_tracer.hpp"
 #include "interp/stream.hpp"
 #include "interp/translator/block_translator.hpp"
 #include "runtime/frames.hpp"
@@ -11,59 +10,6 @@ namespace {
 
 using enum Bytecode;
 using enum BasicType;
-
-bool starts_with(const Code& code, Bytecode first, Bytecode second) {
-  return code.at(0).code() == first && code.at(1).code() == second;
-}
-
-// Whether leaving the call out can be seen only by its speed.
-bool may_be_folded(const Method& callee) {
-  return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked && !BytecodeTracer::is_in_scope(callee);
-}
-
-bool is_empty_constructor(Method& method, int depth = 0) {
-  constexpr int deepest = 8;
-  const Code& code = method.code();
-  if (!method.is_constructor() || !may_be_folded(method) || depth > deepest) return false;
-  if (code.bytes.size() == 1) return code.at(0).code() == return_;
-  if (code.bytes.size() != 5 || !starts_with(code, aload_0, invokespecial) || code.at(4).code() != return_) return false;
-  const std::optional<Quickened> call = try_quicken(method, code.at(1));
-  return call && call->sole_target != nullptr && is_empty_constructor(*call->sole_target, depth + 1);
-}
-
-// The read that is all the method does, if it is one.
-std::optional<Quickened> read_of_getter(Method& method) {
-  const Code& code = method.code();
-  if (code.bytes.size() != 5 || method.flags().is_static() || method.argument_slots() != 1 || code.handler_count != 0 ||
-      !starts_with(code, aload_0, getfield) || code.at(4).code() > areturn || code.at(4).code() < ireturn) {
-    return {};
-  }
-  const std::optional<Quickened> read = try_quicken(method, code.at(1));
-  return read && read->field->type == method.signature().result_type() ? read : std::nullopt;
-}
-
-struct Intrinsic {
-  std::string_view holder;
-  std::string_view name;
-  std::string_view descriptor;
-  std::optional<Quick> id;  // None: the bits stay as they are.
-};
-
-constexpr Intrinsic intrinsics[] = {
-    {"java/lang/Math", "sqrt", "(D)D", Quick::square_root},
-    {"java/lang/StrictMath", "sqrt", "(D)D", Quick::square_root},
-    {"java/lang/Math", "abs", "(D)D", Quick::absolute_double},
-    {"java/lang/Math", "min", "(II)I", Quick::min_int},
-    {"java/lang/Math", "max", "(II)I", Quick::max_int},
-    {"java/lang/Math", "min", "(JJ)J", Quick::min_long},
-    {"java/lang/Math", "max", "(JJ)J", Quick::max_long},
-    {"java/lang/Object", "getClass", "()Ljava/lang/Class;", Quick::get_class},
-    {"java/lang/Thread", "currentThread", "()Ljava/lang/Thread;", Quick::current_thread},
-    {"java/lang/Double", "doubleToRawLongBits", "(D)J", {}},
-    {"java/lang/Double", "longBitsToDouble", "(J)D", {}},
-    {"java/lang/Float", "floatToRawIntBits", "(F)I", {}},
-    {"java/lang/Float", "intBitsToFloat", "(I)F", {}},
-};
 
 Slot value_of_static(const Field& field) {
   const Handle mirror = field.holder->mirror();
@@ -81,7 +27,7 @@ Slot value_of_static(const Field& field) {
 // From Java 9 on, only a class's initialiser may write its final statics.
 bool is_constant(const Field& field) {
   constexpr uint16_t java_9 = 53;
-  return field.flags.is_final() && field.type != reference && field.holder->file().major_version >= java_9;
+  return uses(Technique::constant_statics) && field.flags.is_final() && field.type != reference && field.holder->file().major_version >= java_9;
 }
 
 }  // namespace
@@ -136,14 +82,18 @@ uint32_t BlockTranslator::operand_slots_of(Instruction instruction) const {
   return slots_of(basic_type_of(descriptor[0])) + (code == putfield ? 1 : 0);
 }
 
+Operand BlockTranslator::unused_result() const { return Operand::in_slot(void_, frame_slots_of(code_) - 1); }
+
+uint32_t BlockTranslator::callee_frame_offset() const { return (frame_slots_of(code_) + Frame::link_slots) * sizeof(Slot); }
+
 Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened& quick) {
   const MethodDescriptor descriptor(method_.pool().name_and_type(instruction.pool_index()).descriptor.view());
   const uint32_t slots = argument_slots_of(method_.pool(), instruction);
   const uint32_t first_argument = stack_.home(stack_.depth() - slots);
   const BasicType result = descriptor.result_type();
   Operation& call = stack_.apply_to_slots(quick.id, slots, result);
-  if (result == void_) call.result = Operand::in_slot(void_, frame_slots_of(code_) - 1);
-  call.fixed_words[quick.word_count] = (frame_slots_of(code_) + Frame::link_slots) * sizeof(Slot);
+  if (result == void_) call.result = unused_result();
+  call.fixed_words[quick.word_count] = callee_frame_offset();
   call.fixed_words[quick.word_count + 1] = first_argument * sizeof(Slot);
   call.fixed_words[quick.word_count + 2] = slots;
   return call;
@@ -164,43 +114,10 @@ bool BlockTranslator::fold_resolved(Instruction instruction, const Quickened& qu
 }
 
 bool BlockTranslator::fold_field_read(const Field& field) {
-  if (size_of(field.type) < 4 || !stack_.can_fold_read(1)) return false;
+  if (size_of(field.type) < 4 || !uses(Technique::field_operands) || !stack_.can_fold_read(1)) return false;
   const uint32_t object = stack_.peek(1).slot;
   const bool is_this = object == 0 && !method_.flags().is_static() && !outline_.writes_first_local;
   stack_.replace(1, {Form::field, field.type, place_.bci, object, !is_this, false, field.offset});
-  return true;
-}
-
-// None of these callees can throw, so no stack trace misses a frame.
-bool BlockTranslator::fold_call(Method& callee) {
-  if (!may_be_folded(callee)) return false;
-  if (is_empty_constructor(callee)) {
-    stack_.drop(callee.argument_slots());
-    return true;
-  }
-  if (const std::optional<Quickened> read = read_of_getter(callee); read && !read->field->flags.is_volatile()) {
-    if (!fold_field_read(*read->field)) stack_.apply(read->id, {reference}, read->field->type).fixed_words = {read->field->offset};
-    return true;
-  }
-  return callee.holder()->loader_data().is_boot() && fold_intrinsic(callee);
-}
-
-bool BlockTranslator::fold_intrinsic(const Method& callee) {
-  const auto* found = std::find_if(std::begin(intrinsics), std::end(intrinsics), [&](const Intrinsic& intrinsic) {
-    return callee.name() == intrinsic.name && callee.holder()->name() == intrinsic.holder && callee.descriptor() == intrinsic.descriptor;
-  });
-  if (found == std::end(intrinsics)) return false;
-  const BasicType result = callee.signature().result_type();
-  if (!found->id) {
-    Operand value = stack_.peek(slots_of(result));
-    value.type = result;
-    stack_.replace(slots_of(result), value);
-    return true;
-  }
-  std::vector<BasicType> operands;
-  if (!callee.flags().is_static()) operands.push_back(reference);
-  callee.signature().for_each_parameter([&](std::string_view parameter) { operands.push_back(basic_type_of(parameter[0])); });
-  stack_.apply(*found->id, operands, result, operands.size() == 2);
   return true;
 }
 

@@ -128,6 +128,7 @@ void BlockTranslator::translate_bytecode(Instruction instruction) {
   if (code == iinc) return stack_.increment_local(instruction.local(), instruction.increment(), own_template(instruction));
   if (effect.is_shuffle()) return stack_.shuffle(code);
   if (effect.format != OperandFormat::none) return translate_reference(instruction);
+  if ((code == iadd || code == isub) && stack_.fold_sum(code == isub)) return;
   if (!fold_array_read(instruction)) translate_by_effect(instruction);
 }
 
@@ -159,11 +160,11 @@ void BlockTranslator::push_number(BasicType type, Slot bits) {
 
 bool BlockTranslator::fold_array_read(Instruction instruction) {
   const Bytecode code = instruction.code();
-  if (code == arraylength && stack_.can_fold_read(1)) {
+  if (code == arraylength && uses(Technique::field_operands) && stack_.can_fold_read(1)) {
     stack_.replace(1, {Form::field, BasicType::int_, place_.bci, stack_.peek(1).slot, true, false, Object::length_offset});
     return true;
   }
-  if (code < iaload || code > aaload || !stack_.can_fold_read(2)) return false;
+  if (code < iaload || code > aaload || !uses(Technique::element_operands) || !stack_.can_fold_read(2)) return false;
   const BasicType type = basic_type_of(info(code).pushes()[0]);
   stack_.replace(2, {Form::element, type, place_.bci, stack_.peek(2).slot, true, false, stack_.peek(1).slot});
   return true;

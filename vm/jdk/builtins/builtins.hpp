@@ -12,7 +12,4 @@ std::span<const Builtin> unsafe_access_builtins();
 std::span<const Builtin> unsafe_builtins();
 std::span<const Builtin> internal_builtins();
 
-// Methods that have bytecode too.
-std::span<const Builtin> intrinsic_builtins();
-
 }  // namespace vm

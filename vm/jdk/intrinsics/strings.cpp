@@ -1,0 +1,120 @@
+// Searching and comparing go through the C library, which picks its vector instructions by CPUID.
+#include <algorithm>
+#include <cstring>
+
+#include "jdk/intrinsics/intrinsics.hpp"
+#include "object/known.hpp"
+
+namespace vm {
+namespace {
+
+using Latin1 = Array<uint8_t>;
+
+bool same_bytes(Latin1 left, Latin1 right) { return std::equal(left.begin(), left.end(), right.begin(), right.end()); }
+
+bool string_equals(Object* self, Object* other) {
+  if (self == other) return true;
+  if (other->klass() != self->klass()) return false;
+  const auto value_of = [](Object* string) {
+    return detail::intrinsic_argument<Latin1>(string->field<uint32_t>(known::string_value));
+  };
+  return self->field<uint8_t>(known::string_coder) == other->field<uint8_t>(known::string_coder) &&
+         same_bytes(value_of(self), value_of(other));
+}
+
+// Four units at a step, which shortens the chain of multiplications.
+template <typename Unit>
+int32_t hash_of(Array<Unit> units) {
+  constexpr uint32_t p1 = 31, p2 = p1 * 31, p3 = p2 * 31, p4 = p3 * 31;
+  uint32_t hash = 0;
+  size_t i = 0;
+  for (; i + 4 <= units.size(); i += 4) hash = hash * p4 + units[i] * p3 + units[i + 1] * p2 + units[i + 2] * p1 + units[i + 3];
+  for (; i < units.size(); i++) hash = hash * p1 + units[i];
+  return static_cast<int32_t>(hash);
+}
+
+// StringUTF16 keeps its units in a byte[].
+Array<char16_t> as_utf16(Latin1 bytes) { return {reinterpret_cast<char16_t*>(bytes.data()), bytes.size() / 2}; }
+
+int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value)); }
+
+std::optional<int32_t> compare(Latin1 left, Latin1 right, int32_t left_length, int32_t right_length) {
+  const int32_t length = std::min(left_length, right_length);
+  if (!holds_range(left, 0, length) || !holds_range(right, 0, length)) return {};
+  const auto [first, second] = std::mismatch(left.begin(), left.begin() + length, right.begin());
+  return first != left.begin() + length ? *first - *second : left_length - right_length;
+}
+
+int32_t index_in(Latin1 text, const void* found) {
+  return found != nullptr ? static_cast<int32_t>(static_cast<const uint8_t*>(found) - text.data()) : -1;
+}
+
+std::optional<int32_t> index_of_char(Latin1 text, int32_t character, int32_t from, int32_t end) {
+  if (end < from || !holds_range(text, from, end - from)) return {};
+  return index_in(text, std::memchr(text.data() + from, character, end - from));
+}
+
+std::optional<int32_t> index_of(Latin1 text, int32_t length, Latin1 wanted, int32_t wanted_length, int32_t from) {
+  if (from < 0 || length < from || !holds_range(text, 0, length) || wanted_length == 0 || !holds_range(wanted, 0, wanted_length)) return {};
+  return index_in(text, memmem(text.data() + from, length - from, wanted.data(), wanted_length));
+}
+
+Done inflate(Latin1 source, int32_t from, Array<char16_t> target, int32_t to, int32_t length) {
+  if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
+  std::copy_n(source.begin() + from, length, target.begin() + to);
+  return done;
+}
+
+Done inflate_to_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+  return source.data() != target.data() ? inflate(source, from, as_utf16(target), to, length) : Done();
+}
+
+// Copies units while they are at most `highest`, and says how many were.
+template <char16_t highest>
+std::optional<int32_t> encode(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+  if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
+  int32_t count = 0;
+  for (; count < length && source[from + count] <= highest; count++) target[to + count] = static_cast<uint8_t>(source[from + count]);
+  return count;
+}
+
+std::optional<int32_t> compress(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+  const std::optional<int32_t> count = encode<0xff>(source, from, target, to, length);
+  return count && *count != length ? 0 : count;
+}
+
+std::optional<int32_t> compress_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+  return compress(as_utf16(source), from, target, to, length);
+}
+
+std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) {
+  if (!holds_range(bytes, offset, length)) return {};
+  uint8_t seen = 0;
+  for (const uint8_t byte : bytes.subspan(offset, length)) seen |= byte;
+  return seen >= 0x80;
+}
+
+constexpr const char* latin1 = "java/lang/StringLatin1";
+constexpr const char* utf16 = "java/lang/StringUTF16";
+
+constexpr Builtin table[] = {
+    {"java/lang/String", "equals", "(Ljava/lang/Object;)Z", intrinsic<string_equals>},
+    {latin1, "hashCode", "([B)I", intrinsic<hash_of<uint8_t>>},
+    {latin1, "compareTo", "([B[BII)I", intrinsic<compare>},
+    {latin1, "indexOfChar", "([BIII)I", intrinsic<index_of_char>},
+    {latin1, "indexOf", "([BI[BII)I", intrinsic<index_of>},
+    {latin1, "inflate", "([BI[CII)V", intrinsic<inflate>},
+    {latin1, "inflate", "([BI[BII)V", intrinsic<inflate_to_bytes>},
+    {utf16, "hashCode", "([B)I", intrinsic<utf16_hash_code>},
+    {utf16, "compress", "([CI[BII)I", intrinsic<compress>},
+    {utf16, "compress", "([BI[BII)I", intrinsic<compress_bytes>},
+    {"java/lang/StringCoding", "hasNegatives", "([BII)Z", intrinsic<has_negatives>},
+    {"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", intrinsic<encode<0x7f>>},
+    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", intrinsic<encode<0xff>>},
+};
+
+}  // namespace
+
+std::span<const Builtin> string_intrinsics() { return table; }
+
+}  // namespace vm
