@@ -17,7 +17,6 @@ std::span<const TechniqueInfo> technique_table() {
       {"switch-tables",    "a lookupswitch with few gaps becomes a table"},
       {"constant-statics", "a final static number is a constant, and decides a branch on it"},
       {"call-folding",     "a getter is a field read, and an empty constructor is nothing"},
-      {"inlining",         "a small method's instructions stand in its hot caller's stream"},
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
   };

@@ -21,7 +21,6 @@ enum class Technique : uint8_t {
   switch_tables,
   constant_statics,
   call_folding,
-  inlining,
   intrinsics,
   retranslation,
 };

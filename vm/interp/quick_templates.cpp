@@ -27,6 +27,7 @@ void TemplateTable::define_quick() {
   def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            {3, {}, in_frame});
   def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            {2, {loaded}, cached});
   def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            {2, {loaded}, cached});
+  def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},                            {3, {}});
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            {2, {}, cached});
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},                            bare);
   def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            one_word);
@@ -116,7 +117,7 @@ void TemplateTable::define_calls() {
     const bool has_receiver = kind != CallKind::static_ && kind != CallKind::linked_static;
     for (uint32_t count = has_receiver ? 1 : 0; count <= max_operands + 1; count++) {
       const bool is_many = count > max_operands;
-      Forms forms((is_linked ? 3 : 2) + (is_many ? 2 : 0), {}, in_frame);
+      Forms forms((is_linked ? 4 : 3) + (is_many ? 2 : 0), {}, in_frame);
       for (uint32_t i = 0; i < count && !is_many; i++) {
         const bool is_last = i + 1 == count;
         FormSet set = is_last ? simple : in_frame;

@@ -68,8 +68,7 @@ void prepare_method(Method* method) {
     if (method->linker() != Linker::none) return method->set_entry(entry_of_linker(method->linker()));
     if (method->flags().is_abstract()) {
       const Klass* receiver = from_slot<Handle>(Thread::current().anchor.frame[0]).klass();
-      throw_new(known::AbstractMethodError, format("Receiver class {} does not define or inherit an implementation of '{}'",
-                                                   receiver->external_name(), method->to_string()));
+      throw_abstract_method_error(receiver, *method);
     }
     if (install_intrinsic(*method)) return;
     if (!method->flags().is_native()) return translate_first(*method);
@@ -117,8 +116,9 @@ uintptr_t resolve() {
     const Quickened quick = quicken(stream.method(), instruction);
     const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
     for (size_t i = 0; i < quick.word_count; i++) std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
-    if (quick.is_lasting) {
-      std::atomic_ref(words[0]).store(stream.is_traced() ? codelet.traced_start : codelet.start, std::memory_order_release);
+    const CodeletTable::Entry& resolver = CodeletTable::get().entry(instruction.code(), 0);
+    if (const uint32_t current = std::atomic_ref(words[0]); quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
+      std::atomic_ref(words[0]).store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
     }
     return codelet.start;
   });

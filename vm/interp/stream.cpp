@@ -21,10 +21,9 @@ size_t allocation_size(size_t word_count) { return align_up((word_count + 1) * s
 
 }  // namespace
 
-Stream::Stream(Method& method, size_t word_count, bool is_traced)
+Stream::Stream(Method& method, size_t word_count)
     : method_(method),
-      words_(static_cast<uint32_t*>(allocate_low(allocation_size(word_count))), word_count),
-      is_traced_(is_traced) {
+      words_(static_cast<uint32_t*>(allocate_low(allocation_size(word_count))), word_count) {
   std::fill_n(&immortal<Owners>().of(address_of(0)), allocation_size(word_count) / granule, low_address(this));
 }
 

@@ -25,7 +25,7 @@ struct Site {
 // A method's code as the interpreter runs it: 32-bit words, laid out as each instruction's Template says.
 class Stream : public LowAllocated {
  public:
-  Stream(Method& method, size_t word_count, bool is_traced);
+  Stream(Method& method, size_t word_count);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
   ~Stream();
@@ -34,7 +34,6 @@ class Stream : public LowAllocated {
   static Stream& holding(LowAddress position);
 
   Method& method() const { return method_; }
-  bool is_traced() const { return is_traced_; }
   std::span<uint32_t> words() const { return words_; }
   LowAddress address_of(uint32_t word) const { return low_address(words_.data() + word); }
 
@@ -51,7 +50,6 @@ class Stream : public LowAllocated {
  private:
   Method& method_;
   std::span<uint32_t> words_;
-  bool is_traced_;
 };
 
 // The locals, the operand stack's homes, and a slot for the result of a call that has none.

@@ -50,8 +50,12 @@ void Stubs::poll_and_dispatch() {
 }
 
 // One comparison serves for stack overflow and for safepoints.
-void Stubs::enter_method() {
-  masm_.load(int_, ip, at(t0, Method::entry_offset));
+void Stubs::enter_method(Reg entry) {
+  if (entry == none) {
+    masm_.load(int_, ip, at(t0, Method::entry_offset));
+  } else {
+    masm_.move(long_, ip, entry);
+  }
   masm_.branch(Condition::above_equal, long_, frame, frame_limit, poll_at_entry_);
   masm_.dispatch(0);
 }
@@ -105,6 +109,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
   StubAddresses addresses;
   addresses.call_stub = reinterpret_cast<StubAddresses::CallStub>(from_low<uint8_t>(stub("call_stub", [&] {
     masm_.enter_from_c();
+    masm_.bind(call_method);
     enter_method();
   })));
   addresses.return_to_runtime = entry_stream("return_to_runtime", [&] { masm_.return_to_c(); });

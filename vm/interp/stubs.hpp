@@ -18,6 +18,7 @@ enum class Fault : uint8_t {
   index,  // array, index
   divide_by_zero,
   cast,         // object's class, wanted class
+  receiver,     // the same
   array_store,  // value's class
 };
 
@@ -81,14 +82,15 @@ class Stubs {
   void resume_at_anchor();
   // ip holds a branch's target.
   void poll_and_dispatch();
-  // t0 is the Method, and its frame is current and holds the arguments.
-  void enter_method();
+  // t0 is the Method, and its frame is current and holds the arguments. `entry` may hold its entry already.
+  void enter_method(Reg entry = Reg::none);
   // Pops the frame. tos is stored in the call's result slot if there is a value.
   void return_to_caller(bool has_value);
   // Sets t0 to what the class has for the selector, or else goes to `missed`. Changes t2 and t3.
   void probe_selector_table(Reg klass, Reg selector, Label missed);
 
   Label unwind = masm_.new_label();
+  Label call_method = masm_.new_label();  // enter_method(), for paths that are seldom taken.
   Label selector_miss = masm_.new_label();  // t1 is the selector; the callee's frame is current.
   Label search_supertypes = masm_.new_label();  // A subroutine: t7 = t6 is a subtype of t7.
   std::array<Label, tos_state_count> trace{};   // Subroutines.

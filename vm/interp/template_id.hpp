@@ -19,6 +19,7 @@ enum class Quick : uint16_t {
   new_multi_array,
   check_cast,
   instance_of,
+  check_receiver,
   load_then_increment,
   check_frame,
   count_block,

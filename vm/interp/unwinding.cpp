@@ -23,6 +23,9 @@ Handle exception_for(Fault kind, uint32_t first, uint32_t second) {
     }
     case Fault::cast:
       return new_exception(known::ClassCastException, class_cast_message(from_low<Klass>(first), from_low<Klass>(second)));
+    case Fault::receiver:
+      return new_exception(known::IllegalAccessError, format("Receiver class {} must be the current class or a subtype of interface {}",
+                                                             from_low<Klass>(first)->external_name(), from_low<Klass>(second)->external_name()));
     default: return new_exception(known::ArrayStoreException, from_low<Klass>(first)->external_name());
   }
 }

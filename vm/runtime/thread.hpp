@@ -12,6 +12,7 @@
 #include "object/attachment.hpp"
 #include "object/value.hpp"
 #include "runtime/event.hpp"
+#include "runtime/wait_time.hpp"
 
 namespace vm {
 
@@ -63,7 +64,10 @@ struct ThreadContext {
   LockEntry* locks_begin = nullptr;
   LockEntry* locks_top = nullptr;
   LockEntry* locks_end = nullptr;
+  int32_t misses_until_guess = 0;  // Calls that find another entry than they remember, until one notes it.
   int64_t trace_budget = 0;  // Steps until the tracer is called.
+  // The thread's table in DispatchCounts.
+  void* dispatch_counts = nullptr;
 };
 
 // The values of Thread.threadStatus.
@@ -144,6 +148,8 @@ class Thread : public ThreadContext {
   Ref blocked_on = Ref::null;  // The object whose lock it wants, or on which it waits.
   uint64_t blocked_count = 0;
   uint64_t waited_count = 0;
+  WaitTime blocked_time;
+  WaitTime waited_time;
   AttachmentSlot jni;         // The JDK layer's.
   AttachmentSlot trace_data;  // The tracer's.
 
@@ -179,10 +185,20 @@ class SafeRegion {
 // Shows a status in the current thread's Thread.getState() for a while.
 class StatusScope {
  public:
-  explicit StatusScope(JavaStatus status) { Thread::current().set_status(status); }
+  explicit StatusScope(JavaStatus status)
+      : time_(status == JavaStatus::blocked ? Thread::current().blocked_time : Thread::current().waited_time) {
+    Thread::current().set_status(status);
+    time_.begin();
+  }
   StatusScope(const StatusScope&) = delete;
   StatusScope& operator=(const StatusScope&) = delete;
-  ~StatusScope() { Thread::current().set_status(JavaStatus::runnable); }
+  ~StatusScope() {
+    time_.end();
+    Thread::current().set_status(JavaStatus::runnable);
+  }
+
+ private:
+  WaitTime& time_;
 };
 
 }  // namespace vm

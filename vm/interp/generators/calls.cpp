@@ -48,8 +48,27 @@ void pass_appendix(Codelet& c, Reg new_frame, int count) {
     c.masm.store(long_, {new_frame, count * slot_size}, t6);
     return;
   }
-  c.masm.load(int_, t7, c.fixed_word(4));
+  c.masm.load(int_, t7, c.fixed_word(5));
   c.masm.store(long_, {new_frame, 0, t7, 3}, t6);
+}
+
+// Finding the entry is a chain of up to five loads, and all that the callee does would wait for it. So the call
+// remembers an entry, now in t7, and only checks it. A wrong guess is seldom replaced, because threads share the stream.
+void enter_by_guess(Codelet& c, int word) {
+  constexpr int32_t misses_per_update = 61;
+  const Address guess{ip, c.fixed_word(word).offset - c.length()};
+  const Address countdown = in_thread(offsetof(ThreadContext, misses_until_guess));
+  const Label update = c.out_of_line([&c, guess, countdown] {
+    c.masm.store(int_, countdown, misses_per_update);
+    c.masm.load(int_, t7, at(t0, Method::entry_offset));
+    c.masm.store(int_, guess, t7);
+    c.masm.jump(c.stubs.call_method);
+  });
+  c.masm.branch(Condition::not_equal, int_, t7, at(t0, Method::entry_offset), c.out_of_line([&c, countdown, update] {
+    c.masm.count_down(int_, countdown, update);
+    c.stubs.enter_method();
+  }));
+  c.stubs.enter_method(t7);
 }
 
 }  // namespace
@@ -63,7 +82,7 @@ void call(Codelet& c, TemplateArg arg) {
   const Reg target = c.temporary();  // t1
   const Reg new_frame = c.load_fixed_word(frame_word);
   c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
-  const Reg receiver = count > static_cast<int>(max_operands) ? copy_homes(c, new_frame, frame_word + 1)
+  const Reg receiver = count > static_cast<int>(max_operands) ? copy_homes(c, new_frame, frame_word + 2)
                                                               : copy_operands(c, new_frame, count);
   if (kind >= CallKind::linked_static) pass_appendix(c, new_frame, count);
   if (kind != CallKind::static_ && kind != CallKind::linked_static) c.check_not_null(receiver);
@@ -72,11 +91,12 @@ void call(Codelet& c, TemplateArg arg) {
   c.masm.load(int_, dispatches ? target : method, c.fixed_word(0));
   if (dispatches) c.masm.load(int_, t6, in_object(receiver, Object::klass_offset));
   c.skip_result();
+  c.masm.load(int_, t7, c.fixed_word(frame_word + 1));
   c.push_frame(new_frame);
 
   if (kind == CallKind::vtable) c.masm.load(int_, method, {t6, 0, target});
   if (kind == CallKind::selector) c.stubs.probe_selector_table(t6, target, c.stubs.selector_miss);
-  c.stubs.enter_method();
+  enter_by_guess(c, frame_word + 1);
   c.omit_dispatch();
 }
 

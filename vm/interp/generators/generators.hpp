@@ -46,7 +46,7 @@ void table_switch(Codelet& c, TemplateArg arg);   // lowest key, count; key. Tar
 void lookup_switch(Codelet& c, TemplateArg arg);  // count; key. Targets: the default, each case's; then the keys
 
 // calls.cpp
-// target, appendix cell if linked, offset of the new frame, first slot and count if there are many; arguments
+// target, appendix cell if linked, offset of the new frame, likely entry, first slot and count if there are many; arguments
 void call(Codelet& c, TemplateArg arg);
 void return_value(Codelet& c, TemplateArg arg);
 void return_void(Codelet& c, TemplateArg arg);
@@ -62,6 +62,7 @@ void new_multi_array(Codelet& c, TemplateArg arg);  // class, dimensions, slot o
 void check_cast(Codelet& c, TemplateArg arg);   // class, its supertype offset; object
 void instance_of(Codelet& c, TemplateArg arg);  // the same
 void if_instance(Codelet& c, TemplateArg arg);  // the same
+void check_receiver(Codelet& c, TemplateArg arg);  // class, its supertype offset, slot of the object
 void get_class(Codelet& c, TemplateArg arg);
 
 // monitors.cpp

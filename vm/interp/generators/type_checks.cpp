@@ -32,6 +32,14 @@ void check_cast(Codelet& c, TemplateArg /*arg*/) {
   c.result(reference);
 }
 
+// The verifier lets any object pass for an interface, so an invokespecial inside one must look.
+void check_receiver(Codelet& c, TemplateArg /*arg*/) {
+  const Label passed = c.masm.new_label();
+  c.masm.load(reference, tos, {frame, 0, c.load_fixed_word(2)});
+  test_class(c, tos, passed, [&](Reg actual, Reg wanted) { return c.fault(Fault::receiver, actual, wanted); });
+  c.masm.bind(passed);
+}
+
 void instance_of(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();
   test_instance(c, c.out_of_line([&c, done] {

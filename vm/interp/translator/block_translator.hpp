@@ -41,6 +41,7 @@ class BlockTranslator {
   // references.cpp
   void translate_reference(Instruction instruction);
   Operation& apply_quickened(Instruction instruction, const Quickened& quick, bool is_resolved);
+  void check_receiver(Instruction invoke);
   uint32_t operand_slots_of(Instruction instruction) const;
   Operation& apply_call(Instruction instruction, const Quickened& quick);
   bool fold_resolved(Instruction instruction, const Quickened& quick);
@@ -61,6 +62,7 @@ class BlockTranslator {
   OperandStack stack_;
   std::vector<Place> untranslated_;
   Block* block_ = nullptr;
+  Operations operations_;  // The block's, until it is whole.
   Place place_;
   bool has_unresolved_ = false;
 };

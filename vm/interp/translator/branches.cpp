@@ -58,7 +58,7 @@ void BlockTranslator::translate_branch(Instruction instruction) {
     const std::array types = {basic_type_of(pops[0]), basic_type_of(pops[0])};
     stack_.apply(code, std::span(types).first(pops.size()), BasicType::void_, code == if_icmpeq || code == if_icmpne);
   }
-  block_->operations.back().target = reach(instruction.branch_target());
+  operations_.back().target = reach(instruction.branch_target());
   block_->next = reach(instruction.next_bci());
 }
 

@@ -34,7 +34,12 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
 
 class Encoder {
  public:
-  explicit Encoder(const Program& program) : program_(program) { words_.reserve(program.method.code().bytes.size() * 3); }
+  explicit Encoder(const Program& program) : program_(program) {
+    const size_t length = program.method.code().bytes.size();
+    words_.reserve(3 * length + 8);
+    sites_.reserve(length);
+    labels_.reserve(program.blocks.size());
+  }
 
   std::unique_ptr<Stream> run() {
     encode(program_.prologue);
@@ -47,8 +52,8 @@ class Encoder {
       add_target(*block.next);
     }
 
-    auto stream = std::make_unique<Stream>(program_.method, words_.size(), program_.mode.is_traced);
-    stream->sites = std::move(sites_);
+    auto stream = std::make_unique<Stream>(program_.method, words_.size());
+    stream->sites.assign(sites_.begin(), sites_.end());
     stream->labels = std::move(labels_);
     for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
     std::copy(words_.begin(), words_.end(), stream->words().begin());
@@ -63,9 +68,8 @@ class Encoder {
     words_.push_back(0);
   }
 
-  void encode(const std::vector<Operation>& operations) {
-    const std::vector<Variant> variants = choose_variants(operations, program_.mode);
-    for (size_t i = 0; i < operations.size(); i++) encode(operations[i], variants[i]);
+  void encode(const Operations& operations) {
+    for_each_variant(operations, program_.mode, [this](const Operation& operation, const Variant& variant) { encode(operation, variant); });
   }
 
   void encode(const Operation& operation, const Variant& variant) {
@@ -84,7 +88,7 @@ class Encoder {
     const size_t own_sites = sites_.size();
 
     words_.push_back(codelet);
-    words_.insert(words_.end(), operation.fixed_words.begin(), operation.fixed_words.begin() + row.forms.fixed_words);
+    for (size_t i = 0; i < row.forms.fixed_words; i++) words_.push_back(operation.fixed_words[i]);
     for (size_t i = 0; i < row.forms.operand_count; i++) encode(operation.operands[i], variant.operands[i], operation.place);
     // A call is found by its last word, so that must not belong to a folded read.
     site.word = here();
@@ -112,29 +116,29 @@ class Encoder {
   const Program& program_;
   const CodeletTable& codelets_ = CodeletTable::get();
   const uint32_t first_home_ = program_.method.code().max_locals;
-  std::vector<uint32_t> words_;
-  std::vector<Site> sites_;
+  std::pmr::vector<uint32_t> words_{program_.arena.get()};
+  std::pmr::vector<Site> sites_{program_.arena.get()};
   std::vector<Site> labels_;
-  std::vector<std::pair<uint32_t, Place>> targets_;
+  std::pmr::vector<std::pair<uint32_t, Place>> targets_{program_.arena.get()};
 };
 
 }  // namespace
 
-std::vector<Variant> choose_variants(const std::vector<Operation>& operations, TranslationMode mode) {
-  std::vector<Variant> variants(operations.size());
+void for_each_variant(const Operations& operations, TranslationMode mode, const std::function<void(const Operation&, const Variant&)>& visit) {
+  std::optional<size_t> cached;
   for (size_t k = 0; k < operations.size(); k++) {
     const Operation& operation = operations[k];
-    for (size_t i = 0; i < max_operands; i++) variants[k].operands[i] = operation.operands[i].form;
-    variants[k].result = operation.result.form;
-    const std::optional<size_t> cached = k == 0 ? std::nullopt : cached_operand(operations[k - 1], operation, mode.folds);
-    if (!cached) continue;
-    variants[k].operands[*cached] = Form::tos;
-    const Operation& producer = operations[k - 1];
-    if (operation.operands[*cached].is_last_use && !producer.resolver && TemplateTable::get()[producer.id].forms.result.has(Form::tos)) {
-      variants[k - 1].result = Form::tos;
+    Variant variant;
+    for (size_t i = 0; i < max_operands; i++) variant.operands[i] = operation.operands[i].form;
+    variant.result = operation.result.form;
+    if (cached) variant.operands[*cached] = Form::tos;
+    cached = k + 1 < operations.size() ? cached_operand(operation, operations[k + 1], mode.folds) : std::nullopt;
+    if (cached && operations[k + 1].operands[*cached].is_last_use && !operation.resolver &&
+        TemplateTable::get()[operation.id].forms.result.has(Form::tos)) {
+      variant.result = Form::tos;
     }
+    visit(operation, variant);
   }
-  return variants;
 }
 
 std::unique_ptr<Stream> encode(const Program& program) { return Encoder(program).run(); }

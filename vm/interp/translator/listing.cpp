@@ -29,23 +29,21 @@ std::string text_of(const Operand& operand, Form form) {
   }
 }
 
-std::string text_of(const std::vector<Operation>& operations, TranslationMode mode) {
-  const std::vector<Variant> variants = choose_variants(operations, mode);
+std::string text_of(const Operations& operations, TranslationMode mode) {
   std::string text;
-  for (size_t k = 0; k < operations.size(); k++) {
-    const Operation& operation = operations[k];
+  for_each_variant(operations, mode, [&](const Operation& operation, const Variant& variant) {
     const Template& row = TemplateTable::get()[operation.id];
     text += operation.resolver ? format("  unresolved {}", info(*operation.resolver).name) : "  " + row.name;
     if (operation.id == Bytecode::iinc || operation.id == Quick::load_then_increment) {
       text += format(" slot{}, {}", operation.fixed_words[0] / sizeof(Slot), static_cast<int32_t>(operation.fixed_words[1]));
     }
     for (size_t i = 0; i < row.forms.operand_count; i++) {
-      text += (i == 0 ? " " : ", ") + text_of(operation.operands[i], variants[k].operands[i]);
+      text += (i == 0 ? " " : ", ") + text_of(operation.operands[i], variant.operands[i]);
     }
-    if (operation.result.type != BasicType::void_) text += " -> " + text_of(operation.result, variants[k].result);
+    if (operation.result.type != BasicType::void_) text += " -> " + text_of(operation.result, variant.result);
     if (operation.target) text += " => " + text_of(*operation.target);
     text += '\n';
-  }
+  });
   return text;
 }
 

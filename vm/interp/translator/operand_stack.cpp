@@ -8,22 +8,12 @@
 namespace vm {
 namespace {
 
-// The stores have the variants that move a value from anywhere to anywhere.
-TemplateId move_template(BasicType type) {
-  switch (type) {
-    case BasicType::long_: return Bytecode::lstore;
-    case BasicType::float_: return Bytecode::fstore;
-    case BasicType::double_: return Bytecode::dstore;
-    default: return Bytecode::istore;
-  }
-}
-
 uint32_t offset_of(uint32_t slot) { return slot * sizeof(Slot); }
 
 }  // namespace
 
 // What comes from other blocks is of unknown type. Its slots count as single ones until they are used.
-void OperandStack::start_block(std::vector<Operation>& operations, uint32_t depth) {
+void OperandStack::start_block(Operations& operations, uint32_t depth) {
   operations_ = &operations;
   entries_.clear();
   for (uint32_t index = 0; index < depth; index++) entries_.push_back(Operand::in_slot(BasicType::void_, home(index)));

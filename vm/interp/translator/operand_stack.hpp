@@ -18,7 +18,7 @@ class OperandStack {
  public:
   OperandStack(uint32_t first_home, bool folds) : first_home_(first_home), folds_(folds) {}
 
-  void start_block(std::vector<Operation>& operations, uint32_t depth);
+  void start_block(Operations& operations, uint32_t depth);
   void start_bytecode(Place place) { place_ = place; }
 
   uint32_t depth() const { return static_cast<uint32_t>(entries_.size()); }
@@ -78,7 +78,7 @@ class OperandStack {
   bool leaves_pending_ = folds_ && uses(Technique::pending_operands);
   Place place_;
   std::vector<Operand> entries_;  // The second slot of a long or a double has the form `none`.
-  std::vector<Operation>* operations_ = nullptr;
+  Operations* operations_ = nullptr;
 };
 
 }  // namespace vm

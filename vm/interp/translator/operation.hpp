@@ -2,6 +2,8 @@
 
 #include <array>
 #include <map>
+#include <memory>
+#include <memory_resource>
 #include <optional>
 #include <vector>
 
@@ -37,12 +39,24 @@ struct Operation {
   std::optional<Bytecode> resolver;  // Whose codelet stands in until the reference is resolved.
   bool is_step = false;              // Starts a traced bytecode.
   uint32_t unwritten_homes = 0;
-  std::array<uint32_t, 5> fixed_words{};
+  std::array<uint32_t, 6> fixed_words{};
   std::array<Operand, max_operands> operands{};
   Operand result;
   std::optional<Place> target;
   std::optional<uint32_t> switch_table;  // Its cases; `target` is the default.
 };
+
+// The stores have the variants that move a value from anywhere to anywhere.
+inline TemplateId move_template(BasicType type) {
+  switch (type) {
+    case BasicType::long_: return Bytecode::lstore;
+    case BasicType::float_: return Bytecode::fstore;
+    case BasicType::double_: return Bytecode::dstore;
+    default: return Bytecode::istore;
+  }
+}
+
+using Operations = std::pmr::vector<Operation>;
 
 struct SwitchTable {
   std::vector<Place> targets;
@@ -51,7 +65,7 @@ struct SwitchTable {
 
 struct Block {
   uint32_t entry_depth = 0;
-  std::vector<Operation> operations;
+  Operations operations;
   std::optional<Place> next;  // Where control goes after the last operation, if anywhere.
 };
 
@@ -63,10 +77,13 @@ struct TranslationMode {
 
 // A method between its bytecode and its stream.
 struct Program {
+  Program(Method& translated, TranslationMode chosen) : method(translated), mode(chosen) {}
+
   Method& method;
   TranslationMode mode;
-  std::vector<Operation> prologue;
-  std::map<Place, Block> blocks;  // In the stream's order.
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> arena = std::make_unique<std::pmr::monotonic_buffer_resource>(16 * kilobyte);
+  Operations prologue{arena.get()};
+  std::pmr::map<Place, Block> blocks{arena.get()};  // In the stream's order.
   std::vector<SwitchTable> switch_tables;
 };
 

@@ -33,6 +33,7 @@ bool is_constant(const Field& field) {
 }  // namespace
 
 void BlockTranslator::translate_reference(Instruction instruction) {
+  if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
   const std::optional<Quickened> resolved = try_quicken(method_, instruction);
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
   const Quickened quick = resolved ? *resolved : layout_of(method_, instruction);
@@ -41,6 +42,14 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   if (resolved) return;
   operation.resolver = instruction.code();
   has_unresolved_ |= instruction.code() > ldc2_w;
+}
+
+void BlockTranslator::check_receiver(Instruction invoke) {
+  if (method_.pool().name_and_type(invoke.pool_index()).name == "<init>"_symbol) return;
+  stack_.settle_all_but(0);
+  const uint32_t receiver = stack_.home(stack_.depth() - operand_slots_of(invoke)) * sizeof(Slot);
+  const Klass* holder = method_.holder();
+  stack_.apply(Quick::check_receiver, {}, void_).fixed_words = {low_address(holder), holder->supertype_offset, receiver};
 }
 
 // Resolving can run Java code and collect, and then goes on in the plain codelet: so the operands must be in the frame,
@@ -94,8 +103,8 @@ Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened&
   Operation& call = stack_.apply_to_slots(quick.id, slots, result);
   if (result == void_) call.result = unused_result();
   call.fixed_words[quick.word_count] = callee_frame_offset();
-  call.fixed_words[quick.word_count + 1] = first_argument * sizeof(Slot);
-  call.fixed_words[quick.word_count + 2] = slots;
+  call.fixed_words[quick.word_count + 2] = first_argument * sizeof(Slot);
+  call.fixed_words[quick.word_count + 3] = slots;
   return call;
 }
 

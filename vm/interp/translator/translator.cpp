@@ -28,9 +28,9 @@ bool commutes(Bytecode code) {
 }  // namespace
 
 Program translate(Method& method, TranslationMode mode) {
-  Program program{method, mode, {}, {}, {}};
+  Program program(method, mode);
   BlockTranslator(program).run();
-  if (mode.folds) shorten_jumps(program);
+  if (mode.folds) improve_by_peephole(program);
   return program;
 }
 
@@ -44,6 +44,7 @@ BlockTranslator::BlockTranslator(Program& program)
       stack_(code_.max_locals, folds_) {}
 
 void BlockTranslator::run() {
+  operations_.reserve(code_.bytes.size() / 2 + 2);
   translate_prologue();
   reach({}, 0);
   while (!untranslated_.empty()) {
@@ -54,7 +55,7 @@ void BlockTranslator::run() {
 }
 
 Place BlockTranslator::reach(Place place, uint32_t depth) {
-  if (program_.blocks.try_emplace(place, Block{depth, {}, {}}).second) untranslated_.push_back(place);
+  if (program_.blocks.try_emplace(place, Block{depth, Operations(program_.arena.get()), {}}).second) untranslated_.push_back(place);
   return place;
 }
 
@@ -77,7 +78,8 @@ void BlockTranslator::translate_prologue() {
 
 void BlockTranslator::translate_block(Place start) {
   block_ = &program_.blocks.at(start);
-  std::vector<Operation>& operations = block_->operations;
+  Operations& operations = operations_;
+  operations.clear();
   place_ = start;
   has_unresolved_ = false;
   stack_.start_block(operations, 1);
@@ -98,11 +100,12 @@ void BlockTranslator::translate_block(Place start) {
   }
 
   if (has_unresolved_ && program_.mode.threshold != 0) {
-    Operation counter;
+    block_->operations.reserve(operations.size() + 1);
+    Operation& counter = block_->operations.emplace_back();
     counter.id = Quick::count_block;
     counter.fixed_words = {static_cast<uint32_t>(program_.mode.threshold)};
-    operations.insert(operations.begin(), counter);
   }
+  block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
 }
 
 TemplateId BlockTranslator::own_template(Instruction instruction) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -10,11 +11,11 @@ namespace vm {
 
 // From verified bytecode to operations. Loads no class, and reaches no safepoint.
 Program translate(Method& method, TranslationMode mode);
-// Saves the dispatches of jumps: copies short blocks in their place, and inverts loops. Part of a folding translate().
-void shorten_jumps(Program& program);
+// Copies short blocks in place of jumps to them, inverts loops, and fuses what then meets. Part of a folding translate().
+void improve_by_peephole(Program& program);
 
-// The variant that each operation of a run gets: a value goes by the top-of-stack register to the next, if it can.
-std::vector<Variant> choose_variants(const std::vector<Operation>& operations, TranslationMode mode);
+// Visits each operation of a run with its variant: a value goes by the top-of-stack register to the next, if it can.
+void for_each_variant(const Operations& operations, TranslationMode mode, const std::function<void(const Operation&, const Variant&)>& visit);
 std::unique_ptr<Stream> encode(const Program& program);
 // One line for each operation, such as "iadd slot1, slot2 -> slot3", and for each label.
 std::string listing(const Program& program);
