@@ -27,7 +27,11 @@ add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp'
 
 # The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
 command_sources = files(
+  'tools/codelets.cpp',
   'tools/commands.cpp',
+  'tools/debug.cpp',
+  'tools/disasm.cpp',
+  'tools/folded_listing.cpp',
   'tools/launcher/files.cpp',
   'tools/launcher/launch.cpp',
   'tools/launcher/launch_plan.cpp',
@@ -38,6 +42,7 @@ command_sources = files(
 )
 
 subdir('vm')
+subdir('cost')
 subdir('tools')
 subdir('classfiles')
 subdir('tests')

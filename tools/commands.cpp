@@ -1,6 +1,8 @@
 #include "commands.hpp"
 
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +24,9 @@ struct Command {
 
 constexpr Command commands[] = {
     {"run", run_command, "run a class, a jar, a module or a source file, and trace it"},
+    {"debug", debug_command, "step through a program's bytecodes, forward and back"},
+    {"disasm", disasm_command, "list a class's bytecode, and what the translator makes of it"},
+    {"codelets", codelets_command, "list the templates, or disassemble a bytecode's machine code"},
     {"verify", verify_command, "check class files, folders and jars without running them"},
 };
 
@@ -61,6 +66,14 @@ int fail(const std::exception& error, int status) {
 }
 
 }  // namespace
+
+int print_result(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return 0;
+  if (errno == EPIPE) return 0;
+  throw CommandError(format("cannot write to standard output: {}.\n    Make room, or send it somewhere else.",
+                            std::strerror(errno)));
+}
+
 }  // namespace vm
 
 extern "C" [[gnu::visibility("default")]] int codelet_main(int count, char** words) {

@@ -15,8 +15,14 @@ class CommandError : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+// Writes to standard output and returns 0. Throws CommandError if the text does not all get there.
+int print_result(const std::string& text);
+
 // Each returns the exit status. A subcommand has a line here, in commands.cpp and in the top meson.build.
 int run_command(Words words);
+int debug_command(Words words);
+int disasm_command(Words words);
+int codelets_command(Words words);
 int verify_command(Words words);
 
 }  // namespace vm

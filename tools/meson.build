@@ -1,1 +1,1 @@
-vm_command = executable('vm', 'main.cpp', link_with: libjvm)
+vm_command = executable('vm', 'main.cpp', link_with: libjvm, link_depends: companions)

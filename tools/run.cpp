@@ -34,6 +34,8 @@ Examples:
   vm run app.jar --port 8080
   vm run --trace-bytecodes Hello.class
   vm run --trace-at=5000 --trace-format=jsonl --trace-output=steps.jsonl Main
+  vm run --trace-last=20 --trace-values Generated.class
+  vm run --trace-within='Solver.solve' --max-bytecodes=1000000 --profile=solve.svg Main
 
 The exit status is the program's; 1 for an uncaught exception or a program that cannot
 be started; 2 for a wrong command line.

@@ -1,4 +1,4 @@
-vm_includes = include_directories('.')
+vm_includes = include_directories('.', '../include')
 
 # Linked statically: the JDK is the only need at run time, and each shared library costs start-up time.
 vm_dependencies = [
@@ -34,3 +34,15 @@ libjvm = shared_library('jvm', command_sources,
   link_args: [vm_link_arguments, vm_exports],
   link_depends: 'exports.map',
 )
+
+# Loaded only by the commands that need them, so that `vm run` depends on neither library.
+companions = [
+  shared_module('disassembler', disassembler_sources,
+    include_directories: vm_includes,
+    dependencies: cpp.find_library('capstone'),
+  ),
+  shared_module('line_editor', 'trace/debugger/line_editor.cpp',
+    include_directories: vm_includes,
+    dependencies: cpp.find_library('edit'),
+  ),
+]

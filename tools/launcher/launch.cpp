@@ -13,6 +13,7 @@
 #include "base/format.hpp"
 #include "base/memory.hpp"
 #include "main_method.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
@@ -60,6 +61,7 @@ int run_on_this_thread(const LaunchPlan& plan) {
     call_main_method(*env, plan);
     status = env->ExceptionCheck() ? 1 : 0;
   } catch (const CommandError& error) {
+    note_failure_to_start();
     std::fprintf(stderr, "vm: %s\n", error.what());
   }
   java->DetachCurrentThread();  // Reports an uncaught exception.

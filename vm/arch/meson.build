@@ -3,3 +3,4 @@ arch_sources = files(
   'x86_64/macro_assembler.cpp',
   'x86_64/native_call.cpp',
 )
+disassembler_sources = files('x86_64/disassembler.cpp')

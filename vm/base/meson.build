@@ -1,4 +1,5 @@
 base_sources = files(
+  'companion.cpp',
   'fatal.cpp',
   'format.cpp',
   'jdk_home.cpp',
@@ -13,6 +14,7 @@ base_sources = files(
   'stderr_copy.cpp',
   'symbol.cpp',
   'techniques.cpp',
+  'trace_option_rows.cpp',
   'word_splitting.cpp',
 )
 

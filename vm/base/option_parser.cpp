@@ -10,6 +10,7 @@
 #include "base/jdk_home.hpp"
 #include "base/option_table.hpp"
 #include "base/printable.hpp"
+#include "base/trace_option_rows.hpp"
 #include "base/word_splitting.hpp"
 
 namespace vm {
@@ -101,10 +102,7 @@ void check_together(const Options& chosen) {
   if (chosen.max_heap != 0 && chosen.initial_heap > chosen.max_heap) {
     throw OptionError("the initial heap, -Xms, is larger than the largest, -Xmx.\n    Lower -Xms or raise -Xmx.");
   }
-  if (chosen.trace.format == TraceFormat::jsonl && chosen.trace.output.empty()) {
-    throw OptionError(
-        "--trace-format=jsonl cannot share standard output with the program.\n    Add --trace-output=FILE.");
-  }
+  check_trace_options(chosen.trace);
 }
 
 Options parse(std::span<const std::string> given, bool lenient) {
@@ -120,6 +118,18 @@ Options parse(std::span<const std::string> given, bool lenient) {
   return chosen;
 }
 
+std::string describe_rows(std::span<const OptionRow> rows) {
+  std::string text;
+  for (const OptionRow& row : rows) {
+    if (row.help == nullptr) continue;
+    std::string form(row.name);
+    if (row.value == OptionValue::required) form += format("={}", row.value_name);
+    if (row.value == OptionValue::optional) form += format("[={}]", row.value_name);
+    text += format("  {:<25}{}\n", form, row.help);
+  }
+  return text;
+}
+
 }  // namespace
 
 Options parse_vm_options(std::span<const std::string> words) { return parse(words, false); }
@@ -132,15 +142,9 @@ bool vm_option_needs_value(std::string_view word) {
 }
 
 std::string describe_vm_options() {
-  std::string text;
-  for (const OptionRow& row : option_table()) {
-    if (row.help == nullptr) continue;
-    std::string form(row.name);
-    if (row.value == OptionValue::required) form += format("={}", row.value_name);
-    if (row.value == OptionValue::optional) form += format("[={}]", row.value_name);
-    text += format("  {:<24}{}\n", form, row.help);
-  }
-  return text;
+  const size_t trace_rows = trace_option_rows().size();
+  return format("{}\nTracing and counting, where a PATTERN is a glob over package.Class.method:\n{}",
+                describe_rows(option_table().subspan(trace_rows)), describe_rows(trace_option_rows()));
 }
 
 }  // namespace vm

@@ -4,12 +4,12 @@
 #include <charconv>
 #include <limits>
 
-#include "base/build_kind.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
-#include "base/techniques.hpp"
 #include "base/symbol.hpp"
+#include "base/techniques.hpp"
+#include "base/trace_option_rows.hpp"
 
 namespace vm {
 namespace {
@@ -17,20 +17,6 @@ namespace {
 constexpr size_t smallest_heap = 2 * megabyte;
 constexpr size_t smallest_stack = 128 * kilobyte;
 constexpr size_t largest_stack = gigabyte;
-
-[[noreturn]] void reject(const OptionUse& use, std::string_view cause, std::string_view way_out) {
-  throw OptionError(format("{}: {}.\n    {}.", printable(use.word), cause, way_out));
-}
-
-uint64_t positive_number(const OptionUse& use, uint64_t largest, std::string_view what) {
-  uint64_t number = 0;
-  const char* end = use.value.data() + use.value.size();
-  const auto [stop, error] = std::from_chars(use.value.data(), end, number);
-  if (error != std::errc() || stop != end || number == 0 || number > largest) {
-    reject(use, format("{} must be a positive number", what), format("Give a whole number from 1 to {}", largest));
-  }
-  return number;
-}
 
 size_t byte_size(const OptionUse& use, size_t unit = 1) {
   size_t number = 0;
@@ -120,30 +106,7 @@ void set(Options& chosen, const OptionUse& /*use*/) {
   chosen.*member = value;
 }
 
-void trace(Options& chosen, const OptionUse& use) {
-  if (is_product) {
-    reject(use, "this is a product build, which has no tracer",
-           "Use the default build, which is configured without -Dproduct=true");
-  }
-  chosen.trace.print = true;
-  chosen.deterministic = true;
-}
-
-void trace_at(Options& chosen, const OptionUse& use) {
-  trace(chosen, use);
-  chosen.trace.first_step = positive_number(use, std::numeric_limits<int64_t>::max(), "the step");
-}
-
-void trace_output(Options& chosen, const OptionUse& use) {
-  trace(chosen, use);
-  chosen.trace.output = use.value;
-}
-
-void trace_format(Options& chosen, const OptionUse& use) {
-  trace(chosen, use);
-  if (use.value != "text" && use.value != "jsonl") reject(use, "there is no such format", "Choose text or jsonl");
-  chosen.trace.format = use.value == "text" ? TraceFormat::text : TraceFormat::jsonl;
-}
+void set_class_dump(Options& chosen, const OptionUse& use) { chosen.class_dump = use.value; }
 
 void disable(Options& chosen, const OptionUse& use) {
   std::string names;
@@ -176,10 +139,8 @@ constexpr OptionRow rows[] = {
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
     {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
-    {"--trace-bytecodes", none,     trace,         "",       "print each of the application's bytecodes before it runs"},
-    {"--trace-at",        required, trace_at,      "N",      "trace, printing from step N"},
-    {"--trace-output",    required, trace_output,  "FILE",   "trace to FILE instead of standard output"},
-    {"--trace-format",    required, trace_format,  "FORMAT", "text, or jsonl, which needs --trace-output"},
+    {"--deterministic",   none,     set<&Options::deterministic, true>, "", "fix what would differ between two runs, as tracing does"},
+    {"--dump-classes",    required, set_class_dump, "DIR",   "save the classes that are defined at run time"},
     {"--enable-preview",  none,     set<&Options::enable_preview, true>, "", "allow classes that use preview features"},
 
     {"--class-path",           required, property<"java.class.path">},
@@ -261,6 +222,28 @@ constexpr OptionRow rows[] = {
 
 }  // namespace
 
-std::span<const OptionRow> option_table() { return rows; }
+void reject(const OptionUse& use, std::string_view cause, std::string_view way_out) {
+  throw OptionError(format("{}: {}.\n    {}.", printable(use.word), cause, way_out));
+}
+
+uint64_t positive_number(const OptionUse& use, uint64_t largest, std::string_view what) {
+  uint64_t number = 0;
+  const char* end = use.value.data() + use.value.size();
+  const auto [stop, error] = std::from_chars(use.value.data(), end, number);
+  if (error != std::errc() || stop != end || number == 0 || number > largest) {
+    reject(use, format("{} must be a positive number", what), format("Give a whole number from 1 to {}", largest));
+  }
+  return number;
+}
+
+// The tracer's come first, because the last of the others ignores every -XX: flag.
+std::span<const OptionRow> option_table() {
+  static const auto* const all = [] {
+    auto* joined = new std::vector<OptionRow>(trace_option_rows().begin(), trace_option_rows().end());
+    joined->insert(joined->end(), std::begin(rows), std::end(rows));
+    return joined;
+  }();
+  return *all;
+}
 
 }  // namespace vm

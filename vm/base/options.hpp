@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/memory.hpp"
+#include "base/trace_options.hpp"
 
 namespace vm {
 
@@ -15,15 +16,6 @@ struct AssertionRule {
   std::string name;  // Dotted.
   bool is_package = false;
   bool enabled = false;
-};
-
-enum class TraceFormat { text, jsonl };
-
-struct TraceOptions {
-  bool print = false;
-  uint64_t first_step = 1;
-  TraceFormat format = TraceFormat::text;
-  std::string output;  // Empty for standard output.
 };
 
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
@@ -49,6 +41,7 @@ struct Options {
   bool deterministic = false;  // Fix what would differ between two runs.
   bool verbose_class = false;
   bool verbose_gc = false;
+  std::string class_dump;  // The folder of --dump-classes.
   TraceOptions trace;
 };
 

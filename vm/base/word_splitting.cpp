@@ -37,19 +37,6 @@ class WordList {
   std::optional<std::string> word_;
 };
 
-std::string as_utf8(std::string_view bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
-  const bool is_little_endian = bytes.starts_with("\xFF\xFE");
-  if (!is_little_endian && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
-  std::u16string units;
-  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
-    const auto low = static_cast<unsigned char>(bytes[is_little_endian ? i : i + 1]);
-    const auto high = static_cast<unsigned char>(bytes[is_little_endian ? i + 1 : i]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  return std::wstring_convert<std::codecvt_utf8_utf16<char16_t>, char16_t>(std::string(bytes)).to_bytes(units);
-}
-
 char unescaped(char c) {
   switch (c) {
     case 'n': return '\n';
@@ -78,6 +65,19 @@ size_t read_quoted(std::string_view text, size_t at, std::string& word) {
 }
 
 }  // namespace
+
+std::string as_utf8(std::string_view bytes) {
+  if (bytes.starts_with("\xEF\xBB\xBF")) return std::string(bytes.substr(3));
+  const bool is_little_endian = bytes.starts_with("\xFF\xFE");
+  if (!is_little_endian && !bytes.starts_with("\xFE\xFF")) return std::string(bytes);
+  std::u16string units;
+  for (size_t i = 2; i + 1 < bytes.size(); i += 2) {
+    const auto low = static_cast<unsigned char>(bytes[is_little_endian ? i : i + 1]);
+    const auto high = static_cast<unsigned char>(bytes[is_little_endian ? i + 1 : i]);
+    units += static_cast<char16_t>(high << 8 | low);
+  }
+  return std::wstring_convert<std::codecvt_utf8_utf16<char16_t>, char16_t>(std::string(bytes)).to_bytes(units);
+}
 
 std::vector<std::string> split_variable(std::string_view name, std::string_view text) {
   WordList words;

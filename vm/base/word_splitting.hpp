@@ -6,6 +6,9 @@
 
 namespace vm {
 
+// The text of a user's file, which is UTF-8 or, after a byte order mark, UTF-16.
+std::string as_utf8(std::string_view bytes);
+
 // Splits an environment variable at white space. Quotes keep a word together. Throws OptionError.
 std::vector<std::string> split_variable(std::string_view name, std::string_view text);
 

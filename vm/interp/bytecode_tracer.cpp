@@ -3,8 +3,8 @@
 #include "interp/bytecode_tracer.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <mutex>
-#include <utility>
 #include <vector>
 
 #include "base/build_kind.hpp"
@@ -13,6 +13,8 @@
 #include "interp/slow_paths.hpp"
 #include "interp/stream.hpp"
 #include "object/klass.hpp"
+#include "runtime/service_threads.hpp"
+#include "runtime/uncounted_scope.hpp"
 
 namespace vm {
 namespace {
@@ -22,21 +24,28 @@ class Account;
 struct Ledger {
   BytecodeClosure* closure = nullptr;
   BytecodeTracer::Scope scope = [](const Method& method) { return !method.holder()->is_from_jdk(); };
+  BytecodeTracer::Scope opens_gate;
   std::mutex mutex;
   std::vector<Account*> accounts;
   uint64_t settled = 0;  // Steps that have been counted.
   uint64_t granted = 0;  // Steps that threads may yet take without a call.
   uint32_t threads = 0;
+  uint64_t first_step_of_second_thread = 0;
   bool is_finished = false;
 };
 
 Ledger& ledger() { return immortal<Ledger>(); }
 
+struct Gate {
+  const Slot* opener = nullptr;
+  bool is_paused = false;
+};
+
+// Its functions need the ledger's lock, except that a thread may read its own gate.
 class Account : public Attachment {
  public:
   explicit Account(Thread& thread) : budget_(thread.trace_budget) {
     const std::lock_guard lock(ledger().mutex);
-    number_ = ++ledger().threads;
     ledger().accounts.push_back(this);
   }
   ~Account() override {
@@ -45,35 +54,67 @@ class Account : public Attachment {
     std::erase(ledger().accounts, this);
   }
 
-  uint32_t number() const { return number_; }
-  uint64_t unsettled() const { return grant_ - std::clamp<int64_t>(budget_.load(std::memory_order_relaxed) - 1, 0, grant_); }
+  static Account& of(Thread& thread) { return thread.trace_data.get<Account>(thread); }
+
+  bool is_counting() const { return !is_service_ && (!is_gated_ || (gate.opener != nullptr && !gate.is_paused)); }
+
+  uint64_t unsettled() const {
+    return grant_ - std::clamp<int64_t>(budget_.load(std::memory_order_relaxed) - 1, 0, grant_);
+  }
 
   void settle() {
-    ledger().settled += unsettled();
+    const uint64_t taken = unsettled();
+    steps += taken;
+    ledger().settled += taken;
     ledger().granted -= grant_;
     grant(0);
   }
 
   // The step after these calls the tracer.
-  void grant(int64_t steps) {
-    grant_ = steps;
-    ledger().granted += steps;
-    budget_.store(steps + 1, std::memory_order_relaxed);
+  void grant(int64_t count) {
+    grant_ = count;
+    ledger().granted += count;
+    budget_.store(count + 1, std::memory_order_relaxed);
   }
+
+  // Until the next settle(), steps neither count nor call.
+  void look_away() { budget_.store(std::numeric_limits<int64_t>::max(), std::memory_order_relaxed); }
+
+  uint32_t number = 0;  // Until its first step.
+  uint64_t steps = 0;
+  Gate gate;
 
  private:
   std::atomic_ref<int64_t> budget_;
   int64_t grant_ = 0;
-  uint32_t number_;
+  bool is_service_ = is_service_thread();
+  bool is_gated_ = BytecodeTracer::has_gate();
 };
+
+// Returns the steps that the thread has taken.
+uint64_t change_gate(Account& account, Gate gate) {
+  const std::lock_guard lock(ledger().mutex);
+  account.settle();
+  account.gate = gate;
+  if (!account.is_counting()) account.look_away();
+  return account.steps;
+}
+
+template <typename Receive>
+void pass_anchored_step(const Thread& thread, const Account& account, Receive receive) {
+  const auto [position, state, slots] = thread.anchor;
+  const Stream& stream = Stream::holding(position);
+  const Frame frame{&stream.method(), slots, position, state};
+  receive(Step{ledger().settled, account.number, stream.site_at(position, state).place.bci, frame});
+}
 
 void take_step(Thread& thread) {
   constexpr uint64_t largest_grant = uint64_t{1} << 30;
   Ledger& book = ledger();
-  auto& account = thread.trace_data.get<Account>(thread);
+  Account& account = Account::of(thread);
   std::unique_lock lock(book.mutex);
   account.settle();
-  if (book.is_finished) return account.grant(largest_grant);
+  if (book.is_finished || !account.is_counting()) return account.look_away();
   // Only the other threads' counts can tell whether this is the wanted step.
   while (book.granted != 0 && book.settled + book.granted + 1 >= book.closure->next_wanted_step()) {
     lock.unlock();
@@ -84,11 +125,11 @@ void take_step(Thread& thread) {
     lock.lock();
     if (book.is_finished) return;
   }
-  if (++book.settled >= book.closure->next_wanted_step()) {
-    const auto [position, state, slots] = thread.anchor;
-    const Stream& stream = Stream::holding(position);
-    const Frame frame{&stream.method(), slots, position, state};
-    book.closure->trace({book.settled, account.number(), stream.site_at(position, state).place.bci, frame});
+  account.steps++;
+  book.settled++;
+  if (account.number == 0 && (account.number = ++book.threads) == 2) book.first_step_of_second_thread = book.settled;
+  if (book.settled >= book.closure->next_wanted_step()) {
+    pass_anchored_step(thread, account, [&](const Step& step) { book.closure->trace(step); });
   }
   const uint64_t promised = book.settled + book.granted;
   const uint64_t wanted = book.closure->next_wanted_step();
@@ -101,9 +142,15 @@ void BytecodeTracer::set_closure(BytecodeClosure* closure) { ledger().closure = 
 
 void BytecodeTracer::set_scope(Scope scope) { ledger().scope = std::move(scope); }
 
+void BytecodeTracer::set_gate(Scope opens_gate) { ledger().opens_gate = std::move(opens_gate); }
+
 BytecodeClosure* BytecodeTracer::closure() { return is_product ? nullptr : ledger().closure; }
 
 bool BytecodeTracer::is_in_scope(const Method& method) { return closure() != nullptr && ledger().scope(method); }
+
+bool BytecodeTracer::has_gate() { return closure() != nullptr && ledger().opens_gate != nullptr; }
+
+bool BytecodeTracer::opens_gate(const Method& method) { return has_gate() && ledger().opens_gate(method); }
 
 void BytecodeTracer::between_steps(const std::function<void(uint64_t)>& action) {
   Ledger& book = ledger();
@@ -121,12 +168,68 @@ void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
   });
 }
 
+uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {
+  Thread& thread = Thread::current();
+  Account& account = Account::of(thread);
+  const Gate outer = account.gate;
+  const uint64_t before = change_gate(account, {outer.opener != nullptr ? outer.opener : thread.anchor.frame});
+  try {
+    body();
+  } catch (...) {
+    change_gate(account, outer);
+    throw;
+  }
+  return change_gate(account, outer) - before;
+}
+
+const Slot* BytecodeTracer::gate_frame() { return Account::of(Thread::current()).gate.opener; }
+
+uint64_t BytecodeTracer::first_step_of_second_thread() { return ledger().first_step_of_second_thread; }
+
 void BytecodeTracer::trace(TosState state, Slot* cached_value) {
   slow_path::guarded([&] {
     const Handle cached = state == TosState::atos ? from_slot<Handle>(*cached_value) : Handle();
     take_step(Thread::current());
     if (cached) *cached_value = to_slot(cached);
   });
+}
+
+void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
+  if (closure() == nullptr || !closure()->wants_exceptions()) return;
+  const HandleScope scope;
+  Thread& thread = Thread::current();
+  Account& account = Account::of(thread);
+  const std::lock_guard lock(ledger().mutex);
+  if (ledger().is_finished || !account.is_counting() || account.number == 0) return;
+  account.settle();
+  pass_anchored_step(thread, account, [&](const Step& step) { closure()->trace_exception({kind, exception, step}); });
+}
+
+void BytecodeTracer::enter_gate() {
+  Thread& thread = Thread::current();
+  Account& account = Account::of(thread);
+  if (account.gate.opener == nullptr) change_gate(account, {thread.anchor.frame});
+}
+
+void BytecodeTracer::leave_gate() {
+  if (!has_gate()) return;
+  Thread& thread = Thread::current();
+  Account& account = Account::of(thread);
+  if (account.gate.opener == thread.anchor.frame) change_gate(account, {});
+}
+
+// Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.
+UncountedScope::UncountedScope() {
+  if (!BytecodeTracer::has_gate()) return;
+  Account& account = Account::of(Thread::current());
+  has_paused_ = account.is_counting();
+  if (has_paused_) change_gate(account, {account.gate.opener, true});
+}
+
+UncountedScope::~UncountedScope() {
+  if (!has_paused_) return;
+  Account& account = Account::of(Thread::current());
+  change_gate(account, {account.gate.opener, false});
 }
 
 }  // namespace vm

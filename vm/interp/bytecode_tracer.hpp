@@ -20,16 +20,29 @@ struct Step {
   Instruction instruction() const { return frame.method->code().at(bci); }
 };
 
+// An exception has reached a frame in scope: thrown in it or by a callee outside the scope, or caught there.
+struct ExceptionEvent {
+  enum class Kind { thrown, caught };
+
+  Kind kind;
+  Ref exception;
+  Step place;  // The number is the latest step's. The bci is that of the instruction that threw, or of the handler.
+};
+
 // Sees the steps of the methods in scope.
 class BytecodeClosure {
  public:
   virtual ~BytecodeClosure() = default;
 
-  // Steps before this one are only counted, at nearly full speed. It may move, but only forward, and only in trace().
+  // Steps before this one are only counted, at nearly full speed. It may move only while the closure is being called.
   virtual uint64_t next_wanted_step() const { return 1; }
   // Calls come one at a time, in the order of their numbers, on the thread that takes the step. It is running, so this
   // may read the heap, but must not allocate there, call Java or wait for another thread.
   virtual void trace(const Step& step) = 0;
+
+  // The answer never changes. Exceptions come whichever step is wanted, and by the same rules as steps.
+  virtual bool wants_exceptions() const { return false; }
+  virtual void trace_exception(const ExceptionEvent& /*event*/) {}
 };
 
 // Numbers the steps and passes them to a closure. A product build has none.
@@ -37,22 +50,39 @@ class BytecodeTracer {
  public:
   using Scope = std::function<bool(const Method&)>;
 
-  // Both come before initialize_interpreter(). With no closure, no hook is generated. The closure is never destroyed.
+  // These come before initialize_interpreter(). With no closure, no hook is generated. The closure is never destroyed.
   static void set_closure(BytecodeClosure* closure);
   static void set_scope(Scope scope);  // By default, the application's methods.
+  // A thread's steps count only while such a method is on its stack, and not in an UncountedScope above it.
+  static void set_gate(Scope opens_gate);
 
   static BytecodeClosure* closure();
   // The BytecodePrinter for options().trace. Supplied by the trace layer.
   static BytecodeClosure* std_closure();
   static bool is_in_scope(const Method& method);
+  static bool has_gate();
+  static bool opens_gate(const Method& method);
 
   // From any thread. Runs `action` with the number of steps so far while no closure runs, unless the trace is finished.
   static void between_steps(const std::function<void(uint64_t steps)>& action);
   // The same, and no closure runs afterwards.
   static void finish(const std::function<void(uint64_t steps)>& last_words);
 
+  // From a native method. Opens the gate while `body` runs, and returns the steps that this thread took meanwhile.
+  static uint64_t count_steps_of(const std::function<void()>& body);
+
+  // For a closure: the slots of the frame that opened the current thread's gate, or null.
+  static const Slot* gate_frame();
+  // For a closure: the first step of the second thread, or 0.
+  static uint64_t first_step_of_second_thread();
+
+  // For the interpreter, which has anchored the frame.
+
   // Called by a trace stub when the thread's budget of steps has run out.
   static void trace(TosState state, Slot* cached_value);
+  static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
+  static void enter_gate();
+  static void leave_gate();  // Does nothing unless this frame opened it.
 };
 
 }  // namespace vm

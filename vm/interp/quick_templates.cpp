@@ -35,6 +35,8 @@ void TemplateTable::define_quick() {
   def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   one_word);
   def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},                            bare);
   def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},                            bare);
+  def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},                            bare);
+  def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},                            bare);
   def(Q::square_root,         "square_root",         none,      dtos, dtos, unary,               {double_, Unary::square_root}, one_operand);
   def(Q::absolute_double,     "absolute_double",     none,      dtos, dtos, unary,               {double_, Unary::absolute},    one_operand);
   def(Q::min_int,             "min_int",             none,      itos, itos, binary,              {int_, Op::min},               rare_binary);

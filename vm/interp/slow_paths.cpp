@@ -15,6 +15,7 @@
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/uncounted_scope.hpp"
 
 namespace vm::slow_path {
 namespace {
@@ -113,6 +114,7 @@ uintptr_t resolve() {
     if (tests_null(instruction.code(), words)) {
       return CodeletTable::get().entry(layout_of(stream.method(), instruction).id, 0).start;
     }
+    const UncountedScope uncounted;
     const Quickened quick = quicken(stream.method(), instruction);
     const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
     for (size_t i = 0; i < quick.word_count; i++) std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);

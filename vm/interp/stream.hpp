@@ -44,6 +44,7 @@ class Stream : public LowAllocated {
   // Both in the order of their words. At a label every value is in its home, and the labels are in Place's order too.
   std::vector<Site> sites;
   std::vector<Site> labels;
+  bool is_traced = false;  // Then every value is in its slot at every site.
   // For the collector: the slots that hold references, by position and state.
   std::unordered_map<uint64_t, std::vector<uint32_t>> reference_maps;
 

@@ -27,6 +27,8 @@ enum class Quick : uint16_t {
   lock_class,
   unlock_method,
   check_unlocked,
+  enter_gate,
+  leave_gate,
   square_root,
   absolute_double,
   min_int,

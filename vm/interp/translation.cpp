@@ -35,6 +35,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     const bool folds = options().fold && !is_traced;
     const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams ? first_threshold << streams_.size() : 0;
     streams_.push_back(encode(translate(method_, {folds, is_traced, threshold})));
+    streams_.back()->is_traced = is_traced;
   }
   install_entry(method_, streams_.back()->address_of(0));
   return *streams_.back();

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "base/format.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 #include "loader/resolution.hpp"
@@ -98,17 +99,27 @@ void raise(Fault kind, uint32_t first, uint32_t second) {
 void unwind() {
   Thread& thread = Thread::current();
   FrameAnchor& anchor = thread.anchor;
+  bool is_throw_traced = false;
   for (;;) {
     if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
       if (anchor.state == FrameState::calling) anchor.position -= sizeof(uint32_t);
       if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
       const Stream& stream = Stream::holding(anchor.position);
+      if (stream.is_traced && !std::exchange(is_throw_traced, true)) {
+        BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
+      }
       if (const std::optional<LowAddress> handler = find_handler(thread, stream)) {
         anchor.frame[stream.method().code().max_locals] = static_cast<uint32_t>(std::exchange(thread.pending_exception, Ref::null));
         anchor.position = *handler;
+        if (stream.is_traced) {
+          anchor.state = FrameState::label;
+          BytecodeTracer::trace_exception(ExceptionEvent::Kind::caught,
+                                          static_cast<Ref>(anchor.frame[stream.method().code().max_locals]));
+        }
         return;
       }
       if (!release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
+      if (stream.is_traced) BytecodeTracer::leave_gate();
     }
     anchor = Frame::caller_anchor(anchor.frame);
     if (anchor.position == return_to_runtime_address()) return;

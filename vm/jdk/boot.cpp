@@ -92,6 +92,7 @@ bool boot_vm() {
 }
 
 void halt_vm(int status) {
+  note_exit(status);
   finish_tracing();
   // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.
   stop_the_world([status] {

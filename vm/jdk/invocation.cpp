@@ -155,6 +155,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_arguments) {
   }
   if (const jint status = boot_and_report(); status != JNI_OK) {
     life = Life::ended;
+    note_failure_to_start();
     finish_tracing();
     return status;
   }

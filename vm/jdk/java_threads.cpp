@@ -17,7 +17,9 @@
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
@@ -90,6 +92,7 @@ Handle create_own_object(Handle group, const char* name) {
 }
 
 void report_uncaught_exception(Handle thread_object) {
+  note_uncaught_exception();
   try {
     call_java(known::thread_dispatch_uncaught, {thread_object, take_pending_exception()});
   } catch (const JavaException&) {
@@ -104,10 +107,12 @@ void* run_thread(void* started) {
   thread.attach();
   in_vm([&] {
     const Handle object = thread.java_object();
+    note_thread_runs(object);
     set_native_thread_name(object.get_ref(known::thread_name));
     if (!object.get<bool>(known::thread_stillborn)) call_virtual(known::thread_run, {object});
   });
   end_current_thread();
+  note_thread_ends();
   return nullptr;
 }
 
@@ -159,7 +164,8 @@ void start_thread(Handle thread_object) {
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
   immortal<Census>().add(is_daemon(thread_object));
-  if (create_native_thread(thread, stack_size)) return;
+  before_thread_starts(thread_object);
+  if (create_native_thread(thread, stack_size)) return after_thread_started(thread_object);
 
   immortal<Census>().remove(is_daemon(thread_object), 0);
   set_native_thread(thread_object, nullptr);

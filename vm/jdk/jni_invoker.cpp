@@ -5,6 +5,7 @@
 #include "arch/native_call.hpp"
 #include "base/options.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/input_replay.hpp"
 #include "jdk/native_binding.hpp"
 #include "object/known_library.hpp"
 #include "trace/tracing.hpp"
@@ -86,7 +87,10 @@ Slot invoke_traced_write_bytes(Slot* slots, Method* method) {
 }  // namespace
 
 NativeInvoker jni_invoker_for(const Method& method) {
-  if (options().trace.print && method.holder()->name() == known::FileOutputStream.name()) {
+  if (options().trace.stop_at != 0 && method.holder()->name() == "java/io/FileInputStream") {
+    return [](Slot* slots, Method* native) { return invoke_with_replay(invoke_jni, slots, native); };
+  }
+  if (options().trace.is_on && method.holder()->name() == known::FileOutputStream.name()) {
     if (method.name() == "write") return invoke_traced_write;
     if (method.name() == "writeBytes") return invoke_traced_write_bytes;
   }

@@ -21,6 +21,7 @@
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/uncounted_scope.hpp"
 
 namespace vm {
 namespace {
@@ -89,6 +90,7 @@ std::array<std::string, 2> jni_names_of(const Method& method) {
 
 // libjava is asked for both names first, because early in the boot the library cannot search yet.
 void* find_by_name(const Method& method) {
+  const UncountedScope uncounted;
   const HandleScope scope;
   const LoaderData& loader = method.holder()->loader();
   const std::array<std::string, 2> names = jni_names_of(method);
@@ -122,6 +124,7 @@ void* jni_function_of(Method* method) {
 }
 
 NativeInvoker bind_native(Method* method) {
+  if (const NativeInvoker cost = find_cost_native(*method)) return cost;
   const NativeInvoker builtin = immortal<Natives>().find(*method);
   return builtin != nullptr ? builtin : jni_invoker_for(*method);
 }

@@ -17,6 +17,7 @@
 #include "jdk/thread_dump.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/service_threads.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {
@@ -80,6 +81,7 @@ bool ensure_attached() {
 }
 
 bool deliver(int number) {
+  note_signal_delivery(number);
   if (!ensure_attached()) return false;
   const jint status = status_in_vm([&] {
     if (number == SIGQUIT) {
@@ -96,12 +98,14 @@ bool deliver(int number) {
 void report_lost(int number) {
   std::fprintf(stderr, "vm: SIG%s could not be handled, for want of memory or threads.\n", sigabbrev_np(number));
   if (!is_shutdown_signal(number)) return;
+  note_exit(128 + number);
   finish_tracing();
   install(number, SIG_DFL);
   raise(number);
 }
 
 void* dispatch_signals(void*) {
+  mark_as_service_thread();
   for (;;) {
     sem_wait(&arrivals);
     for (int number = 1; number < NSIG; number++) {

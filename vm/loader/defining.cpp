@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/options.hpp"
+#include "loader/class_dump.hpp"
 #include "loader/constraints.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "loader/linkage.hpp"
@@ -56,6 +57,7 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
 // Everything that can fail, short of running out of memory, comes before there is a Klass.
 ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) {
   ClassDefinition definition;
+  dump_class(loader, source);
   definition.file = parse(loader, source);
   ClassFile& file = *definition.file;
   if (!source.name.empty() && file.name != source.name) {

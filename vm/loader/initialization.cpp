@@ -10,8 +10,10 @@
 #include "loader/linking.hpp"
 #include "object/known_reflection.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/uncounted_scope.hpp"
 
 namespace vm {
 namespace {
@@ -26,6 +28,7 @@ void wait_for_initializer(const Klass* klass) {
   auto& waiters = immortal<Waiters>();
   const SafeRegion safe;
   std::unique_lock lock(waiters.mutex);
+  if (klass->state == ClassState::initializing) note_thread_rests(klass);
   waiters.some_class_finished.wait(lock, [&] { return klass->state != ClassState::initializing; });
 }
 
@@ -35,6 +38,7 @@ void finish(Klass* klass, ClassState state) {
   const std::lock_guard lock(waiters.mutex);
   klass->state = state;
   waiters.some_class_finished.notify_all();
+  if (note_rest_is_over(klass)) let_service_threads_run();
 }
 
 // Runs no Java code, since the exception may be for want of stack or heap.
@@ -132,6 +136,7 @@ void initialize_class(Klass* klass) {
   if (linkage.initializer.load(std::memory_order_relaxed) == &thread) return;
 
   const HandleScope scope;
+  const UncountedScope uncounted;
   link_class(klass);
   if (!klass->is_from_jdk() && thread.is_native_stack_low()) throw_stack_overflow();
   if (!claim(klass)) return;

@@ -12,6 +12,7 @@
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/uncounted_scope.hpp"
 
 namespace vm {
 namespace {
@@ -54,6 +55,7 @@ Klass* record_initiated(LoaderData& loader, Klass* klass) {
 }
 
 Klass* ask_loader(LoaderData& loader, Symbol name) {
+  const UncountedScope uncounted;
   const Handle object = loader.loader_object();
   std::optional<ObjectLock> lock;
   if (object.get<Ref>(known::loader_parallel_lock_map) == Ref::null) {
@@ -136,6 +138,7 @@ void check_package_access(Klass* from, LoaderData& loader, Klass* found) {
   const Handle domain = from->mirror().get_ref(known::class_protection_domain);
   const Klass* element = found->element_class();
   if (!domain || element->is_primitive()) return;
+  const UncountedScope uncounted;
   is_checking = true;
   try {
     call_java(known::loader_check_package_access, {loader.loader_object(), element->mirror(), domain});

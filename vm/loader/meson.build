@@ -3,6 +3,7 @@ loader_sources = files(
   'boot_sources.cpp',
   'bootstrap.cpp',
   'boxing.cpp',
+  'class_dump.cpp',
   'class_path.cpp',
   'constants.cpp',
   'constraints.cpp',

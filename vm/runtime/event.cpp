@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/service_threads.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -13,20 +14,25 @@ Deadline deadline_after(int64_t count, std::chrono::nanoseconds unit) {
 }
 
 void Event::signal() {
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   permit_ = true;
   changed_.notify_one();
+  if (!note_rest_is_over(this)) return;
+  lock.unlock();
+  let_service_threads_run();
 }
 
 bool Event::wait(Deadline deadline) {
   const SafeRegion safe;
   std::unique_lock lock(mutex_);
   const auto has_permit = [this] { return permit_; };
+  if (!permit_) note_thread_rests(this);
   if (deadline) {
     changed_.wait_until(lock, *deadline, has_permit);
   } else {
     changed_.wait(lock, has_permit);
   }
+  note_rest_is_over(this);
   return std::exchange(permit_, false);
 }
 

@@ -9,6 +9,7 @@ runtime_sources = files(
   'objects.cpp',
   'pending_references.cpp',
   'safepoint.cpp',
+  'service_threads.cpp',
   'strings.cpp',
   'thread.cpp',
 )

@@ -12,7 +12,7 @@ inline constexpr uint64_t no_step = std::numeric_limits<uint64_t>::max();
 
 // How a run ended.
 struct Ending {
-  std::string cause;  // One of the words in docs/trace-formats.md.
+  const char* cause;  // One of the words in docs/trace-formats.md.
   int status;
   uint64_t steps;
 };
@@ -22,13 +22,18 @@ class Analysis : public BytecodeClosure {
  public:
   // Something has happened that the user will want explained: an uncaught exception, or SIGQUIT.
   virtual void show_recent_steps() {}
-  // Someone else is about to write to standard output or error.
+
+  // Whether it writes, while the program runs, to the program's standard output or error. If so it gets the next two.
+  virtual bool shares_output() const { return false; }
   virtual void yield_output() {}
   virtual void note_foreign_output(int /*descriptor*/, uint8_t /*last_byte*/) {}
+
   virtual void finish(const Ending& /*ending*/) {}
+  // Once every analysis has finished, and before the process ends.
+  virtual void linger(const Ending& /*ending*/) {}
 };
 
-// Thrown by an Analysis to end the process at once. The others still finish.
+// Thrown by an Analysis to end the process at once. All of them still finish.
 struct StopRun {
   Ending ending;
   std::string message;  // For standard error, after the trace.

@@ -1,28 +1,65 @@
 #include "trace/bytecode_printer.hpp"
 
+#include <fnmatch.h>
 #include <unistd.h>
 
 #include <cinttypes>
 #include <cstdio>
 
+#include "base/options.hpp"
+#include "base/printable.hpp"
+#include "trace/names.hpp"
+
 namespace vm {
 
 BytecodePrinter::BytecodePrinter(const TraceOptions& wishes)
     : wishes_(wishes),
+      next_wanted_(wishes.first_step),
+      filters_("--trace-filter", wishes.filters, "all"),
+      exclusions_("--trace-exclude", wishes.exclusions, "!all"),
+      unseen_threads_(wishes.threads.begin(), wishes.threads.end()),
       file_(wishes.output, "trace", STDOUT_FILENO),
-      layout_(wishes.format == TraceFormat::text ? make_text_layout(file_) : make_json_layout(file_)) {}
+      layout_(wishes.format == TraceFormat::text ? make_text_layout(file_, wishes) : make_json_layout(file_, wishes)) {}
 
 void BytecodePrinter::trace(const Step& step) {
-  const Method& method = step.method();
-  MethodTexts& texts = texts_.get(method, [&] {
-    return MethodTexts{layout_->method_text(method), std::vector<std::string>(method.code().bytes.size())};
-  });
-  std::string& instruction = texts.instructions[step.bci];
-  if (instruction.empty()) instruction = layout_->instruction_text(method, step.bci);
-  layout_->write({step.number, step.thread, &texts.name, &instruction});
+  if (step.number >= wishes_.last_step) next_wanted_ = no_step;
+  MethodTexts* texts = texts_for(step);
+  if (texts == nullptr) return;
+  std::string& instruction = texts->instructions[step.bci];
+  if (instruction.empty()) instruction = layout_->instruction_text(step.method(), step.bci);
+  print({step.number, step.thread, &texts->name, &instruction,
+         wishes_.values ? layout_->values_text(values_of(step.frame)) : std::string()});
 }
 
-void BytecodePrinter::yield_output() { file_.flush(); }
+void BytecodePrinter::trace_exception(const ExceptionEvent& event) {
+  const Step& step = event.place;
+  if (step.number < wishes_.first_step || step.number > wishes_.last_step) return;
+  if (const MethodTexts* texts = texts_for(step)) {
+    print({step.number, step.thread, &texts->name, nullptr, layout_->event_text(event)});
+  }
+}
+
+BytecodePrinter::MethodTexts* BytecodePrinter::texts_for(const Step& step) {
+  const Method& method = step.method();
+  MethodTexts& texts = texts_.get(method, [&] {
+    const bool is_excluded = exclusions_.selects(method);
+    if (!filters_.selects(method) || is_excluded) return MethodTexts{false, {}, {}};
+    return MethodTexts{true, layout_->method_text(method), std::vector<std::string>(method.code().bytes.size())};
+  });
+  return (wishes_.threads.empty() || is_thread_shown()) && texts.is_shown ? &texts : nullptr;
+}
+
+// Asked at each step, since a thread can change its name.
+bool BytecodePrinter::is_thread_shown() {
+  const std::string name = to_utf8(current_thread_name());
+  bool is_shown = false;
+  for (const std::string& wanted : wishes_.threads) {
+    if (wanted != name && fnmatch(wanted.c_str(), name.c_str(), 0) != 0) continue;
+    unseen_threads_.erase(wanted);
+    is_shown = true;
+  }
+  return is_shown;
+}
 
 void BytecodePrinter::note_foreign_output(int descriptor, uint8_t last_byte) {
   file_.note_foreign_output(descriptor, last_byte);
@@ -33,11 +70,23 @@ void BytecodePrinter::finish(const Ending& ending) {
   if (wishes_.first_step > std::max<uint64_t>(ending.steps, 1)) {
     std::fprintf(stderr, "vm: the run ended after %" PRIu64 " steps, before step %" PRIu64 " of --trace-at.\n",
                  ending.steps, wishes_.first_step);
+    return;
+  }
+  if (ending.cause == std::string_view("output-failed")) return;
+  filters_.report_unmatched("among the steps traced");
+  exclusions_.report_unmatched("among the steps traced");
+  for (const std::string& name : unseen_threads_) {
+    std::fprintf(
+        stderr,
+        "vm: --trace-thread=%s matched no thread among the steps traced.\n    Give the thread's name, such as main.\n",
+        printable(name).c_str());
   }
 }
 
 BytecodePrinter& standard_printer() {
-  static auto* const printer = new BytecodePrinter(options().trace);
+  const TraceOptions& wishes = options().trace;
+  static auto* const printer =
+      wishes.kept_steps == 0 ? new BytecodePrinter(wishes) : make_last_steps_printer(wishes).release();
   return *printer;
 }
 

@@ -3,8 +3,10 @@
 
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
+#include "trace/analyses.hpp"
 #include "trace/names.hpp"
 #include "trace/trace_layout.hpp"
+#include "trace/value_text.hpp"
 
 namespace vm {
 namespace {
@@ -47,10 +49,17 @@ std::string operand_keys(const ConstantPool& constants, Instruction instruction)
   }
 }
 
+std::string line_keys(const Method& method, uint32_t bci) {
+  const std::string file = file_name(method);
+  const int line = method.line_number_at(static_cast<int>(bci));
+  return (file.empty() ? "" : R"(,"file":)" + json_string(file)) + (line < 0 ? "" : format(R"(,"line":{})", line));
+}
+
 class JsonLayout final : public TraceLayout {
  public:
-  explicit JsonLayout(OutputFile& file) : file_(file) {
-    file_.write(format(R"({{"format":"codelet-trace","version":{}}})", format_version));
+  JsonLayout(OutputFile& file, const TraceOptions& wishes) : file_(file), wishes_(wishes) {
+    file_.write(format(R"({{"format":"codelet-trace","version":{},"scope":{}}})", format_version,
+                       json_string(describe_scope(wishes))));
     file_.end_line();
   }
 
@@ -60,17 +69,30 @@ class JsonLayout final : public TraceLayout {
 
   std::string instruction_text(const Method& method, uint32_t bci) const override {
     const Instruction instruction = method.code().at(bci);
-    return format(R"(,"bci":{},"op":"{}"{}{})", bci, info(instruction.code()).name,
-                  instruction.is_wide() ? R"(,"wide":true)" : "", operand_keys(method.pool(), instruction));
+    return format(R"(,"bci":{},"op":"{}"{}{}{})", bci, info(instruction.code()).name,
+                  instruction.is_wide() ? R"(,"wide":true)" : "", operand_keys(method.pool(), instruction),
+                  wishes_.lines ? line_keys(method, bci) : "");
+  }
+
+  std::string values_text(const FrameValues& values) const override {
+    return format(R"(,"stack":{},"locals":{})", list_json(values.stack), list_json(values.locals));
+  }
+
+  std::string event_text(const ExceptionEvent& event) const override {
+    return format(R"(,"event":"{}","at":{}{},"exception":{})",
+                  event.kind == ExceptionEvent::Kind::thrown ? "thrown" : "caught", event.place.bci,
+                  wishes_.lines ? line_keys(event.place.method(), event.place.bci) : "",
+                  exception_json(event.exception));
   }
 
   void write(const TraceEntry& entry) override {
-    file_.write(R"({"n":)");
+    file_.write(entry.is_step() ? std::string_view(R"({"n":)") : R"({"after":)");
     write_number(entry.number);
     file_.write(R"(,"thread":)");
     write_number(entry.thread);
     file_.write(*entry.method);
-    file_.write(*entry.instruction);
+    if (entry.is_step()) file_.write(*entry.instruction);
+    file_.write(entry.detail);
     file_.write("}");
     file_.end_line();
   }
@@ -82,10 +104,13 @@ class JsonLayout final : public TraceLayout {
   }
 
   OutputFile& file_;
+  const TraceOptions& wishes_;
 };
 
 }  // namespace
 
-std::unique_ptr<TraceLayout> make_json_layout(OutputFile& file) { return std::make_unique<JsonLayout>(file); }
+std::unique_ptr<TraceLayout> make_json_layout(OutputFile& file, const TraceOptions& wishes) {
+  return std::make_unique<JsonLayout>(file, wishes);
+}
 
 }  // namespace vm

@@ -6,6 +6,9 @@
 #include "base/modified_utf8.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/instruction_text.hpp"
+#include "object/known.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/thread.hpp"
 
 namespace vm {
 
@@ -32,6 +35,16 @@ std::string source_position(const Method& method, uint32_t bci) {
   const std::string shown = file.empty() ? "Unknown Source" : escaped(file);
   const int line = method.line_number_at(static_cast<int>(bci));
   return line < 0 ? shown : format("{}:{}", shown, line);
+}
+
+std::string frame_text(const Method& method, uint32_t bci) {
+  return format("{}({})", escaped(dotted_name(method)), source_position(method, bci));
+}
+
+std::string current_thread_name() {
+  const Handle thread = Thread::current().java_object();
+  const Handle name = thread ? thread.get_ref(known::thread_name) : Handle();
+  return name ? string_text(name) : "main";
 }
 
 std::string to_utf8(std::string_view modified_utf8) {

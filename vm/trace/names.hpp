@@ -15,6 +15,11 @@ std::string file_name(const Method& method);      // "Tour.java", or empty.
 // Escaped already: "Tour.java:12", as much of it as is known.
 std::string source_position(const Method& method, uint32_t bci);
 
+// Escaped already: "a.b.Tour.factorial(Tour.java:12)", as in a stack trace.
+std::string frame_text(const Method& method, uint32_t bci);
+// The same in each run, so "main" before the first thread has an object.
+std::string current_thread_name();
+
 // Standard UTF-8. A lone surrogate, which it cannot hold, becomes the six characters of its Java escape.
 std::string to_utf8(std::string_view modified_utf8);
 // With its quotes, in ASCII.

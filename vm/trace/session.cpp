@@ -19,17 +19,18 @@ std::string message_of(const OutputError& error) {
   return error.reader_has_left() ? "" : format("vm: {}\n", error.what());
 }
 
-// Other threads are still running, so no destructor may.
-[[noreturn]] void leave(int status) {
+}  // namespace
+
+void leave_process(int status) {
   std::fflush(nullptr);
   _exit(status);
 }
 
-}  // namespace
-
 void Session::add(Analysis* analysis) {
   members_.push_back({analysis, analysis->next_wanted_step()});
   next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);
+  wants_exceptions_ |= analysis->wants_exceptions();
+  shares_output_ |= analysis->shares_output();
 }
 
 // A failure waits for the end of the round, so that all the analyses agree on the last step.
@@ -62,26 +63,35 @@ void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& te
   visit_members(steps, [&](const Member& member) { tell(*member.analysis); });
 }
 
+void Session::trace_exception(const ExceptionEvent& event) {
+  visit_members(event.place.number, [&](const Member& member) {
+    if (member.analysis->wants_exceptions()) member.analysis->trace_exception(event);
+  });
+}
+
 void Session::finish(const Ending& ending) {
-  if (!finish_each(ending)) leave(failure_status);
+  if (!finish_each(ending, "")) leave_process(failure_status);
 }
 
 void Session::stop(const StopRun& stop) {
-  const bool is_complete = finish_each(stop.ending);
-  std::fputs(stop.message.c_str(), stderr);
-  leave(is_complete ? stop.ending.status : failure_status);
+  leave_process(finish_each(stop.ending, stop.message) ? stop.ending.status : failure_status);
 }
 
-bool Session::finish_each(const Ending& ending) {
+bool Session::finish_each(const Ending& ending, const std::string& message) {
   bool is_complete = true;
-  for (const Member& member : members_) {
-    try {
-      member.analysis->finish(ending);
-    } catch (const OutputError& error) {
-      std::fputs(message_of(error).c_str(), stderr);
-      is_complete &= error.reader_has_left();
+  const auto tell_all = [&](void (Analysis::*tell)(const Ending&)) {
+    for (const Member& member : members_) {
+      try {
+        (member.analysis->*tell)(ending);
+      } catch (const OutputError& error) {
+        std::fputs(message_of(error).c_str(), stderr);
+        is_complete &= error.reader_has_left();
+      }
     }
-  }
+  };
+  tell_all(&Analysis::finish);
+  std::fputs(message.c_str(), stderr);
+  tell_all(&Analysis::linger);
   return is_complete;
 }
 

@@ -13,9 +13,12 @@ class Session final : public BytecodeClosure {
  public:
   // The analysis is never destroyed. Those that are added first see a step first.
   void add(Analysis* analysis);
+  bool shares_output() const { return shares_output_; }
 
   uint64_t next_wanted_step() const override { return next_wanted_; }
   void trace(const Step& step) override;
+  bool wants_exceptions() const override { return wants_exceptions_; }
+  void trace_exception(const ExceptionEvent& event) override;
 
   void tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell);
   // Returns only if every output is complete.
@@ -30,10 +33,15 @@ class Session final : public BytecodeClosure {
   template <typename Visit>
   void visit_members(uint64_t steps, Visit visit);
   [[noreturn]] void stop(const StopRun& stop);
-  bool finish_each(const Ending& ending);
+  bool finish_each(const Ending& ending, const std::string& message);
 
   std::vector<Member> members_;
   uint64_t next_wanted_ = no_step;
+  bool wants_exceptions_ = false;
+  bool shares_output_ = false;
 };
+
+// Other threads are still running, so no destructor may.
+[[noreturn]] void leave_process(int status);
 
 }  // namespace vm

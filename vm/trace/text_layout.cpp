@@ -5,6 +5,7 @@
 #include "classfile/instruction_text.hpp"
 #include "trace/names.hpp"
 #include "trace/trace_layout.hpp"
+#include "trace/value_text.hpp"
 
 namespace vm {
 namespace {
@@ -16,7 +17,7 @@ std::string jni_type(std::string_view descriptor) {
 
 class TextLayout final : public TraceLayout {
  public:
-  explicit TextLayout(OutputFile& file) : file_(file) {}
+  TextLayout(OutputFile& file, const TraceOptions& wishes) : file_(file), wishes_(wishes) {}
 
   std::string method_text(const Method& method) const override {
     std::string parameters;
@@ -27,14 +28,28 @@ class TextLayout final : public TraceLayout {
   }
 
   std::string instruction_text(const Method& method, uint32_t bci) const override {
-    return format("  {:4}  {}", bci, vm::instruction_text(method.holder()->file(), method.code().at(bci)));
+    std::string text = format("  {:4}  {}", bci, vm::instruction_text(method.holder()->file(), method.code().at(bci)));
+    if (wishes_.lines || wishes_.values) text = format("{:27} //", text);
+    return wishes_.lines ? format("{} {}", text, source_position(method, bci)) : text;
+  }
+
+  std::string values_text(const FrameValues& values) const override {
+    return format(" stack {} locals {}", list_text(values.stack), list_text(values.locals));
+  }
+
+  std::string event_text(const ExceptionEvent& event) const override {
+    return format("{} at bci {}: {}", event.kind == ExceptionEvent::Kind::thrown ? "thrown" : "caught", event.place.bci,
+                  exception_text(event.exception));
   }
 
   void write(const TraceEntry& entry) override {
     if (entry.method != method_ || entry.thread != thread_) write_header(entry);
     file_.write(prefix_);
-    write_step_number(entry.number);
-    file_.write(*entry.instruction);
+    if (entry.is_step()) {
+      write_step_number(entry.number);
+      file_.write(*entry.instruction);
+    }
+    if (!entry.detail.empty()) file_.write(entry.detail);
     file_.end_line();
   }
 
@@ -57,6 +72,7 @@ class TextLayout final : public TraceLayout {
   }
 
   OutputFile& file_;
+  const TraceOptions& wishes_;
   const std::string* method_ = nullptr;
   uint32_t thread_ = 0;
   std::string prefix_;
@@ -64,6 +80,8 @@ class TextLayout final : public TraceLayout {
 
 }  // namespace
 
-std::unique_ptr<TraceLayout> make_text_layout(OutputFile& file) { return std::make_unique<TextLayout>(file); }
+std::unique_ptr<TraceLayout> make_text_layout(OutputFile& file, const TraceOptions& wishes) {
+  return std::make_unique<TextLayout>(file, wishes);
+}
 
 }  // namespace vm

@@ -3,17 +3,22 @@
 #include <memory>
 #include <string>
 
+#include "base/trace_options.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "trace/frame_values.hpp"
 #include "trace/output_file.hpp"
 
 namespace vm {
 
-// A step, ready to be written. What is the same each time is made once, and borrowed.
+// A step or an event, ready to be written now or later. What is the same each time is made once, and borrowed.
 struct TraceEntry {
-  uint64_t number = 0;
-  uint32_t thread = 0;
-  const std::string* method = nullptr;
-  const std::string* instruction = nullptr;
+  bool is_step() const { return instruction != nullptr; }
+
+  uint64_t number;
+  uint32_t thread;
+  const std::string* method;
+  const std::string* instruction;
+  std::string detail;  // The values, or the event.
 };
 
 // One of the formats of docs/trace-formats.md.
@@ -23,10 +28,12 @@ class TraceLayout {
 
   virtual std::string method_text(const Method& method) const = 0;
   virtual std::string instruction_text(const Method& method, uint32_t bci) const = 0;
+  virtual std::string values_text(const FrameValues& values) const = 0;
+  virtual std::string event_text(const ExceptionEvent& event) const = 0;
   virtual void write(const TraceEntry& entry) = 0;
 };
 
-std::unique_ptr<TraceLayout> make_text_layout(OutputFile& file);
-std::unique_ptr<TraceLayout> make_json_layout(OutputFile& file);
+std::unique_ptr<TraceLayout> make_text_layout(OutputFile& file, const TraceOptions& wishes);
+std::unique_ptr<TraceLayout> make_json_layout(OutputFile& file, const TraceOptions& wishes);
 
 }  // namespace vm

@@ -1,42 +1,143 @@
 #include "trace/tracing.hpp"
 
+#include <csignal>
+
 #include "base/build_kind.hpp"
 #include "base/options.hpp"
+#include "loader/class_dump.hpp"
+#include "trace/analyses.hpp"
 #include "trace/bytecode_printer.hpp"
 #include "trace/session.hpp"
 
 namespace vm {
 namespace {
 
+constexpr int signal_status_base = 128;
+
+// Null unless steps are numbered.
 Session* session = nullptr;
-bool shares_output = false;
+// These two change only between steps.
+Ending ending{"returned", 0, 0};
+int last_signal = 0;
+pthread_t main_thread;
+
+// Tells the tracer what to number, and reports the patterns that never matched.
+class Numbering final : public Analysis {
+ public:
+  explicit Numbering(const TraceOptions& wishes)
+      : scope_("--trace-scope", wishes.scope, wishes.is_gated() ? "all" : "app"),
+        within_("--trace-within", wishes.within, "!all") {
+    BytecodeTracer::set_scope([this](const Method& method) { return scope_.selects(method); });
+    if (wishes.is_gated()) BytecodeTracer::set_gate([this](const Method& method) { return within_.selects(method); });
+  }
+
+  uint64_t next_wanted_step() const override { return no_step; }
+  void trace(const Step& /*step*/) override {}
+  void finish(const Ending& end) override {
+    if (end.cause == std::string_view("output-failed")) return;
+    scope_.report_unmatched("that ran");
+    within_.report_unmatched("that ran");
+  }
+
+ private:
+  MethodPatterns scope_;
+  MethodPatterns within_;
+};
+
+void add_report(Session& made, const TraceOptions& wishes) {
+  constexpr std::unique_ptr<Histogram> (*makers[])() = {make_bytecode_histogram, make_pair_histogram,
+                                                        make_method_histogram, make_line_histogram};
+  std::vector<const Histogram*> histograms;
+  for (const HistogramKind kind : wishes.histograms) {
+    Histogram* histogram = makers[static_cast<size_t>(kind)]().release();
+    made.add(histogram);
+    histograms.push_back(histogram);
+  }
+  made.add(make_report(wishes, std::move(histograms)).release());
+}
+
+// Those that can end the run before a step come first, so that the others never count it.
+Session* make_session(const TraceOptions& wishes) {
+  auto* made = new Session();
+  Analysis* printer = wishes.print ? &standard_printer() : nullptr;
+  if (wishes.budget != 0) made->add(make_budget(wishes.budget).release());
+  if (wishes.stop_at != 0) made->add(make_debugger(wishes, printer).release());
+  if (printer != nullptr) made->add(printer);
+  for (const std::string& closure : wishes.closures) made->add(make_user_closure(closure).release());
+  if (!wishes.profile.empty()) made->add(make_profile(wishes).release());
+  if (wishes.reports) add_report(*made, wishes);
+  made->add(new Numbering(wishes));
+  return made;
+}
+
+template <typename Action>
+void between_steps(Action action) {
+  if (!is_product && session != nullptr) BytecodeTracer::between_steps(action);
+}
 
 void tell_analyses(const std::function<void(Analysis&)>& tell) {
-  BytecodeTracer::between_steps([&](uint64_t steps) { session->tell_each(steps, tell); });
+  between_steps([&](uint64_t steps) { session->tell_each(steps, tell); });
 }
+
+void note_ending(const char* cause, int status) {
+  between_steps([&](uint64_t /*steps*/) { ending = {cause, status, 0}; });
+}
+
+bool shares_output() { return !is_product && session != nullptr && session->shares_output(); }
 
 }  // namespace
 
+std::string describe_scope(const TraceOptions& wishes) {
+  std::string text = wishes.is_gated() ? " within" : "";
+  for (const std::string& pattern : wishes.is_gated() ? wishes.within : wishes.scope) text += ' ' + pattern;
+  if (wishes.measures_costs) text += " codelet.Cost.of";
+  return text.empty() ? "app" : text.substr(1);
+}
+
 void start_tracing() {
-  if (is_product || !options().trace.print) return;
-  shares_output = standard_printer().shares_output();
-  session = new Session();
-  session->add(&standard_printer());
+  prepare_class_dump();
+  if (is_product || !options().trace.is_on) return;
+  main_thread = pthread_self();
+  session = make_session(options().trace);
   BytecodeTracer::set_closure(session);
 }
 
 void finish_tracing() {
   if (is_product || session == nullptr) return;
-  BytecodeTracer::finish([](uint64_t steps) { session->finish({"normal", 0, steps}); });
+  BytecodeTracer::finish([](uint64_t steps) { session->finish({ending.cause, ending.status, steps}); });
+}
+
+void end_for_failed_output() {
+  note_ending("output-failed", 1);
+  finish_tracing();
+  leave_process(1);
+}
+
+void note_failure_to_start() { note_ending("not-started", 1); }
+
+void note_uncaught_exception() {
+  if (pthread_equal(pthread_self(), main_thread) != 0) note_ending("uncaught-exception", 1);
+  tell_analyses([](Analysis& analysis) { analysis.show_recent_steps(); });
+}
+
+void note_signal_delivery(int number) {
+  if (number == SIGQUIT) return tell_analyses([](Analysis& analysis) { analysis.show_recent_steps(); });
+  between_steps([&](uint64_t /*steps*/) { last_signal = number; });
+}
+
+// The library answers a signal by exiting with the status that a shell would show for it.
+void note_exit(int status) {
+  between_steps([&](uint64_t /*steps*/) {
+    ending = {last_signal != 0 && status == signal_status_base + last_signal ? "signal" : "exit", status, 0};
+  });
 }
 
 void before_program_output() {
-  if (!is_product && shares_output) tell_analyses([](Analysis& analysis) { analysis.yield_output(); });
+  if (shares_output() && options().trace.print) tell_analyses([](Analysis& analysis) { analysis.yield_output(); });
 }
 
 void note_program_output(int descriptor, uint8_t last_byte) {
-  if (is_product || !shares_output) return;
-  tell_analyses([&](Analysis& analysis) { analysis.note_foreign_output(descriptor, last_byte); });
+  if (shares_output()) tell_analyses([&](Analysis& analysis) { analysis.note_foreign_output(descriptor, last_byte); });
 }
 
 }  // namespace vm

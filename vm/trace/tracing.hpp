@@ -9,6 +9,12 @@ void start_tracing();
 // Completes the trace, however the run ends. Later calls do nothing.
 void finish_tracing();
 
+// What reports will say of the run's end, and the moments at which --trace-last prints.
+void note_failure_to_start();
+void note_uncaught_exception();
+void note_signal_delivery(int number);
+void note_exit(int status);
+
 // A trace on standard output keeps in order with the program's own output, and starts its lines afresh.
 void before_program_output();
 void note_program_output(int descriptor, uint8_t last_byte);

@@ -86,6 +86,8 @@ void unsafe_put(Codelet& c, TemplateArg arg);
 void resolve(Codelet& c, TemplateArg arg);      // whatever the resolved instruction will have
 void count_block(Codelet& c, TemplateArg arg);  // counter
 void check_frame(Codelet& c, TemplateArg arg);
+void enter_gate(Codelet& c, TemplateArg arg);
+void leave_gate(Codelet& c, TemplateArg arg);
 void current_thread(Codelet& c, TemplateArg arg);
 void prefix(Codelet& c, TemplateArg arg);
 

@@ -1,3 +1,4 @@
+#include "interp/bytecode_tracer.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/slow_paths.hpp"
@@ -24,6 +25,15 @@ void count_block(Codelet& c, TemplateArg /*arg*/) {
 
 void check_frame(Codelet& c, TemplateArg /*arg*/) {
   c.stubs.call_runtime(slow_path::check_frame, FrameState::instruction);
+}
+
+// These two bracket a method of --trace-within.
+void enter_gate(Codelet& c, TemplateArg /*arg*/) {
+  c.stubs.call_runtime(BytecodeTracer::enter_gate, FrameState::instruction);
+}
+
+void leave_gate(Codelet& c, TemplateArg /*arg*/) {
+  c.stubs.call_runtime(BytecodeTracer::leave_gate, FrameState::instruction);
 }
 
 void current_thread(Codelet& c, TemplateArg /*arg*/) {

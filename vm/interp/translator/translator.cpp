@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "interp/translator/block_translator.hpp"
 
@@ -68,6 +69,7 @@ Place BlockTranslator::reach(uint32_t bci) {
 void BlockTranslator::translate_prologue() {
   stack_.start_block(program_.prologue, 0);
   if (frame_slots_of(code_) * sizeof(Slot) > Thread::unchecked_frame_size) stack_.apply(Quick::check_frame, {}, BasicType::void_);
+  if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::enter_gate, {}, BasicType::void_);
   if (!method_.flags().is_synchronized()) return;
   if (method_.flags().is_static()) {
     stack_.apply(Quick::lock_class, {}, BasicType::void_).fixed_words = {method_.holder()->mirror_cell};
@@ -183,6 +185,7 @@ void BlockTranslator::translate_return(Bytecode code) {
   } else if (outline_.has_monitors) {
     stack_.apply(Quick::check_unlocked, {}, BasicType::void_);
   }
+  if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::leave_gate, {}, BasicType::void_);
   if (code == return_) {
     stack_.apply(code, {}, BasicType::void_);
     return;

@@ -12,4 +12,7 @@ std::span<const Builtin> unsafe_access_builtins();
 std::span<const Builtin> unsafe_builtins();
 std::span<const Builtin> internal_builtins();
 
+// For the natives of codelet-cost.jar, which any loader may define; otherwise null.
+NativeInvoker find_cost_native(const Method& method);
+
 }  // namespace vm

@@ -1,0 +1,43 @@
+package codelet;
+
+import java.util.Objects;
+
+/** The exact cost of some code, in bytecodes, for tests that run on Codelet VM with {@code --measure-costs}. */
+public final class Cost {
+    private Cost() {}
+
+    /**
+     * Runs the task, and returns the bytecodes that this thread executed in it. The JDK's are included, but not those
+     * of class loading, linking or initialisation, so the first run costs what later ones do. What the task throws is
+     * passed on.
+     *
+     * @throws UnsupportedOperationException unless {@link #isAvailable()}; the message says why
+     */
+    public static long of(Runnable task) {
+        Objects.requireNonNull(task, "task");
+        String obstacle = obstacle();
+        if (obstacle != null) {
+            throw new UnsupportedOperationException(obstacle);
+        }
+        return measure(task);
+    }
+
+    /** Whether {@link #of} works here, so that a test can skip itself elsewhere. */
+    public static boolean isAvailable() {
+        return obstacle() == null;
+    }
+
+    private static String obstacle() {
+        try {
+            return isCounting() ? null
+                    : "Codelet VM is not counting bytecodes. Start its default build with --measure-costs.";
+        } catch (UnsatisfiedLinkError e) {
+            return "Only Codelet VM can count bytecodes, and this is " + System.getProperty("java.vm.name")
+                    + ". Use `vm run --measure-costs`, or skip the test unless Cost.isAvailable().";
+        }
+    }
+
+    private static native boolean isCounting();
+
+    private static native long measure(Runnable task);
+}

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <cstdio>
+
+#include "arch/disassembler.hpp"
+#include "base/companion.hpp"
+#include "base/format.hpp"
+#include "base/option_error.hpp"
+#include "base/printable.hpp"
+#include "codegen/abstract_icache.hpp"
+#include "codegen/code_blob.hpp"
+#include "codegen/stub_code_mark.hpp"
+#include "commands.hpp"
+#include "interp/codelet_table.hpp"
+
+namespace vm {
+namespace {
+
+constexpr const char* usage = R"(Usage: vm codelets [--traced] [NAME...]
+
+Without a name, lists the TemplateTable. With the name of a bytecode or of another template,
+disassembles its codelets. A bytecode that names a class, a field or a method has only a
+resolver; the templates that replace it are named in the list, after the bytecodes.
+
+Options:
+  --traced    generate the entries that count steps too, as a traced run does
+
+Examples:
+  vm codelets
+  vm codelets iadd
+  vm codelets 'wide iinc' get_field
+)";
+
+struct Codelet {
+  const StubCode* stub;
+  bool is_plain;
+};
+
+std::vector<Codelet> codelets_of(TemplateId id) {
+  const Template& row = CodeletTable::get().row(id);
+  std::vector<Codelet> codelets;
+  for (uint32_t number = 0; number < row.forms.variant_count(); number++) {
+    const LowAddress start = CodeletTable::get().entry(id, number).start;
+    const StubCode* stub = start == 0 ? nullptr : find_stub(from_low<uint8_t>(start));
+    if (stub != nullptr) codelets.push_back({stub, row.is_plain(row.forms.variant(number))});
+  }
+  return codelets;
+}
+
+std::vector<TemplateId> defined_templates() {
+  std::vector<TemplateId> ids;
+  for (uint32_t index = 0; index < TemplateId::count; index++) {
+    if (TemplateTable::get()[TemplateId::at(index)].generator != nullptr) ids.push_back(TemplateId::at(index));
+  }
+  return ids;
+}
+
+std::string flags_text(const Template& row) {
+  constexpr std::pair<Template::Flag, const char*> names[] = {{Template::can_throw, "can_throw"},
+                                                              {Template::writes, "writes"},
+                                                              {Template::calls, "calls"},
+                                                              {Template::transfers, "transfers"},
+                                                              {Template::untyped, "untyped"}};
+  std::string text;
+  for (const auto& [flag, name] : names) {
+    if (row.has(flag)) text += format("{}{}", text.empty() ? "" : ",", name);
+  }
+  return text.empty() ? "-" : text;
+}
+
+std::string table_text() {
+  const auto line = [](const auto&... cells) { return format("{:34}{:28}{:8}{:8}{:>9}{:>8}\n", cells...); };
+  std::string text = line("template", "flags", "tos_in", "tos_out", "variants", "bytes");
+  size_t all_variants = 0;
+  size_t all_bytes = 0;
+  for (const TemplateId id : defined_templates()) {
+    const Template& row = TemplateTable::get()[id];
+    const std::vector<Codelet> codelets = codelets_of(id);
+    size_t bytes = 0;
+    for (const Codelet& codelet : codelets) bytes += codelet.stub->code.size();
+    text += line(row.name, flags_text(row), name_of(row.tos_in), name_of(row.tos_out), codelets.size(), bytes);
+    all_variants += codelets.size();
+    all_bytes += bytes;
+  }
+  return text + line(format("{} templates", defined_templates().size()), "", "", "", all_variants, all_bytes);
+}
+
+// Names the stub that a jump or a call goes to.
+std::string target_note(std::string_view instruction, const StubCode& own) {
+  const size_t operand = instruction.rfind(" 0x");
+  if (operand == std::string_view::npos || instruction.find_first_of(",[") != std::string_view::npos) return {};
+  const StubCode* target = find_stub(reinterpret_cast<void*>(std::strtoull(instruction.data() + operand, nullptr, 16)));
+  return target == nullptr || target == &own ? "" : format("  <{}>", target->name());
+}
+
+std::string disassembly(const Codelet& codelet) {
+  static const auto disassemble =
+      reinterpret_cast<decltype(&codelet_disassemble)>(companion_function("libdisassembler.so", "codelet_disassemble"));
+  const std::span<const uint8_t> code = codelet.stub->code;
+  const CodeBlob& blob = *find_code_blob(code.data());
+  std::string text =
+      format("{}  ({}, {} bytes)\n", codelet.stub->name(), codelet.is_plain ? "plain" : "folded", code.size());
+  for (std::span<const uint8_t> rest = code; !rest.empty();) {
+    for (const std::string_view comment : blob.comments.at(rest.data() - blob.code.data()))
+      text += format("{:14};; {}\n", "", comment);
+    char instruction[200] = "(data)";
+    const size_t length = std::max<size_t>(disassemble(rest.data(), rest.size(), instruction, sizeof instruction), 1);
+    text += format("  {:#010x}  {}{}\n", reinterpret_cast<uintptr_t>(rest.data()), instruction,
+                   target_note(instruction, *codelet.stub));
+    rest = rest.subspan(length);
+  }
+  return text + '\n';
+}
+
+// "get_field" is "get_field_int" and its like too.
+std::string disassembly_of(const std::string& name) {
+  std::vector<TemplateId> ids = defined_templates();
+  const auto own_name = [](TemplateId id) -> const std::string& { return TemplateTable::get()[id].name; };
+  const bool is_exact = std::any_of(ids.begin(), ids.end(), [&](TemplateId id) { return own_name(id) == name; });
+  std::erase_if(ids,
+                [&](TemplateId id) { return is_exact ? own_name(id) != name : !own_name(id).starts_with(name + '_'); });
+  std::string text;
+  for (const TemplateId id : ids) {
+    for (const Codelet& codelet : codelets_of(id)) text += disassembly(codelet);
+  }
+  if (!ids.empty()) return text;
+  throw OptionError(
+      format("there is no bytecode or template called {}.\n    `vm codelets` lists them.", printable(name)));
+}
+
+}  // namespace
+
+int codelets_command(Words words) {
+  std::vector<std::string> names;
+  bool with_tracing = false;
+  for (const std::string& word : words) {
+    if (word == "--help" || word == "-h") return print_result(usage);
+    if (word == "--traced" && is_product) {
+      throw OptionError("--traced: this is a product build, which has no tracer.\n    Use the default build.");
+    }
+    if (word == "--traced") {
+      with_tracing = true;
+    } else if (word.starts_with('-')) {
+      throw OptionError(format("unknown option {}.\n    `vm codelets --help` lists the options.", printable(word)));
+    } else {
+      names.push_back(word);
+    }
+  }
+  initialize_icache();
+  CodeletTable::generate(true, with_tracing);
+  std::string text = names.empty() ? table_text() : "";
+  for (const std::string& name : names) text += disassembly_of(name);
+  return print_result(text);
+}
+
+}  // namespace vm

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <vector>
+
+namespace vm {
+
+enum class TraceFormat { text, jsonl };
+enum class HistogramKind { bytecodes, pairs, methods, lines };
+
+inline constexpr const char* histogram_names[] = {"bytecodes", "pairs", "methods", "lines"};
+
+// docs/tracing.md describes each.
+struct TraceOptions {
+  using Patterns = std::vector<std::string>;
+
+  bool is_gated() const { return !within.empty() || measures_costs; }
+
+  // What is numbered.
+  bool is_on = false;
+  Patterns scope;
+  Patterns within;
+  bool measures_costs = false;
+
+  // What is shown.
+  bool print = false;
+  uint64_t first_step = 1;
+  uint64_t last_step = std::numeric_limits<int64_t>::max();
+  uint64_t kept_steps = 0;  // 0 prints each step as it is taken.
+  Patterns filters;
+  Patterns exclusions;
+  Patterns threads;
+  bool values = false;
+  bool lines = false;
+  TraceFormat format = TraceFormat::text;
+  std::string output;  // Empty for standard output.
+
+  // Costs.
+  bool reports = false;
+  std::vector<HistogramKind> histograms;
+  std::string report;   // Empty for standard error.
+  uint64_t budget = 0;  // 0 for none.
+  std::string profile;
+
+  std::vector<std::string> closures;  // LIBRARY[=ARGUMENTS]
+  uint64_t stop_at = 0;               // 0 for no debugger.
+  std::string commands;
+};
+
+}  // namespace vm

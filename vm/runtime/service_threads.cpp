@@ -1,0 +1,102 @@
+#include "runtime/service_threads.hpp"
+
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
+#include "base/immortal.hpp"
+#include "base/options.hpp"
+#include "object/klass.hpp"
+#include "object/known.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+thread_local bool is_service = false;
+thread_local bool is_in_lockstep = false;
+
+struct Lockstep {
+  void note_one_rests() {
+    if (--busy != 0) return;
+    has_given_up = false;
+    all_rest.notify_all();
+  }
+
+  std::mutex mutex;
+  std::condition_variable all_rest;
+  int busy = 0;
+  std::multiset<const void*> causes;
+  bool has_given_up = false;
+};
+
+bool is_of_class(Handle object, std::string_view name) {
+  return object && object.klass()->name() == name && object.klass()->loader().is_boot();
+}
+
+bool runs_in_lockstep(Handle thread_object) {
+  if (!options().deterministic) return false;
+  return is_of_class(thread_object, "java/lang/ref/Reference$ReferenceHandler") ||
+         is_of_class(thread_object, "java/lang/ref/Finalizer$FinalizerThread") ||
+         is_of_class(thread_object.get_ref(known::Thread->find_field("target"_symbol)->offset),
+                     "jdk/internal/ref/CleanerImpl");
+}
+
+// A program's finalizer may spin or read for ever, and must not hang the program that would run without it.
+void wait_until_all_rest() {
+  constexpr std::chrono::seconds patience{2};
+  auto& lockstep = immortal<Lockstep>();
+  const SafeRegion safe;
+  std::unique_lock lock(lockstep.mutex);
+  if (lockstep.has_given_up) return;
+  lockstep.has_given_up = !lockstep.all_rest.wait_for(lock, patience, [&] { return lockstep.busy == 0; });
+}
+
+}  // namespace
+
+bool is_service_thread() { return is_service; }
+
+void mark_as_service_thread() { is_service = true; }
+
+void before_thread_starts(Handle thread_object) {
+  if (!runs_in_lockstep(thread_object)) return;
+  const std::lock_guard lock(immortal<Lockstep>().mutex);
+  immortal<Lockstep>().busy++;
+}
+
+void after_thread_started(Handle thread_object) {
+  if (!is_service && runs_in_lockstep(thread_object)) wait_until_all_rest();
+}
+
+void note_thread_runs(Handle thread_object) { is_service = is_in_lockstep = runs_in_lockstep(thread_object); }
+
+void note_thread_ends() {
+  if (!is_in_lockstep) return;
+  const std::lock_guard lock(immortal<Lockstep>().mutex);
+  immortal<Lockstep>().note_one_rests();
+}
+
+void note_thread_rests(const void* cause) {
+  if (!is_in_lockstep) return;
+  auto& lockstep = immortal<Lockstep>();
+  const std::lock_guard lock(lockstep.mutex);
+  lockstep.causes.insert(cause);
+  lockstep.note_one_rests();
+}
+
+bool note_rest_is_over(const void* cause) {
+  if (!options().deterministic) return false;
+  auto& lockstep = immortal<Lockstep>();
+  const std::lock_guard lock(lockstep.mutex);
+  const size_t woken = lockstep.causes.erase(cause);
+  lockstep.busy += static_cast<int>(woken);
+  return woken != 0;
+}
+
+void let_service_threads_run() {
+  if (Thread* thread = Thread::current_or_null(); thread != nullptr && !is_service) {
+    thread->run_at_next_poll(wait_until_all_rest);
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "object/handle.hpp"
+
+// Service threads handle references, finalizers, cleaners and signals. Their steps are never counted. In a
+// deterministic run a thread that gives one work waits until it rests again, so that it always sees the same result.
+namespace vm {
+
+bool is_service_thread();
+// For one that nobody wakes but the operating system.
+void mark_as_service_thread();
+
+// Each takes any java.lang.Thread. The first two are called by its creator, the last by itself.
+void before_thread_starts(Handle thread_object);
+void after_thread_started(Handle thread_object);
+void note_thread_runs(Handle thread_object);
+void note_thread_ends();
+
+// `cause` is anything that identifies what is waited for. Call these two under the lock that guards it.
+void note_thread_rests(const void* cause);
+// True if a service thread was resting on it. If the caller woke it, it goes on with let_service_threads_run().
+bool note_rest_is_over(const void* cause);
+// Makes the current thread wait for them at its next poll, where it holds none of the VM's locks.
+void let_service_threads_run();
+
+}  // namespace vm

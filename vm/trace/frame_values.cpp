@@ -1,0 +1,93 @@
+#include "trace/frame_values.hpp"
+
+#include <map>
+
+#include "base/immortal.hpp"
+#include "classfile/attributes.hpp"
+#include "interp/translation.hpp"
+#include "trace/per_method.hpp"
+
+namespace vm {
+namespace {
+
+// The type and name of each slot in use, with the slot's index in `local`.
+using Layout = std::vector<TypedValue>;
+using Layouts = std::map<Place, Layout>;
+
+TypedValue blank_value(const TypeFlow& flow, SlotType type) {
+  switch (type) {
+    case SlotType::int_: return {BasicType::int_, 0};
+    case SlotType::long_: return {BasicType::long_, 0};
+    case SlotType::float_: return {BasicType::float_, 0};
+    case SlotType::double_: return {BasicType::double_, 0};
+    case SlotType::reference: return {BasicType::reference, 0};
+    default: {
+      const auto copy = static_cast<uint16_t>(static_cast<int>(type) - static_cast<int>(SlotType::return_address));
+      return {TypedValue::return_address, flow.subroutines().return_place(copy).bci};
+    }
+  }
+}
+
+// Nothing checks the table of names against the code, so an entry counts only where the two agree.
+void apply_declaration(TypedValue& value, const Method& method, uint32_t bci) {
+  const std::optional<LocalVariable> declared = local_variable_at(method.pool(), method.code(), value.local, bci);
+  if (!declared) return;
+  const BasicType type = basic_type_of(declared->descriptor.c_str()[0]);
+  if (stack_type_of(type) != value.type) return;
+  value.name = declared->name;
+  value.type = type;
+}
+
+Layout layout_at(Method& method, Place place) {
+  const TypeFlow& flow = Translation::of(method).type_flow();
+  const TypeFlow::Types types = flow.types_at(place);
+  Layout layout;
+  for (size_t slot = 0; slot < types.size(); slot++) {
+    if (types[slot] == SlotType::unusable) continue;
+    TypedValue& value = layout.emplace_back(blank_value(flow, types[slot]));
+    value.local = static_cast<int32_t>(slot);
+    if (slot < method.code().max_locals) apply_declaration(value, method, place.bci);
+  }
+  return layout;
+}
+
+}  // namespace
+
+TypedValue TypedValue::read(Ref object, size_t offset, BasicType type) {
+  Object& holder = *Object::at(object);
+  switch (type) {
+    case BasicType::boolean:
+    case BasicType::byte: return {type, to_slot(holder.field<int8_t>(offset))};
+    case BasicType::char_: return {type, to_slot(holder.field<char16_t>(offset))};
+    case BasicType::short_: return {type, to_slot(holder.field<int16_t>(offset))};
+    case BasicType::long_:
+    case BasicType::double_: return {type, holder.field<uint64_t>(offset)};
+    default: return {type, holder.field<uint32_t>(offset)};
+  }
+}
+
+bool has_values(const Frame& frame) { return frame.is_in_stream() && Stream::holding(frame.position).is_traced; }
+
+FrameValues values_of(const Frame& frame) {
+  Method& method = *frame.method;
+  const Place place = Stream::holding(frame.position).site_at(frame.position, frame.state).place;
+  Layouts& layouts = immortal<PerMethod<Layouts>>().get(method, [] { return Layouts(); });
+  const auto [entry, is_new] = layouts.try_emplace(place);
+  if (is_new) entry->second = layout_at(method, place);
+
+  FrameValues values;
+  for (TypedValue value : entry->second) {
+    const bool is_local = value.local < method.code().max_locals;
+    if (!is_local && frame.state == FrameState::faulted) break;
+    if (value.type != TypedValue::return_address) value.bits = frame.slots[value.local];
+    if (!is_local) value.local = -1;
+    (is_local ? values.locals : values.stack).push_back(value);
+  }
+  if (frame.state == FrameState::calling) {
+    uint32_t taken = argument_slots_of(method.pool(), method.code().at(place.bci));
+    for (; taken > 0; values.stack.pop_back()) taken -= slots_of(values.stack.back().type);
+  }
+  return values;
+}
+
+}  // namespace vm

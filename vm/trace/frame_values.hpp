@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "runtime/frames.hpp"
+
+namespace vm {
+
+// A reference among these is good until the closure returns.
+struct TypedValue {
+  // What `jsr` pushes. Its bits are the bci to return to.
+  static constexpr BasicType return_address = BasicType::void_;
+
+  // Of a field or an element.
+  static TypedValue read(Ref object, size_t offset, BasicType type);
+  static TypedValue of(Ref object) { return {BasicType::reference, static_cast<uint32_t>(object)}; }
+  Ref ref() const { return static_cast<Ref>(bits); }
+
+  BasicType type;
+  Slot bits;
+  int32_t local = -1;  // Its slot, if it is a local.
+  Symbol name = {};    // If the class file gives one.
+};
+
+// A long or a double is one value. A local that holds nothing usable is left out.
+struct FrameValues {
+  std::vector<TypedValue> stack;  // The top comes last.
+  std::vector<TypedValue> locals;
+};
+
+// Only a frame whose method is in scope keeps every value in its slot.
+bool has_values(const Frame& frame);
+// The stack is without the arguments of a call under way, and is empty while an exception is being thrown.
+FrameValues values_of(const Frame& frame);
+
+}  // namespace vm

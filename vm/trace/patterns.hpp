@@ -1,0 +1,38 @@
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "object/method.hpp"
+
+namespace vm {
+
+// A glob over package.Class.method, in which / and :: stand for dots. One that matches a class matches its methods.
+bool matches_method(const std::string& glob, const Method& method);
+bool matches_class(const std::string& glob, const Klass& klass);
+
+// The values of one option: globs, `app` and `all`, each of which may follow a `!`. Any thread may ask.
+class MethodPatterns {
+ public:
+  // `fallback` stands in if no value says what to take.
+  MethodPatterns(const char* option, const std::vector<std::string>& values, const char* fallback);
+
+  bool selects(const Method& method);
+  // On standard error. `candidates` completes "matched no method ...".
+  void report_unmatched(const char* candidates) const;
+
+ private:
+  struct Pattern {
+    Pattern(std::string text, bool needs_no_match) : value(std::move(text)), has_matched(needs_no_match) {}
+
+    std::string value;
+    std::atomic<bool> has_matched;
+  };
+
+  const char* option_;
+  std::deque<Pattern> patterns_;
+};
+
+}  // namespace vm

@@ -1,0 +1,93 @@
+// The count and the histograms. There are no shares or ranks, so that a diff shows only the counts that changed.
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "classfile/instruction_text.hpp"
+#include "trace/analyses.hpp"
+#include "trace/names.hpp"
+#include "trace/output_file.hpp"
+
+namespace vm {
+namespace {
+
+constexpr int format_version = 1;
+
+using Rows = std::vector<std::pair<std::string, uint64_t>>;
+
+Rows largest_first(const Histogram& histogram) {
+  const Histogram::Counts counts = histogram.counts();
+  Rows rows(counts.begin(), counts.end());
+  std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.second > b.second; });
+  return rows;
+}
+
+class Report final : public Analysis {
+ public:
+  Report(const TraceOptions& wishes, std::vector<const Histogram*> histograms)
+      : wishes_(wishes), histograms_(std::move(histograms)), file_(wishes.report, "report", STDERR_FILENO) {}
+
+  uint64_t next_wanted_step() const override { return no_step; }
+  void trace(const Step& /*step*/) override {}
+  bool shares_output() const override { return file_.is_shared(); }
+  void note_foreign_output(int descriptor, uint8_t last_byte) override {
+    file_.note_foreign_output(descriptor, last_byte);
+  }
+
+  void finish(const Ending& ending) override {
+    file_.write(wishes_.report.ends_with(".json") ? json(ending) : text(ending));
+    file_.close();
+  }
+
+ private:
+  const char* name_of(size_t histogram) const {
+    return histogram_names[static_cast<size_t>(wishes_.histograms[histogram])];
+  }
+
+  std::string text(const Ending& ending) const {
+    std::string text = format("codelet-report {}\nscope: {}\nended: {}, status {}\nbytecodes: {}\n", format_version,
+                              escaped(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
+    for (size_t i = 0; i < histograms_.size(); i++) {
+      text += format("\nhistogram: {}\n", name_of(i));
+      for (const auto& [name, count] : largest_first(*histograms_[i]))
+        text += format("{:12}  {}\n", count, escaped(name));
+    }
+    return text;
+  }
+
+  std::string json(const Ending& ending) const {
+    std::string text =
+        format(R"({{
+  "format": "codelet-report",
+  "version": {},
+  "scope": {},
+  "ended": "{}",
+  "status": {},
+  "bytecodes": {},
+  "histograms": {{)",
+               format_version, json_string(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
+    for (size_t i = 0; i < histograms_.size(); i++) {
+      text += format("{}\n    \"{}\": [", i == 0 ? "" : ",", name_of(i));
+      const char* separator = "";
+      for (const auto& [name, count] : largest_first(*histograms_[i])) {
+        text += format("{}\n      {{\"name\": {}, \"count\": {}}}", separator, json_string(name), count);
+        separator = ",";
+      }
+      text += "\n    ]";
+    }
+    return text + (histograms_.empty() ? "}\n}\n" : "\n  }\n}\n");
+  }
+
+  const TraceOptions& wishes_;
+  std::vector<const Histogram*> histograms_;
+  OutputFile file_;
+};
+
+}  // namespace
+
+std::unique_ptr<Analysis> make_report(const TraceOptions& wishes, std::vector<const Histogram*> histograms) {
+  return std::make_unique<Report>(wishes, std::move(histograms));
+}
+
+}  // namespace vm
