@@ -60,13 +60,15 @@ void choose_format(TraceOptions& trace, const OptionUse& use) {
 }
 
 void add_histogram(TraceOptions& trace, HistogramKind kind) {
+  trace.counts_steps |= kind != HistogramKind::codelets && kind != HistogramKind::codelet_pairs;
   if (std::count(trace.histograms.begin(), trace.histograms.end(), kind) == 0) trace.histograms.push_back(kind);
 }
 
 void choose_histogram(TraceOptions& trace, const OptionUse& use) {
   const auto* found = std::find(std::begin(histogram_names), std::end(histogram_names), use.value);
   if (found == std::end(histogram_names)) {
-    reject(use, "there is no such histogram", "Choose bytecodes, pairs, methods or lines; repeat the option for more");
+    reject(use, "there is no such histogram",
+           "Choose bytecodes, pairs, methods, lines, codelets or codelet-pairs; repeat the option for more");
   }
   add_histogram(trace, static_cast<HistogramKind>(found - std::begin(histogram_names)));
 }
@@ -106,8 +108,8 @@ constexpr OptionRow rows[] = {
     {"--trace-lines",     none,     apply<print, flag<&T::lines>>,         "",        "print file and line too"},
     {"--trace-output",    required, apply<print, text<&T::output>>,        "FILE",    "print to FILE instead of standard output"},
     {"--trace-format",    required, apply<print, choose_format>,           "FORMAT",  "text, or jsonl, which needs --trace-output"},
-    {"--count-bytecodes", none,     apply<report>,                         "",        "report the number of steps"},
-    {"--histogram",       required, apply<report, choose_histogram>,       "KIND",    "report steps by bytecodes, pairs, methods or lines"},
+    {"--count-bytecodes", none,     apply<report, flag<&T::counts_steps>>, "",        "report the number of steps"},
+    {"--histogram",       required, apply<report, choose_histogram>,       "KIND",    "count by bytecodes, pairs, methods, lines, codelets or codelet-pairs"},
     {"--report",          required, apply<report, text<&T::report>>,       "FILE",    "report to FILE, as JSON if it ends in .json"},
     {"--max-bytecodes",   required, apply<number<&T::budget>>,             "N",       "end the run with status 124 rather than exceed N steps"},
     {"--profile",         required, apply<text<&T::profile>>,              "FILE",    "steps by call stack: collapsed stacks, or for .svg a flame graph"},

@@ -8,15 +8,21 @@
 namespace vm {
 
 enum class TraceFormat { text, jsonl };
-enum class HistogramKind { bytecodes, pairs, methods, lines };
+enum class HistogramKind { bytecodes, pairs, methods, lines, codelets, codelet_pairs };
 
-inline constexpr const char* histogram_names[] = {"bytecodes", "pairs", "methods", "lines"};
+inline constexpr const char* histogram_names[] = {"bytecodes", "pairs",    "methods",
+                                                  "lines",     "codelets", "codelet-pairs"};
 
 // docs/tracing.md describes each.
 struct TraceOptions {
   using Patterns = std::vector<std::string>;
 
   bool is_gated() const { return !within.empty() || measures_costs; }
+  // Then no step is numbered, so that every stream stays folded.
+  bool counts_only_dispatches() const {
+    return !histograms.empty() && !counts_steps && scope.empty() && !is_gated() && !print && budget == 0 &&
+           profile.empty() && closures.empty() && stop_at == 0;
+  }
 
   // What is numbered.
   bool is_on = false;
@@ -39,6 +45,7 @@ struct TraceOptions {
 
   // Costs.
   bool reports = false;
+  bool counts_steps = false;  // The report is asked for more than dispatches.
   std::vector<HistogramKind> histograms;
   std::string report;   // Empty for standard error.
   uint64_t budget = 0;  // 0 for none.

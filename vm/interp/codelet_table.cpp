@@ -3,6 +3,7 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/codelet.hpp"
+#include "interp/dispatch_counts.hpp"
 
 namespace vm {
 namespace {
@@ -15,7 +16,8 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
   Codelet codelet(masm, stubs, row, variant);
   CodeletTable::Entry entry;
   masm.align_entry();
-  const StubCodeMark mark(buffer, "codelets", [&row, number] { return row.name_of(row.forms.variant(number)); });
+  const auto name = [&row, number] { return row.name_of(row.forms.variant(number)); };
+  const StubCodeMark mark(buffer, "codelets", name);
   if (with_hook) {
     const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
     const Label trace_stub = stubs.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
@@ -31,6 +33,7 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
     buffer.comment("entry");
   }
   entry.start = low_address(buffer.here());
+  if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm, name);
   codelet.generate();
   return entry;
 }
@@ -39,7 +42,7 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
 
 void CodeletTable::generate(bool with_folded, bool with_tracing) {
   auto* table = new CodeletTable();
-  CodeBuffer buffer(allocate_low_pages(code_size));
+  CodeBuffer buffer(allocate_low_pages(DispatchCounts::is_enabled() ? 2 * code_size : code_size));
   const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
   Stubs stubs(buffer, *masm);
   table->stubs_ = stubs.generate(with_tracing);

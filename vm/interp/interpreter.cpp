@@ -7,8 +7,10 @@
 #include "heap/roots.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
+#include "interp/dispatch_counts.hpp"
 #include "interp/translation.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/service_threads.hpp"
 
 namespace vm {
 namespace {
@@ -41,6 +43,7 @@ void initialize_interpreter() {
 }
 
 Slot enter_interpreter(Thread& thread, Method* method, Slot* frame) {
+  if (DispatchCounts::is_enabled()) DispatchCounts::admit(thread, !is_service_thread());
   return CodeletTable::get().stubs().call_stub(&thread, method, frame, heap_base);
 }
 

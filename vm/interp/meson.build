@@ -3,6 +3,7 @@ interp_sources = files(
   'code_outline.cpp',
   'codelet.cpp',
   'codelet_table.cpp',
+  'dispatch_counts.cpp',
   'generators/allocation.cpp',
   'generators/arithmetic.cpp',
   'generators/arrays.cpp',

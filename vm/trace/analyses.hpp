@@ -23,6 +23,9 @@ std::unique_ptr<Histogram> make_bytecode_histogram();
 std::unique_ptr<Histogram> make_pair_histogram();
 std::unique_ptr<Histogram> make_method_histogram();
 std::unique_ptr<Histogram> make_line_histogram();
+// These two count dispatches instead.
+std::unique_ptr<Histogram> make_codelet_histogram();
+std::unique_ptr<Histogram> make_codelet_pair_histogram();
 
 // `histograms` go with those that `wishes` names.
 std::unique_ptr<Analysis> make_report(const TraceOptions& wishes, std::vector<const Histogram*> histograms);

@@ -2,6 +2,7 @@ trace_sources = files(
   'budget.cpp',
   'bytecode_histogram.cpp',
   'bytecode_printer.cpp',
+  'codelet_histogram.cpp',
   'debugger/breakpoints.cpp',
   'debugger/commands.cpp',
   'debugger/console.cpp',

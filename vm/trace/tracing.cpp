@@ -46,7 +46,8 @@ class Numbering final : public Analysis {
 
 void add_report(Session& made, const TraceOptions& wishes) {
   constexpr std::unique_ptr<Histogram> (*makers[])() = {make_bytecode_histogram, make_pair_histogram,
-                                                        make_method_histogram, make_line_histogram};
+                                                        make_method_histogram,   make_line_histogram,
+                                                        make_codelet_histogram,  make_codelet_pair_histogram};
   std::vector<const Histogram*> histograms;
   for (const HistogramKind kind : wishes.histograms) {
     Histogram* histogram = makers[static_cast<size_t>(kind)]().release();
@@ -66,7 +67,11 @@ Session* make_session(const TraceOptions& wishes) {
   for (const std::string& closure : wishes.closures) made->add(make_user_closure(closure).release());
   if (!wishes.profile.empty()) made->add(make_profile(wishes).release());
   if (wishes.reports) add_report(*made, wishes);
-  made->add(new Numbering(wishes));
+  if (wishes.counts_only_dispatches()) {
+    BytecodeTracer::set_scope([](const Method& /*method*/) { return false; });
+  } else {
+    made->add(new Numbering(wishes));
+  }
   return made;
 }
 
@@ -88,6 +93,7 @@ bool shares_output() { return !is_product && session != nullptr && session->shar
 }  // namespace
 
 std::string describe_scope(const TraceOptions& wishes) {
+  if (wishes.counts_only_dispatches()) return "none";
   std::string text = wishes.is_gated() ? " within" : "";
   for (const std::string& pattern : wishes.is_gated() ? wishes.within : wishes.scope) text += ' ' + pattern;
   if (wishes.measures_costs) text += " codelet.Cost.of";
