@@ -27,6 +27,7 @@ constexpr Command commands[] = {
     {"debug", debug_command, "step through a program's bytecodes, forward and back"},
     {"disasm", disasm_command, "list a class's bytecode, and what the translator makes of it"},
     {"codelets", codelets_command, "list the templates, or disassemble a bytecode's machine code"},
+    {"bench", bench_command, "time the interpreter on built-in benchmarks or a program, and compare"},
     {"verify", verify_command, "check class files, folders and jars without running them"},
 };
 

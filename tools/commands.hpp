@@ -19,6 +19,7 @@ class CommandError : public std::runtime_error {
 int print_result(const std::string& text);
 
 // Each returns the exit status. A subcommand has a line here, in commands.cpp and in the top meson.build.
+int bench_command(Words words);
 int run_command(Words words);
 int debug_command(Words words);
 int disasm_command(Words words);

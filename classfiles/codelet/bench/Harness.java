@@ -1,0 +1,94 @@
+package codelet.bench;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
+
+/**
+ * What `vm bench` runs, on any JVM:
+ *
+ * <pre>
+ * Harness CLOCK ROUNDS built-in CLASS WARM_UP_ROUNDS
+ * Harness CLOCK ROUNDS program  CLASS [ARGUMENT...]
+ * </pre>
+ *
+ * ROUNDS is 1 or 0, and nothing else differs between the two, so the difference of their counts is the measured work.
+ * The work's nanoseconds go to the file CLOCK. If that is empty, nothing that depends on the time is done.
+ */
+public final class Harness {
+    private static volatile long start;
+
+    public static void main(String[] args) throws Throwable {
+        String clock = args[0];
+        int rounds = Integer.parseInt(args[1]);
+        Class<?> subject = Class.forName(args[3], false, ClassLoader.getSystemClassLoader());
+        if (args[2].equals("built-in")) {
+            Benchmark benchmark = (Benchmark) subject.getDeclaredConstructor().newInstance();
+            runBuiltIn(benchmark, Integer.parseInt(args[4]), rounds, clock);
+        } else {
+            runProgram(mainOf(subject), Arrays.copyOfRange(args, 4, args.length), rounds, clock);
+        }
+    }
+
+    private static void runBuiltIn(Benchmark benchmark, int warmUpRounds, int rounds, String clock) {
+        long checksum = 0;
+        for (int i = 0; i < warmUpRounds; i++) checksum += benchmark.round();
+        System.nanoTime(); // The first call links it.
+        start = System.nanoTime();
+        for (int i = 0; i < rounds; i++) checksum += benchmark.round();
+        if (clock.isEmpty()) return;
+        stopClock(clock);
+        System.out.println(checksum);
+    }
+
+    // A hook stops the clock, since a program may end by System.exit, or in another thread.
+    private static void runProgram(Method main, String[] arguments, int rounds, String clock) throws Throwable {
+        if (!clock.isEmpty()) {
+            Runtime.getRuntime().addShutdownHook(new Thread("clock") {
+                @Override
+                public void run() {
+                    stopClock(clock);
+                }
+            });
+        }
+        Object[] boxed = {arguments};
+        mainOf(Empty.class).invoke(null, boxed); // Loading reflection is no part of the program.
+        start = System.nanoTime();
+        try {
+            for (int i = 0; i < rounds; i++) main.invoke(null, boxed);
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
+    }
+
+    private static Method mainOf(Class<?> program) {
+        try {
+            Method main = program.getMethod("main", String[].class);
+            main.setAccessible(true);
+            if (Modifier.isStatic(main.getModifiers()) && main.getReturnType() == void.class) return main;
+        } catch (NoSuchMethodException e) {
+            // The same message serves.
+        }
+        System.err.println(program.getName() + " has no method `public static void main(String[])`.");
+        System.exit(1);
+        return null;
+    }
+
+    private static void stopClock(String clock) {
+        long elapsed = System.nanoTime() - start;
+        try (FileOutputStream file = new FileOutputStream(clock)) {
+            file.write(Long.toString(elapsed).getBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** A program that does nothing. */
+    public static final class Empty {
+        public static void main(String[] args) {}
+    }
+}

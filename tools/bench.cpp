@@ -1,0 +1,102 @@
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+
+#include "base/build_kind.hpp"
+#include "base/format.hpp"
+#include "base/option_error.hpp"
+#include "base/techniques.hpp"
+#include "bench/baseline.hpp"
+#include "bench/chart.hpp"
+#include "bench/json_report.hpp"
+#include "bench/measurement.hpp"
+#include "bench/process.hpp"
+#include "bench/table.hpp"
+#include "bench/warnings.hpp"
+#include "commands.hpp"
+
+namespace vm {
+namespace {
+
+constexpr const char* usage = R"(Usage: vm bench [options] [NAME...]
+       vm bench [options] FILE.class [arguments]
+
+Times the interpreter, with folded and with plain codelets, on the built-in benchmarks, on those
+whose names match a NAME (a glob), or on a program. What follows FILE.class belongs to the program.
+
+Options:
+  --list             list the benchmarks and the techniques
+  --vs COMMAND       also time this JVM, and check that its results agree; repeatable
+  --disable=NAME     turn off a technique, and compare with having it on; repeatable
+  --repeats=N        timed runs of each benchmark on each VM (default 5)
+  --warm-up=N        untimed rounds in each run; for a program, untimed runs (default 1)
+  --json             write JSON to standard output, in place of the table
+  --chart FILE.svg   draw the results
+  --baseline FILE    compare with the output of an earlier `vm bench --json`
+  --jdk DIR          the JDK whose class library this VM uses
+  -cp PATH           where to find the program's other classes
+  -D, -X, -ea        given to every VM, as `java` spells them
+
+Examples:
+  vm bench
+  vm bench --vs 'java -Xint' --chart speed.svg
+  vm bench --disable=branch-fusion branches 'call-*'
+  vm bench --json >before.json; vm bench --baseline before.json
+  vm bench -Xmx1g out/a/b/Main.class input.txt
+
+The exit status is 1 if a run fails or the results disagree, and 2 for a wrong command line.
+)";
+
+std::string listing() {
+  std::string text = "Benchmarks:\n";
+  for (const bench::BuiltIn& row : bench::built_in_table()) text += format("  {:<20}{}\n", row.name, row.summary);
+  text += "\nTechniques, for --disable:\n";
+  for (const TechniqueInfo& row : technique_table()) text += format("  {:<20}{}\n", row.name, row.summary);
+  return text;
+}
+
+void print(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) != EOF && std::fflush(stdout) == 0) return;
+  throw CommandError(format("cannot write to standard output: {}.\n    Send it somewhere else.", strerror(errno)));
+}
+
+// Whatever can be wrong with the input is found before anything is timed.
+void measure_and_report(const bench::Request& request) {
+  const std::vector<bench::Subject> subjects = bench::choose_subjects(request);
+  std::optional<bench::Baseline> baseline;
+  if (request.baseline) baseline = bench::read_baseline(*request.baseline, subjects);
+  if (request.chart) bench::require_writable_chart(*request.chart);
+
+  bench::Results results = bench::measure(request, subjects);
+  results.baseline = std::move(baseline);
+  const std::vector<std::string> warnings = bench::warnings_about(results);
+  print(request.json ? bench::json_report(results, warnings) : bench::table_of(results));
+  for (const std::string& warning : warnings) std::fprintf(stderr, "vm: warning: %s\n", warning.c_str());
+  if (request.chart) bench::write_chart(*request.chart, results);
+}
+
+}  // namespace
+
+int bench_command(Words words) {
+  const bench::Request request = bench::parse_request(words);
+  if (request.help || request.list) {
+    print(request.help ? usage : listing());
+    return 0;
+  }
+  if (is_product) {
+    throw OptionError(
+        "this is a product build, which cannot count bytecodes.\n"
+        "    Run the default build's `vm bench`, and name this one with --vs 'PATH/vm run -Xint'.");
+  }
+  try {
+    measure_and_report(request);
+  } catch (const bench::Interrupted& interruption) {
+    std::signal(interruption.signal, SIG_DFL);
+    std::raise(interruption.signal);
+  }
+  return 0;
+}
+
+}  // namespace vm

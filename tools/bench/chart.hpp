@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "results.hpp"
+
+namespace vm::bench {
+
+// Changes no file. Throws OptionError and CommandError.
+void require_writable_chart(const std::string& path);
+
+// An SVG picture of nanoseconds a bytecode. Throws CommandError.
+void write_chart(const std::string& path, const Results& results);
+
+}  // namespace vm::bench
