@@ -18,6 +18,7 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
 # Its tests link the layers given here, and base.
 foreach folder, layers : {
   'base': [],
+  'bench': [],
   'classfile': [vm_layers['classfile']],
   'codegen': [vm_layers['arch'], vm_layers['codegen']],
   'command': [],
@@ -37,6 +38,20 @@ foreach folder, layers : {
   test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
+# For a test that holds the whole VM, and answers to its name when the JDK's libraries ask for it.
+# gold names no executable.
+whole_vm_test = {
+  'include_directories': test_includes,
+  'link_with': test_support,
+  'link_whole': vm_objects,
+  'dependencies': test_dependencies,
+  'link_args': [vm_link_arguments, vm_exports, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so'],
+  'export_dynamic': true,
+  'override_options': test_options,
+  'build_by_default': false,
+}
+
+subdir('interp')
 subdir('jdk')
 if not get_option('product')
   subdir('trace')

@@ -5,6 +5,7 @@
 #include <catch2/catch.hpp>
 #include <cstdlib>
 
+#include "base/techniques.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
 
@@ -39,16 +40,24 @@ void compare_generated(const std::string& generator, const Command& arguments, c
 }
 
 TEST_CASE("every bytecode gives HotSpot's result on its edge values, wherever its operands lie") {
-  compare_generated("EdgeGenerator", {}, {{}, {"--no-fold"}});
+  compare_generated("EdgeGenerator", {}, {{}, {"--no-fold"}, {"--hot-after=1"}});
 }
 
 TEST_CASE("random methods agree with HotSpot") {
   compare_generated("RandomGenerator", {setting("VM_TEST_FIRST_SEED", "0"), setting("VM_TEST_SEEDS", "1000")},
-                    {{}, {"--no-fold"}});
+                    {{}, {"--no-fold"}, {"--hot-after=1"}});
+}
+
+TEST_CASE("random methods agree with HotSpot with any one technique off") {
+  std::vector<Command> modes;
+  for (const TechniqueInfo& technique : technique_table()) {
+    modes.push_back({"--hot-after=1", std::string("--disable=") + technique.name});
+  }
+  compare_generated("RandomGenerator", {"2000010", "60"}, modes);
 }
 
 TEST_CASE("random methods agree with HotSpot while objects keep moving") {
-  compare_generated("RandomGenerator", {"1000010", "60"}, {{"--gc-stress=37"}, {"--gc-stress=41", "--no-fold"}});
+  compare_generated("RandomGenerator", {"1000010", "60"}, {{"--gc-stress=37", "--hot-after=1"}, {"--gc-stress=41", "--no-fold"}});
 }
 
 }  // namespace

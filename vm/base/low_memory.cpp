@@ -51,7 +51,6 @@ class LowRegion {
     const auto [index, size] = size_class_of(requested == 0 ? 1 : requested);
     const std::lock_guard lock(mutex_);
     Pool& pool = pools_.at(index);
-    in_use_ += requested;
     if (void* block = pool.free_blocks) {
       pool.free_blocks = *static_cast<void**>(block);
       return std::memset(block, 0, size);
@@ -66,7 +65,6 @@ class LowRegion {
   void free(void* block, size_t size) {
     const std::lock_guard lock(mutex_);
     Pool& pool = pools_.at(size_class_of(size == 0 ? 1 : size).index);
-    in_use_ -= size;
     *static_cast<void**>(block) = pool.free_blocks;
     pool.free_blocks = block;
   }
@@ -77,11 +75,6 @@ class LowRegion {
     if (size > end_ - used_) throw std::bad_alloc();
     end_ -= size;
     return {base_ + end_, size};
-  }
-
-  size_t in_use() {
-    const std::lock_guard lock(mutex_);
-    return in_use_;
   }
 
  private:
@@ -101,7 +94,6 @@ class LowRegion {
   uint8_t* base_ = reserve_region();
   size_t used_ = 0;
   size_t end_ = region_size;  // Pages come from the top, so that their protection splits no huge page.
-  size_t in_use_ = 0;
   std::array<Pool, 256> pools_;
 };
 
@@ -110,8 +102,6 @@ class LowRegion {
 void* allocate_low(size_t size) { return immortal<LowRegion>().allocate(size); }
 
 void free_low(void* block, size_t size) { immortal<LowRegion>().free(block, size); }
-
-size_t low_memory_in_use() { return immortal<LowRegion>().in_use(); }
 
 std::span<uint8_t> allocate_low_pages(size_t size) { return immortal<LowRegion>().allocate_pages(size); }
 

@@ -24,7 +24,6 @@ T* from_low(LowAddress address) {
 // Zeroed. Aligned to 8 bytes, and to 64 if `size` is a multiple of 64. Throws std::bad_alloc.
 void* allocate_low(size_t size);
 void free_low(void* block, size_t size);
-size_t low_memory_in_use();
 
 // Whole writable pages, never freed. Generated code goes here.
 std::span<uint8_t> allocate_low_pages(size_t size);

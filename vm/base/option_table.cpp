@@ -108,6 +108,10 @@ void set(Options& chosen, const OptionUse& /*use*/) {
 
 void set_class_dump(Options& chosen, const OptionUse& use) { chosen.class_dump = use.value; }
 
+void set_hot_after(Options& chosen, const OptionUse& use) {
+  chosen.hot_after = static_cast<int32_t>(positive_number(use, 1'000'000, "the number of runs"));
+}
+
 void disable(Options& chosen, const OptionUse& use) {
   std::string names;
   for (size_t i = 0; i < technique_table().size(); i++) {
@@ -137,6 +141,7 @@ constexpr OptionRow rows[] = {
     {"--jdk",             required, set_jdk,       "DIR",    "the JDK 17 whose class library to use"},
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
+    {"--hot-after",       required, set_hot_after, "N",      "translate a method again when a block has run N times"},
     {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
     {"--deterministic",   none,     set<&Options::deterministic, true>, "", "fix what would differ between two runs, as tracing does"},

@@ -34,6 +34,7 @@ struct Options {
   uint32_t gc_stress = 0;  // N: collect, and verify the heap, at every Nth allocation.
 
   bool fold = true;
+  int32_t hot_after = 256;  // Runs of a block before its method is translated again.
   bool perf_map = false;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
   bool use_stack_maps = true;  // False: verify every class by type inference.

@@ -17,6 +17,8 @@ std::span<const TechniqueInfo> technique_table() {
       {"switch-tables",    "a lookupswitch with few gaps becomes a table"},
       {"constant-statics", "a final static number is a constant, and decides a branch on it"},
       {"call-folding",     "a getter is a field read, and an empty constructor is nothing"},
+      {"entry-guess",      "a call starts in the method that it usually finds, while that is checked"},
+      {"handle-calls",     "a call through a method handle finds its target without a linker's stub"},
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
   };

@@ -21,6 +21,8 @@ enum class Technique : uint8_t {
   switch_tables,
   constant_statics,
   call_folding,
+  entry_guess,
+  handle_calls,
   intrinsics,
   retranslation,
 };

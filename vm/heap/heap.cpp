@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/options.hpp"
+#include "heap/collection_log.hpp"
 #include "heap/collector.hpp"
 
 namespace vm {
@@ -59,8 +60,8 @@ class Heap {
     return Space::object_at(grant.start);
   }
 
-  void collect_fully(bool clear_soft_references) {
-    run_collection("Full", full_, [&] {
+  void collect_fully(bool clear_soft_references, bool was_requested = false) {
+    run_collection(old_generation, was_requested, [&] {
       collect_young(spaces_, 0);
       untouched_old_ = std::max(untouched_old_, spaces_.old.top);
       collect_old(spaces_, clear_soft_references);
@@ -123,7 +124,7 @@ class Heap {
     if (const Grant grant = take(size); grant.size != 0) return grant;
     if (!is_large(size)) {
       collect_young_space();
-      if (spaces_.old.used() <= old_limit_ && low_memory_in_use() <= metadata_limit_) {
+      if (spaces_.old.used() <= old_limit_ && LoaderData::class_count() <= class_limit_) {
         if (const Grant grant = take(size); grant.size != 0) return grant;
       }
     }
@@ -138,7 +139,7 @@ class Heap {
   }
 
   void collect_young_space() {
-    run_collection("Young", young_, [&] {
+    run_collection(young_generation, false, [&] {
       const size_t old_before = spaces_.old.used();
       collect_young(spaces_, wanted_eden_ / 2);
       untouched_old_ = std::max(untouched_old_, spaces_.old.top);
@@ -150,7 +151,10 @@ class Heap {
   }
 
   template <typename Collect>
-  void run_collection(const char* kind, CollectorTotals& totals, Collect collect) {
+  void run_collection(Generation collector, bool was_requested, Collect collect) {
+    const char* kind = collector == young_generation ? "Young" : "Full";
+    CollectorTotals& totals = collector == young_generation ? young_ : full_;
+    const GenerationUsage usage_before = generation_usage();
     const Clock::time_point start = Clock::now();
     const size_t eden_used = spaces_.eden.used();
     const size_t before = eden_used + retained();
@@ -163,13 +167,20 @@ class Heap {
       verify_heap(spaces_);
     }
     const std::chrono::nanoseconds pause = Clock::now() - start;
-    if (options().verbose_gc) {
+    if (is_verbose_gc) {
       std::printf("[gc] GC(%lu) Pause %s %zuM->%zuM(%zuM) %.3fms\n", young_.count + full_.count, kind, before / megabyte,
                   retained() / megabyte, max_ / megabyte, static_cast<double>(pause.count()) / 1e6);
       std::fflush(stdout);
     }
     totals.count++;
     totals.nanoseconds += pause.count();
+    const int64_t began = std::chrono::nanoseconds(start.time_since_epoch()).count();
+    log_collection({collector, was_requested, totals.count, began, began + pause.count(), usage_before, generation_usage()});
+  }
+
+  GenerationUsage generation_usage() {
+    const HeapStatistics now = statistics();
+    return {now.young, now.old};
   }
 
   void resize_eden() {
@@ -180,7 +191,7 @@ class Heap {
     const size_t live = spaces_.old.used();
     const size_t wanted = std::max({2 * live, first_old_limit, options().initial_heap});
     old_limit_ = std::min(wanted, live + (max_ - std::min(max_, live)) / 4 * 3);
-    metadata_limit_ = std::max(2 * low_memory_in_use(), 32 * megabyte);
+    class_limit_ = LoaderData::class_count() + std::max<uint64_t>(LoaderData::class_count(), 5000);
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -204,7 +215,7 @@ class Heap {
   size_t wanted_eden_;
   size_t untouched_old_;  // The old space is zero from here on.
   size_t old_limit_ = 0;
-  size_t metadata_limit_ = 0;  // Only a full collection unloads classes.
+  uint64_t class_limit_ = 0;  // Only a full collection unloads classes.
   std::atomic<uint64_t> stress_count_ = 0;
   CollectorTotals young_;
   CollectorTotals full_;
@@ -215,12 +226,15 @@ Heap* heap = nullptr;
 
 }  // namespace
 
-void initialize_heap() { heap = new Heap(); }
+void initialize_heap() {
+  heap = new Heap();
+  is_verbose_gc = options().verbose_gc;
+}
 
 Object* allocate_slowly(AllocationBuffer& buffer, size_t size) { return heap->allocate(buffer, size); }
 
 void collect_garbage() {
-  stop_the_world([] { heap->collect_fully(false); });
+  stop_the_world([] { heap->collect_fully(false, true); });
 }
 
 HeapStatistics heap_statistics() { return heap->statistics(); }

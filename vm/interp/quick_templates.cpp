@@ -111,12 +111,12 @@ void TemplateTable::define_fused_branches() {
 // clang-format on
 
 void TemplateTable::define_calls() {
-  constexpr const char* names[] = {"static", "direct", "vtable", "selector", "linked_static", "linked_direct"};
+  constexpr const char* names[] = {"static", "direct", "vtable", "selector", "linked_static", "linked_direct", "invoke_basic", "link_to_static"};
   constexpr FormSet early{Form::slot, Form::immediate, Form::field, Form::sum};
   for (int k = 0; k < static_cast<int>(CallKind::count); k++) {
     const auto kind = static_cast<CallKind>(k);
     const bool is_linked = kind >= CallKind::linked_static;
-    const bool has_receiver = kind != CallKind::static_ && kind != CallKind::linked_static;
+    const bool has_receiver = takes_receiver(kind);
     for (uint32_t count = has_receiver ? 1 : 0; count <= max_operands + 1; count++) {
       const bool is_many = count > max_operands;
       Forms forms((is_linked ? 4 : 3) + (is_many ? 2 : 0), {}, in_frame);

@@ -1,6 +1,8 @@
 #include "interp/quickening.hpp"
 
+#include "base/techniques.hpp"
 #include "interp/code_outline.hpp"
+#include "interp/stubs.hpp"
 #include "loader/resolution.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"
@@ -34,6 +36,14 @@ Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind wit
   const uint32_t slots = argument_slots_of(pool, invoke);
   if (is_linked(pool, invoke)) return {{has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static, slots}};
   return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}, {}, 1};
+}
+
+// Until some linker has run, the offsets that these read are not known.
+std::optional<CallKind> own_call_kind(Linker linker) {
+  if (!linker_offsets().are_known || !options().fold || !uses(Technique::handle_calls)) return {};
+  if (linker == Linker::invoke_basic) return CallKind::invoke_basic;
+  if (linker == Linker::link_to_static) return CallKind::link_to_static;
+  return {};
 }
 
 // `is_ahead`: give up rather than load, initialise or throw.
@@ -99,6 +109,7 @@ class Quickener {
     if (target->dispatch == CallTarget::Dispatch::selector) return as(CallKind::selector, low_address(target->selector));
     Quickened result = as(CallKind::direct, low_address(target->method));
     result.sole_target = target->method;
+    if (const auto kind = own_call_kind(target->method->linker())) result.id = {*kind, target->method->argument_slots()};
     return target->method->flags().is_static() ? once_initialized(target->method->holder(), result) : result;
   }
 

@@ -11,6 +11,7 @@
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
 #include "loader/linking.hpp"
+#include "loader/selection.hpp"
 #include "runtime/builtin.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
@@ -21,8 +22,13 @@ namespace vm::slow_path {
 namespace {
 
 LowAddress entry_of_linker(Linker linker) {
-  linker_offsets() = {known::method_handle_form, known::lambda_form_vmentry, known::member_name_method,
-                      known::resolved_method_vmtarget, known::member_name_vmindex};
+  LinkerOffsets& offsets = linker_offsets();
+  offsets.form = known::method_handle_form;
+  offsets.vmentry = known::lambda_form_vmentry;
+  offsets.method = known::member_name_method;
+  offsets.vmtarget = known::resolved_method_vmtarget;
+  offsets.vmindex = known::member_name_vmindex;
+  offsets.are_known = true;
   return CodeletTable::get().stubs().linkers[static_cast<size_t>(linker)];
 }
 

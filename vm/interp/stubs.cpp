@@ -3,6 +3,7 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/dispatch_counts.hpp"
 #include "interp/slow_paths.hpp"
 #include "object/klass.hpp"
 #include "runtime/frames.hpp"
@@ -97,11 +98,20 @@ LowAddress Stubs::stub(const char* name, Body body) {
   return low_address(mark.begin());
 }
 
+// A stub that a stream names as its instruction.
+template <typename Body>
+LowAddress Stubs::codelet_stub(const char* name, Body body) {
+  return stub(name, [&] {
+    if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm_, [name] { return name; });
+    body();
+  });
+}
+
 // The word before the instruction is zero, which is the result slot of a call that returns there.
 template <typename Body>
 LowAddress Stubs::entry_stream(const char* name, Body body) {
   auto* words = static_cast<LowAddress*>(allocate_low(2 * sizeof(LowAddress)));
-  words[1] = stub(name, body);
+  words[1] = codelet_stub(name, body);
   return low_address(&words[1]);
 }
 
@@ -137,7 +147,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
     masm_.move(double_, float_tos, tos);
     return_to_caller(true);
   });
-  addresses.intrinsic_codelet = stub("intrinsic", [&] {
+  addresses.intrinsic_codelet = codelet_stub("intrinsic", [&] {
     const Label declined = masm_.new_label();
     masm_.load(long_, t2, at(ip, offsetof(IntrinsicEntry, intrinsic)));
     masm_.call_c(t2, {frame});
@@ -209,10 +219,10 @@ void Stubs::generate_trace_stub(TosState state) {
 }
 
 void Stubs::load_linker_field(Reg to, Reg object, size_t which) {
-  masm_.move_constant(t7, low_address(&linker_offsets()) + which);
-  masm_.load(int_, t7, {t7});
-  masm_.arithmetic(Arithmetic::add, long_, t7, t7, heap);
-  masm_.load(int_, to, {t7, 0, object, ref_shift});
+  masm_.move_constant(t5, low_address(&linker_offsets()) + which);
+  masm_.load(int_, t5, {t5});
+  masm_.arithmetic(Arithmetic::add, long_, t5, t5, heap);
+  masm_.load(int_, to, {t5, 0, object, ref_shift});
 }
 
 // The MemberName is the linker's last argument. The target's frame simply does not count it.
@@ -221,13 +231,24 @@ void Stubs::pop_member_name(Reg member) {
   masm_.load(int_, member, {frame, -int32_t{sizeof(Slot)}, member, 3});
 }
 
+void Stubs::load_target(Reg member) {
+  load_linker_field(t1, member, offsetof(LinkerOffsets, method));
+  load_linker_field(t0, t1, offsetof(LinkerOffsets, vmtarget));
+}
+
+void Stubs::find_target_of_handle(Reg handle) {
+  load_linker_field(t1, handle, offsetof(LinkerOffsets, form));
+  load_linker_field(t1, t1, offsetof(LinkerOffsets, vmentry));
+  load_target(t1);
+}
+
+void Stubs::find_target_of_member() {
+  pop_member_name(t1);
+  load_target(t1);
+}
+
 void Stubs::generate_linkers(StubAddresses& addresses) {
   const auto linker = [&](Linker which) -> LowAddress& { return addresses.linkers[static_cast<size_t>(which)]; };
-  const auto enter_member = [&] {  // t1 is the MemberName.
-    load_linker_field(t1, t1, offsetof(LinkerOffsets, method));
-    load_linker_field(t0, t1, offsetof(LinkerOffsets, vmtarget));
-    enter_method();
-  };
   const auto load_receiver = [&](Reg to) {
     masm_.load(int_, to, receiver);
     masm_.branch(Condition::equal, int_, to, 0, null_receiver_);
@@ -240,18 +261,17 @@ void Stubs::generate_linkers(StubAddresses& addresses) {
   });
   linker(Linker::invoke_basic) = entry_stream("invoke_basic", [&] {
     load_receiver(t1);
-    load_linker_field(t1, t1, offsetof(LinkerOffsets, form));
-    load_linker_field(t1, t1, offsetof(LinkerOffsets, vmentry));
-    enter_member();
+    find_target_of_handle(t1);
+    enter_method();
   });
   linker(Linker::link_to_static) = entry_stream("link_to_static", [&] {
-    pop_member_name(t1);
-    enter_member();
+    find_target_of_member();
+    enter_method();
   });
   linker(Linker::link_to_special) = entry_stream("link_to_special", [&] {
     load_receiver(t1);
-    pop_member_name(t1);
-    enter_member();
+    find_target_of_member();
+    enter_method();
   });
   linker(Linker::link_to_virtual) = linker(Linker::link_to_interface) = entry_stream("link_to_virtual", [&] {
     const Label by_selector = masm_.new_label();

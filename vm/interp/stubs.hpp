@@ -47,6 +47,7 @@ struct IntrinsicEntry : LowAllocated {
 // The linkers read these fields, whose offsets are not known until their classes are loaded.
 struct LinkerOffsets {
   uint32_t form, vmentry, method, vmtarget, vmindex;
+  std::atomic<bool> are_known;
 };
 LinkerOffsets& linker_offsets();
 
@@ -88,6 +89,9 @@ class Stubs {
   void return_to_caller(bool has_value);
   // Sets t0 to what the class has for the selector, or else goes to `missed`. Changes t2 and t3.
   void probe_selector_table(Reg klass, Reg selector, Label missed);
+  // Both set t0 to the Method that a linker jumps to, and change t1 and t5. For the second, t0 is the linker.
+  void find_target_of_handle(Reg handle);
+  void find_target_of_member();
 
   Label unwind = masm_.new_label();
   Label call_method = masm_.new_label();  // enter_method(), for paths that are seldom taken.
@@ -101,12 +105,15 @@ class Stubs {
   template <typename Body>
   LowAddress stub(const char* name, Body body);
   template <typename Body>
+  LowAddress codelet_stub(const char* name, Body body);
+  template <typename Body>
   LowAddress entry_stream(const char* name, Body body);
   void generate_selector_miss();
   void generate_trace_stub(TosState state);
   void generate_linkers(StubAddresses& addresses);
   void load_linker_field(Reg to, Reg object, size_t which);
   void pop_member_name(Reg member);
+  void load_target(Reg member);
 
   Label poll_at_label_ = masm_.new_label();
   Label poll_at_entry_ = masm_.new_label();

@@ -88,8 +88,14 @@ enum class CallKind : uint16_t {
   selector,
   linked_static,  // with an appendix
   linked_direct,
+  invoke_basic,  // These two do their linker's work themselves.
+  link_to_static,
   count,
 };
+
+constexpr bool takes_receiver(CallKind kind) {
+  return kind != CallKind::static_ && kind != CallKind::linked_static && kind != CallKind::link_to_static;
+}
 
 class TemplateId {
   static constexpr uint16_t types = 9, conditions = 6, arities = max_operands + 2;

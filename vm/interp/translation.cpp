@@ -9,8 +9,7 @@
 namespace vm {
 namespace {
 
-// A block runs this often before the method is translated again, and twice as often each further time.
-constexpr int32_t first_threshold = 256;
+// Each further one takes twice as many runs of a block.
 constexpr size_t most_streams = 12;
 
 }  // namespace
@@ -33,7 +32,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
   if (streams_.empty() || streams_.back().get() == outdated) {
     const bool is_traced = BytecodeTracer::is_in_scope(method_);
     const bool folds = options().fold && !is_traced;
-    const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams ? first_threshold << streams_.size() : 0;
+    const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams ? options().hot_after << streams_.size() : 0;
     streams_.push_back(encode(translate(method_, {folds, is_traced, threshold})));
     streams_.back()->is_traced = is_traced;
   }

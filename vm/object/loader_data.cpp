@@ -12,6 +12,7 @@ namespace {
 struct Registry {
   std::recursive_mutex mutex;
   std::vector<LoaderData*> all;
+  std::atomic<uint64_t> adopted_classes = 0;
   std::atomic<uint64_t> unloaded_classes = 0;
 };
 
@@ -75,6 +76,8 @@ void LoaderData::unload_unmarked() {
   registry.all.erase(first_dead, registry.all.end());
 }
 
+uint64_t LoaderData::class_count() { return immortal<Registry>().adopted_classes - unloaded_class_count(); }
+
 uint64_t LoaderData::unloaded_class_count() { return immortal<Registry>().unloaded_classes; }
 
 LoaderData::~LoaderData() {
@@ -95,6 +98,7 @@ const Ref* LoaderData::add_root(Handle object) {
 void LoaderData::adopt(Klass* klass) {
   const std::lock_guard lock(mutex_);
   classes_.push_back(klass);
+  immortal<Registry>().adopted_classes++;
 }
 
 std::vector<Klass*> LoaderData::classes() {

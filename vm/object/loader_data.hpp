@@ -25,6 +25,7 @@ class LoaderData {
   static void for_each(const std::function<void(LoaderData&)>& visit);
   // For the collector: frees each that is neither marked nor pinned.
   static void unload_unmarked();
+  static uint64_t class_count();
   static uint64_t unloaded_class_count();
 
   ~LoaderData();

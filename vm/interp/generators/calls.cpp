@@ -1,3 +1,4 @@
+#include "base/techniques.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_id.hpp"
@@ -84,8 +85,8 @@ void call(Codelet& c, TemplateArg arg) {
   c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
   const Reg receiver = count > static_cast<int>(max_operands) ? copy_homes(c, new_frame, frame_word + 2)
                                                               : copy_operands(c, new_frame, count);
-  if (kind >= CallKind::linked_static) pass_appendix(c, new_frame, count);
-  if (kind != CallKind::static_ && kind != CallKind::linked_static) c.check_not_null(receiver);
+  if (kind == CallKind::linked_static || kind == CallKind::linked_direct) pass_appendix(c, new_frame, count);
+  if (takes_receiver(kind)) c.check_not_null(receiver);
 
   const bool dispatches = kind == CallKind::vtable || kind == CallKind::selector;
   c.masm.load(int_, dispatches ? target : method, c.fixed_word(0));
@@ -96,7 +97,13 @@ void call(Codelet& c, TemplateArg arg) {
 
   if (kind == CallKind::vtable) c.masm.load(int_, method, {t6, 0, target});
   if (kind == CallKind::selector) c.stubs.probe_selector_table(t6, target, c.stubs.selector_miss);
-  enter_by_guess(c, frame_word + 1);
+  if (kind == CallKind::invoke_basic) c.stubs.find_target_of_handle(receiver);
+  if (kind == CallKind::link_to_static) c.stubs.find_target_of_member();
+  if (uses(Technique::entry_guess)) {
+    enter_by_guess(c, frame_word + 1);
+  } else {
+    c.stubs.enter_method();
+  }
   c.omit_dispatch();
 }
 

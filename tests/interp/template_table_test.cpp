@@ -1,0 +1,68 @@
+#include "interp/template_table.hpp"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <catch2/catch.hpp>
+#include <csignal>
+
+#include "codegen/code_buffer.hpp"
+#include "interp/codelet.hpp"
+
+namespace vm::test {
+namespace {
+
+// In a child, because a disagreement is fatal.
+bool generates(const Template& row) {
+  const pid_t child = fork();
+  if (child == 0) {
+    std::signal(SIGABRT, [](int) { _exit(1); });
+    close(STDERR_FILENO);
+    CodeBuffer buffer(allocate_low_pages(page_size()));
+    const auto masm = make_macro_assembler(buffer);
+    Stubs stubs(buffer, *masm);
+    Codelet(*masm, stubs, row, row.forms.variant(0)).generate();
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  return status == 0;
+}
+
+TEST_CASE("every bytecode has a Template, and a wide one if it names a local") {
+  for (size_t opcode = 0; opcode < bytecode_count; opcode++) {
+    const auto code = static_cast<Bytecode>(opcode);
+    CAPTURE(info(code).name);
+    CHECK(TemplateTable::get()[code].name == info(code).name);
+    CHECK(TemplateTable::get()[code].generator != nullptr);
+    const bool has_wide_form = info(code).format == OperandFormat::local || info(code).format == OperandFormat::increment;
+    CHECK((TemplateTable::get()[TemplateId::wide(code)].generator != nullptr) == has_wide_form);
+  }
+}
+
+TEST_CASE("generation fails if a generator disagrees with tos_in or tos_out") {
+  Template row = TemplateTable::get()[Bytecode::i2l];
+  CHECK(generates(row));
+  SECTION("in") { row.tos_in = TosState::ftos; }
+  SECTION("out") { row.tos_out = TosState::itos; }
+  CHECK_FALSE(generates(row));
+}
+
+TEST_CASE("a variant's number finds that variant") {
+  for (uint32_t index = 0; index < TemplateId::count; index++) {
+    const Forms& forms = TemplateTable::get()[TemplateId::at(index)].forms;
+    for (uint32_t number = 0; number < forms.variant_count(); number++) REQUIRE(forms.number_of(forms.variant(number)) == number);
+  }
+}
+
+TEST_CASE("the opposite of a branch takes the other way, for NaN too") {
+  const auto opposite_of = [](TemplateId id) { return TemplateTable::get()[id.opposite_branch()].name; };
+  CHECK(opposite_of(Bytecode::ifle) == "ifgt");
+  CHECK(opposite_of(Bytecode::if_icmplt) == "if_icmpge");
+  CHECK(opposite_of(Bytecode::ifnull) == "ifnonnull");
+  CHECK(opposite_of({Fused::compare_double, Condition::less}) == "if_nan_or_double_ge");
+  CHECK(opposite_of({Fused::compare_float_or_nan, Condition::not_equal}) == "if_float_eq");
+}
+
+}  // namespace
+}  // namespace vm::test
