@@ -15,6 +15,7 @@ namespace {
 constexpr size_t chain_length = 32;
 constexpr int64_t laps_in_a_burst = 10'000;
 constexpr int bursts_in_a_sample = 30;
+constexpr int most_samples = 9;
 
 // The interpreter's own dispatch, along a stream of distinct codelets whose last leads back to the first.
 class EmptyChain {
@@ -75,7 +76,7 @@ Samples measure_floor(int repeats) {
   const EmptyChain chain;
   std::vector<double> bursts(bursts_in_a_sample);
   Samples samples;
-  for (int i = 0; i < repeats; i++) {
+  for (int i = 0; i < std::min(repeats, most_samples); i++) {
     for (double& time : bursts) time = chain.time_a_dispatch();
     samples.values.push_back(*std::min_element(bursts.begin(), bursts.end()));
   }
