@@ -1,4 +1,5 @@
 heap_sources = files(
+  'collection_log.cpp',
   'collector.cpp',
   'global_roots.cpp',
   'heap.cpp',

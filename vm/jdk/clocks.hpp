@@ -31,4 +31,6 @@ inline void note_start_time() {
 
 inline int64_t uptime_nanoseconds() { return nano_time() - start_nano_time; }
 
+inline int64_t uptime_milliseconds_at(int64_t time) { return (time - start_nano_time) / nanoseconds_per_millisecond; }
+
 }  // namespace vm

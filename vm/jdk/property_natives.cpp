@@ -54,6 +54,7 @@ std::vector<Property> system_properties() {
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", std::to_string(release)},
+      {"sun.management.compiler", "Codelet Translator"},
       {"jdk.debug", "release"},
   };
   if (!options().boot_class_path.empty()) {

@@ -14,6 +14,7 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
+#include "jdk/mapped_memory_faults.hpp"
 #include "jdk/thread_dump.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
@@ -124,6 +125,7 @@ void prepare_signals() {
     if (handler_of(number) == SIG_DFL) install(number, do_nothing);
   }
   install(SIGQUIT, note_signal);
+  catch_mapped_memory_faults();
   unblock_vm_signals();
 }
 

@@ -16,36 +16,17 @@ namespace {
 
 bool is_parked(JavaStatus status) { return status == JavaStatus::parked || status == JavaStatus::timed_parked; }
 
-// A compiler guards each synchronized block with a handler that stores the exception, loads the lock and releases it.
-bool releases_monitor(const Code& code, uint32_t handler) {
-  uint32_t bci = handler;
-  for (int skipped = 0; skipped < 2 && bci < code.bytes.size(); skipped++) bci += code.at(bci).length();
-  return bci < code.bytes.size() && code.at(bci).code() == Bytecode::monitorexit;
+// `addresses` are those of the recorded frames, the newest first.
+int32_t depth_of_locker(const LockEntry& entry, std::span<const LowAddress> addresses) {
+  if ((entry.flags & LockEntry::from_jni) != 0) return -1;
+  const auto found = std::find(addresses.begin(), addresses.end(), entry.flags & LockEntry::frame_mask);
+  return found != addresses.end() ? static_cast<int32_t>(found - addresses.begin()) : -1;
 }
 
-// The lock stack does not say which frame pushed an entry, so this is read from the shape of the code.
-size_t monitors_held_by(const BacktraceEntry& frame) {
-  const Code& code = frame.method->code();
-  std::unordered_set<uint16_t> blocks;
-  for (size_t i = 0; i < code.handler_count; i++) {
-    const ExceptionHandler handler = code.handler(i);
-    const bool covers = handler.catch_type == 0 && handler.start <= frame.bci && frame.bci < handler.end;
-    if (covers && releases_monitor(code, handler.handler)) blocks.insert(handler.handler);
-  }
-  return blocks.size() + (frame.method->flags().is_synchronized() ? 1 : 0);
-}
-
-std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<const BacktraceEntry> frames, size_t recorded) {
+std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<const LowAddress> addresses) {
   std::vector<HeldMonitor> monitors;
-  size_t depth = frames.size();
-  size_t left_in_frame = 0;
   for (const LockEntry& entry : std::span(thread.locks_begin, thread.locks_top)) {
-    HeldMonitor& monitor = monitors.emplace_back(HeldMonitor{Handle(entry.object), -1});
-    if ((entry.flags & LockEntry::from_jni) != 0) continue;
-    while (left_in_frame == 0 && depth > 0) left_in_frame = monitors_held_by(frames[--depth]);
-    if (left_in_frame == 0) continue;
-    left_in_frame--;
-    if (depth < recorded) monitor.depth = static_cast<int32_t>(depth);
+    monitors.push_back({Handle(entry.object), depth_of_locker(entry, addresses)});
   }
   std::erase_if(monitors, [&](const HeldMonitor& monitor) { return monitor.object.ref() == thread.blocked_on; });
   std::reverse(monitors.begin(), monitors.end());
@@ -53,11 +34,12 @@ std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<const Bac
 }
 
 void record_stack(ThreadSnapshot& snapshot, const Thread& thread, size_t max_frames) {
-  for (FrameIterator frames(thread); !frames.done(); frames.next()) {
+  std::vector<LowAddress> addresses;
+  for (FrameIterator frames(thread); !frames.done() && addresses.size() < max_frames; frames.next()) {
     snapshot.frames.push_back({frames->method, frames->bci()});
+    addresses.push_back(low_address(frames->slots));
   }
-  snapshot.monitors = held_monitors(thread, snapshot.frames, max_frames);
-  snapshot.frames.resize(std::min(snapshot.frames.size(), max_frames));
+  snapshot.monitors = held_monitors(thread, addresses);
   for (const BacktraceEntry& frame : snapshot.frames)
     HandleArea::current().push(frame.method->holder()->mirror().ref());
 }
@@ -95,6 +77,8 @@ class Photographer {
                             &thread != &Thread::current();
     snapshot.blocked_count = thread.blocked_count;
     snapshot.waited_count = thread.waited_count;
+    snapshot.blocked_time = thread.blocked_time.total();
+    snapshot.waited_time = thread.waited_time.total();
     if (is_parked(snapshot.status)) {
       snapshot.blocker = snapshot.object.get_ref(known::thread_park_blocker);
       if (snapshot.blocker && snapshot.blocker.klass()->is_subtype_of(synchronizer_class_)) {

@@ -25,6 +25,8 @@ struct ThreadSnapshot {
   bool is_in_native;
   uint64_t blocked_count;
   uint64_t waited_count;
+  WaitTime::Clock::duration blocked_time;
+  WaitTime::Clock::duration waited_time;
   Handle blocker;  // The monitor it wants or waits on, or what it is parked for.
   Handle blocker_owner;
   std::vector<BacktraceEntry> frames;

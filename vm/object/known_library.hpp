@@ -48,6 +48,7 @@ inline constinit KnownField synchronizer_owner{OwnableSynchronizer, "exclusiveOw
 
 inline constinit KnownMethod print_stack_trace{Throwable, "printStackTrace", "()V"};
 inline constinit KnownClass StringIndexOutOfBoundsException{"java/lang/StringIndexOutOfBoundsException"};
+inline constinit KnownClass IllegalAccessException{"java/lang/IllegalAccessException"};
 inline constinit KnownClass ThreadDeath{"java/lang/ThreadDeath"};
 
 inline constinit KnownClass AssertionDirectives{"java/lang/AssertionStatusDirectives"};
@@ -81,6 +82,15 @@ inline constinit KnownClass MemoryPoolBean{"java/lang/management/MemoryPoolMXBea
 inline constinit KnownClass MemoryManagerBean{"java/lang/management/MemoryManagerMXBean"};
 inline constinit KnownClass MemoryUsage{"java/lang/management/MemoryUsage"};
 inline constinit KnownMethod memory_usage_constructor{MemoryUsage, "<init>", "(JJJJ)V"};
+inline constinit KnownClass Sensor{"sun/management/Sensor"};
+inline constinit KnownMethod sensor_trigger{Sensor, "trigger", "(ILjava/lang/management/MemoryUsage;)V"};
+inline constinit KnownMethod sensor_clear{Sensor, "clear", "()V"};
+inline constinit KnownClass CollectorBean{"com/sun/management/internal/GarbageCollectorExtImpl"};
+inline constinit KnownMethod create_extended_collector_bean{CollectorBean, "createGarbageCollector", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/management/GarbageCollectorMXBean;"};
+inline constinit KnownMethod gc_info_builder{CollectorBean, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;"};
+inline constinit KnownMethod create_gc_notification{CollectorBean, "createGCNotification", "(JLjava/lang/String;Ljava/lang/String;Ljava/lang/String;Lcom/sun/management/GcInfo;)V"};
+inline constinit KnownClass GcInfo{"com/sun/management/GcInfo"};
+inline constinit KnownMethod gc_info_constructor{GcInfo, "<init>", "(Lcom/sun/management/internal/GcInfoBuilder;JJJ[Ljava/lang/management/MemoryUsage;[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V"};
 inline constinit KnownClass ThreadInfo{"java/lang/management/ThreadInfo"};
 inline constinit KnownMethod thread_info_constructor{ThreadInfo, "<init>", "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V"};
 // clang-format on

@@ -20,8 +20,18 @@ struct Flag {
   size_t (*value)();
 };
 
-constexpr std::array<Flag, 5> readable_flags = {{
+size_t off() { return 0; }
+
+constexpr std::array<Flag, 13> readable_flags = {{
     {"MaxHeapSize", FlagRecord::Type::integer, [] { return heap_statistics().whole.max; }},
+    {"InitialHeapSize", FlagRecord::Type::integer, [] { return options().initial_heap; }},
+    {"UseSerialGC", FlagRecord::Type::boolean, off},
+    {"UseParallelGC", FlagRecord::Type::boolean, off},
+    {"UseG1GC", FlagRecord::Type::boolean, off},
+    {"UseZGC", FlagRecord::Type::boolean, off},
+    {"UseShenandoahGC", FlagRecord::Type::boolean, off},
+    {"HeapDumpOnOutOfMemoryError", FlagRecord::Type::boolean, off},
+    {"DisableExplicitGC", FlagRecord::Type::boolean, off},
     {"ThreadStackSize", FlagRecord::Type::integer, [] { return options().stack_size / kilobyte; }},
     {"ObjectAlignmentInBytes", FlagRecord::Type::integer, [] { return object_alignment; }},
     {"UseCompressedOops", FlagRecord::Type::boolean, []() -> size_t { return sizeof(Ref) < sizeof(void*); }},

@@ -6,7 +6,7 @@
 #include <atomic>
 
 #include "base/format.hpp"
-#include "base/options.hpp"
+#include "heap/roots.hpp"
 #include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
@@ -38,12 +38,16 @@ Result refuse(JNIEnv*, Parameters...) {
 jint version(JNIEnv*) { return interface_version; }
 
 jint optional_support(JNIEnv*, uint32_t* bits) {
+  constexpr uint32_t memory_thresholds = 1 << 0;
+  constexpr uint32_t compile_time = 1 << 1;
+  constexpr uint32_t contention_timing = 1 << 2;
   constexpr uint32_t own_cpu_time = 1 << 3;
   constexpr uint32_t others_cpu_time = 1 << 4;
   constexpr uint32_t monitor_usage = 1 << 5;
   constexpr uint32_t synchronizer_usage = 1 << 6;
   constexpr uint32_t allocated_memory = 1 << 7;
-  *bits = own_cpu_time | others_cpu_time | monitor_usage | synchronizer_usage | allocated_memory;
+  *bits = memory_thresholds | compile_time | contention_timing | own_cpu_time | others_cpu_time | monitor_usage |
+          synchronizer_usage | allocated_memory;
   return JNI_OK;
 }
 
@@ -56,6 +60,7 @@ int64_t value_of(Handle bean, LongAttribute attribute) {
     case LongAttribute::threads_peak: return thread_counts().peak;
     case LongAttribute::threads_daemon: return thread_counts().daemons;
     case LongAttribute::start_time: return start_epoch_milliseconds;
+    case LongAttribute::compile_time: return 0;  // No method is compiled to machine code.
     case LongAttribute::collection_time:
       return static_cast<int64_t>(totals_of_collector(bean).nanoseconds) / nanoseconds_per_millisecond;
     case LongAttribute::collection_count: return static_cast<int64_t>(totals_of_collector(bean).count);
@@ -83,12 +88,24 @@ jint long_attributes(JNIEnv* env, jobject bean, const LongAttribute* attributes,
 
 jboolean get_switch(JNIEnv*, Switch which) {
   switch (which) {
-    case Switch::verbose_gc: return options().verbose_gc;
+    case Switch::verbose_gc: return is_verbose_gc;
     case Switch::verbose_class: return is_verbose_class();
+    case Switch::contention_timing: return WaitTime::is_measured;
     case Switch::cpu_time: return measures_cpu_time;
     case Switch::allocated_memory: return measures_allocation;
     default: return JNI_FALSE;
   }
+}
+
+// The times count from when it was last turned on.
+void set_contention_timing(bool on) {
+  stop_the_world([on] {
+    WaitTime::is_measured = on;
+    Thread::for_each([](Thread& thread) {
+      thread.blocked_time.reset();
+      thread.waited_time.reset();
+    });
+  });
 }
 
 // Returns the earlier setting.
@@ -97,8 +114,8 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
   if (was_on == on) return was_on;
   in_vm([&] {
     switch (which) {
-      case Switch::verbose_gc: throw_unsupported("changing -verbose:gc while it runs");
-      case Switch::contention_timing: throw_unsupported("timing contention");
+      case Switch::verbose_gc: is_verbose_gc = on; break;
+      case Switch::contention_timing: set_contention_timing(on); break;
       case Switch::verbose_class: set_verbose_class(on); break;
       case Switch::cpu_time: measures_cpu_time = on; break;
       case Switch::allocated_memory: measures_allocation = on; break;
@@ -110,7 +127,7 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
 jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
   switch (statistic) {
     case Statistic::peak_thread_count: reset_peak_thread_count(); return JNI_TRUE;
-    case Statistic::peak_pool_usage: in_vm([&] { reset_peak_usage(handle_of(subject.l)); }); return JNI_TRUE;
+    case Statistic::peak_pool_usage: in_vm([&] { reset_peak_usage(generation_of_pool(handle_of(subject.l))); }); return JNI_TRUE;
   }
   return JNI_FALSE;
 }
@@ -125,11 +142,9 @@ ManagementTable make_table() {
   table.set_switch = set_switch;
   table.reset_statistic = reset_statistic;
   add_memory_functions(table);
+  add_notice_functions(table);
   add_thread_functions(table);
   add_flag_functions(table);
-  table.set_pool_sensor = refuse<"memory thresholds">;
-  table.set_pool_threshold = refuse<"memory thresholds">;
-  table.enable_collection_notices = refuse<"notifications of collections">;
   table.dump_heap = refuse<"heap dumps">;
   table.commands = refuse<"diagnostic commands">;
   table.command_info = refuse<"diagnostic commands">;

@@ -15,6 +15,7 @@ enum class LongAttribute : jint {
   threads_peak = 5,
   threads_daemon = 6,
   start_time = 7,
+  compile_time = 8,
   collection_time = 9,
   collection_count = 10,
   uptime = 11,
@@ -47,6 +48,19 @@ struct CollectorAttribute {
   const char* description;
 };
 
+enum class ThresholdKind : jint { usage_high = 901, usage_low, collection_high, collection_low };
+
+struct CollectionAnswer {
+  jlong number;  // 0 if there has been no collection.
+  jlong start_milliseconds;
+  jlong end_milliseconds;
+  jobjectArray usage_before;
+  jobjectArray usage_after;
+  jint attribute_capacity;
+  jvalue* attributes;
+  jint attribute_count;
+};
+
 struct ManagementTable {
   void* reserved[2];
   jint (*version)(JNIEnv*);
@@ -69,11 +83,11 @@ struct ManagementTable {
   jint (*flags)(JNIEnv*, jobjectArray names, FlagRecord* records, jint count);
   jint (*internal_thread_times)(JNIEnv*, jobjectArray names, jlongArray times);
   jboolean (*reset_statistic)(JNIEnv*, jvalue subject, Statistic);
-  void (*set_pool_sensor)(JNIEnv*, jobject pool, jint kind, jobject sensor);
-  jlong (*set_pool_threshold)(JNIEnv*, jobject pool, jint kind, jlong threshold);
+  void (*set_pool_sensor)(JNIEnv*, jobject pool, ThresholdKind, jobject sensor);
+  jlong (*set_pool_threshold)(JNIEnv*, jobject pool, ThresholdKind, jlong threshold);
   jobject (*pool_usage_after_collection)(JNIEnv*, jobject pool);
   jint (*collector_attributes)(JNIEnv*, jobject manager, CollectorAttribute* attributes, jint count);
-  void (*last_collection)(JNIEnv*, jobject manager, jlong* record);  // The record starts with the collection's number.
+  void (*last_collection)(JNIEnv*, jobject manager, CollectionAnswer* answer);
   jlong (*cpu_time)(JNIEnv*, jlong id, jboolean with_system);
   void (*cpu_times)(JNIEnv*, jlongArray ids, jlongArray times, jboolean with_system);
   jint (*dump_heap)(JNIEnv*, jstring path, jboolean only_live);
@@ -90,6 +104,7 @@ struct ManagementTable {
 };
 
 void add_memory_functions(ManagementTable& table);
+void add_notice_functions(ManagementTable& table);
 void add_thread_functions(ManagementTable& table);
 void add_flag_functions(ManagementTable& table);
 

@@ -4,22 +4,19 @@
 #include <malloc.h>
 
 #include <array>
-#include <mutex>
 
-#include "base/immortal.hpp"
 #include "heap/roots.hpp"
 #include "jdk/array_building.hpp"
+#include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
+#include "loader/loading.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
 namespace {
-
-// Indexes both the pools and the collectors. A collection of the old space collects the young one too.
-enum Generation : size_t { young, old };
 
 constexpr int64_t undefined = -1;
 
@@ -36,48 +33,24 @@ Handle bean_at(std::atomic<Ref*>& root, const auto& create) {
   return Handle::of_cell(root);
 }
 
-// An undefined threshold tells the library that the pool has none.
-Handle pool_bean(Generation generation) {
-  return bean_at(pool_roots[generation], [&] {
-    const Handle name = new_string(generation == young ? "Young Gen" : "Old Gen");
-    return call_java(known::create_pool_bean, {name, true, undefined, undefined});
-  });
-}
-
-Handle collector_bean(Generation generation) {
-  return bean_at(collector_roots[generation], [&] {
-    const Handle name = new_string(generation == young ? "Young Copying" : "Full Compacting");
-    return call_java(known::create_collector_bean, {name, Handle()});
+// An undefined threshold tells the library that the pool has none: the young space is meant to fill up.
+Handle pool_bean(Generation space) {
+  return bean_at(pool_roots[space], [&] {
+    constexpr int64_t not_yet_set = 0;
+    const bool is_young = space == young_generation;
+    const Handle name = new_string(is_young ? "Young Gen" : "Old Gen");
+    return call_java(known::create_pool_bean, {name, true, is_young ? undefined : not_yet_set, not_yet_set});
   });
 }
 
 Generation generation_of(Handle bean, const BeanRoots& roots) {
-  return Handle::of_cell(roots[young]) == bean ? young : old;
+  return Handle::of_cell(roots[young_generation]) == bean ? young_generation : old_generation;
 }
 
-SpaceUsage usage_of(Generation generation) {
+SpaceUsage usage_of(Generation space) {
   const HeapStatistics statistics = heap_statistics();
-  return generation == young ? statistics.young : statistics.old;
+  return space == young_generation ? statistics.young : statistics.old;
 }
-
-// The highest that any bean has seen, since the heap keeps no record.
-class Peaks {
- public:
-  SpaceUsage note(Generation generation, SpaceUsage usage) {
-    const std::lock_guard lock(mutex_);
-    if (usage.used >= peaks_[generation].used) peaks_[generation] = usage;
-    return peaks_[generation];
-  }
-
-  void reset(Generation generation) {
-    const std::lock_guard lock(mutex_);
-    peaks_[generation] = {};
-  }
-
- private:
-  std::mutex mutex_;
-  std::array<SpaceUsage, 2> peaks_{};
-};
 
 // The library insists that used <= committed <= max.
 Handle new_usage(size_t used, size_t committed, int64_t max) {
@@ -86,14 +59,13 @@ Handle new_usage(size_t used, size_t committed, int64_t max) {
                                                      max == undefined ? undefined : std::max(max, backed)});
 }
 
-Handle new_usage(SpaceUsage usage) { return new_usage(usage.used, usage.committed, static_cast<int64_t>(usage.max)); }
-
 // For null, all.
 jobject pools(JNIEnv*, jobject collector) {
   return in_vm([&] {
-    std::vector<Handle> beans{pool_bean(young)};
-    if (collector == nullptr || generation_of(handle_of(collector), collector_roots) == old)
-      beans.push_back(pool_bean(old));
+    std::vector<Handle> beans{pool_bean(young_generation)};
+    if (collector == nullptr || generation_of_collector(handle_of(collector)) == old_generation) {
+      beans.push_back(pool_bean(old_generation));
+    }
     return new_array_with(known::MemoryPoolBean, beans);
   });
 }
@@ -101,39 +73,48 @@ jobject pools(JNIEnv*, jobject collector) {
 jobject managers(JNIEnv*, jobject pool) {
   return in_vm([&] {
     std::vector<Handle> beans;
-    if (pool == nullptr || generation_of(handle_of(pool), pool_roots) == young) beans.push_back(collector_bean(young));
-    beans.push_back(collector_bean(old));
+    if (pool == nullptr || generation_of_pool(handle_of(pool)) == young_generation) {
+      beans.push_back(collector_bean(young_generation));
+    }
+    beans.push_back(collector_bean(old_generation));
     return new_array_with(known::MemoryManagerBean, beans);
   });
 }
 
 jobject pool_usage(JNIEnv*, jobject pool) {
   return in_vm([&] {
-    const Generation generation = generation_of(handle_of(pool), pool_roots);
-    const SpaceUsage usage = usage_of(generation);
-    immortal<Peaks>().note(generation, usage);
-    return new_usage(usage);
+    const Generation space = generation_of_pool(handle_of(pool));
+    const SpaceUsage usage = usage_of(space);
+    peak_usage(space, usage);
+    return new_memory_usage(usage);
   });
 }
 
 jobject peak_pool_usage(JNIEnv*, jobject pool) {
   return in_vm([&] {
-    const Generation generation = generation_of(handle_of(pool), pool_roots);
-    return new_usage(immortal<Peaks>().note(generation, usage_of(generation)));
+    const Generation space = generation_of_pool(handle_of(pool));
+    return new_memory_usage(peak_usage(space, usage_of(space)));
   });
 }
 
 // Outside the heap, what counts is the C library's arenas, where classes and their tables are.
 jobject memory_usage(JNIEnv*, jboolean of_heap) {
   return in_vm([&] {
-    if (of_heap) return new_usage(heap_statistics().whole);
+    if (of_heap) return new_memory_usage(heap_statistics().whole);
     const struct mallinfo2 native = mallinfo2();
     return new_usage(native.uordblks + native.hblkhd, native.arena + native.hblkhd, undefined);
   });
 }
 
-// Null is how MemoryPoolMXBean says that a pool does not record it.
-jobject pool_usage_after_collection(JNIEnv*, jobject) { return nullptr; }
+jobject pool_usage_after_collection(JNIEnv*, jobject pool) {
+  return in_vm([&] {
+    const Generation space = generation_of_pool(handle_of(pool));
+    std::optional<CollectionRecord> last = last_collection_of(old_generation);
+    const std::optional<CollectionRecord> own = last_collection_of(space);
+    if (own && (!last || own->end > last->end)) last = own;
+    return new_memory_usage(last ? last->after[space] : SpaceUsage{0, 0, usage_of(space).max});
+  });
+}
 
 // The library refuses a collector that has no attribute of its own.
 jint collector_attributes(JNIEnv*, jobject, CollectorAttribute* attributes, jint count) {
@@ -142,17 +123,52 @@ jint collector_attributes(JNIEnv*, jobject, CollectorAttribute* attributes, jint
   return 1;
 }
 
-// Number 0 makes getLastGcInfo null, which says that no information is available.
-void last_collection(JNIEnv*, jobject, jlong* record) { *record = 0; }
+void last_collection(JNIEnv*, jobject collector, CollectionAnswer* answer) {
+  answer->number = 0;
+  in_vm([&] {
+    const std::optional<CollectionRecord> last = last_collection_of(generation_of_collector(handle_of(collector)));
+    if (!last) return;
+    fill_usages(handle_of(answer->usage_before), last->before);
+    fill_usages(handle_of(answer->usage_after), last->after);
+    answer->number = static_cast<jlong>(last->number);
+    answer->start_milliseconds = uptime_milliseconds_at(last->start);
+    answer->end_milliseconds = uptime_milliseconds_at(last->end);
+    answer->attribute_count = 1;
+    if (answer->attribute_capacity > 0) answer->attributes[0].i = collector_thread_count;
+  });
+}
 
 }  // namespace
 
-CollectorTotals totals_of_collector(Handle bean) {
-  const HeapStatistics statistics = heap_statistics();
-  return generation_of(bean, collector_roots) == young ? statistics.young_collections : statistics.full_collections;
+const char* collector_name(Generation collector) {
+  return collector == young_generation ? "Young Copying" : "Full Compacting";
 }
 
-void reset_peak_usage(Handle pool_bean) { immortal<Peaks>().reset(generation_of(pool_bean, pool_roots)); }
+// The bean that has getLastGcInfo and listeners is in jdk.management, which a runtime may lack.
+Handle collector_bean(Generation collector) {
+  return bean_at(collector_roots[collector], [&] {
+    const bool is_extended = find_boot_class(Symbol::of(known::CollectorBean.name())) != nullptr;
+    Method* create = is_extended ? known::create_extended_collector_bean : known::create_collector_bean;
+    return call_java(create, {new_string(collector_name(collector)), Handle()});
+  });
+}
+
+Generation generation_of_collector(Handle bean) { return generation_of(bean, collector_roots); }
+
+Generation generation_of_pool(Handle bean) { return generation_of(bean, pool_roots); }
+
+CollectorTotals totals_of_collector(Handle bean) {
+  const HeapStatistics statistics = heap_statistics();
+  return generation_of_collector(bean) == young_generation ? statistics.young_collections : statistics.full_collections;
+}
+
+Handle new_memory_usage(SpaceUsage usage) {
+  return new_usage(usage.used, usage.committed, static_cast<int64_t>(usage.max));
+}
+
+void fill_usages(Handle array, const GenerationUsage& usages) {
+  for (size_t space = 0; space < usages.size(); space++) array.set_element(space, new_memory_usage(usages[space]));
+}
 
 void add_memory_functions(ManagementTable& table) {
   table.pools = pools;

@@ -1,12 +1,20 @@
 #pragma once
 
-#include "heap/heap.hpp"
+#include "heap/collection_log.hpp"
 #include "object/handle.hpp"
 
 namespace vm {
 
-// Of the collector that a GarbageCollectorMXBean stands for.
+inline constexpr int32_t collector_thread_count = 1;
+
+const char* collector_name(Generation collector);
+Handle collector_bean(Generation collector);
+Generation generation_of_collector(Handle bean);
+Generation generation_of_pool(Handle bean);
 CollectorTotals totals_of_collector(Handle bean);
-void reset_peak_usage(Handle pool_bean);
+
+Handle new_memory_usage(SpaceUsage usage);
+// `array` is a MemoryUsage[] with an element for each pool.
+void fill_usages(Handle array, const GenerationUsage& usages);
 
 }  // namespace vm

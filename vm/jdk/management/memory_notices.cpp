@@ -1,0 +1,161 @@
+// Memory thresholds and notifications of collections. A thread that starts with the first of them delivers both.
+#include <atomic>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include "base/immortal.hpp"
+#include "heap/roots.hpp"
+#include "jdk/clocks.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/java_threads.hpp"
+#include "jdk/management/interface.hpp"
+#include "jdk/management/memory.hpp"
+#include "loader/boxing.hpp"
+#include "object/known_library.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/objects.hpp"
+#include "runtime/strings.hpp"
+
+namespace vm {
+namespace {
+
+// Large objects enter the old space between collections, so its usage is also looked at this often.
+constexpr int64_t milliseconds_between_checks = 100;
+
+struct Threshold {
+  bool is_reached_by(SpaceUsage usage) const {
+    const int64_t limit = bytes;
+    return limit != 0 && static_cast<int64_t>(usage.used) >= limit;
+  }
+
+  std::atomic<Ref*> sensor = nullptr;
+  std::atomic<int64_t> bytes = 0;  // 0 is none.
+  bool is_exceeded = false;        // Used by the delivering thread alone.
+};
+
+struct Notices {
+  Threshold of_old_usage;
+  std::array<Threshold, 2> after_collection;
+  std::array<std::atomic<bool>, 2> has_listeners{};
+  std::atomic<bool> has_thread = false;
+  Event work;
+};
+
+// A threshold of usage sounds once as it is crossed; one of collections sounds after each that leaves too much.
+enum class Sounding : bool { once, each_time };
+
+void check(Threshold& threshold, SpaceUsage usage, Sounding sounding) {
+  const bool is_exceeded = threshold.is_reached_by(usage);
+  const bool was_exceeded = std::exchange(threshold.is_exceeded, is_exceeded);
+  if (is_exceeded && (!was_exceeded || sounding == Sounding::each_time)) {
+    call_java(known::sensor_trigger, {Handle::of_cell(threshold.sensor), 1, new_memory_usage(usage)});
+  } else if (was_exceeded && !is_exceeded) {
+    call_java(known::sensor_clear, {Handle::of_cell(threshold.sensor)});
+  }
+}
+
+void notify_listeners(const CollectionRecord& record) {
+  const Handle bean = collector_bean(record.collector);
+  const Handle builder = call_java(known::gc_info_builder, {bean}).handle();
+  const Handle before = new_array_of(known::MemoryUsage, 2);
+  const Handle after = new_array_of(known::MemoryUsage, 2);
+  fill_usages(before, record.before);
+  fill_usages(after, record.after);
+  const Handle attributes = new_array_of(known::Object, 1);
+  attributes.set_element(0, box(BasicType::int_, collector_thread_count));
+  const Handle details =
+      construct(known::gc_info_constructor, {builder, record.number, uptime_milliseconds_at(record.start),
+                                             uptime_milliseconds_at(record.end), before, after, attributes});
+  call_virtual(known::create_gc_notification,
+               {bean, epoch_milliseconds(), new_string(collector_name(record.collector)),
+                new_string(record.collector == young_generation ? "end of minor GC" : "end of major GC"),
+                new_string(record.was_requested ? "System.gc()" : "Allocation Failure"), details});
+}
+
+// What a listener throws is dropped, so that the others still hear.
+void attempt(const auto& delivery) {
+  in_vm(delivery);
+  Thread::current().pending_exception = Ref::null;
+}
+
+void deliver_notices(Notices& notices) {
+  for (const CollectionRecord& record : take_queued_collections()) {
+    if (notices.has_listeners[record.collector]) attempt([&] { notify_listeners(record); });
+    // A record may be older than the last check, so it can raise the alarm but not end it.
+    if (const SpaceUsage usage = record.before[old_generation]; notices.of_old_usage.is_reached_by(usage)) {
+      attempt([&] { check(notices.of_old_usage, usage, Sounding::once); });
+    }
+    for (size_t space = young_generation; space <= record.collector; space++) {
+      attempt([&] { check(notices.after_collection[space], record.after[space], Sounding::each_time); });
+    }
+  }
+  attempt([&] { check(notices.of_old_usage, heap_statistics().old, Sounding::once); });
+}
+
+void run_notification_thread() {
+  auto& notices = immortal<Notices>();
+  if (!attach_current_thread({.name = "Notification Thread", .group = system_thread_group(), .is_daemon = true})) {
+    notices.has_thread = false;
+    return;
+  }
+  const RunningScope running;
+  for (;;) {
+    deliver_notices(notices);
+    const bool watches_usage = notices.of_old_usage.bytes != 0;
+    notices.work.wait(watches_usage ? deadline_after(milliseconds_between_checks, std::chrono::milliseconds(1))
+                                    : Deadline());
+  }
+}
+
+void wake_notification_thread() { immortal<Notices>().work.signal(); }
+
+void start_delivering() {
+  auto& notices = immortal<Notices>();
+  follow_collections(wake_notification_thread);
+  wake_notification_thread();
+  if (notices.has_thread.exchange(true)) return;
+  try {
+    std::thread(run_notification_thread).detach();
+  } catch (const std::system_error&) {
+    notices.has_thread = false;
+    throw_out_of_memory("unable to create the thread for memory notifications");
+  }
+}
+
+Threshold& threshold_of(jobject pool, ThresholdKind kind) {
+  auto& notices = immortal<Notices>();
+  if (kind == ThresholdKind::usage_high || kind == ThresholdKind::usage_low) return notices.of_old_usage;
+  return notices.after_collection[generation_of_pool(handle_of(pool))];
+}
+
+// The library sets each sensor once, before the threshold.
+void set_pool_sensor(JNIEnv*, jobject pool, ThresholdKind kind, jobject sensor) {
+  in_vm([&] { threshold_of(pool, kind).sensor = new_global_root(handle_of(sensor)); });
+}
+
+// Returns the earlier value. The library sets the high and the low mark alike, so one number serves for both.
+jlong set_pool_threshold(JNIEnv*, jobject pool, ThresholdKind kind, jlong bytes) {
+  return in_vm([&] {
+    const int64_t earlier = threshold_of(pool, kind).bytes.exchange(bytes);
+    if (bytes != 0) start_delivering();
+    return earlier;
+  });
+}
+
+void enable_collection_notices(JNIEnv*, jobject collector, jboolean on) {
+  in_vm([&] {
+    immortal<Notices>().has_listeners[generation_of_collector(handle_of(collector))] = on != 0;
+    if (on) start_delivering();
+  });
+}
+
+}  // namespace
+
+void add_notice_functions(ManagementTable& table) {
+  table.set_pool_sensor = set_pool_sensor;
+  table.set_pool_threshold = set_pool_threshold;
+  table.enable_collection_notices = enable_collection_notices;
+}
+
+}  // namespace vm

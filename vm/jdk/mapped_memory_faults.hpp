@@ -1,0 +1,8 @@
+#pragma once
+
+namespace vm {
+
+// Makes an Unsafe access to a mapped file that has been cut short throw InternalError.
+void catch_mapped_memory_faults();
+
+}  // namespace vm
