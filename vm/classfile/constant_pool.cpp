@@ -25,7 +25,14 @@ uint64_t ConstantPool::bits(uint16_t index) const {
   return tag(index) == Tag::long_ || tag(index) == Tag::double_ ? first << 32 | load_u4(body(index) + 4) : first;
 }
 
-Symbol ConstantPool::class_name(uint16_t index) const { return symbol(first_word(index)); }
+Symbol ConstantPool::class_name(uint16_t index) const {
+  return index == renamed_index_ ? new_name_ : symbol(first_word(index));
+}
+
+void ConstantPool::rename_class(uint16_t index, Symbol name) {
+  renamed_index_ = index;
+  new_name_ = name;
+}
 
 std::string_view ConstantPool::string(uint16_t index) const { return text(first_word(index)); }
 

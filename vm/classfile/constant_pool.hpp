@@ -68,6 +68,9 @@ class ConstantPool {
   NameAndType name_and_type(uint16_t index) const;
   uint16_t bootstrap_index(uint16_t dynamic_index) const;
 
+  // For one entry only. Descriptors, and other entries that share its text, keep the old name.
+  void rename_class(uint16_t index, Symbol name);
+
   // The two halves of an entry that holds indices, whatever they lead to.
   uint16_t first_word(uint16_t index) const { return load_u2(body(index)); }
   uint16_t second_word(uint16_t index) const { return load_u2(body(index) + 2); }
@@ -80,6 +83,8 @@ class ConstantPool {
   const uint8_t* bytes_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.
   mutable std::vector<Symbol> symbols_;
+  uint16_t renamed_index_ = 0;
+  Symbol new_name_;
 };
 
 }  // namespace vm

@@ -5,7 +5,6 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "base/format.hpp"
 #include "base/immortal.hpp"
 #include "base/options.hpp"
 #include "base/runtime_image.hpp"
@@ -47,6 +46,13 @@ struct BootSources {
   std::unordered_map<Symbol, std::string> package_paths;
 };
 
+// A package that was made at run time, such as a proxy's, has none.
+std::optional<std::string> source_of_package(Symbol package) {
+  const ModuleRecord& module = module_of_package(LoaderData::boot(), package);
+  if (!module.is_named()) return immortal<BootSources>().path_of_package(package);
+  return module.location ? std::optional(std::string(module.location.view())) : std::nullopt;
+}
+
 }  // namespace
 
 void open_boot_sources() { immortal<BootSources>(); }
@@ -69,20 +75,18 @@ std::optional<FoundClass> read_boot_class(Symbol name) {
 
 std::vector<Symbol> boot_packages() {
   std::vector<Symbol> packages;
-  std::unordered_set<Symbol> seen;
+  std::unordered_set<Symbol> seen{Symbol::of("")};
   for (const Klass* klass : LoaderData::boot().classes()) {
-    if (!klass->package().view().empty() && seen.insert(klass->package()).second) packages.push_back(klass->package());
+    if (seen.insert(klass->package()).second) packages.push_back(klass->package());
   }
+  std::erase_if(packages, [](Symbol package) { return !source_of_package(package); });
   return packages;
 }
 
 std::optional<std::string> boot_package_location(Symbol package) {
-  const ModuleRecord& module = module_of_package(LoaderData::boot(), package);
-  if (!module.is_named()) return immortal<BootSources>().path_of_package(package);
   const std::vector<Klass*> classes = LoaderData::boot().classes();
   const auto is_in_package = [&](const Klass* klass) { return klass->package() == package; };
-  if (std::none_of(classes.begin(), classes.end(), is_in_package)) return std::nullopt;
-  return module.location ? std::string(module.location.view()) : format("jrt:/{}", module.name.view());
+  return std::any_of(classes.begin(), classes.end(), is_in_package) ? source_of_package(package) : std::nullopt;
 }
 
 }  // namespace vm

@@ -54,6 +54,13 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
   }
 }
 
+// Only this_class names a hidden class: in a descriptor, the same text is whatever the loader finds. So that the
+// verifier cannot take one for the other, that entry gets a name which no class file can spell.
+void hide_name(ClassFile& file) {
+  file.name = Symbol::of(format("{}.hidden", file.name.view()));
+  file.pool.rename_class(file.this_index, file.name);
+}
+
 // Everything that can fail, short of running out of memory, comes before there is a Klass.
 ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) {
   ClassDefinition definition;
@@ -72,6 +79,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   }
   definition.name =
       is_hidden ? Symbol::of(format("{}+0x{:016x}", file.name.view(), ++hidden_classes_named)) : file.name;
+  if (is_hidden) hide_name(file);
   definition.is_hidden = is_hidden;
   definition.honours_vm_annotations = is_privileged(loader);
   definition.is_from_jdk = source.is_from_jdk;

@@ -49,6 +49,18 @@ std::string quoted_method(const Klass* klass, Symbol name, Symbol descriptor) {
   return format("'{} {}.{}({})'", source_name_of_descriptor(result), klass->external_name(), name.view(), parameters);
 }
 
+// A constructor that only a superclass has is worded apart.
+std::string missing_method_message(const MemberReference& reference) {
+  std::string method = quoted_method(reference.named, reference.name, reference.descriptor);
+  if (reference.name != "<init>"_symbol) return method;
+  const std::string holder = reference.named->external_name();
+  for (const Klass* super = reference.named->super(); super != nullptr; super = super->super()) {
+    if (super->find_method(reference.name, reference.descriptor) == nullptr) continue;
+    return format("{}: method {} not found", holder, method.erase(method.find(' ') + 1, holder.size() + 1));
+  }
+  return method;
+}
+
 Field* resolve_field_reference(const MemberReference& reference, Effort effort) {
   Klass* from = reference.from;
   Field* field = lookup_field(reference.named, reference.name, reference.descriptor);
@@ -75,8 +87,7 @@ Method* resolve_method_reference(const MemberReference& reference, bool expects_
   Method* method = find_polymorphic_method(named, reference.name);
   if (method == nullptr) method = lookup_method(named, reference.name, reference.descriptor);
   if (method == nullptr) {
-    return fail(effort, known::NoSuchMethodError,
-                [&] { return quoted_method(named, reference.name, reference.descriptor); });
+    return fail(effort, known::NoSuchMethodError, [&] { return missing_method_message(reference); });
   }
   if (from == nullptr) return method;
   const bool is_array_clone = named->is_array() && reference.name == "clone"_symbol;

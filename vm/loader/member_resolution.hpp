@@ -25,5 +25,6 @@ std::optional<CallTarget> link_call(Bytecode code, Klass* from, Klass* named, Me
 
 // "'void a.B.f(int)'", for a method that may not exist.
 std::string quoted_method(const Klass* klass, Symbol name, Symbol descriptor);
+std::string missing_method_message(const MemberReference& reference);
 
 }  // namespace vm

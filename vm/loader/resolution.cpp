@@ -14,9 +14,7 @@ namespace vm {
 namespace {
 
 // This is the only way to name a hidden class.
-bool names_itself(const Klass* klass, Symbol name) {
-  return name == klass->file().pool.class_name(klass->file().this_index);
-}
+bool names_itself(const Klass* klass, Symbol name) { return name == klass->file().name; }
 
 Klass* named_class(Klass* from, uint16_t member_index, Effort effort) {
   const uint16_t index = from->file().pool.class_index(member_index);
@@ -72,7 +70,13 @@ std::optional<CallTarget> link_invoke(Method* from, uint32_t bci, Effort effort)
 
   Klass* klass = from->holder();
   const bool expects_interface = klass->file().pool.tag(index) == Tag::interface_method_ref;
-  Method* method = member_at<Method>(klass, index, effort, [&](const MemberReference& reference) {
+  Method* method = member_at<Method>(klass, index, effort, [&](const MemberReference& reference) -> Method* {
+    if (instruction.code() == Bytecode::invokestatic && reference.named->is_interface() != expects_interface) {
+      return fail(effort, known::IncompatibleClassChangeError, [&] {
+        return format("Method {} must be {} constant", quoted_method(reference.named, reference.name, reference.descriptor),
+                      expects_interface ? "Methodref" : "InterfaceMethodref");
+      });
+    }
     return resolve_method_reference(reference, expects_interface, effort);
   });
   if (method == nullptr) return std::nullopt;

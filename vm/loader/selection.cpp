@@ -6,6 +6,8 @@
 #include "loader/access.hpp"
 #include "loader/constraints.hpp"
 #include "loader/members.hpp"
+#include "loader/resolution.hpp"
+#include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 
 namespace vm {
@@ -20,21 +22,34 @@ Method* find_in_classes(const Klass* klass, const Method& resolved, uint16_t exc
   return nullptr;
 }
 
-std::string missing_implementation(const Klass* receiver, const Method& resolved) {
+std::string missing_implementation(const Klass* receiver, const Method& resolved, const Method* selected = nullptr) {
   const Klass* holder = resolved.holder();
   std::string method = resolved.to_string();
   method.erase(method.find(' ') + 1, holder->external_name().size() + 1);
-  return format(
-      "Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",
-      receiver->external_name(), resolved.flags().is_abstract() ? "abstract " : "", method,
-      holder->is_interface() ? "interface" : "class", holder->external_name());
+  const char* kind = holder->is_interface() ? "interface" : holder->flags().is_abstract() ? "abstract class" : "class";
+  const std::string message =
+      format("Receiver class {} does not define or inherit an implementation of the resolved method '{}{}' of {} {}.",
+             receiver->external_name(), resolved.flags().is_abstract() ? "abstract " : "", method, kind,
+             holder->external_name());
+  if (selected == nullptr || selected == &resolved) return message;
+  return format("{} Selected method is 'abstract {}'.", message, selected->to_string());
 }
 
-Method* select_default(Klass* receiver, const Method& resolved, Effort effort) {
+// What the newest frame's call names. A handle or JNI may have made the call instead, and then `selected` must do.
+const Method& resolved_by_caller(const Method& selected) {
+  const FrameIterator caller;
+  if (caller.done() || !caller->is_in_stream()) return selected;
+  if (caller->method->code().at(caller->bci()).code() != Bytecode::invokevirtual) return selected;
+  const std::optional<CallTarget> target = try_resolve_call(caller->method, caller->bci());
+  return target && target->method->name() == selected.name() ? *target->method : selected;
+}
+
+// HotSpot reports a conflict to invokeinterface as an AbstractMethodError, which is one kind of the specified error.
+Method* select_default(Klass* receiver, const Method& resolved, bool through_interface, Effort effort) {
   std::vector<Method*> defaults = most_specific_interface_methods(receiver, resolved.name(), resolved.descriptor());
   std::erase_if(defaults, [](const Method* method) { return method->flags().is_abstract(); });
   if (defaults.size() == 1) return defaults.front();
-  if (defaults.empty()) {
+  if (defaults.empty() || through_interface) {
     return fail(effort, known::AbstractMethodError, [&] { return missing_implementation(receiver, resolved); });
   }
   return fail(effort, known::IncompatibleClassChangeError, [&] {
@@ -54,11 +69,13 @@ Method* select(Klass* receiver, const Klass* named, Method* resolved) {
   }
   if (resolved->flags().is_private()) return resolved;
   Method* method = find_in_classes(receiver, *resolved, AccessFlags::static_ | AccessFlags::private_);
-  if (method == nullptr) method = select_default(receiver, *resolved, Effort::full);
+  if (method == nullptr) method = select_default(receiver, *resolved, named->is_interface(), Effort::full);
   if (named->is_interface() && !method->flags().is_public()) {
     throw_new(known::IllegalAccessError, format("'{}'", method->to_string()));
   }
-  if (method->flags().is_abstract()) throw_new(known::AbstractMethodError, missing_implementation(receiver, *resolved));
+  if (method->flags().is_abstract()) {
+    throw_new(known::AbstractMethodError, missing_implementation(receiver, *resolved, method));
+  }
   constrain_override(*method, *resolved);
   return method;
 }
@@ -78,6 +95,10 @@ Method* select_method(Klass* receiver, const Selector& selector) {
   return method;
 }
 
+void throw_abstract_method_error(const Klass* receiver, const Method& selected) {
+  throw_new(known::AbstractMethodError, missing_implementation(receiver, resolved_by_caller(selected), &selected));
+}
+
 Method* select_special(Klass* from, Klass* named, Method* resolved, Effort effort) {
   if (resolved->is_constructor()) return resolved;
   if (from != nullptr && named->is_interface() && !may_call_special_in_interface(from, named)) {
@@ -92,7 +113,7 @@ Method* select_special(Klass* from, Klass* named, Method* resolved, Effort effor
   if (method != nullptr && start->is_interface() && method->holder() != start && !method->flags().is_public()) {
     method = nullptr;  // An interface inherits only Object's public methods.
   }
-  if (method == nullptr) method = select_default(start, *resolved, effort);
+  if (method == nullptr) method = select_default(start, *resolved, false, effort);
   if (method == nullptr) return nullptr;
   if (method->flags().is_abstract()) {
     return fail(effort, known::AbstractMethodError, [&] { return format("'{}'", method->to_string()); });

@@ -15,6 +15,8 @@ uint32_t place(std::vector<Field*> fields, uint32_t start) {
   };
   std::stable_sort(fields.begin(), fields.end(), [&](const Field* a, const Field* b) { return rank(a) > rank(b); });
   if (fields.empty()) return start;
+  // Libraries find AccessibleObject.override, at 12, by the offset of a lone boolean in a class of their own.
+  if (start == Object::header_size && size_of(fields[0]->type) == 1) start += sizeof(Ref);
   const uint32_t gap_end = align_up(start, size_of(fields[0]->type));
   uint32_t gap = start;
   uint32_t end = gap_end;

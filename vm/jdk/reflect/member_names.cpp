@@ -123,7 +123,7 @@ bool resolve_as_method(Handle member, const MemberReference& reference, bool qui
                                              : lookup_method(named, reference.name, reference.descriptor) != nullptr;
   if (!exists || reference.name == "<clinit>"_symbol) {
     if (quiet_if_absent) return false;
-    throw_new(known::NoSuchMethodError, quoted_method(named, reference.name, reference.descriptor));
+    throw_new(known::NoSuchMethodError, missing_method_message(reference));
   }
 
   const Bytecode code = instruction_for(reference_kind(member));
