@@ -1,11 +1,24 @@
 trace_test_classes = custom_target('trace_classes',
   output: 'classes.stamp',
   depfile: 'classes.stamp.d',
-  command: [compile_java, meson.current_source_dir() / 'java', '@OUTDIR@', '@OUTPUT@', '-g'],
+  command: [compile_java, meson.current_source_dir() / 'java', '@OUTDIR@', '@OUTPUT@', '-g', '-cp', cost_jar],
 )
 
+closures = [
+  shared_module('line_coverage', '../../examples/coverage.cpp', include_directories: vm_includes),
+  shared_module('echo', 'echo_closure.cpp', include_directories: vm_includes, cpp_args: '-DVERSION=CODELET_CLOSURE_VERSION'),
+  shared_module('future', 'echo_closure.cpp', include_directories: vm_includes, cpp_args: '-DVERSION=99'),
+]
+
 trace_tests = executable('trace_tests',
+  'costs_test.cpp',
+  'debugger_test.cpp',
+  'listings_test.cpp',
   'printer_test.cpp',
+  'profile_test.cpp',
+  'selection_test.cpp',
+  'user_closure_test.cpp',
+  'values_test.cpp',
   include_directories: test_includes,
   link_with: [test_support, vm_layers['base']],
   dependencies: test_dependencies,
@@ -13,17 +26,7 @@ trace_tests = executable('trace_tests',
   override_options: test_options,
   build_by_default: false,
 )
-test('trace', trace_tests, depends: [trace_test_classes, vm_command], timeout: 900)
+test('trace', trace_tests, depends: [trace_test_classes, closures, vm_command], timeout: 900)
 
-# Holds the whole VM, and answers to its name when the JDK's libraries ask for it. gold names no executable.
-own_closure_tests = executable('own_closure_tests', 'own_closure_test.cpp',
-  include_directories: test_includes,
-  link_with: test_support,
-  link_whole: vm_objects,
-  dependencies: test_dependencies,
-  link_args: [vm_link_arguments, vm_exports, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so'],
-  export_dynamic: true,
-  override_options: test_options,
-  build_by_default: false,
-)
+own_closure_tests = executable('own_closure_tests', 'own_closure_test.cpp', kwargs: whole_vm_test)
 test('own closure', own_closure_tests, depends: trace_test_classes)

@@ -3,12 +3,6 @@
 namespace vm::test {
 namespace {
 
-using Catch::Matchers::Contains;
-using Catch::Matchers::EndsWith;
-using Catch::Matchers::StartsWith;
-
-constexpr uint64_t tour_steps = 38;
-
 TEST_CASE("the text has a header for each change of method, and keeps in order with the program's output") {
   const Outcome outcome = traced({"--trace-bytecodes", "a.b.Tour"});
   CHECK(outcome.status == 0);

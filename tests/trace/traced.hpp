@@ -11,7 +11,15 @@
 
 namespace vm::test {
 
-inline Command with_samples(const Command& words) { return Command{"-cp", in_build("tests/trace")} + words; }
+using Catch::Matchers::Contains;
+using Catch::Matchers::EndsWith;
+using Catch::Matchers::StartsWith;
+
+inline constexpr uint64_t tour_steps = 38;
+
+inline Command with_samples(const Command& words) {
+  return Command{"-cp", in_build("tests/trace") + ':' + in_build("cost/codelet-cost.jar")} + words;
+}
 
 // `vm run` on one of the programs in java/.
 inline Outcome traced(const Command& words, const std::string& input = "") {
@@ -35,6 +43,16 @@ inline std::vector<uint64_t> step_numbers(const std::string& trace) {
   }
   return numbers;
 }
+
+// What a text report says.
+inline uint64_t count_in(const std::string& report) {
+  const std::string label = "\nbytecodes: ";
+  INFO(report);
+  REQUIRE(report.find(label) != std::string::npos);
+  return std::stoull(report.substr(report.find(label) + label.size()));
+}
+
+inline uint64_t count_of(const Command& words) { return count_in(traced(Command{"--count-bytecodes"} + words).errors); }
 
 inline std::vector<uint64_t> numbers_from(uint64_t first, uint64_t last) {
   std::vector<uint64_t> numbers;
