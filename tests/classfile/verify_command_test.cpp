@@ -87,6 +87,25 @@ TEST_CASE("vm verify reads jars") {
   CHECK_THAT(outcome.output, Catch::Matches(R"(\d\d+ classes, \d+ methods: 0 faults, 0 missing classes\n)"));
 }
 
+TEST_CASE("vm verify follows a manifest's Class-Path") {
+  const Scratch scratch;
+  write_class(scratch, "out", "a/User", {{.descriptor = "(La/Problem;)V", .code = "aload_0; athrow"}});
+  write_class(scratch, "my lib", "a/Problem", {}, "java/io/IOException");
+  scratch.write("manifest", "Class-Path: absent.jar app.jar my%20\n lib/\n");
+  REQUIRE(run({jdk_tool("jar"), "cfm", "app.jar", "manifest", "-C", "out", "."}, scratch.path()).status == 0);
+  CHECK(verify(scratch, {"app.jar"}).output == "1 class, 1 method: 0 faults, 0 missing classes\n");
+}
+
+TEST_CASE("vm verify reports an entry whose compressed data is damaged") {
+  const Scratch scratch;
+  std::string jar = read_file(asm_jar);
+  jar.replace(jar.find("ClassReader.class") + 100, 50, 50, '\xff');
+  scratch.write("bad.jar", jar);
+  const Outcome outcome = verify(scratch, {"bad.jar"});
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.output, Catch::StartsWith("bad.jar!/org/objectweb/asm/ClassReader.class: IOException"));
+}
+
 TEST_CASE("vm verify names what it cannot read") {
   const Scratch scratch;
   scratch.write("cut.jar", read_file(asm_jar).substr(0, 5000));

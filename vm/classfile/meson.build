@@ -14,6 +14,7 @@ classfile_sources = files(
   'offline/class_source.cpp',
   'offline/flat_hierarchy.cpp',
   'offline/jar_file.cpp',
+  'offline/manifest.cpp',
   'operand_origins.cpp',
   'verifier.cpp',
   'verify/effects.cpp',

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "classfile/offline/jar_file.hpp"
 
 namespace vm {
 
@@ -14,7 +17,7 @@ struct FoundClass {
   bool is_from_image = false;
 };
 
-// Folders and jars that the boot loader searches. Jars are read through the JDK's libzip.
+// Folders and jars that the boot loader searches.
 class ClassPath {
  public:
   // `paths` are separated by colons. As with any class path, one that cannot be read holds no classes.
@@ -26,7 +29,7 @@ class ClassPath {
  private:
   struct Entry {
     std::string path;
-    void* jar = nullptr;  // Opened on first use.
+    std::unique_ptr<JarFile> jar = nullptr;  // Opened on first use.
   };
 
   std::vector<Entry> entries_;

@@ -56,6 +56,19 @@ void BatchVerifier::add_subjects(const std::string& path) {
     }
   }
   subjects_by_name_.insert(group.by_name.begin(), group.by_name.end());
+  add_manifest_dependencies(source.manifest_dependencies());
+}
+
+// As a class loader does, this passes over those that cannot be read.
+void BatchVerifier::add_manifest_dependencies(const std::vector<fs::path>& paths) {
+  for (const fs::path& path : paths) {
+    if (!implied_paths_.insert(path).second) continue;
+    try {
+      add_manifest_dependencies(class_path_.emplace_back(jdk_, path).manifest_dependencies());
+    } catch (const std::runtime_error&) {
+      continue;
+    }
+  }
 }
 
 // So that a lone class file finds its siblings, as it does when it is run.
@@ -63,14 +76,16 @@ void BatchVerifier::add_package_root(const ClassSource& source, const ClassFile&
   fs::path root = source.root() / ".";
   const std::string_view name = file.name.view();
   for (auto depth = std::count(name.begin(), name.end(), '/'); depth > 0; depth--) root /= "..";
-  if (std::error_code error; fs::is_directory(root, error) && package_roots_.insert(root).second) {
+  if (std::error_code error; fs::is_directory(root, error) && implied_paths_.insert(root).second) {
     class_path_.emplace_back(jdk_, root);
   }
 }
 
 void BatchVerifier::add_class_path(const std::string& paths) {
   std::istringstream in(paths);
-  for (std::string path; std::getline(in, path, ':');) class_path_.emplace_back(jdk_, path.empty() ? "." : path);
+  for (std::string path; std::getline(in, path, ':');) {
+    add_manifest_dependencies(class_path_.emplace_back(jdk_, path.empty() ? "." : path).manifest_dependencies());
+  }
 }
 
 void BatchVerifier::add_fault(const std::string& location, const ClassFileError& error) {

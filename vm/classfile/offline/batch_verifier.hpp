@@ -51,6 +51,7 @@ class BatchVerifier {
   };
 
   void add_package_root(const ClassSource& source, const ClassFile& file);
+  void add_manifest_dependencies(const std::vector<std::filesystem::path>& paths);
   void add_fault(const std::string& location, const ClassFileError& error);
   const ClassFile* look_up(const Group& group, Symbol name);
   std::unique_ptr<ClassFile> load_dependency(Symbol name) const;
@@ -61,7 +62,7 @@ class BatchVerifier {
   RuntimeImage image_;
   std::list<Group> groups_;
   std::unordered_map<Symbol, const ClassFile*> subjects_by_name_;
-  std::set<std::string> package_roots_;  // Those already on the class path.
+  std::set<std::string> implied_paths_;  // The package roots and manifests' entries that are on the class path.
   std::vector<ClassSource> class_path_;
   std::unordered_map<Symbol, std::unique_ptr<ClassFile>> dependencies_;  // Null for one that is missing.
   BatchReport report_;

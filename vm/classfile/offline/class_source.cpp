@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
+#include "classfile/offline/manifest.hpp"
 
 namespace vm {
 
@@ -52,6 +53,18 @@ std::optional<std::vector<uint8_t>> ClassSource::read(const std::string& entry) 
 
 std::string ClassSource::location(const std::string& entry) const {
   return jar_ ? vm::format("{}!/{}", root_.string(), entry) : (root_ / entry).string();
+}
+
+std::vector<fs::path> ClassSource::manifest_dependencies() const {
+  const auto manifest = jar_ ? jar_->read("META-INF/MANIFEST.MF") : std::nullopt;
+  if (!manifest) return {};
+  std::error_code error;
+  const fs::path folder = fs::canonical(root_, error).parent_path();
+  std::vector<fs::path> paths;
+  for (const std::string& path : manifest_class_path(std::string(manifest->begin(), manifest->end()))) {
+    paths.push_back((folder / path).lexically_normal());
+  }
+  return paths;
 }
 
 }  // namespace vm

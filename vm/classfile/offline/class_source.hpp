@@ -21,6 +21,7 @@ class ClassSource {
   std::vector<std::string> entries() const;  // Sorted.
   std::optional<std::vector<uint8_t>> read(const std::string& entry) const;
   std::string location(const std::string& entry) const;  // For the user.
+  std::vector<std::filesystem::path> manifest_dependencies() const;
 
  private:
   std::filesystem::path root_;

@@ -2,15 +2,51 @@
 
 #include <dlfcn.h>
 
+#include <array>
 #include <stdexcept>
 
 #include "base/format.hpp"
 
 namespace vm {
+namespace {
+
+uint32_t crc32_of(const std::vector<uint8_t>& bytes) {
+  static constexpr auto table = [] {
+    constexpr uint32_t polynomial = 0xedb88320;
+    std::array<uint32_t, 256> remainders{};
+    for (uint32_t byte = 0; byte < remainders.size(); byte++) {
+      uint32_t& value = remainders[byte] = byte;
+      for (int bit = 0; bit < 8; bit++) value = (value >> 1) ^ (polynomial * (value & 1));
+    }
+    return remainders;
+  }();
+  uint32_t crc = ~0U;
+  for (const uint8_t byte : bytes) crc = table[(crc ^ byte) & 0xff] ^ (crc >> 8);
+  return ~crc;
+}
+
+// Fills `bytes` with what follows the local header at `position`.
+bool read_entry_data(std::ifstream& in, int64_t position, char* bytes, int64_t size) {
+  std::array<uint8_t, 30> header{};
+  in.clear();
+  in.seekg(position).read(reinterpret_cast<char*>(header.data()), header.size());
+  const int name_length = header[26] | header[27] << 8;
+  const int extra_length = header[28] | header[29] << 8;
+  return in.ignore(name_length + extra_length).read(bytes, size).good();
+}
+
+}  // namespace
 
 struct JarFile::Library {
   struct Entry {
-    const char* name;  // The rest is libzip's own.
+    const char* name;
+    int64_t time;
+    int64_t size;
+    int64_t compressed_size;  // 0 if it is stored as it is.
+    uint32_t crc;
+    const char* comment;
+    const char* extra;
+    int64_t negated_header_position;
   };
 
   // A process uses one JDK.
@@ -25,7 +61,7 @@ struct JarFile::Library {
     bind(close, "ZIP_Close");
     bind(entry_at, "ZIP_GetNextEntry");
     bind(find_entry, "ZIP_FindEntry");
-    bind(read_entry, "ZIP_ReadEntry");
+    bind(inflate, "ZIP_InflateFully");
   }
 
   template <typename Function>
@@ -39,10 +75,11 @@ struct JarFile::Library {
   void (*close)(void* jar);
   Entry* (*entry_at)(void* jar, int32_t index);
   Entry* (*find_entry)(void* jar, const char* name, int32_t* size, int32_t* name_length);
-  uint8_t (*read_entry)(void* jar, Entry* entry, uint8_t* bytes, char* name);  // Frees the entry.
+  uint8_t (*inflate)(void* in, int64_t in_size, void* out, int64_t out_size, char** error);
 };
 
-JarFile::JarFile(const std::string& jdk, const std::string& path) : library_(Library::of(jdk)) {
+JarFile::JarFile(const std::string& jdk, const std::string& path)
+    : library_(Library::of(jdk)), file_(path, std::ios::binary) {
   char* error = nullptr;
   jar_ = library_.open(path.c_str(), &error);
   if (jar_ == nullptr) {
@@ -53,7 +90,7 @@ JarFile::JarFile(const std::string& jdk, const std::string& path) : library_(Lib
 
 JarFile::~JarFile() { library_.close(jar_); }
 
-// libzip exports no way to free an entry without reading it, so each listing leaks its small records.
+// libzip exports no way to free an entry, so listing and reading leak its small records.
 std::vector<std::string> JarFile::entry_names() const {
   std::vector<std::string> names;
   while (const Library::Entry* entry = library_.entry_at(jar_, static_cast<int32_t>(names.size()))) {
@@ -62,14 +99,26 @@ std::vector<std::string> JarFile::entry_names() const {
   return names;
 }
 
+// libzip's ZIP_ReadEntry never returns from damaged data, so the data is read here.
 std::optional<std::vector<uint8_t>> JarFile::read(const std::string& name) const {
   int32_t size = 0;
   int32_t name_length = 0;
   Library::Entry* entry = library_.find_entry(jar_, name.c_str(), &size, &name_length);
-  if (entry == nullptr || size < 0) return std::nullopt;
+  if (entry == nullptr || entry->size != size || size < 0) return std::nullopt;
+  if (entry->compressed_size < 0 || entry->compressed_size > INT32_MAX) return std::nullopt;
+  const int64_t position = -entry->negated_header_position;
   std::vector<uint8_t> bytes(size);
-  std::string entry_name(name_length + 1, '\0');
-  if (size > 0 && library_.read_entry(jar_, entry, bytes.data(), entry_name.data()) == 0) return std::nullopt;
+  if (entry->compressed_size == 0) {
+    if (!read_entry_data(file_, position, reinterpret_cast<char*>(bytes.data()), size)) return std::nullopt;
+    return bytes;
+  }
+  // The inflater wants zlib's header, and then misses its trailer, so the jar's checksum gives the verdict instead.
+  constexpr std::string_view zlib_header = "\x78\x9c";
+  std::string packed = std::string(zlib_header).append(entry->compressed_size, '\0');
+  if (!read_entry_data(file_, position, &packed[zlib_header.size()], entry->compressed_size)) return std::nullopt;
+  char* error = nullptr;
+  library_.inflate(packed.data(), static_cast<int64_t>(packed.size()), bytes.data(), size, &error);
+  if (crc32_of(bytes) != entry->crc) return std::nullopt;
   return bytes;
 }
 

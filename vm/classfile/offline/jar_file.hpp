@@ -1,13 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace vm {
 
-// A jar, read through a JDK's libzip, which needs libjvm.so to be loaded.
+// A jar, read through a JDK's libzip, which needs libjvm.so to be loaded. Not for two threads at once.
 class JarFile {
  public:
   JarFile(const std::string& jdk, const std::string& path);  // Throws std::runtime_error with a message for the user.
@@ -22,6 +23,7 @@ class JarFile {
   struct Library;
 
   const Library& library_;
+  mutable std::ifstream file_;
   void* jar_;
 };
 
