@@ -30,7 +30,19 @@ TEST_CASE("plain code has one instruction for each bytecode, and caches the top 
 
 TEST_CASE("a value that only the next instruction uses is never written") {
   CHECK(translated("(II)I", "iconst_3; iload_0; imul; iload_1; isub; ireturn") ==
-        "imul slot0, 3 -> tos; isub tos, slot1 -> tos; ireturn tos");
+        "imul slot0, 3 -> tos; isub tos, slot1 -> return");
+}
+
+TEST_CASE("a product joins the sum that takes it") {
+  CHECK(translated("(DD)V", "dload_0; dload_2; dload_2; dmul; dsub; dstore_0; return") ==
+        "subtract_product slot2, slot2, slot0 -> slot0; return");
+  CHECK(translated("(DD)V", "dload_2; dload_2; dmul; dload_0; dsub; dstore_0; return") ==
+        "dmul slot2, slot2 -> tos; dsub tos, slot0 -> slot0; return");
+}
+
+TEST_CASE("a step by another local joins the test after it") {
+  CHECK(translated("(II)V", "top:; iload_0; iload_1; isub; istore_0; iload_0; ifgt top; return") ==
+        "ifgt (slot0 -= slot1) => 0; 8: return");
 }
 
 TEST_CASE("a pending read of a local is copied out before the local is written") {
@@ -49,7 +61,7 @@ TEST_CASE("a read of the heap does not move across a write or another fault") {
   CHECK(translated("(LSample;[I)I", "aload_0; getfield Sample.count:I; aload_1; iconst_0; iconst_0; iastore; ireturn") ==
         "istore slot0.@12 -> slot4; iastore slot1, 0, 0; ireturn slot4");
   CHECK(translated("(LSample;I)I", "aload_0; getfield Sample.count:I; iload_1; iload_1; idiv; iadd; ireturn") ==
-        "istore slot0.@12 -> slot4; idiv slot1, slot1 -> tos; iadd slot4, tos -> tos; ireturn tos");
+        "istore slot0.@12 -> slot4; idiv slot1, slot1 -> tos; iadd slot4, tos -> return");
 }
 
 TEST_CASE("a read that nothing uses still faults") {

@@ -17,6 +17,8 @@ enum class Technique : uint8_t {
   cached_results,
   branch_fusion,
   increment_fusion,
+  product_fusion,
+  return_fusion,
   jump_shortening,
   switch_tables,
   constant_statics,

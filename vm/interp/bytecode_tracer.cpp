@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <limits>
 #include <mutex>
+#include <thread>
 #include <vector>
 
 #include "base/build_kind.hpp"
@@ -21,11 +22,38 @@ namespace {
 
 class Account;
 
+// Taken for every step that a closure sees, so it costs one atomic instruction where a mutex costs two. Nobody wakes
+// a waiter; it dozes, since the holder may be at the debugger's prompt.
+class StepLock {
+ public:
+  void lock() {
+    if (is_held_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
+      wait();
+    }
+  }
+  void unlock() { is_held_.store(false, std::memory_order_release); }
+
+ private:
+  [[gnu::noinline]] void wait() {
+    constexpr int yields = 20;
+    constexpr int longest_nap = 2000;
+    for (int nap = -yields; is_held_.exchange(true, std::memory_order_acquire); nap = std::min(nap + 1, longest_nap)) {
+      if (nap < 0) {
+        std::this_thread::yield();
+      } else {
+        std::this_thread::sleep_for(std::chrono::microseconds(nap));
+      }
+    }
+  }
+
+  std::atomic<bool> is_held_ = false;
+};
+
 struct Ledger {
   BytecodeClosure* closure = nullptr;
   BytecodeTracer::Scope scope = [](const Method& method) { return !method.holder()->is_from_jdk(); };
   BytecodeTracer::Scope opens_gate;
-  std::mutex mutex;
+  StepLock mutex;
   std::vector<Account*> accounts;
   uint64_t settled = 0;  // Steps that have been counted.
   uint64_t granted = 0;  // Steps that threads may yet take without a call.
@@ -34,7 +62,9 @@ struct Ledger {
   bool is_finished = false;
 };
 
-Ledger& ledger() { return immortal<Ledger>(); }
+Ledger& the_ledger = immortal<Ledger>();  // Found once, since each step asks several times.
+
+Ledger& ledger() { return the_ledger; }
 
 struct Gate {
   const Slot* opener = nullptr;
@@ -54,7 +84,10 @@ class Account : public Attachment {
     std::erase(ledger().accounts, this);
   }
 
-  static Account& of(Thread& thread) { return thread.trace_data.get<Account>(thread); }
+  static Account& of(Thread& thread) {
+    auto* account = thread.trace_data.find<Account>();
+    return account != nullptr ? *account : thread.trace_data.get<Account>(thread);
+  }
 
   bool is_counting() const { return !is_service_ && (!is_gated_ || (gate.opener != nullptr && !gate.is_paused)); }
 

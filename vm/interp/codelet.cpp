@@ -120,7 +120,10 @@ Reg Codelet::operand(BasicType type) {
   const Address address = locate(form, stack_type_of(type));
   const Reg value = register_for(stack_type_of(type), address);
   if (form == Form::sum || form == Form::incremented) masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
-  if (form == Form::incremented) masm.store(long_, address, value);
+  if (form == Form::raised || form == Form::lowered) {
+    masm.arithmetic(form == Form::raised ? Arithmetic::add : Arithmetic::sub, int_, value, value, locate_slot(t7));
+  }
+  if (changes_its_slot(form)) masm.store(long_, address, value);
   return value;
 }
 
@@ -144,6 +147,10 @@ void Codelet::result(BasicType type) {
   result_ = tos_state_of(type);
   if (variant_.result == Form::slot) masm.store(is_floating(type) ? double_ : long_, locate_slot(t6), tos_register(type));
   if (variant_.result == Form::field) masm.store(type, locate_field(), tos_register(type));
+  if (variant_.result != Form::returned) return;
+  masm.move(type, tos, tos_register(type));
+  stubs.return_to_caller(true);
+  omit_dispatch();
 }
 
 void Codelet::skip_result() { next_word(); }

@@ -25,7 +25,7 @@ void TemplateTable::define_quick() {
   def(Q::new_finalizable,     "new_finalizable",     calls,     vtos, atos, new_finalizable,     {},                            {2, {}, in_frame});
   def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},                            {2, {scalar}, cached});
   def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            {3, {}, in_frame});
-  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            {2, {loaded}, cached});
+  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            {2, {loaded}, or_out});
   def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            {2, {loaded}, cached});
   def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},                            {3, {}});
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            {2, {}, cached});
@@ -37,6 +37,9 @@ void TemplateTable::define_quick() {
   def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},                            bare);
   def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},                            bare);
   def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},                            bare);
+  def(Q::add_int_product,     "add_int_product",     none,      itos, itos, combine_product,     {int_, Op::add},               product_and_term);
+  def(Q::add_product,         "add_product",         none,      dtos, dtos, combine_product,     {double_, Op::add},            product_and_term);
+  def(Q::subtract_product,    "subtract_product",    none,      dtos, dtos, combine_product,     {double_, Op::sub},            product_and_term);
   def(Q::square_root,         "square_root",         none,      dtos, dtos, unary,               {double_, Unary::square_root}, one_operand);
   def(Q::absolute_double,     "absolute_double",     none,      dtos, dtos, unary,               {double_, Unary::absolute},    one_operand);
   def(Q::min_int,             "min_int",             none,      itos, itos, binary,              {int_, Op::min},               rare_binary);
@@ -76,10 +79,10 @@ void TemplateTable::define_fields() {
     };
     const FormSet value = type == int_ || type == reference ? any : simple;
     //  family and name                                     flags               in     out    generator   volatile
-    row(Typed::get_field,           "get_field",           can_throw,          atos,  state, get_field,  false, {1, {loaded}, cached});
+    row(Typed::get_field,           "get_field",           can_throw,          atos,  state, get_field,  false, {1, {loaded}, or_out});
     row(Typed::put_field,           "put_field",           can_throw | writes, state, vtos,  put_field,  false, {1, {near, value}});
     row(Typed::put_volatile_field,  "put_volatile_field",  can_throw | writes, state, vtos,  put_field,  true,  {1, {in_frame, cached}});
-    row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, {2, {}, cached});
+    row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, {2, {}, or_out});
     row(Typed::put_static,          "put_static",          writes,             state, vtos,  put_static, false, {2, {simple}});
     row(Typed::put_volatile_static, "put_volatile_static", writes,             state, vtos,  put_static, true,  {2, {cached}});
     if (size_of(type) >= 4) continue;

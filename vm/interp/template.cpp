@@ -5,7 +5,7 @@
 namespace vm {
 
 const char* name_of(Form form) {
-  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "sum", "incremented", "none"};
+  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "sum", "incremented", "raised", "lowered", "returned", "none"};
   return names[static_cast<size_t>(form)];
 }
 
@@ -34,8 +34,8 @@ bool Template::is_plain(const Variant& variant) const {
 }
 
 bool Template::is_useful(const Variant& variant) const {
-  const auto count = [&](Form form) { return std::count(variant.operands.begin(), variant.operands.end(), form); };
-  return count(Form::tos) + count(Form::incremented) <= 1;
+  return std::count_if(variant.operands.begin(), variant.operands.end(),
+                       [](Form form) { return form == Form::tos || changes_its_slot(form); }) <= 1;
 }
 
 std::string Template::name_of(const Variant& variant) const {

@@ -20,8 +20,13 @@ enum class Form : uint8_t {
   element,      // the slots of the array and of the index
   sum,          // a slot, and a constant to add to its value
   incremented,  // a slot, and an amount to add to it first
+  raised,       // a slot, and another whose value is added to it first
+  lowered,      // the same, subtracted
+  returned,     // nothing: the result is the method's
   none,         // there is no result
 };
+
+constexpr bool changes_its_slot(Form form) { return form >= Form::incremented && form <= Form::lowered; }
 
 const char* name_of(Form form);
 
@@ -45,10 +50,12 @@ class FormSet {
   static constexpr uint32_t bit(Form form) { return 1U << static_cast<int>(form); }
   static constexpr uint32_t count(uint32_t bits) {
     constexpr uint64_t nibble_counts = 0x4332322132212110;
-    return (nibble_counts >> (bits & 15) * 4 & 15) + (nibble_counts >> (bits >> 4) * 4 & 15);
+    uint32_t total = 0;
+    for (; bits != 0; bits >>= 4) total += nibble_counts >> (bits & 15) * 4 & 15;
+    return total;
   }
 
-  uint8_t bits_ = 0;
+  uint16_t bits_ = 0;
 };
 
 inline constexpr size_t max_operands = 6;

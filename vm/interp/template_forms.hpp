@@ -14,7 +14,9 @@ inline constexpr FormSet loaded   {Form::slot, Form::tos, Form::field, Form::ele
 inline constexpr FormSet scalar   {Form::slot, Form::tos, Form::immediate, Form::field};
 inline constexpr FormSet any      {Form::slot, Form::tos, Form::immediate, Form::field, Form::element};
 inline constexpr FormSet numeric  {Form::slot, Form::tos, Form::immediate, Form::field, Form::sum};
-inline constexpr FormSet counted  {Form::slot, Form::tos, Form::field, Form::element, Form::incremented};
+inline constexpr FormSet counted  {Form::slot, Form::tos, Form::field, Form::element, Form::incremented, Form::raised, Form::lowered};
+inline constexpr FormSet or_out   {Form::slot, Form::tos, Form::returned};
+inline constexpr FormSet anywhere {Form::slot, Form::tos, Form::field, Form::returned};
 
 inline constexpr Forms bare               {0, {}};
 inline constexpr Forms one_word           {1, {}};
@@ -24,11 +26,13 @@ inline constexpr Forms from_local         {0, {in_frame}, in_frame};
 inline constexpr Forms to_local           {0, {cached}, in_frame};
 inline constexpr Forms any_move           {0, {any}, cached};
 inline constexpr Forms consume            {0, {any}};
-inline constexpr Forms one_operand        {0, {loaded}, cached};
+inline constexpr Forms one_operand        {0, {loaded}, or_out};
 inline constexpr Forms plain_binary       {0, {in_frame, cached}, in_frame};
 inline constexpr Forms rare_binary        {0, {near, simple}, cached};
-inline constexpr Forms common_binary      {0, {loaded, any}, cached};
-inline constexpr Forms accumulate         {0, {any, any}, near};
+inline constexpr Forms common_binary      {0, {loaded, any}, or_out};
+inline constexpr Forms accumulate         {0, {loaded, any}, anywhere};
+inline constexpr Forms subtraction        {0, {any, any}, anywhere};
+inline constexpr Forms product_and_term   {0, {near, scalar, {Form::slot, Form::field}}, near};
 inline constexpr Forms shift_forms        {0, {scalar, simple}, cached};
 inline constexpr Forms comparison         {0, {near, scalar}, in_frame};
 inline constexpr Forms load_element       {0, {loaded, numeric}, cached};

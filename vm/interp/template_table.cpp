@@ -155,10 +155,10 @@ void TemplateTable::define_arithmetic() {
   def(ladd,            none,                ltos, ltos, binary,             {long_, Op::add},       accumulate);
   def(fadd,            none,                ftos, ftos, binary,             {float_, Op::add},      rare_binary);
   def(dadd,            none,                dtos, dtos, binary,             {double_, Op::add},     accumulate);
-  def(isub,            none,                itos, itos, binary,             {int_, Op::sub},        accumulate);
-  def(lsub,            none,                ltos, ltos, binary,             {long_, Op::sub},       accumulate);
+  def(isub,            none,                itos, itos, binary,             {int_, Op::sub},        subtraction);
+  def(lsub,            none,                ltos, ltos, binary,             {long_, Op::sub},       rare_binary);
   def(fsub,            none,                ftos, ftos, binary,             {float_, Op::sub},      rare_binary);
-  def(dsub,            none,                dtos, dtos, binary,             {double_, Op::sub},     accumulate);
+  def(dsub,            none,                dtos, dtos, binary,             {double_, Op::sub},     subtraction);
   def(imul,            none,                itos, itos, binary,             {int_, Op::mul},        common_binary);
   def(lmul,            none,                ltos, ltos, binary,             {long_, Op::mul},       rare_binary);
   def(fmul,            none,                ftos, ftos, binary,             {float_, Op::mul},      rare_binary);

@@ -16,6 +16,7 @@ void load_bits(Codelet& c, TemplateArg arg);            // low half, high half
 
 // arithmetic.cpp
 void binary(Codelet& c, TemplateArg arg);
+void combine_product(Codelet& c, TemplateArg arg);  // ; two factors, the term that their product is added to or taken from
 void shift(Codelet& c, TemplateArg arg);
 void divide(Codelet& c, TemplateArg arg);
 void floating_remainder(Codelet& c, TemplateArg arg);

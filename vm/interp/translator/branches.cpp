@@ -68,10 +68,7 @@ bool BlockTranslator::fuse_test(Condition condition) {
   const std::optional<Fused> family = fusion_of(test->id, condition);
   if (!family) return false;
   const TemplateId fused(*family, condition);
-  const Forms& forms = TemplateTable::get()[fused].forms;
-  for (size_t i = 0; i < forms.operand_count; i++) {
-    if (!forms.operands[i].has(test->operands[i].form)) return false;
-  }
+  if (!has_variant_for(fused, *test)) return false;
   test->id = fused;
   test->result = {};
   stack_.drop(1);

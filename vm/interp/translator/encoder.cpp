@@ -24,7 +24,7 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
     if (operand.form == Form::slot && operand.slot == previous.result.slot && row.forms.operands[i].has(Form::tos) &&
         (is_floating(previous.result.type) == wants_floating || (is_typeless(producer) && !wants_floating)) &&
         (is_typeless(row) || slots_of(operand.type) == slots_of(previous.result.type)) &&
-        operation.operands[0].form != Form::incremented) {
+        !changes_its_slot(operation.operands[0].form)) {
       return i;
     }
     if (!folds) break;
@@ -102,7 +102,7 @@ class Encoder {
   }
 
   void encode(const Operand& operand, Form form, Place place) {
-    if (form == Form::tos || form == Form::none) return;
+    if (form == Form::tos || form == Form::returned || form == Form::none) return;
     if (form == Form::immediate) {
       words_.push_back(static_cast<uint32_t>(operand.value));
       if (slots_of(operand.type) == 2) words_.push_back(static_cast<uint32_t>(operand.value >> 32));
@@ -110,7 +110,8 @@ class Encoder {
     }
     if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
     words_.push_back(operand.slot * sizeof(Slot));
-    if (form != Form::slot) words_.push_back(static_cast<uint32_t>(operand.value * (form == Form::element ? sizeof(Slot) : 1)));
+    const bool has_second_slot = form == Form::element || form == Form::raised || form == Form::lowered;
+    if (form != Form::slot) words_.push_back(static_cast<uint32_t>(operand.value * (has_second_slot ? sizeof(Slot) : 1)));
   }
 
   const Program& program_;

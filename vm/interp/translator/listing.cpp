@@ -24,6 +24,9 @@ std::string text_of(const Operand& operand, Form form) {
     case Form::field: return format("slot{}.@{}", slot, operand.value);
     case Form::element: return format("slot{}[slot{}]", slot, operand.value);
     case Form::sum: return format("slot{} + {}", slot, from_slot<int32_t>(operand.value));
+    case Form::raised: return format("(slot{} += slot{})", slot, operand.value);
+    case Form::lowered: return format("(slot{} -= slot{})", slot, operand.value);
+    case Form::returned: return "return";
     case Form::incremented: return format("(slot{} += {})", slot, from_slot<int32_t>(operand.value));
     default: return format("slot{}", slot);
   }

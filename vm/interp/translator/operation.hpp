@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "interp/place.hpp"
-#include "interp/template_id.hpp"
+#include "interp/template_table.hpp"
 #include "object/method.hpp"
 
 namespace vm {
@@ -29,7 +29,7 @@ struct Operand {
   uint32_t slot : 30 = 0;   // The value's, or its object's or array's.
   bool may_fault : 1 = false;
   bool is_last_use : 1 = false;  // Of a home that nothing reads again, so that it need not be written.
-  uint64_t value = 0;            // The constant, the field's offset, the index's slot, or the increment.
+  uint64_t value = 0;            // The constant, the field's offset, the second slot, or the increment.
 };
 
 // One instruction of the stream to be.
@@ -45,6 +45,15 @@ struct Operation {
   std::optional<Place> target;
   std::optional<uint32_t> switch_table;  // Its cases; `target` is the default.
 };
+
+// Whether the Template takes its operands in the forms that the operation has them in.
+inline bool has_variant_for(TemplateId id, const Operation& operation) {
+  const Forms& forms = TemplateTable::get()[id].forms;
+  for (size_t i = 0; i < forms.operand_count; i++) {
+    if (!forms.operands[i].has(operation.operands[i].form)) return false;
+  }
+  return true;
+}
 
 // The stores have the variants that move a value from anywhere to anywhere.
 inline TemplateId move_template(BasicType type) {

@@ -1,4 +1,4 @@
-// Saves the dispatches of jumps and moves, once every block has its operations.
+// Saves dispatches between neighbouring operations and blocks, once every block has its operations.
 #include "base/techniques.hpp"
 #include "interp/template_table.hpp"
 #include "interp/translator/translator.hpp"
@@ -46,19 +46,77 @@ void forward_move(Operations& operations, size_t second, uint32_t first_home) {
   operations.erase(operations.begin() + static_cast<ptrdiff_t>(second) - 1);
 }
 
-// `iinc`, then a branch that compares the same local, is one instruction.
-void fuse_increment(Operations& operations) {
+// The operand that does what the operation does to `slot`, if that is to step it by a constant or by another slot.
+std::optional<Operand> as_step(const Operation& operation, uint32_t slot) {
+  Operand step = Operand::in_slot(BasicType::int_, slot);
+  if (operation.id == Bytecode::iinc && operation.fixed_words[0] == slot * sizeof(Slot)) {
+    step.form = Form::incremented;
+    step.value = operation.fixed_words[1];
+    return step;
+  }
+  const auto is_slot = [&](const Operand& operand) { return operand.form == Form::slot && operand.slot == slot; };
+  if ((operation.id != Bytecode::iadd && operation.id != Bytecode::isub) || !is_slot(operation.operands[0]) ||
+      operation.operands[1].form != Form::slot || !is_slot(operation.result)) {
+    return {};
+  }
+  step.form = operation.id == Bytecode::iadd ? Form::raised : Form::lowered;
+  step.value = operation.operands[1].slot;
+  return step;
+}
+
+// A step of a local, then a branch that compares it, is one instruction.
+void fuse_step(Operations& operations) {
+  Operand& counter = operations.back().operands[0];
+  if (operations.size() < 2 || counter.form != Form::slot || counter.is_last_use) return;
+  const std::optional<Operand> step = as_step(operations[operations.size() - 2], counter.slot);
+  if (!step || !forms_of(operations.back()).operands[0].has(step->form)) return;
+  counter = *step;
+  operations.erase(operations.end() - 2);
+}
+
+bool feeds(const Operation& producer, const Operand& operand) {
+  return operand.is_last_use && producer.result.form == Form::slot && producer.result.slot == operand.slot &&
+         producer.result.type == operand.type && !producer.resolver;
+}
+
+void fuse_return(Operations& operations) {
   if (operations.size() < 2) return;
-  const Operation& increment = operations[operations.size() - 2];
-  Operation& branch = operations.back();
-  Operand& counter = branch.operands[0];
-  if (increment.id != Bytecode::iinc || !forms_of(branch).operands[0].has(Form::incremented) || counter.form != Form::slot ||
-      counter.slot * sizeof(Slot) != increment.fixed_words[0]) {
+  const uint16_t exit = operations.back().id.index();
+  Operation& producer = operations[operations.size() - 2];
+  if (exit < TemplateId(Bytecode::ireturn).index() || exit > TemplateId(Bytecode::areturn).index() ||
+      !feeds(producer, operations.back().operands[0]) || !forms_of(producer).result.has(Form::returned)) {
     return;
   }
-  counter.form = Form::incremented;
-  counter.value = increment.fixed_words[1];
-  operations.erase(operations.end() - 2);
+  producer.result.form = Form::returned;
+  operations.pop_back();
+}
+
+// Makes `sum` do the multiplication too. The term is read last: if it could fault before a factor, it was settled.
+bool absorb_product(const Operation& product, Operation& sum) {
+  if (product.id != Bytecode::imul && product.id != Bytecode::dmul) return false;
+  const bool is_right = feeds(product, sum.operands[1]);
+  if (!is_right && !feeds(product, sum.operands[0])) return false;
+  Operation fused = sum;
+  if (sum.id == Bytecode::iadd || sum.id == Bytecode::dadd) {
+    fused.id = sum.id == Bytecode::iadd ? Quick::add_int_product : Quick::add_product;
+  } else if (sum.id == Bytecode::dsub && is_right) {
+    fused.id = Quick::subtract_product;
+  } else {
+    return false;
+  }
+  fused.operands = {product.operands[0], product.operands[1], sum.operands[is_right ? 0 : 1]};
+  if (!has_variant_for(fused.id, fused)) return false;
+  sum = fused;
+  return true;
+}
+
+void fuse_products(Operations& operations) {
+  size_t kept = 0;
+  for (size_t i = 0; i < operations.size(); i++) {
+    if (i + 1 < operations.size() && absorb_product(operations[i], operations[i + 1])) continue;
+    if (kept++ != i) operations[kept - 1] = operations[i];
+  }
+  operations.resize(kept);
 }
 
 void invert_branch(Block& block) {
@@ -95,8 +153,10 @@ void improve_by_peephole(Program& program) {
   std::optional<Place> following;
   for (auto entry = program.blocks.rbegin(); entry != program.blocks.rend(); ++entry) {
     Block& block = entry->second;
+    if (uses(Technique::product_fusion)) fuse_products(block.operations);
     if (block.next && uses(Technique::jump_shortening)) shorten_jump(program, block, following);
-    if (ends_in_branch(block) && uses(Technique::increment_fusion)) fuse_increment(block.operations);
+    if (ends_in_branch(block) && uses(Technique::increment_fusion)) fuse_step(block.operations);
+    if (!block.next && uses(Technique::return_fusion)) fuse_return(block.operations);
     following = entry->first;
   }
 }
