@@ -53,6 +53,7 @@ command_sources = files(
   'tools/launcher/main_class_file.cpp',
   'tools/launcher/main_method.cpp',
   'tools/run.cpp',
+  'tools/subcommand_options.cpp',
   'tools/verify.cpp',
 )
 

@@ -71,8 +71,8 @@ int fail(const std::exception& error, int status) {
 int print_result(const std::string& text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return 0;
   if (errno == EPIPE) return 0;
-  throw CommandError(format("cannot write to standard output: {}.\n    Make room, or send it somewhere else.",
-                            std::strerror(errno)));
+  throw CommandError(
+      format("cannot write to standard output: {}.\n    Make room, or send it somewhere else.", std::strerror(errno)));
 }
 
 }  // namespace vm

@@ -1,4 +1,3 @@
-#include <boost/program_options.hpp>
 
 #include "base/format.hpp"
 #include "base/option_error.hpp"
@@ -9,6 +8,7 @@
 #include "commands.hpp"
 #include "folded_listing.hpp"
 #include "launcher/files.hpp"
+#include "subcommand_options.hpp"
 
 namespace vm {
 namespace {
@@ -50,18 +50,7 @@ Request parse_request(Words words) {
   add("jdk", po::value(&request.jdk));
   add("folded", po::bool_switch(&request.folded));
   add("help,h", po::bool_switch(&request.help));
-  po::positional_options_description positional;
-  positional.add("path", -1);
-  namespace style = po::command_line_style;
-  try {
-    po::variables_map values;
-    po::command_line_parser parser(std::vector<std::string>(words.begin(), words.end()));
-    parser.options(known).positional(positional);
-    po::store(parser.style((style::default_style | style::allow_long_disguise) & ~style::allow_guessing).run(), values);
-    po::notify(values);
-  } catch (const po::error& error) {
-    throw OptionError(vm::format("{}.\n    `vm disasm --help` lists the options.", printable(error.what())));
-  }
+  parse_subcommand_options("disasm", words, known, "path");
   if (request.help) return request;
   if (request.paths.empty())
     throw OptionError("there is nothing to list.\n    Name a class file, as in `vm disasm Hello.class`.");

@@ -1,4 +1,3 @@
-#include <boost/program_options.hpp>
 #include <cstdio>
 
 #include "base/format.hpp"
@@ -8,6 +7,7 @@
 #include "classfile/offline/batch_verifier.hpp"
 #include "commands.hpp"
 #include "launcher/files.hpp"
+#include "subcommand_options.hpp"
 
 namespace vm {
 namespace {
@@ -49,18 +49,7 @@ Request parse_request(Words words) {
   add("jdk", po::value(&request.jdk));
   add("noverify", po::bool_switch(&request.infer));
   add("help,h", po::bool_switch(&request.help));
-  po::positional_options_description positional;
-  positional.add("path", -1);
-  namespace style = po::command_line_style;
-  try {
-    po::variables_map values;
-    po::command_line_parser parser(std::vector<std::string>(words.begin(), words.end()));
-    parser.options(known).positional(positional);
-    po::store(parser.style((style::default_style | style::allow_long_disguise) & ~style::allow_guessing).run(), values);
-    po::notify(values);
-  } catch (const po::error& error) {
-    throw OptionError(vm::format("{}.\n    `vm verify --help` lists the options.", printable(error.what())));
-  }
+  parse_subcommand_options("verify", words, known, "path");
   if (request.paths.empty() && !request.help) {
     throw OptionError("there is nothing to verify.\n    Name a class file, a folder or a jar.");
   }

@@ -57,7 +57,8 @@ TEST_CASE("random methods agree with HotSpot with any one technique off") {
 }
 
 TEST_CASE("random methods agree with HotSpot while objects keep moving") {
-  compare_generated("RandomGenerator", {"1000010", "60"}, {{"--gc-stress=37", "--hot-after=1"}, {"--gc-stress=41", "--no-fold"}});
+  compare_generated("RandomGenerator", {"1000010", "60"},
+                    {{"--gc-stress=37", "--hot-after=1"}, {"--gc-stress=41", "--no-fold"}});
 }
 
 }  // namespace

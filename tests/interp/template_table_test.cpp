@@ -35,7 +35,8 @@ TEST_CASE("every bytecode has a Template, and a wide one if it names a local") {
     CAPTURE(info(code).name);
     CHECK(TemplateTable::get()[code].name == info(code).name);
     CHECK(TemplateTable::get()[code].generator != nullptr);
-    const bool has_wide_form = info(code).format == OperandFormat::local || info(code).format == OperandFormat::increment;
+    const bool has_wide_form =
+        info(code).format == OperandFormat::local || info(code).format == OperandFormat::increment;
     CHECK((TemplateTable::get()[TemplateId::wide(code)].generator != nullptr) == has_wide_form);
   }
 }
@@ -51,7 +52,8 @@ TEST_CASE("generation fails if a generator disagrees with tos_in or tos_out") {
 TEST_CASE("a variant's number finds that variant") {
   for (uint32_t index = 0; index < TemplateId::count; index++) {
     const Forms& forms = TemplateTable::get()[TemplateId::at(index)].forms;
-    for (uint32_t number = 0; number < forms.variant_count(); number++) REQUIRE(forms.number_of(forms.variant(number)) == number);
+    for (uint32_t number = 0; number < forms.variant_count(); number++)
+      REQUIRE(forms.number_of(forms.variant(number)) == number);
   }
 }
 

@@ -53,13 +53,15 @@ TEST_CASE("a pending read of a local is copied out before the local is written")
 }
 
 TEST_CASE("a field is read and written by the instruction that changes it") {
-  CHECK(translated("(LSample;)V", "aload_0; dup; getfield Sample.count:I; iconst_1; iadd; putfield Sample.count:I; return") ==
+  CHECK(translated("(LSample;)V",
+                   "aload_0; dup; getfield Sample.count:I; iconst_1; iadd; putfield Sample.count:I; return") ==
         "iadd slot0.@12, 1 -> slot0.@12; return");
 }
 
 TEST_CASE("a read of the heap does not move across a write or another fault") {
-  CHECK(translated("(LSample;[I)I", "aload_0; getfield Sample.count:I; aload_1; iconst_0; iconst_0; iastore; ireturn") ==
-        "istore slot0.@12 -> slot4; iastore slot1, 0, 0; ireturn slot4");
+  CHECK(
+      translated("(LSample;[I)I", "aload_0; getfield Sample.count:I; aload_1; iconst_0; iconst_0; iastore; ireturn") ==
+      "istore slot0.@12 -> slot4; iastore slot1, 0, 0; ireturn slot4");
   CHECK(translated("(LSample;I)I", "aload_0; getfield Sample.count:I; iload_1; iload_1; idiv; iadd; ireturn") ==
         "istore slot0.@12 -> slot4; idiv slot1, slot1 -> tos; iadd slot4, tos -> return");
 }
@@ -72,7 +74,8 @@ TEST_CASE("a counted loop is inverted, and its increment joins its test") {
   CHECK(translated("([II)V",
                    "top:; iload_1; aload_0; arraylength; if_icmpge done; aload_0; iload_1; iload_1; iastore; iinc 1 1; "
                    "goto top; done:; return") ==
-        "if_icmpge slot1, slot0.@8 => 16; 6: iastore slot0, slot1, slot1; if_icmplt (slot1 += 1), slot0.@8 => 6; 16: return");
+        "if_icmpge slot1, slot0.@8 => 16; 6: iastore slot0, slot1, slot1; if_icmplt (slot1 += 1), slot0.@8 => 6; 16: "
+        "return");
 }
 
 TEST_CASE("a comparison joins its branch, and keeps the way that NaN goes") {
@@ -89,8 +92,8 @@ TEST_CASE("both arms of a conditional expression return at once") {
 
 TEST_CASE("a call takes its arguments from where they are, and a getter is a read") {
   CHECK(translated("(LSample;I)V",
-                   "aload_0; getfield Sample.next:LSample;; iload_1; iconst_1; isub; invokestatic Sample.m:(LSample;I)V; return") ==
-        "call_static_2 slot0.@8, slot1 + -1; return");
+                   "aload_0; getfield Sample.next:LSample;; iload_1; iconst_1; isub; invokestatic "
+                   "Sample.m:(LSample;I)V; return") == "call_static_2 slot0.@8, slot1 + -1; return");
   CHECK(translated("(LSample;)I", "aload_0; invokevirtual Sample.count:()I; ireturn") == "ireturn slot0.@12");
 }
 
@@ -101,7 +104,8 @@ TEST_CASE("a block with something unresolved counts its runs") {
 
 TEST_CASE("a subroutine is copied for each call") {
   CHECK(translated("()V", "jsr body; jsr body; return; body:; astore_0; ret 0", {.folds = false}) ==
-        "jsr => 7'1; 3: jsr => 7'2; 6: return; 7'1: astore_0 slot4 -> slot0; ret => 3; 7'2: astore_0 slot4 -> slot0; ret => 6");
+        "jsr => 7'1; 3: jsr => 7'2; 6: return; 7'1: astore_0 slot4 -> slot0; ret => 3; 7'2: astore_0 slot4 -> slot0; "
+        "ret => 6");
 }
 
 }  // namespace

@@ -33,7 +33,8 @@ TEST_CASE("a handler sees the locals as they are before each instruction of its 
 }
 
 TEST_CASE("each copy of a subroutine keeps its caller's types") {
-  const std::string code = "aconst_null; astore_1; jsr body; iconst_0; istore_1; jsr body; return; body:; astore_0; ret 0";
+  const std::string code =
+      "aconst_null; astore_1; jsr body; iconst_0; istore_1; jsr body; return; body:; astore_0; ret 0";
   CHECK(types_at({1, 12}, "()V", code) == "RL--");
   CHECK(types_at({2, 12}, "()V", code) == "RI--");
 }

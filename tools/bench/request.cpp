@@ -1,8 +1,8 @@
 #include "request.hpp"
 
 #include <algorithm>
-#include <boost/program_options.hpp>
 
+#include "../subcommand_options.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/option_parser.hpp"
@@ -22,7 +22,7 @@ std::pair<std::string, std::string> parse_java_option(const std::string& word) {
   return {is_java_option ? "java-option" : "", word};
 }
 
-void read_options(Request& request, const std::vector<std::string>& words) {
+void read_options(Request& request, Words words) {
   po::options_description known;
   auto add = known.add_options();
   add("name", po::value(&request.patterns));
@@ -38,14 +38,7 @@ void read_options(Request& request, const std::vector<std::string>& words) {
   add("json", po::bool_switch(&request.json));
   add("list", po::bool_switch(&request.list));
   add("help,h", po::bool_switch(&request.help));
-  po::positional_options_description positional;
-  positional.add("name", -1);
-  namespace style = po::command_line_style;
-  po::command_line_parser parser(words);
-  parser.options(known).positional(positional).extra_parser(parse_java_option);
-  po::variables_map values;
-  po::store(parser.style((style::default_style | style::allow_long_disguise) & ~style::allow_guessing).run(), values);
-  po::notify(values);
+  parse_subcommand_options("bench", words, known, "name", parse_java_option);
 }
 
 void check_range(const char* option, int value, int least) {
@@ -76,11 +69,7 @@ Request parse_request(Words words) {
     request.program = *program;
     request.arguments.assign(program + 1, words.end());
   }
-  try {
-    read_options(request, {words.begin(), program});
-  } catch (const po::error& error) {
-    throw OptionError(vm::format("{}.\n    `vm bench --help` lists the options.", printable(error.what())));
-  }
+  read_options(request, {words.begin(), program});
   if (!request.help && !request.list) check(request);
   return request;
 }

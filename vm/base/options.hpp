@@ -20,7 +20,7 @@ struct AssertionRule {
 
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
-  std::string jdk;  // The home of the JDK in use, checked to be a supported release.
+  std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
   std::vector<std::string> arguments;  // The VM's flags as given, for the management beans.
   // In order; the last of a name wins. The class path and the module options are here too.
   std::vector<std::pair<std::string, std::string>> properties;
@@ -37,7 +37,7 @@ struct Options {
   int32_t hot_after = 256;  // Runs of a block before its method is translated again.
   bool perf_map = false;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
-  bool use_stack_maps = true;  // False: verify every class by type inference.
+  bool use_stack_maps = true;        // False: verify every class by type inference.
   bool enable_preview = false;
   bool deterministic = false;  // Fix what would differ between two runs.
   bool verbose_class = false;

@@ -37,6 +37,8 @@ struct TechniqueInfo {
 // In the enumeration's order.
 std::span<const TechniqueInfo> technique_table();
 
-inline bool uses(Technique technique) { return (options().disabled_techniques >> static_cast<int>(technique) & 1) == 0; }
+inline bool uses(Technique technique) {
+  return (options().disabled_techniques >> static_cast<int>(technique) & 1) == 0;
+}
 
 }  // namespace vm

@@ -18,7 +18,8 @@ void write_perf_map() {
     file << format("{:x} {:x} {}\n", reinterpret_cast<uintptr_t>(stub->code.data()), stub->code.size(), stub->name());
   }
   if (!file.flush()) {
-    throw std::runtime_error(format("cannot write {}: {}.\n    Make /tmp writable, or leave out --perf-map.", path, std::strerror(errno)));
+    throw std::runtime_error(
+        format("cannot write {}: {}.\n    Make /tmp writable, or leave out --perf-map.", path, std::strerror(errno)));
   }
 }
 

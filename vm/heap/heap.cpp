@@ -25,9 +25,11 @@ constexpr size_t first_old_limit = 32 * megabyte;
 constexpr size_t buffer_size = 32 * kilobyte;  // Still in the first-level cache after it is zeroed.
 
 size_t chosen_max_heap() {
-  const size_t wanted = options().max_heap != 0 ? options().max_heap : std::max(available_memory() / 4, options().initial_heap);
+  const size_t wanted =
+      options().max_heap != 0 ? options().max_heap : std::max(available_memory() / 4, options().initial_heap);
   if (options().max_heap > largest_heap) {
-    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n", largest_heap / megabyte);
+    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n",
+                 largest_heap / megabyte);
   }
   return align_up(std::clamp(wanted, 2 * megabyte, largest_heap), megabyte);
 }
@@ -168,14 +170,15 @@ class Heap {
     }
     const std::chrono::nanoseconds pause = Clock::now() - start;
     if (is_verbose_gc) {
-      std::printf("[gc] GC(%lu) Pause %s %zuM->%zuM(%zuM) %.3fms\n", young_.count + full_.count, kind, before / megabyte,
-                  retained() / megabyte, max_ / megabyte, static_cast<double>(pause.count()) / 1e6);
+      std::printf("[gc] GC(%lu) Pause %s %zuM->%zuM(%zuM) %.3fms\n", young_.count + full_.count, kind,
+                  before / megabyte, retained() / megabyte, max_ / megabyte, static_cast<double>(pause.count()) / 1e6);
       std::fflush(stdout);
     }
     totals.count++;
     totals.nanoseconds += pause.count();
     const int64_t began = std::chrono::nanoseconds(start.time_since_epoch()).count();
-    log_collection({collector, was_requested, totals.count, began, began + pause.count(), usage_before, generation_usage()});
+    log_collection(
+        {collector, was_requested, totals.count, began, began + pause.count(), usage_before, generation_usage()});
   }
 
   GenerationUsage generation_usage() {

@@ -11,7 +11,8 @@ namespace {
 // Runs after a collection, when eden is empty and the other spaces are whole objects end to end.
 class HeapVerifier final : public RootVisitor {
  public:
-  explicit HeapVerifier(Spaces& spaces) : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
+  explicit HeapVerifier(Spaces& spaces)
+      : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
 
   void run() {
     for_each_object(spaces_.survivors, [this](Object* object) { survivor_starts_.mark_start(object->ref()); });

@@ -26,7 +26,9 @@ class CodeOutline {
 inline bool is_load(Bytecode code) { return code >= Bytecode::iload && code <= Bytecode::aload_3; }
 inline bool is_store(Bytecode code) { return code >= Bytecode::istore && code <= Bytecode::astore_3; }
 inline bool is_invoke(Bytecode code) { return code >= Bytecode::invokevirtual && code <= Bytecode::invokedynamic; }
-inline bool has_receiver(Bytecode invoke) { return invoke != Bytecode::invokestatic && invoke != Bytecode::invokedynamic; }
+inline bool has_receiver(Bytecode invoke) {
+  return invoke != Bytecode::invokestatic && invoke != Bytecode::invokedynamic;
+}
 
 // The slots that an invoke instruction pops.
 uint32_t argument_slots_of(const ConstantPool& pool, Instruction invoke);

@@ -43,9 +43,10 @@ void Codelet::check_against_template() const {
   const auto agrees = [&](TosState declared, TosState generated) {
     return declared == generated || (declared == TosState::vtos && row_.has(Template::untyped));
   };
-  if (operands_read_ == row_.forms.operand_count && agrees(row_.tos_in, last_operand_) && agrees(row_.tos_out, result_)) return;
-  fatal(format("the template {} is declared {} -> {} with {} operands, but its generator is {} -> {} with {}", row_.name,
-               name_of(row_.tos_in), name_of(row_.tos_out), row_.forms.operand_count, name_of(last_operand_),
+  if (operands_read_ == row_.forms.operand_count && agrees(row_.tos_in, last_operand_) && agrees(row_.tos_out, result_))
+    return;
+  fatal(format("the template {} is declared {} -> {} with {} operands, but its generator is {} -> {} with {}",
+               row_.name, name_of(row_.tos_in), name_of(row_.tos_out), row_.forms.operand_count, name_of(last_operand_),
                name_of(result_), operands_read_));
 }
 
@@ -57,7 +58,8 @@ Reg Codelet::temporary() {
 }
 
 void Codelet::release(Reg temporary) {
-  if (temporary >= t0 && temporary < t6) used_temporaries_ &= ~(1U << (static_cast<int>(temporary) - static_cast<int>(t0)));
+  if (temporary >= t0 && temporary < t6)
+    used_temporaries_ &= ~(1U << (static_cast<int>(temporary) - static_cast<int>(t0)));
 }
 
 Address Codelet::next_word() { return {ip, std::exchange(cursor_, cursor_ + 4)}; }
@@ -93,7 +95,8 @@ Address Codelet::locate_element(BasicType type) {
   masm.load(int_, t6, locate_slot(t6));
   masm.load(int_, t7, locate_slot(t7));
   masm.branch(Condition::equal, int_, t6, 0, stubs.fault(Fault::null_pointer, site));
-  masm.branch(Condition::above_equal, int_, t7, in_object(t6, Object::length_offset), stubs.fault(Fault::index, site, t6, t7));
+  masm.branch(Condition::above_equal, int_, t7, in_object(t6, Object::length_offset),
+              stubs.fault(Fault::index, site, t6, t7));
   return element_address(t6, t7, type, t6);
 }
 
@@ -109,7 +112,8 @@ Address Codelet::locate(Form form, BasicType type) {
 // The first operand goes straight to the top-of-stack register, where the result will be, if that is free.
 Reg Codelet::register_for(BasicType type, Address from) {
   Reg to = tos_register(type);
-  if (std::exchange(is_tos_taken_, true)) to = is_floating(type) ? nth(f0, static_cast<int>(used_floats_++)) : temporary();
+  if (std::exchange(is_tos_taken_, true))
+    to = is_floating(type) ? nth(f0, static_cast<int>(used_floats_++)) : temporary();
   masm.load(type, to, from);
   return to;
 }
@@ -145,7 +149,8 @@ Reg Codelet::slot_operand() {
 // A slot is always written whole, so that a later load of any width is forwarded from the store.
 void Codelet::result(BasicType type) {
   result_ = tos_state_of(type);
-  if (variant_.result == Form::slot) masm.store(is_floating(type) ? double_ : long_, locate_slot(t6), tos_register(type));
+  if (variant_.result == Form::slot)
+    masm.store(is_floating(type) ? double_ : long_, locate_slot(t6), tos_register(type));
   if (variant_.result == Form::field) masm.store(type, locate_field(), tos_register(type));
   if (variant_.result != Form::returned) return;
   masm.move(type, tos, tos_register(type));
@@ -160,7 +165,8 @@ void Codelet::check_not_null(Reg object) { masm.branch(Condition::equal, int_, o
 // Null is checked before the index, as the specification orders the two exceptions.
 void Codelet::check_index(Reg array, Reg index) {
   check_not_null(array);
-  masm.branch(Condition::above_equal, int_, index, in_object(array, Object::length_offset), fault(Fault::index, array, index));
+  masm.branch(Condition::above_equal, int_, index, in_object(array, Object::length_offset),
+              fault(Fault::index, array, index));
 }
 
 Address Codelet::element_address(Reg array, Reg index, BasicType type, Reg scratch) {
@@ -187,14 +193,14 @@ void Codelet::check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
   const Label passed = masm.new_label();
   masm.load(int_, offset, {klass, 0, offset});
   masm.branch(Condition::not_equal, int_, offset, wanted, out_of_line([=, this] {
-    masm.branch(Condition::not_equal, int_, offset, int32_t{KlassHeader::ask_runtime}, failed);
-    masm.branch(Condition::equal, int_, klass, wanted, passed);
-    masm.move(int_, t6, klass);
-    masm.move(int_, t7, wanted);
-    masm.call(stubs.search_supertypes);
-    masm.branch(Condition::equal, int_, t7, 0, failed);
-    masm.jump(passed);
-  }));
+                masm.branch(Condition::not_equal, int_, offset, int32_t{KlassHeader::ask_runtime}, failed);
+                masm.branch(Condition::equal, int_, klass, wanted, passed);
+                masm.move(int_, t6, klass);
+                masm.move(int_, t7, wanted);
+                masm.call(stubs.search_supertypes);
+                masm.branch(Condition::equal, int_, t7, 0, failed);
+                masm.jump(passed);
+              }));
   masm.bind(passed);
 }
 

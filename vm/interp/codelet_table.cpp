@@ -53,8 +53,8 @@ void CodeletTable::generate(bool with_folded, bool with_tracing) {
       const Variant variant = row.forms.variant(number);
       const bool is_plain = row.is_plain(variant);
       const bool is_wanted = is_plain || (with_folded && row.is_useful(variant));
-      table->entries_.push_back(is_wanted ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain)
-                                          : Entry());
+      table->entries_.push_back(
+          is_wanted ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain) : Entry());
     }
   }
   stubs.generate_faults();

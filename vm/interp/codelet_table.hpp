@@ -22,7 +22,9 @@ class CodeletTable {
 
   const Template& row(TemplateId id) const { return templates_[id]; }
   // `start` is 0 if the variant was not generated.
-  const Entry& entry(TemplateId id, uint32_t variant_number) const { return entries_[first_entry_[id.index()] + variant_number]; }
+  const Entry& entry(TemplateId id, uint32_t variant_number) const {
+    return entries_[first_entry_[id.index()] + variant_number];
+  }
   const StubAddresses& stubs() const { return stubs_; }
 
  private:

@@ -22,12 +22,14 @@ std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress posi
   TypeFlow::Types types = Translation::of(method).type_flow().types_at(site.place);
   if (state == FrameState::faulted) types.resize(first_home);
   // The callee has the arguments now, and may let them die.
-  if (state == FrameState::calling) types.resize(types.size() - argument_slots_of(method.pool(), method.code().at(site.place.bci)));
+  if (state == FrameState::calling)
+    types.resize(types.size() - argument_slots_of(method.pool(), method.code().at(site.place.bci)));
 
   std::vector<uint32_t> slots;
   for (uint32_t slot = 0; slot < types.size(); slot++) {
     const uint32_t depth = slot - first_home;
-    const bool is_unwritten = slot >= first_home && depth < Site::foldable_depth && (site.unwritten_homes >> depth & 1) != 0;
+    const bool is_unwritten =
+        slot >= first_home && depth < Site::foldable_depth && (site.unwritten_homes >> depth & 1) != 0;
     if (types[slot] == SlotType::reference && !is_unwritten) slots.push_back(slot);
   }
   return slots;
@@ -51,13 +53,16 @@ LowAddress return_to_runtime_address() { return CodeletTable::get().stubs().retu
 
 Method* method_at(LowAddress position) { return &Stream::holding(position).method(); }
 
-int bci_at(LowAddress position, FrameState state) { return Stream::holding(position).site_at(position, state).place.bci; }
+int bci_at(LowAddress position, FrameState state) {
+  return Stream::holding(position).site_at(position, state).place.bci;
+}
 
 uint32_t frame_slots_at(LowAddress position) { return frame_slots_of(method_at(position)->code()); }
 
 void visit_stream_frame_roots(const Frame& frame, RootVisitor& visitor) {
   Stream& stream = Stream::holding(frame.position);
-  const auto [map, is_new] = stream.reference_maps.try_emplace(uint64_t{frame.position} << 8 | static_cast<uint64_t>(frame.state));
+  const auto [map, is_new] =
+      stream.reference_maps.try_emplace(uint64_t{frame.position} << 8 | static_cast<uint64_t>(frame.state));
   if (is_new) map->second = find_reference_slots(stream, frame.position, frame.state);
   for (const uint32_t slot : map->second) visitor.visit(*reinterpret_cast<Ref*>(frame.slots + slot));
 }

@@ -48,7 +48,8 @@ struct Label {
   uint32_t id;
 };
 
-// The first six are in the order of the `if` bytecodes, where each stands beside its opposite. The last two are unsigned.
+// The first six are in the order of the `if` bytecodes, where each stands beside its opposite. The last two are
+// unsigned.
 enum class Condition : uint8_t { equal, not_equal, less, greater_equal, greater, less_equal, below, above_equal };
 
 constexpr Condition opposite(Condition condition) { return static_cast<Condition>(static_cast<int>(condition) ^ 1); }
@@ -85,7 +86,8 @@ class MacroAssembler {
   virtual void jump(Label target) = 0;
   virtual void jump(Reg target) = 0;
   virtual void branch(Condition condition, BasicType type, Reg left, Source right, Label target) = 0;
-  virtual void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right, Label target) = 0;
+  virtual void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right,
+                               Label target) = 0;
   // Compares `value & mask` with zero.
   virtual void branch_on_bits(Condition condition, Reg value, Source mask, Label target) = 0;
   // Subtracts one in memory, and branches unless the result is positive.

@@ -5,7 +5,8 @@
 
 namespace vm {
 
-// A bytecode of a method. A `jsr` subroutine is copied for each chain of calls, and `copy` says which; 0 is outside any.
+// A bytecode of a method. A `jsr` subroutine is copied for each chain of calls, and `copy` says which; 0 is outside
+// any.
 struct Place {
   auto operator<=>(const Place&) const = default;
 

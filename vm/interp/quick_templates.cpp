@@ -114,7 +114,8 @@ void TemplateTable::define_fused_branches() {
 // clang-format on
 
 void TemplateTable::define_calls() {
-  constexpr const char* names[] = {"static", "direct", "vtable", "selector", "linked_static", "linked_direct", "invoke_basic", "link_to_static"};
+  constexpr const char* names[] = {"static",        "direct",        "vtable",       "selector",
+                                   "linked_static", "linked_direct", "invoke_basic", "link_to_static"};
   constexpr FormSet early{Form::slot, Form::immediate, Form::field, Form::sum};
   for (int k = 0; k < static_cast<int>(CallKind::count); k++) {
     const auto kind = static_cast<CallKind>(k);

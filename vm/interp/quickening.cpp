@@ -34,7 +34,8 @@ bool is_linked(const ConstantPool& pool, Instruction invoke) {
 
 Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind with_receiver) {
   const uint32_t slots = argument_slots_of(pool, invoke);
-  if (is_linked(pool, invoke)) return {{has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static, slots}};
+  if (is_linked(pool, invoke))
+    return {{has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static, slots}};
   return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}, {}, 1};
 }
 
@@ -65,7 +66,8 @@ class Quickener {
       case anewarray: return new_array(klass);
       case multianewarray: return Quickened{Quick::new_multi_array, {low_address(klass)}, 1};
       default:
-        return Quickened{code_ == checkcast ? Quick::check_cast : Quick::instance_of, {low_address(klass), klass->supertype_offset}};
+        return Quickened{code_ == checkcast ? Quick::check_cast : Quick::instance_of,
+                         {low_address(klass), klass->supertype_offset}};
     }
   }
 
@@ -106,17 +108,20 @@ class Quickener {
       return result;
     };
     if (target->dispatch == CallTarget::Dispatch::vtable) return as(CallKind::vtable, target->method->vtable_offset());
-    if (target->dispatch == CallTarget::Dispatch::selector) return as(CallKind::selector, low_address(target->selector));
+    if (target->dispatch == CallTarget::Dispatch::selector)
+      return as(CallKind::selector, low_address(target->selector));
     Quickened result = as(CallKind::direct, low_address(target->method));
     result.sole_target = target->method;
-    if (const auto kind = own_call_kind(target->method->linker())) result.id = {*kind, target->method->argument_slots()};
+    if (const auto kind = own_call_kind(target->method->linker()))
+      result.id = {*kind, target->method->argument_slots()};
     return target->method->flags().is_static() ? once_initialized(target->method->holder(), result) : result;
   }
 
   std::optional<Quickened> new_instance(Klass* klass) const {
     if (klass->is_interface() || klass->flags().is_abstract() || klass->shape == Shape::mirror) {
       if (is_ahead_) return {};
-      throw_new(klass->shape == Shape::mirror ? known::IllegalAccessError : known::InstantiationError, klass->external_name());
+      throw_new(klass->shape == Shape::mirror ? known::IllegalAccessError : known::InstantiationError,
+                klass->external_name());
     }
     const Quick id = klass->has_finalizer() ? Quick::new_finalizable : Quick::new_instance;
     return once_initialized(klass, {id, {low_address(klass), klass->instance_size}});
@@ -136,7 +141,9 @@ class Quickener {
 
 }  // namespace
 
-Quickened quicken(Method& method, Instruction instruction) { return Quickener(method, instruction, false).run().value(); }
+Quickened quicken(Method& method, Instruction instruction) {
+  return Quickener(method, instruction, false).run().value();
+}
 
 std::optional<Quickened> try_quicken(Method& method, Instruction instruction) {
   return Quickener(method, instruction, true).run();
@@ -146,7 +153,8 @@ Quickened layout_of(const Method& method, Instruction instruction) {
   const ConstantPool& pool = method.pool();
   const Bytecode code = instruction.code();
   if (code <= ldc2_w) {
-    return {constant_type(pool, instruction.pool_index()) == BasicType::reference ? Quick::load_root : Quick::load_bits};
+    return {constant_type(pool, instruction.pool_index()) == BasicType::reference ? Quick::load_root
+                                                                                  : Quick::load_bits};
   }
   if (is_invoke(code)) return call_layout(pool, instruction, CallKind::direct);
   if (is_field_access(code)) {

@@ -38,7 +38,8 @@ bool install_intrinsic(Method& method) {
   if (intrinsic == nullptr || intrinsic_entry_of(method) != nullptr) return false;
   if (!method.flags().is_native() && BytecodeTracer::is_in_scope(method)) return false;
   const StubAddresses& stubs = CodeletTable::get().stubs();
-  method.set_entry(low_address(new IntrinsicEntry{{}, stubs.intrinsic_codelet, low_address(&method), stubs.first_call, intrinsic}));
+  method.set_entry(
+      low_address(new IntrinsicEntry{{}, stubs.intrinsic_codelet, low_address(&method), stubs.first_call, intrinsic}));
   return true;
 }
 
@@ -55,7 +56,7 @@ void translate_first(Method& method) {
 
 // A type check of null resolves nothing, and its codelet does not look at the class. The operand follows two words.
 bool tests_null(Bytecode code, const uint32_t* words) {
-  return (code == Bytecode::checkcast || code == Bytecode::instanceof) &&
+  return (code == Bytecode::checkcast || code == Bytecode:: instanceof) &&
          static_cast<Ref>(Thread::current().anchor.frame[words[3] / sizeof(Slot)]) == Ref::null;
 }
 
@@ -123,10 +124,13 @@ uintptr_t resolve() {
     const UncountedScope uncounted;
     const Quickened quick = quicken(stream.method(), instruction);
     const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
-    for (size_t i = 0; i < quick.word_count; i++) std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
+    for (size_t i = 0; i < quick.word_count; i++)
+      std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
     const CodeletTable::Entry& resolver = CodeletTable::get().entry(instruction.code(), 0);
-    if (const uint32_t current = std::atomic_ref(words[0]); quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
-      std::atomic_ref(words[0]).store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
+    if (const uint32_t current = std::atomic_ref(words[0]);
+        quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
+      std::atomic_ref(words[0]).store(current == resolver.start ? codelet.start : codelet.traced_start,
+                                      std::memory_order_release);
     }
     return codelet.start;
   });

@@ -22,8 +22,7 @@ size_t allocation_size(size_t word_count) { return align_up((word_count + 1) * s
 }  // namespace
 
 Stream::Stream(Method& method, size_t word_count)
-    : method_(method),
-      words_(static_cast<uint32_t*>(allocate_low(allocation_size(word_count))), word_count) {
+    : method_(method), words_(static_cast<uint32_t*>(allocate_low(allocation_size(word_count))), word_count) {
   std::fill_n(&immortal<Owners>().of(address_of(0)), allocation_size(word_count) / granule, low_address(this));
 }
 
@@ -34,11 +33,13 @@ Stream& Stream::holding(LowAddress position) { return *from_low<Stream>(immortal
 const Site& Stream::site_at(LowAddress position, FrameState state) const {
   const std::vector<Site>& table = state == FrameState::label ? labels : sites;
   const uint32_t word = (position - address_of(0)) / sizeof(uint32_t) - (state == FrameState::calling ? 1 : 0);
-  return *std::prev(std::partition_point(table.begin(), table.end(), [&](const Site& site) { return site.word <= word; }));
+  return *std::prev(
+      std::partition_point(table.begin(), table.end(), [&](const Site& site) { return site.word <= word; }));
 }
 
 std::optional<LowAddress> Stream::label_address(Place place) const {
-  const auto found = std::partition_point(labels.begin(), labels.end(), [&](const Site& label) { return label.place < place; });
+  const auto found =
+      std::partition_point(labels.begin(), labels.end(), [&](const Site& label) { return label.place < place; });
   if (found == labels.end() || found->place != place) return {};
   return address_of(found->word);
 }

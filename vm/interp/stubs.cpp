@@ -170,7 +170,8 @@ StubAddresses Stubs::generate(bool with_tracing) {
   });
   generate_selector_miss();
   generate_linkers(addresses);
-  for (size_t state = 0; with_tracing && state < tos_state_count; state++) generate_trace_stub(static_cast<TosState>(state));
+  for (size_t state = 0; with_tracing && state < tos_state_count; state++)
+    generate_trace_stub(static_cast<TosState>(state));
   return addresses;
 }
 

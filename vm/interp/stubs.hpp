@@ -52,7 +52,9 @@ struct LinkerOffsets {
 LinkerOffsets& linker_offsets();
 
 inline Address in_thread(size_t offset) { return {Reg::thread, static_cast<int32_t>(offset)}; }
-inline Address in_object(Reg object, uint32_t offset) { return {Reg::heap, static_cast<int32_t>(offset), object, ref_shift}; }
+inline Address in_object(Reg object, uint32_t offset) {
+  return {Reg::heap, static_cast<int32_t>(offset), object, ref_shift};
+}
 inline Address at(Reg base, size_t offset) { return {base, static_cast<int32_t>(offset)}; }
 
 // The code that codelets share, and the sequences that stubs and codelets both use.
@@ -94,8 +96,8 @@ class Stubs {
   void find_target_of_member();
 
   Label unwind = masm_.new_label();
-  Label call_method = masm_.new_label();  // enter_method(), for paths that are seldom taken.
-  Label selector_miss = masm_.new_label();  // t1 is the selector; the callee's frame is current.
+  Label call_method = masm_.new_label();        // enter_method(), for paths that are seldom taken.
+  Label selector_miss = masm_.new_label();      // t1 is the selector; the callee's frame is current.
   Label search_supertypes = masm_.new_label();  // A subroutine: t7 = t6 is a subtype of t7.
   std::array<Label, tos_state_count> trace{};   // Subroutines.
 

@@ -46,7 +46,8 @@ void Subroutines::find_reach(uint16_t entry) {
     const Instruction instruction = code_.at(bci);
     const Flow flow = info(instruction.code()).flow;
     if (flow != Flow::subroutine) instruction.for_each_target([&](uint32_t target) { pending.push_back(target); });
-    if (flow == Flow::next || flow == Flow::branch || flow == Flow::subroutine) pending.push_back(instruction.next_bci());
+    if (flow == Flow::next || flow == Flow::branch || flow == Flow::subroutine)
+      pending.push_back(instruction.next_bci());
     for_each_handler_at(code_, bci, [&](ExceptionHandler handler) { pending.push_back(handler.handler); });
   }
 }

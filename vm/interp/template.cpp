@@ -5,7 +5,8 @@
 namespace vm {
 
 const char* name_of(Form form) {
-  constexpr const char* names[] = {"slot", "tos", "immediate", "field", "element", "sum", "incremented", "raised", "lowered", "returned", "none"};
+  constexpr const char* names[] = {"slot",        "tos",    "immediate", "field",    "element", "sum",
+                                   "incremented", "raised", "lowered",   "returned", "none"};
   return names[static_cast<size_t>(form)];
 }
 

@@ -79,7 +79,8 @@ struct Forms {
   Variant variant(uint32_t number) const;
   uint32_t number_of(const Variant& variant) const {
     uint32_t number = 0;
-    for (size_t i = 0; i < operand_count; i++) number = number * operands[i].size() + operands[i].rank_of(variant.operands[i]);
+    for (size_t i = 0; i < operand_count; i++)
+      number = number * operands[i].size() + operands[i].rank_of(variant.operands[i]);
     return number * result.size() + result.rank_of(variant.result);
   }
 
@@ -117,11 +118,13 @@ struct Template {
     writes = 2,     // To the heap.
     calls = 4,      // Java code or the runtime, so anything may happen, a collection too.
     transfers = 8,  // Control never goes on to the next instruction.
-    untyped = 16,   // Its operands or result are locals, constants or bare slots, of which tos_in and tos_out say nothing.
+    untyped =
+        16,  // Its operands or result are locals, constants or bare slots, of which tos_in and tos_out say nothing.
   };
 
   bool has(uint8_t any_of) const { return (flags & any_of) != 0; }
-  // A plain codelet does exactly one bytecode: its operands and result are in the frame, and the last may be cached too.
+  // A plain codelet does exactly one bytecode: its operands and result are in the frame, and the last may be cached
+  // too.
   bool is_plain(const Variant& variant) const;
   // False for a combination that the translator never makes.
   bool is_useful(const Variant& variant) const;

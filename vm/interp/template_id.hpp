@@ -117,11 +117,13 @@ class TemplateId {
   constexpr TemplateId(Quick quick) : index_(first_quick + static_cast<uint16_t>(quick)) {}
   // NOLINTEND(google-explicit-constructor)
   constexpr TemplateId(Typed family, BasicType type)
-      : index_(first_typed + static_cast<int>(family) * types + static_cast<int>(type) - static_cast<int>(BasicType::boolean)) {}
+      : index_(first_typed + static_cast<int>(family) * types + static_cast<int>(type) -
+               static_cast<int>(BasicType::boolean)) {}
   constexpr TemplateId(Fused family, Condition condition)
       : index_(first_fused + static_cast<int>(family) * conditions + static_cast<int>(condition)) {}
   constexpr TemplateId(CallKind kind, uint32_t argument_slots)
-      : index_(first_call + static_cast<int>(kind) * arities + (argument_slots > max_operands ? arities - 1 : argument_slots)) {}
+      : index_(first_call + static_cast<int>(kind) * arities +
+               (argument_slots > max_operands ? arities - 1 : argument_slots)) {}
   static constexpr TemplateId wide(Bytecode code) { return at(first_wide + static_cast<uint16_t>(code)); }
   static constexpr TemplateId at(uint32_t index) {
     TemplateId id;
@@ -135,7 +137,8 @@ class TemplateId {
   // Of a conditional branch: the one that branches exactly when this does not.
   constexpr TemplateId opposite_branch() const {
     if (index_ < first_fused) {
-      const auto first = static_cast<int>(index_ >= static_cast<int>(Bytecode::ifnull) ? Bytecode::ifnull : Bytecode::ifeq);
+      const auto first =
+          static_cast<int>(index_ >= static_cast<int>(Bytecode::ifnull) ? Bytecode::ifnull : Bytecode::ifeq);
       return at(first + ((index_ - first) ^ 1));
     }
     int family = (index_ - first_fused) / conditions;

@@ -30,9 +30,10 @@ class TemplateTable {
   void define_fused_branches();
   void define_calls();
 
-  void def(TemplateId id, std::string name, uint8_t flags, TosState in, TosState out, Generator generator, TemplateArg arg,
+  void def(TemplateId id, std::string name, uint8_t flags, TosState in, TosState out, Generator generator,
+           TemplateArg arg, const Forms& forms);
+  void def(Bytecode code, uint8_t flags, TosState in, TosState out, Generator generator, TemplateArg arg,
            const Forms& forms);
-  void def(Bytecode code, uint8_t flags, TosState in, TosState out, Generator generator, TemplateArg arg, const Forms& forms);
 
   std::array<Template, TemplateId::count> templates_;
 };

@@ -32,7 +32,9 @@ const Stream& Translation::stream_after(const Stream* outdated) {
   if (streams_.empty() || streams_.back().get() == outdated) {
     const bool is_traced = BytecodeTracer::is_in_scope(method_);
     const bool folds = options().fold && !is_traced;
-    const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams ? options().hot_after << streams_.size() : 0;
+    const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams
+                                  ? options().hot_after << streams_.size()
+                                  : 0;
     streams_.push_back(encode(translate(method_, {folds, is_traced, threshold})));
     streams_.back()->is_traced = is_traced;
   }

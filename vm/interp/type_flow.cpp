@@ -90,7 +90,8 @@ void TypeFlow::step(Instruction instruction, Types& types) const {
   const BytecodeInfo& effect = info(instruction.code());
   if (!effect.has_fixed_effect()) return step_by_descriptor(instruction, types);
   if (effect.is_shuffle()) return shuffle(types, effect);
-  if (is_store(instruction.code())) return store_local(types, instruction.local(), slots_of(basic_type_of(effect.pops()[0])));
+  if (is_store(instruction.code()))
+    return store_local(types, instruction.local(), slots_of(basic_type_of(effect.pops()[0])));
   for (const char letter : effect.pops()) pop(types, slots_of(basic_type_of(letter)));
   for (const char letter : effect.pushes()) push(types, basic_type_of(letter));
 }
@@ -123,7 +124,8 @@ Types TypeFlow::types_at(Place place) const {
 Place TypeFlow::target_of_ret(Instruction ret, const Types& types) const {
   const SlotType type = types[ret.local()];
   guarantee(type > SlotType::return_address, "a ret has no single return address");
-  return subroutines_.return_place(static_cast<uint16_t>(static_cast<int>(type) - static_cast<int>(SlotType::return_address)));
+  return subroutines_.return_place(
+      static_cast<uint16_t>(static_cast<int>(type) - static_cast<int>(SlotType::return_address)));
 }
 
 Place TypeFlow::target_of_ret(Place place) const { return target_of_ret(code_.at(place.bci), types_at(place)); }

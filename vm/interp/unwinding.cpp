@@ -1,6 +1,6 @@
 // Raising exceptions, finding their handlers, and the locks that frames hold. No C++ exception is thrown on the way.
-#include <utility>
 #include <optional>
+#include <utility>
 
 #include "base/format.hpp"
 #include "interp/bytecode_tracer.hpp"
@@ -23,10 +23,12 @@ Handle exception_for(Fault kind, uint32_t first, uint32_t second) {
                            format("Index {} out of bounds for length {}", static_cast<int32_t>(second), length));
     }
     case Fault::cast:
-      return new_exception(known::ClassCastException, class_cast_message(from_low<Klass>(first), from_low<Klass>(second)));
+      return new_exception(known::ClassCastException,
+                           class_cast_message(from_low<Klass>(first), from_low<Klass>(second)));
     case Fault::receiver:
-      return new_exception(known::IllegalAccessError, format("Receiver class {} must be the current class or a subtype of interface {}",
-                                                             from_low<Klass>(first)->external_name(), from_low<Klass>(second)->external_name()));
+      return new_exception(known::IllegalAccessError,
+                           format("Receiver class {} must be the current class or a subtype of interface {}",
+                                  from_low<Klass>(first)->external_name(), from_low<Klass>(second)->external_name()));
     default: return new_exception(known::ArrayStoreException, from_low<Klass>(first)->external_name());
   }
 }
@@ -84,8 +86,9 @@ std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   std::optional<LowAddress> found;
   for_each_handler_at(method.code(), thrower.bci, [&](ExceptionHandler handler) {
     if (found || !catches(thread, method, handler.catch_type)) return;
-    found = stream.label_address(thrower.copy == 0 ? Place{0, handler.handler}
-                                                   : Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler.handler));
+    found = stream.label_address(
+        thrower.copy == 0 ? Place{0, handler.handler}
+                          : Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler.handler));
   });
   return found;
 }
@@ -109,7 +112,8 @@ void unwind() {
         BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
       }
       if (const std::optional<LowAddress> handler = find_handler(thread, stream)) {
-        anchor.frame[stream.method().code().max_locals] = static_cast<uint32_t>(std::exchange(thread.pending_exception, Ref::null));
+        anchor.frame[stream.method().code().max_locals] =
+            static_cast<uint32_t>(std::exchange(thread.pending_exception, Ref::null));
         anchor.position = *handler;
         if (stream.is_traced) {
           anchor.state = FrameState::label;

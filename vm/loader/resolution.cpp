@@ -73,7 +73,8 @@ std::optional<CallTarget> link_invoke(Method* from, uint32_t bci, Effort effort)
   Method* method = member_at<Method>(klass, index, effort, [&](const MemberReference& reference) -> Method* {
     if (instruction.code() == Bytecode::invokestatic && reference.named->is_interface() != expects_interface) {
       return fail(effort, known::IncompatibleClassChangeError, [&] {
-        return format("Method {} must be {} constant", quoted_method(reference.named, reference.name, reference.descriptor),
+        return format("Method {} must be {} constant",
+                      quoted_method(reference.named, reference.name, reference.descriptor),
                       expects_interface ? "Methodref" : "InterfaceMethodref");
       });
     }

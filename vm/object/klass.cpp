@@ -61,7 +61,8 @@ Klass::~Klass() {
   for (const auto table : selector_tables_) free_low(table.data(), table.size_bytes());
 }
 
-Klass* Klass::allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, size_t new_methods) {
+Klass* Klass::allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces,
+                       size_t new_methods) {
   const auto capacity = static_cast<uint32_t>((super != nullptr ? super->vtable_length_ : 0) + new_methods);
   void* memory = allocate_low(sizeof(Klass) + capacity * sizeof(LowAddress));
   return new (memory) Klass(data, name, super, std::move(interfaces), capacity);

@@ -80,9 +80,9 @@ class Klass : public KlassHeader {
   static Klass* create_primitive(BasicType type);
   static void destroy(Klass* klass);
 
-  Symbol name() const { return name_; }  // "java/lang/String", "[I" or "int"
-  std::string external_name() const;     // As Class.getName() gives it.
-  Symbol package() const { return package_; }  // With slashes; an array has its element's.
+  Symbol name() const { return name_; }         // "java/lang/String", "[I" or "int"
+  std::string external_name() const;            // As Class.getName() gives it.
+  Symbol package() const { return package_; }   // With slashes; an array has its element's.
   AccessFlags flags() const { return flags_; }  // An array is public if its element is.
   LoaderData& loader_data() const { return *loader_data_; }
   LoaderData& loader() const { return loader_data_->loader(); }
@@ -150,7 +150,8 @@ class Klass : public KlassHeader {
  private:
   Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity);
   ~Klass();
-  static Klass* allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, size_t new_methods);
+  static Klass* allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces,
+                         size_t new_methods);
 
   LowAddress word_at(uint32_t offset) const { return *from_low<LowAddress>(low_address(this) + offset); }
   std::span<LowAddress> vtable() { return {reinterpret_cast<LowAddress*>(this + 1), vtable_length_}; }

@@ -41,9 +41,9 @@ class Method : public LowAllocated {
   bool is_constructor() const { return name() == "<init>"_symbol; }
   Linker linker() const { return linker_; }
   uint32_t argument_slots() const { return argument_slots_; }  // With the receiver.
-  uint32_t index() const;  // In the holder's methods().
-  int line_number_at(int bci) const;  // -1 when unknown, -2 in a native.
-  std::string to_string() const;  // "void java.lang.Object.wait(long)"
+  uint32_t index() const;                                      // In the holder's methods().
+  int line_number_at(int bci) const;                           // -1 when unknown, -2 in a native.
+  std::string to_string() const;                               // "void java.lang.Object.wait(long)"
 
   // The JDK's annotations; they count only where Klass::honours_vm_annotations().
   bool is_hidden() const;  // From stack traces; so is every method of a hidden class.

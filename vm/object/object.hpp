@@ -66,7 +66,8 @@ class Object {
   // Tells the collector that references were written at an offset, or in a range of bytes.
   void remember(size_t offset) { *card_of(bytes() + offset) = dirty_card; }
   void remember(size_t offset, size_t size) {
-    for (uint8_t *card = card_of(bytes() + offset), *last = card_of(bytes() + offset + size - 1); card <= last; card++) {
+    for (uint8_t *card = card_of(bytes() + offset), *last = card_of(bytes() + offset + size - 1); card <= last;
+         card++) {
       *card = dirty_card;
     }
   }

@@ -43,8 +43,7 @@ class Value {
   Value() = default;
   Value(Handle handle) : handle_(handle) {}  // NOLINT(google-explicit-constructor)
   template <typename T>
-    requires std::is_arithmetic_v<T>
-  Value(T number) : bits_(to_slot(number)) {}  // NOLINT(google-explicit-constructor)
+  requires std::is_arithmetic_v<T> Value(T number) : bits_(to_slot(number)) {}  // NOLINT(google-explicit-constructor)
 
   Handle handle() const { return handle_; }
   Slot bits() const { return bits_; }

@@ -25,7 +25,8 @@ const char* kind_of(const Klass* array) {
 [[noreturn]] void throw_out_of_bounds(Handle source, int32_t source_index, Handle target, int32_t target_index,
                                       int32_t length) {
   const auto outside = [](const char* which, int64_t index, Handle array) {
-    return format("arraycopy: {} index {} out of bounds for {}[{}]", which, index, kind_of(array.klass()), array.length());
+    return format("arraycopy: {} index {} out of bounds for {}[{}]", which, index, kind_of(array.klass()),
+                  array.length());
   };
   const int64_t source_end = int64_t{source_index} + length;
   throw_new(known::ArrayIndexOutOfBoundsException,

@@ -131,8 +131,8 @@ bool await_notification(Thread& thread, Handle object, Deadline deadline) {
 
 // While a thread waits on an object, its entries stay on its lock stack, but it does not hold the lock.
 bool holds_lock(const Thread& thread, Ref object) {
-  return object != thread.blocked_on &&
-         std::any_of(thread.locks_begin, thread.locks_top, [&](const LockEntry& entry) { return entry.object == object; });
+  return object != thread.blocked_on && std::any_of(thread.locks_begin, thread.locks_top,
+                                                    [&](const LockEntry& entry) { return entry.object == object; });
 }
 
 void lock_object(Handle object, uint32_t flags) {
@@ -153,7 +153,8 @@ void unlock_entry(LockEntry* entry) {
   const LockEntry removed = *entry;
   thread.locks_top = std::copy(entry + 1, thread.locks_top, entry);
   if ((removed.flags & LockEntry::recursive) != 0) return;
-  LockEntry* heir = std::find_if(entry, thread.locks_top, [&](LockEntry later) { return later.object == removed.object; });
+  LockEntry* heir =
+      std::find_if(entry, thread.locks_top, [&](LockEntry later) { return later.object == removed.object; });
   if (heir != thread.locks_top) {
     heir->flags &= ~LockEntry::recursive;
   } else {

@@ -20,7 +20,8 @@ constexpr size_t smallest_stack = 128 * kilobyte;
 
 }  // namespace
 
-Thread::Thread(size_t stack_size) : java_stack_(std::max(stack_size, smallest_stack) * java_stack_factor + stack_margin) {
+Thread::Thread(size_t stack_size)
+    : java_stack_(std::max(stack_size, smallest_stack) * java_stack_factor + stack_margin) {
   grow_lock_stack();
 }
 
@@ -106,7 +107,8 @@ bool Thread::is_interrupted() const {
 }
 
 bool Thread::take_interrupt() const {
-  return is_interrupted() && std::atomic_ref(Object::at(object)->field<uint8_t>(known::thread_interrupted)).exchange(0) != 0;
+  return is_interrupted() &&
+         std::atomic_ref(Object::at(object)->field<uint8_t>(known::thread_interrupted)).exchange(0) != 0;
 }
 
 int32_t Thread::next_identity_hash() {

@@ -65,7 +65,7 @@ struct ThreadContext {
   LockEntry* locks_top = nullptr;
   LockEntry* locks_end = nullptr;
   int32_t misses_until_guess = 0;  // Calls that find another entry than they remember, until one notes it.
-  int64_t trace_budget = 0;  // Steps until the tracer is called.
+  int64_t trace_budget = 0;        // Steps until the tracer is called.
   // The thread's table in DispatchCounts.
   void* dispatch_counts = nullptr;
 };

@@ -22,9 +22,9 @@ bool is_float_register(Reg reg) { return reg >= Reg::float_tos; }
 
 uint32_t id_of(Reg reg) {
   using x86::Gp;
-  static constexpr std::array<uint8_t, 17> ids = {0,         Gp::kIdBx,  Gp::kIdBp,  Gp::kIdR15, Gp::kIdR12, Gp::kIdAx,
-                                                  Gp::kIdSi, Gp::kIdDi,  Gp::kIdR8,  Gp::kIdR9,  Gp::kIdR10, Gp::kIdR11,
-                                                  Gp::kIdR13, Gp::kIdR14, 0,          1,          2};
+  static constexpr std::array<uint8_t, 17> ids = {0,          Gp::kIdBx,  Gp::kIdBp, Gp::kIdR15, Gp::kIdR12, Gp::kIdAx,
+                                                  Gp::kIdSi,  Gp::kIdDi,  Gp::kIdR8, Gp::kIdR9,  Gp::kIdR10, Gp::kIdR11,
+                                                  Gp::kIdR13, Gp::kIdR14, 0,         1,          2};
   return ids[static_cast<size_t>(reg)];
 }
 
@@ -181,7 +181,8 @@ class X86MacroAssembler final : public MacroAssembler {
   }
 
   // NaN sets the zero, parity and carry flags: it counts as below, and as equal.
-  void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right, Label target) override {
+  void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right,
+                       Label target) override {
     using enum x86::CondCode;
     if (condition == Condition::equal || condition == Condition::not_equal) {
       const asmjit::Label skip = as_.newLabel();
@@ -246,7 +247,8 @@ class X86MacroAssembler final : public MacroAssembler {
     as_.sub(x86::rsp, save_area(saved));
     int32_t offset = -8;
     for (const Reg reg : saved) {
-      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, x86::qword_ptr(x86::rsp, offset += 8), whole(reg));
+      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, x86::qword_ptr(x86::rsp, offset += 8),
+               whole(reg));
     }
     if (address_of_saved != Reg::none) as_.mov(gp(address_of_saved), x86::rsp);
   }
@@ -254,7 +256,8 @@ class X86MacroAssembler final : public MacroAssembler {
   void leave_subroutine(std::initializer_list<Reg> saved) override {
     int32_t offset = -8;
     for (const Reg reg : saved) {
-      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, whole(reg), x86::qword_ptr(x86::rsp, offset += 8));
+      as_.emit(is_float_register(reg) ? Inst::kIdMovsd : Inst::kIdMov, whole(reg),
+               x86::qword_ptr(x86::rsp, offset += 8));
     }
     as_.add(x86::rsp, save_area(saved));
     as_.ret();
@@ -289,7 +292,9 @@ class X86MacroAssembler final : public MacroAssembler {
   // With the return address, a multiple of 16.
   static int32_t save_area(std::initializer_list<Reg> saved) { return static_cast<int32_t>(saved.size() | 1) * 8; }
 
-  static asmjit::Operand whole(Reg reg) { return operand(reg, is_float_register(reg) ? BasicType::double_ : BasicType::long_); }
+  static asmjit::Operand whole(Reg reg) {
+    return operand(reg, is_float_register(reg) ? BasicType::double_ : BasicType::long_);
+  }
 
   static x86::Gp narrow(Reg reg, BasicType type) {
     if (size_of(type) == 1) return x86::gpb(id_of(reg));
@@ -302,8 +307,10 @@ class X86MacroAssembler final : public MacroAssembler {
   }
 
   static asmjit::InstId instruction_for(Arithmetic operation, BasicType type) {
-    static constexpr std::array<asmjit::InstId, 4> floats = {Inst::kIdAddss, Inst::kIdSubss, Inst::kIdMulss, Inst::kIdDivss};
-    static constexpr std::array<asmjit::InstId, 4> doubles = {Inst::kIdAddsd, Inst::kIdSubsd, Inst::kIdMulsd, Inst::kIdDivsd};
+    static constexpr std::array<asmjit::InstId, 4> floats = {Inst::kIdAddss, Inst::kIdSubss, Inst::kIdMulss,
+                                                             Inst::kIdDivss};
+    static constexpr std::array<asmjit::InstId, 4> doubles = {Inst::kIdAddsd, Inst::kIdSubsd, Inst::kIdMulsd,
+                                                              Inst::kIdDivsd};
     static constexpr std::array<asmjit::InstId, 11> integers = {
         Inst::kIdAdd, Inst::kIdSub, Inst::kIdImul, Inst::kIdIdiv, Inst::kIdIdiv, Inst::kIdAnd,
         Inst::kIdOr,  Inst::kIdXor, Inst::kIdShl,  Inst::kIdSar,  Inst::kIdShr};
@@ -317,7 +324,8 @@ class X86MacroAssembler final : public MacroAssembler {
     const bool is_constant = std::holds_alternative<int32_t>(count);
     if (!is_constant) as_.emit(Inst::kIdMov, x86::ecx, operand(count, BasicType::int_));
     move(type, to, value);
-    as_.emit(instruction_for(operation, type), gp(to, type), is_constant ? operand(count, type) : asmjit::Operand(x86::cl));
+    as_.emit(instruction_for(operation, type), gp(to, type),
+             is_constant ? operand(count, type) : asmjit::Operand(x86::cl));
   }
 
   // idiv traps on the most negative number over -1, where Java wraps.

@@ -50,7 +50,8 @@ Slot remainder_of(Slot left, Slot right) {
 void floating_remainder(Codelet& c, TemplateArg arg) {
   c.masm.move(arg.type, t0, c.operand(arg.type));
   c.masm.move(arg.type, t1, c.operand(arg.type));
-  c.masm.call_c(reinterpret_cast<const void*>(arg.type == float_ ? remainder_of<float> : remainder_of<double>), {t0, t1});
+  c.masm.call_c(reinterpret_cast<const void*>(arg.type == float_ ? remainder_of<float> : remainder_of<double>),
+                {t0, t1});
   c.masm.move(arg.type, float_tos, tos);
   c.result(arg.type);
 }

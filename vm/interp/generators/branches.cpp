@@ -50,7 +50,8 @@ void table_switch(Codelet& c, TemplateArg /*arg*/) {
   const Reg index = c.operand(int_);
   const Address otherwise = c.next_word();
   c.masm.arithmetic(Arithmetic::sub, int_, index, index, c.fixed_word(0));
-  c.masm.branch(Condition::above_equal, int_, index, c.fixed_word(1), c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
+  c.masm.branch(Condition::above_equal, int_, index, c.fixed_word(1),
+                c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
   c.jump_to({ip, c.length(), index, 2});
 }
 

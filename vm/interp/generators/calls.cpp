@@ -54,7 +54,8 @@ void pass_appendix(Codelet& c, Reg new_frame, int count) {
 }
 
 // Finding the entry is a chain of up to five loads, and all that the callee does would wait for it. So the call
-// remembers an entry, now in t7, and only checks it. A wrong guess is seldom replaced, because threads share the stream.
+// remembers an entry, now in t7, and only checks it. A wrong guess is seldom replaced, because threads share the
+// stream.
 void enter_by_guess(Codelet& c, int word) {
   constexpr int32_t misses_per_update = 61;
   const Address guess{ip, c.fixed_word(word).offset - c.length()};

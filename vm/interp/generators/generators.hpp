@@ -16,7 +16,8 @@ void load_bits(Codelet& c, TemplateArg arg);            // low half, high half
 
 // arithmetic.cpp
 void binary(Codelet& c, TemplateArg arg);
-void combine_product(Codelet& c, TemplateArg arg);  // ; two factors, the term that their product is added to or taken from
+void combine_product(Codelet& c,
+                     TemplateArg arg);  // ; two factors, the term that their product is added to or taken from
 void shift(Codelet& c, TemplateArg arg);
 void divide(Codelet& c, TemplateArg arg);
 void floating_remainder(Codelet& c, TemplateArg arg);
@@ -47,7 +48,8 @@ void table_switch(Codelet& c, TemplateArg arg);   // lowest key, count; key. Tar
 void lookup_switch(Codelet& c, TemplateArg arg);  // count; key. Targets: the default, each case's; then the keys
 
 // calls.cpp
-// target, appendix cell if linked, offset of the new frame, likely entry, first slot and count if there are many; arguments
+// target, appendix cell if linked, offset of the new frame, likely entry, first slot and count if there are many;
+// arguments
 void call(Codelet& c, TemplateArg arg);
 void return_value(Codelet& c, TemplateArg arg);
 void return_void(Codelet& c, TemplateArg arg);
@@ -60,9 +62,9 @@ void new_array(Codelet& c, TemplateArg arg);        // class, element shift; len
 void new_multi_array(Codelet& c, TemplateArg arg);  // class, dimensions, slot of the first length
 
 // type_checks.cpp
-void check_cast(Codelet& c, TemplateArg arg);   // class, its supertype offset; object
-void instance_of(Codelet& c, TemplateArg arg);  // the same
-void if_instance(Codelet& c, TemplateArg arg);  // the same
+void check_cast(Codelet& c, TemplateArg arg);      // class, its supertype offset; object
+void instance_of(Codelet& c, TemplateArg arg);     // the same
+void if_instance(Codelet& c, TemplateArg arg);     // the same
 void check_receiver(Codelet& c, TemplateArg arg);  // class, its supertype offset, slot of the object
 void get_class(Codelet& c, TemplateArg arg);
 

@@ -27,7 +27,8 @@ void test_instance(Codelet& c, Label otherwise) {
 
 void check_cast(Codelet& c, TemplateArg /*arg*/) {
   const Label passed = c.masm.new_label();
-  test_class(c, c.operand(reference), passed, [&](Reg actual, Reg wanted) { return c.fault(Fault::cast, actual, wanted); });
+  test_class(c, c.operand(reference), passed,
+             [&](Reg actual, Reg wanted) { return c.fault(Fault::cast, actual, wanted); });
   c.masm.bind(passed);
   c.result(reference);
 }

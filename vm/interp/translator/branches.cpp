@@ -9,7 +9,7 @@ namespace {
 using enum Bytecode;
 
 bool holds(Condition condition, int32_t value) {
-  const std::array outcomes = {value == 0, value != 0, value < 0, value >= 0, value > 0, value <= 0};
+  const std::array outcomes = {value == 0, value != 0, value<0, value >= 0, value> 0, value <= 0};
   return outcomes.at(static_cast<size_t>(condition));
 }
 
@@ -24,7 +24,8 @@ std::optional<Fused> fusion_of(TemplateId test, Condition condition) {
   if (condition != Condition::equal && condition != Condition::not_equal) return {};
   if (test == iand) return Fused::test_bits;
   if (test == Quick::instance_of) return Fused::test_instance;
-  if (test == TemplateId(Typed::get_field, BasicType::boolean) || test == TemplateId(Typed::get_field, BasicType::byte)) {
+  if (test == TemplateId(Typed::get_field, BasicType::boolean) ||
+      test == TemplateId(Typed::get_field, BasicType::byte)) {
     return Fused::test_byte_field;
   }
   return {};
@@ -98,7 +99,8 @@ void BlockTranslator::translate_switch(Instruction instruction) {
   const int64_t lowest = count == 0 ? 0 : instruction.switch_case(0).key;
   const int64_t range = count == 0 ? 0 : instruction.switch_case(count - 1).key - lowest + 1;
   // A search costs mispredicted branches, so a table is worth some gaps.
-  const bool is_table = instruction.code() == tableswitch || (folds_ && uses(Technique::switch_tables) && range <= 128 + int64_t{8} * count);
+  const bool is_table = instruction.code() == tableswitch ||
+                        (folds_ && uses(Technique::switch_tables) && range <= 128 + int64_t{8} * count);
 
   stack_.settle_all_but(1);
   Operation& operation = stack_.apply(is_table ? tableswitch : lookupswitch, {BasicType::int_}, BasicType::void_);

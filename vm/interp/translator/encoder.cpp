@@ -6,7 +6,8 @@
 namespace vm {
 namespace {
 
-// Calls and load_bits deal in slots of any type. They take an operand from tos, and leave even a floating result there too.
+// Calls and load_bits deal in slots of any type. They take an operand from tos, and leave even a floating result there
+// too.
 bool is_typeless(const Template& row) {
   return row.has(Template::untyped) && row.tos_in == TosState::vtos && row.tos_out == TosState::vtos;
 }
@@ -69,27 +70,31 @@ class Encoder {
   }
 
   void encode(const Operations& operations) {
-    for_each_variant(operations, program_.mode, [this](const Operation& operation, const Variant& variant) { encode(operation, variant); });
+    for_each_variant(operations, program_.mode,
+                     [this](const Operation& operation, const Variant& variant) { encode(operation, variant); });
   }
 
   void encode(const Operation& operation, const Variant& variant) {
     const Template& row = codelets_.row(operation.id);
-    const CodeletTable::Entry& entry =
-        operation.resolver ? codelets_.entry(*operation.resolver, 0) : codelets_.entry(operation.id, row.forms.number_of(variant));
+    const CodeletTable::Entry& entry = operation.resolver ? codelets_.entry(*operation.resolver, 0)
+                                                          : codelets_.entry(operation.id, row.forms.number_of(variant));
     const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
     guarantee(codelet != 0, "the translator chose a variant that was not generated");
 
     Site site{here(), operation.place, operation.unwritten_homes};
     for (size_t i = 0; i < row.forms.operand_count; i++) {
       const Operand& operand = operation.operands[i];
-      if (variant.operands[i] == Form::tos && operand.is_last_use) site.unwritten_homes |= 1U << (operand.slot - first_home_);
+      if (variant.operands[i] == Form::tos && operand.is_last_use)
+        site.unwritten_homes |= 1U << (operand.slot - first_home_);
     }
-    if (operation.is_step || operation.resolver || row.has(Template::can_throw | Template::calls)) sites_.push_back(site);
+    if (operation.is_step || operation.resolver || row.has(Template::can_throw | Template::calls))
+      sites_.push_back(site);
     const size_t own_sites = sites_.size();
 
     words_.push_back(codelet);
     for (size_t i = 0; i < row.forms.fixed_words; i++) words_.push_back(operation.fixed_words[i]);
-    for (size_t i = 0; i < row.forms.operand_count; i++) encode(operation.operands[i], variant.operands[i], operation.place);
+    for (size_t i = 0; i < row.forms.operand_count; i++)
+      encode(operation.operands[i], variant.operands[i], operation.place);
     // A call is found by its last word, so that must not belong to a folded read.
     site.word = here();
     if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
@@ -111,7 +116,8 @@ class Encoder {
     if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
     words_.push_back(operand.slot * sizeof(Slot));
     const bool has_second_slot = form == Form::element || form == Form::raised || form == Form::lowered;
-    if (form != Form::slot) words_.push_back(static_cast<uint32_t>(operand.value * (has_second_slot ? sizeof(Slot) : 1)));
+    if (form != Form::slot)
+      words_.push_back(static_cast<uint32_t>(operand.value * (has_second_slot ? sizeof(Slot) : 1)));
   }
 
   const Program& program_;
@@ -125,7 +131,8 @@ class Encoder {
 
 }  // namespace
 
-void for_each_variant(const Operations& operations, TranslationMode mode, const std::function<void(const Operation&, const Variant&)>& visit) {
+void for_each_variant(const Operations& operations, TranslationMode mode,
+                      const std::function<void(const Operation&, const Variant&)>& visit) {
   std::optional<size_t> cached;
   for (size_t k = 0; k < operations.size(); k++) {
     const Operation& operation = operations[k];

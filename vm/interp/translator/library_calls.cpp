@@ -19,7 +19,8 @@ bool is_empty_constructor(Method& method, int depth = 0) {
   const Code& code = method.code();
   if (!method.is_constructor() || !may_lose_its_frame(method) || depth > deepest) return false;
   if (code.bytes.size() == 1) return code.at(0).code() == return_;
-  if (code.bytes.size() != 5 || !starts_with(code, aload_0, invokespecial) || code.at(4).code() != return_) return false;
+  if (code.bytes.size() != 5 || !starts_with(code, aload_0, invokespecial) || code.at(4).code() != return_)
+    return false;
   const std::optional<Quickened> call = try_quicken(method, code.at(1));
   return call && call->sole_target != nullptr && is_empty_constructor(*call->sole_target, depth + 1);
 }
@@ -32,7 +33,8 @@ std::optional<Quickened> read_of_getter(Method& method) {
     return {};
   }
   const std::optional<Quickened> read = try_quicken(method, code.at(1));
-  const bool is_whole = read && read->field->type == method.signature().result_type() && !read->field->flags.is_volatile();
+  const bool is_whole =
+      read && read->field->type == method.signature().result_type() && !read->field->flags.is_volatile();
   return is_whole ? read : std::nullopt;
 }
 
@@ -91,7 +93,8 @@ constexpr Intrinsic intrinsics[] = {
 const Intrinsic* find_intrinsic_template(const Method& method) {
   const std::string_view name = method.name().view();
   const auto* found = std::find_if(std::begin(intrinsics), std::end(intrinsics), [&](const Intrinsic& intrinsic) {
-    return name == intrinsic.name && method.holder()->name() == intrinsic.holder && method.descriptor() == intrinsic.descriptor;
+    return name == intrinsic.name && method.holder()->name() == intrinsic.holder &&
+           method.descriptor() == intrinsic.descriptor;
   });
   return found != std::end(intrinsics) ? found : nullptr;
 }
@@ -99,7 +102,8 @@ const Intrinsic* find_intrinsic_template(const Method& method) {
 }  // namespace
 
 bool may_lose_its_frame(const Method& callee) {
-  return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked && !BytecodeTracer::is_in_scope(callee);
+  return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked &&
+         !BytecodeTracer::is_in_scope(callee);
 }
 
 bool BlockTranslator::fold_call(Method& callee) {
@@ -127,7 +131,8 @@ bool BlockTranslator::fold_intrinsic(const Method& callee) {
   }
   std::vector<BasicType> operands;
   if (!callee.flags().is_static()) operands.push_back(BasicType::reference);
-  callee.signature().for_each_parameter([&](std::string_view parameter) { operands.push_back(basic_type_of(parameter[0])); });
+  callee.signature().for_each_parameter(
+      [&](std::string_view parameter) { operands.push_back(basic_type_of(parameter[0])); });
   Operation& operation = stack_.apply(*intrinsic->id, operands, result);
   if (result == BasicType::void_) operation.result = unused_result();
   operation.fixed_words = {low_address(&callee), callee_frame_offset()};

@@ -5,7 +5,9 @@
 namespace vm {
 namespace {
 
-std::string text_of(Place place) { return place.copy == 0 ? std::to_string(place.bci) : format("{}'{}", place.bci, place.copy); }
+std::string text_of(Place place) {
+  return place.copy == 0 ? std::to_string(place.bci) : format("{}'{}", place.bci, place.copy);
+}
 
 std::string text_of_constant(const Operand& operand) {
   switch (operand.type) {
@@ -38,7 +40,8 @@ std::string text_of(const Operations& operations, TranslationMode mode) {
     const Template& row = TemplateTable::get()[operation.id];
     text += operation.resolver ? format("  unresolved {}", info(*operation.resolver).name) : "  " + row.name;
     if (operation.id == Bytecode::iinc || operation.id == Quick::load_then_increment) {
-      text += format(" slot{}, {}", operation.fixed_words[0] / sizeof(Slot), static_cast<int32_t>(operation.fixed_words[1]));
+      text += format(" slot{}, {}", operation.fixed_words[0] / sizeof(Slot),
+                     static_cast<int32_t>(operation.fixed_words[1]));
     }
     for (size_t i = 0; i < row.forms.operand_count; i++) {
       text += (i == 0 ? " " : ", ") + text_of(operation.operands[i], variant.operands[i]);

@@ -48,7 +48,8 @@ bool OperandStack::settle_where(uint32_t end, Predicate predicate) {
 void OperandStack::settle(uint32_t index) {
   if (is_home(index)) return;
   const Operand value = entries_[index];
-  settle_where(index, [&](const Operand& below) { return (below.may_fault && value.may_fault) || below.reads(home(index)); });
+  settle_where(index,
+               [&](const Operand& below) { return (below.may_fault && value.may_fault) || below.reads(home(index)); });
   // A copy of a slot of unknown type is moved whole.
   const BasicType type = value.type == BasicType::void_ ? BasicType::long_ : value.type;
   Operation& move = emit(move_template(type));
@@ -87,12 +88,13 @@ void OperandStack::push(Operand value, TemplateId plain) {
 
 bool OperandStack::can_fold_read(uint32_t slots) const {
   return folds_ && depth() <= Site::foldable_depth &&
-         std::all_of(entries_.end() - slots, entries_.end(), [](const Operand& entry) { return entry.form == Form::slot; });
+         std::all_of(entries_.end() - slots, entries_.end(),
+                     [](const Operand& entry) { return entry.form == Form::slot; });
 }
 
 bool OperandStack::fold_sum(bool subtracts) {
-  if (!leaves_pending_ || !uses(Technique::sum_operands) || peek(1).form != Form::immediate || peek(2).form != Form::slot ||
-      peek(2).slot >= first_home_) {
+  if (!leaves_pending_ || !uses(Technique::sum_operands) || peek(1).form != Form::immediate ||
+      peek(2).form != Form::slot || peek(2).slot >= first_home_) {
     return false;
   }
   const auto amount = static_cast<uint32_t>(peek(1).value);
@@ -121,15 +123,18 @@ void OperandStack::drop(uint32_t slots) {
 
 void OperandStack::settle_below(const Template& row, uint32_t base) {
   const bool changes_heap = row.has(Template::writes | Template::calls);
-  const bool can_leave = row.has(Template::can_throw | Template::calls | Template::transfers) ||
-                         std::any_of(entries_.begin() + base, entries_.end(), [](const Operand& entry) { return entry.may_fault; });
+  const bool can_leave =
+      row.has(Template::can_throw | Template::calls | Template::transfers) ||
+      std::any_of(entries_.begin() + base, entries_.end(), [](const Operand& entry) { return entry.may_fault; });
   const bool writes_home = row.forms.result.has(Form::slot);
   settle_where(base, [&](const Operand& entry) {
-    return (changes_heap && entry.reads_heap()) || (can_leave && entry.may_fault) || (writes_home && entry.reads(home(base)));
+    return (changes_heap && entry.reads_heap()) || (can_leave && entry.may_fault) ||
+           (writes_home && entry.reads(home(base)));
   });
 }
 
-Operation& OperandStack::finish(TemplateId id, uint32_t base, std::span<const uint32_t> operand_indices, BasicType result) {
+Operation& OperandStack::finish(TemplateId id, uint32_t base, std::span<const uint32_t> operand_indices,
+                                BasicType result) {
   settle_below(templates_[id], base);
   Operation& operation = emit(id);
   for (size_t i = 0; i < operand_indices.size(); i++) {
@@ -211,7 +216,8 @@ void OperandStack::store_local(BasicType type, uint32_t local, TemplateId plain)
 }
 
 void OperandStack::increment_local(uint32_t local, int32_t amount, TemplateId plain) {
-  const bool was_just_loaded = depth() != 0 && peek(1).form == Form::slot && peek(1).slot == local && uses(Technique::increment_fusion);
+  const bool was_just_loaded =
+      depth() != 0 && peek(1).form == Form::slot && peek(1).slot == local && uses(Technique::increment_fusion);
   if (was_just_loaded) entries_.pop_back();
   settle_before_writing_local(local, 1, depth());
   Operation& operation = was_just_loaded ? apply(Quick::load_then_increment, {}, BasicType::int_) : emit(plain);
@@ -222,8 +228,9 @@ bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
   const uint32_t slots = slots_of(type);
   Operation* producer = producer_of_top(slots);
   const Operand object = peek(slots + 1);
-  if (producer == nullptr || !uses(Technique::store_folding) || producer->result.type != type || !templates_[producer->id].forms.result.has(Form::field) ||
-      object.form != Form::slot || std::any_of(entries_.begin(), entries_.end(), std::mem_fn(&Operand::reads_heap))) {
+  if (producer == nullptr || !uses(Technique::store_folding) || producer->result.type != type ||
+      !templates_[producer->id].forms.result.has(Form::field) || object.form != Form::slot ||
+      std::any_of(entries_.begin(), entries_.end(), std::mem_fn(&Operand::reads_heap))) {
     return false;
   }
   producer->result = {Form::field, type, place_.bci, object.slot, true, false, offset};
@@ -269,7 +276,8 @@ bool OperandStack::fold_duplicate_under(uint32_t slots, uint32_t skipped) {
     return !entry.reads_heap() && (entry.form != Form::slot || entry.slot < home(base));
   };
   const Operand value = entries_[top];
-  if (slots_of(value.type) != slots || !std::all_of(entries_.begin() + base, entries_.begin() + top, is_movable)) return false;
+  if (slots_of(value.type) != slots || !std::all_of(entries_.begin() + base, entries_.begin() + top, is_movable))
+    return false;
   settle_where(base, [&](const Operand& entry) {
     return entry.reads(home(base)) || entry.reads(home(base + slots - 1)) || (entry.may_fault && value.may_fault);
   });

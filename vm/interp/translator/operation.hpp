@@ -20,13 +20,14 @@ struct Operand {
 
   bool reads_heap() const { return form == Form::field || form == Form::element; }
   bool reads(uint32_t other) const {
-    return (form != Form::immediate && form != Form::none && slot == other) || (form == Form::element && value == other);
+    return (form != Form::immediate && form != Form::none && slot == other) ||
+           (form == Form::element && value == other);
   }
 
   Form form = Form::none;  // Never tos: that is chosen when the stream is encoded.
   BasicType type = BasicType::void_;
-  uint16_t bci = 0;         // Of the read, if it is from the heap.
-  uint32_t slot : 30 = 0;   // The value's, or its object's or array's.
+  uint16_t bci = 0;        // Of the read, if it is from the heap.
+  uint32_t slot : 30 = 0;  // The value's, or its object's or array's.
   bool may_fault : 1 = false;
   bool is_last_use : 1 = false;  // Of a home that nothing reads again, so that it need not be written.
   uint64_t value = 0;            // The constant, the field's offset, the second slot, or the increment.
@@ -90,7 +91,8 @@ struct Program {
 
   Method& method;
   TranslationMode mode;
-  std::unique_ptr<std::pmr::monotonic_buffer_resource> arena = std::make_unique<std::pmr::monotonic_buffer_resource>(16 * kilobyte);
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> arena =
+      std::make_unique<std::pmr::monotonic_buffer_resource>(16 * kilobyte);
   Operations prologue{arena.get()};
   std::pmr::map<Place, Block> blocks{arena.get()};  // In the stream's order.
   std::vector<SwitchTable> switch_tables;

@@ -10,7 +10,9 @@ constexpr size_t longest_copy = 3;
 
 const Forms& forms_of(const Operation& operation) { return TemplateTable::get()[operation.id].forms; }
 
-bool ends_in_branch(const Block& block) { return block.next && !block.operations.empty() && block.operations.back().target; }
+bool ends_in_branch(const Block& block) {
+  return block.next && !block.operations.empty() && block.operations.back().target;
+}
 
 // Steps over blocks that do nothing. A loop of them is left alone.
 Place final_target(const Program& program, Place place) {
@@ -24,8 +26,9 @@ Place final_target(const Program& program, Place place) {
 
 // A counter must stay at its label.
 bool is_worth_copying(const Block& block) {
-  return !block.operations.empty() && block.operations.size() <= longest_copy && block.operations[0].id != Quick::count_block &&
-         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
+  return !block.operations.empty() && block.operations.size() <= longest_copy &&
+         block.operations[0].id != Quick::count_block && (!block.next || ends_in_branch(block)) &&
+         !block.operations.back().switch_table;
 }
 
 bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }
@@ -37,8 +40,8 @@ void forward_move(Operations& operations, size_t second, uint32_t first_home) {
   Operation& user = operations[second];
   Operand& operand = user.operands[0];
   if (user.resolver || forms_of(user).operand_count != 1 || !operand.is_last_use || operand.slot != move.result.slot ||
-      operand.type != move.result.type ||
-      !forms_of(user).operands[0].has(move.operands[0].form) || user.place.copy != move.place.copy) {
+      operand.type != move.result.type || !forms_of(user).operands[0].has(move.operands[0].form) ||
+      user.place.copy != move.place.copy) {
     return;
   }
   user.unwritten_homes |= 1U << (operand.slot - first_home);
@@ -135,7 +138,8 @@ void copy_successor(Program& program, Block& block, std::optional<Place> followi
   block.next = target.next;
   forward_move(block.operations, seam, program.method.code().max_locals);
   // The copy is usually a loop's test, which mostly falls into the body. That way must not need a jump.
-  if (ends_in_branch(block) && block.next != following && block.next < block.operations.back().target) invert_branch(block);
+  if (ends_in_branch(block) && block.next != following && block.next < block.operations.back().target)
+    invert_branch(block);
 }
 
 void shorten_jump(Program& program, Block& block, std::optional<Place> following) {

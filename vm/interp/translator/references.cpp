@@ -27,7 +27,8 @@ Slot value_of_static(const Field& field) {
 // From Java 9 on, only a class's initialiser may write its final statics.
 bool is_constant(const Field& field) {
   constexpr uint16_t java_9 = 53;
-  return uses(Technique::constant_statics) && field.flags.is_final() && field.type != reference && field.holder->file().major_version >= java_9;
+  return uses(Technique::constant_statics) && field.flags.is_final() && field.type != reference &&
+         field.holder->file().major_version >= java_9;
 }
 
 }  // namespace
@@ -49,7 +50,8 @@ void BlockTranslator::check_receiver(Instruction invoke) {
   stack_.settle_all_but(0);
   const uint32_t receiver = stack_.home(stack_.depth() - operand_slots_of(invoke)) * sizeof(Slot);
   const Klass* holder = method_.holder();
-  stack_.apply(Quick::check_receiver, {}, void_).fixed_words = {low_address(holder), holder->supertype_offset, receiver};
+  stack_.apply(Quick::check_receiver, {}, void_).fixed_words = {low_address(holder), holder->supertype_offset,
+                                                                receiver};
 }
 
 // Resolving can run Java code and collect, and then goes on in the plain codelet: so the operands must be in the frame,
@@ -68,7 +70,8 @@ Operation& BlockTranslator::apply_quickened(Instruction instruction, const Quick
   }
   if (info(code).has_fixed_effect()) {
     const BasicType result = basic_type_of(info(code).pushes()[0]);
-    return code == new_ ? stack_.apply(quick.id, {}, result) : stack_.apply(quick.id, {basic_type_of(info(code).effect[0])}, result);
+    return code == new_ ? stack_.apply(quick.id, {}, result)
+                        : stack_.apply(quick.id, {basic_type_of(info(code).effect[0])}, result);
   }
   const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
   // What follows a volatile read must not be read before it, nor what precedes it after.
@@ -93,7 +96,9 @@ uint32_t BlockTranslator::operand_slots_of(Instruction instruction) const {
 
 Operand BlockTranslator::unused_result() const { return Operand::in_slot(void_, frame_slots_of(code_) - 1); }
 
-uint32_t BlockTranslator::callee_frame_offset() const { return (frame_slots_of(code_) + Frame::link_slots) * sizeof(Slot); }
+uint32_t BlockTranslator::callee_frame_offset() const {
+  return (frame_slots_of(code_) + Frame::link_slots) * sizeof(Slot);
+}
 
 Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened& quick) {
   const MethodDescriptor descriptor(method_.pool().name_and_type(instruction.pool_index()).descriptor.view());

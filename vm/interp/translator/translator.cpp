@@ -56,7 +56,8 @@ void BlockTranslator::run() {
 }
 
 Place BlockTranslator::reach(Place place, uint32_t depth) {
-  if (program_.blocks.try_emplace(place, Block{depth, Operations(program_.arena.get()), {}}).second) untranslated_.push_back(place);
+  if (program_.blocks.try_emplace(place, Block{depth, Operations(program_.arena.get()), {}}).second)
+    untranslated_.push_back(place);
   return place;
 }
 
@@ -68,7 +69,8 @@ Place BlockTranslator::reach(uint32_t bci) {
 
 void BlockTranslator::translate_prologue() {
   stack_.start_block(program_.prologue, 0);
-  if (frame_slots_of(code_) * sizeof(Slot) > Thread::unchecked_frame_size) stack_.apply(Quick::check_frame, {}, BasicType::void_);
+  if (frame_slots_of(code_) * sizeof(Slot) > Thread::unchecked_frame_size)
+    stack_.apply(Quick::check_frame, {}, BasicType::void_);
   if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::enter_gate, {}, BasicType::void_);
   if (!method_.flags().is_synchronized()) return;
   if (method_.flags().is_static()) {
@@ -127,10 +129,13 @@ void BlockTranslator::translate_bytecode(Instruction instruction) {
   if (code == nop && folds_) return;
   if (code >= aconst_null && code <= ldc2_w) return translate_constant(instruction);
   if (is_load(code)) {
-    return stack_.push(Operand::in_slot(basic_type_of(effect.pushes()[0]), instruction.local()), own_template(instruction));
+    return stack_.push(Operand::in_slot(basic_type_of(effect.pushes()[0]), instruction.local()),
+                       own_template(instruction));
   }
-  if (is_store(code)) return stack_.store_local(basic_type_of(effect.effect[0]), instruction.local(), own_template(instruction));
-  if (code == iinc) return stack_.increment_local(instruction.local(), instruction.increment(), own_template(instruction));
+  if (is_store(code))
+    return stack_.store_local(basic_type_of(effect.effect[0]), instruction.local(), own_template(instruction));
+  if (code == iinc)
+    return stack_.increment_local(instruction.local(), instruction.increment(), own_template(instruction));
   if (effect.is_shuffle()) return stack_.shuffle(code);
   if (effect.format != OperandFormat::none) return translate_reference(instruction);
   if ((code == iadd || code == isub) && stack_.fold_sum(code == isub)) return;
@@ -143,8 +148,8 @@ void BlockTranslator::translate_by_effect(Instruction instruction) {
   const std::string_view pushes = effect.pushes();
   std::array<BasicType, 3> types{};
   std::transform(pops.begin(), pops.end(), types.begin(), basic_type_of);
-  stack_.apply(instruction.code(), std::span(types).first(pops.size()), pushes.empty() ? BasicType::void_ : basic_type_of(pushes[0]),
-               commutes(instruction.code()));
+  stack_.apply(instruction.code(), std::span(types).first(pops.size()),
+               pushes.empty() ? BasicType::void_ : basic_type_of(pushes[0]), commutes(instruction.code()));
 }
 
 void BlockTranslator::translate_constant(Instruction instruction) {
@@ -159,14 +164,18 @@ void BlockTranslator::translate_constant(Instruction instruction) {
 }
 
 void BlockTranslator::push_number(BasicType type, Slot bits) {
-  const Bytecode plain = type == BasicType::int_ ? sipush : type == BasicType::long_ ? lconst_0 : type == BasicType::float_ ? fconst_0 : dconst_0;
+  const Bytecode plain = type == BasicType::int_     ? sipush
+                         : type == BasicType::long_  ? lconst_0
+                         : type == BasicType::float_ ? fconst_0
+                                                     : dconst_0;
   stack_.push(Operand::constant(type, bits), plain);
 }
 
 bool BlockTranslator::fold_array_read(Instruction instruction) {
   const Bytecode code = instruction.code();
   if (code == arraylength && uses(Technique::field_operands) && stack_.can_fold_read(1)) {
-    stack_.replace(1, {Form::field, BasicType::int_, place_.bci, stack_.peek(1).slot, true, false, Object::length_offset});
+    stack_.replace(1,
+                   {Form::field, BasicType::int_, place_.bci, stack_.peek(1).slot, true, false, Object::length_offset});
     return true;
   }
   if (code < iaload || code > aaload || !uses(Technique::element_operands) || !stack_.can_fold_read(2)) return false;

@@ -11,11 +11,13 @@ namespace vm {
 
 // From verified bytecode to operations. Loads no class, and reaches no safepoint.
 Program translate(Method& method, TranslationMode mode);
-// Copies short blocks in place of jumps to them, inverts loops, and fuses what then meets. Part of a folding translate().
+// Copies short blocks in place of jumps to them, inverts loops, and fuses what then meets. Part of a folding
+// translate().
 void improve_by_peephole(Program& program);
 
 // Visits each operation of a run with its variant: a value goes by the top-of-stack register to the next, if it can.
-void for_each_variant(const Operations& operations, TranslationMode mode, const std::function<void(const Operation&, const Variant&)>& visit);
+void for_each_variant(const Operations& operations, TranslationMode mode,
+                      const std::function<void(const Operation&, const Variant&)>& visit);
 std::unique_ptr<Stream> encode(const Program& program);
 // One line for each operation, such as "iadd slot1, slot2 -> slot3", and for each label.
 std::string listing(const Program& program);

@@ -15,7 +15,8 @@ Done copy(Object* source, int32_t source_index, Object* target, int32_t target_i
     return {};
   }
   const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << klass->element_shift; };
-  std::memmove(target->elements<uint8_t>() + bytes(target_index), source->elements<uint8_t>() + bytes(source_index), bytes(length));
+  std::memmove(target->elements<uint8_t>() + bytes(target_index), source->elements<uint8_t>() + bytes(source_index),
+               bytes(length));
   if (klass->shape == Shape::reference_array && length != 0) {
     target->remember(Object::ref_element_offset(target_index), bytes(length));
   }
@@ -49,7 +50,8 @@ int32_t hash_code(Array<T> array) {
 }
 
 // The index of the first difference, or else the complement of how many elements are left to compare: none.
-int32_t mismatch(Object* left, int64_t left_offset, Object* right, int64_t right_offset, int32_t length, int32_t shift) {
+int32_t mismatch(Object* left, int64_t left_offset, Object* right, int64_t right_offset, int32_t length,
+                 int32_t shift) {
   const uint8_t* first = left->bytes() + left_offset;
   const uint8_t* second = right->bytes() + right_offset;
   const size_t size = static_cast<size_t>(std::max(length, 0)) << shift;
@@ -71,7 +73,8 @@ constexpr Builtin table[] = {
     {"java/lang/System", "arraycopy", nullptr, intrinsic<copy>},
     {"java/lang/System", "identityHashCode", nullptr, intrinsic<identity_hash_if_set>},
     {"java/lang/Object", "hashCode", nullptr, intrinsic<identity_hash_if_set>},
-    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I", intrinsic<mismatch>},
+    {"jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(Ljava/lang/Object;JLjava/lang/Object;JII)I",
+     intrinsic<mismatch>},
     {arrays, "fill", "([ZZ)V", intrinsic<fill<int8_t>>},
     {arrays, "fill", "([BB)V", intrinsic<fill<int8_t>>},
     {arrays, "fill", "([CC)V", intrinsic<fill<int16_t>>},

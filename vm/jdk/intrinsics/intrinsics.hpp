@@ -56,7 +56,8 @@ template <auto function, typename Result, typename... Parameters, size_t... indi
 bool call_intrinsic(Slot* frame, Result (* /*type*/)(Parameters...), std::index_sequence<indices...> /*indices*/) {
   constexpr auto positions = argument_positions<Parameters...>();
   if (((!std::is_arithmetic_v<Parameters> && !std::is_same_v<Parameters, Ref> &&
-        static_cast<Ref>(frame[positions[indices]]) == Ref::null) || ...)) {
+        static_cast<Ref>(frame[positions[indices]]) == Ref::null) ||
+       ...)) {
     return false;
   }
   if constexpr (std::is_void_v<Result>) {

@@ -23,7 +23,9 @@ int32_t trailing_zeros(T value) {
   return std::countr_zero(value);
 }
 
-int64_t multiply_high(int64_t left, int64_t right) { return static_cast<int64_t>(static_cast<__int128>(left) * right >> 64); }
+int64_t multiply_high(int64_t left, int64_t right) {
+  return static_cast<int64_t>(static_cast<__int128>(left) * right >> 64);
+}
 
 double floor(double value) { return std::floor(value); }
 double ceil(double value) { return std::ceil(value); }
@@ -57,16 +59,19 @@ std::optional<uint32_t> multiply_add(Digits sum, Digits digits, int32_t offset, 
 std::optional<Ref> multiply(Digits left, int32_t left_length, Digits right, int32_t right_length, Object* result) {
   const Digits product(result->elements<uint32_t>(), result->length());
   if (left_length == 0 || !holds_range(left, 0, left_length) || !holds_range(right, 0, right_length) ||
-      !holds_range(product, left_length, right_length) || product.data() == left.data() || product.data() == right.data()) {
+      !holds_range(product, left_length, right_length) || product.data() == left.data() ||
+      product.data() == right.data()) {
     return {};
   }
   std::fill_n(product.begin() + left_length, right_length, 0);
-  for (int32_t i = left_length; i-- != 0;) product[i] = add_product(product.data() + i + 1, right.first(right_length), left[i]);
+  for (int32_t i = left_length; i-- != 0;)
+    product[i] = add_product(product.data() + i + 1, right.first(right_length), left[i]);
   return result->ref();
 }
 
 // Subtracts `factor` times `digits` from the digits of `from` after `offset`, and returns the borrow.
-std::optional<uint32_t> multiply_subtract(Object* /*self*/, Digits from, Digits digits, uint32_t factor, int32_t length, int32_t offset) {
+std::optional<uint32_t> multiply_subtract(Object* /*self*/, Digits from, Digits digits, uint32_t factor, int32_t length,
+                                          int32_t offset) {
   if (offset < 0 || !holds_range(digits, 0, length) || size_t{1} + offset + length > from.size()) return {};
   uint64_t borrow = 0;
   for (int32_t i = length; i-- != 0;) {

@@ -28,7 +28,8 @@ int32_t hash_of(Array<Unit> units) {
   constexpr uint32_t p1 = 31, p2 = p1 * 31, p3 = p2 * 31, p4 = p3 * 31;
   uint32_t hash = 0;
   size_t i = 0;
-  for (; i + 4 <= units.size(); i += 4) hash = hash * p4 + units[i] * p3 + units[i + 1] * p2 + units[i + 2] * p1 + units[i + 3];
+  for (; i + 4 <= units.size(); i += 4)
+    hash = hash * p4 + units[i] * p3 + units[i + 1] * p2 + units[i + 2] * p1 + units[i + 3];
   for (; i < units.size(); i++) hash = hash * p1 + units[i];
   return static_cast<int32_t>(hash);
 }
@@ -55,7 +56,9 @@ std::optional<int32_t> index_of_char(Latin1 text, int32_t character, int32_t fro
 }
 
 std::optional<int32_t> index_of(Latin1 text, int32_t length, Latin1 wanted, int32_t wanted_length, int32_t from) {
-  if (from < 0 || length < from || !holds_range(text, 0, length) || wanted_length == 0 || !holds_range(wanted, 0, wanted_length)) return {};
+  if (from < 0 || length < from || !holds_range(text, 0, length) || wanted_length == 0 ||
+      !holds_range(wanted, 0, wanted_length))
+    return {};
   return index_in(text, memmem(text.data() + from, length - from, wanted.data(), wanted_length));
 }
 
@@ -74,7 +77,8 @@ template <char16_t highest>
 std::optional<int32_t> encode(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
   if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
   int32_t count = 0;
-  for (; count < length && source[from + count] <= highest; count++) target[to + count] = static_cast<uint8_t>(source[from + count]);
+  for (; count < length && source[from + count] <= highest; count++)
+    target[to + count] = static_cast<uint8_t>(source[from + count]);
   return count;
 }
 

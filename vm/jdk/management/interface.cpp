@@ -127,7 +127,9 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
 jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
   switch (statistic) {
     case Statistic::peak_thread_count: reset_peak_thread_count(); return JNI_TRUE;
-    case Statistic::peak_pool_usage: in_vm([&] { reset_peak_usage(generation_of_pool(handle_of(subject.l))); }); return JNI_TRUE;
+    case Statistic::peak_pool_usage:
+      in_vm([&] { reset_peak_usage(generation_of_pool(handle_of(subject.l))); });
+      return JNI_TRUE;
   }
   return JNI_FALSE;
 }

@@ -37,11 +37,11 @@ Handle new_thread_info(const ThreadSnapshot& thread, bool with_monitors) {
     monitors.set_element(i, thread.monitors[i].object);
     depths->elements<int32_t>()[i] = thread.monitors[i].depth;
   }
-  return construct(known::thread_info_constructor,
-                   {thread.object, state, thread.blocker, thread.blocker_owner, thread.blocked_count,
-                    measured_milliseconds(thread.blocked_time), thread.waited_count,
-                    measured_milliseconds(thread.waited_time), new_stack_trace(thread.frames), monitors, depths,
-                    new_array_with(known::Object, thread.synchronizers)});
+  return construct(
+      known::thread_info_constructor,
+      {thread.object, state, thread.blocker, thread.blocker_owner, thread.blocked_count,
+       measured_milliseconds(thread.blocked_time), thread.waited_count, measured_milliseconds(thread.waited_time),
+       new_stack_trace(thread.frames), monitors, depths, new_array_with(known::Object, thread.synchronizers)});
 }
 
 // Leaves null where no live thread has the identifier.
