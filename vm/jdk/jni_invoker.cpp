@@ -3,6 +3,7 @@
 #include <array>
 
 #include "arch/native_call.hpp"
+#include "base/build_kind.hpp"
 #include "base/options.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/input_replay.hpp"
@@ -87,7 +88,7 @@ Slot invoke_traced_write_bytes(Slot* slots, Method* method) {
 }  // namespace
 
 NativeInvoker jni_invoker_for(const Method& method) {
-  if (options().trace.stop_at != 0 && method.holder()->name() == "java/io/FileInputStream") {
+  if (!is_product && options().trace.stop_at != 0 && method.holder()->name() == "java/io/FileInputStream") {
     return [](Slot* slots, Method* native) { return invoke_with_replay(invoke_jni, slots, native); };
   }
   if (options().trace.is_on && method.holder()->name() == known::FileOutputStream.name()) {

@@ -23,17 +23,21 @@ class OutputError : public std::runtime_error {
 // A buffered file that loses nothing silently: whatever can write throws OutputError.
 class OutputFile {
  public:
+  static constexpr size_t slack = 48;
+
   // Creates the file, with the process id for %p. An empty path is `standard_descriptor`. `what` names the content.
   OutputFile(std::string path, const char* what, int standard_descriptor);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
-  void write(std::string_view text) {
-    if (text.size() > buffer_.size() - used_) [[unlikely]] {
-      make_room(text.size());
+  void write(std::string_view text) { std::memcpy(append(text.size()), text.data(), text.size()); }
+  // Where to put the next `size` bytes. Up to `slack` more may be written there, and are not kept.
+  char* append(size_t size) {
+    if (size + slack > buffer_.size() - used_) [[unlikely]] {
+      make_room(size + slack);
     }
-    std::memcpy(buffer_.data() + used_, text.data(), text.size());
-    used_ += text.size();
+    used_ += size;
+    return buffer_.data() + used_ - size;
   }
   // The buffer goes out in whole lines, so that the program's output never lands inside one.
   void end_line() {

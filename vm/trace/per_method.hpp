@@ -13,7 +13,8 @@ inline uint32_t traced_method_number(const Method& method) {
   struct Number : Attachment {
     uint32_t value = next++;
   };
-  return method.trace_data.get<Number>().value;
+  const auto* number = method.trace_data.find<Number>();
+  return (number != nullptr ? *number : method.trace_data.get<Number>()).value;
 }
 
 // What an analysis keeps for each method that it has seen. That outlives a method whose class is unloaded.
@@ -24,19 +25,16 @@ class PerMethod {
   template <typename Make>
   T& get(const Method& method, Make make) {
     const uint32_t number = traced_method_number(method);
-    if (number >= items_.size()) items_.resize(number + 1);
-    if (items_[number] == nullptr) items_[number] = std::make_unique<T>(make());
-    return *items_[number];
-  }
-
-  template <typename Visit>
-  void for_each(Visit visit) const {
-    for (const auto& item : items_) {
-      if (item != nullptr) visit(*item);
-    }
+    return number < items_.size() && items_[number] != nullptr ? *items_[number] : add(number, make);
   }
 
  private:
+  template <typename Make>
+  [[gnu::noinline]] T& add(uint32_t number, Make make) {
+    if (number >= items_.size()) items_.resize(number + 1);
+    return *(items_[number] = std::make_unique<T>(make()));
+  }
+
   std::vector<std::unique_ptr<T>> items_;
 };
 

@@ -1,5 +1,6 @@
 // The trace for people, and for the scripts that parse HotSpot's.
-#include <charconv>
+#include <array>
+#include <utility>
 
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
@@ -44,10 +45,13 @@ class TextLayout final : public TraceLayout {
 
   void write(const TraceEntry& entry) override {
     if (entry.method != method_ || entry.thread != thread_) write_header(entry);
-    file_.write(prefix_);
     if (entry.is_step()) {
-      write_step_number(entry.number);
+      advance_head(entry.number);
+      // A copy of a fixed size needs no call.
+      std::memcpy(file_.append(head_size_), head_.data(), head_.size());
       file_.write(*entry.instruction);
+    } else {
+      file_.write(prefix_);
     }
     if (!entry.detail.empty()) file_.write(entry.detail);
     file_.end_line();
@@ -55,7 +59,10 @@ class TextLayout final : public TraceLayout {
 
  private:
   void write_header(const TraceEntry& entry) {
-    if (entry.thread != thread_) prefix_ = format("[{}] ", entry.thread);
+    if (entry.thread != thread_) {
+      prefix_ = format("[{}] ", entry.thread);
+      head_size_ = 0;
+    }
     method_ = entry.method;
     thread_ = entry.thread;
     file_.write("\n");
@@ -64,11 +71,17 @@ class TextLayout final : public TraceLayout {
     file_.write("\n");
   }
 
-  void write_step_number(uint64_t number) {
-    constexpr ptrdiff_t width = 8;
-    char text[width + 20] = "        ";
-    const char* end = std::to_chars(text + width, std::end(text), number).ptr;
-    file_.write({std::min<const char*>(text + width, end - width), end});
+  // Most steps follow the one before, and then counting up in the text is far cheaper than formatting.
+  void advance_head(uint64_t number) {
+    if (std::exchange(number_, number) + 1 == number && head_size_ != 0) {
+      char* digit = &head_[head_size_ - 1];
+      while (*digit == '9') *digit-- = '0';
+      if (*digit != ' ') {
+        ++*digit;
+        return;
+      }
+    }
+    head_size_ = format("{}{:8}", prefix_, number).copy(head_.data(), head_.size());
   }
 
   OutputFile& file_;
@@ -76,6 +89,9 @@ class TextLayout final : public TraceLayout {
   const std::string* method_ = nullptr;
   uint32_t thread_ = 0;
   std::string prefix_;
+  uint64_t number_ = 0;
+  std::array<char, OutputFile::slack> head_{};  // The thread and that step's number.
+  size_t head_size_ = 0;
 };
 
 }  // namespace

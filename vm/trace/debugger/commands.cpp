@@ -117,8 +117,8 @@ void Debugger::go_to_step(uint64_t target) {
   }
   if (!is_rerun_) {
     console_.say(
-        "Going back runs the program again. Its standard input is replayed, but its file writes and other effects "
-        "repeat.\n");
+        "Going back runs the program again, with the same standard input.\n"
+        "Its file writes and other effects will repeat.\n");
     if (!console_.confirm("Go back? (y or n) ")) return;
   }
   memory_.target_step = target;

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <sstream>
 
@@ -15,6 +17,15 @@ namespace {
 
 constexpr const char* prompt = "(vm) ";
 constexpr const char* editor_library = "libline_editor.so";
+
+pthread_t editing_thread;
+std::atomic<bool> is_line_cancelled = false;
+
+// Ctrl-C may come to any thread, but only the one that reads can give its line up.
+void cancel_line(int number) {
+  is_line_cancelled = true;
+  if (pthread_equal(pthread_self(), editing_thread) == 0) pthread_kill(editing_thread, number);
+}
 
 std::string trimmed(const std::string& line) {
   constexpr const char* space = " \t\r\n";
@@ -105,7 +116,16 @@ std::optional<std::string> Console::edit_line(const char* shown) {
   // The thread's own locale, so that the program's encoding stays as it is.
   static const locale_t users_locale = newlocale(LC_CTYPE_MASK, "", nullptr);
   const locale_t programs_locale = uselocale(users_locale);
-  char* typed = edit_line_(terminal_in_, terminal_out_, shown);
+  editing_thread = pthread_self();
+  struct sigaction cancel {};
+  struct sigaction previous {};
+  cancel.sa_handler = cancel_line;
+  sigaction(SIGINT, &cancel, &previous);
+  is_line_cancelled = false;
+  char* typed = nullptr;
+  while ((typed = edit_line_(terminal_in_, terminal_out_, shown)) == nullptr && is_line_cancelled.exchange(false))
+    say("\n");
+  sigaction(SIGINT, &previous, nullptr);
   uselocale(programs_locale);
   if (typed == nullptr) {
     say("\n");

@@ -116,7 +116,6 @@ void Debugger::stop_at(const Step& step, bool has_run, const std::string& reason
 
 void Debugger::take_commands() {
   const PromptSignals signals;
-  if (console_.has_terminal()) std::signal(SIGINT, [](int) {});
   while (stop_ && !has_quit_) {
     try {
       obey(console_.next_command().value_or("quit"));
