@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <cstring>
 #include <utility>
+#include <vector>
 
 #include "heap/collector.hpp"
 #include "heap/object_references.hpp"
@@ -14,8 +16,7 @@ class YoungCollector final : public Collector {
       : Collector(spaces, false),
         target_(spaces.spare),
         target_limit_(std::min(target_.end, target_.begin + survivor_room)),
-        target_scan_(target_.begin),
-        old_scan_(spaces.old.top) {}
+        old_end_(spaces.old.top) {}
 
   void run() {
     scan_dirty_cards();
@@ -58,10 +59,31 @@ class YoungCollector final : public Collector {
     } else {
       place = spaces_.allocate_old(size);
     }
-    copy(Space::object_at(place)->bytes(), object->bytes(), size);
+    Object* moved = Space::object_at(place);
+    copy(moved->bytes(), object->bytes(), size);
     object->field<LowAddress>(Object::klass_offset) = 0;
     mark = static_cast<uint32_t>(place >> ref_shift);
+    note_references(moved, klass);
     return static_cast<Ref>(mark);
+  }
+
+  void note(Ref& cell) {
+    if (spaces_.is_young(cell)) unvisited_.push_back(&cell);
+  }
+
+  // Last first, so that copying goes depth first, in the order in which programs usually allocate and walk.
+  void note_references(Object* moved, const Klass* klass) {
+    if (klass->shape == Shape::plain) [[likely]] {
+      const std::span<const uint32_t> offsets = klass->reference_offsets();
+      std::for_each(offsets.rbegin(), offsets.rend(), [&](uint32_t offset) { note(moved->field<Ref>(offset)); });
+      return;
+    }
+    const auto first = static_cast<ptrdiff_t>(unvisited_.size());
+    for_each_strong_reference(moved, klass, [this](Ref& cell) { note(cell); });
+    std::reverse(unvisited_.begin() + first, unvisited_.end());
+    if (!klass->is_reference_class()) return;
+    Ref& referent = moved->field<Ref>(known::reference_referent);
+    if (is_collected(referent) && !defer(moved)) note(referent);
   }
 
   // Most objects are a few words, too short for a call to pay.
@@ -82,29 +104,20 @@ class YoungCollector final : public Collector {
     if (spaces_.is_young(cell)) *card_of(&cell) = dirty_card;
   }
 
-  template <typename Visit>
-  size_t scan_copy(size_t offset, Visit visit_cell) {
-    Object* object = Space::object_at(offset);
-    const Klass* klass = object->klass();
-    for_each_strong_reference(object, klass, visit_cell);
-    if (klass->is_reference_class()) [[unlikely]] {
-      Ref& referent = object->field<Ref>(known::reference_referent);
-      if (!is_collected(referent) || !defer(object)) visit_cell(referent);
-    }
-    return size_of(object, klass);
-  }
-
   void drain() override {
-    while (target_scan_ < target_.top || old_scan_ < spaces_.old.top) {
-      while (target_scan_ < target_.top) target_scan_ += scan_copy(target_scan_, [this](Ref& cell) { visit(cell); });
-      while (old_scan_ < spaces_.old.top) old_scan_ += scan_copy(old_scan_, [this](Ref& cell) { visit_in_old(cell); });
+    const auto* const old_space = reinterpret_cast<const Ref*>(heap_base + spaces_.old.begin);
+    while (!unvisited_.empty()) {
+      Ref* cell = unvisited_.back();
+      unvisited_.pop_back();
+      *cell = evacuate(Object::at(*cell));
+      if (cell >= old_space && spaces_.is_young(*cell)) *card_of(cell) = dirty_card;
     }
   }
 
   void scan_dirty_cards() {
-    if (old_scan_ == spaces_.old.begin) return;
+    if (old_end_ == spaces_.old.begin) return;
     uint8_t* const first = card_of(heap_base);
-    uint8_t* const end = card_of(heap_base + old_scan_ - 1) + 1;
+    uint8_t* const end = card_of(heap_base + old_end_ - 1) + 1;
     for (uint8_t* card = card_of(heap_base + spaces_.old.begin);; card++) {
       card = static_cast<uint8_t*>(std::memchr(card, dirty_card, end - card));
       if (card == nullptr) return;
@@ -114,7 +127,7 @@ class YoungCollector final : public Collector {
   }
 
   void scan_card(size_t card) {
-    const size_t end = std::min((card + 1) << card_shift, old_scan_);
+    const size_t end = std::min((card + 1) << card_shift, old_end_);
     Ref* const low = reinterpret_cast<Ref*>(heap_base + (card << card_shift));
     Ref* const high = reinterpret_cast<Ref*>(heap_base + end);
     for (size_t offset = spaces_.object_covering(card); offset < end;) {
@@ -142,8 +155,8 @@ class YoungCollector final : public Collector {
 
   Space& target_;
   size_t target_limit_;
-  size_t target_scan_;
-  size_t old_scan_;
+  size_t old_end_;               // Before anything was promoted.
+  std::vector<Ref*> unvisited_;  // Cells of copied objects that still name the originals.
 };
 
 }  // namespace
