@@ -57,6 +57,7 @@ struct Ledger {
   std::vector<Account*> accounts;
   uint64_t settled = 0;  // Steps that have been counted.
   uint64_t granted = 0;  // Steps that threads may yet take without a call.
+  uint64_t wanted = 0;   // The closure's next_wanted_step().
   uint32_t threads = 0;
   uint64_t first_step_of_second_thread = 0;
   bool is_finished = false;
@@ -96,6 +97,7 @@ class Account : public Attachment {
   }
 
   void settle() {
+    if (grant_ == 0) return budget_.store(1, std::memory_order_relaxed);
     const uint64_t taken = unsettled();
     steps += taken;
     ledger().settled += taken;
@@ -115,6 +117,7 @@ class Account : public Attachment {
 
   uint32_t number = 0;  // Until its first step.
   uint64_t steps = 0;
+  size_t latest_site = 0;
   Gate gate;
 
  private:
@@ -134,11 +137,29 @@ uint64_t change_gate(Account& account, Gate gate) {
 }
 
 template <typename Receive>
-void pass_anchored_step(const Thread& thread, const Account& account, Receive receive) {
+void pass_anchored_step(const Thread& thread, Account& account, Receive receive) {
+  Ledger& book = ledger();
   const auto [position, state, slots] = thread.anchor;
   const Stream& stream = Stream::holding(position);
   const Frame frame{&stream.method(), slots, position, state};
-  receive(Step{ledger().settled, account.number, stream.site_at(position, state).place.bci, frame});
+  // Most steps follow the one before, which saves the search.
+  const size_t next = ++account.latest_site;
+  const bool is_next = state == FrameState::instruction && next < stream.sites.size() &&
+                       stream.address_of(stream.sites[next].word) == position;
+  const Site& site = is_next ? stream.sites[next] : stream.site_at(position, state);
+  if (state == FrameState::instruction) account.latest_site = &site - stream.sites.data();
+  receive(Step{book.settled, account.number, site.place.bci, frame});
+  book.wanted = book.closure->next_wanted_step();
+}
+
+// Only the other threads' counts can tell whether this is the wanted step.
+[[gnu::noinline]] void settle_all(std::unique_lock<StepLock>& lock) {
+  lock.unlock();
+  stop_the_world([] {
+    const std::lock_guard stopped(ledger().mutex);
+    for (Account* account : ledger().accounts) account->settle();
+  });
+  lock.lock();
 }
 
 void take_step(Thread& thread) {
@@ -147,31 +168,26 @@ void take_step(Thread& thread) {
   Account& account = Account::of(thread);
   std::unique_lock lock(book.mutex);
   account.settle();
+  while (book.granted != 0 && book.settled + book.granted + 1 >= book.wanted && account.is_counting() &&
+         !book.is_finished)
+    settle_all(lock);
   if (book.is_finished || !account.is_counting()) return account.look_away();
-  // Only the other threads' counts can tell whether this is the wanted step.
-  while (book.granted != 0 && book.settled + book.granted + 1 >= book.closure->next_wanted_step()) {
-    lock.unlock();
-    stop_the_world([&] {
-      const std::lock_guard stopped(book.mutex);
-      for (Account* other : book.accounts) other->settle();
-    });
-    lock.lock();
-    if (book.is_finished) return;
-  }
   account.steps++;
   book.settled++;
   if (account.number == 0 && (account.number = ++book.threads) == 2) book.first_step_of_second_thread = book.settled;
-  if (book.settled >= book.closure->next_wanted_step()) {
+  if (book.settled >= book.wanted)
     pass_anchored_step(thread, account, [&](const Step& step) { book.closure->trace(step); });
-  }
   const uint64_t promised = book.settled + book.granted;
-  const uint64_t wanted = book.closure->next_wanted_step();
-  if (wanted > promised) account.grant(static_cast<int64_t>(std::min((wanted - promised - 1) / 2, largest_grant)));
+  if (book.wanted > promised + 1)
+    account.grant(static_cast<int64_t>(std::min((book.wanted - promised - 1) / 2, largest_grant)));
 }
 
 }  // namespace
 
-void BytecodeTracer::set_closure(BytecodeClosure* closure) { ledger().closure = closure; }
+void BytecodeTracer::set_closure(BytecodeClosure* closure) {
+  ledger().closure = closure;
+  ledger().wanted = closure->next_wanted_step();
+}
 
 void BytecodeTracer::set_scope(Scope scope) { ledger().scope = std::move(scope); }
 

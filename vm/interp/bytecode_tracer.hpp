@@ -34,7 +34,7 @@ class BytecodeClosure {
  public:
   virtual ~BytecodeClosure() = default;
 
-  // Steps before this one are only counted, at nearly full speed. It may move only while the closure is being called.
+  // Steps before this one are only counted, at nearly full speed. It may move only in the two trace functions.
   virtual uint64_t next_wanted_step() const { return 1; }
   // Calls come one at a time, in the order of their numbers, on the thread that takes the step. It is running, so this
   // may read the heap, but must not allocate there, call Java or wait for another thread.

@@ -39,13 +39,14 @@ void BytecodePrinter::trace_exception(const ExceptionEvent& event) {
   }
 }
 
-BytecodePrinter::MethodTexts* BytecodePrinter::texts_for(const Step& step) {
-  const Method& method = step.method();
-  MethodTexts& texts = texts_.get(method, [&] {
-    const bool is_excluded = exclusions_.selects(method);
-    if (!filters_.selects(method) || is_excluded) return MethodTexts{false, {}, {}};
-    return MethodTexts{true, layout_->method_text(method), std::vector<std::string>(method.code().bytes.size())};
-  });
+BytecodePrinter::MethodTexts BytecodePrinter::make_texts(const Method& method) {
+  const bool is_excluded = exclusions_.selects(method);
+  if (!filters_.selects(method) || is_excluded) return {false, {}, {}};
+  return {true, layout_->method_text(method), std::vector<std::string>(method.code().bytes.size())};
+}
+
+inline BytecodePrinter::MethodTexts* BytecodePrinter::texts_for(const Step& step) {
+  MethodTexts& texts = texts_.get(step.method(), [&] { return make_texts(step.method()); });
   return (wishes_.threads.empty() || is_thread_shown()) && texts.is_shown ? &texts : nullptr;
 }
 

@@ -35,6 +35,7 @@ class BytecodePrinter : public Analysis {
     std::vector<std::string> instructions;  // By bci; empty until it has run.
   };
 
+  MethodTexts make_texts(const Method& method);
   // Null if the step is filtered out.
   MethodTexts* texts_for(const Step& step);
   bool is_thread_shown();

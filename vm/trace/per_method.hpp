@@ -8,14 +8,21 @@
 namespace vm {
 
 // From 0, in the order of first asking. Only a closure may ask, so the order is that of the steps.
-inline uint32_t traced_method_number(const Method& method) {
-  static uint32_t next = 0;
-  struct Number : Attachment {
-    uint32_t value = next++;
-  };
-  const auto* number = method.trace_data.find<Number>();
-  return (number != nullptr ? *number : method.trace_data.get<Number>()).value;
-}
+class TracedMethodNumber : public Attachment {
+ public:
+  static uint32_t of(const Method& method) {
+    const auto* number = method.trace_data.find<TracedMethodNumber>();
+    return number != nullptr ? number->value_ : assign(method);
+  }
+
+ private:
+  [[gnu::noinline]] static uint32_t assign(const Method& method) {
+    return method.trace_data.get<TracedMethodNumber>().value_;
+  }
+
+  static inline uint32_t next_ = 0;
+  uint32_t value_ = next_++;
+};
 
 // What an analysis keeps for each method that it has seen. That outlives a method whose class is unloaded.
 template <typename T>
@@ -24,7 +31,7 @@ class PerMethod {
   // `make` returns the T of a method that is new.
   template <typename Make>
   T& get(const Method& method, Make make) {
-    const uint32_t number = traced_method_number(method);
+    const uint32_t number = TracedMethodNumber::of(method);
     return number < items_.size() && items_[number] != nullptr ? *items_[number] : add(number, make);
   }
 

@@ -19,6 +19,10 @@ std::string message_of(const OutputError& error) {
   return error.reader_has_left() ? "" : format("vm: {}\n", error.what());
 }
 
+StopRun stop_for(const OutputError& error, uint64_t steps) {
+  return {{"output-failed", error.reader_has_left() ? closed_pipe_status : failure_status, steps}, message_of(error)};
+}
+
 }  // namespace
 
 void leave_process(int status) {
@@ -34,39 +38,41 @@ void Session::add(Analysis* analysis) {
 }
 
 // A failure waits for the end of the round, so that all the analyses agree on the last step.
-template <typename Visit>
-void Session::visit_members(uint64_t steps, Visit visit) {
-  std::unique_ptr<StopRun> failure;
-  next_wanted_ = no_step;
+template <typename IsChosen, typename Visit>
+void Session::visit_members(uint64_t steps, IsChosen is_chosen, Visit visit) {
+  uint64_t next_wanted = no_step;
   for (Member& member : members_) {
-    try {
-      visit(member);
-    } catch (const OutputError& error) {
-      const int status = error.reader_has_left() ? closed_pipe_status : failure_status;
-      failure = std::make_unique<StopRun>(StopRun{{"output-failed", status, steps}, message_of(error)});
-    } catch (const StopRun& asked) {
-      stop(asked);
+    if (is_chosen(member)) {
+      try {
+        visit(*member.analysis);
+      } catch (const OutputError& error) {
+        failure_ = stop_for(error, steps);
+      } catch (const StopRun& asked) {
+        stop(asked);
+      }
+      member.next_wanted = member.analysis->next_wanted_step();
     }
-    member.next_wanted = member.analysis->next_wanted_step();
-    next_wanted_ = std::min(next_wanted_, member.next_wanted);
+    next_wanted = std::min(next_wanted, member.next_wanted);
   }
-  if (failure != nullptr) stop(*failure);
+  next_wanted_ = next_wanted;
+  if (failure_) stop(*failure_);
 }
 
 void Session::trace(const Step& step) {
-  visit_members(step.number, [&](const Member& member) {
-    if (step.number >= member.next_wanted) member.analysis->trace(step);
-  });
-}
-
-void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {
-  visit_members(steps, [&](const Member& member) { tell(*member.analysis); });
+  visit_members(
+      step.number, [&](const Member& member) { return step.number >= member.next_wanted; },
+      [&](Analysis& analysis) { analysis.trace(step); });
 }
 
 void Session::trace_exception(const ExceptionEvent& event) {
-  visit_members(event.place.number, [&](const Member& member) {
-    if (member.analysis->wants_exceptions()) member.analysis->trace_exception(event);
-  });
+  visit_members(
+      event.place.number, [](const Member& member) { return member.analysis->wants_exceptions(); },
+      [&](Analysis& analysis) { analysis.trace_exception(event); });
+}
+
+void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {
+  visit_members(
+      steps, [](const Member& /*member*/) { return true; }, tell);
 }
 
 void Session::finish(const Ending& ending) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "trace/analysis.hpp"
@@ -30,13 +31,14 @@ class Session final : public BytecodeClosure {
     uint64_t next_wanted;
   };
 
-  template <typename Visit>
-  void visit_members(uint64_t steps, Visit visit);
+  template <typename IsChosen, typename Visit>
+  void visit_members(uint64_t steps, IsChosen is_chosen, Visit visit);
   [[noreturn]] void stop(const StopRun& stop);
   bool finish_each(const Ending& ending, const std::string& message);
 
   std::vector<Member> members_;
   uint64_t next_wanted_ = no_step;
+  std::optional<StopRun> failure_;
   bool wants_exceptions_ = false;
   bool shares_output_ = false;
 };

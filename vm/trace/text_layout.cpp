@@ -1,6 +1,5 @@
 // The trace for people, and for the scripts that parse HotSpot's.
 #include <array>
-#include <utility>
 
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
@@ -46,10 +45,11 @@ class TextLayout final : public TraceLayout {
   void write(const TraceEntry& entry) override {
     if (entry.method != method_ || entry.thread != thread_) write_header(entry);
     if (entry.is_step()) {
-      advance_head(entry.number);
+      if (entry.number != head_number_) format_head(entry.number);
       // A copy of a fixed size needs no call.
       std::memcpy(file_.append(head_size_), head_.data(), head_.size());
       file_.write(*entry.instruction);
+      advance_head();
     } else {
       file_.write(prefix_);
     }
@@ -58,10 +58,10 @@ class TextLayout final : public TraceLayout {
   }
 
  private:
-  void write_header(const TraceEntry& entry) {
+  [[gnu::noinline]] void write_header(const TraceEntry& entry) {
     if (entry.thread != thread_) {
       prefix_ = format("[{}] ", entry.thread);
-      head_size_ = 0;
+      head_number_ = 0;
     }
     method_ = entry.method;
     thread_ = entry.thread;
@@ -71,17 +71,18 @@ class TextLayout final : public TraceLayout {
     file_.write("\n");
   }
 
-  // Most steps follow the one before, and then counting up in the text is far cheaper than formatting.
-  void advance_head(uint64_t number) {
-    if (std::exchange(number_, number) + 1 == number && head_size_ != 0) {
-      char* digit = &head_[head_size_ - 1];
-      while (*digit == '9') *digit-- = '0';
-      if (*digit != ' ') {
-        ++*digit;
-        return;
-      }
-    }
+  [[gnu::noinline]] void format_head(uint64_t number) {
+    head_number_ = number;
     head_size_ = format("{}{:8}", prefix_, number).copy(head_.data(), head_.size());
+  }
+
+  // Most steps follow the one before, and counting up in the text is far cheaper than formatting. Doing it a step
+  // ahead keeps the copy from waiting for these stores.
+  void advance_head() {
+    char* digit = &head_[head_size_ - 1];
+    while (*digit == '9') *digit-- = '0';
+    head_number_ = *digit == ' ' ? 0 : head_number_ + 1;
+    ++*digit;
   }
 
   OutputFile& file_;
@@ -89,7 +90,7 @@ class TextLayout final : public TraceLayout {
   const std::string* method_ = nullptr;
   uint32_t thread_ = 0;
   std::string prefix_;
-  uint64_t number_ = 0;
+  uint64_t head_number_ = 0;                    // 0 if the head is of no use.
   std::array<char, OutputFile::slack> head_{};  // The thread and that step's number.
   size_t head_size_ = 0;
 };
