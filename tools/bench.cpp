@@ -20,7 +20,7 @@
 namespace vm {
 namespace {
 
-constexpr const char* usage = R"(Usage: vm bench [options] [NAME...]
+constexpr const char* bench_usage = R"(Usage: vm bench [options] [NAME...]
        vm bench [options] FILE.class [arguments]
 
 Times the interpreter, with folded and with plain codelets, on the built-in benchmarks, on those
@@ -82,7 +82,7 @@ void measure_and_report(const bench::Request& request) {
 int bench_command(Words words) {
   const bench::Request request = bench::parse_request(words);
   if (request.help || request.list) {
-    print(request.help ? usage : listing());
+    print(request.help ? bench_usage : listing());
     return 0;
   }
   if (is_product) {

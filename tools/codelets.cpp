@@ -15,7 +15,7 @@
 namespace vm {
 namespace {
 
-constexpr const char* usage = R"(Usage: vm codelets [--traced] [NAME...]
+constexpr const char* codelets_usage = R"(Usage: vm codelets [--traced] [NAME...]
 
 Without a name, lists the TemplateTable. With the name of a bytecode or of another template,
 disassembles its codelets. A bytecode that names a class, a field or a method has only a
@@ -133,7 +133,7 @@ int codelets_command(Words words) {
   std::vector<std::string> names;
   bool with_tracing = false;
   for (const std::string& word : words) {
-    if (word == "--help" || word == "-h") return print_result(usage);
+    if (word == "--help" || word == "-h") return print_result(codelets_usage);
     if (word == "--traced" && is_product) {
       throw OptionError("--traced: this is a product build, which has no tracer.\n    Use the default build.");
     }

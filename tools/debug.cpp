@@ -9,7 +9,7 @@
 namespace vm {
 namespace {
 
-constexpr const char* usage = R"(Usage: vm debug [options] PROGRAM [arguments]
+constexpr const char* debug_usage = R"(Usage: vm debug [options] PROGRAM [arguments]
 
 Steps through a program's bytecodes, forward and back. `help` at its prompt lists the commands.
 PROGRAM and the options are those of `vm run`. These matter most:
@@ -37,7 +37,7 @@ int debug_command(Words words) {
   std::vector<std::string> all{"--stop-at=1"};
   all.insert(all.end(), words.begin(), words.end());
   if (const auto plan = plan_launch(all)) return launch(*plan);
-  std::fputs(usage, stdout);
+  std::fputs(debug_usage, stdout);
   return 0;
 }
 

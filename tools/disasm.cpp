@@ -15,7 +15,7 @@ namespace {
 
 namespace po = boost::program_options;
 
-constexpr const char* usage = R"(Usage: vm disasm [options] FILE.class...
+constexpr const char* disasm_usage = R"(Usage: vm disasm [options] FILE.class...
 
 Lists the bytecode of each method, with its line numbers and exception handlers. The code need not
 pass verification. Nothing of the class is run.
@@ -33,7 +33,7 @@ Examples:
 constexpr size_t narrowest_left_column = 30;
 constexpr size_t widest_left_column = 90;
 
-struct Request {
+struct ListingRequest {
   std::vector<std::string> paths;
   std::string class_path;
   std::string jdk;
@@ -41,8 +41,8 @@ struct Request {
   bool help = false;
 };
 
-Request parse_request(Words words) {
-  Request request;
+ListingRequest parse_listing_request(Words words) {
+  ListingRequest request;
   po::options_description known;
   auto add = known.add_options();
   add("path", po::value(&request.paths));
@@ -174,8 +174,8 @@ std::string class_text(const ClassFile& file, const std::vector<FoldedMethod>& s
 }  // namespace
 
 int disasm_command(Words words) {
-  const Request request = parse_request(words);
-  if (request.help) return print_result(usage);
+  const ListingRequest request = parse_listing_request(words);
+  if (request.help) return print_result(disasm_usage);
   for (const std::string& path : request.paths) {
     const std::unique_ptr<ClassFile> file = read_class(path);
     const auto streams =

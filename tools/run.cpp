@@ -7,7 +7,7 @@
 namespace vm {
 namespace {
 
-constexpr const char* usage = R"(Usage: vm run [options] PROGRAM [arguments]
+constexpr const char* run_usage = R"(Usage: vm run [options] PROGRAM [arguments]
 
 PROGRAM is a class file, a class's name, a jar, a source file, or -m MODULE[/CLASS].
 Options end there: what follows belongs to the program.
@@ -45,7 +45,7 @@ be started; 2 for a wrong command line.
 
 int run_command(Words words) {
   if (const auto plan = plan_launch(words)) return launch(*plan);
-  std::printf("%s%s%s", usage, describe_vm_options().c_str(), examples);
+  std::printf("%s%s%s", run_usage, describe_vm_options().c_str(), examples);
   return 0;
 }
 

@@ -14,7 +14,7 @@ namespace {
 
 namespace po = boost::program_options;
 
-constexpr const char* usage = R"(Usage: vm verify [options] PATH...
+constexpr const char* verify_usage = R"(Usage: vm verify [options] PATH...
 
 Checks the format and the types of classes without running them, and reports every bad method.
 A PATH is a class file, a folder or a jar.
@@ -32,7 +32,7 @@ The exit status is 1 for a fault or a path that cannot be read, and 2 for a wron
 A missing dependency is reported, but is not a fault.
 )";
 
-struct Request {
+struct VerifyRequest {
   std::vector<std::string> paths;
   std::vector<std::string> class_paths;
   std::string jdk;
@@ -40,8 +40,8 @@ struct Request {
   bool help = false;
 };
 
-Request parse_request(Words words) {
-  Request request;
+VerifyRequest parse_verify_request(Words words) {
+  VerifyRequest request;
   po::options_description known;
   auto add = known.add_options();
   add("path", po::value(&request.paths));
@@ -79,9 +79,9 @@ std::string report_text(const BatchReport& report) {
 }  // namespace
 
 int verify_command(Words words) {
-  const Request request = parse_request(words);
+  const VerifyRequest request = parse_verify_request(words);
   if (request.help) {
-    std::fputs(usage, stdout);
+    std::fputs(verify_usage, stdout);
     return 0;
   }
   BatchVerifier verifier(find_jdk(request.jdk), request.infer ? VerifyMode::inference : VerifyMode::by_version);

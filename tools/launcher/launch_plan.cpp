@@ -58,7 +58,7 @@ class WordReader {
 };
 
 // What the words say, before any file is looked at.
-struct Request {
+struct LaunchRequest {
   std::vector<std::string> vm_options;
   std::optional<std::string> class_path;
   std::optional<LaunchMode> mode;
@@ -73,9 +73,9 @@ std::optional<std::string> value_of(const std::string& word, WordReader& reader,
   return std::nullopt;
 }
 
-std::optional<Request> read_request(WordReader& reader) {
+std::optional<LaunchRequest> read_request(WordReader& reader) {
   constexpr std::string_view class_path_property = "-Djava.class.path=";
-  Request request;
+  LaunchRequest request;
   while (const auto next = reader.next()) {
     const std::string word = *next == "-classpath" ? "-cp" : *next;
     if (word == "--help" || word == "-help" || word == "-h" || word == "-?") return std::nullopt;
@@ -148,7 +148,7 @@ void add_launcher_properties(LaunchPlan& plan) {
 
 std::optional<LaunchPlan> plan_launch(Words words) {
   WordReader reader(words);
-  std::optional<Request> request = read_request(reader);
+  std::optional<LaunchRequest> request = read_request(reader);
   if (!request) return std::nullopt;
   // The VM parses these again, but a wrong command line must be told before a wrong file.
   const Options chosen = parse_vm_options(request->vm_options);

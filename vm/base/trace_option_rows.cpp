@@ -94,7 +94,7 @@ constexpr Setter print = flag<&T::print>;
 constexpr Setter report = flag<&T::reports>;
 
 // clang-format off
-constexpr OptionRow rows[] = {
+constexpr OptionRow trace_rows[] = {
     {"--trace-scope",     required, apply<pattern<&T::scope>>,             "SCOPE",   "number the steps of: app, all, PATTERN; !PATTERN leaves out"},
     {"--trace-within",    required, apply<pattern<&T::within>>,            "PATTERN", "number all that runs while such a method is on the stack"},
     {"--trace-bytecodes", none,     apply<print>,                          "",        "print each bytecode in scope before it runs"},
@@ -143,7 +143,7 @@ void check_outputs_differ(const TraceOptions& chosen) {
 
 }  // namespace
 
-std::span<const OptionRow> trace_option_rows() { return rows; }
+std::span<const OptionRow> trace_option_rows() { return trace_rows; }
 
 void check_trace_options(const TraceOptions& chosen) {
   if (chosen.format == TraceFormat::jsonl && chosen.output.empty()) {

@@ -11,7 +11,7 @@ classfile_sources = files(
   'instruction_text.cpp',
   'null_message.cpp',
   'offline/batch_verifier.cpp',
-  'offline/class_source.cpp',
+  'offline/class_container.cpp',
   'offline/flat_hierarchy.cpp',
   'offline/jar_file.cpp',
   'offline/manifest.cpp',

@@ -11,7 +11,6 @@ using namespace generate;        // NOLINT(google-build-using-namespace)
 using namespace template_forms;  // NOLINT(google-build-using-namespace)
 using enum BasicType;
 using enum TosState;
-using enum Template::Flag;
 
 // clang-format off
 void TemplateTable::define_quick() {

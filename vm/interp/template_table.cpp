@@ -13,7 +13,6 @@ using enum Bytecode;
 using enum BasicType;
 using enum Condition;
 using enum TosState;
-using enum Template::Flag;
 using Op = Arithmetic;
 
 TemplateTable::TemplateTable() {

@@ -18,6 +18,8 @@ class TemplateTable {
   const Template& operator[](TemplateId id) const { return templates_[id.index()]; }
 
  private:
+  using enum Template::Flag;
+
   void define_constants_and_locals();
   void define_arrays_and_stack();
   void define_arithmetic();

@@ -20,19 +20,19 @@ void push(Types& types, BasicType type) {
   }
 }
 
-void pop(Types& types, size_t slots) { types.resize(types.size() - slots); }
+void drop(Types& types, size_t slots) { types.resize(types.size() - slots); }
 
 void store_local(Types& types, uint32_t local, uint32_t slots) {
   if (local > 0 && (types[local - 1] == SlotType::long_ || types[local - 1] == SlotType::double_)) {
     types[local - 1] = SlotType::unusable;
   }
   std::copy(types.end() - slots, types.end(), types.begin() + local);
-  pop(types, slots);
+  drop(types, slots);
 }
 
 void shuffle(Types& types, const BytecodeInfo& effect) {
   const Types popped(types.end() - static_cast<ptrdiff_t>(effect.pops().size()), types.end());
-  pop(types, popped.size());
+  drop(types, popped.size());
   for (const char letter : effect.pushes()) types.push_back(popped[letter - 'a']);
 }
 
@@ -92,7 +92,7 @@ void TypeFlow::step(Instruction instruction, Types& types) const {
   if (effect.is_shuffle()) return shuffle(types, effect);
   if (is_store(instruction.code()))
     return store_local(types, instruction.local(), slots_of(basic_type_of(effect.pops()[0])));
-  for (const char letter : effect.pops()) pop(types, slots_of(basic_type_of(letter)));
+  for (const char letter : effect.pops()) drop(types, slots_of(basic_type_of(letter)));
   for (const char letter : effect.pushes()) push(types, basic_type_of(letter));
 }
 
@@ -101,17 +101,17 @@ void TypeFlow::step_by_descriptor(Instruction instruction, Types& types) const {
   const Bytecode code = instruction.code();
   if (code <= Bytecode::ldc2_w) return push(types, constant_type(pool, instruction.pool_index()));
   if (code == Bytecode::multianewarray) {
-    pop(types, instruction.dimensions());
+    drop(types, instruction.dimensions());
     return push(types, BasicType::reference);
   }
   const std::string_view descriptor = pool.name_and_type(instruction.pool_index()).descriptor.view();
   if (is_invoke(code)) {
-    pop(types, argument_slots_of(pool, instruction));
+    drop(types, argument_slots_of(pool, instruction));
     return push(types, MethodDescriptor(descriptor).result_type());
   }
-  if (code == Bytecode::getfield || code == Bytecode::putfield) pop(types, 1);
+  if (code == Bytecode::getfield || code == Bytecode::putfield) drop(types, 1);
   if (code == Bytecode::getfield || code == Bytecode::getstatic) return push(types, basic_type_of(descriptor[0]));
-  pop(types, slots_of(basic_type_of(descriptor[0])));
+  drop(types, slots_of(basic_type_of(descriptor[0])));
 }
 
 Types TypeFlow::types_at(Place place) const {

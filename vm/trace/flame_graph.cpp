@@ -8,7 +8,7 @@
 namespace vm {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int graph_version = 1;
 constexpr int row_height = 18;
 constexpr int heading_height = 72;
 constexpr uint64_t narrowest_share = 20000;  // A box under 1/20000 of the width is left out.
@@ -113,7 +113,7 @@ void write_flame_graph(const CallTree& root, const std::string& subtitle, Output
 <text class="note" x="8" y="43">{}</text>
 <text class="note" id="hint" x="8" y="61">Point at a method for its count. Click it to zoom in, or the bottom row to zoom out.</text>
 )",
-                    height, format_version, style_and_script, total, xml_text(subtitle)));
+                    height, graph_version, style_and_script, total, xml_text(subtitle)));
   for (const Box& box : boxes) {
     file.write(box_text(box, total, height));
     file.end_line();

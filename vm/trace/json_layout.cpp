@@ -11,7 +11,7 @@
 namespace vm {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int trace_version = 1;
 
 std::string constant_keys(const ConstantPool& pool, uint16_t index) {
   return format(R"(,"index":{},"constant":{})", index, json_string(constant_text(pool, index)));
@@ -58,7 +58,7 @@ std::string line_keys(const Method& method, uint32_t bci) {
 class JsonLayout final : public TraceLayout {
  public:
   JsonLayout(OutputFile& file, const TraceOptions& wishes) : file_(file), wishes_(wishes) {
-    file_.write(format(R"({{"format":"codelet-trace","version":{},"scope":{}}})", format_version,
+    file_.write(format(R"({{"format":"codelet-trace","version":{},"scope":{}}})", trace_version,
                        json_string(describe_scope(wishes))));
     file_.end_line();
   }

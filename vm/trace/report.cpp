@@ -12,7 +12,7 @@
 namespace vm {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int report_version = 1;
 
 using Rows = std::vector<std::pair<std::string, uint64_t>>;
 
@@ -46,7 +46,7 @@ class Report final : public Analysis {
   }
 
   std::string text(const Ending& ending) const {
-    std::string text = format("codelet-report {}\nscope: {}\nended: {}, status {}\nbytecodes: {}\n", format_version,
+    std::string text = format("codelet-report {}\nscope: {}\nended: {}, status {}\nbytecodes: {}\n", report_version,
                               escaped(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
     for (size_t i = 0; i < histograms_.size(); i++) {
       text += format("\nhistogram: {}\n", name_of(i));
@@ -66,7 +66,7 @@ class Report final : public Analysis {
   "status": {},
   "bytecodes": {},
   "histograms": {{)",
-               format_version, json_string(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
+               report_version, json_string(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
     for (size_t i = 0; i < histograms_.size(); i++) {
       text += format("{}\n    \"{}\": [", i == 0 ? "" : ",", name_of(i));
       const char* separator = "";

@@ -26,14 +26,12 @@ bool is_never_loaded(const std::string& entry) {
          std::strtol(&entry[versions.size()], nullptr, 10) > subject_options.newest_version - version_of_release_0;
 }
 
-std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
-
 }  // namespace
 
 BatchVerifier::BatchVerifier(std::string jdk, VerifyMode mode) : jdk_(std::move(jdk)), mode_(mode), image_(jdk_) {}
 
 void BatchVerifier::add_subjects(const std::string& path) {
-  const ClassSource source(jdk_, path);
+  const ClassContainer source(jdk_, path);
   Group& group = groups_.emplace_back();
   for (const std::string& entry : source.entries()) {
     if (is_never_loaded(entry)) continue;
@@ -72,7 +70,7 @@ void BatchVerifier::add_manifest_dependencies(const std::vector<fs::path>& paths
 }
 
 // So that a lone class file finds its siblings, as it does when it is run.
-void BatchVerifier::add_package_root(const ClassSource& source, const ClassFile& file) {
+void BatchVerifier::add_package_root(const ClassContainer& source, const ClassFile& file) {
   fs::path root = source.root() / ".";
   const std::string_view name = file.name.view();
   for (auto depth = std::count(name.begin(), name.end(), '/'); depth > 0; depth--) root /= "..";

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/runtime_image.hpp"
-#include "classfile/offline/class_source.hpp"
+#include "classfile/offline/class_container.hpp"
 #include "classfile/verifier.hpp"
 
 namespace vm {
@@ -50,7 +50,7 @@ class BatchVerifier {
     std::unordered_map<Symbol, const ClassFile*> by_name;
   };
 
-  void add_package_root(const ClassSource& source, const ClassFile& file);
+  void add_package_root(const ClassContainer& source, const ClassFile& file);
   void add_manifest_dependencies(const std::vector<std::filesystem::path>& paths);
   void add_fault(const std::string& location, const ClassFileError& error);
   const ClassFile* look_up(const Group& group, Symbol name);
@@ -63,7 +63,7 @@ class BatchVerifier {
   std::list<Group> groups_;
   std::unordered_map<Symbol, const ClassFile*> subjects_by_name_;
   std::set<std::string> implied_paths_;  // The package roots and manifests' entries that are on the class path.
-  std::vector<ClassSource> class_path_;
+  std::vector<ClassContainer> class_path_;
   std::unordered_map<Symbol, std::unique_ptr<ClassFile>> dependencies_;  // Null for one that is missing.
   BatchReport report_;
 };

@@ -9,13 +9,13 @@
 namespace vm {
 namespace {
 
-std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
-
 bool is_virtual(const MethodInfo& method) {
   return !method.flags.has(AccessFlags::static_ | AccessFlags::private_) && method.name != "<init>"_symbol;
 }
 
 }  // namespace
+
+std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
 
 const ClassFile& FlatHierarchy::get(Symbol name) {
   const ClassFile* file = name == subject_.name ? &subject_ : look_up_(name);

@@ -9,6 +9,9 @@
 
 namespace vm {
 
+// With dots, and safe to print.
+std::string shown(Symbol class_name);
+
 struct MissingClass {
   Symbol name;
 };

@@ -12,6 +12,12 @@ std::span<const Builtin> unsafe_access_builtins();
 std::span<const Builtin> unsafe_builtins();
 std::span<const Builtin> internal_builtins();
 
+constexpr Builtin unsafe_native(const char* name, NativeInvoker invoker) {
+  return {"jdk/internal/misc/Unsafe", name, nullptr, invoker};
+}
+
+inline void nothing_to_register() {}
+
 // For the natives of codelet-cost.jar, which any loader may define; otherwise null.
 NativeInvoker find_cost_native(const Method& method);
 

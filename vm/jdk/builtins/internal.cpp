@@ -67,10 +67,8 @@ void refuse_foreign_linker() {
   throw_new(known::UnsupportedOperationException, "Codelet VM does not support the incubating foreign linker");
 }
 
-void nothing_to_register() {}
-
 // clang-format off
-constexpr Builtin table[] = {
+constexpr Builtin internal_table[] = {
     {"jdk/internal/perf/Perf", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/perf/Perf", "createLong", nullptr, builtin<create_long>},
     {"jdk/internal/perf/Perf", "createByteArray", nullptr, builtin<create_byte_array>},
@@ -89,6 +87,6 @@ constexpr Builtin table[] = {
 
 }  // namespace
 
-std::span<const Builtin> internal_builtins() { return table; }
+std::span<const Builtin> internal_builtins() { return internal_table; }
 
 }  // namespace vm

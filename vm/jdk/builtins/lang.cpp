@@ -93,7 +93,7 @@ bool refers_to(Handle self, Handle object) {
 void clear_reference(Handle self) { self.set(known::reference_referent, Ref::null); }
 
 // clang-format off
-constexpr Builtin table[] = {
+constexpr Builtin lang_table[] = {
     {"java/lang/Object", "getClass", nullptr, builtin<get_class>},
     {"java/lang/Object", "hashCode", nullptr, builtin<identity_hash>},
     {"java/lang/Object", "clone", nullptr, builtin<clone_if_allowed>},
@@ -128,6 +128,6 @@ constexpr Builtin table[] = {
 
 }  // namespace
 
-std::span<const Builtin> lang_builtins() { return table; }
+std::span<const Builtin> lang_builtins() { return lang_table; }
 
 }  // namespace vm

@@ -14,27 +14,27 @@
 namespace vm {
 namespace {
 
-Klass* klass_of(Handle mirror) { return Klass::of_mirror(require_non_null(mirror)); }
+Klass* mirrored_class(Handle mirror) { return Klass::of_mirror(require_non_null(mirror)); }
 
-const Field& field_of(Handle reflected, bool is_static) {
+const Field& reflected_field(Handle reflected, bool is_static) {
   const Field& field = *field_of_reflected(require_non_null(reflected));
   if (field.flags.is_static() != is_static) throw_new(known::IllegalArgumentException);
   return field;
 }
 
-int64_t object_field_offset(Handle /*self*/, Handle field) { return field_of(field, false).offset; }
-int64_t static_field_offset(Handle /*self*/, Handle field) { return field_of(field, true).offset; }
-Handle static_field_base(Handle /*self*/, Handle field) { return field_of(field, true).holder->mirror(); }
+int64_t object_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, false).offset; }
+int64_t static_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, true).offset; }
+Handle static_field_base(Handle /*self*/, Handle field) { return reflected_field(field, true).holder->mirror(); }
 
 int64_t named_field_offset(Handle /*self*/, Handle holder, Handle name) {
   const std::string text = string_text(require_non_null(name));
-  const Field* field = klass_of(holder)->find_field(Symbol::of(text));
+  const Field* field = mirrored_class(holder)->find_field(Symbol::of(text));
   if (field == nullptr || field->is_injected()) throw_new(known::InternalError, text);
   return field->offset;
 }
 
 const Klass& array_class_at(Handle mirror) {
-  const Klass& klass = *klass_of(mirror);
+  const Klass& klass = *mirrored_class(mirror);
   if (!klass.is_array()) throw_new(known::IllegalArgumentException, klass.external_name() + " is not an array class");
   return klass;
 }
@@ -46,11 +46,11 @@ int32_t array_base_offset(Handle /*self*/, Handle mirror) {
 
 int32_t array_index_scale(Handle /*self*/, Handle mirror) { return 1 << array_class_at(mirror).element_shift; }
 
-bool should_be_initialized(Handle /*self*/, Handle mirror) { return !klass_of(mirror)->is_initialized(); }
+bool should_be_initialized(Handle /*self*/, Handle mirror) { return !mirrored_class(mirror)->is_initialized(); }
 
-void ensure_class_initialized(Handle /*self*/, Handle mirror) { initialize_class(klass_of(mirror)); }
+void ensure_class_initialized(Handle /*self*/, Handle mirror) { initialize_class(mirrored_class(mirror)); }
 
-Handle allocate_instance(Handle /*self*/, Handle mirror) { return instantiate(klass_of(mirror)); }
+Handle allocate_instance(Handle /*self*/, Handle mirror) { return instantiate(mirrored_class(mirror)); }
 
 Handle define(Handle /*self*/, Handle name, Handle bytes, int32_t offset, int32_t length, Handle loader,
               Handle domain) {
@@ -108,39 +108,33 @@ void refuse_writeback() {
   throw_new(known::UnsupportedOperationException, "Codelet VM does not write cache lines back");
 }
 
-void nothing_to_register() {}
-
-constexpr Builtin native(const char* name, NativeInvoker invoker) {
-  return {"jdk/internal/misc/Unsafe", name, nullptr, invoker};
-}
-
-constexpr Builtin table[] = {
-    native("registerNatives", builtin<nothing_to_register>),
-    native("objectFieldOffset0", builtin<object_field_offset>),
-    native("objectFieldOffset1", builtin<named_field_offset>),
-    native("staticFieldOffset0", builtin<static_field_offset>),
-    native("staticFieldBase0", builtin<static_field_base>),
-    native("arrayBaseOffset0", builtin<array_base_offset>),
-    native("arrayIndexScale0", builtin<array_index_scale>),
-    native("shouldBeInitialized0", builtin<should_be_initialized>),
-    native("ensureClassInitialized0", builtin<ensure_class_initialized>),
-    native("allocateInstance", builtin<allocate_instance>),
-    native("defineClass0", builtin<define>),
-    native("throwException", builtin<throw_unchecked>),
-    native("allocateMemory0", builtin<allocate_memory>),
-    native("reallocateMemory0", builtin<reallocate_memory>),
-    native("freeMemory0", builtin<free_memory>),
-    native("park", builtin<park>),
-    native("unpark", builtin<unpark>),
-    native("getLoadAverage0", builtin<load_average>),
-    native("getUncompressedObject", builtin<refuse_uncompressed_object>),
-    native("writeback0", builtin<refuse_writeback>),
-    native("writebackPreSync0", builtin<refuse_writeback>),
-    native("writebackPostSync0", builtin<refuse_writeback>),
+constexpr Builtin unsafe_table[] = {
+    unsafe_native("registerNatives", builtin<nothing_to_register>),
+    unsafe_native("objectFieldOffset0", builtin<object_field_offset>),
+    unsafe_native("objectFieldOffset1", builtin<named_field_offset>),
+    unsafe_native("staticFieldOffset0", builtin<static_field_offset>),
+    unsafe_native("staticFieldBase0", builtin<static_field_base>),
+    unsafe_native("arrayBaseOffset0", builtin<array_base_offset>),
+    unsafe_native("arrayIndexScale0", builtin<array_index_scale>),
+    unsafe_native("shouldBeInitialized0", builtin<should_be_initialized>),
+    unsafe_native("ensureClassInitialized0", builtin<ensure_class_initialized>),
+    unsafe_native("allocateInstance", builtin<allocate_instance>),
+    unsafe_native("defineClass0", builtin<define>),
+    unsafe_native("throwException", builtin<throw_unchecked>),
+    unsafe_native("allocateMemory0", builtin<allocate_memory>),
+    unsafe_native("reallocateMemory0", builtin<reallocate_memory>),
+    unsafe_native("freeMemory0", builtin<free_memory>),
+    unsafe_native("park", builtin<park>),
+    unsafe_native("unpark", builtin<unpark>),
+    unsafe_native("getLoadAverage0", builtin<load_average>),
+    unsafe_native("getUncompressedObject", builtin<refuse_uncompressed_object>),
+    unsafe_native("writeback0", builtin<refuse_writeback>),
+    unsafe_native("writebackPreSync0", builtin<refuse_writeback>),
+    unsafe_native("writebackPostSync0", builtin<refuse_writeback>),
 };
 
 }  // namespace
 
-std::span<const Builtin> unsafe_builtins() { return table; }
+std::span<const Builtin> unsafe_builtins() { return unsafe_table; }
 
 }  // namespace vm

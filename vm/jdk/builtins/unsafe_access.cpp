@@ -85,70 +85,66 @@ void copy_swap_memory(Ref self, Ref source, int64_t source_offset, Ref target, i
   }
 }
 
-constexpr Builtin native(const char* name, NativeInvoker invoker) {
-  return {"jdk/internal/misc/Unsafe", name, nullptr, invoker};
-}
-
 // Of each name, only the form with a base is native.
-constexpr Builtin table[] = {
-    native("getBoolean", builtin<get<bool>>),
-    native("getByte", builtin<get<int8_t>>),
-    native("getChar", builtin<get<char16_t>>),
-    native("getShort", builtin<get<int16_t>>),
-    native("getInt", builtin<get<int32_t>>),
-    native("getLong", builtin<get<int64_t>>),
-    native("getFloat", builtin<get<float>>),
-    native("getDouble", builtin<get<double>>),
-    native("getReference", builtin<get<Ref>>),
+constexpr Builtin access_table[] = {
+    unsafe_native("getBoolean", builtin<get<bool>>),
+    unsafe_native("getByte", builtin<get<int8_t>>),
+    unsafe_native("getChar", builtin<get<char16_t>>),
+    unsafe_native("getShort", builtin<get<int16_t>>),
+    unsafe_native("getInt", builtin<get<int32_t>>),
+    unsafe_native("getLong", builtin<get<int64_t>>),
+    unsafe_native("getFloat", builtin<get<float>>),
+    unsafe_native("getDouble", builtin<get<double>>),
+    unsafe_native("getReference", builtin<get<Ref>>),
 
-    native("putBoolean", builtin<put<bool>>),
-    native("putByte", builtin<put<int8_t>>),
-    native("putChar", builtin<put<char16_t>>),
-    native("putShort", builtin<put<int16_t>>),
-    native("putInt", builtin<put<int32_t>>),
-    native("putLong", builtin<put<int64_t>>),
-    native("putFloat", builtin<put<float>>),
-    native("putDouble", builtin<put<double>>),
-    native("putReference", builtin<put<Ref>>),
+    unsafe_native("putBoolean", builtin<put<bool>>),
+    unsafe_native("putByte", builtin<put<int8_t>>),
+    unsafe_native("putChar", builtin<put<char16_t>>),
+    unsafe_native("putShort", builtin<put<int16_t>>),
+    unsafe_native("putInt", builtin<put<int32_t>>),
+    unsafe_native("putLong", builtin<put<int64_t>>),
+    unsafe_native("putFloat", builtin<put<float>>),
+    unsafe_native("putDouble", builtin<put<double>>),
+    unsafe_native("putReference", builtin<put<Ref>>),
 
-    native("getBooleanVolatile", builtin<get_volatile<bool>>),
-    native("getByteVolatile", builtin<get_volatile<int8_t>>),
-    native("getCharVolatile", builtin<get_volatile<char16_t>>),
-    native("getShortVolatile", builtin<get_volatile<int16_t>>),
-    native("getIntVolatile", builtin<get_volatile<int32_t>>),
-    native("getLongVolatile", builtin<get_volatile<int64_t>>),
-    native("getFloatVolatile", builtin<get_volatile<float>>),
-    native("getDoubleVolatile", builtin<get_volatile<double>>),
-    native("getReferenceVolatile", builtin<get_volatile<Ref>>),
+    unsafe_native("getBooleanVolatile", builtin<get_volatile<bool>>),
+    unsafe_native("getByteVolatile", builtin<get_volatile<int8_t>>),
+    unsafe_native("getCharVolatile", builtin<get_volatile<char16_t>>),
+    unsafe_native("getShortVolatile", builtin<get_volatile<int16_t>>),
+    unsafe_native("getIntVolatile", builtin<get_volatile<int32_t>>),
+    unsafe_native("getLongVolatile", builtin<get_volatile<int64_t>>),
+    unsafe_native("getFloatVolatile", builtin<get_volatile<float>>),
+    unsafe_native("getDoubleVolatile", builtin<get_volatile<double>>),
+    unsafe_native("getReferenceVolatile", builtin<get_volatile<Ref>>),
 
-    native("putBooleanVolatile", builtin<put_volatile<bool>>),
-    native("putByteVolatile", builtin<put_volatile<int8_t>>),
-    native("putCharVolatile", builtin<put_volatile<char16_t>>),
-    native("putShortVolatile", builtin<put_volatile<int16_t>>),
-    native("putIntVolatile", builtin<put_volatile<int32_t>>),
-    native("putLongVolatile", builtin<put_volatile<int64_t>>),
-    native("putFloatVolatile", builtin<put_volatile<float>>),
-    native("putDoubleVolatile", builtin<put_volatile<double>>),
-    native("putReferenceVolatile", builtin<put_volatile<Ref>>),
+    unsafe_native("putBooleanVolatile", builtin<put_volatile<bool>>),
+    unsafe_native("putByteVolatile", builtin<put_volatile<int8_t>>),
+    unsafe_native("putCharVolatile", builtin<put_volatile<char16_t>>),
+    unsafe_native("putShortVolatile", builtin<put_volatile<int16_t>>),
+    unsafe_native("putIntVolatile", builtin<put_volatile<int32_t>>),
+    unsafe_native("putLongVolatile", builtin<put_volatile<int64_t>>),
+    unsafe_native("putFloatVolatile", builtin<put_volatile<float>>),
+    unsafe_native("putDoubleVolatile", builtin<put_volatile<double>>),
+    unsafe_native("putReferenceVolatile", builtin<put_volatile<Ref>>),
 
-    native("compareAndSetInt", builtin<compare_and_set<int32_t>>),
-    native("compareAndSetLong", builtin<compare_and_set<int64_t>>),
-    native("compareAndSetReference", builtin<compare_and_set<Ref>>),
-    native("compareAndExchangeInt", builtin<compare_and_exchange<int32_t>>),
-    native("compareAndExchangeLong", builtin<compare_and_exchange<int64_t>>),
-    native("compareAndExchangeReference", builtin<compare_and_exchange<Ref>>),
+    unsafe_native("compareAndSetInt", builtin<compare_and_set<int32_t>>),
+    unsafe_native("compareAndSetLong", builtin<compare_and_set<int64_t>>),
+    unsafe_native("compareAndSetReference", builtin<compare_and_set<Ref>>),
+    unsafe_native("compareAndExchangeInt", builtin<compare_and_exchange<int32_t>>),
+    unsafe_native("compareAndExchangeLong", builtin<compare_and_exchange<int64_t>>),
+    unsafe_native("compareAndExchangeReference", builtin<compare_and_exchange<Ref>>),
 
-    native("loadFence", builtin<fence<std::memory_order_acquire>>),
-    native("storeFence", builtin<fence<std::memory_order_release>>),
-    native("fullFence", builtin<fence<std::memory_order_seq_cst>>),
+    unsafe_native("loadFence", builtin<fence<std::memory_order_acquire>>),
+    unsafe_native("storeFence", builtin<fence<std::memory_order_release>>),
+    unsafe_native("fullFence", builtin<fence<std::memory_order_seq_cst>>),
 
-    native("setMemory0", builtin<set_memory>),
-    native("copyMemory0", builtin<copy_memory>),
-    native("copySwapMemory0", builtin<copy_swap_memory>),
+    unsafe_native("setMemory0", builtin<set_memory>),
+    unsafe_native("copyMemory0", builtin<copy_memory>),
+    unsafe_native("copySwapMemory0", builtin<copy_swap_memory>),
 };
 
 }  // namespace
 
-std::span<const Builtin> unsafe_access_builtins() { return table; }
+std::span<const Builtin> unsafe_access_builtins() { return access_table; }
 
 }  // namespace vm

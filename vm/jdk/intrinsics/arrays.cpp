@@ -69,7 +69,7 @@ std::optional<int32_t> identity_hash_if_set(Object* object) {
 
 constexpr const char* arrays = "java/util/Arrays";
 
-constexpr Builtin table[] = {
+constexpr Builtin array_table[] = {
     {"java/lang/System", "arraycopy", nullptr, intrinsic<copy>},
     {"java/lang/System", "identityHashCode", nullptr, intrinsic<identity_hash_if_set>},
     {"java/lang/Object", "hashCode", nullptr, intrinsic<identity_hash_if_set>},
@@ -100,6 +100,6 @@ constexpr Builtin table[] = {
 
 }  // namespace
 
-std::span<const Builtin> array_intrinsics() { return table; }
+std::span<const Builtin> array_intrinsics() { return array_table; }
 
 }  // namespace vm

@@ -98,7 +98,7 @@ std::optional<uint32_t> crc32c(uint32_t crc, Array<uint8_t> bytes, int32_t from,
   return crc;
 }
 
-constexpr Builtin table[] = {
+constexpr Builtin number_table[] = {
     {"java/lang/Integer", "bitCount", "(I)I", intrinsic<bit_count<uint32_t>>},
     {"java/lang/Integer", "numberOfLeadingZeros", "(I)I", intrinsic<leading_zeros<uint32_t>>},
     {"java/lang/Integer", "numberOfTrailingZeros", "(I)I", intrinsic<trailing_zeros<uint32_t>>},
@@ -119,6 +119,6 @@ constexpr Builtin table[] = {
 
 }  // namespace
 
-std::span<const Builtin> number_intrinsics() { return table; }
+std::span<const Builtin> number_intrinsics() { return number_table; }
 
 }  // namespace vm

@@ -101,7 +101,7 @@ std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) 
 constexpr const char* latin1 = "java/lang/StringLatin1";
 constexpr const char* utf16 = "java/lang/StringUTF16";
 
-constexpr Builtin table[] = {
+constexpr Builtin string_table[] = {
     {"java/lang/String", "equals", "(Ljava/lang/Object;)Z", intrinsic<string_equals>},
     {latin1, "hashCode", "([B)I", intrinsic<hash_of<uint8_t>>},
     {latin1, "compareTo", "([B[BII)I", intrinsic<compare>},
@@ -119,6 +119,6 @@ constexpr Builtin table[] = {
 
 }  // namespace
 
-std::span<const Builtin> string_intrinsics() { return table; }
+std::span<const Builtin> string_intrinsics() { return string_table; }
 
 }  // namespace vm

@@ -134,7 +134,7 @@ jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
   return JNI_FALSE;
 }
 
-ManagementTable make_table() {
+ManagementTable make_management_table() {
   ManagementTable table{};
   table.version = version;
   table.optional_support = optional_support;
@@ -159,7 +159,7 @@ ManagementTable make_table() {
 }  // namespace
 
 extern "C" JNIEXPORT const ManagementTable* JVM_GetManagement(jint wanted_version) {
-  static const ManagementTable table = make_table();
+  static const ManagementTable table = make_management_table();
   return wanted_version == interface_version ? &table : nullptr;
 }
 

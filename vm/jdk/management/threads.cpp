@@ -19,10 +19,10 @@
 namespace vm {
 namespace {
 
-constexpr int64_t unknown = -1;
+constexpr int64_t unmeasured = -1;
 
 int64_t measured_milliseconds(WaitTime::Clock::duration time) {
-  return WaitTime::is_measured ? std::chrono::duration_cast<std::chrono::milliseconds>(time).count() : unknown;
+  return WaitTime::is_measured ? std::chrono::duration_cast<std::chrono::milliseconds>(time).count() : unmeasured;
 }
 
 Handle new_thread_info(const ThreadSnapshot& thread, bool with_monitors) {
@@ -107,12 +107,12 @@ template <bool with_system>
 int64_t processor_time(const Thread& thread) {
   if (thread.os_thread == pthread_t{}) return 0;  // Started, but not yet run.
   clockid_t clock = 0;
-  if (pthread_getcpuclockid(thread.os_thread, &clock) != 0) return unknown;
+  if (pthread_getcpuclockid(thread.os_thread, &clock) != 0) return unmeasured;
   // The low bits of one of Linux's processor clocks say what it counts.
   constexpr clockid_t kind_mask = 3;
   constexpr clockid_t user_time_only = 1;
   timespec time{};
-  if (clock_gettime(with_system ? clock : (clock & ~kind_mask) | user_time_only, &time) != 0) return unknown;
+  if (clock_gettime(with_system ? clock : (clock & ~kind_mask) | user_time_only, &time) != 0) return unmeasured;
   return time.tv_sec * nanoseconds_per_second + time.tv_nsec;
 }
 
@@ -121,7 +121,7 @@ Measure time_measure(bool with_system) { return with_system ? processor_time<tru
 // 0 is the current thread.
 int64_t measure_thread(int64_t id, Measure measure) {
   if (id == 0) return measure(Thread::current());
-  int64_t value = unknown;
+  int64_t value = unmeasured;
   Thread::for_each([&](const Thread& thread) {
     if (is_visible_to_java(thread) && Handle::of_cell(&thread.object).get<int64_t>(known::thread_id) == id) {
       value = measure(thread);

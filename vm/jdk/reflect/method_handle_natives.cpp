@@ -74,7 +74,7 @@ Slot refuse_reflective_call(Slot* /*arguments*/, Method* method) {
 constexpr const char* natives = "java/lang/invoke/MethodHandleNatives";
 constexpr const char* method_handle = "java/lang/invoke/MethodHandle";
 
-constexpr Builtin builtins[] = {
+constexpr Builtin method_handle_table[] = {
     {natives, "registerNatives", nullptr, builtin<do_nothing>},
     {natives, "init", nullptr, builtin<init>},
     {natives, "expand", nullptr, builtin<expand>},
@@ -95,6 +95,6 @@ constexpr Builtin builtins[] = {
 
 }  // namespace
 
-std::span<const Builtin> method_handle_builtins() { return builtins; }
+std::span<const Builtin> method_handle_builtins() { return method_handle_table; }
 
 }  // namespace vm

@@ -13,7 +13,7 @@ int32_t get_modifiers(Handle self) { return modifiers_of(Klass::of_mirror(self))
 
 int32_t get_class_access_flags(Handle mirror) { return Klass::of_mirror(require_non_null(mirror))->flags().bits; }
 
-constexpr Builtin builtins[] = {
+constexpr Builtin reflection_table[] = {
     {"java/lang/Class", "isHidden", nullptr, builtin<is_hidden>},
     {"java/lang/Class", "getModifiers", nullptr, builtin<get_modifiers>},
     {"java/lang/reflect/Array", "get", nullptr, builtin<reflective_array::get>},
@@ -26,6 +26,6 @@ constexpr Builtin builtins[] = {
 
 }  // namespace
 
-std::span<const Builtin> reflection_builtins() { return builtins; }
+std::span<const Builtin> reflection_builtins() { return reflection_table; }
 
 }  // namespace vm

@@ -12,9 +12,9 @@
 namespace vm {
 
 // A folder, a jar or a single class file. An entry is a class file's path within it.
-class ClassSource {
+class ClassContainer {
  public:
-  ClassSource(const std::string& jdk, const std::string& path);  // Throws std::runtime_error, as entries() does.
+  ClassContainer(const std::string& jdk, const std::string& path);  // Throws std::runtime_error, as entries() does.
 
   bool is_single_file() const { return !only_entry_.empty(); }
   const std::filesystem::path& root() const { return root_; }

@@ -1,4 +1,4 @@
-#include "classfile/offline/class_source.hpp"
+#include "classfile/offline/class_container.hpp"
 
 #include <algorithm>
 #include <fstream>
@@ -11,7 +11,7 @@ namespace vm {
 
 namespace fs = std::filesystem;
 
-ClassSource::ClassSource(const std::string& jdk, const std::string& path) : root_(path) {
+ClassContainer::ClassContainer(const std::string& jdk, const std::string& path) : root_(path) {
   std::error_code error;
   const fs::file_status status = fs::status(root_, error);
   if (error) throw std::runtime_error(vm::format("cannot read {}: {}", path, error.message()));
@@ -25,7 +25,7 @@ ClassSource::ClassSource(const std::string& jdk, const std::string& path) : root
   }
 }
 
-std::vector<std::string> ClassSource::entries() const {
+std::vector<std::string> ClassContainer::entries() const {
   if (is_single_file()) return {only_entry_};
   std::vector<std::string> names;
   if (jar_) {
@@ -40,7 +40,7 @@ std::vector<std::string> ClassSource::entries() const {
   return names;
 }
 
-std::optional<std::vector<uint8_t>> ClassSource::read(const std::string& entry) const {
+std::optional<std::vector<uint8_t>> ClassContainer::read(const std::string& entry) const {
   if (jar_) return jar_->read(entry);
   std::error_code error;
   const uintmax_t size = fs::file_size(root_ / entry, error);
@@ -51,11 +51,11 @@ std::optional<std::vector<uint8_t>> ClassSource::read(const std::string& entry) 
   return bytes;
 }
 
-std::string ClassSource::location(const std::string& entry) const {
+std::string ClassContainer::location(const std::string& entry) const {
   return jar_ ? vm::format("{}!/{}", root_.string(), entry) : (root_ / entry).string();
 }
 
-std::vector<fs::path> ClassSource::manifest_dependencies() const {
+std::vector<fs::path> ClassContainer::manifest_dependencies() const {
   const auto manifest = jar_ ? jar_->read("META-INF/MANIFEST.MF") : std::nullopt;
   if (!manifest) return {};
   std::error_code error;
