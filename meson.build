@@ -1,5 +1,6 @@
 project('codelet-vm', 'cpp',
   version: '0.1.0',
+  license: 'Apache-2.0',
   meson_version: '>= 1.0.1',
   # Sources are short and their headers long, so compiling several as one unit is five times as fast.
   default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2', 'werror=true',
@@ -59,8 +60,12 @@ command_sources = files(
   'tools/verify.cpp',
 )
 
+# Not libdir: no linker should find this libjvm.so, and -XXaltjvm gets the same path everywhere.
+private_folder = 'lib' / meson.project_name()
+
 subdir('vm')
 subdir('cost')
 subdir('tools')
 subdir('classfiles')
+subdir('packaging')
 subdir('tests')

@@ -8,5 +8,6 @@ cost_jar = custom_target('cost_jar',
   input: cost_classes,
   output: 'codelet-cost.jar',
   command: [find_program(jdk / 'bin/jar'), '--create', '--file', '@OUTPUT@', '-C', '@OUTDIR@', 'codelet'],
-  build_by_default: true,
+  install: true,
+  install_dir: get_option('datadir') / 'java',
 )

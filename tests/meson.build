@@ -51,6 +51,7 @@ whole_vm_test = {
   'build_by_default': false,
 }
 
+subdir('install')
 subdir('interp')
 subdir('jdk')
 if not get_option('product')

@@ -19,10 +19,16 @@ Options spelled as `java` spells them:
   -ea, -da[:NAME]         turn assertions on or off
   -Xint                   only interpret
   -noverify               verify by type inference, so that classes need no stack maps
-  -verbose:class|gc       report class loading or collections
-  -p, --add-opens, ...    the module options
+  -verbose:class          report each class that is loaded
+  -verbose:gc             report each collection
+  -jar, -m                the program is a jar, or a module
+  -p, --module-path PATH  where to find modules
+  --add-modules NAMES     resolve these modules too
+  --add-opens SPEC        open a package to reflection: MODULE/PACKAGE=MODULE
+  --add-exports SPEC      export a package: MODULE/PACKAGE=MODULE
   @FILE                   read more options from FILE
-HotSpot's tuning flags (-XX:..., -server, -Xshare) are accepted and ignored.
+The other module options work too. HotSpot's tuning flags (-XX:..., -server, -Xshare) are
+accepted and ignored.
 
 Options of this VM:
 )";

@@ -33,6 +33,8 @@ libjvm = shared_library('jvm', command_sources,
   dependencies: vm_dependencies,
   link_args: [vm_link_arguments, vm_exports],
   link_depends: 'exports.map',
+  install: true,
+  install_dir: private_folder,
 )
 
 # Loaded only by the commands that need them, so that `vm run` depends on neither library.
@@ -40,9 +42,13 @@ companions = [
   shared_module('disassembler', disassembler_sources,
     include_directories: vm_includes,
     dependencies: cpp.find_library('capstone'),
+    install: true,
+    install_dir: private_folder,
   ),
   shared_module('line_editor', 'trace/debugger/line_editor.cpp',
     include_directories: vm_includes,
     dependencies: cpp.find_library('edit'),
+    install: true,
+    install_dir: private_folder,
   ),
 ]

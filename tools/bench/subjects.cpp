@@ -40,7 +40,7 @@ constexpr BuiltIn built_ins[] = {
 std::string built_in_folder() {
   const std::filesystem::path folder = std::filesystem::path(own_path()).parent_path().parent_path() / "classfiles";
   require_users_file(folder / "codelet/bench/Harness.class",
-                     "`vm bench` needs its classes there, beside the folder of `vm`. Run `tools/dev build`");
+                     "`vm bench` needs its classes there, beside the folder of `vm`. Build or install it again");
   return folder;
 }
 

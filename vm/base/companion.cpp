@@ -18,8 +18,9 @@ void* companion_function(const char* library, const char* name) {
   void* opened = dlopen(path.c_str(), RTLD_NOW);
   void* function = opened == nullptr ? nullptr : dlsym(opened, name);
   if (function != nullptr) return function;
-  throw std::runtime_error(format("cannot load {}: {}.\n    Run `tools/dev build`, which installs what it needs.",
-                                  library, printable(dlerror())));
+  throw std::runtime_error(
+      format("cannot load {}: {}.\n    Install the library named there, or build or install this VM again.", library,
+             printable(dlerror())));
 }
 
 }  // namespace vm
