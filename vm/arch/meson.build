@@ -1,5 +1,6 @@
 arch_sources = files(
   'x86_64/icache.cpp',
+  'x86_64/machine_state.cpp',
   'x86_64/macro_assembler.cpp',
   'x86_64/native_call.cpp',
 )

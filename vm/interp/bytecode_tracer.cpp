@@ -31,6 +31,7 @@ class StepLock {
       wait();
     }
   }
+  bool try_lock() { return !is_held_.exchange(true, std::memory_order_acquire); }
   void unlock() { is_held_.store(false, std::memory_order_release); }
 
  private:
@@ -215,6 +216,14 @@ void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
     ledger().is_finished = true;
     last_words(steps);
   });
+}
+
+bool BytecodeTracer::seize() {
+  constexpr int attempts = 2000;
+  for (int i = 0; i < attempts && !ledger().mutex.try_lock(); i++) {
+    std::this_thread::sleep_for(std::chrono::microseconds(100));
+  }
+  return !ledger().is_finished;
 }
 
 uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {

@@ -67,6 +67,9 @@ class BytecodeTracer {
   static void between_steps(const std::function<void(uint64_t steps)>& action);
   // The same, and no closure runs afterwards.
   static void finish(const std::function<void(uint64_t steps)>& last_words);
+  // For a crash: holds up every further step. Waits only briefly for one that has begun, which may be the one that
+  // crashed. False if the trace is finished.
+  static bool seize();
 
   // From a native method. Opens the gate while `body` runs, and returns the steps that this thread took meanwhile.
   static uint64_t count_steps_of(const std::function<void()>& body);

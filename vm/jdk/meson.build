@@ -14,6 +14,8 @@ jdk_sources = jdk_reflect_sources + files(
   'builtins/unsafe.cpp',
   'builtins/unsafe_access.cpp',
   'cds_natives.cpp',
+  'crash_handler.cpp',
+  'crash_report.cpp',
   'entry.cpp',
   'invocation.cpp',
   'java_threads.cpp',

@@ -12,6 +12,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "jdk/crash_handler.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
 #include "jdk/mapped_memory_faults.hpp"
@@ -125,6 +126,7 @@ void prepare_signals() {
     if (handler_of(number) == SIG_DFL) install(number, do_nothing);
   }
   install(SIGQUIT, note_signal);
+  install_crash_handler();
   catch_mapped_memory_faults();
   unblock_vm_signals();
 }

@@ -1,6 +1,7 @@
 runtime_sources = files(
   'array_copy.cpp',
   'backtrace.cpp',
+  'crash_stack.cpp',
   'event.cpp',
   'exceptions.cpp',
   'frames.cpp',

@@ -113,6 +113,12 @@ void finish_tracing() {
   BytecodeTracer::finish([](uint64_t steps) { session->finish({ending.cause, ending.status, steps}); });
 }
 
+void flush_trace_after_crash() {
+  if (is_product || session == nullptr || !BytecodeTracer::seize() || !options().trace.print) return;
+  standard_printer().show_recent_steps();
+  standard_printer().yield_output();
+}
+
 void end_for_failed_output() {
   note_ending("output-failed", 1);
   finish_tracing();

@@ -8,6 +8,8 @@ namespace vm {
 void start_tracing();
 // Completes the trace, however the run ends. Later calls do nothing.
 void finish_tracing();
+// Writes out the steps that are buffered or kept, perhaps from within a closure. No step follows.
+void flush_trace_after_crash();
 
 // What reports will say of the run's end, and the moments at which --trace-last prints.
 void note_failure_to_start();
