@@ -24,6 +24,7 @@ foreach folder, layers : {
   'command': [],
   'generated': [],
   'programs': [],
+  'reliability': [],
 }
   test_classes = []
   subdir(folder)
