@@ -24,7 +24,7 @@ const Field& reflected_field(Handle reflected, bool is_static) {
 
 int64_t object_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, false).offset; }
 int64_t static_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, true).offset; }
-Handle static_field_base(Handle /*self*/, Handle field) { return reflected_field(field, true).holder->mirror(); }
+Handle holder_of_static(Handle /*self*/, Handle field) { return reflected_field(field, true).holder->mirror(); }
 
 int64_t named_field_offset(Handle /*self*/, Handle holder, Handle name) {
   const std::string text = string_text(require_non_null(name));
@@ -113,7 +113,7 @@ constexpr Builtin unsafe_table[] = {
     unsafe_native("objectFieldOffset0", builtin<object_field_offset>),
     unsafe_native("objectFieldOffset1", builtin<named_field_offset>),
     unsafe_native("staticFieldOffset0", builtin<static_field_offset>),
-    unsafe_native("staticFieldBase0", builtin<static_field_base>),
+    unsafe_native("staticFieldBase0", builtin<holder_of_static>),
     unsafe_native("arrayBaseOffset0", builtin<array_base_offset>),
     unsafe_native("arrayIndexScale0", builtin<array_index_scale>),
     unsafe_native("shouldBeInitialized0", builtin<should_be_initialized>),
