@@ -51,6 +51,7 @@ command_sources = files(
   'tools/disasm.cpp',
   'tools/folded_listing.cpp',
   'tools/launcher/files.cpp',
+  'tools/launcher/jdk_choice.cpp',
   'tools/launcher/launch.cpp',
   'tools/launcher/launch_plan.cpp',
   'tools/launcher/main_class_file.cpp',

@@ -9,7 +9,7 @@
 #include "base/build_facts.hpp"
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
-#include "base/jdk_home.hpp"
+#include "base/installed_jdks.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
 
@@ -38,6 +38,21 @@ void print_help(FILE* stream) {
   std::fputs("\n`vm COMMAND --help` describes a command.\n", stream);
 }
 
+int print_version(Words words) {
+  const bool names_jdk =
+      (words.size() == 2 && words[0] == "--jdk") || (words.size() == 1 && words[0].starts_with("--jdk="));
+  if (!words.empty() && !names_jdk) throw OptionError("--version takes only --jdk DIR.\n    Remove the rest.");
+  std::printf("Codelet VM %s (%s build, for Java %s)\n", vm_version, is_product ? "product" : "non-product",
+              supported_releases_text().c_str());
+  std::fflush(stdout);
+  const Jdk in_use = find_jdk(!names_jdk ? "" : words.size() == 2 ? words[1] : words[0].substr(words[0].find('=') + 1));
+  std::string text = format("In use:     JDK {} at {}\n", in_use.release, printable(in_use.home));
+  for (const Jdk& jdk : installed_jdks()) {
+    if (jdk.home != in_use.home) text += format("Also found: JDK {} at {}\n", jdk.release, printable(jdk.home));
+  }
+  return print_result(text);
+}
+
 int dispatch(Words words) {
   if (words.empty()) {
     print_help(stderr);
@@ -48,11 +63,7 @@ int dispatch(Words words) {
     print_help(stdout);
     return 0;
   }
-  if (name == "--version" || name == "-version") {
-    std::printf("Codelet VM %s (%s build, for Java %d)\n", vm_version, is_product ? "product" : "non-product",
-                supported_release);
-    return 0;
-  }
+  if (name == "--version" || name == "-version") return print_version(words.subspan(1));
   for (const Command& command : commands) {
     if (name == command.name) return command.run(words.subspan(1));
   }

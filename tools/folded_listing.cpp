@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/format.hpp"
+#include "base/installed_jdks.hpp"
 #include "base/printable.hpp"
 #include "commands.hpp"
 #include "interp/subroutines.hpp"
@@ -90,7 +91,9 @@ std::vector<FoldedMethod> fold_methods(const std::string& path, const ClassFile&
   std::vector<std::string> words{format("-Djava.class.path={}{}{}", package_root(path, file),
                                         class_path.empty() ? "" : ":", expand_class_path(class_path)),
                                  "--enable-preview"};
-  if (!jdk.empty()) words.push_back("--jdk=" + jdk);
+  const Jdk usual = find_jdk(jdk);
+  const auto needed = jdk.empty() ? NeededRelease::of_class(file.bytes) : std::nullopt;
+  words.push_back("--jdk=" + (needed ? jdk_for(*needed, usual).value_or(usual) : usual).home);
   boot(std::move(words));
 
   const RunningScope running;

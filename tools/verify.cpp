@@ -22,7 +22,7 @@ A PATH is a class file, a folder or a jar.
 Options:
   -cp PATH      where to find the classes that these need; DIR/* is every jar in DIR
   -noverify     infer the types and ignore stack maps, as `vm run -noverify` does
-  --jdk DIR     the JDK whose classes these use
+  --jdk DIR     the JDK whose classes these use (default: one that is new enough)
 
 Examples:
   vm verify Generated.class
@@ -84,24 +84,34 @@ int verify_command(Words words) {
     std::fputs(verify_usage, stdout);
     return 0;
   }
-  BatchVerifier verifier(find_jdk(request.jdk), request.infer ? VerifyMode::inference : VerifyMode::by_version);
-  bool all_were_read = true;
-  for (const std::string& path : request.paths) {
-    try {
-      verifier.add_subjects(path);
-    } catch (const std::runtime_error& error) {
-      std::fprintf(stderr, "vm: %s\n", printable(error.what()).c_str());
-      all_were_read = false;
+  std::optional<BatchVerifier> verifier;
+  std::vector<std::string> unread;
+  const auto read_subjects = [&](const Jdk& jdk) {
+    verifier.emplace(jdk, request.infer ? VerifyMode::inference : VerifyMode::by_version);
+    unread.clear();
+    for (const std::string& path : request.paths) {
+      try {
+        verifier->add_subjects(path);
+      } catch (const std::runtime_error& error) {
+        unread.push_back(printable(error.what()));
+      }
     }
+  };
+  const Jdk usual = find_jdk(request.jdk);
+  read_subjects(usual);
+  if (const auto needed = verifier->newest_needed(); needed && request.jdk.empty()) {
+    const std::optional<Jdk> fitting = jdk_for(*needed, usual);
+    if (fitting && fitting->home != usual.home) read_subjects(*fitting);
   }
+  for (const std::string& message : unread) std::fprintf(stderr, "vm: %s\n", message.c_str());
   try {
-    for (const std::string& paths : request.class_paths) verifier.add_class_path(expand_class_path(paths));
+    for (const std::string& paths : request.class_paths) verifier->add_class_path(expand_class_path(paths));
   } catch (const std::runtime_error& error) {
     throw CommandError(vm::format("{}.\n    Correct it, or take it out of -cp.", printable(error.what())));
   }
-  const BatchReport report = verifier.run();
+  const BatchReport report = verifier->run();
   std::fputs(report_text(report).c_str(), stdout);
-  return all_were_read && report.faults.empty() ? 0 : 1;
+  return unread.empty() && report.faults.empty() ? 0 : 1;
 }
 
 }  // namespace vm

@@ -120,6 +120,8 @@ TEST_CASE("the JDK is --jdk, else a supported JAVA_HOME, else the build's") {
   CHECK(parse({"--jdk=" + make_jdk(second, "17")}).jdk == second.path());
   CHECK(parse({"-Djava.home=" + second.path().native()}).jdk == second.path());
   make_jdk(first, "21.0.1");
+  CHECK(parse({}).release == 21);
+  make_jdk(first, "22");
   CHECK(parse({}).jdk == std::filesystem::canonical(default_jdk));
 }
 
@@ -128,6 +130,8 @@ TEST_CASE("a wrong JDK is refused with the cause") {
   CHECK_THROWS_WITH(parse({"--jdk=" + folder / "absent"}), Contains("no such folder"));
   CHECK_THROWS_WITH(parse({"--jdk=" + folder.path().native()}), Contains("no `release` file"));
   CHECK_THROWS_WITH(parse({"--jdk=" + make_jdk(folder, "1.8.0_392")}), Contains("it is Java 8"));
+  CHECK_THROWS_WITH(parse({"--jdk=" + make_jdk(folder, "24.0.2")}),
+                    Contains("it is Java 24") && Contains("17, 21 or 25"));
   make_jdk(folder, "17");
   std::filesystem::remove(folder / "lib/modules");
   CHECK_THROWS_WITH(parse({"--jdk=" + folder.path().native()}), Contains("no lib/modules"));

@@ -32,12 +32,13 @@ TEST_CASE("a class file that is cut off anywhere is refused") {
   }
 }
 
-TEST_CASE("a class that is too new is refused, as a file and by name") {
+TEST_CASE("a class that is too new for any supported JDK is refused, as a file and by name") {
   const Scratch scratch;
   std::string bytes = read_file(sample_main());
-  bytes[7] = 69;
-  check_refusal({scratch.write("a/b/Main.class", bytes)}, 1, {"Main.class", "Java 25", "--release 17"});
-  check_refusal({"-cp", scratch.path(), "a.b.Main"}, 1, {"a.b.Main", "69", "--release 17"});
+  bytes[7] = 70;
+  check_refusal({scratch.write("a/b/Main.class", bytes)}, 1,
+                {"Main.class", "Java 26", "JDKs found: 17 at", "17, 21 or 25", "--release 17"});
+  check_refusal({"-cp", scratch.path(), "a.b.Main"}, 1, {"a.b.Main", "70", "--release 17"});
 }
 
 TEST_CASE("a class that is absent, misnamed or without main is refused") {

@@ -73,6 +73,7 @@ Process Harness::start(const Contender& contender, const Command& options, Work 
                            subject_.is_built_in ? "built-in" : "program",
                            subject_.class_name};
   Command command = contender.command;
+  if (contender.is_own && !subject_.jdk.empty()) command.push_back("--jdk=" + subject_.jdk);
   for (const Command& part : {java_options_, options, harness, subject_.arguments}) {
     command.insert(command.end(), part.begin(), part.end());
   }

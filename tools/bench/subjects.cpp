@@ -10,6 +10,7 @@
 #include "../launcher/main_class_file.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
+#include "base/option_parser.hpp"
 #include "base/printable.hpp"
 
 namespace vm::bench {
@@ -54,7 +55,9 @@ void require_match(const std::string& pattern) {
 }
 
 Subject users_program(const Request& request) {
-  MainClassFile file = read_main_class_file(request.program, false);
+  std::vector<std::string> vm_options = request.java_options;
+  vm_options.insert(vm_options.end(), request.own_options.begin(), request.own_options.end());
+  MainClassFile file = read_main_class_file(request.program, parse_vm_options(vm_options));
   std::replace(file.class_name.begin(), file.class_name.end(), '/', '.');
   std::string name = file.class_name;
   for (const std::string& argument : request.arguments) name += ' ' + argument;
@@ -62,7 +65,7 @@ Subject users_program(const Request& request) {
   const std::string others = request.class_path.empty() && variable != nullptr ? variable : request.class_path;
   const std::string class_path =
       format("{}:{}{}", file.root, others.empty() ? "" : expand_class_path(others) + ':', built_in_folder());
-  return {name, false, file.class_name, request.arguments, class_path, std::move(file.bytes)};
+  return {name, false, file.class_name, request.arguments, class_path, std::move(file.bytes), file.jdk.home};
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ struct Subject {
   std::vector<std::string> arguments;
   std::string class_path;   // The harness is on it.
   std::string class_bytes;  // The main class, if the class path does not lead to it.
+  std::string jdk = {};     // The one that this VM runs a user's program on.
 };
 
 // Throws OptionError and CommandError.

@@ -9,7 +9,9 @@
 #include "base/option_parser.hpp"
 #include "base/word_splitting.hpp"
 #include "files.hpp"
+#include "jdk_choice.hpp"
 #include "main_class_file.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -122,17 +124,17 @@ LaunchMode mode_for(const std::string& program) {
   return program.ends_with(".java") ? LaunchMode::source : LaunchMode::main_class;
 }
 
-void plan_class_file(LaunchPlan& plan, std::optional<std::string>& class_path, bool enable_preview) {
-  MainClassFile file = read_main_class_file(plan.what, enable_preview);
+Jdk plan_class_file(LaunchPlan& plan, std::optional<std::string>& class_path, const Options& chosen) {
+  MainClassFile file = read_main_class_file(plan.what, chosen);
   plan.what = std::move(file.class_name);
   plan.class_bytes = std::move(file.bytes);
   class_path = class_path && !class_path->empty() ? file.root + ':' + *class_path : file.root;
+  return file.jdk;
 }
 
-void plan_source_file(LaunchPlan& plan) {
-  require_users_file(plan.what, "Check the path of the source file");
+void plan_source_file(LaunchPlan& plan, int release) {
   plan.arguments.insert(plan.arguments.begin(), plan.what);
-  plan.what = "jdk.compiler/com.sun.tools.javac.launcher.Main";
+  plan.what = known::source_launcher.in(release);
   plan.vm_options.emplace_back("--add-modules=ALL-DEFAULT");
 }
 
@@ -167,9 +169,10 @@ std::optional<LaunchPlan> plan_launch(Words words) {
   if (const char* variable = std::getenv("CLASSPATH"); !class_path && variable != nullptr) {
     class_path = expand_class_path(variable);
   }
+  std::optional<Jdk> jdk;
   switch (plan.mode) {
     case LaunchMode::main_class:
-      if (names_class_file(plan.what)) plan_class_file(plan, class_path, chosen.enable_preview);
+      if (names_class_file(plan.what)) jdk = plan_class_file(plan, class_path, chosen);
       break;
     case LaunchMode::jar:
       require_users_file(plan.what, "Check the path of the jar");
@@ -178,11 +181,14 @@ std::optional<LaunchPlan> plan_launch(Words words) {
     case LaunchMode::module:
       plan.vm_options.push_back("-Djdk.module.main=" + plan.what.substr(0, plan.what.find('/')));
       break;
-    case LaunchMode::source: plan_source_file(plan); break;
+    case LaunchMode::source: require_users_file(plan.what, "Check the path of the source file"); break;
   }
   // As with `java`, an empty class path is the working folder, unless the program is a module.
   plan.class_path = class_path.value_or("");
   if (plan.mode == LaunchMode::main_class) std::replace(plan.what.begin(), plan.what.end(), '/', '.');
+  if (!jdk) jdk = choose_jdk(chosen, release_needed_by(plan, chosen), plan.what);
+  if (jdk->home != chosen.jdk) plan.vm_options.push_back("-Djava.home=" + jdk->home);
+  if (plan.mode == LaunchMode::source) plan_source_file(plan, jdk->release);
   add_launcher_properties(plan);
   return plan;
 }

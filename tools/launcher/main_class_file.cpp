@@ -5,17 +5,17 @@
 
 #include "../commands.hpp"
 #include "base/format.hpp"
-#include "base/jdk_home.hpp"
 #include "base/printable.hpp"
+#include "base/releases.hpp"
 #include "classfile/class_file.hpp"
 #include "files.hpp"
+#include "jdk_choice.hpp"
 
 namespace vm {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int version_of_java_0 = 44;
 constexpr std::string_view magic = "\xCA\xFE\xBA\xBE";
 
 void check_header(const std::string& shown, std::string_view bytes) {
@@ -26,18 +26,11 @@ void check_header(const std::string& shown, std::string_view bytes) {
                ".jar or a .java file.",
                shown));
   }
-  if (bytes.size() < 8) return;
-  const int version = static_cast<uint8_t>(bytes[6]) << 8 | static_cast<uint8_t>(bytes[7]);
-  if (version > version_of_java_0 + supported_release) {
-    throw CommandError(format(
-        "{0} is class file version {1} (Java {2}), but the JDK in use is {3}.\n    Compile with javac --release {3}.",
-        shown, version, version - version_of_java_0, supported_release));
-  }
 }
 
-std::string class_name_in(const std::string& shown, std::string_view bytes, bool enable_preview) {
+std::string class_name_in(const std::string& shown, std::string_view bytes, int release, bool enable_preview) {
   try {
-    const ParseOptions how{{}, version_of_java_0 + supported_release, enable_preview};
+    const ParseOptions how{{}, static_cast<uint16_t>(class_version_of(release)), enable_preview};
     return std::string(parse_class_file({bytes.begin(), bytes.end()}, how)->name.view());
   } catch (const ClassFileError& error) {
     const bool is_about_version = std::string_view(error.java_class()).ends_with("VersionError");
@@ -66,18 +59,20 @@ std::string class_path_entry(const fs::path& folder) {
 
 }  // namespace
 
-MainClassFile read_main_class_file(const std::string& path, bool enable_preview) {
+MainClassFile read_main_class_file(const std::string& path, const Options& chosen) {
   std::string bytes = read_users_file(path, "Check the path, or compile the class with javac");
   check_header(printable(path), bytes);
-  const std::string name = class_name_in(printable(path), bytes, enable_preview);
+  const Jdk jdk =
+      choose_jdk(chosen, NeededRelease::of_class({reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()}), path);
+  const std::string name = class_name_in(printable(path), bytes, jdk.release, chosen.enable_preview);
 
   const fs::path file = fs::canonical(fs::absolute(path).parent_path()) / fs::path(path).filename();
   for (const fs::path& candidate : {file, fs::weakly_canonical(file)}) {
-    if (const auto root = without_tail(candidate, name + ".class")) return {name, class_path_entry(*root), ""};
+    if (const auto root = without_tail(candidate, name + ".class")) return {name, class_path_entry(*root), "", jdk};
   }
   const fs::path folder = file.parent_path();
   const std::string package = fs::path(name).parent_path();
-  return {name, class_path_entry(without_tail(folder, package).value_or(folder)), std::move(bytes)};
+  return {name, class_path_entry(without_tail(folder, package).value_or(folder)), std::move(bytes), jdk};
 }
 
 }  // namespace vm

@@ -2,6 +2,9 @@
 
 #include <string>
 
+#include "base/jdk_home.hpp"
+#include "base/options.hpp"
+
 namespace vm {
 
 // A class file that the user named as the program.
@@ -9,9 +12,10 @@ struct MainClassFile {
   std::string class_name;  // With slashes, in modified UTF-8.
   std::string root;        // The folder that belongs on the class path.
   std::string bytes;       // Empty if the class path leads to this very file.
+  Jdk jdk;                 // The one to run it on.
 };
 
 // Throws CommandError.
-MainClassFile read_main_class_file(const std::string& path, bool enable_preview);
+MainClassFile read_main_class_file(const std::string& path, const Options& chosen);
 
 }  // namespace vm

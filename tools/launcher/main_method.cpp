@@ -1,8 +1,9 @@
 #include "main_method.hpp"
 
 #include "base/format.hpp"
-#include "base/jdk_home.hpp"
+#include "base/options.hpp"
 #include "base/printable.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -25,6 +26,40 @@ class MainLoader {
                                            JNI_TRUE, static_cast<jint>(plan_.mode), what));
   }
 
+  // The library has chosen among the forms that `main` may have.
+  void call_main(jclass main_class) {
+    const MainForm form = chosen_form();
+    const char* descriptor = form.takes_arguments ? "([Ljava/lang/String;)V" : "()V";
+    jobjectArray words = arguments();
+    if (form.is_static) {
+      env_.CallStaticVoidMethod(main_class, checked(env_.GetStaticMethodID(main_class, "main", descriptor)), words);
+    } else {
+      jmethodID main = checked(env_.GetMethodID(main_class, "main", descriptor));
+      jmethodID constructor = checked(env_.GetMethodID(main_class, "<init>", "()V"));
+      env_.CallVoidMethod(checked(env_.NewObject(main_class, constructor)), main, words);
+    }
+  }
+
+ private:
+  struct MainForm {
+    bool is_static = true;
+    bool takes_arguments = true;
+  };
+
+  MainForm chosen_form() {
+    const auto field = [&](const char* name, const char* type) {
+      return checked(env_.GetStaticFieldID(helper_, name, type));
+    };
+    if (known::launcher_notes_main_in_booleans) {
+      return {env_.GetStaticBooleanField(helper_, field("isStaticMain", "Z")) == JNI_TRUE,
+              env_.GetStaticBooleanField(helper_, field("noArgMain", "Z")) == JNI_FALSE};
+    }
+    constexpr jint without_arguments = 1;
+    constexpr jint not_static = 2;
+    const jint bits = known::launcher_notes_main_in_bits ? env_.GetStaticIntField(helper_, field("mainType", "I")) : 0;
+    return {(bits & not_static) == 0, (bits & without_arguments) == 0};
+  }
+
   jobjectArray arguments() {
     jclass string_class = checked(env_.FindClass("java/lang/String"));
     jobjectArray array =
@@ -38,7 +73,6 @@ class MainLoader {
     return array;
   }
 
- private:
   template <typename T>
   T checked(T result) {
     if (env_.ExceptionCheck()) throw PendingException();
@@ -109,7 +143,7 @@ class MainLoader {
     }
     std::string way_out = "Compile it again";
     if (is_a(cause, "java/lang/UnsupportedClassVersionError")) {
-      way_out = format("Compile with javac --release {}", supported_release);
+      way_out = format("Pass --jdk with a JDK that fits, or compile with javac --release {}", options().release);
     } else if (is_a(cause, "java/lang/NoClassDefFoundError")) {
       way_out = "Give the class's full name, and pass -cp with all that it needs";
     }
@@ -146,11 +180,7 @@ class MainLoader {
 void call_main_method(JNIEnv& env, const LaunchPlan& plan) {
   try {
     MainLoader loader(env, plan);
-    jclass main_class = loader.load();
-    jobjectArray arguments = loader.arguments();
-    if (jmethodID main = env.GetStaticMethodID(main_class, "main", "([Ljava/lang/String;)V")) {
-      env.CallStaticVoidMethod(main_class, main, arguments);
-    }
+    loader.call_main(loader.load());
   } catch (const PendingException&) {
     return;
   }

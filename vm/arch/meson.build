@@ -1,4 +1,5 @@
 arch_sources = files(
+  'x86_64/foreign_stubs.cpp',
   'x86_64/icache.cpp',
   'x86_64/machine_state.cpp',
   'x86_64/macro_assembler.cpp',

@@ -2,16 +2,17 @@
 
 #include <dlfcn.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <optional>
 
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
+#include "base/releases.hpp"
 
 namespace vm {
 namespace {
@@ -31,26 +32,24 @@ int release_of(const fs::path& home) {
   return release;
 }
 
-std::optional<std::string> fault_of(const fs::path& home) {
+std::optional<std::string> fault_of(const fs::path& home, int release) {
   std::error_code error;
   if (!fs::is_directory(home, error)) return "there is no such folder";
-  const int release = release_of(home);
   if (release == 0) return "it has no `release` file that gives its version";
-  if (release != supported_release) return format("it is Java {}", release);
+  if (std::ranges::count(supported_releases, release) == 0) return format("it is Java {}", release);
   for (const char* part : {"lib/modules", "lib/libjava.so", "lib/libjimage.so"}) {
     if (!fs::exists(home / part, error)) return format("it has no {}", part);
   }
   return std::nullopt;
 }
 
-std::string checked(const fs::path& home) {
-  if (const auto fault = fault_of(home)) {
-    throw OptionError(
-        format("cannot use the JDK at {0}: {1}.\n    Pass --jdk with the home of a JDK {2}, which holds bin/ and lib/. "
-               "On Debian, install openjdk-{2}-jdk-headless.",
-               printable(home.native()), *fault, supported_release));
-  }
-  return fs::canonical(home);
+Jdk checked(const fs::path& home) {
+  if (auto jdk = jdk_at(home)) return std::move(*jdk);
+  throw OptionError(
+      format("cannot use the JDK at {}: {}.\n    Pass --jdk with the home of a JDK {}, which holds bin/ and lib/. "
+             "On Debian, install openjdk-{}-jdk-headless.",
+             printable(home.native()), fault_of(home, release_of(home)).value_or("it has just changed"),
+             supported_releases_text(), supported_releases.front()));
 }
 
 // The `java` launcher does not tell the VM its home, but its own library lies in HOME/lib.
@@ -63,11 +62,26 @@ std::optional<fs::path> launcher_home() {
 
 }  // namespace
 
-std::string find_jdk(const std::string& requested) {
+std::optional<Jdk> jdk_at(const std::string& home) {
+  const int release = release_of(home);
+  if (fault_of(home, release)) return std::nullopt;
+  return Jdk{fs::canonical(home), release};
+}
+
+Jdk find_jdk(const std::string& requested) {
   if (!requested.empty()) return checked(requested);
   if (const auto home = launcher_home()) return checked(*home);
-  if (const char* home = std::getenv("JAVA_HOME"); home != nullptr && !fault_of(home)) return fs::canonical(home);
+  const char* variable = std::getenv("JAVA_HOME");
+  if (auto jdk = variable != nullptr ? jdk_at(variable) : std::nullopt) return std::move(*jdk);
   return checked(default_jdk);
+}
+
+std::string supported_releases_text() {
+  std::string text;
+  for (const int release : supported_releases) {
+    text += format("{}{}", text.empty() ? "" : release == supported_releases.back() ? " or " : ", ", release);
+  }
+  return text;
 }
 
 }  // namespace vm

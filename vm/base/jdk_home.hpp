@@ -1,14 +1,24 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace vm {
 
-// The feature release of the class library that this VM boots.
-inline constexpr int supported_release = 17;
+// A JDK that is complete, and of a supported release.
+struct Jdk {
+  std::string home;
+  int release = 0;
+};
 
-// The home of the JDK to use: `requested` unless that is empty, else the JDK whose `java` launcher is running, else
-// JAVA_HOME if that is a supported release, else the one the VM was built against. Throws OptionError.
-std::string find_jdk(const std::string& requested);
+// Nothing if the folder is not the home of one.
+std::optional<Jdk> jdk_at(const std::string& home);
+
+// The JDK to use: `requested` unless that is empty, else the JDK whose `java` launcher is running, else JAVA_HOME if
+// that is a supported release, else the one the VM was built against. Throws OptionError.
+Jdk find_jdk(const std::string& requested);
+
+// "17, 21 or 25"
+std::string supported_releases_text();
 
 }  // namespace vm

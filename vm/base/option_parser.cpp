@@ -114,7 +114,10 @@ Options parse(std::span<const std::string> given, bool lenient) {
     if (is_users_argument(word)) chosen.arguments.push_back(word);
   }
   check_together(chosen);
-  chosen.jdk = find_jdk(chosen.jdk);
+  chosen.is_jdk_named = !chosen.jdk.empty();
+  const Jdk jdk = find_jdk(chosen.jdk);
+  chosen.jdk = jdk.home;
+  chosen.release = jdk.release;
   return chosen;
 }
 

@@ -108,6 +108,18 @@ void set(Options& chosen, const OptionUse& /*use*/) {
 
 void set_class_dump(Options& chosen, const OptionUse& use) { chosen.class_dump = use.value; }
 
+void set_finalization(Options& chosen, const OptionUse& use) {
+  chosen.finalization = use.value == "enabled";
+  if (!chosen.finalization && use.value != "disabled") reject(use, "there is no such mode", "Give enabled or disabled");
+}
+
+void set_unsafe_memory_access(Options& chosen, const OptionUse& use) {
+  if (use.value != "allow" && use.value != "warn" && use.value != "debug" && use.value != "deny") {
+    reject(use, "there is no such mode", "Give allow, warn, debug or deny");
+  }
+  property<"sun.misc.unsafe.memory.access">(chosen, use);
+}
+
 void set_hot_after(Options& chosen, const OptionUse& use) {
   chosen.hot_after = static_cast<int32_t>(positive_number(use, 1'000'000, "the number of runs"));
 }
@@ -138,7 +150,7 @@ using enum OptionValue;
 
 // clang-format off
 constexpr OptionRow rows[] = {
-    {"--jdk",             required, set_jdk,       "DIR",    "the JDK 17 whose class library to use"},
+    {"--jdk",             required, set_jdk,       "DIR",    "the JDK whose class library to use: 17, 21 or 25"},
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
     {"--hot-after",       required, set_hot_after, "N",      "translate a method again when a block has run N times"},
@@ -158,6 +170,10 @@ constexpr OptionRow rows[] = {
     {"--add-opens",            required, numbered_property<"jdk.module.addopens.">},
     {"--patch-module",         required, numbered_property<"jdk.module.patch.">},
     {"--enable-native-access", required, numbered_property<"jdk.module.enable.native.access.">},
+
+    {"--illegal-native-access",         required, property<"jdk.module.illegal.native.access">},
+    {"--sun-misc-unsafe-memory-access", required, set_unsafe_memory_access},
+    {"--finalization",                  required, set_finalization},
 
     {"-D",                       required, define_property},
     {"-Xmx",                     required, set_max_heap},

@@ -21,6 +21,8 @@ struct AssertionRule {
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
   std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
+  int release = 0;                     // Its feature release.
+  bool is_jdk_named = false;           // By --jdk or java.home, so that no other may take its place.
   std::vector<std::string> arguments;  // The VM's flags as given, for the management beans.
   // In order; the last of a name wins. The class path and the module options are here too.
   std::vector<std::pair<std::string, std::string>> properties;
@@ -39,6 +41,7 @@ struct Options {
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
   bool use_stack_maps = true;        // False: verify every class by type inference.
   bool enable_preview = false;
+  bool finalization = true;
   bool deterministic = false;  // Fix what would differ between two runs.
   bool verbose_class = false;
   bool verbose_gc = false;

@@ -14,8 +14,7 @@
 #include "loader/bootstrap.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "object/klass.hpp"
-#include "object/known_library.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/thread.hpp"
@@ -37,7 +36,6 @@ void set_unsafe_constants() {
   statics.set<bool>(known::unsafe_unaligned_access, true);
 }
 
-// java.lang.invoke waits for its first use.
 bool boot_library() {
   initialize_class(known::String);
   initialize_class(known::System);
@@ -53,6 +51,8 @@ bool boot_library() {
 
   call_java(known::init_phase_1);
   prepare_exceptions();
+  // Otherwise java.lang.invoke waits for its first use.
+  if (known::reflection_uses_method_handles) initialize_class(known::MethodHandleNatives);
   constexpr bool report_on_standard_error = false;
   constexpr bool report_stack_trace = false;
   if (call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() != 0) return false;

@@ -19,13 +19,18 @@ JNIEXPORT jboolean JVM_IsSharingEnabled(JNIEnv*) { return JNI_FALSE; }
 
 JNIEXPORT jboolean JVM_IsDumpingClassList(JNIEnv*) { return JNI_FALSE; }
 
+// Those three questions and more, as bits.
+JNIEXPORT jint JVM_GetCDSConfigStatus() { return 0; }
+
+JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv*, jclass) { return JNI_FALSE; }
+
 // Seeds the salt that orders Set.of and Map.of. For 0 the library takes the time.
 JNIEXPORT jlong JVM_GetRandomSeedForDumping() { return options().deterministic ? 1 : 0; }
 
 // The class finds its archive field null, and builds the objects itself.
 JNIEXPORT void JVM_InitializeFromArchive(JNIEnv*, jclass) {}
 
-// The library calls the rest only if one of the three questions above was answered with yes.
+// The library calls the rest only if one of the questions above was answered with yes.
 
 JNIEXPORT void JVM_DefineArchivedModules(JNIEnv*, jobject, jobject) { refuse_archive(); }
 

@@ -1,6 +1,7 @@
 // JNI's invocation interface, through which the launchers and embedders start and end the VM.
 #include "jdk/invocation.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdio>
 #include <string>
@@ -10,7 +11,7 @@
 #include "jdk/boot.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
-#include "object/known_library.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/java_calls.hpp"
 #include "trace/tracing.hpp"
 
@@ -30,6 +31,12 @@ struct Version1Arguments {
   jint native_stack_size;
   jint java_stack_size;
 };
+
+// Before there is a VM, the JDK that it will use is not known either.
+bool is_jni_version_of_any_release(jint version) {
+  return is_supported_jni_version(version) ||
+         std::ranges::any_of(known::later_jni_versions, [&](auto later) { return later.version == version; });
+}
 
 jint attach(void** env, const JavaVMAttachArgs* arguments, bool is_daemon) {
   // Native libraries attach during the boot too, but only on the threads that Java has started.
@@ -133,8 +140,16 @@ bool is_supported_jni_version(jint version) {
     case JNI_VERSION_1_8:
     case JNI_VERSION_9:
     case JNI_VERSION_10: return true;
-    default: return false;
+    default:
+      return std::ranges::any_of(known::later_jni_versions,
+                                 [&](auto later) { return later.version == version && later.releases; });
   }
+}
+
+jint newest_jni_version() {
+  jint newest = JNI_VERSION_10;
+  for (const auto& later : known::later_jni_versions) newest = later.releases ? later.version : newest;
+  return newest;
 }
 
 extern "C" {
@@ -143,7 +158,7 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_arguments) {
   const auto& arguments = *static_cast<JavaVMInitArgs*>(init_arguments);
   *vm = nullptr;
   *env = nullptr;
-  if (arguments.version == JNI_VERSION_1_1 || !is_supported_jni_version(arguments.version)) return JNI_EVERSION;
+  if (arguments.version == JNI_VERSION_1_1 || !is_jni_version_of_any_release(arguments.version)) return JNI_EVERSION;
   if (Life seen = Life::absent; !life.compare_exchange_strong(seen, Life::booting)) {
     return seen == Life::ended ? JNI_ERR : JNI_EEXIST;
   }
@@ -174,7 +189,7 @@ JNIEXPORT jint JNI_GetCreatedJavaVMs(JavaVM** vms, jsize capacity, jsize* count)
 
 JNIEXPORT jint JNI_GetDefaultJavaVMInitArgs(void* arguments) {
   const jint version = *static_cast<jint*>(arguments);
-  if (version != JNI_VERSION_1_1) return is_supported_jni_version(version) ? JNI_OK : JNI_ERR;
+  if (version != JNI_VERSION_1_1) return is_jni_version_of_any_release(version) ? JNI_OK : JNI_ERR;
   auto& old = *static_cast<Version1Arguments*>(arguments);
   old.version = JNI_VERSION_1_2;
   old.java_stack_size = static_cast<jint>(Options().stack_size + Thread::native_stack_reserve);

@@ -13,12 +13,12 @@
 #include "heap/roots.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals.hpp"
-#include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/thread_fields.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {
@@ -30,20 +30,25 @@ constexpr size_t native_name_length = 15;
 const Ref* system_group = nullptr;
 const Ref* main_group = nullptr;
 
+// Of platform threads. A virtual one is a daemon that the management beans do not show.
 class Census {
  public:
-  void add(bool is_daemon) {
+  void add(Handle thread_object) {
+    if (is_virtual_thread(thread_object)) return;
+    const bool is_daemon = is_daemon_thread(thread_object);
     const std::lock_guard lock(mutex_);
     counts_.started++;
     counts_.peak = std::max(counts_.peak, ++counts_.live);
     counts_.daemons += is_daemon ? 1 : 0;
   }
 
-  void remove(bool is_daemon, uint64_t allocated_bytes) {
+  void remove(Handle thread_object, uint64_t allocated_bytes) {
+    const bool is_daemon = is_daemon_thread(thread_object);
     const std::lock_guard lock(mutex_);
+    counts_.bytes_of_ended += allocated_bytes;
+    if (is_virtual_thread(thread_object)) return;
     counts_.live--;
     counts_.daemons -= is_daemon ? 1 : 0;
-    counts_.bytes_of_ended += allocated_bytes;
     if (!is_daemon) user_thread_ended_.notify_all();
   }
 
@@ -68,8 +73,6 @@ class Census {
   ThreadCounts counts_;
 };
 
-bool is_daemon(Handle thread_object) { return thread_object.get<bool>(known::thread_daemon); }
-
 void set_native_thread(Handle thread_object, Thread* thread) {
   const uint32_t offset = known::thread_eetop;
   std::atomic_ref(thread_object->field<Thread*>(offset)).store(thread);
@@ -79,7 +82,7 @@ void set_native_thread(Handle thread_object, Thread* thread) {
 Handle create_own_object(Handle group, const char* name) {
   Thread& thread = Thread::current();
   const Handle object = new_instance(known::Thread);
-  object.set<int32_t>(known::thread_priority, normal_priority);
+  if (const Handle fields = thread_fields(object)) fields.set<int32_t>(*known::thread_priority, normal_priority);
   set_native_thread(object, &thread);
   thread.object = object.ref();
   if (name != nullptr) {
@@ -109,7 +112,8 @@ void* run_thread(void* started) {
     const Handle object = thread.java_object();
     note_thread_runs(object);
     set_native_thread_name(object.get_ref(known::thread_name));
-    if (!object.get<bool>(known::thread_stillborn)) call_virtual(known::thread_run, {object});
+    const bool was_stopped = known::threads_can_be_stopped && object.get<bool>(known::thread_stillborn);
+    if (!was_stopped) call_virtual(known::thread_run, {object});
   });
   end_current_thread();
   note_thread_ends();
@@ -144,18 +148,19 @@ Thread* try_to_create_thread(size_t stack_size) {
 void create_main_thread() {
   initialize_class(known::ThreadGroup);
   const Handle system = construct(known::system_group_constructor);
-  const Handle main = construct(known::main_group_constructor, {Handle(), system, new_string("main")});
+  const Handle main = construct(known::main_group_constructor, {system, new_string("main")});
   system_group = new_global_root(system);
   main_group = new_global_root(main);
   initialize_class(known::Thread);
-  create_own_object(main, "main");
-  immortal<Census>().add(false);
+  // Its fields are used where no class may be loaded.
+  if (known::thread_has_holder) known::ThreadHolder.get();
+  immortal<Census>().add(create_own_object(main, "main"));
 }
 
 const Ref* system_thread_group() { return system_group; }
 
 void start_thread(Handle thread_object) {
-  const auto wish = thread_object.get<int64_t>(known::thread_stack_size);
+  const auto wish = thread_fields(thread_object).get<int64_t>(*known::thread_stack_size);
   constexpr size_t largest_stack = 64 * gigabyte;
   const size_t stack_size = wish > 0 ? std::min<size_t>(wish, largest_stack) : options().stack_size;
   Thread* thread = try_to_create_thread(stack_size);
@@ -163,13 +168,13 @@ void start_thread(Handle thread_object) {
   thread->object = thread_object.ref();
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
-  immortal<Census>().add(is_daemon(thread_object));
+  immortal<Census>().add(thread_object);
   before_thread_starts(thread_object);
   if (create_native_thread(thread, stack_size)) return after_thread_started(thread_object);
 
-  immortal<Census>().remove(is_daemon(thread_object), 0);
+  immortal<Census>().remove(thread_object, 0);
   set_native_thread(thread_object, nullptr);
-  thread_object.set<int32_t>(known::thread_status, 0);
+  thread_fields(thread_object).set<int32_t>(*known::thread_status, 0);
   Thread::destroy(thread);
   throw_no_more_threads();
 }
@@ -182,15 +187,15 @@ bool attach_current_thread(const ThreadWish& wish) {
   const jint status = status_in_vm([&] {
     const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : main_group);
     const Handle object = create_own_object(group, wish.name);
-    object.set<bool>(known::thread_daemon, wish.is_daemon);
-    call_java(known::group_add, {group, object});
+    thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
+    if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
+    immortal<Census>().add(object);
   });
   if (status != JNI_OK) {
     if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
     Thread::destroy(thread);
     return false;
   }
-  immortal<Census>().add(wish.is_daemon);
   thread->become_safe();
   return true;
 }
@@ -215,7 +220,7 @@ void abandon_current_thread() {
     const ObjectLock lock(object);
     thread.set_status(JavaStatus::terminated);
     set_native_thread(object, nullptr);
-    immortal<Census>().remove(is_daemon(object), thread.allocation.allocated_bytes());
+    immortal<Census>().remove(object, thread.allocation.allocated_bytes());
     notify_all(object);
   }
   Thread::destroy(&thread);

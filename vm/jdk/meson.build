@@ -17,6 +17,8 @@ jdk_sources = jdk_reflect_sources + files(
   'crash_handler.cpp',
   'crash_report.cpp',
   'entry.cpp',
+  'foreign/downcalls.cpp',
+  'foreign/upcalls.cpp',
   'invocation.cpp',
   'java_threads.cpp',
   'jio.cpp',
@@ -45,4 +47,6 @@ jdk_sources = jdk_reflect_sources + files(
   'thread_dump.cpp',
   'thread_natives.cpp',
   'thread_snapshot.cpp',
+  'unreached_natives.cpp',
+  'virtual_thread_natives.cpp',
 )

@@ -17,7 +17,7 @@
 #include "jdk/jni_invoker.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "object/klass.hpp"
-#include "object/known_library.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
@@ -57,7 +57,8 @@ class BuiltinIndex {
 struct Natives : BuiltinIndex {
   Natives()
       : BuiltinIndex({lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(),
-                      method_handle_builtins(), reflection_builtins()}) {}
+                      method_handle_builtins(), reflection_builtins(), stack_trace_builtins(), stack_walker_builtins(),
+                      downcall_builtins(), upcall_builtins()}) {}
 };
 
 struct Intrinsics : BuiltinIndex {
@@ -88,6 +89,17 @@ std::array<std::string, 2> jni_names_of(const Method& method) {
   return {name, format("{}__{}", name, mangled(parameters))};
 }
 
+// Where the library checks that a module may use natives, it names the method in its warning.
+void* find_in_loaded_libraries(const Method& method, const std::string& symbol) {
+  const Handle loader = method.holder()->loader().loader_object();
+  if (!known::checks_access_to_natives) {
+    return call_java(*known::loader_find_native, {loader, new_string(symbol)}).as<void*>();
+  }
+  return call_java(*known::loader_find_native,
+                   {loader, method.holder()->mirror(), new_string(symbol), new_string(method.name().view())})
+      .as<void*>();
+}
+
 // libjava is asked for both names first, because early in the boot the library cannot search yet.
 void* find_by_name(const Method& method) {
   const UncountedScope uncounted;
@@ -98,8 +110,7 @@ void* find_by_name(const Method& method) {
     if (void* function = loader.is_boot() ? dlsym(libjava, name.c_str()) : nullptr) return function;
   }
   for (const std::string& name : names) {
-    const Value address = call_java(known::loader_find_native, {loader.loader_object(), new_string(name)});
-    if (address.bits() != 0) return address.as<void*>();
+    if (void* function = find_in_loaded_libraries(method, name)) return function;
   }
   return nullptr;
 }

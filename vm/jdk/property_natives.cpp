@@ -40,8 +40,6 @@ std::string joined(const std::vector<std::string>& words, char separator) {
 
 // The library keeps the last of a name, so the user's come after the defaults.
 std::vector<Property> system_properties() {
-  constexpr int class_version_of_java_0 = 44;
-  const int release = known::Object->file().major_version - class_version_of_java_0;
   std::vector<Property> properties = {
       {"java.home", options().jdk},
       {"sun.boot.library.path", options().jdk + "/lib"},
@@ -53,7 +51,7 @@ std::vector<Property> system_properties() {
       {"java.vm.info", "interpreted mode"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
-      {"java.vm.specification.version", std::to_string(release)},
+      {"java.vm.specification.version", std::to_string(options().release)},
       {"sun.management.compiler", "Codelet Translator"},
       {"jdk.debug", "release"},
   };

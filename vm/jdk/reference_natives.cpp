@@ -1,4 +1,5 @@
 // java.lang.ref.Reference
+#include "base/options.hpp"
 #include "heap/heap.hpp"
 #include "jdk/entry.hpp"
 #include "runtime/pending_references.hpp"
@@ -31,6 +32,11 @@ JNIEXPORT jboolean JVM_PhantomReferenceRefersTo(JNIEnv*, jobject self, jobject o
 JNIEXPORT void JVM_ReferenceClear(JNIEnv*, jobject self) {
   in_vm([&] { handle_of(self).set(known::reference_referent, Ref::null); });
 }
+
+JNIEXPORT jboolean JVM_IsFinalizationEnabled(JNIEnv*) { return options().finalization; }
+
+// For Flight Recorder's statistics.
+JNIEXPORT void JVM_ReportFinalizationComplete(JNIEnv*, jobject) {}
 
 }  // extern "C"
 }  // namespace vm

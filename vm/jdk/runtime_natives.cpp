@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/format.hpp"
+#include "base/options.hpp"
 #include "heap/heap.hpp"
 #include "jdk/boot.hpp"
 #include "jdk/clocks.hpp"
@@ -104,6 +105,18 @@ JNIEXPORT jint JVM_ActiveProcessorCount() {
 
 JNIEXPORT jboolean JVM_IsUseContainerSupport() { return JNI_TRUE; }
 
+// Whether the limits of a control group are what counts.
+JNIEXPORT jboolean JVM_IsContainerized() {
+  const auto physical = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
+  return available_memory() < physical || JVM_ActiveProcessorCount() < sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+JNIEXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
+
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
+
 JNIEXPORT jboolean JVM_SupportsCX8() { return std::atomic<int64_t>::is_always_lock_free; }
 
 JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
@@ -114,6 +127,9 @@ JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
   }
   return library;
 }
+
+// For libjimage, when the runtime image is compressed.
+JNIEXPORT void* JVM_LoadZipLibrary() { return dlopen((options().jdk + "/lib/libzip.so").c_str(), RTLD_LAZY); }
 
 JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
 

@@ -5,7 +5,7 @@
 #include "classfile/attributes.hpp"
 #include "jdk/thread_snapshot.hpp"
 #include "object/klass.hpp"
-#include "object/known_library.hpp"
+#include "runtime/thread_fields.hpp"
 
 namespace vm {
 namespace {
@@ -53,8 +53,8 @@ std::string monitors_text(const ThreadSnapshot& thread, int32_t depth) {
 std::string thread_text(const ThreadSnapshot& thread) {
   const StatusWords words = words_for(thread.status);
   std::string text = format("\"{}\" #{}{} prio={}\n   java.lang.Thread.State: {}\n", thread.name(), thread.id(),
-                            thread.object.get<bool>(known::thread_daemon) ? " daemon" : "",
-                            thread.object.get<int32_t>(known::thread_priority), words.state);
+                            is_daemon_thread(thread.object) ? " daemon" : "",
+                            thread_fields(thread.object).get<int32_t>(*known::thread_priority), words.state);
   int32_t depth = 0;
   for (const BacktraceEntry& frame : thread.frames) {
     text += format("\tat {}.{}({})\n", frame.method->holder()->external_name(), frame.method->name().view(),

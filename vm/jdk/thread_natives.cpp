@@ -10,10 +10,9 @@
 #include "jdk/java_threads.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "jdk/thread_snapshot.hpp"
-#include "object/known_library.hpp"
-#include "object/known_reflection.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/thread_fields.hpp"
 
 namespace vm {
 namespace {
@@ -24,11 +23,11 @@ void check_sleep_interrupt(Thread& thread) {
   throw_new(known::InterruptedException, "sleep interrupted");
 }
 
-void sleep_for(int64_t milliseconds) {
-  if (milliseconds < 0) throw_new(known::IllegalArgumentException, "timeout value is negative");
+void sleep_for(int64_t count, std::chrono::nanoseconds unit) {
+  if (count < 0) throw_new(known::IllegalArgumentException, "timeout value is negative");
   Thread& thread = Thread::current();
   check_sleep_interrupt(thread);
-  if (milliseconds == 0) {
+  if (count == 0) {
     const SafeRegion safe;
     sched_yield();
     return;
@@ -36,7 +35,7 @@ void sleep_for(int64_t milliseconds) {
   {
     const StatusScope status(JavaStatus::sleeping);
     thread.waited_count++;
-    const Deadline deadline = deadline_after(milliseconds, std::chrono::milliseconds(1));
+    const Deadline deadline = deadline_after(count, unit);
     while (!thread.is_interrupted() && thread.sleep_event.wait(deadline)) {
     }
   }
@@ -113,8 +112,19 @@ JNIEXPORT jboolean JVM_HoldsLock(JNIEnv*, jclass, jobject object) {
   return in_vm([&] { return holds_lock(Thread::current(), require_non_null(handle_of(object)).ref()); });
 }
 
-JNIEXPORT void JVM_Sleep(JNIEnv*, jclass, jlong milliseconds) {
-  in_vm([&] { sleep_for(milliseconds); });
+JNIEXPORT void JVM_SleepNanos(JNIEnv*, jclass, jlong nanoseconds) {
+  in_vm([&] { sleep_for(nanoseconds, std::chrono::nanoseconds(1)); });
+}
+
+JNIEXPORT void JVM_Sleep(JNIEnv* env, jclass type, jlong time) {
+  if (known::sleep_takes_nanoseconds) return JVM_SleepNanos(env, type, time);
+  in_vm([&] { sleep_for(time, std::chrono::milliseconds(1)); });
+}
+
+// The library counts in it through Unsafe.
+JNIEXPORT int64_t* JVM_GetNextThreadIdOffset(JNIEnv*, jclass) {
+  static int64_t next = *known::first_thread_id;
+  return &next;
 }
 
 JNIEXPORT void JVM_Interrupt(JNIEnv*, jobject self) {
@@ -123,7 +133,7 @@ JNIEXPORT void JVM_Interrupt(JNIEnv*, jobject self) {
 
 // Linux schedules ordinary threads alike, so the priority is only the field.
 JNIEXPORT void JVM_SetThreadPriority(JNIEnv*, jobject self, jint priority) {
-  in_vm([&] { handle_of(self).set<int32_t>(known::thread_priority, priority); });
+  in_vm([&] { thread_fields(handle_of(self)).set<int32_t>(*known::thread_priority, priority); });
 }
 
 JNIEXPORT void JVM_SetNativeThreadName(JNIEnv*, jobject self, jstring name) {
@@ -137,7 +147,7 @@ JNIEXPORT jobject JVM_GetAllThreads(JNIEnv*, jclass) {
   return in_vm([] {
     std::vector<Handle> threads;
     Thread::for_each([&](const Thread& thread) {
-      if (is_visible_to_java(thread)) threads.push_back(thread.java_object());
+      if (is_platform_thread(thread)) threads.push_back(thread.java_object());
     });
     return new_array_with(known::Thread, threads);
   });
@@ -145,6 +155,16 @@ JNIEXPORT jobject JVM_GetAllThreads(JNIEnv*, jclass) {
 
 JNIEXPORT jobject JVM_DumpThreads(JNIEnv*, jclass, jobjectArray threads) {
   return in_vm([&] { return stack_traces_of(require_non_null(handle_of(threads))); });
+}
+
+// Unlike a dump, this leaves out what a Throwable would.
+JNIEXPORT jobject JVM_GetStackTrace(JNIEnv*, jobject self) {
+  return in_vm([&] {
+    std::optional<ThreadSnapshot> snapshot = snapshot_thread(handle_of(self));
+    if (!snapshot) return Handle();
+    drop_hidden_frames(*snapshot);
+    return new_stack_trace(std::span(snapshot->frames).first(std::min(snapshot->frames.size(), deepest_backtrace)));
+  });
 }
 
 JNIEXPORT void JVM_StopThread(JNIEnv*, jobject self, jobject exception) {

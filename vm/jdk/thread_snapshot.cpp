@@ -5,11 +5,12 @@
 #include <unordered_set>
 
 #include "heap/roots.hpp"
+#include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reachable_objects.hpp"
-#include "object/known_library.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/strings.hpp"
+#include "runtime/thread_fields.hpp"
 
 namespace vm {
 namespace {
@@ -59,7 +60,7 @@ class Photographer {
     if (wish_.only) wanted.insert(wish_.only->elements<Ref>(), wish_.only->elements<Ref>() + wish_.only.length());
     std::vector<ThreadSnapshot> snapshots;
     Thread::for_each([&](Thread& thread) {
-      if (is_visible_to_java(thread) && (!wish_.only || wanted.contains(thread.object))) {
+      if (wish_.only ? is_visible_to_java(thread) && wanted.contains(thread.object) : is_platform_thread(thread)) {
         snapshots.push_back(snapshot_of(thread));
       }
     });
@@ -71,7 +72,7 @@ class Photographer {
   ThreadSnapshot snapshot_of(Thread& thread) const {
     ThreadSnapshot snapshot{};
     snapshot.object = thread.java_object();
-    snapshot.status = snapshot.object.get<JavaStatus>(known::thread_status);
+    snapshot.status = thread_fields(snapshot.object).get<JavaStatus>(*known::thread_status);
     snapshot.is_suspended = JniThread::of(thread).is_suspended;
     snapshot.is_in_native = snapshot.status == JavaStatus::runnable && thread.anchor.state == FrameState::native &&
                             &thread != &Thread::current();
@@ -123,11 +124,30 @@ std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish) {
   return snapshots;
 }
 
+std::optional<ThreadSnapshot> snapshot_thread(Handle thread_object) {
+  std::vector<ThreadSnapshot> snapshots =
+      snapshot_threads({.max_frames = all_frames, .only = new_array_with(known::Thread, {&thread_object, 1})});
+  return snapshots.empty() ? std::nullopt : std::optional(std::move(snapshots.front()));
+}
+
+void drop_hidden_frames(ThreadSnapshot& snapshot) {
+  const auto is_hidden = [](BacktraceEntry frame) { return frame.method->is_hidden(); };
+  for (HeldMonitor& monitor : snapshot.monitors) {
+    const auto newer = std::span(snapshot.frames).first(std::max(monitor.depth, 0));
+    monitor.depth -= static_cast<int32_t>(std::ranges::count_if(newer, is_hidden));
+  }
+  std::erase_if(snapshot.frames, is_hidden);
+}
+
 bool is_visible_to_java(const Thread& thread) {
   const Handle object = Handle::of_cell(&thread.object);
-  // The identifier is the last thing that the constructor sets.
+  // The constructor sets the identifier and the name after all else that the VM reads.
   return object && object.get<const Thread*>(known::thread_eetop) == &thread &&
-         object.get<int64_t>(known::thread_id) != 0;
+         object.get<int64_t>(known::thread_id) != 0 && object.get<Ref>(known::thread_name) != Ref::null;
+}
+
+bool is_platform_thread(const Thread& thread) {
+  return is_visible_to_java(thread) && !is_virtual_thread(Handle::of_cell(&thread.object));
 }
 
 std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> threads, Locks locks) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -39,13 +40,19 @@ inline constexpr size_t all_frames = SIZE_MAX;
 struct SnapshotWish {
   size_t max_frames = 0;
   bool with_synchronizers = false;  // Costs a walk over the heap.
-  Handle only = {};                 // A Thread[]; null for all.
+  Handle only = {};                 // A Thread[]; null for all platform threads.
 };
 
 std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish);
+// With all its frames. Nothing if it is not alive.
+std::optional<ThreadSnapshot> snapshot_thread(Handle thread_object);
+// A lock that such a frame took passes to its caller.
+void drop_hidden_frames(ThreadSnapshot& snapshot);
 
 // Alive, and with a Thread object that has been constructed.
 bool is_visible_to_java(const Thread& thread);
+// That, and not virtual: one that lists of threads show.
+bool is_platform_thread(const Thread& thread);
 
 // In each, every thread waits for a lock that the next holds, and the last for the first's.
 using Deadlock = std::vector<const ThreadSnapshot*>;

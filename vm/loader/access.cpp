@@ -4,6 +4,7 @@
 #include "loader/jdk_loaders.hpp"
 #include "loader/module_table.hpp"
 #include "loader/nests.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -14,8 +15,8 @@ bool are_old_companions(const Klass* from, const Klass* target) {
   constexpr uint16_t java_5 = 49;
   return target->has_file() && from->file().major_version < java_5 && target->file().major_version < java_5 &&
          &from->loader() == &target->loader() && kind_of(from->loader()) == LoaderKind::application &&
-         from->mirror().get<Ref>(known::class_protection_domain) ==
-             target->mirror().get<Ref>(known::class_protection_domain);
+         from->mirror().get<Ref>(*known::class_protection_domain) ==
+             target->mirror().get<Ref>(*known::class_protection_domain);
 }
 
 bool is_exempt(const Klass* from, const Klass* target) {

@@ -13,6 +13,7 @@
 #include "base/options.hpp"
 #include "base/output_path.hpp"
 #include "base/printable.hpp"
+#include "base/releases.hpp"
 #include "loader/jdk_loaders.hpp"
 
 namespace vm {
@@ -41,7 +42,10 @@ bool is_made_at_run_time(LoaderData& loader, const ClassSource& source) {
 std::string name_of(const ClassSource& source) {
   if (!source.name.empty()) return std::string(source.name);
   try {
-    return std::string(parse_class_file(source.bytes, {.enable_preview = true})->name.view());
+    return std::string(
+        parse_class_file(source.bytes, {.newest_version = static_cast<uint16_t>(class_version_of(options().release)),
+                                        .enable_preview = true})
+            ->name.view());
   } catch (const ClassFileError&) {
     return "unnamed";
   }

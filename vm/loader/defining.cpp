@@ -15,7 +15,7 @@
 #include "loader/module_table.hpp"
 #include "loader/nests.hpp"
 #include "loader/supertypes.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/monitors.hpp"
 
 namespace vm {
@@ -46,9 +46,11 @@ bool is_trusted(LoaderData& loader, const ClassSource& source) {
 
 std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
   try {
-    return parse_class_file(std::move(source.bytes), {.name_for_errors = source.name,
-                                                      .enable_preview = options().enable_preview,
-                                                      .trusted = is_trusted(loader, source)});
+    return parse_class_file(std::move(source.bytes),
+                            {.name_for_errors = source.name,
+                             .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
+                             .enable_preview = options().enable_preview,
+                             .trusted = is_trusted(loader, source)});
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
   }
@@ -91,7 +93,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
 Klass* create(LoaderData& data, ClassDefinition definition, const ClassSource& source) {
   Klass* klass = Klass::create_class(data, std::move(definition));
   const Handle mirror = create_mirror(klass);
-  if (source.protection_domain) mirror.set_ref(known::class_protection_domain, source.protection_domain);
+  if (source.protection_domain) mirror.set_ref(*known::class_protection_domain, source.protection_domain);
   return klass;
 }
 

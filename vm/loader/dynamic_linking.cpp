@@ -5,7 +5,7 @@
 #include "loader/constants.hpp"
 #include "loader/linkage.hpp"
 #include "loader/polymorphic.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/strings.hpp"
@@ -36,18 +36,15 @@ Handle run_bootstrap_method(Klass* from, uint16_t index, Handle appendix) {
   const NameAndType site = pool.name_and_type(index);
   Handle exception;
   try {
-    const Value arguments[] = {
-        from->mirror(),
-        int32_t{index},
-        resolve_boxed_constant(from, bootstrap.method_handle_index),
-        intern_string(site.name.view()),
-        appendix ? resolve_method_type(from, site.descriptor) : resolve_field_type(from, site.descriptor.view()),
-        static_arguments(from, bootstrap),
-        appendix};
-    const std::span all(arguments);
-    return (appendix ? call_java(known::link_call_site, all)
-                     : call_java(known::link_dynamic_constant, all.first(all.size() - 1)))
-        .handle();
+    std::vector<Value> arguments{from->mirror()};
+    if (known::bootstrap_takes_pool_index) arguments.emplace_back(int32_t{index});
+    arguments.insert(
+        arguments.end(),
+        {resolve_boxed_constant(from, bootstrap.method_handle_index), intern_string(site.name.view()),
+         appendix ? resolve_method_type(from, site.descriptor) : resolve_field_type(from, site.descriptor.view()),
+         static_arguments(from, bootstrap)});
+    if (appendix) arguments.emplace_back(appendix);
+    return call_java(appendix ? *known::link_call_site : *known::link_dynamic_constant, arguments).handle();
   } catch (const JavaException&) {
     exception = take_pending_exception();
   }

@@ -6,7 +6,7 @@
 #include "loader/constraints.hpp"
 #include "loader/defining.hpp"
 #include "loader/loader_tables.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
@@ -127,7 +127,8 @@ Klass* class_of_descriptor(Klass* context, std::string_view descriptor) {
 }
 
 bool has_security_manager() {
-  return known::SystemClass->mirror().get<Ref>(known::system_security_manager) != Ref::null;
+  return known::has_security_managers &&
+         known::SystemClass->mirror().get<Ref>(known::system_security_manager) != Ref::null;
 }
 
 void check_package_access(Klass* from, LoaderData& loader, Klass* found) {
@@ -135,7 +136,7 @@ void check_package_access(Klass* from, LoaderData& loader, Klass* found) {
   static thread_local bool is_checking = false;
   if (loader.is_boot() || !has_security_manager() || is_checking) return;
   const HandleScope scope;
-  const Handle domain = from->mirror().get_ref(known::class_protection_domain);
+  const Handle domain = from->mirror().get_ref(*known::class_protection_domain);
   const Klass* element = found->element_class();
   if (!domain || element->is_primitive()) return;
   const UncountedScope uncounted;

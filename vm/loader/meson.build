@@ -18,6 +18,7 @@ loader_sources = files(
   'member_resolution.cpp',
   'members.cpp',
   'mirrors.cpp',
+  'modifiers.cpp',
   'modules.cpp',
   'nests.cpp',
   'polymorphic.cpp',

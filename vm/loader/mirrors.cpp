@@ -1,8 +1,9 @@
 // Class objects, and the classes that have no class file.
 #include "loader/mirrors.hpp"
 
+#include "loader/modifiers.hpp"
 #include "loader/module_table.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/objects.hpp"
 
 namespace vm {
@@ -20,6 +21,10 @@ Handle create_mirror(Klass* klass) {
   const Handle mirror = new_mirror(klass, class_of_mirrors);
   mirror.set_ref(known::class_loader, klass->loader().loader_object());
   if (klass->is_array()) mirror.set_ref(known::class_component_type, klass->component_class()->mirror());
+  if (known::class_declares_modifiers) {
+    mirror.set<uint16_t>(known::class_modifiers, modifiers_of(klass));
+    mirror.set<bool>(known::class_is_primitive, klass->is_primitive());
+  }
   const ModuleRecord& module =
       klass->is_array() ? module_of(klass->component_class()) : module_of_package(klass->loader(), klass->package());
   // Without one yet, the definition of java.base fills the field, perhaps on another thread at this moment.

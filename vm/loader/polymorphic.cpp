@@ -22,6 +22,9 @@ Linker linker_named(Symbol name) {
   return Linker::none;
 }
 
+// linkToNative is no tail jump, but a native like any other.
+bool is_linked_by_vm(Symbol name) { return name == "linkToNative"_symbol || linker_named(name) != Linker::none; }
+
 bool is_access_mode(std::string_view name) {
   static constexpr std::string_view plain[] = {"get",        "set",        "getVolatile", "setVolatile",
                                                "getAcquire", "setRelease", "getOpaque",   "setOpaque"};
@@ -66,7 +69,7 @@ bool is_signature_polymorphic(const ConstantPool& pool, uint16_t index) {
   if (holder == var_handle_name()) return is_access_mode(pool.name_and_type(index).name.view());
   if (holder != method_handle_name()) return false;
   const Symbol name = pool.name_and_type(index).name;
-  return name == "invoke" || name == "invokeExact" || name == "linkToNative" || linker_named(name) != Linker::none;
+  return name == "invoke" || name == "invokeExact" || is_linked_by_vm(name);
 }
 
 Method* find_polymorphic_method(const Klass* klass, Symbol name) {
@@ -76,8 +79,8 @@ Method* find_polymorphic_method(const Klass* klass, Symbol name) {
 }
 
 Method* linker_method(const Method& polymorphic, Symbol descriptor) {
+  if (!is_linked_by_vm(polymorphic.name())) return nullptr;
   const Linker linker = linker_named(polymorphic.name());
-  if (linker == Linker::none) return nullptr;
   const Symbol erased = erase(descriptor);
   auto& linkers = immortal<LinkerMethods>();
   const std::lock_guard lock(linkers.mutex);

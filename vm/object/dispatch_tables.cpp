@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
+#include "base/options.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
@@ -64,7 +65,7 @@ void Klass::build_vtable() {
   has_finalizer_ = super_ != nullptr && super_->has_finalizer_;
   if (const Method* finalize = find_method("finalize"_symbol, "()V"_symbol); finalize && is_virtual(*finalize)) {
     const Bytes body = finalize->code().bytes;
-    has_finalizer_ = body.size() != 1 || body[0] != static_cast<uint8_t>(Bytecode::return_);
+    has_finalizer_ = options().finalization && (body.size() != 1 || body[0] != static_cast<uint8_t>(Bytecode::return_));
   }
 }
 

@@ -42,7 +42,7 @@ void Klass::lay_out_fields() {
   for (const FieldInfo& info : file_->fields) add(&info, info.name, info.descriptor, info.flags);
   const bool is_boot = loader_data_->is_boot();
   for (const InjectedField& injected : injected_fields()) {
-    if (!is_boot || name_ != injected.holder.name()) continue;
+    if (!is_boot || name_ != injected.holder.name() || !injected.releases) continue;
     add(nullptr, Symbol::of(injected.name), Symbol::of(injected.descriptor), {AccessFlags::private_});
   }
 

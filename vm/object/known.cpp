@@ -36,13 +36,14 @@ std::span<const InjectedField> injected_fields() {
       {known::Class, "<klass>", "I"},
       {known::Class, "<size>", "I"},
       {known::Class, "<staticReferences>", "I"},
-      {known::Class, "<protectionDomain>", "Ljava/lang/Object;"},
-      {known::Class, "<signers>", "Ljava/lang/Object;"},
+      {known::Class, "<protectionDomain>", "Ljava/lang/Object;", until(21)},
+      {known::Class, "<signers>", "Ljava/lang/Object;", until(21)},
       {known::ClassLoader, "<data>", "J"},
       {known::Module, "<record>", "J"},
       {known::MemberName, "<vmindex>", "I"},
       {known::ResolvedMethodName, "<vmtarget>", "I"},
-      {known::ResolvedMethodName, "<vmholder>", "Ljava/lang/Object;"},
+      {known::ResolvedMethodName, "<vmholder>", "Ljava/lang/Object;", until(21)},
+      {known::Thread, "<scopedValueCache>", "Ljava/lang/Object;", since(21)},
   };
   return fields;
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "base/releases.hpp"
 #include "base/symbol.hpp"
 
 namespace vm {
@@ -74,13 +75,15 @@ struct InjectedField {
   const KnownClass& holder;
   const char* name;
   const char* descriptor;
+  Releases releases = {};
 };
 
 std::span<const InjectedField> injected_fields();
 // Notes the offsets that the collector reads, as their boot class is made.
 void bind_collector_fields(Klass* klass);
 
-// The rows that the lower layers need. known_reflection.hpp and known_library.hpp hold the others.
+// The rows that the lower layers need. known_reflection.hpp and known_library.hpp hold the others,
+// and known_releases.hpp those that differ by release.
 namespace known {
 
 // clang-format off
@@ -92,8 +95,6 @@ inline constinit KnownClass Class{"java/lang/Class"};
 inline constinit KnownField class_klass{Class, "<klass>"};  // A LowAddress.
 inline constinit KnownField class_size{Class, "<size>"};
 inline constinit KnownField class_static_references{Class, "<staticReferences>"};
-inline constinit KnownField class_protection_domain{Class, "<protectionDomain>"};
-inline constinit KnownField class_signers{Class, "<signers>"};
 
 inline constinit KnownClass String{"java/lang/String"};
 inline constinit KnownField string_value{String, "value"};
@@ -106,7 +107,6 @@ inline constinit KnownField module_record{Module, "<record>"};  // A pointer, th
 
 inline constinit KnownClass Thread{"java/lang/Thread"};
 inline constinit KnownField thread_eetop{Thread, "eetop"};  // A vm::Thread*.
-inline constinit KnownField thread_status{Thread, "threadStatus"};
 inline constinit KnownField thread_interrupted{Thread, "interrupted"};
 inline constinit KnownField thread_name{Thread, "name"};
 
@@ -126,7 +126,6 @@ inline constinit KnownField member_name_method{MemberName, "method"};
 inline constinit KnownField member_name_vmindex{MemberName, "<vmindex>"};  // A field's offset, or a dispatch_word().
 inline constinit KnownClass ResolvedMethodName{"java/lang/invoke/ResolvedMethodName"};
 inline constinit KnownField resolved_method_vmtarget{ResolvedMethodName, "<vmtarget>"};  // A Method's LowAddress.
-inline constinit KnownField resolved_method_vmholder{ResolvedMethodName, "<vmholder>"};  // Its Class.
 
 inline constinit KnownClass Throwable{"java/lang/Throwable"};
 inline constinit KnownField throwable_backtrace{Throwable, "backtrace"};

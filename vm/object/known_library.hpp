@@ -22,14 +22,12 @@ inline constinit KnownField unsafe_big_endian{UnsafeConstants, "BIG_ENDIAN"};
 inline constinit KnownField unsafe_unaligned_access{UnsafeConstants, "UNALIGNED_ACCESS"};
 
 inline constinit KnownMethod get_system_class_loader{ClassLoader, "getSystemClassLoader", "()Ljava/lang/ClassLoader;"};
-inline constinit KnownMethod loader_find_native{ClassLoader, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/String;)J"};
 inline constinit KnownClass NativeLibraries{"jdk/internal/loader/NativeLibraries"};
 inline constinit KnownMethod class_loading_library{NativeLibraries, "getFromClass", "()Ljava/lang/Class;"};
 
 inline constinit KnownClass ThreadGroup{"java/lang/ThreadGroup"};
 inline constinit KnownMethod system_group_constructor{ThreadGroup, "<init>", "()V"};
-inline constinit KnownMethod main_group_constructor{ThreadGroup, "<init>", "(Ljava/lang/Void;Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
-inline constinit KnownMethod group_add{ThreadGroup, "add", "(Ljava/lang/Thread;)V"};
+inline constinit KnownMethod main_group_constructor{ThreadGroup, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
 inline constinit KnownField group_parent{ThreadGroup, "parent"};
 
 inline constinit KnownMethod named_thread_constructor{Thread, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"};
@@ -37,14 +35,21 @@ inline constinit KnownMethod unnamed_thread_constructor{Thread, "<init>", "(Ljav
 inline constinit KnownMethod thread_run{Thread, "run", "()V"};
 inline constinit KnownMethod thread_exit{Thread, "exit", "()V"};
 inline constinit KnownMethod thread_dispatch_uncaught{Thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V"};
-inline constinit KnownField thread_daemon{Thread, "daemon"};
 inline constinit KnownField thread_id{Thread, "tid"};
 inline constinit KnownField thread_park_blocker{Thread, "parkBlocker"};
-inline constinit KnownField thread_priority{Thread, "priority"};
-inline constinit KnownField thread_stack_size{Thread, "stackSize"};
-inline constinit KnownField thread_stillborn{Thread, "stillborn"};
 inline constinit KnownClass OwnableSynchronizer{"java/util/concurrent/locks/AbstractOwnableSynchronizer"};
 inline constinit KnownField synchronizer_owner{OwnableSynchronizer, "exclusiveOwnerThread"};
+
+inline constinit KnownClass ThreadSnapshot{"jdk/internal/vm/ThreadSnapshot"};
+inline constinit KnownField snapshot_name{ThreadSnapshot, "name"};
+inline constinit KnownField snapshot_status{ThreadSnapshot, "threadStatus"};
+inline constinit KnownField snapshot_frames{ThreadSnapshot, "stackTrace"};
+inline constinit KnownField snapshot_locks{ThreadSnapshot, "locks"};
+inline constinit KnownField snapshot_blocker_type{ThreadSnapshot, "blockerTypeOrdinal"};
+inline constinit KnownField snapshot_blocker{ThreadSnapshot, "blockerObject"};
+inline constinit KnownClass ThreadLock{"jdk/internal/vm/ThreadSnapshot$ThreadLock"};
+inline constinit KnownField thread_lock_depth{ThreadLock, "depth"};
+inline constinit KnownField thread_lock_object{ThreadLock, "obj"};
 
 inline constinit KnownMethod print_stack_trace{Throwable, "printStackTrace", "()V"};
 inline constinit KnownClass StringIndexOutOfBoundsException{"java/lang/StringIndexOutOfBoundsException"};
@@ -73,7 +78,15 @@ inline constinit KnownClass ByteBuffer{"java/nio/ByteBuffer"};
 inline constinit KnownMethod wrap_bytes{ByteBuffer, "wrap", "([B)Ljava/nio/ByteBuffer;"};
 inline constinit KnownClass DirectBuffer{"sun/nio/ch/DirectBuffer"};
 inline constinit KnownClass DirectByteBuffer{"java/nio/DirectByteBuffer"};
-inline constinit KnownMethod direct_buffer_constructor{DirectByteBuffer, "<init>", "(JI)V"};
+
+inline constinit KnownClass NativeEntryPoint{"jdk/internal/foreign/abi/NativeEntryPoint"};
+inline constinit KnownField entry_point_stub{NativeEntryPoint, "downcallStubAddress"};
+inline constinit KnownClass VMStorage{"jdk/internal/foreign/abi/VMStorage"};
+inline constinit KnownField storage_type{VMStorage, "type"};
+inline constinit KnownField storage_index{VMStorage, "indexOrOffset"};
+inline constinit KnownClass CallRegs{"jdk/internal/foreign/abi/UpcallLinker$CallRegs"};
+inline constinit KnownField upcall_argument_storage{CallRegs, "argRegs"};
+inline constinit KnownField upcall_result_storage{CallRegs, "retRegs"};
 
 inline constinit KnownClass BeanFactory{"sun/management/ManagementFactoryHelper"};
 inline constinit KnownMethod create_pool_bean{BeanFactory, "createMemoryPool", "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;"};

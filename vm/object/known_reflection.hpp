@@ -51,8 +51,6 @@ inline constinit KnownMethod invocation_target_exception_of_cause{InvocationTarg
 inline constinit KnownClass MethodHandleNatives{"java/lang/invoke/MethodHandleNatives"};
 inline constinit KnownMethod find_method_handle_type{MethodHandleNatives, "findMethodHandleType", "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;"};
 inline constinit KnownMethod link_method_handle_constant{MethodHandleNatives, "linkMethodHandleConstant", "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;"};
-inline constinit KnownMethod link_call_site{MethodHandleNatives, "linkCallSite", "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
-inline constinit KnownMethod link_dynamic_constant{MethodHandleNatives, "linkDynamicConstant", "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;"};
 inline constinit KnownMethod link_method{MethodHandleNatives, "linkMethod", "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;"};
 
 inline constinit KnownField member_name_class{MemberName, "clazz"};
@@ -129,7 +127,6 @@ inline constinit KnownField element_module_name{StackTraceElement, "moduleName"}
 inline constinit KnownField element_module_version{StackTraceElement, "moduleVersion"};
 
 inline constinit KnownClass StackFrameInfo{"java/lang/StackFrameInfo"};
-inline constinit KnownField frame_info_member_name{StackFrameInfo, "memberName"};
 inline constinit KnownField frame_info_bci{StackFrameInfo, "bci"};
 inline constinit KnownClass StackWalker{"java/lang/StackWalker"};
 inline constinit KnownClass AbstractStackWalker{"java/lang/StackStreamFactory$AbstractStackWalker"};

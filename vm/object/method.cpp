@@ -41,7 +41,11 @@ std::string Method::to_string() const {
   return format("{} {}.{}({})", source_name_of_descriptor(result), holder_->external_name(), name().view(), parameters);
 }
 
-bool Method::is_hidden() const { return holder_->is_hidden() || has_vm_annotation(hidden); }
+bool Method::is_hidden() const {
+  // Of the VM's stand-ins for signature-polymorphic methods, only linkToNative has a frame.
+  const bool is_stand_in = flags().is_native() && info_->attributes.table == nullptr;
+  return holder_->is_hidden() || is_stand_in || has_vm_annotation(hidden);
+}
 
 bool Method::is_caller_sensitive() const { return has_vm_annotation(caller_sensitive); }
 

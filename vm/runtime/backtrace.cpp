@@ -13,10 +13,7 @@
 namespace vm {
 namespace {
 
-constexpr size_t deepest_backtrace = 1024;
-
-Handle words_of(Handle throwable) {
-  const Handle backtrace = throwable.get_ref(known::throwable_backtrace);
+Handle words_of(Handle backtrace) {
   return backtrace && backtrace.klass()->shape == Shape::reference_array ? backtrace.element(0) : backtrace;
 }
 
@@ -59,8 +56,12 @@ void fill_in_backtrace(Handle throwable) {
 }
 
 std::vector<BacktraceEntry> read_backtrace(Handle throwable) {
+  return entries_of_backtrace(throwable.get_ref(known::throwable_backtrace));
+}
+
+std::vector<BacktraceEntry> entries_of_backtrace(Handle backtrace) {
   std::vector<BacktraceEntry> entries;
-  const Handle words = words_of(throwable);
+  const Handle words = words_of(backtrace);
   for (int32_t i = 1; words && i < words.length(); i += 2) {
     entries.push_back({from_low<Method>(words->elements<LowAddress>()[i]), words->elements<int32_t>()[i + 1]});
   }
@@ -68,7 +69,7 @@ std::vector<BacktraceEntry> read_backtrace(Handle throwable) {
 }
 
 bool backtrace_starts_at_raiser(Handle throwable) {
-  const Handle words = words_of(throwable);
+  const Handle words = words_of(throwable.get_ref(known::throwable_backtrace));
   return words && words->elements<uint32_t>()[0] != 0;
 }
 

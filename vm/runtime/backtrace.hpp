@@ -7,15 +7,19 @@
 
 namespace vm {
 
+inline constexpr size_t deepest_backtrace = 1024;
+
 struct BacktraceEntry {
   Method* method;
   int bci;
 };
 
-// Records the current thread's frames in `backtrace` and `depth`: at most 1024, without hidden frames or those
+// Records the current thread's frames in `backtrace` and `depth`: the newest, without hidden frames or those
 // that construct the Throwable. The record keeps their classes alive.
 void fill_in_backtrace(Handle throwable);
 std::vector<BacktraceEntry> read_backtrace(Handle throwable);
+// The same from the value of its `backtrace`.
+std::vector<BacktraceEntry> entries_of_backtrace(Handle backtrace);
 // Whether the first entry is the frame that raised the exception, rather than the caller of a hidden one.
 bool backtrace_starts_at_raiser(Handle throwable);
 

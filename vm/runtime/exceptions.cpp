@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "heap/roots.hpp"
 #include "object/klass.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/backtrace.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
@@ -26,6 +27,12 @@ Handle new_unconstructed_error(Klass* klass, std::string_view message) {
   if (!message.empty()) error.set_ref(known::throwable_message, new_string(message));
   fill_in_backtrace(error);
   return error;
+}
+
+// ScopedValue drops what it has cached in `finally` blocks, which these errors can cut short.
+void forget_cached_scoped_values() {
+  const Handle thread = Handle::of_cell(&Thread::current().object);
+  if (known::has_scoped_values && thread) thread.set(known::thread_scoped_value_cache, Ref::null);
 }
 
 }  // namespace
@@ -56,6 +63,7 @@ void throw_new(Klass* klass, std::string_view message, Handle cause) {
 
 void throw_stack_overflow() {
   guarantee(spare_out_of_memory_error != nullptr, "the stack overflowed while the class library started");
+  forget_cached_scoped_values();
   throw_exception(new_unconstructed_error(known::StackOverflowError, {}));
 }
 
@@ -64,6 +72,7 @@ void throw_out_of_memory(std::string_view message) {
     std::fputs("vm: the heap is too small for the class library to start.\n    Pass a larger -Xmx.\n", stderr);
     std::_Exit(1);
   }
+  forget_cached_scoped_values();
   Handle error = Handle::of_cell(spare_out_of_memory_error);
   if (!std::exchange(is_making_out_of_memory_error, true)) {
     try {

@@ -7,8 +7,8 @@
 #include "base/immortal.hpp"
 #include "base/options.hpp"
 #include "object/klass.hpp"
-#include "object/known.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/thread_fields.hpp"
 
 namespace vm {
 namespace {
@@ -38,8 +38,7 @@ bool runs_in_lockstep(Handle thread_object) {
   if (!options().deterministic) return false;
   return is_of_class(thread_object, "java/lang/ref/Reference$ReferenceHandler") ||
          is_of_class(thread_object, "java/lang/ref/Finalizer$FinalizerThread") ||
-         is_of_class(thread_object.get_ref(known::Thread->find_field("target"_symbol)->offset),
-                     "jdk/internal/ref/CleanerImpl");
+         is_of_class(thread_fields(thread_object).get_ref(*known::thread_task), "jdk/internal/ref/CleanerImpl");
 }
 
 // A program's finalizer may spin or read for ever, and must not hang the program that would run without it.

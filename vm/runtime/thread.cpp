@@ -4,9 +4,10 @@
 #include <utility>
 
 #include "heap/roots.hpp"
-#include "object/known.hpp"
+#include "runtime/crash_stack.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/thread_fields.hpp"
 #include "runtime/thread_list.hpp"
 
 namespace vm {
@@ -37,6 +38,7 @@ Thread* Thread::create(size_t stack_size) {
 }
 
 void Thread::attach() {
+  prepare_crash_stack();
   current_ = this;
   handles.make_current();
   os_thread = pthread_self();
@@ -74,7 +76,11 @@ void Thread::with_thread_of(Handle thread_object, const std::function<void(Threa
 }
 
 void Thread::set_status(JavaStatus status) const {
-  if (object != Ref::null) std::atomic_ref(Object::at(object)->field<JavaStatus>(known::thread_status)).store(status);
+  if (object == Ref::null) return;
+  const HandleScope scope;
+  if (const Handle fields = thread_fields(Handle::of_cell(&object))) {
+    std::atomic_ref(fields->field<JavaStatus>(*known::thread_status)).store(status);
+  }
 }
 
 void Thread::run_at_next_poll(std::function<void()> action) {

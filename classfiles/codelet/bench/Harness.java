@@ -3,6 +3,7 @@ package codelet.bench;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -30,7 +31,7 @@ public final class Harness {
             Benchmark benchmark = (Benchmark) subject.getDeclaredConstructor().newInstance();
             runBuiltIn(benchmark, Integer.parseInt(args[4]), rounds, clock);
         } else {
-            runProgram(mainOf(subject), Arrays.copyOfRange(args, 4, args.length), rounds, clock);
+            runProgram(subject, Arrays.copyOfRange(args, 4, args.length), rounds, clock);
         }
     }
 
@@ -46,7 +47,10 @@ public final class Harness {
     }
 
     // A hook stops the clock, since a program may end by System.exit, or in another thread.
-    private static void runProgram(Method main, String[] arguments, int rounds, String clock) throws Throwable {
+    private static void runProgram(Class<?> program, String[] arguments, int rounds, String clock) throws Throwable {
+        Method main = mainOf(program);
+        Constructor<?> constructor = Modifier.isStatic(main.getModifiers()) ? null : program.getDeclaredConstructor();
+        if (constructor != null) constructor.setAccessible(true);
         if (!clock.isEmpty()) {
             Runtime.getRuntime().addShutdownHook(new Thread("clock") {
                 @Override
@@ -57,9 +61,10 @@ public final class Harness {
         }
         Object[] boxed = {arguments};
         mainOf(Empty.class).invoke(null, boxed); // Loading reflection is no part of the program.
+        Object[] given = Arrays.copyOf(boxed, main.getParameterCount());
         start = System.nanoTime();
         try {
-            for (int i = 0; i < rounds; i++) main.invoke(null, boxed);
+            for (int i = 0; i < rounds; i++) main.invoke(constructor == null ? null : constructor.newInstance(), given);
         } catch (InvocationTargetException e) {
             throw e.getCause();
         }
@@ -71,7 +76,19 @@ public final class Harness {
             main.setAccessible(true);
             if (Modifier.isStatic(main.getModifiers()) && main.getReturnType() == void.class) return main;
         } catch (NoSuchMethodException e) {
-            // The same message serves.
+            // There may be one of another form.
+        }
+        // Since Java 25 it need not be public or static, or take the arguments.
+        for (int count = 1; count >= 0 && Runtime.version().feature() >= 25; count--) {
+            for (Class<?> type = program; type != null; type = type.getSuperclass()) {
+                for (Method main : type.getDeclaredMethods()) {
+                    if (!main.getName().equals("main") || Modifier.isPrivate(main.getModifiers())) continue;
+                    if (main.getReturnType() != void.class || main.getParameterCount() != count) continue;
+                    if (count == 1 && main.getParameterTypes()[0] != String[].class) continue;
+                    main.setAccessible(true);
+                    return main;
+                }
+            }
         }
         System.err.println(program.getName() + " has no method `public static void main(String[])`.");
         System.exit(1);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/releases.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/instruction_text.hpp"
 #include "classfile/offline/flat_hierarchy.hpp"
@@ -15,26 +16,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const ParseOptions subject_options{.enable_preview = true};
+ParseOptions options_for(int release) {
+  return {.newest_version = static_cast<uint16_t>(class_version_of(release)), .enable_preview = true};
+}
 
 // Module descriptors, and the parts of a multi-release jar that are meant for newer JDKs.
-bool is_never_loaded(const std::string& entry) {
+bool is_never_loaded(const std::string& entry, int release) {
   if (fs::path(entry).filename() == "module-info.class") return true;
   constexpr std::string_view versions = "META-INF/versions/";
-  constexpr int version_of_release_0 = 44;
-  return entry.starts_with(versions) &&
-         std::strtol(&entry[versions.size()], nullptr, 10) > subject_options.newest_version - version_of_release_0;
+  return entry.starts_with(versions) && std::strtol(&entry[versions.size()], nullptr, 10) > release;
 }
 
 }  // namespace
 
-BatchVerifier::BatchVerifier(std::string jdk, VerifyMode mode) : jdk_(std::move(jdk)), mode_(mode), image_(jdk_) {}
+BatchVerifier::BatchVerifier(Jdk jdk, VerifyMode mode) : jdk_(std::move(jdk)), mode_(mode), image_(jdk_.home) {}
 
 void BatchVerifier::add_subjects(const std::string& path) {
-  const ClassContainer source(jdk_, path);
+  const ClassContainer source(jdk_.home, path);
   Group& group = groups_.emplace_back();
   for (const std::string& entry : source.entries()) {
-    if (is_never_loaded(entry)) continue;
+    if (is_never_loaded(entry, jdk_.release)) continue;
     report_.classes++;
     std::string location = source.location(entry);
     std::optional<std::vector<uint8_t>> bytes = source.read(entry);
@@ -42,8 +43,10 @@ void BatchVerifier::add_subjects(const std::string& path) {
       report_.faults.push_back({location, "IOException", "the file is damaged or may not be read"});
       continue;
     }
+    const std::optional<NeededRelease> needed = NeededRelease::of_class(*bytes);
+    if (needed && (!newest_needed_ || *needed > *newest_needed_)) newest_needed_ = needed;
     try {
-      std::unique_ptr<ClassFile> file = parse_class_file(std::move(*bytes), subject_options);
+      std::unique_ptr<ClassFile> file = parse_class_file(std::move(*bytes), options_for(jdk_.release));
       if (source.is_single_file()) add_package_root(source, *file);
       // A class under its own name outranks one in META-INF/versions or a nested folder.
       const ClassFile*& named = group.by_name[file->name];
@@ -62,7 +65,7 @@ void BatchVerifier::add_manifest_dependencies(const std::vector<fs::path>& paths
   for (const fs::path& path : paths) {
     if (!implied_paths_.insert(path).second) continue;
     try {
-      add_manifest_dependencies(class_path_.emplace_back(jdk_, path).manifest_dependencies());
+      add_manifest_dependencies(class_path_.emplace_back(jdk_.home, path).manifest_dependencies());
     } catch (const std::runtime_error&) {
       continue;
     }
@@ -75,14 +78,14 @@ void BatchVerifier::add_package_root(const ClassContainer& source, const ClassFi
   const std::string_view name = file.name.view();
   for (auto depth = std::count(name.begin(), name.end(), '/'); depth > 0; depth--) root /= "..";
   if (std::error_code error; fs::is_directory(root, error) && implied_paths_.insert(root).second) {
-    class_path_.emplace_back(jdk_, root);
+    class_path_.emplace_back(jdk_.home, root);
   }
 }
 
 void BatchVerifier::add_class_path(const std::string& paths) {
   std::istringstream in(paths);
   for (std::string path; std::getline(in, path, ':');) {
-    add_manifest_dependencies(class_path_.emplace_back(jdk_, path.empty() ? "." : path).manifest_dependencies());
+    add_manifest_dependencies(class_path_.emplace_back(jdk_.home, path.empty() ? "." : path).manifest_dependencies());
   }
 }
 
@@ -101,7 +104,7 @@ const ClassFile* BatchVerifier::look_up(const Group& group, Symbol name) {
 // One that is malformed, or is another class, is as good as missing: it is no fault of the class that needs it.
 std::unique_ptr<ClassFile> BatchVerifier::load_dependency(Symbol name) const {
   std::optional<std::vector<uint8_t>> bytes = image_.read_class(name.view());
-  ParseOptions options = subject_options;
+  ParseOptions options = options_for(jdk_.release);
   options.trusted = bytes.has_value();
   for (auto source = class_path_.begin(); !bytes && source != class_path_.end(); ++source) {
     bytes = source->read(vm::format("{}.class", name.view()));

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/installed_jdks.hpp"
 #include "base/runtime_image.hpp"
 #include "classfile/offline/class_container.hpp"
 #include "classfile/verifier.hpp"
@@ -33,10 +34,11 @@ struct BatchReport {
 // verified, in the JDK, and on the class path. The constructor and each `add` throw std::runtime_error.
 class BatchVerifier {
  public:
-  BatchVerifier(std::string jdk, VerifyMode mode);
+  BatchVerifier(Jdk jdk, VerifyMode mode);
 
   void add_subjects(const std::string& path);
-  void add_class_path(const std::string& paths);  // Separated by colons.
+  void add_class_path(const std::string& paths);                                 // Separated by colons.
+  std::optional<NeededRelease> newest_needed() const { return newest_needed_; }  // By the subjects so far.
   BatchReport run();
 
  private:
@@ -57,7 +59,7 @@ class BatchVerifier {
   std::unique_ptr<ClassFile> load_dependency(Symbol name) const;
   void verify(const Group& group, const Subject& subject);
 
-  std::string jdk_;
+  Jdk jdk_;
   VerifyMode mode_;
   RuntimeImage image_;
   std::list<Group> groups_;
@@ -65,6 +67,7 @@ class BatchVerifier {
   std::set<std::string> implied_paths_;  // The package roots and manifests' entries that are on the class path.
   std::vector<ClassContainer> class_path_;
   std::unordered_map<Symbol, std::unique_ptr<ClassFile>> dependencies_;  // Null for one that is missing.
+  std::optional<NeededRelease> newest_needed_;
   BatchReport report_;
 };
 

@@ -49,12 +49,6 @@ struct JarFile::Library {
     int64_t negated_header_position;
   };
 
-  // A process uses one JDK.
-  static const Library& of(const std::string& jdk) {
-    static const Library library(jdk + "/lib/libzip.so");
-    return library;
-  }
-
   explicit Library(const std::string& path) : handle(dlopen(path.c_str(), RTLD_LAZY)) {
     if (handle == nullptr) throw std::runtime_error(vm::format("cannot load the JDK's jar reader: {}", dlerror()));
     bind(open, "ZIP_Open");
@@ -63,6 +57,11 @@ struct JarFile::Library {
     bind(find_entry, "ZIP_FindEntry");
     bind(inflate, "ZIP_InflateFully");
   }
+
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  // It brings its JDK's libjava with it, and the VM may yet boot on another's.
+  ~Library() { dlclose(handle); }
 
   template <typename Function>
   void bind(Function& function, const char* name) {
@@ -79,21 +78,21 @@ struct JarFile::Library {
 };
 
 JarFile::JarFile(const std::string& jdk, const std::string& path)
-    : library_(Library::of(jdk)), file_(path, std::ios::binary) {
+    : library_(std::make_unique<Library>(jdk + "/lib/libzip.so")), file_(path, std::ios::binary) {
   char* error = nullptr;
-  jar_ = library_.open(path.c_str(), &error);
+  jar_ = library_->open(path.c_str(), &error);
   if (jar_ == nullptr) {
     throw std::runtime_error(
         vm::format("{} is neither a class file nor a readable jar{}{}", path, error ? ": " : "", error ? error : ""));
   }
 }
 
-JarFile::~JarFile() { library_.close(jar_); }
+JarFile::~JarFile() { library_->close(jar_); }
 
 // libzip exports no way to free an entry, so listing and reading leak its small records.
 std::vector<std::string> JarFile::entry_names() const {
   std::vector<std::string> names;
-  while (const Library::Entry* entry = library_.entry_at(jar_, static_cast<int32_t>(names.size()))) {
+  while (const Library::Entry* entry = library_->entry_at(jar_, static_cast<int32_t>(names.size()))) {
     names.emplace_back(entry->name);
   }
   return names;
@@ -103,7 +102,7 @@ std::vector<std::string> JarFile::entry_names() const {
 std::optional<std::vector<uint8_t>> JarFile::read(const std::string& name) const {
   int32_t size = 0;
   int32_t name_length = 0;
-  Library::Entry* entry = library_.find_entry(jar_, name.c_str(), &size, &name_length);
+  Library::Entry* entry = library_->find_entry(jar_, name.c_str(), &size, &name_length);
   if (entry == nullptr || entry->size != size || size < 0) return std::nullopt;
   if (entry->compressed_size < 0 || entry->compressed_size > INT32_MAX) return std::nullopt;
   const int64_t position = -entry->negated_header_position;
@@ -117,7 +116,7 @@ std::optional<std::vector<uint8_t>> JarFile::read(const std::string& name) const
   std::string packed = std::string(zlib_header).append(entry->compressed_size, '\0');
   if (!read_entry_data(file_, position, &packed[zlib_header.size()], entry->compressed_size)) return std::nullopt;
   char* error = nullptr;
-  library_.inflate(packed.data(), static_cast<int64_t>(packed.size()), bytes.data(), size, &error);
+  library_->inflate(packed.data(), static_cast<int64_t>(packed.size()), bytes.data(), size, &error);
   if (crc32_of(bytes) != entry->crc) return std::nullopt;
   return bytes;
 }

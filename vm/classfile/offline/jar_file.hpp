@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <fstream>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,7 +23,7 @@ class JarFile {
  private:
   struct Library;
 
-  const Library& library_;
+  std::unique_ptr<Library> library_;
   mutable std::ifstream file_;
   void* jar_;
 };

@@ -47,4 +47,10 @@ std::vector<std::string> manifest_class_path(std::string_view manifest) {
   return paths;
 }
 
+std::string manifest_main_class(std::string_view manifest) {
+  std::string name;
+  std::istringstream(main_attribute(manifest, "Main-Class:")) >> name;
+  return name;
+}
+
 }  // namespace vm

@@ -11,6 +11,8 @@ std::span<const Builtin> lang_builtins();
 std::span<const Builtin> unsafe_access_builtins();
 std::span<const Builtin> unsafe_builtins();
 std::span<const Builtin> internal_builtins();
+std::span<const Builtin> downcall_builtins();
+std::span<const Builtin> upcall_builtins();
 
 constexpr Builtin unsafe_native(const char* name, NativeInvoker invoker) {
   return {"jdk/internal/misc/Unsafe", name, nullptr, invoker};

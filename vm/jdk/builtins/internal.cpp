@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <thread>
 
 #include "heap/roots.hpp"
 #include "jdk/builtins/builtins.hpp"
@@ -12,6 +13,7 @@
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/strings.hpp"
 
 namespace vm {
 namespace {
@@ -38,30 +40,35 @@ void refuse_shared_counters() {
   throw_new(known::UnsupportedOperationException, "Codelet VM does not share performance counters between processes");
 }
 
-// Each access passes its scope as an argument. A number that happens to equal it only makes the close fail.
-bool is_accessing(const Thread& thread, const Klass* accessor, Ref scope) {
+bool is_accessing(const Thread& thread, const Klass* accessor) {
   for (FrameIterator frames(thread); !frames.done(); frames.next()) {
-    if (frames->method->holder() != accessor) continue;
-    const std::span<const Slot> arguments(frames->slots, frames->method->argument_slots());
-    if (!frames->method->flags().is_native() && frames->method->name() != "closeScope" &&
-        std::find(arguments.begin(), arguments.end(), to_slot(scope)) != arguments.end()) {
-      return true;
-    }
+    const Method& method = *frames->method;
+    if (method.holder() == accessor && !method.name().view().starts_with("closeScope")) return true;
   }
   return false;
 }
 
-// False if another thread is in the middle of an access to the scope's memory.
-bool close_scope(Handle self, Handle scope, Handle /*error*/) {
-  bool is_in_use = false;
-  stop_the_world([&] {
-    Thread::for_each([&](const Thread& thread) { is_in_use |= is_accessing(thread, self.klass(), scope.ref()); });
-  });
-  return !is_in_use;
+// The scope is marked already, so an access that starts from now on fails. This waits for those under way, until it
+// has seen each thread outside ScopedMemoryAccess once.
+bool close_scope(Handle self) {
+  std::vector<const Thread*> accessing;
+  for (bool is_first = true; is_first || !accessing.empty(); is_first = false) {
+    const std::vector<const Thread*> suspects = std::exchange(accessing, {});
+    stop_the_world([&] {
+      Thread::for_each([&](const Thread& thread) {
+        const bool is_suspect = is_first || std::ranges::count(suspects, &thread) != 0;
+        if (is_suspect && is_accessing(thread, self.klass())) accessing.push_back(&thread);
+      });
+    });
+    const SafeRegion safe;
+    if (!accessing.empty()) std::this_thread::sleep_for(std::chrono::microseconds(20));
+  }
+  return true;
 }
 
 // The library then takes its smallest shape and its scalar code.
 int32_t no_vector_lanes() { return -1; }
+Handle no_vector_features() { return new_string(""); }
 
 void refuse_foreign_linker() {
   throw_new(known::UnsupportedOperationException, "Codelet VM does not support the incubating foreign linker");
@@ -75,11 +82,13 @@ constexpr Builtin internal_table[] = {
     {"jdk/internal/perf/Perf", "highResCounter", nullptr, builtin<uptime_nanoseconds>},
     {"jdk/internal/perf/Perf", "highResFrequency", nullptr, builtin<ticks_per_second>},
     {"jdk/internal/perf/Perf", "attach", nullptr, builtin<refuse_shared_counters>},
+    {"jdk/internal/perf/Perf", "attach0", nullptr, builtin<refuse_shared_counters>},
     {"jdk/internal/perf/Perf", "detach", nullptr, builtin<refuse_shared_counters>},
     {"jdk/internal/misc/ScopedMemoryAccess", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/misc/ScopedMemoryAccess", "closeScope0", nullptr, builtin<close_scope>},
     {"jdk/internal/vm/vector/VectorSupport", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", nullptr, builtin<no_vector_lanes>},
+    {"jdk/internal/vm/vector/VectorSupport", "getCPUFeatures", nullptr, builtin<no_vector_features>},
     {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/invoke/NativeEntryPoint", "vmStorageToVMReg", nullptr, builtin<refuse_foreign_linker>},
 };

@@ -5,6 +5,7 @@
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/clocks.hpp"
 #include "object/klass.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/backtrace.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/monitors.hpp"
@@ -36,6 +37,17 @@ void timed_wait(Handle self, int64_t milliseconds) {
 }
 
 Ref current_thread() { return Thread::current().object; }
+
+Handle scoped_value_cache() { return Thread::current().java_object().get_ref(known::thread_scoped_value_cache); }
+
+void set_scoped_value_cache(Handle cache) {
+  Thread::current().java_object().set_ref(known::thread_scoped_value_cache, cache);
+}
+
+// The library asks for a search of the stack only after a VM has dropped a thread's bindings, which this one never
+// does.
+Ref find_scoped_value_bindings() { return Ref::null; }
+void keep_for_that_search(Ref /*bindings*/) {}
 
 bool is_instance(Handle self, Handle object) { return object && object.klass()->is_subtype_of(Klass::of_mirror(self)); }
 
@@ -98,6 +110,7 @@ constexpr Builtin lang_table[] = {
     {"java/lang/Object", "hashCode", nullptr, builtin<identity_hash>},
     {"java/lang/Object", "clone", nullptr, builtin<clone_if_allowed>},
     {"java/lang/Object", "wait", "(J)V", builtin<timed_wait>},
+    {"java/lang/Object", "wait0", nullptr, builtin<timed_wait>},
     {"java/lang/Object", "notify", nullptr, builtin<notify_one>},
     {"java/lang/Object", "notifyAll", nullptr, builtin<notify_all>},
     {"java/lang/System", "arraycopy", nullptr, builtin<copy_array>},
@@ -105,6 +118,11 @@ constexpr Builtin lang_table[] = {
     {"java/lang/System", "nanoTime", nullptr, builtin<nano_time>},
     {"java/lang/System", "currentTimeMillis", nullptr, builtin<epoch_milliseconds>},
     {"java/lang/Thread", "currentThread", nullptr, builtin<current_thread>},
+    {"java/lang/Thread", "currentCarrierThread", nullptr, builtin<current_thread>},
+    {"java/lang/Thread", "scopedValueCache", nullptr, builtin<scoped_value_cache>},
+    {"java/lang/Thread", "setScopedValueCache", nullptr, builtin<set_scoped_value_cache>},
+    {"java/lang/Thread", "findScopedValueBindings", nullptr, builtin<find_scoped_value_bindings>},
+    {"java/lang/Thread", "ensureMaterializedForStackWalk", nullptr, builtin<keep_for_that_search>},
     {"java/lang/Class", "isInstance", nullptr, builtin<is_instance>},
     {"java/lang/Class", "isAssignableFrom", nullptr, builtin<is_assignable_from>},
     {"java/lang/Class", "isArray", nullptr, builtin<is_array>},
@@ -123,6 +141,7 @@ constexpr Builtin lang_table[] = {
     {"java/lang/ref/Reference", "refersTo0", nullptr, builtin<refers_to>},
     {"java/lang/ref/Reference", "clear0", nullptr, builtin<clear_reference>},
     {"java/lang/ref/PhantomReference", "refersTo0", nullptr, builtin<refers_to>},
+    {"java/lang/ref/PhantomReference", "clear0", nullptr, builtin<clear_reference>},
 };
 // clang-format on
 

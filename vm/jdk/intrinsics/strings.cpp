@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "jdk/intrinsics/intrinsics.hpp"
-#include "object/known.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -84,7 +84,9 @@ std::optional<int32_t> encode(Array<char16_t> source, int32_t from, Latin1 targe
 
 std::optional<int32_t> compress(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
   const std::optional<int32_t> count = encode<0xff>(source, from, target, to, length);
-  return count && *count != length ? 0 : count;
+  if (!count || *count == length || known::failed_compression_gives_its_index) return count;
+  // What has been copied, the method would copy again.
+  return known::failed_compression_gives_zero ? std::optional(0) : std::nullopt;
 }
 
 std::optional<int32_t> compress_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {

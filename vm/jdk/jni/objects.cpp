@@ -3,9 +3,9 @@
 #include "jdk/entry.hpp"
 #include "jdk/instantiation.hpp"
 #include "jdk/jni/table.hpp"
-#include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/thread_fields.hpp"
 
 namespace vm {
 namespace {
@@ -38,8 +38,8 @@ jobject new_direct_buffer(JNIEnv*, void* address, jlong capacity) {
     if (capacity < 0 || capacity > INT32_MAX) {
       throw_new(known::IllegalArgumentException, format("a buffer cannot have the capacity {}", capacity));
     }
-    return construct(known::direct_buffer_constructor,
-                     {std::bit_cast<int64_t>(address), static_cast<int32_t>(capacity)});
+    // In that range an int and a long are the same Value, whichever the constructor takes.
+    return construct(*known::direct_buffer_constructor, {std::bit_cast<int64_t>(address), capacity});
   });
 }
 
@@ -60,6 +60,13 @@ jlong direct_buffer_capacity(JNIEnv*, jobject object) {
 }
 
 }  // namespace
+
+jboolean jni_is_virtual_thread(JNIEnv*, jobject object) {
+  return in_vm([&] {
+    const Handle thread = handle_of(object);
+    return thread && is_virtual_thread(thread);
+  });
+}
 
 void add_object_functions(JniTable& table) {
   table.AllocObject = alloc_object;

@@ -49,8 +49,8 @@ jsize length_in_units(JNIEnv*, jstring string) {
   return in_vm([&] { return string_length(string_at(string)); });
 }
 
-jsize length_in_utf(JNIEnv*, jstring string) {
-  return in_vm([&] { return static_cast<jsize>(std::min<size_t>(string_text(string_at(string)).size(), INT32_MAX)); });
+jsize length_in_utf(JNIEnv* env, jstring string) {
+  return static_cast<jsize>(std::min<jlong>(jni_string_utf_length_as_long(env, string), INT32_MAX));
 }
 
 const jchar* get_units(JNIEnv*, jstring string, jboolean* is_copy) {
@@ -82,6 +82,10 @@ void get_utf_region(JNIEnv*, jstring string, jsize start, jsize length, char* bu
 }
 
 }  // namespace
+
+jlong jni_string_utf_length_as_long(JNIEnv*, jstring string) {
+  return in_vm([&] { return static_cast<jlong>(string_text(string_at(string)).size()); });
+}
 
 void add_string_functions(JniTable& table) {
   table.NewString = new_from_units;

@@ -1,11 +1,14 @@
 #include "jdk/jni/table.hpp"
 
+#include <cstddef>
+#include <cstring>
+
 #include "jdk/invocation.hpp"
 
 namespace vm {
 namespace {
 
-jint get_version(JNIEnv*) { return JNI_VERSION_10; }
+jint get_version(JNIEnv*) { return newest_jni_version(); }
 
 jint get_java_vm(JNIEnv*, JavaVM** vm) {
   *vm = java_vm();
@@ -27,11 +30,22 @@ JniTable make_table() {
   return table;
 }
 
+struct WholeTable {
+  WholeTable() {
+    const JniTable table = make_table();
+    std::memcpy(through_get_module, &table, sizeof through_get_module);
+  }
+
+  std::byte through_get_module[offsetof(JniTable, GetModule) + sizeof(void*)];
+  decltype(&jni_is_virtual_thread) is_virtual_thread = jni_is_virtual_thread;
+  decltype(&jni_string_utf_length_as_long) string_utf_length_as_long = jni_string_utf_length_as_long;
+};
+
 }  // namespace
 
 const JniTable& jni_functions() {
-  static const JniTable table = make_table();
-  return table;
+  static const WholeTable table;
+  return reinterpret_cast<const JniTable&>(table);
 }
 
 }  // namespace vm

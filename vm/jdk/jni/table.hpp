@@ -6,6 +6,10 @@ namespace vm {
 
 using JniTable = JNINativeInterface_;
 
+// The entries after GetModule, which the jni.h of the build may lack.
+jboolean jni_is_virtual_thread(JNIEnv*, jobject object);
+jlong jni_string_utf_length_as_long(JNIEnv*, jstring string);
+
 // What every JNIEnv points to.
 const JniTable& jni_functions();
 

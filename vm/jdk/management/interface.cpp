@@ -3,7 +3,11 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <atomic>
+#include <cstring>
+#include <utility>
 
 #include "base/format.hpp"
 #include "heap/roots.hpp"
@@ -13,11 +17,11 @@
 #include "jdk/management/flags.hpp"
 #include "jdk/management/memory.hpp"
 #include "loader/loading.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
 
-constexpr jint interface_version = 0x20030000;
 constexpr int64_t unknown = -1;
 
 // Measuring costs nothing until it is asked for, so these only tell the library whether to ask.
@@ -35,7 +39,7 @@ Result refuse(JNIEnv*, Parameters...) {
   return Result();
 }
 
-jint version(JNIEnv*) { return interface_version; }
+jint version(JNIEnv*) { return *known::management_version; }
 
 jint optional_support(JNIEnv*, uint32_t* bits) {
   constexpr uint32_t memory_thresholds = 1 << 0;
@@ -156,11 +160,26 @@ ManagementTable make_management_table() {
   return table;
 }
 
+using ManagementSlots = std::array<void*, sizeof(ManagementTable) / sizeof(void*) + 1>;
+
+// A later layout has one function moved up, and a gap where it was.
+ManagementSlots lay_out(const ManagementTable& table) {
+  ManagementSlots slots{};
+  std::memcpy(slots.data(), &table, sizeof table);
+  if (known::management_has_later_layout) {
+    constexpr size_t from = offsetof(ManagementTable, allocated_by_all_threads) / sizeof(void*);
+    constexpr size_t to = offsetof(ManagementTable, allocated_by_thread) / sizeof(void*);
+    std::shift_right(slots.begin() + to, slots.end(), 1);
+    slots[to] = std::exchange(slots[from + 1], nullptr);
+  }
+  return slots;
+}
+
 }  // namespace
 
-extern "C" JNIEXPORT const ManagementTable* JVM_GetManagement(jint wanted_version) {
-  static const ManagementTable table = make_management_table();
-  return wanted_version == interface_version ? &table : nullptr;
+extern "C" JNIEXPORT const void* JVM_GetManagement(jint wanted_version) {
+  static const ManagementSlots slots = lay_out(make_management_table());
+  return wanted_version == *known::management_version ? slots.data() : nullptr;
 }
 
 }  // namespace vm

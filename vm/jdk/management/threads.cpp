@@ -123,7 +123,7 @@ int64_t measure_thread(int64_t id, Measure measure) {
   if (id == 0) return measure(Thread::current());
   int64_t value = unmeasured;
   Thread::for_each([&](const Thread& thread) {
-    if (is_visible_to_java(thread) && Handle::of_cell(&thread.object).get<int64_t>(known::thread_id) == id) {
+    if (is_platform_thread(thread) && Handle::of_cell(&thread.object).get<int64_t>(known::thread_id) == id) {
       value = measure(thread);
     }
   });

@@ -4,7 +4,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "loader/jdk_loaders.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -22,7 +22,7 @@ bool is_privilege_boundary(const Method& method) {
   return method.name() == "executePrivileged"_symbol && method.holder()->name() == "java/security/AccessController";
 }
 
-Handle domain_of(Handle mirror) { return mirror ? mirror.get_ref(known::class_protection_domain) : Handle(); }
+Handle domain_of(Handle mirror) { return mirror ? mirror.get_ref(*known::class_protection_domain) : Handle(); }
 
 // The protection domains down to the nearest doPrivileged. Null if that is all privileged system code.
 Handle stack_access_control_context() {

@@ -1,8 +1,9 @@
 // java.lang.Class: what a class says of itself.
+#include "base/options.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -52,25 +53,34 @@ JNIEXPORT jint JVM_GetClassAccessFlags(JNIEnv*, jclass mirror) {
   return in_vm([&] { return klass_of(mirror)->flags().bits; });
 }
 
+// The minor version is the high half. The library asks only about classes and primitives.
+JNIEXPORT jint JVM_GetClassFileVersion(JNIEnv*, jclass mirror) {
+  return in_vm([&] {
+    const Klass* klass = klass_of(mirror);
+    if (!klass->has_file()) return class_version_of(options().release);
+    return klass->file().minor_version << 16 | klass->file().major_version;
+  });
+}
+
 JNIEXPORT jobject JVM_GetClassInterfaces(JNIEnv*, jclass mirror) {
   return in_vm([&] { return new_class_array(klass_of(mirror)->interfaces()); });
 }
 
 JNIEXPORT jobject JVM_GetClassSigners(JNIEnv*, jclass mirror) {
   return in_vm([&] {
-    const Handle signers = handle_of(mirror).get_ref(known::class_signers);
+    const Handle signers = handle_of(mirror).get_ref(*known::class_signers);
     return signers ? clone_object(signers) : signers;
   });
 }
 
 JNIEXPORT void JVM_SetClassSigners(JNIEnv*, jclass mirror, jobjectArray signers) {
   in_vm([&] {
-    if (klass_of(mirror)->has_file()) handle_of(mirror).set_ref(known::class_signers, handle_of(signers));
+    if (klass_of(mirror)->has_file()) handle_of(mirror).set_ref(*known::class_signers, handle_of(signers));
   });
 }
 
 JNIEXPORT jobject JVM_GetProtectionDomain(JNIEnv*, jclass mirror) {
-  return in_vm([&] { return require_non_null(handle_of(mirror)).get_ref(known::class_protection_domain); });
+  return in_vm([&] { return require_non_null(handle_of(mirror)).get_ref(*known::class_protection_domain); });
 }
 
 JNIEXPORT jobject JVM_GetClassSignature(JNIEnv*, jclass mirror) {

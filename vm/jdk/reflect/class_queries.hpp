@@ -1,16 +1,10 @@
 #pragma once
 
-#include <optional>
-
-#include "classfile/attributes.hpp"
+#include "loader/modifiers.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
 
-// The row of the class's InnerClasses attribute that describes the class itself.
-std::optional<InnerClass> own_inner_class_row(const Klass* klass);
-// Class.getModifiers
-int32_t modifiers_of(Klass* klass);
 // Class.getName, which it also caches in the Class object.
 Handle name_string_of(const Klass* klass);
 bool is_record(const Klass* klass);

@@ -1,4 +1,6 @@
 // java.lang.ClassLoader, Class.forName and jdk.internal.loader.BootLoader.
+#include <algorithm>
+
 #include "jdk/entry.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "loader/boot_sources.hpp"
@@ -38,6 +40,11 @@ bool is_jdk_origin(LoaderData& loader, std::string_view origin) {
 
 // The library's generators use Lookup as programs do, so only the frame that called Lookup tells them apart.
 bool is_called_by_jdk_generator() {
+  static constexpr std::string_view generators[] = {
+      "java/lang/invoke/ClassSpecializer",         "java/lang/invoke/InnerClassLambdaMetafactory",
+      "java/lang/invoke/InvokerBytecodeGenerator", "java/lang/invoke/MethodHandleImpl",
+      "java/lang/invoke/MethodHandleProxies",      "java/lang/invoke/StringConcatFactory",
+      "java/lang/runtime/SwitchBootstraps"};
   for (FrameIterator frame; !frame.done(); frame.next()) {
     const Klass* holder = frame->method->holder();
     const std::string_view name = holder->name().view();
@@ -46,9 +53,7 @@ bool is_called_by_jdk_generator() {
         name.starts_with("java/lang/invoke/MethodHandles$Lookup")) {
       continue;
     }
-    return name == "java/lang/invoke/InnerClassLambdaMetafactory" ||
-           name == "java/lang/invoke/InvokerBytecodeGenerator" ||
-           name == "java/lang/invoke/MethodHandleImpl$BindCaller";
+    return std::ranges::count(generators, name.substr(0, name.find('$'))) != 0;
   }
   return false;
 }

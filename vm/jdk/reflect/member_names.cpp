@@ -9,7 +9,7 @@
 #include "loader/member_resolution.hpp"
 #include "loader/members.hpp"
 #include "loader/polymorphic.hpp"
-#include "object/known_reflection.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -20,9 +20,15 @@ constexpr int32_t is_constructor = 0x20000;
 constexpr int32_t is_field = 0x40000;
 constexpr int32_t caller_sensitive = 0x100000;
 constexpr int32_t trusted_final = 0x200000;
+constexpr int32_t hidden_member = 0x400000;
 constexpr int32_t kind_shift = 24;
 
 int32_t flags_of(Handle member) { return member.get<int32_t>(known::member_name_flags); }
+
+int32_t flags_of(const Method& method) {
+  return method.flags().bits | (method.is_constructor() ? is_constructor : is_method) |
+         (method.is_caller_sensitive() ? caller_sensitive : 0);
+}
 
 ReferenceKind reference_kind(Handle member) { return static_cast<ReferenceKind>(flags_of(member) >> kind_shift & 0xf); }
 
@@ -40,13 +46,8 @@ void describe_field(Handle member, const Field& field, bool is_setter) {
 }
 
 void describe_method(Handle member, const Method& method, const Klass* holder, ReferenceKind kind, uint32_t index) {
-  const Handle resolved = new_instance(known::ResolvedMethodName);
-  resolved.set<LowAddress>(known::resolved_method_vmtarget, low_address(&method));
-  resolved.set_ref(known::resolved_method_vmholder, method.holder()->mirror());
-  member.set_ref(known::member_name_method, resolved);
-  const int32_t flags = method.flags().bits | (method.is_constructor() ? is_constructor : is_method) |
-                        (method.is_caller_sensitive() ? caller_sensitive : 0);
-  describe(member, holder, kind, flags, index);
+  member.set_ref(known::member_name_method, new_resolved_method_name(method));
+  describe(member, holder, kind, flags_of(method), index);
 }
 
 // The kind that is written picks the linker, so it follows from the method and not from what was asked.
@@ -115,7 +116,7 @@ bool resolve_as_method(Handle member, const MemberReference& reference, bool qui
   Klass* named = reference.named;
   const Method* polymorphic = find_polymorphic_method(named, reference.name);
   Method* linker = polymorphic != nullptr ? linker_method(*polymorphic, reference.descriptor) : nullptr;
-  if (polymorphic != nullptr && reference.name == "linkToNative") {
+  if (polymorphic != nullptr && reference.name == "linkToNative" && !known::has_foreign_linker) {
     throw_new(known::UnsupportedOperationException, "this VM does not have the incubating foreign function API");
   }
   // The library handles the polymorphic methods that are not linkers before it asks.
@@ -149,6 +150,15 @@ const Field* field_named_by(Handle member) {
 }
 
 }  // namespace
+
+Handle new_resolved_method_name(const Method& method) {
+  const Handle resolved = new_instance(known::ResolvedMethodName);
+  resolved.set<LowAddress>(known::resolved_method_vmtarget, low_address(&method));
+  resolved.set_ref(*known::resolved_method_vmholder, method.holder()->mirror());
+  return resolved;
+}
+
+int32_t frame_flags_of(const Method& method) { return flags_of(method) | (method.is_hidden() ? hidden_member : 0); }
 
 void describe_reflected(Handle member_name, Handle reflected) {
   if (reflected.klass() == known::ReflectedField.get()) {

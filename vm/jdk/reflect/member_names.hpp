@@ -5,6 +5,10 @@
 // java.lang.invoke.MemberName, as the VM fills it.
 namespace vm {
 
+Handle new_resolved_method_name(const Method& method);
+// A MemberName's flags, as a ClassFrameInfo has them.
+int32_t frame_flags_of(const Method& method);
+
 // From a Method, Constructor or Field. Leaves it empty for a signature-polymorphic method.
 void describe_reflected(Handle member_name, Handle reflected);
 // As a call of exactly that method.

@@ -24,5 +24,11 @@ Handle new_stack_trace(std::span<const BacktraceEntry> entries);
 std::span<const Builtin> method_handle_builtins();
 // Natives of reflection that programs call often, without the cost of JNI.
 std::span<const Builtin> reflection_builtins();
+// Natives whose parameters differ by release.
+std::span<const Builtin> stack_trace_builtins();
+std::span<const Builtin> stack_walker_builtins();
+
+// The method of a StackFrameInfo that a walk has filled.
+Method* method_of_frame_info(Handle info);
 
 }  // namespace vm

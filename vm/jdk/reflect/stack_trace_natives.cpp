@@ -4,7 +4,6 @@
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "jdk/reflect/reflection.hpp"
-#include "loader/dynamic_linking.hpp"
 #include "loader/modules.hpp"
 #include "object/known_reflection.hpp"
 
@@ -25,17 +24,27 @@ void fill_element(Handle element, BacktraceEntry entry) {
   }
 }
 
-void fill_elements(Handle elements, Handle throwable) {
-  if (elements.length() == 0) return;
-  // Another thread may replace the record, which is what keeps the methods alive.
-  [[maybe_unused]] const Handle record = throwable.get_ref(known::throwable_backtrace);
-  const std::vector<BacktraceEntry> entries = read_backtrace(throwable);
+// The backtrace keeps the methods alive.
+void fill_elements(Handle elements, Handle backtrace) {
+  if (require_non_null(elements).length() == 0) return;
+  const std::vector<BacktraceEntry> entries = entries_of_backtrace(backtrace);
   if (entries.size() != static_cast<size_t>(elements.length())) throw_new(known::IndexOutOfBoundsException);
   for (size_t i = 0; i < entries.size(); i++) {
     const HandleScope scope;
     fill_element(require_non_null(elements.element(i)), entries[i]);
   }
 }
+
+void fill_elements_of_throwable(Handle elements, Handle throwable) {
+  fill_elements(elements, require_non_null(throwable).get_ref(known::throwable_backtrace));
+}
+
+constexpr Builtin stack_trace_table[] = {
+    {"java/lang/StackTraceElement", "initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Throwable;)V",
+     builtin<fill_elements_of_throwable>},
+    {"java/lang/StackTraceElement", "initStackTraceElements", "([Ljava/lang/StackTraceElement;Ljava/lang/Object;I)V",
+     builtin<fill_elements>},
+};
 
 Handle helpful_message(Handle exception) {
   const std::vector<BacktraceEntry> entries = read_backtrace(exception);
@@ -47,6 +56,8 @@ Handle helpful_message(Handle exception) {
 }
 
 }  // namespace
+
+std::span<const Builtin> stack_trace_builtins() { return stack_trace_table; }
 
 Handle new_stack_trace(std::span<const BacktraceEntry> entries) {
   return new_array_from(known::StackTraceElement, entries, [](BacktraceEntry entry) {
@@ -62,16 +73,10 @@ JNIEXPORT void JVM_FillInStackTrace(JNIEnv*, jobject throwable) {
   in_vm([&] { fill_in_backtrace(handle_of(throwable)); });
 }
 
-JNIEXPORT void JVM_InitStackTraceElementArray(JNIEnv*, jobjectArray elements, jobject throwable) {
-  in_vm([&] { fill_elements(require_non_null(handle_of(elements)), require_non_null(handle_of(throwable))); });
-}
-
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv*, jobject element, jobject frame_info) {
   in_vm([&] {
     const Handle info = require_non_null(handle_of(frame_info));
-    Method* method = method_of_member_name(info.get_ref(known::frame_info_member_name));
-    if (method == nullptr) throw_new(known::InternalError, "this StackFrameInfo describes no frame");
-    fill_element(handle_of(element), {method, info.get<int32_t>(known::frame_info_bci)});
+    fill_element(handle_of(element), {method_of_frame_info(info), info.get<int32_t>(known::frame_info_bci)});
   });
 }
 

@@ -3,9 +3,12 @@
 #include "base/format.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/member_names.hpp"
-#include "object/known_reflection.hpp"
+#include "jdk/reflect/reflection.hpp"
+#include "loader/dynamic_linking.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/strings.hpp"
 
 namespace vm {
 namespace {
@@ -19,9 +22,17 @@ bool belongs_to_walker(const Klass* holder) {
   return holder == known::StackWalker.get() || holder->is_subtype_of(known::AbstractStackWalker);
 }
 
-void fill_frame_info(Handle info, const Frame& frame) {
-  describe_direct_call(info.get_ref(known::frame_info_member_name), frame.method);
-  info.set<int32_t>(known::frame_info_bci, frame.bci());
+void describe_frame(const Frame& frame, bool is_class_only, Handle buffer, jint index) {
+  const Handle mirror = frame.method->holder()->mirror();
+  if (is_class_only && !known::frame_info_has_flags) return buffer.set_element(index, mirror);
+  const Handle info = require_non_null(buffer.element(index));
+  if (known::frame_info_has_flags) {
+    info.set_ref(*known::frame_info_member, is_class_only ? mirror : new_resolved_method_name(*frame.method));
+    info.set(known::frame_info_flags, info.get<int32_t>(known::frame_info_flags) | frame_flags_of(*frame.method));
+  } else {
+    describe_direct_call(info.get_ref(*known::frame_info_member), frame.method);
+  }
+  if (!is_class_only) info.set<int32_t>(known::frame_info_bci, frame.bci());
 }
 
 // Returns the index after the last one filled.
@@ -40,39 +51,78 @@ jint fill_batch(FrameIterator& frame, jlong mode, jint count, jint start, Handle
                 format("StackWalker::getCallerClass called from @CallerSensitive '{}' method", method.to_string()));
     }
     const HandleScope scope;
-    if ((mode & fill_class_refs_only) != 0) {
-      buffer.set_element(end++, method.holder()->mirror());
-    } else {
-      fill_frame_info(require_non_null(buffer.element(end++)), *frame);
-    }
+    describe_frame(*frame, (mode & fill_class_refs_only) != 0, buffer, end++);
   }
   return end;
 }
 
+Handle walk(Handle walker, jlong mode, jint skip, jint count, jint start, Handle buffer) {
+  if ((mode & fill_live_stack_frames) != 0) {
+    throw_new(known::UnsupportedOperationException, "this VM does not show a frame's locals through LiveStackFrame");
+  }
+  FrameIterator frame;
+  while (!frame.done() && belongs_to_walker(frame->method->holder())) frame.next();
+  for (jint skipped = 0; skipped < skip && !frame.done(); skipped++) frame.next();
+  const jint end = fill_batch(frame, mode, count, start, buffer);
+  const jint batch = known::frame_info_has_flags ? end - start : count;
+  return call_java(known::do_stack_walk, {walker, std::bit_cast<jlong>(&frame), skip, batch, start, end}).handle();
+}
+
+jint walk_on(Handle /*walker*/, jlong mode, jlong anchor, jint count, jint start, Handle buffer) {
+  return fill_batch(*std::bit_cast<FrameIterator*>(anchor), mode, count, start, buffer);
+}
+
+// A thread is never in a continuation, so the walk ends where the thread does.
+Handle walk_in_scope(Handle walker, jlong mode, jint skip, Ref /*scope*/, Ref /*continuation*/, jint count, jint start,
+                     Handle buffer) {
+  return walk(walker, mode, skip, count, start, buffer);
+}
+
+// These two are told the size of the buffer in place of a count, and the second answers with a count.
+Handle walk_to_size(Handle walker, jint mode, jint skip, Ref /*scope*/, Ref /*continuation*/, jint size, jint start,
+                    Handle buffer) {
+  return walk(walker, mode, skip, size - start, start, buffer);
+}
+
+jint walk_on_to_size(Handle walker, jint mode, jlong anchor, jint /*last_count*/, jint size, jint start,
+                     Handle buffer) {
+  return walk_on(walker, mode, anchor, size - start, start, buffer) - start;
+}
+
+constexpr const char* stack_walker = "java/lang/StackStreamFactory$AbstractStackWalker";
+
+// clang-format off
+constexpr Builtin stack_walker_table[] = {
+    {stack_walker, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk>},
+    {stack_walker, "callStackWalk", "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk_in_scope>},
+    {stack_walker, "callStackWalk", "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk_to_size>},
+    {stack_walker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", builtin<walk_on>},
+    {stack_walker, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", builtin<walk_on_to_size>},
+};
+// clang-format on
+
 }  // namespace
 
-extern "C" {
+std::span<const Builtin> stack_walker_builtins() { return stack_walker_table; }
 
-JNIEXPORT jobject JVM_CallStackWalk(JNIEnv*, jobject walker, jlong mode, jint skip, jint count, jint start,
-                                    jobjectArray buffer) {
-  return in_vm([&] {
-    if ((mode & fill_live_stack_frames) != 0) {
-      throw_new(known::UnsupportedOperationException, "this VM does not show a frame's locals through LiveStackFrame");
+Method* method_of_frame_info(Handle info) {
+  const Handle member = info.get_ref(*known::frame_info_member);
+  Method* method = member && known::frame_info_has_flags
+                       ? from_low<Method>(member.get<LowAddress>(known::resolved_method_vmtarget))
+                       : method_of_member_name(member);
+  if (method == nullptr) throw_new(known::InternalError, "this StackFrameInfo describes no frame");
+  return method;
+}
+
+extern "C" JNIEXPORT void JVM_ExpandStackFrameInfo(JNIEnv*, jobject frame_info) {
+  in_vm([&] {
+    const Handle info = handle_of(frame_info);
+    const Method* method = method_of_frame_info(info);
+    info.set_ref(known::frame_info_name, intern_string(method->name().view()));
+    if (!info.get_ref(known::frame_info_type)) {
+      info.set_ref(known::frame_info_type, intern_string(method->descriptor().view()));
     }
-    FrameIterator frame;
-    while (!frame.done() && belongs_to_walker(frame->method->holder())) frame.next();
-    for (jint skipped = 0; skipped < skip && !frame.done(); skipped++) frame.next();
-    const jint end = fill_batch(frame, mode, count, start, handle_of(buffer));
-    return call_java(known::do_stack_walk, {handle_of(walker), std::bit_cast<jlong>(&frame), skip, count, start, end})
-        .handle();
   });
 }
 
-JNIEXPORT jint JVM_MoreStackWalk(JNIEnv*, jobject, jlong mode, jlong anchor, jint count, jint start,
-                                 jobjectArray buffer) {
-  return in_vm(
-      [&] { return fill_batch(*std::bit_cast<FrameIterator*>(anchor), mode, count, start, handle_of(buffer)); });
-}
-
-}  // extern "C"
 }  // namespace vm

@@ -1,0 +1,150 @@
+// Calls from C to Java: jdk.internal.foreign.abi.UpcallLinker and UpcallStubs.
+#include <pthread.h>
+
+#include <cstdio>
+#include <deque>
+#include <mutex>
+#include <unordered_map>
+
+#include "base/fatal.hpp"
+#include "base/immortal.hpp"
+#include "heap/roots.hpp"
+#include "jdk/boot.hpp"
+#include "jdk/builtins/builtins.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/foreign/storage.hpp"
+#include "jdk/invocation.hpp"
+#include "loader/dynamic_linking.hpp"
+#include "runtime/java_calls.hpp"
+
+namespace vm {
+namespace {
+
+// What a stub calls. Its method handle takes and returns only words.
+struct Upcall {
+  void* stub = nullptr;
+  Ref* handle = nullptr;  // A global root; null while the stub is not in use.
+  std::vector<ForeignStorage> arguments;
+  std::vector<ForeignStorage> results;
+};
+
+void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
+  if (upcall.handle == nullptr) fatal("native code called an upcall stub whose arena has been closed");
+  // Copies, because the call may close the stub's arena.
+  const Handle handle(*upcall.handle);
+  const std::vector<ForeignStorage> results = upcall.results;
+  Method* method = method_of_member_name(handle.get_ref(known::method_handle_form).get_ref(known::lambda_form_vmentry));
+
+  std::array<uint64_t, 4> result_buffer{};  // Two registers at most.
+  std::vector<Value> values;
+  values.reserve(1 + upcall.arguments.size());
+  method->signature().for_each_parameter([&](std::string_view parameter) {
+    if (values.empty()) return values.push_back(handle);
+    const ForeignStorage storage = upcall.arguments[values.size() - 1];
+    const uint64_t word = storage.role() == ForeignStorage::Role::result_buffer
+                              ? reinterpret_cast<uintptr_t>(result_buffer.data())
+                              : registers[storage];
+    values.emplace_back(slots_of(basic_type_of(parameter[0])) == 2 ? word : static_cast<uint32_t>(word));
+  });
+  const Value result = call_java(method, values);
+
+  size_t offset = 0;
+  for (const ForeignStorage storage : results) {
+    registers[storage] = results.size() == 1 ? result.bits() : result_buffer[offset / sizeof(uint64_t)];
+    offset += storage.size_in_result_buffer();
+  }
+}
+
+// A thread that C made stays attached, as a daemon, until it ends.
+void attach_foreign_thread() {
+  static const pthread_key_t detaches = [] {
+    pthread_key_t key = 0;
+    pthread_key_create(&key, [](void*) { java_vm()->DetachCurrentThread(); });
+    return key;
+  }();
+  void* env = nullptr;
+  if (java_vm()->AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) {
+    fatal("native code called an upcall stub on a thread that the VM could not attach");
+  }
+  pthread_setspecific(detaches, env);
+}
+
+// The library ends the process for an exception from the user's code. This does the same for one on the way there,
+// since C cannot be told.
+void handle_upcall(void* cell, ForeignRegisters* registers) {
+  if (Thread::current_or_null() == nullptr) attach_foreign_thread();
+  if (status_in_vm([&] { call_upcall_handle(*static_cast<Upcall*>(cell), *registers); }) == JNI_OK) return;
+  const RunningScope running;
+  std::fprintf(stderr, "vm: an upcall from native code failed.\n%s",
+               describe_exception(take_pending_exception()).c_str());
+  halt_vm(1);
+}
+
+// Stubs are made a page at a time and used again, the longest free first, so a program may make any number in turn.
+class UpcallPool {
+ public:
+  void* take(Upcall wanted) {
+    const std::lock_guard lock(mutex_);
+    if (free_.empty()) grow();
+    Upcall& upcall = *free_.front();
+    free_.pop_front();
+    wanted.stub = upcall.stub;
+    upcall = std::move(wanted);
+    return upcall.stub;
+  }
+
+  // The stub's root, or null if it is not one in use.
+  Ref* give_back(void* stub) {
+    const std::lock_guard lock(mutex_);
+    const auto found = by_stub_.find(stub);
+    if (found == by_stub_.end() || found->second->handle == nullptr) return nullptr;
+    free_.push_back(found->second);
+    return std::exchange(found->second->handle, nullptr);
+  }
+
+ private:
+  void grow() {
+    constexpr size_t batch = 240;
+    std::vector<void*> cells;
+    while (cells.size() < batch) cells.push_back(&upcalls_.emplace_back());
+    const std::vector<void*> stubs = generate_upcall_stubs(cells, handle_upcall);
+    for (size_t i = 0; i < batch; i++) {
+      auto* upcall = static_cast<Upcall*>(cells[i]);
+      upcall->stub = stubs[i];
+      by_stub_[stubs[i]] = upcall;
+      free_.push_back(upcall);
+    }
+  }
+
+  std::mutex mutex_;
+  std::deque<Upcall> upcalls_;
+  std::deque<Upcall*> free_;
+  std::unordered_map<void*, Upcall*> by_stub_;
+};
+
+void* make_upcall(Handle handle, Ref /*abi*/, Handle convention) {
+  Upcall upcall;
+  upcall.arguments = storages_of(convention.get_ref(known::upcall_argument_storage));
+  upcall.results = storages_of(convention.get_ref(known::upcall_result_storage));
+  upcall.handle = new_global_root(handle);
+  return immortal<UpcallPool>().take(std::move(upcall));
+}
+
+bool free_upcall(int64_t stub) {
+  Ref* root = immortal<UpcallPool>().give_back(std::bit_cast<void*>(stub));
+  if (root != nullptr) delete_global_root(root);
+  return root != nullptr;
+}
+
+constexpr Builtin upcall_table[] = {
+    {"jdk/internal/foreign/abi/UpcallLinker", "registerNatives", nullptr, builtin<nothing_to_register>},
+    {"jdk/internal/foreign/abi/UpcallLinker", "makeUpcallStub", nullptr, builtin<make_upcall>},
+    {"jdk/internal/foreign/abi/UpcallStubs", "registerNatives", nullptr, builtin<nothing_to_register>},
+    {"jdk/internal/foreign/abi/UpcallStubs", "freeUpcallStub0", nullptr, builtin<free_upcall>},
+};
+
+}  // namespace
+
+std::span<const Builtin> upcall_builtins() { return upcall_table; }
+
+}  // namespace vm

@@ -1,0 +1,33 @@
+#include "loader/modifiers.hpp"
+
+#include "loader/linkage.hpp"
+
+namespace vm {
+
+std::optional<InnerClass> own_inner_class_row(const Klass* klass) {
+  if (!klass->has_file()) return std::nullopt;
+  const ConstantPool& pool = klass->file().pool;
+  for (const InnerClass& row : inner_classes(klass->file())) {
+    // No row can have a hidden class's name, but one can share its pool entry.
+    const bool is_own = row.inner_index == klass->file().this_index ||
+                        (row.inner_index != 0 && klass->name() == pool.text(pool.first_word(row.inner_index)));
+    if (is_own) return row;
+  }
+  return std::nullopt;
+}
+
+int32_t modifiers_of(Klass* klass) {
+  if (klass->is_primitive()) return klass->flags().bits;
+  if (klass->is_array()) {
+    constexpr int32_t visibility = AccessFlags::public_ | AccessFlags::protected_ | AccessFlags::private_;
+    return (modifiers_of(klass->element_class()) & visibility) | AccessFlags::abstract | AccessFlags::final_;
+  }
+  std::atomic<int32_t>& modifiers = Linkage::of(klass).modifiers;
+  if (modifiers < 0) {
+    const std::optional<InnerClass> row = own_inner_class_row(klass);
+    modifiers = (row ? row->flags : klass->flags()).bits & ~(AccessFlags::super | AccessFlags::module);
+  }
+  return modifiers;
+}
+
+}  // namespace vm
