@@ -8,6 +8,5 @@ cost_jar = custom_target('cost_jar',
   input: cost_classes,
   output: 'codelet-cost.jar',
   command: [find_program(jdk / 'bin/jar'), '--create', '--file', '@OUTPUT@', '-C', '@OUTDIR@', 'codelet'],
-  install: true,
-  install_dir: get_option('datadir') / 'java',
+  build_by_default: true,
 )

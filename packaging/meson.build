@@ -37,6 +37,15 @@ benchmark_classes = custom_target('benchmark_classes',
   install_dir: private_folder / 'classfiles',
 )
 
+# As a folder, because Meson unpacks a jar that it installs, into the build, where `sudo` would leave root's files.
+jars = custom_target('jars',
+  input: cost_jar,
+  output: 'java',
+  command: ['sh', '-c', 'rm -rf "$1" && mkdir "$1" && cp "$0" "$1"', '@INPUT@', '@OUTPUT@'],
+  install: true,
+  install_dir: data_folder,
+)
+
 man_page = custom_target('man_page',
   input: ['help-to-man.awk', 'vm.1.in'],
   output: 'vm.1',
@@ -48,5 +57,5 @@ man_page = custom_target('man_page',
 )
 
 # `all` would build the tests too.
-installable = [vm_command, companions, cost_jar, benchmark_classes, man_page]
+installable = [vm_command, companions, jars, benchmark_classes, man_page]
 alias_target('installable', installable)
