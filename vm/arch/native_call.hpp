@@ -12,16 +12,16 @@ struct NativeArgument {
   bool is_floating;
 };
 
-// The function's type says which half counts. The bits above a narrow result are undefined.
-struct NativeResult {
-  uint64_t integer;
-  uint64_t floating;
-};
+#ifdef __x86_64__
+inline constexpr size_t integer_argument_registers = 6;
+#else
+inline constexpr size_t integer_argument_registers = 8;
+#endif
 
 // A method's 255, the JNIEnv and the class.
 inline constexpr size_t max_native_arguments = 257;
 
-// Calls a C function under the platform's convention.
-NativeResult call_native(void* function, std::span<const NativeArgument> arguments);
+// Calls a C function under the platform's convention. The bits above a narrow result are undefined.
+uint64_t call_native(void* function, std::span<const NativeArgument> arguments, bool returns_floating);
 
 }  // namespace vm

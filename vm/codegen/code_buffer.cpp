@@ -123,9 +123,9 @@ const CodeBlob& CodeBuffer::make_executable(std::string name) {
 
   const CodeBlob& blob =
       register_code_blob(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
-  // A fixed buffer's stubs were flushed by their marks, unless they have been patched since.
-  if (!is_fixed() || holder().hasRelocEntries() || !blob.section(SectionKind::stubs).empty()) {
-    icache().invalidate_range(blob.code.data(), blob.code.size());
+  // A mark's flush is not enough, since a forward branch is written again when its label is bound.
+  for (const SectionKind kind : {SectionKind::instructions, SectionKind::stubs}) {
+    icache().invalidate_range(blob.section(kind).data(), blob.section(kind).size());
   }
   return blob;
 }

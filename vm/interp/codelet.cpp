@@ -179,9 +179,11 @@ Address Codelet::field_address(Reg object, Reg offset) {
   return {offset, 0, object, ref_shift};
 }
 
+// Every store of a reference releases, and whoever loads it reaches the object through that value. So no thread sees an
+// object without its header, its zeroes or its final fields, and allocations and constructors need no barrier.
 void Codelet::store_in_heap(BasicType type, Address address, Reg value) {
   if (type == boolean) masm.arithmetic(Arithmetic::and_, int_, value, value, 1);
-  masm.store(type, address, value);
+  masm.store(type, ordered(address, type == reference), value);
   if (type != reference) return;
   masm.load_address(t6, address);
   masm.arithmetic(Arithmetic::sub, long_, t6, t6, heap);

@@ -10,8 +10,15 @@ namespace {
 
 constexpr size_t code_size = megabyte;
 
+// A resolver writes an instruction's fixed words, and then releases its first: variant 0 of a Template that is no
+// bytecode's own. A jump through that word orders no load, so such a codelet starts by acquiring it. It then sees the
+// fixed words, and all that the class's initialiser wrote.
+bool may_replace_resolver(TemplateId id, const Template& row, uint32_t number) {
+  return !id.is_bytecode() && row.forms.fixed_words != 0 && number == 0;
+}
+
 CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, Stubs& stubs, const Template& row,
-                                     uint32_t number, bool with_hook) {
+                                     uint32_t number, bool with_hook, bool may_be_patched_in) {
   const Variant variant = row.forms.variant(number);
   Codelet codelet(masm, stubs, row, variant);
   CodeletTable::Entry entry;
@@ -34,6 +41,7 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
   }
   entry.start = low_address(buffer.here());
   if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm, name);
+  if (may_be_patched_in) masm.acquire({Reg::ip});
   codelet.generate();
   return entry;
 }
@@ -53,8 +61,10 @@ void CodeletTable::generate(bool with_folded, bool with_tracing) {
       const Variant variant = row.forms.variant(number);
       const bool is_plain = row.is_plain(variant);
       const bool is_wanted = is_plain || (with_folded && row.is_useful(variant));
-      table->entries_.push_back(
-          is_wanted ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain) : Entry());
+      table->entries_.push_back(is_wanted
+                                    ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain,
+                                                       may_replace_resolver(TemplateId::at(index), row, number))
+                                    : Entry());
     }
   }
   stubs.generate_faults();

@@ -40,7 +40,15 @@ struct Address {
   int32_t offset = 0;
   Reg index = Reg::none;
   uint8_t shift = 0;
+  bool is_ordered = false;
 };
+
+// A load from it acquires: no later access is done before it. A store to it releases: every earlier access is done
+// before it. The address is aligned.
+constexpr Address ordered(Address address, bool is_wanted = true) {
+  address.is_ordered |= is_wanted;
+  return address;
+}
 
 using Source = std::variant<Reg, Address, int32_t>;
 
@@ -95,7 +103,10 @@ class MacroAssembler {
 
   // Orders earlier stores before later loads.
   virtual void full_barrier() = 0;
-  // Atomic, and a full barrier. Stores `wanted` if the 32-bit word is `expected`, and otherwise branches. Changes tos.
+  // Has the effect that ordered() would have had on the last load from the 32-bit word.
+  virtual void acquire(Address word) = 0;
+  // Stores `wanted` if the 32-bit word is `expected`, atomically, and then has acquired and released. Otherwise
+  // branches. Changes tos.
   virtual void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) = 0;
 
   // Adds `length` to ip, and jumps to the codelet that the stream names there.

@@ -67,6 +67,10 @@ void TemplateTable::define_shortcuts() {
   def(Q::unsafe_put_int,          "unsafe_put_int",          calls,     itos, vtos, unsafe_put,       int_,       put);
   def(Q::unsafe_put_long,         "unsafe_put_long",         calls,     ltos, vtos, unsafe_put,       long_,      put);
   def(Q::unsafe_put_reference,    "unsafe_put_reference",    calls,     atos, vtos, unsafe_put,       reference,  put);
+  if (!is_weakly_ordered) return;
+  def(Q::unsafe_get_volatile_int,       "unsafe_get_volatile_int",       calls, ltos, itos, unsafe_get, {int_, true},      get);
+  def(Q::unsafe_get_volatile_long,      "unsafe_get_volatile_long",      calls, ltos, ltos, unsafe_get, {long_, true},     get);
+  def(Q::unsafe_get_volatile_reference, "unsafe_get_volatile_reference", calls, ltos, atos, unsafe_get, {reference, true}, get);
 }
 
 void TemplateTable::define_fields() {
@@ -84,6 +88,10 @@ void TemplateTable::define_fields() {
     row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, {2, {}, or_out});
     row(Typed::put_static,          "put_static",          writes,             state, vtos,  put_static, false, {2, {simple}});
     row(Typed::put_volatile_static, "put_volatile_static", writes,             state, vtos,  put_static, true,  {2, {cached}});
+    if (is_weakly_ordered) {
+      row(Typed::get_volatile_field,  "get_volatile_field",  can_throw,        atos,  state, get_field,  true,  {1, {near}, cached});
+      row(Typed::get_volatile_static, "get_volatile_static", none,             vtos,  state, get_static, true,  {2, {}, cached});
+    }
     if (size_of(type) >= 4) continue;
     row(Typed::return_narrow,       "return",              transfers,          state, vtos,  return_value, false, {0, {simple}});
   }

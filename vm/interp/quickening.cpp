@@ -19,8 +19,9 @@ LowAddress null_root() {
 
 Typed field_family(Bytecode code, bool is_volatile) {
   switch (code) {
-    case getfield: return Typed::get_field;
-    case getstatic: return Typed::get_static;
+    case getfield: return is_volatile ? volatile_read(Typed::get_volatile_field, Typed::get_field) : Typed::get_field;
+    case getstatic:
+      return is_volatile ? volatile_read(Typed::get_volatile_static, Typed::get_static) : Typed::get_static;
     case putfield: return is_volatile ? Typed::put_volatile_field : Typed::put_field;
     default: return is_volatile ? Typed::put_volatile_static : Typed::put_static;
   }

@@ -53,7 +53,7 @@ void Stubs::poll_and_dispatch() {
 // One comparison serves for stack overflow and for safepoints.
 void Stubs::enter_method(Reg entry) {
   if (entry == none) {
-    masm_.load(int_, ip, at(t0, Method::entry_offset));
+    masm_.load(int_, ip, entry_of(t0));
   } else {
     masm_.move(long_, ip, entry);
   }
@@ -63,7 +63,7 @@ void Stubs::enter_method(Reg entry) {
 
 void Stubs::reenter_method() {
   masm_.load(int_, t0, anchor_position);
-  masm_.load(int_, ip, at(t0, Method::entry_offset));
+  masm_.load(int_, ip, entry_of(t0));
   masm_.dispatch(0);
 }
 
@@ -77,10 +77,12 @@ void Stubs::return_to_caller(bool has_value) {
   masm_.dispatch(0);
 }
 
+// Other threads add to the table and replace it. The mask is acquired so that the table is at least as large as it
+// says, and the selector so that its target is there.
 void Stubs::probe_selector_table(Reg klass, Reg selector, Label missed) {
-  masm_.arithmetic(Arithmetic::and_, int_, t2, selector, at(klass, offsetof(KlassHeader, selector_mask)));
+  masm_.arithmetic(Arithmetic::and_, int_, t2, selector, ordered(at(klass, offsetof(KlassHeader, selector_mask))));
   masm_.load(int_, t3, at(klass, offsetof(KlassHeader, selector_table)));
-  masm_.branch(Condition::not_equal, int_, selector, Address{t3, offsetof(SelectorEntry, selector), t2}, missed);
+  masm_.branch(Condition::not_equal, int_, selector, ordered({t3, offsetof(SelectorEntry, selector), t2}), missed);
   masm_.load(int_, t0, {t3, offsetof(SelectorEntry, target), t2});
 }
 
@@ -157,7 +159,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
     return_to_caller(true);
     masm_.bind(declined);
     masm_.load(int_, t0, at(ip, offsetof(IntrinsicEntry, method)));
-    masm_.load(int_, ip, at(ip, offsetof(IntrinsicEntry, otherwise)));
+    masm_.load(int_, ip, ordered(at(ip, offsetof(IntrinsicEntry, otherwise))));
     masm_.dispatch(0);
   });
   stub("search_supertypes", [&] {
@@ -183,9 +185,9 @@ void Stubs::generate_selector_miss() {
     masm_.load(int_, t4, receiver);
     masm_.load(int_, t4, in_object(t4, Object::klass_offset));
     masm_.arithmetic(Arithmetic::add, int_, t2, t1, int32_t{sizeof(SelectorEntry)});
-    masm_.arithmetic(Arithmetic::and_, int_, t2, t2, at(t4, offsetof(KlassHeader, selector_mask)));
+    masm_.arithmetic(Arithmetic::and_, int_, t2, t2, ordered(at(t4, offsetof(KlassHeader, selector_mask))));
     masm_.load(int_, t3, at(t4, offsetof(KlassHeader, selector_table)));
-    masm_.branch(Condition::not_equal, int_, t1, Address{t3, offsetof(SelectorEntry, selector), t2}, ask);
+    masm_.branch(Condition::not_equal, int_, t1, ordered({t3, offsetof(SelectorEntry, selector), t2}), ask);
     masm_.load(int_, t0, {t3, offsetof(SelectorEntry, target), t2});
     enter_method();
 

@@ -56,6 +56,8 @@ inline Address in_object(Reg object, uint32_t offset) {
   return {Reg::heap, static_cast<int32_t>(offset), object, ref_shift};
 }
 inline Address at(Reg base, size_t offset) { return {base, static_cast<int32_t>(offset)}; }
+// The load acquires, so that the stream is seen whole, and with it the classes that its translator found initialised.
+inline Address entry_of(Reg method) { return ordered(at(method, Method::entry_offset)); }
 
 // The code that codelets share, and the sequences that stubs and codelets both use.
 class Stubs {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "base/memory_order.hpp"
 #include "classfile/basic_type.hpp"
 #include "classfile/bytecodes.hpp"
 #include "interp/macro_assembler.hpp"
@@ -51,6 +52,9 @@ enum class Quick : uint16_t {
   unsafe_get_int,
   unsafe_get_long,
   unsafe_get_reference,
+  unsafe_get_volatile_int,
+  unsafe_get_volatile_long,
+  unsafe_get_volatile_reference,
   unsafe_put_int,
   unsafe_put_long,
   unsafe_put_reference,
@@ -60,14 +64,22 @@ enum class Quick : uint16_t {
 // One Template for each type.
 enum class Typed : uint16_t {
   get_field,
+  get_volatile_field,
   put_field,
   put_volatile_field,
   get_static,
+  get_volatile_static,
   put_static,
   put_volatile_static,
   return_narrow,
   count,
 };
+
+// Only a weakly ordered machine has Templates for volatile reads. On another, the plain ones serve.
+template <typename Id>
+constexpr Id volatile_read(Id acquiring, Id plain) {
+  return is_weakly_ordered ? acquiring : plain;
+}
 
 // A test and the branch on its result: one Template for each of the six conditions that makes sense.
 // The floating ones come in pairs, by whether NaN takes the branch.
@@ -132,6 +144,7 @@ class TemplateId {
   }
 
   constexpr uint16_t index() const { return index_; }
+  constexpr bool is_bytecode() const { return index_ < first_quick; }
   constexpr bool operator==(const TemplateId&) const = default;
 
   // Of a conditional branch: the one that branches exactly when this does not.

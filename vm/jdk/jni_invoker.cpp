@@ -21,17 +21,17 @@ NativeArgument reference_argument(const Slot& slot) {
   return pointer_argument(from_slot<Ref>(slot) == Ref::null ? nullptr : &slot);
 }
 
-Slot result_slot(BasicType type, NativeResult result) {
+Slot result_slot(BasicType type, uint64_t result) {
   switch (type) {
-    case BasicType::boolean: return to_slot(static_cast<uint8_t>(result.integer) != 0);
-    case BasicType::char_: return to_slot(static_cast<char16_t>(result.integer));
-    case BasicType::byte: return to_slot(static_cast<int8_t>(result.integer));
-    case BasicType::short_: return to_slot(static_cast<int16_t>(result.integer));
-    case BasicType::int_: return static_cast<uint32_t>(result.integer);
-    case BasicType::long_: return result.integer;
-    case BasicType::float_: return static_cast<uint32_t>(result.floating);
-    case BasicType::double_: return result.floating;
-    case BasicType::reference: return to_slot(ref_of(from_slot<jobject>(result.integer)));
+    case BasicType::boolean: return to_slot(static_cast<uint8_t>(result) != 0);
+    case BasicType::char_: return to_slot(static_cast<char16_t>(result));
+    case BasicType::byte: return to_slot(static_cast<int8_t>(result));
+    case BasicType::short_: return to_slot(static_cast<int16_t>(result));
+    case BasicType::int_:
+    case BasicType::float_: return static_cast<uint32_t>(result);
+    case BasicType::long_:
+    case BasicType::double_: return result;
+    case BasicType::reference: return to_slot(ref_of(from_slot<jobject>(result)));
     case BasicType::void_: break;
   }
   return 0;
@@ -55,13 +55,14 @@ Slot invoke_jni(Slot* slots, Method* method) {
   });
 
   before_program_output();
-  NativeResult result;
+  const BasicType result_type = basic_type_of(result_descriptor[0]);
+  uint64_t result = 0;
   {
     const NativeCall call(thread);
-    result = call_native(function, {arguments.data(), count});
+    result = call_native(function, {arguments.data(), count}, is_floating(result_type));
   }
   if (thread.pending_exception != Ref::null) throw JavaException();
-  return result_slot(basic_type_of(result_descriptor[0]), result);
+  return result_slot(result_type, result);
 }
 
 void note_write(Slot stream, uint8_t last_byte) {

@@ -59,8 +59,9 @@ class Object {
   T& field(size_t offset) {
     return *reinterpret_cast<T*>(bytes() + offset);
   }
+  // It releases, as every store of a reference must: see Codelet::store_in_heap.
   void store_ref(size_t offset, Ref value) {
-    field<Ref>(offset) = value;
+    std::atomic_ref(field<Ref>(offset)).store(value, std::memory_order_release);
     remember(offset);
   }
   // Tells the collector that references were written at an offset, or in a range of bytes.

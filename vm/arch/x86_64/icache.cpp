@@ -17,16 +17,15 @@ AbstractICache::FlushStub ICacheStubGenerator::generate() {
   assembler.lock().add(x86::dword_ptr(x86::rsp), 0);
   assembler.mov(x86::eax, x86::edx);
   assembler.ret();
-  buffer_.make_executable("instruction cache");
   return reinterpret_cast<AbstractICache::FlushStub>(entry);
 }
 
 ICache::ICache() : AbstractICache(line_size) {
   guarantee(all_stubs().empty(), "the flush stub is not the first code generated");
   CodeBuffer buffer(allocate_low_pages(page_size()));
-  // Closing the mark runs the stub on itself.
   const StubCodeMark mark(buffer, "icache", "flush");
   install(ICacheStubGenerator(buffer).generate());
+  buffer.make_executable("instruction cache");  // Runs the stub on itself.
 }
 
 void initialize_icache() { immortal<ICache>(); }

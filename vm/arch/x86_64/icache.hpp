@@ -10,7 +10,6 @@ class ICacheStubGenerator {
  public:
   explicit ICacheStubGenerator(CodeBuffer& buffer) : buffer_(buffer) {}
 
-  // The stub is ready to call on return, which closes the buffer.
   AbstractICache::FlushStub generate();
 
  private:

@@ -217,6 +217,9 @@ class X86MacroAssembler final : public MacroAssembler {
   // A locked instruction orders as much as mfence does for ordinary memory, and is cheaper.
   void full_barrier() override { as_.lock().add(x86::dword_ptr(x86::rsp, -64), 0); }
 
+  // Every load acquires and every store releases, so Address::is_ordered needs nothing either.
+  void acquire(Address /*word*/) override {}
+
   void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) override {
     move(BasicType::int_, Reg::tos, expected);
     as_.lock().cmpxchg(memory(word, 4), gp(wanted, BasicType::int_), x86::eax);

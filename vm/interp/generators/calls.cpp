@@ -62,11 +62,11 @@ void enter_by_guess(Codelet& c, int word) {
   const Address countdown = in_thread(offsetof(ThreadContext, misses_until_guess));
   const Label update = c.out_of_line([&c, guess, countdown] {
     c.masm.store(int_, countdown, misses_per_update);
-    c.masm.load(int_, t7, at(t0, Method::entry_offset));
+    c.masm.load(int_, t7, entry_of(t0));
     c.masm.store(int_, guess, t7);
     c.masm.jump(c.stubs.call_method);
   });
-  c.masm.branch(Condition::not_equal, int_, t7, at(t0, Method::entry_offset), c.out_of_line([&c, countdown, update] {
+  c.masm.branch(Condition::not_equal, int_, t7, entry_of(t0), c.out_of_line([&c, countdown, update] {
     c.masm.count_down(int_, countdown, update);
     c.stubs.enter_method();
   }));

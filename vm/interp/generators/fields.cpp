@@ -20,17 +20,21 @@ Address static_field(Codelet& c) {
   return c.field_address(mirror, c.load_fixed_word(1));
 }
 
+// A volatile read acquires.
+void load_field_result(Codelet& c, TemplateArg arg, Address field) {
+  c.masm.load(arg.type, tos_register(arg.type), ordered(field, arg.as<bool>()));
+  c.result(arg.type);
+}
+
+// A volatile write releases, and no later read passes it.
 void store_field(Codelet& c, TemplateArg arg, Address field, Reg value) {
-  c.store_in_heap(arg.type, field, value);
+  c.store_in_heap(arg.type, ordered(field, arg.as<bool>()), value);
   if (arg.as<bool>()) c.masm.full_barrier();
 }
 
 }  // namespace
 
-void get_field(Codelet& c, TemplateArg arg) {
-  c.masm.load(arg.type, tos_register(arg.type), instance_field(c, c.operand(reference)));
-  c.result(arg.type);
-}
+void get_field(Codelet& c, TemplateArg arg) { load_field_result(c, arg, instance_field(c, c.operand(reference))); }
 
 void put_field(Codelet& c, TemplateArg arg) {
   const Reg object = c.operand(reference);
@@ -38,10 +42,7 @@ void put_field(Codelet& c, TemplateArg arg) {
   store_field(c, arg, instance_field(c, object), value);
 }
 
-void get_static(Codelet& c, TemplateArg arg) {
-  c.masm.load(arg.type, tos_register(arg.type), static_field(c));
-  c.result(arg.type);
-}
+void get_static(Codelet& c, TemplateArg arg) { load_field_result(c, arg, static_field(c)); }
 
 void put_static(Codelet& c, TemplateArg arg) {
   const Reg value = c.operand(arg.type);

@@ -116,7 +116,7 @@ void class_cast(Codelet& c, TemplateArg /*arg*/) {
 
 void unsafe_get(Codelet& c, TemplateArg arg) {
   const Call call(c, {reference, reference, long_}, true);
-  c.masm.load(arg.type, tos, unsafe_address(c, call));
+  c.masm.load(arg.type, tos, ordered(unsafe_address(c, call), arg.as<bool>()));
   c.result(arg.type);
 }
 

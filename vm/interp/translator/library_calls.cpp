@@ -48,8 +48,11 @@ struct Intrinsic {
 
 constexpr std::string_view unsafe = "jdk/internal/misc/Unsafe";
 constexpr std::string_view get_reference = "(Ljava/lang/Object;J)Ljava/lang/Object;";
+constexpr Quick get_volatile_int = volatile_read(Quick::unsafe_get_volatile_int, Quick::unsafe_get_int);
+constexpr Quick get_volatile_long = volatile_read(Quick::unsafe_get_volatile_long, Quick::unsafe_get_long);
+constexpr Quick get_volatile_reference =
+    volatile_read(Quick::unsafe_get_volatile_reference, Quick::unsafe_get_reference);
 
-// A Template reads as a volatile access must, so one serves for every ordering.
 // clang-format off
 constexpr Intrinsic intrinsics[] = {
     {"java/lang/Math",       "sqrt",                 "(D)D",  Quick::square_root, {}},
@@ -73,14 +76,14 @@ constexpr Intrinsic intrinsics[] = {
     {"java/util/Objects",    "requireNonNull",       "(Ljava/lang/Object;)Ljava/lang/Object;", Quick::require_non_null, {}},
     {"java/util/Objects",    "requireNonNull",       "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;", Quick::require_non_null_or_say, {}},
     {unsafe,                 "getReference",         get_reference, Quick::unsafe_get_reference, {}},
-    {unsafe,                 "getReferenceAcquire",  get_reference, Quick::unsafe_get_reference, {}},
-    {unsafe,                 "getReferenceVolatile", get_reference, Quick::unsafe_get_reference, {}},
+    {unsafe,                 "getReferenceAcquire",  get_reference, get_volatile_reference, {}},
+    {unsafe,                 "getReferenceVolatile", get_reference, get_volatile_reference, {}},
     {unsafe,                 "getByte",              "(Ljava/lang/Object;J)B", Quick::unsafe_get_byte, {}},
     {unsafe,                 "getInt",               "(Ljava/lang/Object;J)I", Quick::unsafe_get_int, {}},
-    {unsafe,                 "getIntVolatile",       "(Ljava/lang/Object;J)I", Quick::unsafe_get_int, {}},
+    {unsafe,                 "getIntVolatile",       "(Ljava/lang/Object;J)I", get_volatile_int, {}},
     {unsafe,                 "getIntUnaligned",      "(Ljava/lang/Object;J)I", Quick::unsafe_get_int, {}},
     {unsafe,                 "getLong",              "(Ljava/lang/Object;J)J", Quick::unsafe_get_long, {}},
-    {unsafe,                 "getLongVolatile",      "(Ljava/lang/Object;J)J", Quick::unsafe_get_long, {}},
+    {unsafe,                 "getLongVolatile",      "(Ljava/lang/Object;J)J", get_volatile_long, {}},
     {unsafe,                 "getLongUnaligned",     "(Ljava/lang/Object;J)J", Quick::unsafe_get_long, {}},
     {unsafe,                 "putInt",               "(Ljava/lang/Object;JI)V", Quick::unsafe_put_int, {}},
     {unsafe,                 "putIntUnaligned",      "(Ljava/lang/Object;JI)V", Quick::unsafe_put_int, {}},

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstring>
 
+#include "base/memory_order.hpp"
 #include "jdk/builtins/builtins.hpp"
 
 namespace vm {
@@ -37,6 +38,8 @@ T get(Ref /*self*/, Ref base, int64_t offset) {
 
 template <typename T>
 void put(Ref /*self*/, Ref base, int64_t offset, T value) {
+  // Every store of a reference releases.
+  if (std::is_same_v<T, Ref>) std::atomic_thread_fence(std::memory_order_release);
   std::memcpy(address_of(base, offset), &value, sizeof value);
   note_store<T>(base, offset);
 }
@@ -73,7 +76,7 @@ void set_memory(Ref /*self*/, Ref base, int64_t offset, int64_t size, int8_t val
 }
 
 void copy_memory(Ref /*self*/, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size) {
-  std::memmove(address_of(target, target_offset), address_of(source, source_offset), size);
+  copy_whole_values(address_of(target, target_offset), address_of(source, source_offset), size);
 }
 
 void copy_swap_memory(Ref self, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size,

@@ -20,8 +20,8 @@ auto load(Handle object, const Field& field) {
 template <typename T>
 void store(Handle object, const Field& field, T value) {
   if constexpr (std::is_same_v<T, jobject>) {
-    store(object, field, ref_of(value));
-    object->remember(field.offset);
+    object->store_ref(field.offset, ref_of(value));
+    if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_seq_cst);
   } else {
     if constexpr (std::is_same_v<T, jboolean>) value &= 1;
     std::atomic_ref(object->field<T>(field.offset))
