@@ -10,11 +10,23 @@ project('codelet-vm', 'cpp',
 cpp = meson.get_compiler('cpp')
 fs = import('fs')
 
-jdk = get_option('jdk')
+architecture = host_machine.cpu_family()
+debian_names = {'x86_64': 'amd64', 'aarch64': 'arm64'}
+if architecture not in debian_names
+  error('There is no back end for @0@, only for x86-64 and AArch64.'.format(architecture))
+endif
+# What `tools/dev --arch` runs the build with. Such a build is for testing, and cannot be installed.
+emulator = meson.get_external_property('emulator', [])
+is_emulated = emulator.length() != 0
+
+debian_jdk = '/usr/lib/jvm/java-17-openjdk-@0@'
+jdk = get_option('jdk') != '' ? get_option('jdk') : debian_jdk.format(debian_names[architecture])
 if not fs.is_file(jdk / 'include/jni.h')
   error('There is no JDK at @0@. Install openjdk-17-jdk-headless, or pass -Djdk=DIR.'.format(jdk))
 endif
-compile_java = [find_program('tools/compile-java'), find_program(jdk / 'bin/javac')]
+# The JDK whose programs run here: javac, and the HotSpot that tests compare with.
+tools_jdk = meson.is_cross_build() ? debian_jdk.format(debian_names[build_machine.cpu_family()]) : jdk
+compile_java = [find_program('tools/compile-java'), find_program(tools_jdk / 'bin/javac')]
 
 add_project_arguments(
   '-g1',
@@ -26,6 +38,10 @@ add_project_arguments(
   '-isystem', jdk / 'include', '-isystem', jdk / 'include/linux',
   language: 'cpp',
 )
+if architecture == 'aarch64'
+  # As on x86-64, so that the same source means the same.
+  add_project_arguments('-fsigned-char', '-ffp-contract=off', language: 'cpp')
+endif
 add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp')
 
 # The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
@@ -68,5 +84,7 @@ subdir('vm')
 subdir('cost')
 subdir('tools')
 subdir('classfiles')
-subdir('packaging')
+if not is_emulated
+  subdir('packaging')
+endif
 subdir('tests')

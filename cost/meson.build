@@ -7,6 +7,6 @@ cost_classes = custom_target('cost_classes',
 cost_jar = custom_target('cost_jar',
   input: cost_classes,
   output: 'codelet-cost.jar',
-  command: [find_program(jdk / 'bin/jar'), '--create', '--file', '@OUTPUT@', '-C', '@OUTDIR@', 'codelet'],
+  command: [find_program(tools_jdk / 'bin/jar'), '--create', '--file', '@OUTPUT@', '-C', '@OUTDIR@', 'codelet'],
   build_by_default: true,
 )

@@ -86,8 +86,9 @@ std::string table_text() {
 
 // Names the stub that a jump or a call goes to.
 std::string target_note(std::string_view instruction, const StubCode& own) {
-  const size_t operand = instruction.rfind(" 0x");
-  if (operand == std::string_view::npos || instruction.find_first_of(",[") != std::string_view::npos) return {};
+  const size_t operand = instruction.rfind("0x");
+  const bool has_target = instruction.find_first_of(",[") == std::string_view::npos || instruction.starts_with("cb");
+  if (operand == std::string_view::npos || !has_target) return {};
   const StubCode* target = find_stub(reinterpret_cast<void*>(std::strtoull(instruction.data() + operand, nullptr, 16)));
   return target == nullptr || target == &own ? "" : format("  <{}>", target->name());
 }

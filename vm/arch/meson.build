@@ -1,8 +1,9 @@
 arch_sources = files(
+  'foreign_stubs.cpp',
   'native_call.cpp',
-  'x86_64/foreign_stubs.cpp',
-  'x86_64/icache.cpp',
-  'x86_64/machine_state.cpp',
-  'x86_64/macro_assembler.cpp',
+  architecture / 'foreign_code.cpp',
+  architecture / 'icache.cpp',
+  architecture / 'machine_state.cpp',
+  architecture / 'macro_assembler.cpp',
 )
-disassembler_sources = files('x86_64/disassembler.cpp')
+disassembler_sources = files('disassembler.cpp')

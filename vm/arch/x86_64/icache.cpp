@@ -2,10 +2,8 @@
 
 #include <asmjit/x86/x86assembler.h>
 
-#include "base/fatal.hpp"
+#include "arch/icache_stub_generator.hpp"
 #include "base/immortal.hpp"
-#include "base/low_memory.hpp"
-#include "codegen/stub_code_mark.hpp"
 
 namespace vm {
 
@@ -21,11 +19,7 @@ AbstractICache::FlushStub ICacheStubGenerator::generate() {
 }
 
 ICache::ICache() : AbstractICache(line_size) {
-  guarantee(all_stubs().empty(), "the flush stub is not the first code generated");
-  CodeBuffer buffer(allocate_low_pages(page_size()));
-  const StubCodeMark mark(buffer, "icache", "flush");
-  install(ICacheStubGenerator(buffer).generate());
-  buffer.make_executable("instruction cache");  // Runs the stub on itself.
+  ICacheStubGenerator::generate_first([this](FlushStub stub) { install(stub); });
 }
 
 void initialize_icache() { immortal<ICache>(); }

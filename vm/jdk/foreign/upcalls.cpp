@@ -35,7 +35,7 @@ void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
   const std::vector<ForeignStorage> results = upcall.results;
   Method* method = method_of_member_name(handle.get_ref(known::method_handle_form).get_ref(known::lambda_form_vmentry));
 
-  std::array<uint64_t, 4> result_buffer{};  // Two registers at most.
+  std::array<uint64_t, 8> result_buffer{};  // Four vector registers at most.
   std::vector<Value> values;
   values.reserve(1 + upcall.arguments.size());
   method->signature().for_each_parameter([&](std::string_view parameter) {

@@ -8,7 +8,11 @@
 size_t codelet_disassemble(const uint8_t* code, size_t size, char* text, size_t capacity) {
   static const csh engine = [] {
     csh opened = 0;
+#ifdef __x86_64__
     cs_open(CS_ARCH_X86, CS_MODE_64, &opened);
+#else
+    cs_open(CS_ARCH_ARM64, CS_MODE_LITTLE_ENDIAN, &opened);
+#endif
     return opened;
   }();
   cs_insn* instruction = nullptr;
