@@ -4,6 +4,7 @@
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/reference_copy.hpp"
 
 namespace vm {
 namespace {
@@ -73,9 +74,14 @@ void copy_array(Handle source, int32_t source_index, Handle target, int32_t targ
     return;
   }
   const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << from->element_shift; };
-  std::memmove(target->elements<uint8_t>() + bytes(target_index), source->elements<uint8_t>() + bytes(source_index),
-               bytes(length));
-  if (from->shape == Shape::reference_array) target->remember(Object::ref_element_offset(target_index), bytes(length));
+  void* to = target->elements<uint8_t>() + bytes(target_index);
+  const void* start = source->elements<uint8_t>() + bytes(source_index);
+  if (from->shape != Shape::reference_array) {
+    std::memmove(to, start, bytes(length));
+    return;
+  }
+  move_references(to, start, bytes(length));
+  target->remember(Object::ref_element_offset(target_index), bytes(length));
 }
 
 }  // namespace vm

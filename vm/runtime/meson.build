@@ -9,6 +9,7 @@ runtime_sources = files(
   'monitors.cpp',
   'objects.cpp',
   'pending_references.cpp',
+  'reference_copy.cpp',
   'safepoint.cpp',
   'service_threads.cpp',
   'strings.cpp',

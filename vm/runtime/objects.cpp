@@ -7,6 +7,7 @@
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/reference_copy.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -75,9 +76,14 @@ Handle new_mirror(Klass* klass, Klass* class_class) {
 Handle clone_object(Handle original) {
   const size_t size = original->size();
   Object* copy = allocate_object(original.klass(), size);
-  std::memcpy(copy->bytes() + Object::header_size, original->bytes() + Object::header_size, size - Object::header_size);
-  // A large copy starts in the old space.
-  if (original.klass()->shape != Shape::primitive_array) copy->remember(0, size);
+  void* to = copy->bytes() + Object::header_size;
+  const void* from = original->bytes() + Object::header_size;
+  if (original.klass()->shape == Shape::primitive_array) {
+    std::memcpy(to, from, size - Object::header_size);
+  } else {
+    move_references(to, from, size - Object::header_size);
+    copy->remember(0, size);  // A large copy starts in the old space.
+  }
   return register_if_finalizable(Handle(copy->ref()));
 }
 

@@ -3,6 +3,7 @@
 
 #include "jdk/intrinsics/intrinsics.hpp"
 #include "object/klass.hpp"
+#include "runtime/reference_copy.hpp"
 
 namespace vm {
 namespace {
@@ -15,9 +16,12 @@ Done copy(Object* source, int32_t source_index, Object* target, int32_t target_i
     return {};
   }
   const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << klass->element_shift; };
-  std::memmove(target->elements<uint8_t>() + bytes(target_index), source->elements<uint8_t>() + bytes(source_index),
-               bytes(length));
-  if (klass->shape == Shape::reference_array && length != 0) {
+  void* to = target->elements<uint8_t>() + bytes(target_index);
+  const void* from = source->elements<uint8_t>() + bytes(source_index);
+  if (klass->shape != Shape::reference_array) {
+    std::memmove(to, from, bytes(length));
+  } else if (length != 0) {
+    move_references(to, from, bytes(length));
     target->remember(Object::ref_element_offset(target_index), bytes(length));
   }
   return done;
