@@ -9,8 +9,8 @@
 #include "base/format.hpp"
 #include "base/installed_jdks.hpp"
 #include "base/printable.hpp"
+#include "base/work_budget.hpp"
 #include "commands.hpp"
-#include "interp/subroutines.hpp"
 #include "interp/translator/translator.hpp"
 #include "jdk/entry.hpp"
 #include "launcher/files.hpp"
@@ -79,8 +79,8 @@ FoldedMethod fold(Method& method) {
   if (method.code().bytes.empty()) return {};
   try {
     return split_into_blocks(listing(translate(method, {})));
-  } catch (const Subroutines::TooManyCopies&) {
-    return {{0, {"(its subroutines nest in more ways than this VM can translate)"}}};
+  } catch (const WorkBudget::Spent&) {
+    return {{0, {"(too intricate to translate)"}}};
   }
 }
 

@@ -56,6 +56,17 @@ TEST_CASE("every truncation of a class is a ClassFormatError") {
   }
 }
 
+TEST_CASE("even a trusted class's names are not looked for outside its pool") {
+  ClassBuilder builder;
+  const uint16_t text = builder.text(GENERATE("Sample", "java/lang/Object"));
+  std::vector<uint8_t> bytes = builder.bytes();
+  const std::array<uint8_t, 3> entry{static_cast<uint8_t>(Tag::class_), 0, static_cast<uint8_t>(text)};
+  const auto found = std::search(bytes.begin(), bytes.end(), entry.begin(), entry.end());
+  REQUIRE(found != bytes.end());
+  found[1] = 0x73;
+  CHECK_THROWS_WITH(parse_class_file(bytes, {.trusted = true}), Catch::Contains("must be a Utf8 constant"));
+}
+
 TEST_CASE("a mutated class is refused or usable, and what its stack maps prove, inference proves too") {
   const std::vector<uint8_t> whole = varied_class(GENERATE(49, 61));
   SmallLibrary library;

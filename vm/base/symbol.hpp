@@ -4,19 +4,23 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace vm {
 
-// An interned name or descriptor in modified UTF-8. Equal texts have equal addresses, and last as long as the process.
+// An interned name or descriptor in modified UTF-8. Equal texts have equal addresses.
+// A Symbol only borrows its text: one that is kept beyond its class file or its CountedSymbol must become one itself.
 class Symbol {
  public:
   struct Entry {
     uint32_t hash;
-    uint32_t length;  // The text and a zero follow.
+    uint32_t length;
+    mutable uint32_t holders;  // The text and a zero follow.
   };
 
   constexpr Symbol() = default;
-  static Symbol of(std::string_view text);
+  static Symbol of(std::string_view text);  // Lasts as long as the process.
+  static size_t count();
 
   const char* c_str() const { return reinterpret_cast<const char*>(entry_ + 1); }
   std::string_view view() const { return {c_str(), entry_->length}; }
@@ -26,9 +30,37 @@ class Symbol {
   bool operator==(std::string_view text) const { return view() == text; }
 
  private:
-  explicit Symbol(const Entry* entry) : entry_(entry) {}
+  friend class CountedSymbol;
 
   const Entry* entry_ = nullptr;
+};
+
+// Keeps its text interned, so that a name which a program chose goes when the last class that uses it does.
+class CountedSymbol : public Symbol {
+ public:
+  CountedSymbol() = default;
+  explicit CountedSymbol(std::string_view text);
+  CountedSymbol(Symbol symbol);  // NOLINT(google-explicit-constructor)
+  CountedSymbol(const CountedSymbol& other) : CountedSymbol(Symbol(other)) {}
+  CountedSymbol(CountedSymbol&& other) noexcept { std::swap(entry_, other.entry_); }
+  CountedSymbol& operator=(CountedSymbol other) noexcept {
+    std::swap(entry_, other.entry_);
+    return *this;
+  }
+  ~CountedSymbol() {
+    if (entry_ != nullptr) release();
+  }
+
+  // For one that starts null, and that threads race to give the same text.
+  Symbol get_or_set(std::string_view text) {
+    Symbol symbol;
+    symbol.entry_ = __atomic_load_n(&entry_, __ATOMIC_ACQUIRE);
+    return symbol ? symbol : set_once(text);
+  }
+
+ private:
+  Symbol set_once(std::string_view text);
+  void release();
 };
 
 template <size_t size>

@@ -78,6 +78,11 @@ struct BootstrapMethod {
 
 // A parsed class file. Its views point into `bytes`, which never change. attributes.hpp reads the rest.
 struct ClassFile {
+  // Declared here, or null. A null descriptor matches any.
+  const FieldInfo* find_field(Symbol name, Symbol descriptor) const;
+  const MethodInfo* find_method(Symbol name, Symbol descriptor) const;
+  void index_members();  // For the parser.
+
   std::vector<uint8_t> bytes;
   uint16_t minor_version = 0;
   uint16_t major_version = 0;
@@ -91,6 +96,9 @@ struct ClassFile {
   std::vector<MethodInfo> methods;
   std::vector<BootstrapMethod> bootstrap_methods;
   Attributes attributes;
+  // Indices of members, sorted for searching. Empty where there are few.
+  std::vector<uint16_t> field_order;
+  std::vector<uint16_t> method_order;
 };
 
 // A class file that cannot be used. The loader turns it into the Java error named.

@@ -30,6 +30,7 @@ class ClassFileParser {
         check_attributes(file_);
       }
       parse_bootstrap_methods();
+      file_.index_members();
     } catch (const ByteReader::Overrun&) {
       reject("java/lang/ClassFormatError", vm::format("is truncated: it ends after {} bytes", file_.bytes.size()));
     } catch (const Malformed& error) {
@@ -99,15 +100,17 @@ class ClassFileParser {
     file_.flags = effective_class_flags(in_.u2(), file_.major_version, false);
     if (file_.flags.has(AccessFlags::module)) reject("java/lang/NoClassDefFoundError", "holds a module, not a class");
     if (has_module_constant_) malformed("only module-info may have Module and Package constants");
-    file_.this_index = expect_tag(pool_, in_.u2(), Tag::class_, "this_class");
-    file_.name = pool_.class_name(file_.this_index);
-    if (const uint16_t index = in_.u2(); index != 0) {
-      file_.super_name = pool_.class_name(expect_tag(pool_, index, Tag::class_, "the superclass"));
-    }
+    file_.this_index = in_.u2();
+    file_.name = class_name(file_.this_index, "this_class");
+    if (const uint16_t index = in_.u2(); index != 0) file_.super_name = class_name(index, "the superclass");
     file_.interfaces.resize(in_.u2());
-    for (Symbol& name : file_.interfaces) {
-      name = pool_.class_name(expect_tag(pool_, in_.u2(), Tag::class_, "a superinterface"));
-    }
+    for (Symbol& name : file_.interfaces) name = class_name(in_.u2(), "a superinterface");
+  }
+
+  // A trusted pool's links have not been checked.
+  Symbol class_name(uint16_t index, const char* role) const {
+    return pool_.symbol(
+        expect_tag(pool_, pool_.first_word(expect_tag(pool_, index, Tag::class_, role)), Tag::utf8, role));
   }
 
   Symbol parse_symbol(const char* role) { return pool_.symbol(expect_tag(pool_, in_.u2(), Tag::utf8, role)); }

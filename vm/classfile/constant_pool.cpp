@@ -1,7 +1,5 @@
 #include "classfile/constant_pool.hpp"
 
-#include <atomic>
-
 namespace vm {
 
 bool ConstantPool::is_loadable(uint32_t index) const {
@@ -9,16 +7,7 @@ bool ConstantPool::is_loadable(uint32_t index) const {
   return (kind >= Tag::integer && kind <= Tag::string) || (kind >= Tag::method_handle && kind <= Tag::dynamic);
 }
 
-// Threads that race here store the same symbol.
-Symbol ConstantPool::symbol(uint16_t utf8_index) const {
-  const std::atomic_ref<Symbol> cached(symbols_[utf8_index]);
-  Symbol symbol = cached.load(std::memory_order_acquire);
-  if (!symbol) {
-    symbol = Symbol::of(text(utf8_index));
-    cached.store(symbol, std::memory_order_release);
-  }
-  return symbol;
-}
+Symbol ConstantPool::symbol(uint16_t utf8_index) const { return symbols_[utf8_index].get_or_set(text(utf8_index)); }
 
 uint64_t ConstantPool::bits(uint16_t index) const {
   const uint64_t first = load_u4(body(index));
@@ -26,7 +15,7 @@ uint64_t ConstantPool::bits(uint16_t index) const {
 }
 
 Symbol ConstantPool::class_name(uint16_t index) const {
-  return index == renamed_index_ ? new_name_ : symbol(first_word(index));
+  return index == renamed_index_ ? Symbol(new_name_) : symbol(first_word(index));
 }
 
 void ConstantPool::rename_class(uint16_t index, Symbol name) {

@@ -82,9 +82,9 @@ class ConstantPool {
 
   const uint8_t* bytes_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.
-  mutable std::vector<Symbol> symbols_;
+  mutable std::vector<CountedSymbol> symbols_;
   uint16_t renamed_index_ = 0;
-  Symbol new_name_;
+  CountedSymbol new_name_;
 };
 
 }  // namespace vm

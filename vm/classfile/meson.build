@@ -8,6 +8,7 @@ classfile_sources = files(
   'constant_pool_checks.cpp',
   'declaration_checks.cpp',
   'descriptor.cpp',
+  'handler_index.cpp',
   'instruction_text.cpp',
   'null_message.cpp',
   'offline/batch_verifier.cpp',

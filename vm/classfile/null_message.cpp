@@ -130,11 +130,16 @@ std::optional<std::string> null_pointer_message(const ClassFile& file, const Met
   std::optional<std::string> action = failed_action(file.pool, instruction);
   if (!action) return action;
 
+  std::optional<OperandOrigins> origins;
+  try {
+    origins.emplace(file.pool, method.code, bci);
+  } catch (const WorkBudget::Spent&) {
+    return action;
+  }
   // What may be null is always the deepest operand.
-  const OperandOrigins origins(file.pool, method.code, bci);
-  const std::optional<Instruction> source = origins.origin(bci, stack_slot_counts(file.pool, instruction).popped - 1);
+  const std::optional<Instruction> source = origins->origin(bci, stack_slot_counts(file.pool, instruction).popped - 1);
   if (!source) return action;
-  const auto culprit = ExpressionWriter(file.pool, method, origins).expression(*source, longest_chain);
+  const auto culprit = ExpressionWriter(file.pool, method, *origins).expression(*source, longest_chain);
   if (!culprit) return action;
   return vm::format("{} because {}\"{}\" is null", *action, is_call(source->code()) ? "the return value of " : "",
                     *culprit);

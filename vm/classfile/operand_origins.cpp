@@ -48,9 +48,11 @@ bool OperandOrigins::sweep(uint32_t goal) {
   State state;
   bool is_reached = false;
   for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
+    budget_.spend(128);
     if (const auto label = at_labels_.find(bci); label != at_labels_.end()) {
       if (is_reached) join(bci, state);
       state = label->second;
+      budget_.spend(state.stack.size());
       is_reached = true;
     }
     if (!is_reached) continue;
@@ -86,6 +88,7 @@ void OperandOrigins::execute(const Instruction& instruction, State& state) {
 }
 
 void OperandOrigins::join(uint32_t bci, const State& state) {
+  budget_.spend(32 + state.stack.size() * sizeof(uint32_t));
   State& known = at_labels_.try_emplace(bci, state).first->second;
   known.stored_locals |= state.stored_locals;
   for (size_t i = 0; i < known.stack.size(); i++) {

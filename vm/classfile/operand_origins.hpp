@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/work_budget.hpp"
 #include "classfile/class_file.hpp"
 
 namespace vm {
@@ -13,7 +14,7 @@ namespace vm {
 // messages it must reproduce, it ignores what later rounds of a loop would add.
 class OperandOrigins {
  public:
-  OperandOrigins(const ConstantPool& pool, const Code& code, uint32_t goal);
+  OperandOrigins(const ConstantPool& pool, const Code& code, uint32_t goal);  // Throws WorkBudget::Spent.
 
   // What pushed the slot that lies `depth` below the top before `bci`. Empty if paths disagree.
   std::optional<Instruction> origin(uint32_t bci, uint32_t depth) const;
@@ -39,6 +40,7 @@ class OperandOrigins {
 
   const ConstantPool& pool_;
   const Code& code_;
+  WorkBudget budget_;
   std::unordered_map<uint32_t, State> at_labels_;
   std::unordered_map<uint32_t, Inputs> inputs_;
 };

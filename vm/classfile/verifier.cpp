@@ -14,6 +14,14 @@ void run(void (*algorithm)(verify::MethodState&), verify::TypeSystem& types, con
     algorithm(state);
   } catch (const verify::Rejection& rejection) {
     throw ClassFileError(rejection.java_class, verify::report(state, rejection));
+  } catch (const WorkBudget::Spent&) {
+    state.bci.reset();
+    state.frame_is_known = false;
+    const verify::Rejection rejection{
+        "the method is too intricate to verify: its locals, branches, handlers and subroutines combine in too many "
+        "ways",
+        "  Split it into smaller methods.\n"};
+    throw ClassFileError(rejection.java_class, verify::report(state, rejection));
   }
 }
 

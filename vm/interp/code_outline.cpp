@@ -4,7 +4,10 @@
 
 namespace vm {
 
-CodeOutline::CodeOutline(const Code& code) : block_starts_(code.bytes.size() + 1) {
+CodeOutline::CodeOutline(const Code& code) : handlers(code), block_starts_(code.bytes.size() + 1) {
+  constexpr uint32_t few_branches = 128;
+  constexpr uint32_t few_handlers = 32;
+  uint32_t branches = 0;
   block_starts_[0] = true;
   for (uint32_t bci = 0; bci < code.bytes.size();) {
     const Instruction instruction = code.at(bci);
@@ -12,12 +15,16 @@ CodeOutline::CodeOutline(const Code& code) : block_starts_(code.bytes.size() + 1
     bci = instruction.next_bci();
     if (const Flow flow = info(bytecode).flow; flow != Flow::next) {
       has_subroutines |= flow == Flow::subroutine;
-      instruction.for_each_target([&](uint32_t target) { block_starts_[target] = true; });
+      instruction.for_each_target([&](uint32_t target) {
+        block_starts_[target] = true;
+        branches++;
+      });
       block_starts_[bci] = true;
     }
     has_monitors |= bytecode == Bytecode::monitorenter;
     writes_first_local |= is_store(bytecode) && instruction.local() == 0;
   }
+  is_intricate = has_subroutines || branches > few_branches || code.handler_count > few_handlers;
   for (size_t i = 0; i < code.handler_count; i++) {
     const ExceptionHandler handler = code.handler(i);
     for (const uint16_t bci : {handler.start, handler.end, handler.handler}) block_starts_[bci] = true;

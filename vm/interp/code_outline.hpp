@@ -4,6 +4,7 @@
 
 #include "classfile/basic_type.hpp"
 #include "classfile/class_file.hpp"
+#include "classfile/handler_index.hpp"
 
 namespace vm {
 
@@ -15,7 +16,9 @@ class CodeOutline {
   // A target, what follows a branch, a handler, or a bound of a try range.
   bool starts_block(uint32_t bci) const { return block_starts_[bci]; }
 
+  HandlerIndex handlers;
   bool has_subroutines = false;
+  bool is_intricate = false;  // Its TypeFlow could cost much more than its size suggests.
   bool has_monitors = false;
   bool writes_first_local = false;
 

@@ -48,9 +48,10 @@ void translate_first(Method& method) {
   if (method.holder()->state < ClassState::linked) link_class(method.holder());
   try {
     Translation::of(method).stream_after(nullptr);
-  } catch (const Subroutines::TooManyCopies&) {
-    throw_new(known::LinkageError, format("{} nests its jsr subroutines in more than {} ways, which is this VM's limit",
-                                          method.to_string(), Subroutines::max_copies));
+  } catch (const WorkBudget::Spent&) {
+    throw_new(known::LinkageError, format("{} is too intricate to translate: its subroutines, branches and handlers "
+                                          "combine in too many ways",
+                                          method.to_string()));
   }
 }
 

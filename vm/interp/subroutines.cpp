@@ -1,7 +1,5 @@
 #include "interp/subroutines.hpp"
 
-#include "interp/code_outline.hpp"
-
 namespace vm {
 
 Place Subroutines::place_of(uint16_t copy, uint32_t bci) const {
@@ -13,12 +11,12 @@ Place Subroutines::place_of(uint16_t copy, uint32_t bci) const {
   return {owner, static_cast<uint16_t>(bci)};
 }
 
-Place Subroutines::enter(Place call) {
+Place Subroutines::enter(Place call, WorkBudget& budget) {
   if (!copy_by_call_.contains(call)) {
-    if (copies_.size() == max_copies) throw TooManyCopies();
+    if (copies_.size() == max_copies) throw WorkBudget::Spent();
     copy_by_call_[call] = static_cast<uint16_t>(copies_.size());
-    copies_.push_back({call, static_cast<uint16_t>(code_.at(call.bci).branch_target())});
-    find_reach(copies_[call.copy].entry);
+    copies_.push_back({call, static_cast<uint16_t>(code_.at(call.bci).branch_target()), depth_of(call.copy) + 1});
+    find_reach(copies_[call.copy].entry, budget);
   }
   return entered_by(call);
 }
@@ -33,14 +31,16 @@ Place Subroutines::return_place(uint16_t copy) const {
   return place_of(call.copy, code_.at(call.bci).next_bci());
 }
 
-void Subroutines::find_reach(uint16_t entry) {
+void Subroutines::find_reach(uint16_t entry, WorkBudget& budget) {
   const auto [known, is_new] = reach_.try_emplace(entry, code_.bytes.size());
   if (!is_new) return;
+  budget.spend(code_.bytes.size() / 8);
   std::vector<bool>& reached = known->second;
   std::vector<uint32_t> pending{entry};
   while (!pending.empty()) {
     const uint32_t bci = pending.back();
     pending.pop_back();
+    budget.spend(16);
     if (bci >= reached.size() || reached[bci]) continue;
     reached[bci] = true;
     const Instruction instruction = code_.at(bci);
@@ -48,7 +48,7 @@ void Subroutines::find_reach(uint16_t entry) {
     if (flow != Flow::subroutine) instruction.for_each_target([&](uint32_t target) { pending.push_back(target); });
     if (flow == Flow::next || flow == Flow::branch || flow == Flow::subroutine)
       pending.push_back(instruction.next_bci());
-    for_each_handler_at(code_, bci, [&](ExceptionHandler handler) { pending.push_back(handler.handler); });
+    budget.spend(4 * handlers_.for_each_at(bci, [&](ExceptionHandler row) { pending.push_back(row.handler); }));
   }
 }
 

@@ -23,7 +23,7 @@ class Translation : public Attachment {
   static Translation& of(Method& method) { return method.translation.get<Translation>(method); }
 
   // Translates the method, unless a stream newer than `outdated` exists already, and makes calls start there.
-  // Reaches no safepoint. Throws Subroutines::TooManyCopies.
+  // Reaches no safepoint. Throws WorkBudget::Spent.
   const Stream& stream_after(const Stream* outdated);
   const TypeFlow& type_flow();
 

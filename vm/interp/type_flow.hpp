@@ -4,6 +4,7 @@
 #include <set>
 #include <vector>
 
+#include "base/shared_slots.hpp"
 #include "interp/code_outline.hpp"
 #include "interp/subroutines.hpp"
 #include "object/method.hpp"
@@ -19,7 +20,7 @@ class TypeFlow {
   // The locals, then the operand stack. The second slot of a long or a double is `unusable`.
   using Types = std::vector<SlotType>;
 
-  // Throws Subroutines::TooManyCopies.
+  // Throws WorkBudget::Spent, but only for a method that is intricate. It pays for translating that too.
   explicit TypeFlow(const Method& method);
 
   // Before a reachable bytecode runs.
@@ -28,17 +29,36 @@ class TypeFlow {
   Place target_of_ret(Place place) const;
 
  private:
+  struct State {
+    explicit State(WorkBudget* budget) : locals(budget), stack(budget) {}
+
+    void push(SlotType type) { stack.set(depth++, type); }
+    void push(BasicType type);
+    void drop(uint32_t slots);
+    void store(uint32_t local, uint32_t slots);
+    void shuffle(const BytecodeInfo& effect);
+
+    SharedSlots<SlotType> locals;
+    SharedSlots<SlotType> stack;
+    uint32_t depth = 0;
+  };
+
+  void spend(uint64_t units);
   void flow_through(Place start);
-  void merge(Place place, const Types& types);
-  void step(Instruction instruction, Types& types) const;
-  void step_by_descriptor(Instruction instruction, Types& types) const;
-  Place target_of_ret(Instruction ret, const Types& types) const;
+  void flow_to(uint16_t copy, uint32_t bci, const State& state);
+  void merge(Place place, const State& state);
+  uint64_t cost_of_translating(Place start, uint32_t depth) const;
+  void step(Instruction instruction, State& state) const;
+  void step_by_descriptor(Instruction instruction, State& state) const;
+  State state_at(Place place) const;
+  Place target_of_ret(Instruction ret, const State& state) const;
 
   const Method& method_;
   const Code& code_;
   CodeOutline outline_;
   Subroutines subroutines_;
-  std::map<Place, Types> at_block_start_;
+  WorkBudget budget_;
+  std::map<Place, State> at_block_start_;
   std::set<Place> changed_;
 };
 

@@ -28,7 +28,7 @@ struct BootSources {
     const SafeRegion safe;
     const std::lock_guard lock(mutex);
     std::optional<FoundClass> found = path.find(name.view());
-    if (found) package_paths.try_emplace(package, found->origin);
+    if (found) package_paths.try_emplace(Symbol::of(package.view()), found->origin);
     return found;
   }
 
@@ -59,7 +59,7 @@ void open_boot_sources() { immortal<BootSources>(); }
 
 std::optional<FoundClass> read_boot_class(Symbol name) {
   auto& sources = immortal<BootSources>();
-  const Symbol package = Symbol::of(package_of(name.view()));
+  const CountedSymbol package(package_of(name.view()));
   const Symbol module = module_of_package(LoaderData::boot(), package).name;
   if (!module) {
     if (sources.appended.empty() || !is_legal_class_name(name.view())) return std::nullopt;

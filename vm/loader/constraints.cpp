@@ -25,7 +25,7 @@ bool constrain(Klass* first, Klass* second, Symbol descriptor, Effort effort, Oc
   Dictionary& one = LoaderTables::of(first->loader()).classes;
   Dictionary& other = LoaderTables::of(second->loader()).classes;
   const std::string_view disputed = find_unreserved_class(
-      descriptor, [&](std::string_view name) { return !Dictionary::constrain(Symbol::of(name), one, other); });
+      descriptor, [&](std::string_view name) { return !Dictionary::constrain(CountedSymbol(name), one, other); });
   if (disputed.empty()) return true;
   fail(effort, known::LinkageError, [&] {
     return format(

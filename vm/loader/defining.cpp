@@ -58,9 +58,9 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
 
 // Only this_class names a hidden class: in a descriptor, the same text is whatever the loader finds. So that the
 // verifier cannot take one for the other, that entry gets a name which no class file can spell.
-void hide_name(ClassFile& file) {
-  file.name = Symbol::of(format("{}.hidden", file.name.view()));
-  file.pool.rename_class(file.this_index, file.name);
+void hide_name(ClassFile& file, std::string_view name) {
+  file.pool.rename_class(file.this_index, CountedSymbol(format("{}.hidden", name)));
+  file.name = file.pool.class_name(file.this_index);
 }
 
 // Everything that can fail, short of running out of memory, comes before there is a Klass.
@@ -69,19 +69,20 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   dump_class(loader, source);
   definition.file = parse(loader, source);
   ClassFile& file = *definition.file;
-  if (!source.name.empty() && file.name != source.name) {
-    if (!is_hidden)
-      throw_new(known::NoClassDefFoundError, format("{} (wrong name: {})", source.name, file.name.view()));
-    file.name = Symbol::of(source.name);
+  const std::string_view name = source.name.empty() ? file.name.view() : source.name;
+  if (!is_hidden && file.name != name) {
+    throw_new(known::NoClassDefFoundError, format("{} (wrong name: {})", name, file.name.view()));
   }
-  if (is_reserved_name(file.name.view()) && !is_privileged(loader)) {
+  if (is_reserved_name(name) && !is_privileged(loader)) {
     throw_new(known::SecurityException,
               format("Class loader (instance of): {} tried to load prohibited package name: {}",
-                     loader_description(loader), with_dots(package_of(file.name.view()))));
+                     loader_description(loader), with_dots(package_of(name))));
   }
-  definition.name =
-      is_hidden ? Symbol::of(format("{}+0x{:016x}", file.name.view(), ++hidden_classes_named)) : file.name;
-  if (is_hidden) hide_name(file);
+  definition.name = file.name;
+  if (is_hidden) {
+    definition.name = CountedSymbol(format("{}+0x{:016x}", name, ++hidden_classes_named));
+    hide_name(file, name);
+  }
   definition.is_hidden = is_hidden;
   definition.honours_vm_annotations = is_privileged(loader);
   definition.is_from_jdk = source.is_from_jdk;

@@ -15,8 +15,16 @@ struct DictionaryLock : std::mutex {};
 Dictionary::~Dictionary() {
   const std::lock_guard lock(immortal<DictionaryLock>());
   for (auto& [name, entry] : entries_) {
-    if (entry.constraint) std::erase(*entry.constraint, &entry);
+    if (!entry.constraint) continue;
+    std::erase(*entry.constraint, &entry);
+    // A loader that lives on would otherwise collect the names of all that it was ever tied to.
+    const Entry* last = entry.constraint->size() == 1 ? entry.constraint->front() : nullptr;
+    if (last != nullptr && last->klass == nullptr) last->owner->entries_.erase(Symbol(last->name));
   }
+}
+
+Dictionary::Entry& Dictionary::entry_for(Symbol name) {
+  return entries_.try_emplace(name, Entry{this, name}).first->second;
 }
 
 Klass* Dictionary::Entry::required_class() const {
@@ -35,15 +43,15 @@ Klass* Dictionary::find(Symbol name) const {
 
 Klass* Dictionary::record(Symbol name, Klass* klass) {
   const std::lock_guard lock(immortal<DictionaryLock>());
-  Entry& entry = entries_[name];
+  Entry& entry = entry_for(name);
   if (const Klass* required = entry.required_class(); required == nullptr || required == klass) entry.klass = klass;
   return entry.klass;
 }
 
 bool Dictionary::constrain(Symbol name, Dictionary& first, Dictionary& second) {
   const std::lock_guard lock(immortal<DictionaryLock>());
-  Entry& one = first.entries_[name];
-  Entry& other = second.entries_[name];
+  Entry& one = first.entry_for(name);
+  Entry& other = second.entry_for(name);
   if (one.klass != nullptr && other.klass != nullptr) return one.klass == other.klass;
   if (one.constraint && one.constraint == other.constraint) return true;
   const Klass* required = one.required_class();

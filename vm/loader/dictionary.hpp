@@ -32,9 +32,13 @@ class Dictionary {
   struct Entry {
     Klass* required_class() const;
 
+    Dictionary* owner;
+    CountedSymbol name;
     Klass* klass = nullptr;
-    std::shared_ptr<Constraint> constraint;
+    std::shared_ptr<Constraint> constraint = nullptr;
   };
+
+  Entry& entry_for(Symbol name);
 
   std::unordered_map<Symbol, Entry> entries_;
 };

@@ -1,6 +1,7 @@
 // JVMS 5.5. A class's state is its lock: the thread that changes it to `initializing` runs the initialiser.
 #include <algorithm>
 #include <condition_variable>
+#include <unordered_set>
 
 #include "base/format.hpp"
 #include "base/immortal.hpp"
@@ -96,12 +97,21 @@ bool must_precede_implementors(const Klass* interface) {
   });
 }
 
-void initialize_superinterfaces(const Klass* klass) {
+// Depth first, each interface after its own. A lattice has too many paths to follow them all.
+void initialize_superinterfaces(Klass* klass) {
   const auto all = klass->all_interfaces();
   if (std::none_of(all.begin(), all.end(), must_precede_implementors)) return;
-  for (Klass* interface : klass->interfaces()) {
-    initialize_superinterfaces(interface);
-    if (must_precede_implementors(interface)) initialize_class(interface);
+  std::unordered_set<const Klass*> seen;
+  std::vector<std::pair<Klass*, size_t>> path{{klass, 0}};
+  while (!path.empty()) {
+    auto& [current, done] = path.back();
+    if (done < current->interfaces().size()) {
+      Klass* next = current->interfaces()[done++];
+      if (seen.insert(next).second) path.emplace_back(next, 0);
+      continue;
+    }
+    if (current != klass && must_precede_implementors(current)) initialize_class(current);
+    path.pop_back();
   }
 }
 

@@ -27,7 +27,7 @@ Klass* find_class_or_array(Symbol name, Arrays arrays, Find find_element) {
   if (!is_legal_field_descriptor(text)) return nullptr;
   const size_t dimensions = text.find_first_not_of('[');
   const std::string_view element = text.substr(dimensions);
-  Klass* klass = element[0] == 'L' ? find_element(Symbol::of(class_name_of_descriptor(element)))
+  Klass* klass = element[0] == 'L' ? find_element(CountedSymbol(class_name_of_descriptor(element)))
                                    : primitive_class(basic_type_of(element[0]));
   for (size_t i = 0; i < dimensions && klass != nullptr; i++) {
     klass = arrays == Arrays::create ? array_class_of(klass) : klass->array_class.load();
@@ -123,7 +123,7 @@ Klass* load_class_for_name(LoaderData& loader, Symbol name) {
 Klass* class_of_descriptor(Klass* context, std::string_view descriptor) {
   const BasicType type = basic_type_of(descriptor[0]);
   if (type != BasicType::reference) return primitive_class(type);
-  return load_class(context->loader(), Symbol::of(class_name_of_descriptor(descriptor)));
+  return load_class(context->loader(), CountedSymbol(class_name_of_descriptor(descriptor)));
 }
 
 bool has_security_manager() {

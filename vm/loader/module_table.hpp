@@ -22,9 +22,9 @@ struct ModuleRecord {
 
   const ModuleId id;
   LoaderData& loader;
-  const Symbol name;
-  Symbol version;
-  Symbol location;
+  const CountedSymbol name;
+  CountedSymbol version;
+  CountedSymbol location;
   std::atomic<const Ref*> root = nullptr;
   bool is_open = false;
   bool reads_all_unnamed = false;
@@ -32,10 +32,11 @@ struct ModuleRecord {
 };
 
 struct PackageRecord {
+  CountedSymbol name;
   ModuleRecord* module = nullptr;
   bool is_exported_to_all = false;
   bool is_exported_to_all_unnamed = false;
-  std::vector<ModuleId> exported_to;
+  std::vector<ModuleId> exported_to = {};
 };
 
 // One loader's modules. Only modules.cpp reads it, under its lock.

@@ -45,11 +45,11 @@ void add_once(std::vector<ModuleId>& modules, const ModuleRecord& module) {
 }
 
 // Why the loader cannot have such a module; empty if it can. Under the lock.
-std::string find_conflict(const ModuleTable& table, Symbol name, const std::vector<Symbol>& packages) {
+std::string find_conflict(const ModuleTable& table, Symbol name, const std::vector<CountedSymbol>& packages) {
   if (const auto same = table.named.find(name); same != table.named.end() && same->second.root != nullptr) {
     return format("Module {} is already defined", name.view());
   }
-  for (const Symbol package : packages) {
+  for (const CountedSymbol& package : packages) {
     const auto taken = table.packages.find(package);
     if (taken == table.packages.end()) continue;
     return format("Package {} for module {} is already in another module, {}, defined to the class loader",
@@ -120,10 +120,11 @@ Handle ModuleRecord::object() const {
   return loader.loader_object().get_ref(known::loader_unnamed_module);
 }
 
-void define_module(Handle module, bool is_open, Symbol version, Symbol location, const std::vector<Symbol>& packages) {
+void define_module(Handle module, bool is_open, Symbol version, Symbol location,
+                   const std::vector<CountedSymbol>& packages) {
   const Handle name_string = require_non_null(module).get_ref(known::module_name);
   if (!name_string) throw_new(known::IllegalArgumentException, "Module name cannot be null");
-  const Symbol name = Symbol::of(string_text(name_string));
+  const CountedSymbol name(string_text(name_string));
   LoaderData& loader = loader_of_module(module);
   ModuleTable& table = table_of(loader);
 
@@ -136,7 +137,7 @@ void define_module(Handle module, bool is_open, Symbol version, Symbol location,
   record.version = version;
   record.location = location;
   record.is_open = is_open;
-  for (const Symbol package : packages) table.packages[package].module = &record;
+  for (const CountedSymbol& package : packages) table.packages[package] = {package, &record};
   record.root = loader.add_root(module);
   lock.unlock();
 

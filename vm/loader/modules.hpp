@@ -10,7 +10,8 @@ namespace vm {
 // A `module` is a java.lang.Module, and a package's name has slashes. Those that change anything throw JavaException.
 
 // `version` and `location` may be null.
-void define_module(Handle module, bool is_open, Symbol version, Symbol location, const std::vector<Symbol>& packages);
+void define_module(Handle module, bool is_open, Symbol version, Symbol location,
+                   const std::vector<CountedSymbol>& packages);
 void set_boot_unnamed_module(Handle module);
 // A null `to` is every unnamed module.
 void add_module_reads(Handle from, Handle to);

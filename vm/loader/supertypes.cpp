@@ -43,7 +43,7 @@ class SupertypeChecks {
         definition_(definition),
         file_(*definition.file),
         name_(with_dots(file_.name.view())),
-        package_(Symbol::of(package_of(file_.name.view()))),
+        package_(package_of(file_.name.view())),
         module_(module_of_package(loader, package_)) {}
 
   void check_superclass(Klass* super) const {
@@ -106,12 +106,10 @@ class SupertypeChecks {
     for (const MethodInfo& inherited : ancestor->file().methods) {
       if (!inherited.flags.is_final() || inherited.flags.has(not_virtual)) continue;
       if (inherited.flags.is_package_private() && !shares_package_with(ancestor)) continue;
-      for (const MethodInfo& method : file_.methods) {
-        if (method.name != inherited.name || method.descriptor != inherited.descriptor) continue;
-        if (method.flags.has(not_virtual)) continue;
-        incompatible(format("class {} overrides final method {}.{}{}", name_, ancestor->external_name(),
-                            method.name.view(), method.descriptor.view()));
-      }
+      const MethodInfo* method = file_.find_method(inherited.name, inherited.descriptor);
+      if (method == nullptr || method->flags.has(not_virtual)) continue;
+      incompatible(format("class {} overrides final method {}.{}{}", name_, ancestor->external_name(),
+                          method->name.view(), method->descriptor.view()));
     }
   }
 
@@ -119,7 +117,7 @@ class SupertypeChecks {
   const ClassDefinition& definition_;
   const ClassFile& file_;
   const std::string name_;
-  const Symbol package_;
+  const CountedSymbol package_;
   const ModuleRecord& module_;
 };
 

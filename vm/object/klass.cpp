@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_set>
 
 #include "base/format.hpp"
 #include "object/known.hpp"
@@ -29,6 +30,29 @@ Shape shape_of_boot_class(Symbol name, Shape inherited) {
   return inherited;
 }
 
+// Each of `direct` and then its own, unless it is there already.
+void add_interfaces(std::vector<Klass*>& all, std::span<Klass* const> direct) {
+  if (direct.empty()) return;
+  constexpr size_t longest_search = 32;
+  std::unordered_set<const Klass*> present;
+  const auto add = [&](Klass* interface) {
+    if (all.size() > longest_search && present.empty()) present.insert(all.begin(), all.end());
+    const bool is_new =
+        present.empty() ? std::find(all.begin(), all.end(), interface) == all.end() : present.insert(interface).second;
+    if (is_new) all.push_back(interface);
+    return is_new;
+  };
+  for (Klass* interface : direct) {
+    const auto inherited = interface->all_interfaces();
+    if (!add(interface)) continue;
+    if (all.size() == 1) {
+      all.insert(all.end(), inherited.begin(), inherited.end());
+    } else {
+      std::for_each(inherited.begin(), inherited.end(), add);
+    }
+  }
+}
+
 }  // namespace
 
 Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity)
@@ -44,15 +68,7 @@ Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> in
     all_interfaces_ = super->all_interfaces_;
     std::copy_n(super->vtable().begin(), vtable_length_, vtable().begin());
   }
-  const auto add = [&](Klass* interface) {
-    if (std::find(all_interfaces_.begin(), all_interfaces_.end(), interface) != all_interfaces_.end()) return false;
-    all_interfaces_.push_back(interface);
-    return true;
-  };
-  for (Klass* direct : interfaces_) {
-    if (!add(direct)) continue;
-    std::for_each(direct->all_interfaces_.begin(), direct->all_interfaces_.end(), add);
-  }
+  add_interfaces(all_interfaces_, interfaces_);
 }
 
 Klass::~Klass() {
@@ -82,7 +98,7 @@ Klass* Klass::create_class(LoaderData& data, ClassDefinition definition) {
   Klass* klass = allocate(data, definition.name, definition.super, std::move(definition.interfaces), virtual_methods);
   klass->file_ = std::move(definition.file);
   klass->flags_ = klass->file_->flags;
-  klass->package_ = Symbol::of(package_of(klass->file_->name.view()));
+  klass->package_ = CountedSymbol(package_of(klass->file_->name.view()));
   klass->is_hidden_ = definition.is_hidden;
   klass->honours_vm_annotations_ = definition.honours_vm_annotations;
   klass->is_from_jdk_ = definition.is_from_jdk;
@@ -104,7 +120,7 @@ Klass* Klass::create_array(Klass* component, Klass* object, std::vector<Klass*> 
   const std::string name = component->has_file()   ? format("[L{};", component->name_.view())
                            : component->is_array() ? format("[{}", component->name_.view())
                                                    : format("[{}", descriptor_letter(type));
-  Klass* klass = allocate(component->loader_data(), Symbol::of(name), object, std::move(interfaces), 0);
+  Klass* klass = allocate(component->loader_data(), CountedSymbol(name), object, std::move(interfaces), 0);
   klass->shape = type == BasicType::reference ? Shape::reference_array : Shape::primitive_array;
   klass->element_type = type;
   klass->element_shift = static_cast<uint8_t>(std::countr_zero(size_of(type)));
@@ -186,18 +202,18 @@ Klass* Klass::element_class() {
 }
 
 Field* Klass::find_field(Symbol name, Symbol descriptor) {
-  const auto found = std::find_if(fields_.begin(), fields_.end(), [&](const Field& field) {
+  if (!has_file()) return nullptr;
+  if (const FieldInfo* info = file_->find_field(name, descriptor)) return &fields_[info - file_->fields.data()];
+  const auto first_injected = fields_.begin() + std::ssize(file_->fields);
+  const auto found = std::find_if(first_injected, fields_.end(), [&](const Field& field) {
     return field.name == name && (!descriptor || field.descriptor == descriptor);
   });
   return found == fields_.end() ? nullptr : &*found;
 }
 
 Method* Klass::find_method(Symbol name, Symbol descriptor) const {
-  for (size_t i = 0; i < methods_.size(); i++) {
-    const MethodInfo& method = file_->methods[i];
-    if (method.name == name && (!descriptor || method.descriptor == descriptor)) return &methods_[i];
-  }
-  return nullptr;
+  const MethodInfo* info = has_file() ? file_->find_method(name, descriptor) : nullptr;
+  return info != nullptr ? &methods_[info - file_->methods.data()] : nullptr;
 }
 
 Klass* Klass::of_mirror(Handle mirror) { return from_low<Klass>(mirror.get<LowAddress>(known::class_klass)); }

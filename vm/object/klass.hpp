@@ -61,7 +61,8 @@ struct KlassHeader {
 
 struct ClassDefinition {
   std::unique_ptr<ClassFile> file;
-  Symbol name;  // The file's, but for a hidden class: "a/B$$Lambda$1+0x0123", shown with a slash for the plus.
+  // The file's, but for a hidden class: "a/B$$Lambda$1+0x0123", shown with a slash for the plus.
+  CountedSymbol name;
   Klass* super = nullptr;
   std::vector<Klass*> interfaces;
   bool is_hidden = false;
@@ -160,8 +161,8 @@ class Klass : public KlassHeader {
   void lay_out_fields();
   void build_vtable();
 
-  Symbol name_;
-  Symbol package_;
+  CountedSymbol name_;
+  CountedSymbol package_;
   AccessFlags flags_;
   bool is_hidden_ = false;
   bool honours_vm_annotations_ = false;

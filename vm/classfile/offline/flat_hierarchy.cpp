@@ -18,6 +18,7 @@ bool is_virtual(const MethodInfo& method) {
 std::string shown(Symbol class_name) { return escaped(with_dots(class_name.view())); }
 
 const ClassFile& FlatHierarchy::get(Symbol name) {
+  name = Symbol::of(name.view());  // The answer is remembered for longer than the verifier keeps its names.
   const ClassFile* file = name == subject_.name ? &subject_ : look_up_(name);
   if (file == nullptr) throw MissingClass{name};
   return *file;

@@ -201,13 +201,18 @@ class Effects {
     }
   }
 
+  void replace(Type uninitialized, Type replacement) {
+    types_.budget.spend(frame_.stack.size() / 2);
+    frame_.replace(uninitialized, replacement);
+  }
+
   // An object from an earlier run of this `new` must not count as constructed when the next one is.
   void new_object() {
     const Type made(Kind::uninitialized, instruction_.bci());
     if (std::find(frame_.stack.begin(), frame_.stack.end(), made) != frame_.stack.end()) {
       reject("new runs again while its last object is still on the stack, uninitialized");
     }
-    frame_.replace(made, Type());
+    replace(made, Type());
     finish(made);
   }
 
@@ -224,7 +229,7 @@ class Effects {
     } else {
       name.append("L").append(element).append(";");
     }
-    finish(Type(Symbol::of(name)));
+    finish(types_.named(name));
   }
 
   void leave_method() {
@@ -257,10 +262,7 @@ class Effects {
   bool may_be_set_early() const {
     if (member_class() != state_.file.name) return false;
     const NameAndType wanted = pool_.name_and_type(instruction_.pool_index());
-    const auto is_it = [&](const FieldInfo& field) {
-      return field.name == wanted.name && field.descriptor == wanted.descriptor;
-    };
-    return state_.file.major_version < 50 || std::any_of(state_.file.fields.begin(), state_.file.fields.end(), is_it);
+    return state_.file.major_version < 50 || state_.file.find_field(wanted.name, wanted.descriptor) != nullptr;
   }
 
   void access_field() {
@@ -295,7 +297,7 @@ class Effects {
       check_protected_access(constructed);
     }
     finish();
-    frame_.replace(object, constructed);
+    replace(object, constructed);
   }
 
   void check_special_class() {

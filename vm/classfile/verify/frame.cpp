@@ -1,28 +1,29 @@
 #include "classfile/verify/frame.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace vm::verify {
 
 void ActiveSubroutine::note_written(uint32_t local) {
-  if (local >= written.size()) written.resize(local + 1);
-  written[local] = true;
+  if (local / 64 >= written.size()) written.resize(local / 64 + 1);
+  written[local / 64] |= uint64_t{1} << local % 64;
 }
 
 bool ActiveSubroutine::add_writes_of(const ActiveSubroutine& other) {
+  written.resize(std::max(written.size(), other.written.size()));
   bool grew = false;
-  for (uint32_t local = 0; local < other.written.size(); local++) {
-    if (!other.written[local] || has_written(local)) continue;
-    note_written(local);
-    grew = true;
+  for (size_t i = 0; i < other.written.size(); i++) {
+    grew |= (other.written[i] & ~written[i]) != 0;
+    written[i] |= other.written[i];
   }
   return grew;
 }
 
 void Frame::set_local(uint32_t index, Type type) {
-  if (index >= locals.size()) locals.resize(index + 1);
   handlers_are_due |= locals[index] != type || !subroutines.empty();
-  locals[index] = type;
+  locals.set(index, type);
+  may_have_uninitialized_local_ |= type.is_uninitialized();
   for (ActiveSubroutine& active : subroutines) active.note_written(index);
 }
 
@@ -32,11 +33,41 @@ void Frame::store(uint32_t index, Type type) {
   if (type.is_wide()) set_local(index + 1, Type());
 }
 
-void Frame::replace(Type old_type, Type new_type) {
-  for (uint32_t index = 0; index < locals.size(); index++) {
-    if (locals[index] == old_type) set_local(index, new_type);
-  }
-  std::replace(stack.begin(), stack.end(), old_type, new_type);
+template <typename Visit>
+void Frame::for_each_uninitialized_local(Visit visit) {
+  if (!std::exchange(may_have_uninitialized_local_, false)) return;
+  locals.for_each([&](uint32_t index, Type type) {
+    if (!type.is_uninitialized()) return;
+    visit(index, type);
+    may_have_uninitialized_local_ |= locals[index].is_uninitialized();
+  });
+}
+
+void Frame::replace(Type uninitialized, Type replacement) {
+  for_each_uninitialized_local([&](uint32_t index, Type type) {
+    if (type == uninitialized) set_local(index, replacement);
+  });
+  std::replace(stack.begin(), stack.end(), uninitialized, replacement);
+}
+
+void Frame::forget_new_objects() {
+  const auto is_new = [](Type type) { return type.is(Type::Kind::uninitialized); };
+  for_each_uninitialized_local([&](uint32_t index, Type type) {
+    if (is_new(type)) locals.set(index, Type());
+  });
+  std::replace_if(stack.begin(), stack.end(), is_new, Type());
+}
+
+bool Frame::has_uninitialized() {
+  for_each_uninitialized_local([](uint32_t /*index*/, Type /*type*/) {});
+  return may_have_uninitialized_local_ ||
+         std::any_of(stack.begin(), stack.end(), [](Type type) { return type.is_uninitialized(); });
+}
+
+size_t Frame::bytes_of_a_copy() const {
+  size_t bytes = locals.bytes_of_a_copy() + stack.size() * sizeof(Type);
+  for (const ActiveSubroutine& active : subroutines) bytes += sizeof active + active.written.size() * 8;
+  return bytes;
 }
 
 const ActiveSubroutine* Frame::subroutine(uint32_t entry) const {

@@ -3,35 +3,45 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/shared_slots.hpp"
 #include "classfile/verify/type.hpp"
 
 namespace vm::verify {
 
 // A subroutine that was entered on every path to a point, and the locals written since.
 struct ActiveSubroutine {
-  bool has_written(uint32_t local) const { return local < written.size() && written[local]; }
   void note_written(uint32_t local);
   bool add_writes_of(const ActiveSubroutine& other);  // Returns whether any was new.
 
   uint32_t entry;
-  std::vector<bool> written;
+  std::vector<uint64_t> written;  // A bit for each local.
 };
 
 // The types at one point in a method.
 struct Frame {
-  Type local(uint32_t index) const { return index < locals.size() ? locals[index] : Type(); }
-  void store(uint32_t index, Type type);
-  void replace(Type old_type, Type new_type);  // On the stack too.
-  const ActiveSubroutine* subroutine(uint32_t entry) const;
+  explicit Frame(WorkBudget* budget = nullptr) : locals(budget) {}
 
-  std::vector<Type> locals;  // Those beyond its end are `top`.
+  Type local(uint32_t index) const { return locals[index]; }
+  void store(uint32_t index, Type type);
+  void set_local(uint32_t index, Type type);  // That slot alone.
+  // Both on the stack too.
+  void replace(Type uninitialized, Type replacement);
+  void forget_new_objects();
+  bool has_uninitialized();
+  const ActiveSubroutine* subroutine(uint32_t entry) const;
+  size_t bytes_of_a_copy() const;
+
+  SharedSlots<Type> locals;
   std::vector<Type> stack;
   bool this_is_uninitialized = false;
   std::vector<ActiveSubroutine> subroutines;
   bool handlers_are_due = true;  // Something that an exception handler would see has changed.
 
  private:
-  void set_local(uint32_t index, Type type);
+  template <typename Visit>
+  void for_each_uninitialized_local(Visit visit);
+
+  bool may_have_uninitialized_local_ = false;  // Spares most searches of the locals.
 };
 
 }  // namespace vm::verify

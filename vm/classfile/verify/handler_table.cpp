@@ -4,7 +4,7 @@
 
 namespace vm::verify {
 
-HandlerTable::HandlerTable(MethodState& state) : state_(state) {
+HandlerTable::HandlerTable(MethodState& state) : state_(state), index_(state.code) {
   for (uint32_t i = 0; i < state.code.handler_count; i++) {
     const ExceptionHandler row = state.code.handler(i);
     if (!state.starts_instruction(row.start) ||
@@ -27,17 +27,16 @@ Type HandlerTable::caught_type(const ExceptionHandler& handler) const {
 
 void HandlerTable::enter_stretch() {
   const uint32_t bci = *state_.bci;
-  stretch_start_ = 0;
-  stretch_end_ = UINT32_MAX;
+  stretch_start_ = bci - bci % HandlerIndex::region_size;
+  stretch_end_ = stretch_start_ + HandlerIndex::region_size;
   guards_.clear();
-  for (uint32_t i = 0; i < state_.code.handler_count; i++) {
-    const ExceptionHandler row = state_.code.handler(i);
+  state_.types.budget.spend(8 * index_.for_each_near(bci, [&](ExceptionHandler row) {
     if (row.start <= bci && bci < row.end) guards_.emplace_back(row.handler, caught_type(row));
     for (const uint32_t bound : {row.start, row.end}) {
       if (bound <= bci) stretch_start_ = std::max(stretch_start_, bound);
       if (bound > bci) stretch_end_ = std::min(stretch_end_, bound);
     }
-  }
+  }));
   state_.frame.handlers_are_due = true;
 }
 

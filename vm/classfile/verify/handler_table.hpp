@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "classfile/handler_index.hpp"
 #include "classfile/verify/method_state.hpp"
 
 namespace vm::verify {
@@ -26,6 +27,7 @@ class HandlerTable {
   void enter_stretch();
 
   MethodState& state_;
+  HandlerIndex index_;
   // The same handlers guard every instruction of a stretch.
   uint32_t stretch_start_ = 0;
   uint32_t stretch_end_ = 0;

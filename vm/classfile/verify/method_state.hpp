@@ -21,6 +21,7 @@ struct MethodState {
   const MethodInfo& method;
   const Code& code;
   Type result;  // `top` for void.
+  uint32_t argument_slots = 0;
 
   std::vector<uint8_t> starts;  // By bci: whether a whole, known instruction starts there.
   std::optional<uint32_t> bci;  // The instruction under inspection.

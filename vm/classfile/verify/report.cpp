@@ -35,22 +35,30 @@ std::string listing(const MethodState& state, uint32_t fault) {
   return text;
 }
 
-std::string slots_text(const std::vector<Type>& slots, bool are_locals) {
-  std::string text;
-  for (size_t i = 0; i < slots.size() && text.size() <= longest_line; i += slots[i].slots()) {
-    if (are_locals && slots[i].is_top()) continue;
-    if (!text.empty()) text += ", ";
-    if (are_locals) text += vm::format("{}: ", i);
-    text += slots[i].text();
+std::string list_text(const std::string& items) { return items.empty() ? "(none)" : shortened(items.substr(2)); }
+
+std::string locals_text(SharedSlots<Type> locals) {
+  locals.charge_to(nullptr);
+  std::string items;
+  locals.for_each([&](uint32_t index, Type type) {
+    if (items.size() <= 2 * longest_line) items += vm::format(", {}: {}", index, type.text());
+  });
+  return list_text(items);
+}
+
+std::string stack_text(const std::vector<Type>& stack) {
+  std::string items;
+  for (size_t i = 0; i < stack.size() && items.size() <= 2 * longest_line; i += stack[i].slots()) {
+    items += ", " + stack[i].text();
   }
-  return text.empty() ? "(none)" : shortened(text);
+  return list_text(items);
 }
 
 }  // namespace
 
 std::string frame_text(std::string_view title, const Frame& frame) {
-  return vm::format("  {}:\n    locals  {}\n    stack   {}\n", title, slots_text(frame.locals, true),
-                    slots_text(frame.stack, false));
+  return vm::format("  {}:\n    locals  {}\n    stack   {}\n", title, locals_text(frame.locals),
+                    stack_text(frame.stack));
 }
 
 std::string report(const MethodState& state, const Rejection& rejection) {

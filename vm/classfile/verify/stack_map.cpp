@@ -24,8 +24,8 @@ enum FrameForm : uint8_t {
 StackMap::StackMap(const MethodState& state) : state_(state) {
   const std::optional<Bytes> body = state.code.attributes.find(state.file.pool, "StackMapTable");
   if (!body || body->empty()) return;
-  locals_.reserve(state.frame.locals.size() + body->size() / 2);
-  for (const Type type : state.frame.locals) add_local(type);
+  locals_.reserve(state.argument_slots + body->size() / 2 + 1);
+  for (uint32_t index = 0; index < state.argument_slots; index++) add_local(state.frame.local(index));
   latest_.this_is_uninitialized = state.frame.this_is_uninitialized;
   ByteReader in(*body);
   try {
@@ -45,6 +45,7 @@ void StackMap::read_entry(ByteReader& in) {
   latest_.stack_start = static_cast<uint32_t>(stacks_.size());
   if (form == full) {
     latest_.local_count = 0;
+    latest_.last_local = 0;
     latest_.this_is_uninitialized = false;
     read_locals(in, in.u2());
     read_stack(in, in.u2());
@@ -90,9 +91,9 @@ Type StackMap::read_type(ByteReader& in) {
 }
 
 void StackMap::add_local(Type type) {
-  locals_.push_back({type, latest_.last_local});
-  latest_.last_local = static_cast<uint32_t>(locals_.size() - 1);
-  latest_.local_count++;
+  const auto node = static_cast<uint32_t>(locals_.size());
+  const uint32_t previous = std::exchange(latest_.last_local, node);
+  locals_.push_back({type, latest_.local_count++, previous, type.is_top() ? locals_[previous].last_usable : node});
 }
 
 void StackMap::read_locals(ByteReader& in, uint32_t count) {
@@ -134,8 +135,7 @@ const StackMap::Entry* StackMap::find(uint32_t bci) const {
 }
 
 void StackMap::expand(const Entry& entry, Frame& frame) const {
-  frame.locals.resize(entry.local_count);
-  for_each_local(entry, [&](uint32_t index, Type type) { frame.locals[index] = type; });
+  for_each_local(entry, [&](uint32_t index, Type type) { frame.set_local(index, type); });
   frame.stack.assign(stack(entry).begin(), stack(entry).end());
   frame.this_is_uninitialized = entry.this_is_uninitialized;
   frame.handlers_are_due = true;

@@ -28,20 +28,24 @@ class StackMap {
   std::span<const Type> stack(const Entry& entry) const {
     return std::span(stacks_).subspan(entry.stack_start, entry.stack_depth);
   }
-  void expand(const Entry& entry, Frame& frame) const;
+  void expand(const Entry& entry, Frame& frame) const;  // Leaves the locals that the entry has as `top`.
 
-  // Calls `visit` with the index and type of each local, the last first.
+  // Calls `visit` with the index and type of each local that is not `top`, the last first.
   template <typename Visit>
   void for_each_local(const Entry& entry, Visit visit) const {
-    uint32_t node = entry.last_local;
-    for (uint32_t index = entry.local_count; index-- > 0; node = locals_[node].previous)
-      visit(index, locals_[node].type);
+    for (uint32_t node = locals_[entry.last_local].last_usable; node != 0;) {
+      state_.types.budget.spend(1);
+      visit(locals_[node].index, locals_[node].type);
+      node = locals_[locals_[node].previous].last_usable;
+    }
   }
 
  private:
   struct LocalNode {
     Type type;
+    uint32_t index;
     uint32_t previous;
+    uint32_t last_usable;  // This node or an earlier one.
   };
 
   void read_entry(ByteReader& in);
@@ -54,7 +58,7 @@ class StackMap {
   const MethodState& state_;
   Entry latest_;
   std::vector<Entry> entries_;
-  std::vector<LocalNode> locals_;
+  std::vector<LocalNode> locals_{LocalNode{}};  // The first stands for none.
   std::vector<Type> stacks_;
 };
 

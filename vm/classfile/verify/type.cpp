@@ -6,11 +6,6 @@
 
 namespace vm::verify {
 
-Type Type::of_descriptor(std::string_view descriptor) {
-  if (descriptor.size() == 1) return primitive(descriptor[0]);
-  return Type(Symbol::of(class_name_of_descriptor(descriptor)));
-}
-
 bool Type::is_array() const {
   if (is(Kind::one_of)) return alternatives()->name.c_str()[0] == '[';
   return is(Kind::named) && name().c_str()[0] == '[';

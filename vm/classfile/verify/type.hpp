@@ -44,7 +44,6 @@ class Type {
       default: return Type(Kind::int_);
     }
   }
-  static Type of_descriptor(std::string_view descriptor);
 
   Kind kind() const {
     if ((bits_ & immediate_tag) != 0) return static_cast<Kind>(bits_ >> 2 & 0x3f);

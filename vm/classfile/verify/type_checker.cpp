@@ -25,13 +25,14 @@ class TypeChecker {
   void run() {
     const Code& code = state_.code;
     auto next_entry = map_.entries().begin();
+    for (uint32_t index = 0; index < state_.argument_slots; index++) used_locals_.push_back(index);
     state_.frame_is_known = true;
     bool falls_through = true;
     for (uint32_t bci = 0; bci < code.bytes.size();) {
       state_.bci = bci;
       if (next_entry != map_.entries().end() && next_entry->bci == bci) {
         if (falls_through) check_arrival(*next_entry, frame_.stack, "the frame");
-        map_.expand(*next_entry++, frame_);
+        adopt(*next_entry++);
       } else if (!falls_through) {
         state_.frame_is_known = false;
         reject_missing_frame("this instruction follows a jump, return or throw, and");
@@ -44,6 +45,14 @@ class TypeChecker {
   }
 
  private:
+  // Takes time for the locals in use, however high their numbers.
+  void adopt(const StackMap::Entry& entry) {
+    for (const uint32_t index : used_locals_) frame_.locals.set(index, Type());
+    used_locals_.clear();
+    map_.for_each_local(entry, [&](uint32_t index, Type /*type*/) { used_locals_.push_back(index); });
+    map_.expand(entry, frame_);
+  }
+
   // Returns whether the next instruction can follow.
   bool check(const Instruction& instruction) {
     const Flow flow = info(instruction.code()).flow;
@@ -54,6 +63,9 @@ class TypeChecker {
     check_handlers();
     const bool this_was_uninitialized = frame_.this_is_uninitialized;
     apply_effects(state_, instruction);
+    if (const Bytecode code = instruction.code(); code >= Bytecode::istore && code <= Bytecode::astore_3) {
+      used_locals_.push_back(instruction.local());
+    }
     if (is_constructor_call(state_.file.pool, instruction)) {
       // A constructor that throws may have done its work or not, so a handler must suit both.
       const bool this_is_uninitialized = std::exchange(frame_.this_is_uninitialized, this_was_uninitialized);
@@ -70,10 +82,7 @@ class TypeChecker {
 
   void check_jump(uint32_t target) {
     check_arrival(target, frame_.stack, "the branch target");
-    const auto has_uninitialized = [](const std::vector<Type>& types) {
-      return std::any_of(types.begin(), types.end(), [](Type type) { return type.is_uninitialized(); });
-    };
-    if (target < *state_.bci && (has_uninitialized(frame_.stack) || has_uninitialized(frame_.locals))) {
+    if (target < *state_.bci && frame_.has_uninitialized()) {
       reject("a backward branch cannot be taken while an object is uninitialized");
     }
   }
@@ -96,6 +105,7 @@ class TypeChecker {
       mismatch(vm::format("{} in {} {}, but gets {}", wanted.text(), kind, index, found.text()));
     };
     const std::span<const Type> wanted = map_.stack(entry);
+    state_.types.budget.spend(32 + 2 * stack.size());
     if (stack.size() != wanted.size()) mismatch(vm::format("a stack of depth {}, not {}", wanted.size(), stack.size()));
     map_.for_each_local(entry,
                         [&](uint32_t index, Type type) { check_slot("local", index, frame_.local(index), type); });
@@ -109,6 +119,7 @@ class TypeChecker {
   Frame& frame_;
   HandlerTable handlers_;
   StackMap map_;
+  std::vector<uint32_t> used_locals_;  // All that may not be `top`.
 };
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "classfile/verify/type_inference.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -14,17 +15,11 @@
 namespace vm::verify {
 namespace {
 
-using Kind = Type::Kind;
+constexpr uint32_t cost_of_a_step = 32;
 
-// 256 MB of saved frames. Compilers stay far below it; a hostile method could ask for 60 times as much.
-constexpr size_t max_saved_slots = size_t{1} << 25;
-
-// A subroutine is analysed once for all its callers, so it could mix up their unconstructed objects.
-void forget_new_objects(Frame& frame) {
-  for (std::vector<Type>* types : {&frame.locals, &frame.stack}) {
-    std::replace_if(
-        types->begin(), types->end(), [](Type type) { return type.is(Kind::uninitialized); }, Type());
-  }
+// Each of a frame's subroutines is searched for among the other's.
+size_t cost_of_a_visit(const Frame& frame) {
+  return 2 * cost_of_a_step + frame.bytes_of_a_copy() / 8 + frame.subroutines.size() * frame.subroutines.size();
 }
 
 // Keeps the subroutines that both paths are in. Returns whether `known` changed.
@@ -62,6 +57,8 @@ class TypeInference {
     std::optional<uint32_t> exit;  // Its ret.
   };
 
+  void spend(size_t units) { state_.types.budget.spend(units); }
+
   // Each jsr and ret starts a block, since a return combines their saved frames.
   void find_blocks() {
     for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
@@ -77,7 +74,9 @@ class TypeInference {
   void run_block(uint32_t bci) {
     frame_ = saved_.at(bci);
     frame_.handlers_are_due = true;
+    spend(cost_of_a_visit(frame_));
     do {
+      spend(cost_of_a_step + 4 * frame_.subroutines.size());
       state_.bci = bci;
       const Instruction instruction = code_.at(bci);
       flow_to_handlers();
@@ -106,13 +105,8 @@ class TypeInference {
   void flow_to(uint32_t target, const Frame& incoming, std::span<const Type> stack) {
     const auto [place, is_first] = saved_.try_emplace(target, incoming);
     Frame& known = place->second;
-    if (is_first) {
-      known.stack.assign(stack.begin(), stack.end());
-      constexpr size_t slots_of_a_subroutine = sizeof(ActiveSubroutine) / sizeof(Type);
-      saved_slots_ += known.locals.size() + stack.size() +
-                      known.subroutines.size() * (slots_of_a_subroutine + code_.max_locals / 64);
-      if (saved_slots_ > max_saved_slots) reject("the method has too many locals and branches for type inference");
-    }
+    if (is_first) known.stack.assign(stack.begin(), stack.end());
+    spend(is_first ? known.bytes_of_a_copy() : cost_of_a_visit(incoming));
     if (is_first || merge(target, known, incoming, stack)) pending_.insert(target);
   }
 
@@ -133,10 +127,10 @@ class TypeInference {
       }
       changed |= std::exchange(known.stack[i], merged) != merged;
     }
-    for (uint32_t i = 0; i < known.locals.size(); i++) {
-      const Type merged = state_.types.merge(known.locals[i], incoming.local(i));
-      changed |= std::exchange(known.locals[i], merged) != merged;
-    }
+    changed |= known.locals.merge(incoming.locals, [&](Type one, Type other) {
+      spend(cost_of_a_step);
+      return state_.types.merge(one, other);
+    });
     if (incoming.this_is_uninitialized) changed |= !std::exchange(known.this_is_uninitialized, true);
     return changed;
   }
@@ -145,7 +139,8 @@ class TypeInference {
     const uint32_t entry = call.branch_target();
     // A path still to be followed may show that the subroutine has been left. If none does, it is recursion.
     if (frame_.subroutine(entry) != nullptr) return;
-    forget_new_objects(frame_);
+    // A subroutine is analysed once for all its callers, so it could mix up their unconstructed objects.
+    frame_.forget_new_objects();
     frame_.subroutines.push_back({entry, {}});
     flow_to(entry, frame_, frame_.stack);
     if (const std::optional<uint32_t> exit = subroutines_[entry].exit) return_to(call, saved_.at(*exit));
@@ -159,6 +154,7 @@ class TypeInference {
       reject("the subroutine at {} may have only one ret, and has another at {}", entry, *subroutine.exit);
     }
     subroutine.exit = ret.bci();
+    spend(cost_of_a_step * subroutine.calls.size());
     for (const uint32_t call : subroutine.calls) {
       if (saved_.contains(call)) return_to(code_.at(call), frame_);
     }
@@ -169,15 +165,18 @@ class TypeInference {
     const ActiveSubroutine* finished = at_exit.subroutine(call.branch_target());
     if (finished == nullptr) return;  // The ret is pending, and will be rejected.
     Frame resumed = saved_.at(call.bci());
-    for (uint32_t i = 0; i < finished->written.size(); i++) {
-      if (!finished->written[i]) continue;
-      const Type type = at_exit.local(i);
-      resumed.store(i, type);
-      i += type.slots() - 1;
+    spend(cost_of_a_visit(resumed) + finished->written.size());
+    for (uint32_t word = 0; word < finished->written.size(); word++) {
+      for (uint64_t bits = finished->written[word]; bits != 0; bits &= bits - 1) {
+        const uint32_t index = 64 * word + std::countr_zero(bits);
+        spend(8 + 4 * resumed.subroutines.size());
+        const bool is_second_half = index > 0 && at_exit.local(index - 1).is_wide();
+        if (!is_second_half) resumed.store(index, at_exit.local(index));
+      }
     }
     resumed.stack = at_exit.stack;
     resumed.this_is_uninitialized &= at_exit.this_is_uninitialized;
-    forget_new_objects(resumed);
+    resumed.forget_new_objects();
     flow_to(after(call), resumed, resumed.stack);
   }
 
@@ -199,7 +198,6 @@ class TypeInference {
   HandlerTable handlers_;
   std::vector<bool> starts_block_;
   std::unordered_map<uint32_t, Frame> saved_;  // At the start of each block that has been reached.
-  size_t saved_slots_ = 0;
   std::set<uint32_t> pending_;
   std::map<uint32_t, Subroutine> subroutines_;  // By entry.
 };

@@ -1,5 +1,6 @@
 #include "classfile/verify/type_system.hpp"
 
+#include <algorithm>
 #include <unordered_set>
 
 #include "classfile/descriptor.hpp"
@@ -9,14 +10,11 @@ namespace {
 
 using Kind = Type::Kind;
 
-Type component(Symbol array) { return Type::of_descriptor(array.view().substr(1)); }
+constexpr uint32_t cost_of_a_lookup = 32;
 
 template <typename Member>
-std::optional<AccessFlags> flags_among(const std::vector<Member>& members, NameAndType wanted) {
-  for (const Member& member : members) {
-    if (member.name == wanted.name && member.descriptor == wanted.descriptor) return member.flags;
-  }
-  return std::nullopt;
+std::optional<AccessFlags> flags_of(const Member* member) {
+  return member != nullptr ? std::optional(member->flags) : std::nullopt;
 }
 
 }  // namespace
@@ -30,13 +28,25 @@ TypeSystem::Signature TypeSystem::signature(uint16_t member_or_dynamic_index) {
   CachedSignature& cached = signatures_[descriptor_index];
   if (cached.count == 0) {
     cached.first = static_cast<uint32_t>(signature_types_.size());
-    const auto add = [&](std::string_view descriptor) { signature_types_.push_back(Type::of_descriptor(descriptor)); };
+    const auto add = [&](std::string_view descriptor) { signature_types_.push_back(of_descriptor(descriptor)); };
     const std::string_view text = pool.text(descriptor_index);
     add(text[0] == '(' ? MethodDescriptor(text).for_each_parameter(add) : text);
     cached.count = static_cast<uint32_t>(signature_types_.size()) - cached.first;
   }
   const std::span<const Type> all(&signature_types_[cached.first], cached.count);
   return {all.first(all.size() - 1), all.back()};
+}
+
+Type TypeSystem::named(std::string_view class_or_array) {
+  budget.spend(cost_of_a_lookup + class_or_array.size());
+  if (const auto known = names_.find(class_or_array); known != names_.end()) return Type(known->second);
+  CountedSymbol name(class_or_array);
+  const std::string_view text = name.view();
+  return Type(names_.emplace(text, std::move(name)).first->second);
+}
+
+Type TypeSystem::of_descriptor(std::string_view descriptor) {
+  return descriptor.size() == 1 ? Type::primitive(descriptor[0]) : named(class_name_of_descriptor(descriptor));
 }
 
 const ClassFile& TypeSystem::find(Symbol name) {
@@ -52,6 +62,7 @@ bool TypeSystem::is_subtype(Type from, Type to) {
 }
 
 bool TypeSystem::is_subtype(Symbol from, Symbol to) {
+  budget.spend(cost_of_a_lookup);
   if (from == to || to == "java/lang/Object"_symbol) return true;
   if (Type(to).is_array()) {
     return Type(to).is_array_of_references() && Type(from).is_array_of_references() &&
@@ -60,11 +71,19 @@ bool TypeSystem::is_subtype(Symbol from, Symbol to) {
   if (Type(from).is_array()) return to == "java/lang/Cloneable"_symbol || to == "java/io/Serializable"_symbol;
   const ClassFile& target = find(to);
   // Whether an object implements an interface is left to invokeinterface.
-  if (target.flags.is_interface()) return true;
-  for (const ClassFile* each = &find(from); each != nullptr; each = hierarchy_.super_of(*each)) {
-    if (each == &target) return true;
+  return target.flags.is_interface() || is_subclass(find(from), target);
+}
+
+bool TypeSystem::is_subclass(const ClassFile& from, const ClassFile& to) {
+  constexpr int longest_forgotten_walk = 8;
+  if (distant_superclasses_.contains({&from, &to})) return true;
+  int distance = 0;
+  for (const ClassFile* each = &from; each != &to; each = hierarchy_.super_of(*each), distance++) {
+    if (each == nullptr) return false;
+    budget.spend(cost_of_a_lookup);
   }
-  return false;
+  if (distance > longest_forgotten_walk) distant_superclasses_.emplace(&from, &to);
+  return true;
 }
 
 Type TypeSystem::merge(Type known, Type incoming) {
@@ -81,17 +100,24 @@ Type TypeSystem::merge(Type known, Type incoming) {
 // Lists share their tails, so that adding a name costs one node.
 Type TypeSystem::unite(Type known, Type incoming) {
   const auto add = [&](Type type, Symbol name) {
+    budget.spend(2 * sizeof(Alternatives));
     const Alternatives* rest =
         type.is(Kind::one_of) ? type.alternatives() : &alternatives_.emplace_front(Alternatives{type.name(), nullptr});
     return Type(&alternatives_.emplace_front(Alternatives{name, rest}));
   };
   if (incoming.is(Kind::named)) {
-    return known.all_names([&](Symbol name) { return name != incoming.name(); }) ? add(known, incoming.name()) : known;
+    const auto is_another = [&](Symbol name) {
+      budget.spend(2);
+      return name != incoming.name();
+    };
+    return known.all_names(is_another) ? add(known, incoming.name()) : known;
   }
   std::unordered_set<Symbol> only_known;
   known.all_names([&](Symbol name) { return only_known.insert(name).second; });
   std::vector<Symbol> added;
+  budget.spend(only_known.size() * cost_of_a_lookup);
   incoming.all_names([&](Symbol name) {
+    budget.spend(cost_of_a_lookup);
     if (only_known.erase(name) == 0) added.push_back(name);
     return true;
   });
@@ -118,14 +144,19 @@ bool TypeSystem::is_foreign_protected(uint16_t member_index) {
 bool TypeSystem::look_up_protected(uint16_t member_index) {
   const ConstantPool& pool = file_.pool;
   const Symbol named_class = pool.class_name(pool.class_index(member_index));
-  const ClassFile* holder = hierarchy_.super_of(file_);
-  while (holder != nullptr && holder->name != named_class) holder = hierarchy_.super_of(*holder);
-  for (; holder != nullptr; holder = hierarchy_.super_of(*holder)) {
-    const NameAndType member = pool.name_and_type(member_index);
+  if (superclasses_.empty()) {
+    std::vector<const ClassFile*> all;
+    for (const ClassFile* each = &file_; (each = hierarchy_.super_of(*each)) != nullptr;) all.push_back(each);
+    superclasses_ = std::move(all);
+  }
+  const auto is_named = [&](const ClassFile* each) { return each->name == named_class; };
+  for (auto next = std::find_if(superclasses_.begin(), superclasses_.end(), is_named); next != superclasses_.end();) {
+    const ClassFile& holder = **next++;
+    const auto [name, descriptor] = pool.name_and_type(member_index);
     const std::optional<AccessFlags> flags = pool.tag(member_index) == Tag::field_ref
-                                                 ? flags_among(holder->fields, member)
-                                                 : flags_among(holder->methods, member);
-    if (flags) return flags->is_protected() && !hierarchy_.in_same_runtime_package(*holder);
+                                                 ? flags_of(holder.find_field(name, descriptor))
+                                                 : flags_of(holder.find_method(name, descriptor));
+    if (flags) return flags->is_protected() && !hierarchy_.in_same_runtime_package(holder);
   }
   return false;
 }

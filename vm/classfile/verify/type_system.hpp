@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <forward_list>
 #include <optional>
+#include <set>
 #include <span>
 #include <unordered_map>
 #include <vector>
 
+#include "base/work_budget.hpp"
 #include "classfile/verifier.hpp"
 #include "classfile/verify/type.hpp"
 
@@ -26,6 +28,9 @@ class TypeSystem {
   const ClassFile& file() const { return file_; }
   Type current() const { return Type(file_.name); }
   Signature signature(uint16_t member_or_dynamic_index);
+  // These last as long as this does.
+  Type named(std::string_view class_or_array);
+  Type of_descriptor(std::string_view descriptor);
 
   bool is_assignable(Type from, Type to) { return from == to || to.is_top() || is_subtype(from, to); }
   // The least type above both, or `top`. Returns `known` itself if `incoming` adds nothing.
@@ -35,6 +40,8 @@ class TypeSystem {
   // Whether the member is a protected one that this class inherits from another package (JVMS 4.10.1.8).
   bool is_foreign_protected(uint16_t member_index);
 
+  WorkBudget budget;  // The current method's.
+
  private:
   struct CachedSignature {
     uint32_t first = 0;
@@ -43,14 +50,19 @@ class TypeSystem {
 
   bool is_subtype(Type from, Type to);
   bool is_subtype(Symbol from, Symbol to);
+  bool is_subclass(const ClassFile& from, const ClassFile& to);
+  Type component(Symbol array) { return of_descriptor(array.view().substr(1)); }
   const ClassFile& find(Symbol name);
   Type unite(Type known, Type incoming);
   bool look_up_protected(uint16_t member_index);
 
   const ClassFile& file_;
   ClassHierarchy& hierarchy_;
+  std::unordered_map<std::string_view, CountedSymbol> names_;
   std::unordered_map<Symbol, const ClassFile*> found_;
-  std::vector<CachedSignature> signatures_;  // By the descriptor's pool index.
+  std::set<std::pair<const ClassFile*, const ClassFile*>> distant_superclasses_;
+  std::vector<const ClassFile*> superclasses_;  // This class's, once they are needed.
+  std::vector<CachedSignature> signatures_;     // By the descriptor's pool index.
   std::vector<Type> signature_types_;
   std::vector<std::optional<bool>> foreign_protected_;  // By the member's pool index.
   std::forward_list<Alternatives> alternatives_;

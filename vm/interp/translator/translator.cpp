@@ -42,7 +42,10 @@ BlockTranslator::BlockTranslator(Program& program)
       folds_(program.mode.folds),
       outline_(code_),
       subroutine_flow_(outline_.has_subroutines ? &Translation::of(method_).type_flow() : nullptr),
-      stack_(code_.max_locals, folds_) {}
+      stack_(code_.max_locals, folds_) {
+  // A collection needs the flow, and could neither wait long for it nor refuse the method.
+  if (outline_.is_intricate) Translation::of(method_).type_flow();
+}
 
 void BlockTranslator::run() {
   operations_.reserve(code_.bytes.size() / 2 + 2);
@@ -87,7 +90,7 @@ void BlockTranslator::translate_block(Place start) {
   place_ = start;
   has_unresolved_ = false;
   stack_.start_block(operations, 1);
-  for_each_handler_at(code_, start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
+  outline_.handlers.for_each_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
   stack_.start_block(operations, block_->entry_depth);
 
   for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {

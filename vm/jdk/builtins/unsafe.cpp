@@ -28,7 +28,7 @@ Handle holder_of_static(Handle /*self*/, Handle field) { return reflected_field(
 
 int64_t named_field_offset(Handle /*self*/, Handle holder, Handle name) {
   const std::string text = string_text(require_non_null(name));
-  const Field* field = mirrored_class(holder)->find_field(Symbol::of(text));
+  const Field* field = mirrored_class(holder)->find_field(CountedSymbol(text));
   if (field == nullptr || field->is_injected()) throw_new(known::InternalError, text);
   return field->offset;
 }

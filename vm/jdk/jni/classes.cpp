@@ -35,7 +35,7 @@ jclass find_class(JNIEnv*, const char* name) {
     std::string_view spelled = name;
     // Libraries pass descriptors too, since other VMs take them.
     if (spelled.starts_with('L') && spelled.ends_with(';')) spelled = class_name_of_descriptor(spelled);
-    Klass* klass = load_class(calling_loader(), Symbol::of(spelled));
+    Klass* klass = load_class(calling_loader(), CountedSymbol(spelled));
     initialize_class(klass);
     return klass->mirror();
   }));
@@ -73,8 +73,8 @@ jmethodID get_method_id(JNIEnv*, jclass mirror, const char* name, const char* de
   return in_vm([&] {
     Klass* klass = klass_of(mirror);
     initialize_class(klass);
-    const Symbol wanted = Symbol::of(name != nullptr ? name : "<init>");
-    Method* method = klass->is_primitive() ? nullptr : lookup_method(klass, wanted, Symbol::of(descriptor));
+    const CountedSymbol wanted(name != nullptr ? name : "<init>");
+    Method* method = klass->is_primitive() ? nullptr : lookup_method(klass, wanted, CountedSymbol(descriptor));
     if (method == nullptr || method->flags().is_static() != is_static)
       throw_new(known::NoSuchMethodError, wanted.view());
     return id_of(method);
@@ -87,7 +87,7 @@ jfieldID get_field_id(JNIEnv*, jclass mirror, const char* name, const char* desc
     Klass* klass = klass_of(mirror);
     initialize_class(klass);
     Field* field =
-        klass->has_file() ? lookup_field(klass, Symbol::of(name), Symbol::of(descriptor), is_static) : nullptr;
+        klass->has_file() ? lookup_field(klass, CountedSymbol(name), CountedSymbol(descriptor), is_static) : nullptr;
     if (field == nullptr) throw_new(known::NoSuchFieldError, name);
     return id_of(field);
   });
@@ -119,7 +119,7 @@ jobject to_reflected_field(JNIEnv*, jclass, jfieldID id, jboolean) {
 
 void register_native(Klass* klass, const JNINativeMethod& native) {
   Method* method =
-      klass->has_file() ? lookup_method(klass, Symbol::of(native.name), Symbol::of(native.signature)) : nullptr;
+      klass->has_file() ? lookup_method(klass, CountedSymbol(native.name), CountedSymbol(native.signature)) : nullptr;
   if (method == nullptr || !method->flags().is_native()) {
     throw_new(known::NoSuchMethodError,
               format("Method {}.{}{} {}", klass->external_name(), native.name, native.signature,

@@ -84,14 +84,14 @@ JNIEXPORT jobject JVM_FindPrimitiveClass(JNIEnv*, const char* name) {
 }
 
 JNIEXPORT jobject JVM_FindClassFromBootLoader(JNIEnv*, const char* name) {
-  return in_vm([&] { return mirror_or_null(find_boot_class(Symbol::of(text_or_empty(name)))); });
+  return in_vm([&] { return mirror_or_null(find_boot_class(CountedSymbol(text_or_empty(name)))); });
 }
 
 JNIEXPORT jobject JVM_FindClassFromCaller(JNIEnv*, const char* name, jboolean initialize, jobject class_loader,
                                           jclass caller) {
   return in_vm([&] {
     LoaderData& loader = LoaderData::of(handle_of(class_loader));
-    Klass* klass = load_class_for_name(loader, Symbol::of(text_or_empty(name)));
+    Klass* klass = load_class_for_name(loader, CountedSymbol(text_or_empty(name)));
     if (handle_of(caller)) check_package_access(klass_of(caller), loader, klass);
     if (initialize) initialize_class(klass);
     return klass->mirror();
@@ -103,7 +103,7 @@ JNIEXPORT jobject JVM_FindLoadedClass(JNIEnv*, jobject class_loader, jstring dot
     const Handle name = handle_of(dotted_name);
     if (!name) return Handle();
     return mirror_or_null(
-        find_loaded_class(LoaderData::of(handle_of(class_loader)), Symbol::of(with_slashes(string_text(name)))));
+        find_loaded_class(LoaderData::of(handle_of(class_loader)), CountedSymbol(with_slashes(string_text(name)))));
   });
 }
 
@@ -131,7 +131,7 @@ JNIEXPORT jobject JVM_LookupDefineClass(JNIEnv*, jclass lookup, const char* name
 
 JNIEXPORT jobject JVM_GetSystemPackage(JNIEnv*, jstring name) {
   return in_vm([&] {
-    const auto location = boot_package_location(Symbol::of(string_text(require_non_null(handle_of(name)))));
+    const auto location = boot_package_location(CountedSymbol(string_text(require_non_null(handle_of(name)))));
     return location ? new_string(*location) : Handle();
   });
 }

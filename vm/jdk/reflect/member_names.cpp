@@ -77,12 +77,12 @@ void append_descriptor(std::string& text, const Klass* klass) {
 }
 
 // Of a Class, a MethodType or a descriptor.
-Symbol descriptor_of_type(Handle type) {
-  if (type.klass() == known::String.get()) return Symbol::of(string_text(type));
+CountedSymbol descriptor_of_type(Handle type) {
+  if (type.klass() == known::String.get()) return CountedSymbol(string_text(type));
   std::string text;
   if (type.klass() == known::Class.get()) {
     append_descriptor(text, Klass::of_mirror(type));
-    return Symbol::of(text);
+    return CountedSymbol(text);
   }
   if (type.klass() != known::MethodType.get()) throw_new(known::InternalError, "a MemberName has an unrecognized type");
   const Handle parameters = type.get_ref(known::method_type_parameters);
@@ -90,7 +90,7 @@ Symbol descriptor_of_type(Handle type) {
   for (int32_t i = 0; i < parameters.length(); i++) append_descriptor(text, Klass::of_mirror(parameters.element(i)));
   text += ')';
   append_descriptor(text, Klass::of_mirror(type.get_ref(known::method_type_result)));
-  return Symbol::of(text);
+  return CountedSymbol(text);
 }
 
 bool resolve_as_field(Handle member, MemberReference reference, bool quiet_if_absent) {
@@ -182,7 +182,9 @@ bool resolve_member_name(Handle member_name, Klass* caller, bool quiet_if_absent
   Klass* named = Klass::of_mirror(mirror);
   if (named->is_array()) named = known::Object;
   link_class(named);
-  const MemberReference reference{caller, named, Symbol::of(string_text(name)), descriptor_of_type(type)};
+  const CountedSymbol member(string_text(name));
+  const CountedSymbol descriptor = descriptor_of_type(type);
+  const MemberReference reference{caller, named, member, descriptor};
   return names_field(member_name) ? resolve_as_field(member_name, reference, quiet_if_absent)
                                   : resolve_as_method(member_name, reference, quiet_if_absent);
 }

@@ -38,7 +38,8 @@ Handle new_record_component(Klass* record, const RecordComponentInfo& info) {
   component.set_ref(known::component_class, record->mirror());
   component.set_ref(known::component_name, intern_string(info.name.view()));
   component.set_ref(known::component_type, class_of_descriptor(record, info.descriptor.view())->mirror());
-  if (Method* accessor = record->find_method(info.name, Symbol::of(std::string("()").append(info.descriptor.view())))) {
+  if (Method* accessor =
+          record->find_method(info.name, CountedSymbol(std::string("()").append(info.descriptor.view())))) {
     component.set_ref(known::component_accessor, reflected_method(accessor));
   }
   component.set_ref(known::component_signature,

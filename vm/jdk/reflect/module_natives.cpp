@@ -6,12 +6,14 @@
 namespace vm {
 namespace {
 
-Symbol symbol_or_null(jstring text) {
+CountedSymbol symbol_or_null(jstring text) {
   const Handle string = handle_of(text);
-  return string ? Symbol::of(string_text(string)) : Symbol();
+  return string ? CountedSymbol(string_text(string)) : CountedSymbol();
 }
 
-Symbol package_named(Handle dotted) { return Symbol::of(with_slashes(string_text(require_non_null(dotted)))); }
+CountedSymbol package_named(Handle dotted) {
+  return CountedSymbol(with_slashes(string_text(require_non_null(dotted))));
+}
 
 }  // namespace
 
@@ -21,7 +23,7 @@ JNIEXPORT void JVM_DefineModule(JNIEnv*, jobject module, jboolean is_open, jstri
                                 jobjectArray package_names) {
   in_vm([&] {
     const Handle names = handle_of(package_names);
-    std::vector<Symbol> packages(names ? names.length() : 0);
+    std::vector<CountedSymbol> packages(names ? names.length() : 0);
     for (size_t i = 0; i < packages.size(); i++) {
       const HandleScope scope;
       packages[i] = package_named(names.element(i));
