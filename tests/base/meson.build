@@ -1,1 +1,1 @@
-base_tests = files('base_test.cpp', 'layering_test.cpp', 'options_test.cpp')
+base_tests = files('base_test.cpp', 'layering_test.cpp', 'memory_test.cpp', 'options_test.cpp')

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
-#include <fstream>
 #include <new>
 #include <utility>
 
@@ -68,14 +67,6 @@ void prepare_allocator() {
   auto* volatile block = static_cast<uint8_t*>(std::malloc(reserve));
   if (block != nullptr) prefer_huge_pages(block, block + reserve);
   std::free(block);
-}
-
-size_t available_memory() {
-  size_t memory = static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * page_size();
-  for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
-    if (size_t limit = 0; std::ifstream(path) >> limit) memory = std::min(memory, limit);
-  }
-  return memory;
 }
 
 }  // namespace vm

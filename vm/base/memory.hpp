@@ -45,7 +45,4 @@ void forbid_access(uint8_t* begin, size_t size);
 // This makes the calling thread's next allocations come from huge pages.
 void prepare_allocator();
 
-// The machine's memory, or the container's limit if that is less.
-size_t available_memory();
-
 }  // namespace vm

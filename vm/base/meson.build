@@ -6,6 +6,8 @@ base_sources = files(
   'jdk_home.cpp',
   'low_memory.cpp',
   'memory.cpp',
+  'memory_limit.cpp',
+  'memory_reserve.cpp',
   'modified_utf8.cpp',
   'option_parser.cpp',
   'option_table.cpp',

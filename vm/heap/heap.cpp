@@ -9,6 +9,8 @@
 #include <mutex>
 #include <utility>
 
+#include "base/memory_limit.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/options.hpp"
 #include "heap/collection_log.hpp"
 #include "heap/collector.hpp"
@@ -22,6 +24,7 @@ constexpr size_t largest_eden = 256 * megabyte;
 constexpr size_t largest_heap = heap_reach - 5 * largest_eden;
 constexpr size_t first_eden = 8 * megabyte;
 constexpr size_t first_old_limit = 32 * megabyte;
+constexpr size_t class_allowance = 48 * megabyte;
 constexpr size_t buffer_size = 32 * kilobyte;  // Still in the first-level cache after it is zeroed.
 
 size_t chosen_max_heap() {
@@ -44,11 +47,17 @@ class Heap {
         untouched_old_(spaces_.old.begin) {
     plan_next_full_collection();
     resize_eden();
+    keep_reserves();
   }
 
   Object* allocate(AllocationBuffer& buffer, size_t size) {
     if (size > max_) return nullptr;
     if (options().gc_stress != 0) stress();
+    if (are_classes_due()) {
+      stop_the_world([&] {
+        if (are_classes_due()) collect_fully(false);
+      });
+    }
     Grant grant = take(size);
     if (grant.size == 0) stop_the_world([&] { grant = collect_and_take(size); });
     if (grant.size == 0) return nullptr;
@@ -98,6 +107,8 @@ class Heap {
     size_t dirty = 0;  // How much of it is not known to be zero.
   };
 
+  // Only a full collection unloads classes, and they can fill native memory while the heap stays empty.
+  bool are_classes_due() const { return LoaderData::class_bytes() > class_limit_; }
   size_t retained() const { return spaces_.old.used() + spaces_.survivors.used(); }
   size_t room() const { return max_ - std::min(max_, retained()); }
   bool is_large(size_t size) const { return size > (spaces_.eden.end - spaces_.eden.begin) / 4; }
@@ -126,7 +137,7 @@ class Heap {
     if (const Grant grant = take(size); grant.size != 0) return grant;
     if (!is_large(size)) {
       collect_young_space();
-      if (spaces_.old.used() <= old_limit_ && LoaderData::class_count() <= class_limit_) {
+      if (spaces_.old.used() <= old_limit_) {
         if (const Grant grant = take(size); grant.size != 0) return grant;
       }
     }
@@ -154,6 +165,7 @@ class Heap {
 
   template <typename Collect>
   void run_collection(Generation collector, bool was_requested, Collect collect) {
+    const UnfailingAllocation unfailing;
     const char* kind = collector == young_generation ? "Young" : "Full";
     CollectorTotals& totals = collector == young_generation ? young_ : full_;
     const GenerationUsage usage_before = generation_usage();
@@ -179,7 +191,11 @@ class Heap {
     const int64_t began = std::chrono::nanoseconds(start.time_since_epoch()).count();
     log_collection(
         {collector, was_requested, totals.count, began, began + pause.count(), usage_before, generation_usage()});
+    keep_reserves();
   }
+
+  // Enough for the mark bitmap and its counts, and a stack of marked objects as large again.
+  void keep_reserves() const { keep_memory_reserves(max_ / 16); }
 
   GenerationUsage generation_usage() {
     const HeapStatistics now = statistics();
@@ -194,7 +210,7 @@ class Heap {
     const size_t live = spaces_.old.used();
     const size_t wanted = std::max({2 * live, first_old_limit, options().initial_heap});
     old_limit_ = std::min(wanted, live + (max_ - std::min(max_, live)) / 4 * 3);
-    class_limit_ = LoaderData::class_count() + std::max<uint64_t>(LoaderData::class_count(), 5000);
+    class_limit_ = LoaderData::class_bytes() + std::max<uint64_t>(LoaderData::class_bytes(), class_allowance);
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -218,7 +234,7 @@ class Heap {
   size_t wanted_eden_;
   size_t untouched_old_;  // The old space is zero from here on.
   size_t old_limit_ = 0;
-  uint64_t class_limit_ = 0;  // Only a full collection unloads classes.
+  uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
   CollectorTotals young_;
   CollectorTotals full_;

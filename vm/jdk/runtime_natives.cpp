@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "base/format.hpp"
+#include "base/memory_limit.hpp"
 #include "base/options.hpp"
 #include "heap/heap.hpp"
 #include "jdk/boot.hpp"

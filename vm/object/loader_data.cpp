@@ -14,7 +14,10 @@ struct Registry {
   std::vector<LoaderData*> all;
   std::atomic<uint64_t> adopted_classes = 0;
   std::atomic<uint64_t> unloaded_classes = 0;
+  std::atomic<uint64_t> class_bytes = 0;
 };
+
+size_t weight_of(const Klass* klass) { return 4 * kilobyte + (klass->has_file() ? klass->file().bytes.size() : 0); }
 
 }  // namespace
 
@@ -71,6 +74,7 @@ void LoaderData::unload_unmarked() {
   for (auto dead = registry.all.end(); dead != first_dead;) {
     --dead;
     registry.unloaded_classes += (*dead)->classes_.size();
+    for (const Klass* klass : (*dead)->classes_) registry.class_bytes -= weight_of(klass);
     delete *dead;
   }
   registry.all.erase(first_dead, registry.all.end());
@@ -79,6 +83,8 @@ void LoaderData::unload_unmarked() {
 uint64_t LoaderData::class_count() { return immortal<Registry>().adopted_classes - unloaded_class_count(); }
 
 uint64_t LoaderData::unloaded_class_count() { return immortal<Registry>().unloaded_classes; }
+
+uint64_t LoaderData::class_bytes() { return immortal<Registry>().class_bytes; }
 
 LoaderData::~LoaderData() {
   std::for_each(classes_.rbegin(), classes_.rend(), Klass::destroy);
@@ -99,6 +105,7 @@ void LoaderData::adopt(Klass* klass) {
   const std::lock_guard lock(mutex_);
   classes_.push_back(klass);
   immortal<Registry>().adopted_classes++;
+  immortal<Registry>().class_bytes += weight_of(klass);
 }
 
 std::vector<Klass*> LoaderData::classes() {

@@ -27,6 +27,7 @@ class LoaderData {
   static void unload_unmarked();
   static uint64_t class_count();
   static uint64_t unloaded_class_count();
+  static uint64_t class_bytes();  // Roughly the native memory of the classes that are loaded.
 
   ~LoaderData();
 

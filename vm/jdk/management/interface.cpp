@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/memory_limit.hpp"
 #include "heap/roots.hpp"
 #include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"

@@ -1,0 +1,76 @@
+#include <catch2/catch.hpp>
+#include <random>
+
+#include "base/memory.hpp"
+#include "base/memory_limit.hpp"
+#include "base/shared_slots.hpp"
+#include "base/symbol.hpp"
+#include "support/scratch.hpp"
+
+namespace vm::test {
+namespace {
+
+TEST_CASE("the memory available is the lowest limit on the way to the process's control group") {
+  const Scratch root;
+  const size_t machine = available_memory(root.path());
+  CHECK(machine > 256 * megabyte);
+  SECTION("version 2") {
+    root.write("proc/self/cgroup", "0::/user.slice/run:1.scope\n");
+    root.write("sys/fs/cgroup/user.slice/run:1.scope/memory.max", "max\n");
+    CHECK(available_memory(root.path()) == machine);
+    root.write("sys/fs/cgroup/user.slice/memory.max", "200000000\n");
+    CHECK(available_memory(root.path()) == 200000000);
+    root.write("sys/fs/cgroup/user.slice/run:1.scope/memory.max", "100000000\n");
+    CHECK(available_memory(root.path()) == 100000000);
+  }
+  SECTION("version 1, in a container that sees its own group at the top") {
+    root.write("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/docker/abc\n0::/\n");
+    root.write("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1000\n");
+    root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "100000000\n");
+    CHECK(available_memory(root.path()) == 100000000);
+  }
+}
+
+TEST_CASE("a symbol goes with its last holder, and the others are still found") {
+  const size_t before = Symbol::count();
+  std::mt19937 random(7);
+  std::vector<CountedSymbol> held(30000);
+  for (int round = 0; round < 120000; round++) {
+    const size_t index = random() % held.size();
+    const CountedSymbol again("held" + std::to_string(index));
+    if (held[index] && held[index] != again) FAIL("two symbols have the text " << again.view());
+    held[index] = random() % 3 == 0 ? CountedSymbol() : again;
+  }
+  const Symbol kept = Symbol::of("held5");
+  held.clear();
+  CHECK(Symbol::count() == before + 1);
+  CHECK(kept == "held5");
+}
+
+TEST_CASE("copies of shared slots change and merge as separate arrays would") {
+  constexpr uint32_t size = 1000;
+  std::mt19937 random(11);
+  std::vector<SharedSlots<int>> copies(4);
+  std::vector<std::vector<int>> models(4, std::vector<int>(size));
+  const auto lower = [](int one, int other) { return std::min(one, other); };
+  for (int round = 0; round < 3000; round++) {
+    const size_t one = random() % 4;
+    const size_t other = random() % 4;
+    const std::vector<int> before = models[one];
+    if (const uint32_t action = random() % 8, index = random() % 25 * 40; action > 1) {
+      copies[one].set(index, models[one][index] = static_cast<int>(random() % 4));
+    } else if (action == 1) {
+      copies[one] = copies[other];
+      models[one] = models[other];
+    } else {
+      std::transform(before.begin(), before.end(), models[other].begin(), models[one].begin(), lower);
+      REQUIRE(copies[one].merge(copies[other], lower) == (models[one] != before));
+    }
+    std::vector<int> seen(size);
+    copies[other].for_each([&](uint32_t index, int value) { seen[index] = value; });
+    REQUIRE(seen == models[other]);
+  }
+}
+
+}  // namespace
+}  // namespace vm::test

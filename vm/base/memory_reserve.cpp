@@ -1,0 +1,59 @@
+#include "base/memory_reserve.hpp"
+
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+#include <new>
+#include <utility>
+
+#include "base/immortal.hpp"
+#include "base/memory.hpp"
+
+namespace vm {
+namespace {
+
+// A thread whose malloc arena cannot grow takes a whole page for each allocation.
+constexpr size_t reserve_size = 32 * megabyte;
+
+struct Reserves {
+  std::mutex mutex;
+  Mapping for_carrying_on;
+  Mapping for_the_error;
+  Mapping for_the_collector;
+};
+
+thread_local bool is_unfailing = false;
+
+bool give_up(Mapping& reserve) { return std::exchange(reserve, {}).size() != 0; }
+
+void draw_on_reserves() {
+  auto& reserves = immortal<Reserves>();
+  const std::lock_guard lock(reserves.mutex);
+  if (give_up(reserves.for_carrying_on)) return;
+  const bool has_made_room = give_up(reserves.for_the_error);
+  if (!is_unfailing) throw std::bad_alloc();
+  if (has_made_room || give_up(reserves.for_the_collector)) return;
+  std::fputs("vm: native memory ran out during a collection.\n    Lower -Xmx, or raise `ulimit -v`.\n", stderr);
+  std::_Exit(1);
+}
+
+}  // namespace
+
+void keep_memory_reserves(size_t collector_bytes) {
+  auto& reserves = immortal<Reserves>();
+  std::set_new_handler(draw_on_reserves);
+  const std::lock_guard lock(reserves.mutex);
+  try {
+    if (reserves.for_the_collector.size() == 0) reserves.for_the_collector = Mapping(reserve_size + collector_bytes);
+    if (reserves.for_the_error.size() == 0) reserves.for_the_error = Mapping(reserve_size);
+    if (reserves.for_carrying_on.size() == 0) reserves.for_carrying_on = Mapping(reserve_size);
+  } catch (const std::bad_alloc&) {
+    // The next call tries again.
+  }
+}
+
+UnfailingAllocation::UnfailingAllocation() : was_unfailing_(std::exchange(is_unfailing, true)) {}
+
+UnfailingAllocation::~UnfailingAllocation() { is_unfailing = was_unfailing_; }
+
+}  // namespace vm
