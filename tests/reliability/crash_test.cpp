@@ -37,7 +37,8 @@ TEST_CASE("a crash in an intrinsic names its stub and its method") {
 }
 
 TEST_CASE("native code that faults, aborts or runs out of stack is reported") {
-  const auto [kind, signal] = GENERATE(table<std::string, int>({{"write", SIGSEGV}, {"abort", SIGABRT}}));
+  const auto [kind, signal] =
+      GENERATE(table<std::string, int>({{"write", SIGSEGV}, {"abort", SIGABRT}, {"recurse", SIGSEGV}}));
   const Outcome outcome = crash(kind);
   CHECK(outcome.status == 128 + signal);
   CHECK_THAT(outcome.errors, Contains("    libfaults.so+0x") && Contains("    stub `native_call`"));

@@ -1,4 +1,4 @@
-reliability_tests = files('crash_test.cpp')
+reliability_tests = files('crash_test.cpp', 'limits_test.cpp', 'load_test.cpp')
 
 test_classes += custom_target('reliability_classes',
   output: 'classes.stamp',

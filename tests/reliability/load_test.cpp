@@ -1,0 +1,68 @@
+// The cases tagged [.long] run only when they are asked for.
+#include <catch2/catch.hpp>
+#include <iostream>
+#include <sstream>
+
+#include "programs.hpp"
+
+namespace vm::test {
+namespace {
+
+std::string run_load(const Command& program) {
+  const Outcome outcome = run(vm_run() + reliability_classes() + program);
+  CAPTURE(program, outcome.output);
+  CHECK(outcome.errors == "");
+  CHECK(outcome.status == 0);
+  std::cout << outcome.output;
+  return outcome.output;
+}
+
+void check_litmus(const std::string& milliseconds) {
+  for (const Command& mode : {Command{}, Command{"--no-fold"}}) {
+    std::istringstream lines(run_load(mode + Command{"Litmus", milliseconds}));
+    int tests = 0;
+    for (std::string line; std::getline(lines, line) && !line.starts_with("control"); tests++) {
+      CHECK_THAT(line, Catch::Contains(": 0 of "));
+    }
+    CHECK(tests == 10);
+  }
+}
+
+void check_mixed_load(int seconds) {
+  CHECK_THAT(run_load({"-Xmx64m", "--gc-stress=20000", "MixedLoad", std::to_string(seconds)}),
+             Catch::Matches("[0-9]+ actions checked, [1-9][0-9]* collections\n"));
+}
+
+TEST_CASE("2,000 threads keep their objects through collections") {
+  CHECK(run_load({"ManyThreads", "2000"}) == "2000 threads intact\n");
+}
+
+TEST_CASE("50,000 classes come and go, and leave no native memory behind") {
+  struct Sample {
+    int64_t unloaded, allocated, resident;
+  };
+  std::istringstream lines(run_load({"-Xmx64m", "Unloading", "50000"}));
+  std::vector<Sample> samples;
+  for (Sample each{}; lines >> each.unloaded >> each.allocated >> each.resident;) samples.push_back(each);
+  REQUIRE(samples.size() == 5);
+  const int64_t classes = samples[4].unloaded - samples[1].unloaded;
+  CHECK(samples[4].unloaded >= 50000);
+  // The smallest leak, one name for each class, would be 32.
+  CHECK((samples[4].allocated - samples[1].allocated) / classes < 8);
+  CHECK((samples[4].resident - samples[1].resident) / classes < 256);
+}
+
+TEST_CASE("volatile and final fields, locks and copies show nothing that the memory model forbids") {
+  check_litmus("40");
+}
+
+TEST_CASE("the same for a second each", "[.long]") { check_litmus("1000"); }
+
+TEST_CASE("a mixed load keeps the heap sound") { check_mixed_load(2); }
+
+TEST_CASE("a live heap of 4 GB survives compaction", "[.long]") {
+  CHECK(run_load({"-Xmx6g", "BigHeap", "4352"}) == "4352 MB intact\n");
+}
+
+}  // namespace
+}  // namespace vm::test
