@@ -1,7 +1,8 @@
-generated_tests = files('generated_test.cpp')
+generated_tests = files('generated_test.cpp', 'mutants_test.cpp')
 
 test_classes += custom_target('generated_classes',
   output: 'classes.stamp',
   depfile: 'classes.stamp.d',
-  command: [compile_java, meson.current_source_dir(), '@OUTDIR@', '@OUTPUT@', '-XDstringConcat=inline', '-cp', asm_jar],
+  command: [compile_java, meson.current_source_dir(), '@OUTDIR@', '@OUTPUT@', '-XDstringConcat=inline', '-g',
+    '-cp', asm_jar],
 )

@@ -22,9 +22,13 @@ final class Code {
     static final List<Type> STORED = List.of(
             Type.BOOLEAN_TYPE, Type.BYTE_TYPE, Type.CHAR_TYPE, Type.SHORT_TYPE, INT, LONG, FLOAT, DOUBLE, BOX);
 
+    private static final MethodVisitor NOWHERE = new MethodVisitor(ASM9) {};
+
     final MethodVisitor method;
     /** Where each instruction starts. */
     final List<Label> starts = new ArrayList<>();
+    /** Meanwhile instructions take their line numbers, but are not written. */
+    boolean muted;
 
     Code(ClassWriter writer, int access, String name, String descriptor) {
         method = writer.visitMethod(access, name, descriptor, null, null);
@@ -69,6 +73,9 @@ final class Code {
     MethodVisitor next() {
         Label start = here();
         starts.add(start);
+        if (muted) {
+            return NOWHERE;
+        }
         method.visitLineNumber(starts.size(), start);
         return method;
     }

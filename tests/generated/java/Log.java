@@ -4,6 +4,10 @@ import java.util.Arrays;
 public final class Log {
     private static final boolean VERBOSE = Boolean.getBoolean("verbose");
 
+    /** Collections are most of a long run's time, so it can leave them out of some classes. */
+    private static final int COLLECT_EVERY = Integer.getInteger("collectEvery", 1);
+
+    private static int started;
     private static long hash;
     private static long values;
     private static long exceptions;
@@ -79,14 +83,19 @@ public final class Log {
 
     public static void report(String name) {
         System.out.println(name + ": " + Long.toHexString(hash) + ", " + values + " values, " + exceptions + " thrown");
-        start();
+        reset();
     }
 
     public static void start() {
+        started++;
+        reset();
+    }
+
+    private static void reset() {
         hash = 0;
         values = 0;
         exceptions = 0;
-        collectionsLeft = 2;
+        collectionsLeft = started % COLLECT_EVERY == 0 ? 2 : 0;
     }
 
     private static StackTraceElement generatedFrame(Throwable exception) {

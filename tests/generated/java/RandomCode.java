@@ -23,11 +23,13 @@ final class RandomCode {
     private final Dice dice;
     private final Code code;
     private final RandomCalls calls;
+    private final Parts parts;
     private final int caution; // One in so many chances to fault is taken.
     private int depth;
     private int unconstructedObjects; // While there is one, a backward branch is not allowed.
 
-    RandomCode(Dice dice, Code code, RandomCalls calls) {
+    RandomCode(Dice dice, Code code, RandomCalls calls, Parts parts) {
+        this.parts = parts;
         this.dice = dice;
         this.code = code;
         this.calls = calls;
@@ -63,8 +65,8 @@ final class RandomCode {
         depth++;
         if (depth > DEEPEST || dice.below(DEEPEST + 1) < depth) {
             leaf(type);
-        } else {
-            composite(type);
+        } else if (parts.write(code, () -> composite(type))) {
+            code.method.visitVarInsn(type.getOpcode(ILOAD), variables.get(type).get(0));
         }
         depth--;
     }
@@ -265,6 +267,10 @@ final class RandomCode {
 
     /** Leaves the stack as it was. */
     void statement() {
+        parts.write(code, this::writeStatement);
+    }
+
+    private void writeStatement() {
         depth++;
         Type type = anyType();
         switch (dice.below(18)) {

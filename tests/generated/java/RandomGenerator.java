@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Type;
@@ -32,27 +33,31 @@ public final class RandomGenerator {
     private final List<Subroutine> subroutines = new ArrayList<>();
     private int fuelSlot;
 
-    private RandomGenerator(Dice dice, Code code, RandomCalls calls) {
+    private RandomGenerator(Dice dice, Code code, RandomCalls calls, Parts parts) {
         this.dice = dice;
         this.code = code;
-        this.random = new RandomCode(dice, code, calls);
+        this.random = new RandomCode(dice, code, calls, parts);
     }
 
     public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments[0]);
         long first = Long.parseLong(arguments[1]);
         for (long seed = first; seed < first + Long.parseLong(arguments[2]); seed++) {
-            String name = "Seed" + seed;
-            boolean modern = seed % 2 != 0;
-            Dice dice = new Dice(seed);
-            ClassWriter writer =
-                    Code.newClass(modern ? V1_8 : V1_5, name, "Runner$RandomCase", RandomCalls.interfaceOf(name));
-            RandomCalls calls = new RandomCalls(dice, writer, name, modern);
-            Code body = new Code(writer, ACC_PUBLIC, "body", "(IJFDLBox;LBox;)J");
-            new RandomGenerator(dice, body, calls).writeBody(modern ? 0 : dice.below(4));
-            Code.save(writer, folder, name);
-            Code.save(calls.contract, folder, RandomCalls.interfaceOf(name));
+            generate(folder, seed, new Parts(Set.of()));
         }
+    }
+
+    static void generate(Path folder, long seed, Parts parts) throws IOException {
+        String name = "Seed" + seed;
+        boolean modern = seed % 2 != 0;
+        Dice dice = new Dice(seed);
+        ClassWriter writer =
+                Code.newClass(modern ? V1_8 : V1_5, name, "Runner$RandomCase", RandomCalls.interfaceOf(name));
+        RandomCalls calls = new RandomCalls(dice, writer, name, modern);
+        Code body = new Code(writer, ACC_PUBLIC, "body", "(IJFDLBox;LBox;)J");
+        new RandomGenerator(dice, body, calls, parts).writeBody(modern ? 0 : dice.below(4));
+        Code.save(writer, folder, name);
+        Code.save(calls.contract, folder, RandomCalls.interfaceOf(name));
     }
 
     private void writeBody(int subroutineCount) {
@@ -91,8 +96,13 @@ public final class RandomGenerator {
     }
 
     private void planBlocks(int subroutineCount) {
-        for (int size : new int[] {0, 1 + dice.below(2), 1 + dice.below(5)}) {
-            List<Type> stack = new ArrayList<>();
+        // These stay on the stack across many branches, and reach past the depth to which the translator folds.
+        List<Type> base = new ArrayList<>();
+        for (int left = dice.oneIn(10) ? 12 + dice.below(20) : 0; left > 0; left--) {
+            base.add(random.anyType());
+        }
+        for (int size : new int[] {0, base.size() + 1 + dice.below(2), base.size() + 1 + dice.below(5)}) {
+            List<Type> stack = new ArrayList<>(size == 0 ? List.of() : base);
             while (stack.size() < size) {
                 stack.add(random.anyType());
             }
@@ -201,10 +211,12 @@ public final class RandomGenerator {
             Label handler = new Label();
             if (catchesAll) {
                 code.method.visitTryCatchBlock(places.get(0), places.get(places.size() - 1), handler, null);
-            } else {
+            } else if (places.get(start).getOffset() != places.get(end).getOffset()) {
                 code.method.visitTryCatchBlock(places.get(start), places.get(end), handler, "java/lang/" + type + "Exception");
             }
+            code.muted = !catchesAll && places.get(start).getOffset() == places.get(end).getOffset();
             writeHandler(handler, left);
+            code.muted = false;
         }
     }
 

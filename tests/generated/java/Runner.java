@@ -1,11 +1,14 @@
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.ConstantCallSite;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.Arrays;
 
-/** Runner FOLDER [CLASS...] runs the generated classes in a folder, which is on the class path too. */
+/** Runner FOLDER [CLASS...] runs the generated classes in a folder, each in a loader that then dies. */
 public final class Runner {
     /** What RandomGenerator's classes extend. */
     public abstract static class RandomCase implements Runnable {
@@ -35,6 +38,24 @@ public final class Runner {
         }
     }
 
+    private static final class FolderLoader extends ClassLoader {
+        private final String folder;
+
+        FolderLoader(String folder) {
+            this.folder = folder;
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            try (InputStream file = new FileInputStream(new File(folder, name + ".class"))) {
+                byte[] bytes = file.readAllBytes();
+                return defineClass(name, bytes, 0, bytes.length);
+            } catch (IOException e) {
+                throw new ClassNotFoundException(name, e);
+            }
+        }
+    }
+
     private Runner() {}
 
     public static CallSite link(MethodHandles.Lookup lookup, String name, MethodType type)
@@ -53,7 +74,7 @@ public final class Runner {
             String name = file.replace(".class", "");
             System.out.println(name); // Names the case if it ends the process.
             Log.start();
-            ((Runnable) Class.forName(name).getConstructor().newInstance()).run();
+            ((Runnable) new FolderLoader(arguments[0]).findClass(name).getConstructor().newInstance()).run();
         }
     }
 }
