@@ -53,6 +53,7 @@ whole_vm_test = {
 }
 
 subdir('install')
+subdir('fuzz')
 subdir('interp')
 subdir('jdk')
 if not get_option('product')

@@ -39,6 +39,10 @@ OutputFile::OutputFile(std::string path, const char* what, int standard_descript
   if (descriptor_ < 0) fail("Name a file in a folder that exists and that you may write to");
 }
 
+OutputFile::~OutputFile() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
 void OutputFile::make_room(size_t size) { buffer_.resize(2 * (used_ + size)); }
 
 void OutputFile::flush() {

@@ -29,6 +29,7 @@ class OutputFile {
   OutputFile(std::string path, const char* what, int standard_descriptor);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();  // Drops what close() or flush() has not sent.
 
   void write(std::string_view text) { std::memcpy(append(text.size()), text.data(), text.size()); }
   // Where to put the next `size` bytes. Up to `slack` more may be written there, and are not kept.
