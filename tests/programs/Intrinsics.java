@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleUnaryOperator;
 import java.util.zip.CRC32C;
 
 public class Intrinsics {
@@ -86,7 +87,9 @@ public class Intrinsics {
             Arrays.fill((char[]) all[3], '\ufffe');
             return all;
         });
-        check("array hash", () -> Arrays.hashCode(orNull(bytes())) + " " + Arrays.hashCode(text(9).toCharArray()));
+        check("array hash", () -> Arrays.hashCode(orNull(bytes())) + " " + Arrays.hashCode(text(9).toCharArray())
+            + " " + Arrays.hashCode(new short[] {(short) bits(), -1, (short) bits(), 2, (short) bits()})
+            + " " + number().hashCode() + " " + ByteBuffer.wrap(bytes(), 1, 5).hashCode());
         check("mismatch", () -> {
             int[] ints = random.ints(1 + random.nextInt(60)).toArray(), other = ints.clone();
             if (random.nextBoolean()) other[random.nextInt(ints.length)] ^= 1 << random.nextInt(32);
@@ -95,10 +98,13 @@ public class Intrinsics {
         });
         check("bits", () -> new int[] {Long.bitCount(bits()), Long.numberOfLeadingZeros(bits()), Long.numberOfTrailingZeros(bits()),
             Integer.bitCount((int) bits()), Integer.numberOfLeadingZeros((int) bits()), Integer.numberOfTrailingZeros((int) bits())});
+        check("decimal", () -> new StringBuilder(text(2)).append(bits()).append((int) bits()) + Long.toString(Long.MIN_VALUE + index())
+            + Integer.toString(Integer.MIN_VALUE + index()) + index());
         check("integers", () -> new long[] {Math.multiplyHigh(bits(), bits()), Math.min(bits(), bits()), Math.max(bits(), bits()),
             Math.min((int) bits(), index()), Math.max(3, (int) bits())});
         check("reals", () -> new double[] {Math.floor(real()), Math.ceil(real()), Math.rint(real()), Math.abs(real()),
-            Math.sqrt(real()), Math.fma(real(), real(), real()), Math.fma((float) real(), (float) real(), (float) real())});
+            Math.sqrt(real()), ((DoubleUnaryOperator) StrictMath::sqrt).applyAsDouble(real()),
+            Math.fma(real(), real(), real()), Math.fma((float) real(), (float) real(), (float) real())});
         check("reinterpret", () -> {
             int n = index();
             double read = new DataInputStream(new ByteArrayInputStream(ByteBuffer.allocate(8).putDouble(real()).array())).readDouble();

@@ -1,6 +1,7 @@
 // Only functions whose result the specification fixes to the bit, so that every mode of the VM gives one answer.
 #include <algorithm>
 #include <bit>
+#include <charconv>
 #include <cmath>
 
 #include "jdk/intrinsics/intrinsics.hpp"
@@ -29,11 +30,22 @@ int64_t multiply_high(int64_t left, int64_t right) {
 
 double floor(double value) { return std::floor(value); }
 double ceil(double value) { return std::ceil(value); }
+double sqrt(double value) { return std::sqrt(value); }
 double rint(double value) { return std::rint(value); }
 
 template <typename T>
 T fused_multiply_add(T left, T right, T addend) {
   return std::fma(left, right, addend);
+}
+
+// Writes the decimal form so that it ends before `end`, and says where it starts.
+template <typename T>
+std::optional<int32_t> write_decimal(T value, int32_t end, Array<char> text) {
+  std::array<char, sizeof "-9223372036854775808"> digits{};
+  const auto length = static_cast<int32_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.begin());
+  if (end < length || !holds_range(text, end - length, length)) return {};
+  std::copy_n(digits.begin(), length, text.begin() + end - length);
+  return end - length;
 }
 
 // BigInteger's digits are unsigned ints, the most significant first.
@@ -105,10 +117,15 @@ constexpr Builtin number_table[] = {
     {"java/lang/Long", "bitCount", "(J)I", intrinsic<bit_count<uint64_t>>},
     {"java/lang/Long", "numberOfLeadingZeros", "(J)I", intrinsic<leading_zeros<uint64_t>>},
     {"java/lang/Long", "numberOfTrailingZeros", "(J)I", intrinsic<trailing_zeros<uint64_t>>},
+    {"java/lang/Integer", "getChars", "(II[B)I", intrinsic<write_decimal<int32_t>>},
+    {"java/lang/Long", "getChars", "(JI[B)I", intrinsic<write_decimal<int64_t>>},
+    {"jdk/internal/util/DecimalDigits", "uncheckedGetCharsLatin1", "(II[B)I", intrinsic<write_decimal<int32_t>>},
+    {"jdk/internal/util/DecimalDigits", "uncheckedGetCharsLatin1", "(JI[B)I", intrinsic<write_decimal<int64_t>>},
     {"java/lang/Math", "multiplyHigh", "(JJ)J", intrinsic<multiply_high>},
     {"java/lang/Math", "floor", "(D)D", intrinsic<floor>},
     {"java/lang/Math", "ceil", "(D)D", intrinsic<ceil>},
     {"java/lang/Math", "rint", "(D)D", intrinsic<rint>},
+    {"java/lang/StrictMath", "sqrt", "(D)D", intrinsic<sqrt>},
     {"java/lang/Math", "fma", "(DDD)D", intrinsic<fused_multiply_add<double>>},
     {"java/lang/Math", "fma", "(FFF)F", intrinsic<fused_multiply_add<float>>},
     {"java/math/BigInteger", "implMulAdd", "([I[IIII)I", intrinsic<multiply_add>},

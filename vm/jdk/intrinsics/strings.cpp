@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "jdk/intrinsics/intrinsics.hpp"
+#include "object/klass.hpp"
 #include "object/known_releases.hpp"
 
 namespace vm {
@@ -22,11 +23,10 @@ bool string_equals(Object* self, Object* other) {
          same_bytes(value_of(self), value_of(other));
 }
 
-// Four units at a step, which shortens the chain of multiplications.
+// The library's hash of a sequence. Four units at a step shorten the chain of multiplications.
 template <typename Unit>
-int32_t hash_of(Array<Unit> units) {
+int32_t hash_of(Array<Unit> units, uint32_t hash) {
   constexpr uint32_t p1 = 31, p2 = p1 * 31, p3 = p2 * 31, p4 = p3 * 31;
-  uint32_t hash = 0;
   size_t i = 0;
   for (; i + 4 <= units.size(); i += 4)
     hash = hash * p4 + units[i] * p3 + units[i + 1] * p2 + units[i + 2] * p1 + units[i + 3];
@@ -34,10 +34,31 @@ int32_t hash_of(Array<Unit> units) {
   return static_cast<int32_t>(hash);
 }
 
+template <typename T>
+std::optional<int32_t> hash_of_range(Object* array, int32_t from, int32_t length, int32_t initial) {
+  const Array<T> units(array->elements<T>(),
+                       (static_cast<size_t>(array->length()) << array->klass()->element_shift) / sizeof(T));
+  if (!holds_range(units, from, length)) return {};
+  return hash_of(units.subspan(from, length), initial);
+}
+
+// `type` is as newarray's operand. Booleans stand for unsigned bytes, and chars may lie in a byte[].
+std::optional<int32_t> hash_of_any(Object* array, int32_t from, int32_t length, int32_t initial, int32_t type) {
+  switch (type) {
+    case 4: return hash_of_range<uint8_t>(array, from, length, initial);
+    case 5: return hash_of_range<char16_t>(array, from, length, initial);
+    case 8: return hash_of_range<int8_t>(array, from, length, initial);
+    case 9: return hash_of_range<int16_t>(array, from, length, initial);
+    case 10: return hash_of_range<int32_t>(array, from, length, initial);
+    default: return {};
+  }
+}
+
 // StringUTF16 keeps its units in a byte[].
 Array<char16_t> as_utf16(Latin1 bytes) { return {reinterpret_cast<char16_t*>(bytes.data()), bytes.size() / 2}; }
 
-int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value)); }
+int32_t latin1_hash_code(Latin1 value) { return hash_of(value, 0); }
+int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value), 0); }
 
 std::optional<int32_t> compare(Latin1 left, Latin1 right, int32_t left_length, int32_t right_length) {
   const int32_t length = std::min(left_length, right_length);
@@ -100,12 +121,21 @@ std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) 
   return seen >= 0x80;
 }
 
+// How many bytes come before the first that is less than `lowest`.
+template <int8_t lowest>
+std::optional<int32_t> count_at_least(Array<int8_t> bytes, int32_t offset, int32_t length) {
+  if (!holds_range(bytes, offset, length)) return {};
+  const Array<int8_t> range = bytes.subspan(offset, length);
+  return static_cast<int32_t>(std::ranges::find_if(range, [](int8_t byte) { return byte < lowest; }) - range.begin());
+}
+
 constexpr const char* latin1 = "java/lang/StringLatin1";
 constexpr const char* utf16 = "java/lang/StringUTF16";
 
 constexpr Builtin string_table[] = {
     {"java/lang/String", "equals", "(Ljava/lang/Object;)Z", intrinsic<string_equals>},
-    {latin1, "hashCode", "([B)I", intrinsic<hash_of<uint8_t>>},
+    {"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", intrinsic<hash_of_any>},
+    {latin1, "hashCode", "([B)I", intrinsic<latin1_hash_code>},
     {latin1, "compareTo", "([B[BII)I", intrinsic<compare>},
     {latin1, "indexOfChar", "([BIII)I", intrinsic<index_of_char>},
     {latin1, "indexOf", "([BI[BII)I", intrinsic<index_of>},
@@ -115,6 +145,8 @@ constexpr Builtin string_table[] = {
     {utf16, "compress", "([CI[BII)I", intrinsic<compress>},
     {utf16, "compress", "([BI[BII)I", intrinsic<compress_bytes>},
     {"java/lang/StringCoding", "hasNegatives", "([BII)Z", intrinsic<has_negatives>},
+    {"java/lang/StringCoding", "countPositives", "([BII)I", intrinsic<count_at_least<0>>},
+    {"java/lang/StringCoding", "countNonZeroAsciiLatin1", "([BII)I", intrinsic<count_at_least<1>>},
     {"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", intrinsic<encode<0x7f>>},
     {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", intrinsic<encode<0xff>>},
 };
