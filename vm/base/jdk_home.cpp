@@ -19,16 +19,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// From the line JAVA_VERSION="17.0.9" of the file `release`; 0 without one.
-int release_of(const fs::path& home) {
-  constexpr std::string_view key = "JAVA_VERSION=\"";
+// From a line such as JAVA_VERSION="17.0.9" of the file `release`; empty without one.
+std::string fact_about(const fs::path& home, const std::string& name) {
+  const std::string key = name + "=\"";
   std::ifstream file(home / "release");
-  int release = 0;
   for (std::string line; std::getline(file, line);) {
-    if (!line.starts_with(key)) continue;
-    const size_t start = key.size() + (line.compare(key.size(), 2, "1.") == 0 ? 2 : 0);  // Java 8 is "1.8".
-    std::from_chars(line.data() + start, line.data() + line.size(), release);
+    if (line.starts_with(key)) return line.substr(key.size(), line.find('"', key.size()) - key.size());
   }
+  return "";
+}
+
+// 0 if it is not known.
+int release_of(const fs::path& home) {
+  const std::string version = fact_about(home, "JAVA_VERSION");
+  int release = 0;
+  std::from_chars(version.data() + (version.starts_with("1.") ? 2 : 0), version.data() + version.size(),
+                  release);  // Java 8 is "1.8".
   return release;
 }
 
@@ -74,6 +80,11 @@ Jdk find_jdk(const std::string& requested) {
   const char* variable = std::getenv("JAVA_HOME");
   if (auto jdk = variable != nullptr ? jdk_at(variable) : std::nullopt) return std::move(*jdk);
   return checked(default_jdk);
+}
+
+bool is_packaged_by_debian(const std::string& home) {
+  const std::string maker = fact_about(home, "IMPLEMENTOR");
+  return maker == "Debian" || maker == "Ubuntu" || maker == "Private Build";  // The last is Ubuntu's too.
 }
 
 std::string supported_releases_text() {

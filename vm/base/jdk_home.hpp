@@ -18,6 +18,9 @@ std::optional<Jdk> jdk_at(const std::string& home);
 // that is a supported release, else the one the VM was built against. Throws OptionError.
 Jdk find_jdk(const std::string& requested);
 
+// Or by a distribution that is derived from it.
+bool is_packaged_by_debian(const std::string& home);
+
 // "17, 21 or 25"
 std::string supported_releases_text();
 

@@ -7,6 +7,7 @@
 
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
+#include "base/jdk_home.hpp"
 #include "base/options.hpp"
 #include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
@@ -19,14 +20,16 @@ namespace {
 
 using Property = std::pair<std::string, std::string>;
 
-// Where Debian's own java looks for JNI libraries.
+// Where the JDK's own java looks for JNI libraries, so that both load the same ones.
 std::string library_path() {
   utsname system{};
   uname(&system);
-  const std::string usual = format(
-      "/usr/java/packages/lib:/usr/lib/{0}-linux-gnu/jni:/lib/{0}-linux-gnu:/usr/lib/{0}-linux-gnu:/usr/lib/jni:/lib:"
-      "/usr/lib",
-      static_cast<const char*>(system.machine));
+  const std::string of_system =
+      is_packaged_by_debian(options().jdk)
+          ? format("/usr/lib/{0}-linux-gnu/jni:/lib/{0}-linux-gnu:/usr/lib/{0}-linux-gnu:/usr/lib/jni",
+                   static_cast<const char*>(system.machine))
+          : "/usr/lib64:/lib64";
+  const std::string usual = format("/usr/java/packages/lib:{}:/lib:/usr/lib", of_system);
   const char* chosen = std::getenv("LD_LIBRARY_PATH");
   return chosen != nullptr ? format("{}:{}", chosen, usual) : usual;
 }

@@ -6,7 +6,8 @@
 #include "jdk/reflect/java_values.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "jdk/thread_snapshot.hpp"
-#include "object/known_library.hpp"
+#include "object/known_releases.hpp"
+#include "runtime/java_calls.hpp"
 
 namespace vm {
 namespace {
@@ -22,7 +23,8 @@ Handle new_library_snapshot(ThreadSnapshot thread) {
   const Handle snapshot = new_blank(known::ThreadSnapshot);
   snapshot.set_ref(known::snapshot_name, thread.object.get_ref(known::thread_name));
   snapshot.set(known::snapshot_status, thread.status);
-  snapshot.set_ref(known::snapshot_frames, new_stack_trace(thread.frames));
+  snapshot.set_ref(known::snapshot_frames,
+                   call_java(known::format_elements, {new_stack_trace(thread.frames)}).handle());
   snapshot.set_ref(known::snapshot_locks, new_array_from(known::ThreadLock, thread.monitors, [](HeldMonitor monitor) {
                      const Handle lock = new_blank(known::ThreadLock);
                      lock.set<int32_t>(known::thread_lock_depth, monitor.depth);

@@ -7,6 +7,7 @@
 #include "loader/module_table.hpp"
 #include "loader/polymorphic.hpp"
 #include "loader/selection.hpp"
+#include "object/known_releases.hpp"
 
 namespace vm {
 namespace {
@@ -39,6 +40,12 @@ CallTarget virtual_target(Klass* named, Method* method) {
   return {is_bound ? CallTarget::Dispatch::direct : CallTarget::Dispatch::vtable, method};
 }
 
+std::string missing_field_message(const MemberReference& reference) {
+  if (!known::missing_field_is_described) return std::string(reference.name.view());
+  return format("Class {} does not have member field '{} {}'", reference.named->external_name(),
+                source_name_of_descriptor(reference.descriptor.view()), reference.name.view());
+}
+
 }  // namespace
 
 std::string quoted_method(const Klass* klass, Symbol name, Symbol descriptor) {
@@ -64,7 +71,7 @@ std::string missing_method_message(const MemberReference& reference) {
 Field* resolve_field_reference(const MemberReference& reference, Effort effort) {
   Klass* from = reference.from;
   Field* field = lookup_field(reference.named, reference.name, reference.descriptor);
-  if (field == nullptr) return fail(effort, known::NoSuchFieldError, [&] { return reference.name.view(); });
+  if (field == nullptr) return fail(effort, known::NoSuchFieldError, [&] { return missing_field_message(reference); });
   if (from == nullptr) return field;
   if (!can_access_member(from, reference.named, field->holder, field->flags, effort)) {
     return fail(effort, known::IllegalAccessError, [&] {

@@ -7,6 +7,7 @@
 #include "loader/constraints.hpp"
 #include "loader/members.hpp"
 #include "loader/resolution.hpp"
+#include "object/known_releases.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 
@@ -44,12 +45,12 @@ const Method& resolved_by_caller(const Method& selected) {
   return target && target->method->name() == selected.name() ? *target->method : selected;
 }
 
-// HotSpot reports a conflict to invokeinterface as an AbstractMethodError, which is one kind of the specified error.
+// HotSpot once reported a conflict to invokeinterface as an AbstractMethodError, one kind of the specified error.
 Method* select_default(Klass* receiver, const Method& resolved, bool through_interface, Effort effort) {
   std::vector<Method*> defaults = most_specific_interface_methods(receiver, resolved.name(), resolved.descriptor());
   std::erase_if(defaults, [](const Method* method) { return method->flags().is_abstract(); });
   if (defaults.size() == 1) return defaults.front();
-  if (defaults.empty() || through_interface) {
+  if (defaults.empty() || (through_interface && known::default_conflict_is_abstract_method_error)) {
     return fail(effort, known::AbstractMethodError, [&] { return missing_implementation(receiver, resolved); });
   }
   return fail(effort, known::IncompatibleClassChangeError, [&] {

@@ -71,6 +71,10 @@ inline constinit Changed<KnownField> resolved_method_vmholder{{ResolvedMethodNam
 inline constexpr Releases reflection_uses_method_handles = since(21);
 inline constexpr Releases has_foreign_linker = since(21);
 
+// HotSpot's errors, which this VM's follow.
+inline constexpr Releases default_conflict_is_abstract_method_error = until(21);
+inline constexpr Releases missing_field_is_described = since(21);
+
 // Stacks. A frame was described by a MemberName, and is now by a Class or a ResolvedMethodName, and flags.
 inline constexpr Releases frame_info_has_flags = since(25);
 inline constinit KnownClass ClassFrameInfo{"java/lang/ClassFrameInfo"};
@@ -78,6 +82,7 @@ inline constinit Changed<KnownField> frame_info_member{{StackFrameInfo, "memberN
 inline constinit KnownField frame_info_flags{ClassFrameInfo, "flags"};
 inline constinit KnownField frame_info_name{StackFrameInfo, "name"};
 inline constinit KnownField frame_info_type{StackFrameInfo, "type"};
+inline constinit KnownMethod format_elements{StackTraceElement, "of", "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;"};
 
 // JNI and the management interface.
 inline constexpr struct { int32_t version; Releases releases; } later_jni_versions[] = {
