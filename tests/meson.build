@@ -14,6 +14,11 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
   build_by_default: false,
 )
 
+# The user's JAVA_HOME must not choose the class library.
+add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
+
+test_executables = {}
+
 # Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
 # Its tests link the layers given here, and base.
 foreach folder, layers : {
@@ -36,6 +41,7 @@ foreach folder, layers : {
     override_options: test_options,
     build_by_default: false,
   )
+  test_executables += {folder: tests}
   test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
@@ -59,3 +65,4 @@ subdir('jdk')
 if not get_option('product')
   subdir('trace')
 endif
+subdir('releases')

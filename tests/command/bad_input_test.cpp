@@ -36,9 +36,10 @@ TEST_CASE("a class that is too new for any supported JDK is refused, as a file a
   const Scratch scratch;
   std::string bytes = read_file(sample_main());
   bytes[7] = 70;
+  const std::string advice = "--release " + std::to_string(tested_jdk().release);
   check_refusal({scratch.write("a/b/Main.class", bytes)}, 1,
-                {"Main.class", "Java 26", "JDKs found: 17 at", "17, 21 or 25", "--release 17"});
-  check_refusal({"-cp", scratch.path(), "a.b.Main"}, 1, {"a.b.Main", "70", "--release 17"});
+                {"Main.class", "Java 26", "JDKs found: 17 at", "17, 21 or 25", advice});
+  check_refusal({"-cp", scratch.path(), "a.b.Main"}, 1, {"a.b.Main", "70", advice});
 }
 
 TEST_CASE("a class that is absent, misnamed or without main is refused") {

@@ -1,4 +1,4 @@
-// flags: -Djava.security.manager=allow
+// flags: -Djava.security.manager=allow; until: 21
 import java.security.*;
 import java.util.PropertyPermission;
 import java.util.concurrent.*;

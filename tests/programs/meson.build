@@ -1,7 +1,8 @@
 programs_tests = files('programs_test.cpp')
 
-test_classes += custom_target('programs_classes',
+programs_classes = custom_target('programs_classes',
   output: 'classes.stamp',
   depfile: 'classes.stamp.d',
   command: [compile_java, meson.current_source_dir(), '@OUTDIR@', '@OUTPUT@', '-nowarn', '-cp', asm_jar],
 )
+test_classes += programs_classes

@@ -1,6 +1,7 @@
 // Each Java file in this folder is a test case: it must print and exit as it does on HotSpot, folded and plain.
 // A first line can give flags for both VMs, and flags for one more run of ours:
 //   // flags: -Xmx8m; also with: --gc-stress=100
+// It can also name the last release that the program is for, as `until: 21`.
 
 #include <catch2/catch.hpp>
 #include <set>
@@ -28,6 +29,11 @@ void compare_with_hotspot() {
   const std::string name = Catch::getResultCapture().getCurrentTestName();
   const std::string source = read_file(in_source("tests/programs/" + name + ".java"));
   const std::string first_line = source.substr(0, source.find('\n'));
+  if (const Command last = flags_after(first_line, " until:");
+      !last.empty() && tested_jdk().release > std::stoi(last[0])) {
+    WARN("skipped: " << name << " is for releases up to " << last[0]);
+    return;
+  }
   const Command program = Command{"-Xmx256m"} + flags_after(first_line, " flags:") +
                           Command{"-cp", in_build("tests/programs:") + asm_jar, name};
 

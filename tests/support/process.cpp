@@ -5,14 +5,31 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
+#include "base/installed_jdks.hpp"
 #include "support/scratch.hpp"
 
 namespace vm::test {
+
+const Jdk& tested_jdk() {
+  static const Jdk jdk = [] {
+    const char* release = std::getenv("TESTED_RELEASE");
+    if (release == nullptr) return find_jdk(default_jdk);
+    for (const Jdk& installed : installed_jdks()) {
+      if (std::to_string(installed.release) == release) return installed;
+    }
+    constexpr int skipped = 77;  // To Meson.
+    std::printf("skipped: no JDK %s was found. Install one, or name it in CODELET_JDK_PATH.\n", release);
+    std::exit(skipped);
+  }();
+  return jdk;
+}
 
 Command operator+(Command first, const Command& second) {
   first.insert(first.end(), second.begin(), second.end());
@@ -22,10 +39,10 @@ Command operator+(Command first, const Command& second) {
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input) {
   const Scratch streams;
   Command words = Command{"timeout", "--signal=KILL", "180", "env", "--chdir", folder};
-  for (const char* name : {"CLASSPATH", "JAVA_HOME", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
+  for (const char* name : {"CLASSPATH", "CODELET_JDK_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
     words = words + Command{"--unset", name};
   }
-  words = words + command;
+  words = words + Command{"JAVA_HOME=" + tested_jdk().home} + command;
   std::vector<char*> pointers;
   for (std::string& word : words) pointers.push_back(word.data());
   pointers.push_back(nullptr);
@@ -48,7 +65,7 @@ Command vm_run() { return {in_build("tools/vm"), "run"}; }
 
 Command hotspot() { return {jdk_tool("java"), "-XX:+UseSerialGC", "-XX:-UsePerfData"}; }
 
-std::string jdk_tool(const std::string& name) { return format("{}/bin/{}", default_jdk, name); }
+std::string jdk_tool(const std::string& name) { return format("{}/bin/{}", tested_jdk().home, name); }
 
 std::string in_build(const std::string& path) { return BUILD_ROOT "/" + path; }
 

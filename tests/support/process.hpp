@@ -4,7 +4,12 @@
 #include <string>
 #include <vector>
 
+#include "base/jdk_home.hpp"
+
 namespace vm::test {
+
+// The JDK of the build, or one of the release that TESTED_RELEASE names. If there is none, all the tests are skipped.
+const Jdk& tested_jdk();
 
 using Command = std::vector<std::string>;
 
@@ -16,7 +21,8 @@ struct Outcome {
   std::string errors;
 };
 
-// Runs without the variables that Java reads; start the command with `env` to set some. A hung process is killed.
+// Runs with the tested JDK as JAVA_HOME, and without the other variables that Java reads; start the command with `env`
+// to change some. A hung process is killed.
 Outcome run(const Command& command, const std::filesystem::path& folder = ".", const std::string& input = "");
 
 // `vm run`, HotSpot's `java`, and a tool of the JDK such as javac.

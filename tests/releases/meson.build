@@ -1,0 +1,25 @@
+releases_tests = executable('releases_tests', 'features_test.cpp', 'launch_test.cpp',
+  include_directories: test_includes,
+  link_with: [test_support, vm_layers['base']],
+  dependencies: test_dependencies,
+  link_args: vm_link_arguments,
+  override_options: test_options,
+  build_by_default: false,
+)
+native_library = shared_module('native_library', 'native_library.cpp', dependencies: dependency('threads'))
+
+# Of the other sets, what leans most on the library.
+programs_on_each_release = 'HandlesAndCallSites,Intrinsics,LinkageMessages,MethodSelection,ReflectionAndProxies,VmQueries'
+traces_on_each_release = ['--filenames-as-tags', '[#costs_test],[#debugger_test]']
+
+# Each is skipped where its JDK is not found.
+foreach release, cases : {'21': ['~[since25]'], '25': []}
+  on_release = {'env': {'TESTED_RELEASE': release}, 'suite': 'jdk' + release, 'timeout': 900}
+  test('features on JDK ' + release, releases_tests, args: cases, depends: [native_library, vm_command], kwargs: on_release)
+  test('programs on JDK ' + release, test_executables['programs'], args: programs_on_each_release,
+    depends: [programs_classes, vm_command], kwargs: on_release)
+  if not get_option('product')
+    test('trace on JDK ' + release, trace_tests, args: traces_on_each_release, depends: [trace_test_classes, vm_command],
+      kwargs: on_release)
+  endif
+endforeach
