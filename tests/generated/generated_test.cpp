@@ -10,10 +10,14 @@
 namespace vm::test {
 namespace {
 
-// HotSpot fuses iload with caload, and then blames a fault on the iload's line.
+// HotSpot interprets the generated code, and compiles only what logs it. If it fused iload with caload, it would blame
+// a fault on the iload's line.
 Command oracle() {
-  return hotspot() + Command{"-Xint", "-Xmx64m", "-XX:-RewriteFrequentPairs", "-XX:+DisableExplicitGC"} +
-         generator_classes() + Command{"Runner"};
+  Command flags{"-Xmx64m", "-XX:-RewriteFrequentPairs", "-XX:+DisableExplicitGC", "-XX:CompileCommand=quiet"};
+  for (const std::string classes : {"java*", "Box", "Log"}) {
+    flags.push_back("-XX:CompileCommand=compileonly," + classes + "::*");
+  }
+  return quick_hotspot() + flags + Command{"Runner"};
 }
 
 Command subject(const Command& mode) {

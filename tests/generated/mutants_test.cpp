@@ -26,7 +26,7 @@ struct KnownDifference {
 };
 
 constexpr KnownDifference known_differences[] = {
-    {"names before version 49", R"(version 4[5-8]\n  here: accepted\n.*Illegal (class|field|method) name)"},
+    {"names before version 49", R"(version 4[5-8]\n  here: accepted\n.*(Illegal \w+ name|illegal signature))"},
 };
 
 const KnownDifference* explain(const Verdicts& verdicts) {

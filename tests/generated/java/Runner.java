@@ -14,11 +14,13 @@ public final class Runner {
     public abstract static class RandomCase implements Runnable {
         public abstract long body(int i, long j, float f, double d, Box first, Box second);
 
-        /** A few cases run long enough to count as hot. */
+        /** A few cases run long enough to count as hot: 20 of the first thousand, and 2 of each later one. */
         @Override
         public void run() {
             String name = getClass().getName();
-            int rounds = name.endsWith("07") || name.endsWith("08") ? 1200 : 8;
+            long seed = Long.parseLong(name.substring("Seed".length()));
+            long place = seed % (seed < 1000 ? 100 : 1000);
+            int rounds = place == 7 || place == 8 ? 1200 : 8;
             for (int round = 0; round < rounds; round++) {
                 Box first = new Box(round + 1);
                 Box second = round % 4 == 3 ? first : new Box.Sub(-round);
