@@ -23,8 +23,9 @@ namespace {
 constexpr const char* bench_usage = R"(Usage: vm bench [options] [NAME...]
        vm bench [options] FILE.class [arguments]
 
-Times the interpreter, with folded and with plain codelets, on the built-in benchmarks, on those
-whose names match a NAME (a glob), or on a program. What follows FILE.class belongs to the program.
+Times the interpreter, with folded and with plain codelets, and the compiler, on the built-in
+benchmarks, on those whose names match a NAME (a glob), or on a program. What follows FILE.class
+belongs to the program.
 
 Options:
   --list             list the benchmarks and the techniques

@@ -1,13 +1,12 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "arch/disassembler.hpp"
-#include "base/companion.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/code_blob.hpp"
+#include "codegen/disassembly.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "commands.hpp"
 #include "interp/codelet_table.hpp"
@@ -84,32 +83,10 @@ std::string table_text() {
   return text + line(format("{} templates", defined_templates().size()), "", "", "", all_variants, all_bytes);
 }
 
-// Names the stub that a jump or a call goes to.
-std::string target_note(std::string_view instruction, const StubCode& own) {
-  const size_t operand = instruction.rfind("0x");
-  const bool has_target = instruction.find_first_of(",[") == std::string_view::npos || instruction.starts_with("cb");
-  if (operand == std::string_view::npos || !has_target) return {};
-  const StubCode* target = find_stub(reinterpret_cast<void*>(std::strtoull(instruction.data() + operand, nullptr, 16)));
-  return target == nullptr || target == &own ? "" : format("  <{}>", target->name());
-}
-
 std::string disassembly(const Codelet& codelet) {
-  static const auto disassemble =
-      reinterpret_cast<decltype(&codelet_disassemble)>(companion_function("libdisassembler.so", "codelet_disassemble"));
   const std::span<const uint8_t> code = codelet.stub->code;
-  const CodeBlob& blob = *find_code_blob(code.data());
-  std::string text =
-      format("{}  ({}, {} bytes)\n", codelet.stub->name(), codelet.is_plain ? "plain" : "folded", code.size());
-  for (std::span<const uint8_t> rest = code; !rest.empty();) {
-    for (const std::string_view comment : blob.comments.at(rest.data() - blob.code.data()))
-      text += format("{:14};; {}\n", "", comment);
-    char instruction[200] = "(data)";
-    const size_t length = std::max<size_t>(disassemble(rest.data(), rest.size(), instruction, sizeof instruction), 1);
-    text += format("  {:#010x}  {}{}\n", reinterpret_cast<uintptr_t>(rest.data()), instruction,
-                   target_note(instruction, *codelet.stub));
-    rest = rest.subspan(length);
-  }
-  return text + '\n';
+  return format("{}  ({}, {} bytes)\n{}\n", codelet.stub->name(), codelet.is_plain ? "plain" : "folded", code.size(),
+                disassemble_code(*find_code_blob(code.data()), code));
 }
 
 // "get_field" is "get_field_int" and its like too.

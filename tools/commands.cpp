@@ -12,6 +12,7 @@
 #include "base/installed_jdks.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm {
 namespace {
@@ -44,6 +45,8 @@ int print_version(Words words) {
   if (!words.empty() && !names_jdk) throw OptionError("--version takes only --jdk DIR.\n    Remove the rest.");
   std::printf("Codelet VM %s (%s build, for Java %s)\n", vm_version, is_product ? "product" : "non-product",
               supported_releases_text().c_str());
+  if (!has_compiler())
+    std::printf("It only interprets: the optimising compiler has no back end for this architecture.\n");
   std::fflush(stdout);
   const Jdk in_use = find_jdk(!names_jdk ? "" : words.size() == 2 ? words[1] : words[0].substr(words[0].find('=') + 1));
   std::string text = format("In use:     JDK {} at {}\n", in_use.release, printable(in_use.home));

@@ -18,6 +18,8 @@ Options spelled as `java` spells them:
   -Xmx, -Xms, -XssSIZE    the largest heap, the first heap, and each thread's stack
   -ea, -da[:NAME]         turn assertions on or off
   -Xint                   only interpret
+  -Xcomp                  compile each method at its first call
+  -Xbatch                 wait for each compilation, so that runs are alike
   -noverify               verify by type inference, so that classes need no stack maps
   -verbose:class          report each class that is loaded
   -verbose:gc             report each collection

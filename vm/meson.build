@@ -9,8 +9,12 @@ vm_dependencies = [
 
 # Each folder sets FOLDER_sources. From the lowest layer to the highest:
 vm_layers = {}
-foreach folder : ['base', 'classfile', 'codegen', 'object', 'heap', 'runtime', 'loader', 'interp', 'trace', 'arch', 'jdk']
-  subdir(folder)
+foreach folder : ['base', 'classfile', 'codegen', 'object', 'heap', 'runtime', 'loader', 'interp', 'opto', 'trace', 'arch',
+    'back_end', 'jdk']
+  # The compiler's back end is a part of arch.
+  if folder != 'back_end'
+    subdir(folder)
+  endif
   vm_layers += {folder: static_library(folder, get_variable(folder + '_sources'),
     include_directories: vm_includes,
     implicit_include_directories: false,

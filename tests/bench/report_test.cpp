@@ -3,6 +3,7 @@
 
 #include "base/techniques.hpp"
 #include "bench/benched.hpp"
+#include "support/compiler_modes.hpp"
 
 namespace vm::test {
 namespace {
@@ -69,11 +70,12 @@ TEST_CASE("every built-in benchmark agrees with HotSpot, and folding saves dispa
   for (const Json& result : report["benchmarks"]) {
     INFO(result["name"]);
     CHECK(result["results_checked"] == true);
-    REQUIRE(result["comparisons"].size() == 2);
+    REQUIRE(result["comparisons"].size() == (has_compiler ? 3 : 2));
     CHECK(result["comparisons"][0]["name"] == "plain");
     CHECK(result["comparisons"][0]["dispatches"] > result["dispatches"]);
-    CHECK(result["comparisons"][1]["name"] == java);
+    CHECK(result["comparisons"][1]["name"] == (has_compiler ? "compiled" : java));
     CHECK(result["comparisons"][1]["dispatches"].is_null());
+    CHECK(result["comparisons"].back()["name"] == java);
   }
 }
 
@@ -116,6 +118,7 @@ TEST_CASE("a user's text stays text in the JSON, the table and the chart") {
   const Outcome outcome = run(quick_bench() + Command{"--baseline", baseline, "--chart", scratch / "a.svg"} + program);
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.output, Contains("Laps 1 <b>&\"\\x1b") && Contains("over baseline") && Contains("== plain =="));
+  CHECK((outcome.output.find("compiled is faster") != std::string::npos) == has_compiler);
   CHECK((outcome.output + outcome.errors).find('\x1b') == std::string::npos);
   CHECK_THAT(read_file(scratch / "a.svg"),
              Catch::StartsWith("<svg") && Contains(">baseline<") && Contains(">Laps 1 &lt;b&gt;&amp;\"\\x1b\uFFFD<"));

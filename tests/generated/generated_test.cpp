@@ -79,14 +79,15 @@ TEST_CASE("random methods agree with HotSpot") {
 TEST_CASE("random methods agree with HotSpot with any one technique off") {
   std::vector<Command> modes;
   for (const TechniqueInfo& technique : technique_table()) {
-    modes.push_back({"--hot-after=1", std::string("--disable=") + technique.name});
+    modes.push_back({"-Xint", "--hot-after=1", std::string("--disable=") + technique.name});
   }
   compare_generated({"RandomGenerator", "2000010", "60"}, modes);
 }
 
 TEST_CASE("random methods agree with HotSpot while objects keep moving") {
-  compare_generated({"RandomGenerator", "1000010", "60"},
-                    {{"--gc-stress=37", "--hot-after=1"}, {"--gc-stress=41", "--no-fold"}});
+  compare_generated({"RandomGenerator", "1000010", "60"}, {{"--gc-stress=37", "-Xint", "--hot-after=1"},
+                                                           {"--gc-stress=41", "--no-fold"},
+                                                           compiling_soon(2) + Command{"--gc-stress=43"}});
 }
 
 TEST_CASE("a failure is traced to its seed, and reduced to the little that it needs") {

@@ -1,5 +1,5 @@
-// Each Java file in this folder is a test case: it must print and exit as it does on HotSpot, folded and plain.
-// A first line can give flags for both VMs, and flags for one more run of ours:
+// Each Java file in this folder is a test case: it must print and exit as it does on HotSpot, compiled, folded and
+// plain. A first line can give flags for both VMs, and flags for one more run of ours:
 //   // flags: -Xmx8m; also with: --gc-stress=100
 // It can also name the last release that the program is for, as `until: 21`.
 
@@ -7,7 +7,7 @@
 #include <set>
 #include <sstream>
 
-#include "support/process.hpp"
+#include "support/compiler_modes.hpp"
 #include "support/scratch.hpp"
 
 namespace vm::test {
@@ -34,16 +34,17 @@ void compare_with_hotspot() {
     WARN("skipped: " << name << " is for releases up to " << last[0]);
     return;
   }
-  const Command program = Command{"-Xmx256m"} + flags_after(first_line, " flags:") +
-                          Command{"-cp", in_build("tests/programs:") + asm_jar, name};
+  const Command flags = Command{"-Xmx256m"} + flags_after(first_line, " flags:");
+  const Command program{"-cp", in_build("tests/programs:") + asm_jar, name};
 
-  const Outcome expected = run_in_new_folder(hotspot() + program);
+  const Outcome expected = run_in_new_folder(hotspot() + flags + program);
   INFO("HotSpot's errors: " << expected.errors);
   REQUIRE(!expected.output.empty());
 
-  const std::set<Command> modes{{}, {"--no-fold"}, flags_after(first_line, " also with:")};
+  std::set<Command> modes{{"-Xint"}, {"--no-fold"}, flags_after(first_line, " also with:")};
+  if (has_compiler) modes.insert({{}, compiling_at_once(), compiling_soon(70) + Command{"--deopt-stress=101"}});
   for (const Command& mode : modes) {
-    const Outcome ours = run_in_new_folder(vm_run() + mode + program);
+    const Outcome ours = run_in_new_folder(vm_run() + flags + mode + program);
     CAPTURE(mode, ours.errors);
     CHECK(difference(ours.output, expected.output) == "");
     CHECK(ours.status == expected.status);

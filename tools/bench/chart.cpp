@@ -121,7 +121,7 @@ class Chart {
   void draw_heading() {
     text(margin, 30, R"(font-size="17" font-weight="bold")", "Nanoseconds a bytecode: less is faster");
     text(margin, 50, R"(fill="#555")",
-         xml_text(format("Codelet VM {} -Xint on {}", vm_version, results_.processor), longest_line));
+         xml_text(format("Codelet VM {} on {}", vm_version, results_.processor), longest_line));
     for (size_t i = 0; i < series_.size(); i++) {
       const double y = 70 + line_height * static_cast<double>(i);
       dot(margin + 4, y, i);

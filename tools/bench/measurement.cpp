@@ -10,6 +10,7 @@
 #include "event_counters.hpp"
 #include "floor.hpp"
 #include "harness.hpp"
+#include "opto/compiler.hpp"
 #include "progress.hpp"
 
 namespace vm::bench {
@@ -47,6 +48,9 @@ std::vector<Contender> contenders_for(const Request& request) {
 
   std::vector<Contender> contenders = {{"folded", folded, true}, {"plain", plain, true}};
   if (!request.disabled.empty()) contenders.push_back({"all techniques", full, true});
+  Command compiled = folded;
+  std::ranges::replace(compiled, "-Xint", "-Xmixed");
+  if (has_compiler()) contenders.push_back({"compiled", compiled, true, true});
   for (const std::string& text : request.rivals) contenders.push_back(rival(text));
   return contenders;
 }
@@ -89,7 +93,7 @@ class Trial {
   }
 
   static size_t steps_for(const Subject& subject, const Request& request, size_t contenders) {
-    const size_t counts = 1 + contenders - request.rivals.size();
+    const size_t counts = 1 + contenders - request.rivals.size() - (has_compiler() ? 1 : 0);
     return counts + contenders * (warm_up_runs(subject, request) + request.repeats);
   }
 
@@ -121,7 +125,7 @@ class Trial {
   void take_counts(Progress& progress) {
     progress.begin_step(vm::format("{}: counting bytecodes", subject_.name));
     result_.bytecodes = harness_.count_bytecodes(contenders_.front());
-    for (size_t i = 0; i < contenders_.size() && contenders_[i].is_own; i++) {
+    for (size_t i = 0; i < contenders_.size() && contenders_[i].is_own && !contenders_[i].compiles; i++) {
       progress.begin_step(vm::format("{}: counting dispatches, {}", subject_.name, contenders_[i].name));
       result_.scores[i].dispatches = harness_.count_dispatches(contenders_[i]);
     }

@@ -17,6 +17,7 @@ struct Contender {
   std::string name;
   std::vector<std::string> command;  // Followed by the options and the class, as `java` is.
   bool is_own = false;
+  bool compiles = false;  // This VM with its compiler, which has no dispatches to count.
 };
 
 // One contender on one benchmark.

@@ -85,6 +85,7 @@ std::string contender_table(const Results& results, size_t contender) {
   Column rate("Mbytecodes/s");
   Column dispatches("dispatches/bytecode");
   Column speed_up(contender == 0 ? "over baseline" : "folded is faster");
+  Column compiled("compiled is faster");
   for (const BenchmarkResult& result : results.benchmarks) {
     const Samples samples = result.ns_per_bytecode(contender);
     const std::optional<uint64_t> count = result.scores[contender].dispatches;
@@ -95,8 +96,12 @@ std::string contender_table(const Results& results, size_t contender) {
     if (contender == 0) bytecodes.cells.push_back(std::to_string(result.bytecodes));
     if (contender != 0) speed_up.add(result.speed_up_over(contender));
     if (contender == 0 && results.baseline) speed_up.add(results.baseline->speed_up_of(result));
+    for (size_t i = 0; contender == 0 && i < results.contenders.size(); i++) {
+      if (results.contenders[i].compiles)
+        compiled.add(ratio_of(result.scores[0].nanoseconds, result.scores[i].nanoseconds));
+    }
   }
-  return text_of(results, {time, spread, rate, dispatches, bytecodes, speed_up});
+  return text_of(results, {time, spread, rate, dispatches, bytecodes, speed_up, compiled});
 }
 
 std::string events_table(const Results& results, size_t contender) {
@@ -130,6 +135,7 @@ std::string table_of(const Results& results) {
                  rounded(results.floor.quantile(0)), rounded(results.floor.quantile(1)));
   if (!results.events_refusal.empty()) text += format("No hardware counters: {}.\n", results.events_refusal);
   for (size_t i = 0; i < results.contenders.size(); i++) {
+    if (results.contenders[i].compiles) continue;
     text += format("\n== {} ==\n{}", printable(results.contenders[i].name), contender_table(results, i));
     if (results.events_refusal.empty()) text += '\n' + events_table(results, i);
   }

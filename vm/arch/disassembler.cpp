@@ -1,5 +1,5 @@
 // A library of its own, so that only `vm codelets` needs Capstone.
-#include "arch/disassembler.hpp"
+#include "codegen/disassembler.hpp"
 
 #include <capstone/capstone.h>
 

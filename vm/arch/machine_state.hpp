@@ -14,6 +14,7 @@ struct MachineState {
   const uint8_t* pc = nullptr;
   uintptr_t ip = 0;
   uintptr_t frame = 0;
+  uintptr_t stack = 0;  // Only where there is compiled code.
 };
 
 }  // namespace vm

@@ -1,5 +1,6 @@
 base_sources = files(
   'companion.cpp',
+  'compiler_option_rows.cpp',
   'fatal.cpp',
   'format.cpp',
   'installed_jdks.cpp',

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <mutex>
 
+#include "base/compiler_option_rows.hpp"
 #include "base/format.hpp"
 #include "base/jdk_home.hpp"
 #include "base/option_table.hpp"
@@ -145,9 +146,10 @@ bool vm_option_needs_value(std::string_view word) {
 }
 
 std::string describe_vm_options() {
-  const size_t trace_rows = trace_option_rows().size();
-  return format("{}\nTracing and counting, where a PATTERN is a glob over package.Class.method:\n{}",
-                describe_rows(option_table().subspan(trace_rows)), describe_rows(trace_option_rows()));
+  const size_t other_rows = trace_option_rows().size() + compiler_option_rows().size();
+  return format("{}\nTracing and counting, where a PATTERN is a glob over package.Class.method:\n{}\nThe compiler:\n{}",
+                describe_rows(option_table().subspan(other_rows)), describe_rows(trace_option_rows()),
+                describe_rows(compiler_option_rows()));
 }
 
 }  // namespace vm

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <limits>
 
+#include "base/compiler_option_rows.hpp"
 #include "base/format.hpp"
 #include "base/option_error.hpp"
 #include "base/printable.hpp"
@@ -17,21 +18,6 @@ namespace {
 constexpr size_t smallest_heap = 2 * megabyte;
 constexpr size_t smallest_stack = 128 * kilobyte;
 constexpr size_t largest_stack = gigabyte;
-
-size_t byte_size(const OptionUse& use, size_t unit = 1) {
-  size_t number = 0;
-  const char* end = use.value.data() + use.value.size();
-  auto [stop, error] = std::from_chars(use.value.data(), end, number);
-  if (const size_t power = stop == end ? std::string_view::npos : std::string_view("kmgt").find(*stop | 0x20);
-      power != std::string_view::npos) {
-    unit *= kilobyte << (10 * power);
-    stop++;
-  }
-  if (error != std::errc() || stop != end || number > std::numeric_limits<size_t>::max() / unit) {
-    reject(use, "this is not a size", "Give a whole number of bytes, or add k, m or g, as in 512m");
-  }
-  return number * unit;
-}
 
 void set_max_heap(Options& chosen, const OptionUse& use) {
   chosen.max_heap = byte_size(use);
@@ -215,10 +201,6 @@ constexpr OptionRow rows[] = {
 
     // HotSpot's tuning and diagnostics, which change no program's result.
     {"-XX:",             required, ignore},
-    {"-Xint",            none,     ignore},
-    {"-Xmixed",          none,     ignore},
-    {"-Xcomp",           none,     ignore},
-    {"-Xbatch",          none,     ignore},
     {"-server",          none,     ignore},
     {"-client",          none,     ignore},
     {"-Xshare:",         required, ignore},
@@ -257,10 +239,26 @@ uint64_t positive_number(const OptionUse& use, uint64_t largest, std::string_vie
   return number;
 }
 
-// The tracer's come first, because the last of the others ignores every -XX: flag.
+size_t byte_size(const OptionUse& use, size_t unit) {
+  size_t number = 0;
+  const char* end = use.value.data() + use.value.size();
+  auto [stop, error] = std::from_chars(use.value.data(), end, number);
+  if (const size_t power = stop == end ? std::string_view::npos : std::string_view("kmgt").find(*stop | 0x20);
+      power != std::string_view::npos) {
+    unit *= kilobyte << (10 * power);
+    stop++;
+  }
+  if (error != std::errc() || stop != end || number > std::numeric_limits<size_t>::max() / unit) {
+    reject(use, "this is not a size", "Give a whole number of bytes, or add k, m or g, as in 512m");
+  }
+  return number * unit;
+}
+
+// The tracer's and the compiler's come first, because the last of the others ignores every -XX: flag.
 std::span<const OptionRow> option_table() {
   static const auto* const all = [] {
     auto* joined = new std::vector<OptionRow>(trace_option_rows().begin(), trace_option_rows().end());
+    joined->insert(joined->end(), compiler_option_rows().begin(), compiler_option_rows().end());
     joined->insert(joined->end(), std::begin(rows), std::end(rows));
     return joined;
   }();

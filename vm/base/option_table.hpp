@@ -27,9 +27,10 @@ struct OptionRow {
   bool is_long() const { return name.starts_with("--"); }
 };
 
-// For the rows' functions. Both throw OptionError.
+// For the rows' functions. All throw OptionError.
 [[noreturn]] void reject(const OptionUse& use, std::string_view cause, std::string_view way_out);
 uint64_t positive_number(const OptionUse& use, uint64_t largest, std::string_view what);
+size_t byte_size(const OptionUse& use, size_t unit = 1);
 
 // Where two rows match a word, the first counts.
 std::span<const OptionRow> option_table();

@@ -18,6 +18,20 @@ struct AssertionRule {
   bool enabled = false;
 };
 
+struct CompilerOptions {
+  bool is_enabled = true;
+  bool is_eager = false;         // -Xcomp: compile at the first call.
+  bool is_blocking = false;      // -Xbatch: a thread waits for the code that it has asked for.
+  int32_t compile_after = 1500;  // Profiled calls.
+  size_t code_cache_size = 128 * megabyte;
+  int32_t deopt_stress = 0;  // N: deoptimise at every Nth chance.
+  bool checks_graphs = false;
+  bool prints_compilation = false;
+  std::vector<std::string> printed_assembly;  // Globs.
+  std::vector<std::string> dumped_graphs;
+  std::string graph_folder = ".";
+};
+
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
   std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
@@ -46,6 +60,7 @@ struct Options {
   bool verbose_class = false;
   bool verbose_gc = false;
   std::string class_dump;  // The folder of --dump-classes.
+  CompilerOptions compiler;
   TraceOptions trace;
 };
 

@@ -105,6 +105,23 @@ std::string escaped(std::string_view modified_utf8) {
   return text;
 }
 
+std::string to_utf8(std::string_view modified_utf8) {
+  const std::u16string units = decode_modified_utf8(modified_utf8);
+  std::string text;
+  for (size_t i = 0; i < units.size(); i++) {
+    if (units[i] < 0x80) {
+      text += static_cast<char>(units[i]);
+    } else if ((units[i] & 0xf800) != 0xd800) {
+      text += encode_modified_utf8({&units[i], 1});
+    } else if (units[i] < 0xdc00 && (units[i + 1] & 0xfc00) == 0xdc00) {
+      text += escaped(encode_modified_utf8({&units[i++], 2}));
+    } else {
+      text += vm::format("\\u{:04x}", static_cast<int>(units[i]));
+    }
+  }
+  return text;
+}
+
 std::string constant_text(const ConstantPool& pool, uint16_t index) {
   static constexpr const char* handle_kinds[] = {"getField",      "getStatic",        "putField",
                                                  "putStatic",     "invokeVirtual",    "invokeStatic",

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/immortal.hpp"
+#include "codegen/code_cache.hpp"
 
 namespace vm {
 namespace {
@@ -32,6 +33,7 @@ const CodeBlob& register_code_blob(CodeBlob blob) {
 }
 
 const CodeBlob* find_code_blob(const void* address) {
+  if (const CodeBlob* compiled = CodeCache::blob_at(address)) return compiled;
   auto& registry = immortal<BlobRegistry>();
   const std::lock_guard lock(registry.mutex);
   for (const CodeBlob& blob : registry.blobs) {

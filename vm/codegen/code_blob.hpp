@@ -27,6 +27,7 @@ struct CodeBlob {
 
 // Keeps the blob for the life of the process.
 const CodeBlob& register_code_blob(CodeBlob blob);
+// Among those, and in the code cache.
 const CodeBlob* find_code_blob(const void* address);
 
 }  // namespace vm

@@ -21,6 +21,13 @@ void check(asmjit::Error error) {
   if (error != asmjit::kErrorOk) fatal(format("cannot lay out code: {}", asmjit::DebugUtils::errorAsString(error)));
 }
 
+// A mark's flush is not enough, since a forward branch is written again when its label is bound.
+void flush(const CodeBlob& blob) {
+  for (const SectionKind kind : {SectionKind::instructions, SectionKind::stubs}) {
+    icache().invalidate_range(blob.section(kind).data(), blob.section(kind).size());
+  }
+}
+
 }  // namespace
 
 struct CodeBuffer::Holder final : asmjit::ErrorHandler {
@@ -106,27 +113,36 @@ CodeBlob CodeBuffer::describe(std::string name, std::span<const uint8_t> code) {
   return blob;
 }
 
-const CodeBlob& CodeBuffer::make_executable(std::string name) {
-  std::span<uint8_t> pages = pages_;
-  if (is_fixed()) {
-    place_address_table();
-  } else {
-    check(holder().flatten());
-    pages = allocate_low_pages(holder().codeSize());
-  }
-  relocate(pages.data());
+void CodeBuffer::copy_sections(uint8_t* to) {
   for (const asmjit::Section* part : holder().sections()) {
     if (part->buffer().isExternal() || part->bufferSize() == 0) continue;
-    std::memcpy(pages.data() + part->offset(), part->data(), part->bufferSize());
+    std::memcpy(to + part->offset(), part->data(), part->bufferSize());
   }
+}
+
+size_t CodeBuffer::pack() {
+  check(holder().flatten());
+  return holder().codeSize();
+}
+
+CodeBlob CodeBuffer::copy_to(uint8_t* writable, std::span<const uint8_t> executable, std::string name) {
+  relocate(executable.data());
+  copy_sections(writable);
+  CodeBlob blob = describe(std::move(name), executable);
+  flush(blob);
+  return blob;
+}
+
+const CodeBlob& CodeBuffer::make_executable(std::string name) {
+  if (is_fixed()) place_address_table();
+  const std::span<uint8_t> pages = is_fixed() ? pages_ : allocate_low_pages(pack());
+  relocate(pages.data());
+  copy_sections(pages.data());
   guarantee(mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0, "cannot make generated code executable");
 
   const CodeBlob& blob =
       register_code_blob(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
-  // A mark's flush is not enough, since a forward branch is written again when its label is bound.
-  for (const SectionKind kind : {SectionKind::instructions, SectionKind::stubs}) {
-    icache().invalidate_range(blob.section(kind).data(), blob.section(kind).size());
-  }
+  flush(blob);
   return blob;
 }
 

@@ -56,6 +56,9 @@ class CodeBuffer {
 
   // Resolves every reference, and makes the code executable and no longer writable. Nothing can be emitted afterwards.
   const CodeBlob& make_executable(std::string name);
+  // The same in two steps, for a growing buffer whose code is written through one mapping and runs in another.
+  size_t pack();  // Returns the size.
+  CodeBlob copy_to(uint8_t* writable, std::span<const uint8_t> executable, std::string name);
 
  private:
   struct Holder;
@@ -63,6 +66,7 @@ class CodeBuffer {
   void create_sections(uint64_t base_address);
   void place_address_table();
   void relocate(const uint8_t* base);
+  void copy_sections(uint8_t* to);
   CodeBlob describe(std::string name, std::span<const uint8_t> code);
 
   std::unique_ptr<Holder> holder_;

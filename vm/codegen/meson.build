@@ -2,8 +2,10 @@ codegen_sources = files(
   'abstract_icache.cpp',
   'code_blob.cpp',
   'code_buffer.cpp',
+  'code_cache.cpp',
   'code_comments.cpp',
   'code_section.cpp',
+  'disassembly.cpp',
   'perf_map.cpp',
   'stub_code_mark.cpp',
 )

@@ -1,10 +1,12 @@
 #include "interp/code_outline.hpp"
 
 #include "classfile/descriptor.hpp"
+#include "object/value.hpp"
 
 namespace vm {
 
-CodeOutline::CodeOutline(const Code& code) : handlers(code), block_starts_(code.bytes.size() + 1) {
+CodeOutline::CodeOutline(const Code& code)
+    : handlers(code), block_starts_(code.bytes.size() + 1), loop_starts_(code.bytes.size()) {
   constexpr uint32_t few_branches = 128;
   constexpr uint32_t few_handlers = 32;
   uint32_t branches = 0;
@@ -17,6 +19,7 @@ CodeOutline::CodeOutline(const Code& code) : handlers(code), block_starts_(code.
       has_subroutines |= flow == Flow::subroutine;
       instruction.for_each_target([&](uint32_t target) {
         block_starts_[target] = true;
+        if (target < bci) loop_starts_[target] = true;
         branches++;
       });
       block_starts_[bci] = true;
@@ -34,6 +37,18 @@ CodeOutline::CodeOutline(const Code& code) : handlers(code), block_starts_(code.
 uint32_t argument_slots_of(const ConstantPool& pool, Instruction invoke) {
   const MethodDescriptor descriptor(pool.name_and_type(invoke.pool_index()).descriptor.view());
   return descriptor.parameter_slots() + (has_receiver(invoke.code()) ? 1 : 0);
+}
+
+uint64_t value_of_constant(Instruction instruction) {
+  using enum Bytecode;
+  const Bytecode code = instruction.code();
+  const auto after = [&](Bytecode zero) { return static_cast<int32_t>(code) - static_cast<int32_t>(zero); };
+  if (code == aconst_null) return 0;
+  if (code <= iconst_5) return to_slot(after(iconst_0));
+  if (code <= lconst_1) return to_slot<int64_t>(after(lconst_0));
+  if (code <= fconst_2) return to_slot(static_cast<float>(after(fconst_0)));
+  if (code <= dconst_1) return to_slot<double>(after(dconst_0));
+  return to_slot(instruction.immediate());
 }
 
 BasicType constant_type(const ConstantPool& pool, uint16_t index) {

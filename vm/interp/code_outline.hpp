@@ -15,6 +15,8 @@ class CodeOutline {
 
   // A target, what follows a branch, a handler, or a bound of a try range.
   bool starts_block(uint32_t bci) const { return block_starts_[bci]; }
+  // The target of a backward branch.
+  bool starts_loop(uint32_t bci) const { return loop_starts_[bci]; }
 
   HandlerIndex handlers;
   bool has_subroutines = false;
@@ -24,6 +26,7 @@ class CodeOutline {
 
  private:
   std::vector<bool> block_starts_;
+  std::vector<bool> loop_starts_;
 };
 
 inline bool is_load(Bytecode code) { return code >= Bytecode::iload && code <= Bytecode::aload_3; }
@@ -35,6 +38,8 @@ inline bool has_receiver(Bytecode invoke) {
 
 // The slots that an invoke instruction pops.
 uint32_t argument_slots_of(const ConstantPool& pool, Instruction invoke);
+// The bits that an instruction from aconst_null to sipush pushes.
+uint64_t value_of_constant(Instruction instruction);
 // What an ldc pushes.
 BasicType constant_type(const ConstantPool& pool, uint16_t index);
 

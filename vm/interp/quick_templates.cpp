@@ -30,6 +30,10 @@ void TemplateTable::define_quick() {
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            {2, {}, cached});
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},                            bare);
   def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            one_word);
+  def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},                            one_word);
+  def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},                            {2, {}});
+  def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},                            one_word);
+  def(Q::profile_receiver,    "profile_receiver",    none,      vtos, vtos, profile_receiver,    {},                            {2, {}});
   def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock,                   {0, {in_frame}});
   def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   one_word);
   def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},                            bare);

@@ -5,8 +5,6 @@
 #include <limits>
 
 #include "base/format.hpp"
-#include "base/techniques.hpp"
-#include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
@@ -34,9 +32,8 @@ LowAddress entry_of_linker(Linker linker) {
 
 // Only the boot loader's methods have one, so the entry is never freed.
 bool install_intrinsic(Method& method) {
-  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? find_intrinsic(method) : nullptr;
+  const NativeInvoker intrinsic = usable_intrinsic(method);
   if (intrinsic == nullptr || intrinsic_entry_of(method) != nullptr) return false;
-  if (!method.flags().is_native() && BytecodeTracer::is_in_scope(method)) return false;
   const StubAddresses& stubs = CodeletTable::get().stubs();
   method.set_entry(
       low_address(new IntrinsicEntry{{}, stubs.intrinsic_codelet, low_address(&method), stubs.first_call, intrinsic}));

@@ -20,9 +20,12 @@ Method* select(Klass* receiver, const Selector* selector);
 uintptr_t resolve();
 // Moves the anchor to the same label in a better stream.
 void retranslate();
+// From a stream that profiles. Each may move the anchor to compiled code.
+void hot_method();
+void hot_loop();
 
 void raise(Fault kind, uint32_t first, uint32_t second);
-// Moves the anchor to the pending exception's handler, or to the return to C++.
+// Moves the anchor to the pending exception's handler, or to the return to C++ or to compiled code.
 void unwind();
 
 Slot new_instance(Klass* klass);

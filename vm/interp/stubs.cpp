@@ -122,10 +122,11 @@ StubAddresses Stubs::generate(bool with_tracing) {
   addresses.call_stub = reinterpret_cast<StubAddresses::CallStub>(from_low<uint8_t>(stub("call_stub", [&] {
     masm_.enter_from_c();
     masm_.bind(call_method);
+    addresses.call_method = low_address(buffer_.here());
     enter_method();
   })));
   addresses.return_to_runtime = entry_stream("return_to_runtime", [&] { masm_.return_to_c(); });
-  stub("unwind", [&] {
+  addresses.unwind = stub("unwind", [&] {
     masm_.bind(unwind);
     masm_.call_c(reinterpret_cast<const void*>(slow_path::unwind), {});
     resume_at_anchor();
@@ -170,7 +171,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
     masm_.move(int_, t7, tos);
     masm_.leave_subroutine(saved);
   });
-  generate_selector_miss();
+  addresses.selector_miss = generate_selector_miss();
   generate_linkers(addresses);
   for (size_t state = 0; with_tracing && state < tos_state_count; state++)
     generate_trace_stub(static_cast<TosState>(state));
@@ -178,8 +179,8 @@ StubAddresses Stubs::generate(bool with_tracing) {
 }
 
 // Tries the entry after the first, where a collision usually ends up, before it asks the runtime.
-void Stubs::generate_selector_miss() {
-  stub("selector_miss", [&] {
+LowAddress Stubs::generate_selector_miss() {
+  return stub("selector_miss", [&] {
     const Label ask = masm_.new_label();
     masm_.bind(selector_miss);
     masm_.load(int_, t4, receiver);

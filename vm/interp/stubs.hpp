@@ -34,6 +34,10 @@ struct StubAddresses {
   std::array<LowAddress, 6> linkers{};  // By Linker.
 
   LowAddress intrinsic_codelet = 0;
+  // For compiled code: the labels of Stubs that have these names.
+  LowAddress call_method = 0;
+  LowAddress unwind = 0;
+  LowAddress selector_miss = 0;
 };
 
 // The entry of a method that has an intrinsic.
@@ -112,7 +116,7 @@ class Stubs {
   LowAddress codelet_stub(const char* name, Body body);
   template <typename Body>
   LowAddress entry_stream(const char* name, Body body);
-  void generate_selector_miss();
+  LowAddress generate_selector_miss();
   void generate_trace_stub(TosState state);
   void generate_linkers(StubAddresses& addresses);
   void load_linker_field(Reg to, Reg object, size_t which);

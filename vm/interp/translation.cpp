@@ -5,6 +5,7 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
+#include "runtime/builtin.hpp"
 
 namespace vm {
 namespace {
@@ -14,9 +15,16 @@ constexpr size_t most_streams = 12;
 
 }  // namespace
 
+NativeInvoker usable_intrinsic(const Method& method) {
+  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? find_intrinsic(method) : nullptr;
+  return intrinsic != nullptr && (method.flags().is_native() || !BytecodeTracer::is_in_scope(method)) ? intrinsic
+                                                                                                      : nullptr;
+}
+
 IntrinsicEntry* intrinsic_entry_of(const Method& method) {
-  auto* entry = from_low<IntrinsicEntry>(method.entry());
-  return entry->codelet == CodeletTable::get().stubs().intrinsic_codelet ? entry : nullptr;
+  const LowAddress entry = method.entry();
+  const bool is_intrinsic = *from_low<LowAddress>(entry) == CodeletTable::get().stubs().intrinsic_codelet;
+  return is_intrinsic ? from_low<IntrinsicEntry>(entry) : nullptr;
 }
 
 void install_entry(Method& method, LowAddress entry) {
@@ -27,19 +35,45 @@ void install_entry(Method& method, LowAddress entry) {
   }
 }
 
+const Profile* find_profile(const Method& method) {
+  const auto* translation = method.translation.find<Translation>();
+  return translation != nullptr ? translation->profile() : nullptr;
+}
+
+TranslationMode Translation::next_mode() {
+  if (BytecodeTracer::is_in_scope(method_)) return {.folds = false, .is_traced = true};
+  if (!may_compile_) {
+    const bool may_improve = options().fold && uses(Technique::retranslation) && streams_.size() + 1 < most_streams;
+    return {.folds = options().fold, .threshold = may_improve ? options().hot_after << streams_.size() : 0};
+  }
+  if (streams_.empty() && !options().compiler.is_eager) return {.threshold = options().hot_after, .counts_heat = true};
+  if (profile() == nullptr) profile_ = new Profile(method_.code());
+  return {.profile = profile()};
+}
+
 const Stream& Translation::stream_after(const Stream* outdated) {
   const std::lock_guard lock(mutex_);
   if (streams_.empty() || streams_.back().get() == outdated) {
-    const bool is_traced = BytecodeTracer::is_in_scope(method_);
-    const bool folds = options().fold && !is_traced;
-    const int32_t threshold = folds && uses(Technique::retranslation) && streams_.size() + 1 < most_streams
-                                  ? options().hot_after << streams_.size()
-                                  : 0;
-    streams_.push_back(encode(translate(method_, {folds, is_traced, threshold})));
-    streams_.back()->is_traced = is_traced;
+    const TranslationMode mode = next_mode();
+    streams_.push_back(encode(translate(method_, mode)));
+    streams_.back()->is_traced = mode.is_traced;
   }
-  install_entry(method_, streams_.back()->address_of(0));
+  divert_calls(compiled_entry_);
   return *streams_.back();
+}
+
+void Translation::divert_calls(LowAddress compiled_entry) {
+  const std::lock_guard lock(mutex_);
+  compiled_entry_ = compiled_entry;
+  install_entry(method_, compiled_entry != 0 ? compiled_entry : streams_.back()->address_of(0));
+}
+
+const Stream& Translation::resumable_stream() {
+  const std::lock_guard lock(mutex_);
+  if (resumable_ == nullptr)
+    resumable_ =
+        encode(translate(method_, {.folds = false, .threshold = 1, .profile = profile(), .is_resumable = true}));
+  return *resumable_;
 }
 
 const TypeFlow& Translation::type_flow() {

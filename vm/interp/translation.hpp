@@ -4,14 +4,19 @@
 #include <mutex>
 #include <vector>
 
+#include "interp/profile.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
 #include "interp/type_flow.hpp"
 
 namespace vm {
 
+struct TranslationMode;
+
 // Makes calls of the method start at `entry`, after its intrinsic if it has one.
 void install_entry(Method& method, LowAddress entry);
+// Null if the method has none, or if a trace must see the method itself run.
+NativeInvoker usable_intrinsic(const Method& method);
 // Null if the method has no intrinsic, or has not been called yet.
 IntrinsicEntry* intrinsic_entry_of(const Method& method);
 
@@ -19,19 +24,39 @@ IntrinsicEntry* intrinsic_entry_of(const Method& method);
 class Translation : public Attachment {
  public:
   explicit Translation(Method& method) : method_(method) {}
+  ~Translation() override { delete profile_.load(); }
 
   static Translation& of(Method& method) { return method.translation.get<Translation>(method); }
 
   // Translates the method, unless a stream newer than `outdated` exists already, and makes calls start there.
   // Reaches no safepoint. Throws WorkBudget::Spent.
   const Stream& stream_after(const Stream* outdated);
+  // A plain one in which a frame can go on at any bytecode. It leaves for the newest stream at the next loop.
+  const Stream& resumable_stream();
   const TypeFlow& type_flow();
 
+  // With a compiler, a method's first stream finds out whether it is warm, and its second profiles it.
+  static inline bool finds_hot_methods = false;
+  Profile* profile() const { return profile_.load(std::memory_order_acquire); }
+  bool is_profiling() const { return may_compile_ && profile() != nullptr; }
+  // For a method that will never be compiled. Its next streams are those of an interpreter alone.
+  void stop_profiling() { may_compile_ = false; }
+  // Makes calls start in compiled code, or with 0 in the newest stream again.
+  void divert_calls(LowAddress compiled_entry);
+
+  AttachmentSlot history;  // The compiler's.
+
  private:
+  TranslationMode next_mode();
+
   Method& method_;
   std::recursive_mutex mutex_;
   std::vector<std::unique_ptr<Stream>> streams_;  // Frames may still be in the older ones.
   std::unique_ptr<TypeFlow> type_flow_;
+  std::unique_ptr<Stream> resumable_;
+  std::atomic<Profile*> profile_ = nullptr;
+  std::atomic<bool> may_compile_ = finds_hot_methods;
+  LowAddress compiled_entry_ = 0;
 };
 
 }  // namespace vm

@@ -126,7 +126,7 @@ void unwind() {
       if (stream.is_traced) BytecodeTracer::leave_gate();
     }
     anchor = Frame::caller_anchor(anchor.frame);
-    if (anchor.position == return_to_runtime_address()) return;
+    if (anchor.position == return_to_runtime_address() || anchor.position == Frame::return_to_compiled) return;
   }
 }
 

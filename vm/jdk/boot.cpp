@@ -15,6 +15,7 @@
 #include "loader/jdk_loaders.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/thread.hpp"
@@ -70,6 +71,7 @@ bool boot_vm() {
   prepare_signals();
   start_tracing();
   initialize_interpreter();
+  initialize_compiler();
   open_libjava();
   Thread* thread = Thread::create(options().stack_size);
   thread->attach();
@@ -87,6 +89,7 @@ bool boot_vm() {
     }
   }
   thread->become_safe();
+  allow_compilation();
   if (has_booted) start_signal_thread();
   return has_booted;
 }

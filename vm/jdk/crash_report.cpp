@@ -14,9 +14,11 @@
 #include "base/options.hpp"
 #include "base/printable.hpp"
 #include "codegen/code_blob.hpp"
+#include "codegen/code_cache.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
+#include "opto/compiled_method.hpp"
 #include "runtime/frames.hpp"
 #include "trace/names.hpp"
 
@@ -69,7 +71,13 @@ FrameAnchor anchor_in_stream(LowAddress position, Slot* frame) {
 FrameAnchor anchor_at(const Thread& thread, MachineState state, bool has_called_out) {
   auto* frame = std::bit_cast<Slot*>(state.frame);
   if (frame < thread.stack_begin() || state.frame >= thread.stack_limit()) return thread.anchor;
+  // The machine stack has named the compiled method, whose callers are known if its frame is complete.
+  if (const CodeBlob* code = CodeCache::blob_at(state.pc)) {
+    const uint32_t frame_slots = static_cast<const opto::CompiledMethod*>(code)->frame_slots;
+    return {0, FrameState::compiled, std::bit_cast<Slot*>(state.stack) + frame_slots - 1};
+  }
   const StubCode* stub = find_stub(state.pc);
+  if (has_called_out && stub != nullptr && stub->group == std::string_view("compiler")) return thread.anchor;
   const auto position = static_cast<LowAddress>(state.ip);
   if (stub != nullptr && stub->name() == "intrinsic") {
     return {from_low<IntrinsicEntry>(position)->method, FrameState::native, frame};
@@ -141,7 +149,7 @@ void CrashReport::print_java_stack() const {
   for (FrameIterator frame; !frame.done(); frame.next()) {
     if (++count > most_java_frames) return say("    ...\n");
     say("    at %s", frame_text(*frame->method, frame->bci()).c_str());
-    frame->is_in_stream() ? say(" bci %d\n", frame->bci()) : say("\n");
+    frame->has_bci() ? say(" bci %d\n", frame->bci()) : say("\n");
   }
 }
 

@@ -12,6 +12,7 @@
 #include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
 #include "object/known_library.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
 
@@ -51,11 +52,13 @@ std::vector<Property> system_properties() {
       {"java.vm.name", "Codelet 64-Bit VM"},
       {"java.vm.version", vm_version},
       {"java.vm.vendor", "Codelet"},
-      {"java.vm.info", "interpreted mode"},
+      {"java.vm.info", !is_compiler_on()             ? "interpreted mode"
+                       : options().compiler.is_eager ? "compiled mode"
+                                                     : "mixed mode"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", std::to_string(options().release)},
-      {"sun.management.compiler", "Codelet Translator"},
+      {"sun.management.compiler", is_compiler_on() ? "Codelet Compiler" : "Codelet Translator"},
       {"jdk.debug", "release"},
   };
   if (!options().boot_class_path.empty()) {

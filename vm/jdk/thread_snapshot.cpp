@@ -17,30 +17,36 @@ namespace {
 
 bool is_parked(JavaStatus status) { return status == JavaStatus::parked || status == JavaStatus::timed_parked; }
 
-// `addresses` are those of the recorded frames, the newest first.
-int32_t depth_of_locker(const LockEntry& entry, std::span<const LowAddress> addresses) {
-  if ((entry.flags & LockEntry::from_jni) != 0) return -1;
-  const auto found = std::find(addresses.begin(), addresses.end(), entry.flags & LockEntry::frame_mask);
-  return found != addresses.end() ? static_cast<int32_t>(found - addresses.begin()) : -1;
-}
+// A recorded frame, as the locks that it holds name it. A compiled one shares that name, and has a count.
+struct Locker {
+  LowAddress address;
+  uint32_t most_locks;
+};
 
-std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<const LowAddress> addresses) {
+// Both the lockers and the monitors are in the order of the frames, the newest first.
+std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<Locker> lockers) {
   std::vector<HeldMonitor> monitors;
-  for (const LockEntry& entry : std::span(thread.locks_begin, thread.locks_top)) {
-    monitors.push_back({Handle(entry.object), depth_of_locker(entry, addresses)});
+  for (const LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
+    const auto locker = std::ranges::find_if(lockers, [&](const Locker& each) {
+      return (entry->flags & LockEntry::from_jni) == 0 && each.address == (entry->flags & LockEntry::frame_mask) &&
+             each.most_locks != 0;
+    });
+    if (locker != lockers.end()) locker->most_locks--;
+    monitors.push_back(
+        {Handle(entry->object), locker != lockers.end() ? static_cast<int32_t>(locker - lockers.begin()) : -1});
   }
   std::erase_if(monitors, [&](const HeldMonitor& monitor) { return monitor.object.ref() == thread.blocked_on; });
-  std::reverse(monitors.begin(), monitors.end());
   return monitors;
 }
 
 void record_stack(ThreadSnapshot& snapshot, const Thread& thread, size_t max_frames) {
-  std::vector<LowAddress> addresses;
-  for (FrameIterator frames(thread); !frames.done() && addresses.size() < max_frames; frames.next()) {
+  std::vector<Locker> lockers;
+  for (FrameIterator frames(thread); !frames.done() && lockers.size() < max_frames; frames.next()) {
     snapshot.frames.push_back({frames->method, frames->bci()});
-    addresses.push_back(low_address(frames->slots));
+    lockers.push_back(
+        {low_address(frames->slots), frames->inlined != nullptr ? frames->inlined->lock_count : UINT32_MAX});
   }
-  snapshot.monitors = held_monitors(thread, addresses);
+  snapshot.monitors = held_monitors(thread, lockers);
   for (const BacktraceEntry& frame : snapshot.frames)
     HandleArea::current().push(frame.method->holder()->mirror().ref());
 }

@@ -73,6 +73,14 @@ Constant resolve_constant(Klass* from, uint16_t index) {
   return {.bits = unbox(Handle::of_cell(root), type).bits()};
 }
 
+std::optional<Constant> try_resolve_constant(Klass* from, uint16_t index) {
+  const Tag tag = from->file().pool.tag(index);
+  const bool is_settled = tag == Tag::class_ ? try_resolve_class(from, index) != nullptr
+                                             : number_type(tag) != BasicType::reference ||
+                                                   Linkage::of(from).entry(index).find<const Ref>() != nullptr;
+  return is_settled ? std::optional(resolve_constant(from, index)) : std::nullopt;
+}
+
 Handle resolve_boxed_constant(Klass* from, uint16_t index) {
   const ConstantPool& pool = from->file().pool;
   const BasicType type = number_type(pool.tag(index));

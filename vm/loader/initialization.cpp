@@ -9,6 +9,7 @@
 #include "loader/boxing.hpp"
 #include "loader/linkage.hpp"
 #include "loader/linking.hpp"
+#include "loader/overriding.hpp"
 #include "object/known_reflection.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/service_threads.hpp"
@@ -149,6 +150,7 @@ void initialize_class(Klass* klass) {
   const UncountedScope uncounted;
   link_class(klass);
   if (!klass->is_from_jdk() && thread.is_native_stack_low()) throw_stack_overflow();
+  note_overriding(klass);
   if (!claim(klass)) return;
   linkage.initializer = &thread;
   Handle exception;

@@ -47,6 +47,7 @@ Constant resolve_constant(Klass* from, uint16_t index);
 Klass* try_resolve_class(Klass* from, uint16_t index);
 const Field* try_resolve_field(Method* from, Bytecode code, uint16_t index);
 std::optional<CallTarget> try_resolve_call(Method* from, uint32_t bci);
+std::optional<Constant> try_resolve_constant(Klass* from, uint16_t index);
 
 // The text of a ClassCastException, which names both classes' modules and loaders.
 std::string class_cast_message(Klass* actual, Klass* wanted);

@@ -136,6 +136,7 @@ class Klass : public KlassHeader {
   static Klass* of_mirror(Handle mirror);
 
   Method* vtable_entry(uint32_t offset) const { return from_low<Method>(word_at(offset)); }
+  uint32_t vtable_end() const { return sizeof(Klass) + vtable_length_ * sizeof(LowAddress); }
   // The one Selector for calls that name this class and resolve to `method`.
   const Selector& selector_for(Method* method);
   // The table starts empty, and remembers what selection found.

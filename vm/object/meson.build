@@ -6,4 +6,5 @@ object_sources = files(
   'known.cpp',
   'loader_data.cpp',
   'method.cpp',
+  'method_globs.cpp',
 )

@@ -12,6 +12,7 @@ constexpr uint8_t annotations_read = 1;
 constexpr uint8_t hidden = 2;
 constexpr uint8_t caller_sensitive = 4;
 constexpr uint8_t compiled_lambda_form = 8;
+constexpr uint8_t force_inlined = 16;
 
 }  // namespace
 
@@ -21,7 +22,8 @@ Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
       info_(&info),
       linker_(linker) {
   guarantee(low_address(&entry_) == low_address(this) + entry_offset &&
-                low_address(&argument_slots_) == low_address(this) + argument_slots_offset,
+                low_address(&argument_slots_) == low_address(this) + argument_slots_offset &&
+                low_address(&compiled_entry_) == low_address(this) + compiled_entry_offset,
             "generated code has the wrong offsets for a Method");
 }
 
@@ -51,6 +53,8 @@ bool Method::is_caller_sensitive() const { return has_vm_annotation(caller_sensi
 
 bool Method::is_compiled_lambda_form() const { return has_vm_annotation(compiled_lambda_form); }
 
+bool Method::is_force_inlined() const { return has_vm_annotation(force_inlined); }
+
 bool Method::has_vm_annotation(uint8_t which) const {
   uint8_t found = vm_annotations_.load(std::memory_order_relaxed);
   if (found == 0) {
@@ -61,6 +65,7 @@ bool Method::has_vm_annotation(uint8_t which) const {
     if (has("Ljdk/internal/vm/annotation/Hidden;")) found |= hidden;
     if (has("Ljdk/internal/reflect/CallerSensitive;")) found |= caller_sensitive;
     if (has("Ljava/lang/invoke/LambdaForm$Compiled;")) found |= compiled_lambda_form;
+    if (has("Ljdk/internal/vm/annotation/ForceInline;")) found |= force_inlined;
     vm_annotations_.store(found, std::memory_order_relaxed);
   }
   return (found & which) != 0;

@@ -25,7 +25,10 @@ class Method : public LowAllocated {
  public:
   static constexpr uint32_t entry_offset = 0;
   static constexpr uint32_t argument_slots_offset = 4;
-  static inline LowAddress first_call_entry = 0;  // Set by the interpreter before any class is loaded.
+  static constexpr uint32_t compiled_entry_offset = 8;
+  // Set by the interpreter and by the compiler before any class is loaded.
+  static inline LowAddress first_call_entry = 0;
+  static inline LowAddress interpreted_entry = 0;
 
   // `info` outlives the method.
   Method(Klass* holder, const MethodInfo& info, Linker linker = Linker::none);
@@ -49,6 +52,14 @@ class Method : public LowAllocated {
   bool is_hidden() const;  // From stack traces; so is every method of a hidden class.
   bool is_caller_sensitive() const;
   bool is_compiled_lambda_form() const;
+  bool is_force_inlined() const;
+
+  // Whether a class that may have instances has another method in this one's place in its vtable.
+  bool is_overridden() const { return (finality_ & overridden) != 0; }
+  // Each of these two returns true if the other has not been called.
+  bool note_overridden() { return (finality_.fetch_or(overridden) & assumed_final) == 0; }
+  bool try_to_assume_final() { return (finality_.fetch_or(assumed_final) & overridden) == 0; }
+  void forget_assumed_final() { finality_ = overridden; }
 
   // Where a receiver's Klass holds the override to call; 0 if the method has no place in a vtable.
   uint32_t vtable_offset() const { return vtable_offset_; }
@@ -57,17 +68,24 @@ class Method : public LowAllocated {
   // The stream that a call starts in.
   LowAddress entry() const { return entry_.load(std::memory_order_acquire); }
   void set_entry(LowAddress entry) { entry_.store(entry, std::memory_order_release); }
+  // The machine code that a call from compiled code starts in.
+  void set_compiled_entry(LowAddress entry) { compiled_entry_.store(entry, std::memory_order_release); }
 
  private:
+  static constexpr uint8_t overridden = 1;
+  static constexpr uint8_t assumed_final = 2;
+
   bool has_vm_annotation(uint8_t which) const;
 
   std::atomic<LowAddress> entry_ = first_call_entry;
   uint32_t argument_slots_;
+  std::atomic<uintptr_t> compiled_entry_ = interpreted_entry;
   Klass* holder_;
   const MethodInfo* info_;
   uint32_t vtable_offset_ = 0;
   Linker linker_;
   mutable std::atomic<uint8_t> vm_annotations_ = 0;
+  std::atomic<uint8_t> finality_ = 0;
 
  public:
   std::atomic<NativeInvoker> native_invoker = nullptr;

@@ -5,12 +5,34 @@
 
 namespace vm {
 
+// A method in a compiled frame: the compiled one, or one that was inlined.
+struct InlinedFrame {
+  Method* method;
+  const InlinedFrame* caller;  // Null for the compiled one.
+  uint16_t bci;
+  uint16_t lock_count;
+  uint16_t frame_slots;  // Of the whole compiled frame.
+};
+
 // A Java frame. Its slots are the arguments, the other locals, then the homes of the operand stack.
 // The two slots below them hold the caller's frame and the place to return to.
+// A compiled frame has none of that: opto/back_end.hpp draws it.
 struct Frame {
   static constexpr int return_address_slot = -1;
   static constexpr int caller_frame_slot = -2;
   static constexpr uint32_t link_slots = 2;
+  // A frame that compiled code called links to this far below its caller's return slot.
+  static constexpr int compiled_link_distance = 2;
+  // All the locks of a run of compiled frames name the slot this far below its Java frame, where no frame starts.
+  static constexpr int lock_holder_distance = 1;
+
+  // The return address of an interpreted frame that compiled code called, and of the reverse. Set by the compiler.
+  static inline LowAddress return_to_compiled = 0;
+  static inline LowAddress return_to_interpreter = 0;
+
+  // For the newest frame of a run.
+  static Slot* java_frame_of_run(const Slot* return_slot) { return std::bit_cast<Slot*>(return_slot[-1]); }
+  static Slot* lock_holder_of_run(Slot* java_frame) { return java_frame - lock_holder_distance; }
 
   static FrameAnchor caller_anchor(const Slot* slots) {
     return {static_cast<LowAddress>(slots[return_address_slot]), FrameState::calling,
@@ -18,14 +40,17 @@ struct Frame {
   }
 
   int bci() const;  // 0 in a native.
-  bool is_in_stream() const { return state != FrameState::entering && state != FrameState::native; }
+  bool is_in_stream() const { return state >= FrameState::instruction && state <= FrameState::calling; }
+  bool has_bci() const { return is_in_stream() || state == FrameState::compiled; }
   void visit_roots(RootVisitor& visitor) const;
   bool has_started() const { return state != FrameState::entering; }
 
   Method* method;
-  Slot* slots;
+  Slot* slots;  // Of a compiled frame, only what its locks name.
   LowAddress position;
   FrameState state;
+  Slot* return_slot = nullptr;
+  const InlinedFrame* inlined = nullptr;
 };
 
 // From the newest frame of the current thread, or of one that is stopped, to the oldest, across calls from C++.
@@ -44,6 +69,7 @@ class FrameIterator {
 
  private:
   void settle(FrameAnchor anchor);
+  void settle_in_compiled(Slot* return_slot, Slot* lock_holder);
   FrameAnchor caller_of(const Slot* slots);
 
   Frame frame_{};
@@ -53,6 +79,14 @@ class FrameIterator {
 
 // Where the frame of a call from C++ may start: past the frames that the thread has.
 Slot* java_stack_top(const Thread& thread);
+
+// Whether the VM reads the method's locals, so that it must stay interpreted. Supplied by the JDK layer.
+bool has_inspected_frame(const Method& method);
+
+// Supplied by the compiler. The last runs after each collection, which has shown it every compiled frame.
+const InlinedFrame* inlined_frame_at(const Slot* return_slot);
+void visit_compiled_frame_roots(Slot* return_slot, RootVisitor& visitor);
+void drop_dead_code();
 
 // Supplied by the interpreter, for frames that are in a stream.
 Method* method_at(LowAddress position);

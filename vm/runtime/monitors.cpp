@@ -87,12 +87,7 @@ void acquire(Thread& thread, Handle object) {
 }
 
 void release(Handle object) {
-  if ((object->mark().fetch_and(~Mark::locked) & Mark::has_monitor) == 0) return;
-  monitors().edit(object, [](Monitor& monitor) {
-    if (monitor.entering.empty()) return;
-    monitor.entering.front()->monitor_event.signal();
-    monitor.entering.pop_front();
-  });
+  if ((object->mark().fetch_and(~Mark::locked) & Mark::has_monitor) != 0) wake_one_entering(object);
 }
 
 void require_lock(Handle object) {
@@ -128,6 +123,14 @@ bool await_notification(Thread& thread, Handle object, Deadline deadline) {
 }
 
 }  // namespace
+
+void wake_one_entering(Handle object) {
+  monitors().edit(object, [](Monitor& monitor) {
+    if (monitor.entering.empty()) return;
+    monitor.entering.front()->monitor_event.signal();
+    monitor.entering.pop_front();
+  });
+}
 
 // While a thread waits on an object, its entries stay on its lock stack, but it does not hold the lock.
 bool holds_lock(const Thread& thread, Ref object) {

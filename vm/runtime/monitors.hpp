@@ -15,6 +15,8 @@ void unlock_object(Handle object);
 bool try_unlock_object(Handle object);
 // `entry` is on the current thread's lock stack.
 void unlock_entry(LockEntry* entry);
+// For an object whose lock has just been released while it had a monitor.
+void wake_one_entering(Handle object);
 // Object.wait, with its checks of the time and of interruption. 0 is no limit.
 void wait_on_object(Handle object, int64_t milliseconds);
 void notify_one(Handle object);

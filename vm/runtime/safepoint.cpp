@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "heap/roots.hpp"
+#include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/pending_references.hpp"
 #include "runtime/thread_list.hpp"
@@ -45,9 +46,7 @@ class Safepoint {
     ThreadList& list = ThreadList::get();
     const std::lock_guard lock(list.mutex);
     list.is_stopping = armed;
-    for (Thread* thread : list.threads) {
-      thread->frame_limit = armed || thread->has_poll_actions_ ? 0 : thread->stack_limit();
-    }
+    for (Thread* thread : list.threads) thread->arm_poll(armed || thread->has_poll_actions_);
   }
 
   static void wait_until_others_are_safe(const Thread& self) {
@@ -90,6 +89,7 @@ void for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& vi
 
 void after_collection() {
   rehash_monitors();
+  drop_dead_code();
   announce_pending_references();
 }
 

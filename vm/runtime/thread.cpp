@@ -26,15 +26,23 @@ Thread::Thread(size_t stack_size)
   grow_lock_stack();
 }
 
-Thread* Thread::create(size_t stack_size) {
-  auto* thread = new Thread(stack_size);
+Thread* Thread::create(size_t stack_size) { return enlist(new Thread(stack_size), true); }
+
+Thread* Thread::create_for_vm() { return enlist(new Thread(0), false); }
+
+Thread* Thread::enlist(Thread* thread, bool runs_java) {
   ThreadList& list = ThreadList::get();
   const std::lock_guard lock(list.mutex);
   // The same threads, started in the same order, give the same hashes.
-  thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
-  thread->frame_limit = list.is_stopping ? 0 : thread->stack_limit();
+  if (runs_java) thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
+  thread->arm_poll(list.is_stopping);
   list.threads.push_back(thread);
   return thread;
+}
+
+void Thread::arm_poll(bool is_armed) {
+  frame_limit = is_armed ? 0 : stack_limit();
+  native_stack_limit = is_armed ? UINTPTR_MAX : native_limit_;
 }
 
 void Thread::attach() {
@@ -48,7 +56,9 @@ void Thread::attach() {
     size_t size = 0;
     pthread_attr_getstack(&attributes, &lowest, &size);
     pthread_attr_destroy(&attributes);
+    const std::lock_guard lock(ThreadList::get().mutex);
     native_limit_ = reinterpret_cast<uintptr_t>(lowest) + std::min(size / 2, native_stack_reserve / 2);
+    arm_poll(frame_limit == 0);
   }
   become_running();
 }
@@ -87,7 +97,7 @@ void Thread::run_at_next_poll(std::function<void()> action) {
   const std::lock_guard lock(ThreadList::get().mutex);
   poll_actions_.push_back(std::move(action));
   has_poll_actions_ = true;
-  frame_limit = 0;
+  arm_poll(true);
 }
 
 void Thread::run_poll_actions() {
@@ -96,7 +106,7 @@ void Thread::run_poll_actions() {
     const std::function<void()> action = std::move(poll_actions_.front());
     poll_actions_.erase(poll_actions_.begin());
     has_poll_actions_ = !poll_actions_.empty();
-    if (!has_poll_actions_ && !ThreadList::get().is_stopping) frame_limit = stack_limit();
+    if (!has_poll_actions_ && !ThreadList::get().is_stopping) arm_poll(false);
     lock.unlock();
     action();
   }

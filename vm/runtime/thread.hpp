@@ -27,6 +27,7 @@ enum class FrameState : uint32_t {
   calling,      // Never on top: `position` is where the call returns to.
   entering,     // `position` is a Method that has not started. The frame is only its arguments.
   native,       // The same, while its C++ or C body runs.
+  compiled,     // `frame` is the slot on the native stack that holds the address at which compiled code goes on.
 };
 
 struct FrameAnchor {
@@ -56,6 +57,8 @@ struct LockEntry {
 struct ThreadContext {
   // A frame at or above this calls the runtime: the end of the Java stack, or 0 to ask for a safepoint.
   std::atomic<uintptr_t> frame_limit = 0;
+  // Compiled code calls the runtime if it is entered with the stack pointer below this, which is armed with that.
+  std::atomic<uintptr_t> native_stack_limit = 0;
   AllocationBuffer allocation;
   FrameAnchor anchor;
   Ref pending_exception = Ref::null;
@@ -92,6 +95,8 @@ class Thread : public ThreadContext {
 
   // Listed at once, and safe. `stack_size` is -Xss or the Thread's own wish. Throws std::bad_alloc.
   static Thread* create(size_t stack_size);
+  // The same for one that runs no Java code, and so changes no other's identity hashes.
+  static Thread* create_for_vm();
   // Makes this the calling operating-system thread's, and running.
   void attach();
   // By the thread itself, running; or by its running creator if it was never attached. Releases the locks it holds.
@@ -158,6 +163,8 @@ class Thread : public ThreadContext {
 
   explicit Thread(size_t stack_size);
   ~Thread() = default;
+  static Thread* enlist(Thread* thread, bool runs_java);
+  void arm_poll(bool is_armed);  // Under the list's mutex.
   void wait_for_safepoint();
 
   static inline thread_local Thread* current_ = nullptr;
@@ -167,7 +174,7 @@ class Thread : public ThreadContext {
   std::vector<LockEntry> lock_storage_;
   std::vector<std::function<void()>> poll_actions_;
   std::atomic<bool> has_poll_actions_ = false;
-  uint32_t hash_state_;
+  uint32_t hash_state_ = 1;
 };
 
 // Lets safepoints pass while the thread blocks or runs native code.

@@ -12,10 +12,6 @@
 
 namespace vm {
 
-std::string dotted_name(const Method& method) {
-  return format("{}.{}", method.holder()->external_name(), method.name().view());
-}
-
 std::string internal_name(const Method& method) {
   return format("{}.{}{}", method.holder()->name().view(), method.name().view(), method.descriptor().view());
 }
@@ -45,23 +41,6 @@ std::string current_thread_name() {
   const Handle thread = Thread::current().java_object();
   const Handle name = thread ? thread.get_ref(known::thread_name) : Handle();
   return name ? string_text(name) : "main";
-}
-
-std::string to_utf8(std::string_view modified_utf8) {
-  const std::u16string units = decode_modified_utf8(modified_utf8);
-  std::string text;
-  for (size_t i = 0; i < units.size(); i++) {
-    if (units[i] < 0x80) {
-      text += static_cast<char>(units[i]);
-    } else if ((units[i] & 0xf800) != 0xd800) {
-      text += encode_modified_utf8({&units[i], 1});
-    } else if (units[i] < 0xdc00 && (units[i + 1] & 0xfc00) == 0xdc00) {
-      text += escaped(encode_modified_utf8({&units[i++], 2}));
-    } else {
-      text += format("\\u{:04x}", static_cast<int>(units[i]));
-    }
-  }
-  return text;
 }
 
 std::string json_string(std::string_view modified_utf8) {

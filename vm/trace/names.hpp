@@ -3,12 +3,12 @@
 #include <string>
 #include <string_view>
 
-#include "object/klass.hpp"
+#include "classfile/instruction_text.hpp"
+#include "object/method_globs.hpp"
 
 // What the analyses call things. Names are modified UTF-8, to be passed through escaped() or json_string().
 namespace vm {
 
-std::string dotted_name(const Method& method);    // "a.b.Tour.factorial", which patterns match.
 std::string internal_name(const Method& method);  // "a/b/Tour.factorial(I)I"
 std::string source_name(const Klass& klass);      // "a.b.Tour", "int[]"
 std::string file_name(const Method& method);      // "Tour.java", or empty.
@@ -20,8 +20,6 @@ std::string frame_text(const Method& method, uint32_t bci);
 // The same in each run, so "main" before the first thread has an object.
 std::string current_thread_name();
 
-// Standard UTF-8. A lone surrogate, which it cannot hold, becomes the six characters of its Java escape.
-std::string to_utf8(std::string_view modified_utf8);
 // With its quotes, in ASCII.
 std::string json_string(std::string_view modified_utf8);
 

@@ -1,36 +1,16 @@
 #include "trace/patterns.hpp"
 
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <cstdio>
 
 #include "base/printable.hpp"
-#include "trace/names.hpp"
 
 namespace vm {
 namespace {
 
-// A hidden class has a slash in its name, so names are rewritten as globs are.
-std::string with_only_dots(std::string text) {
-  for (size_t at = 0; (at = text.find("::", at)) != std::string::npos;) text.replace(at, 2, 1, '.');
-  std::replace(text.begin(), text.end(), '/', '.');
-  return text;
-}
-
-bool matches(const std::string& glob, const std::string& name) {
-  return fnmatch(with_only_dots(glob).c_str(), with_only_dots(to_utf8(name)).c_str(), 0) == 0;
-}
-
 bool is_keyword(std::string_view value) { return value == "app" || value == "all"; }
 
 }  // namespace
-
-bool matches_class(const std::string& glob, const Klass& klass) { return matches(glob, klass.external_name()); }
-
-bool matches_method(const std::string& glob, const Method& method) {
-  return matches(glob, dotted_name(method)) || matches_class(glob, *method.holder());
-}
 
 MethodPatterns::MethodPatterns(const char* option, const std::vector<std::string>& values, const char* fallback)
     : option_(option) {

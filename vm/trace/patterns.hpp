@@ -5,13 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "object/method.hpp"
+#include "object/method_globs.hpp"
 
 namespace vm {
-
-// A glob over package.Class.method, in which / and :: stand for dots. One that matches a class matches its methods.
-bool matches_method(const std::string& glob, const Method& method);
-bool matches_class(const std::string& glob, const Klass& klass);
 
 // The values of one option: globs, `app` and `all`, each of which may follow a `!`. Any thread may ask.
 class MethodPatterns {

@@ -8,6 +8,7 @@
 #include <array>
 #include <limits>
 
+#include "arch/x86_64/java_arithmetic.hpp"
 #include "base/fatal.hpp"
 #include "codegen/code_buffer.hpp"
 
@@ -46,12 +47,6 @@ asmjit::Operand operand(const Source& source, BasicType type) {
 
 bool is(const Source& source, Reg reg) { return std::holds_alternative<Reg>(source) && std::get<Reg>(source) == reg; }
 
-x86::CondCode code_of(Condition condition) {
-  using enum x86::CondCode;
-  static constexpr std::array codes = {kE, kNE, kL, kGE, kG, kLE, kB, kAE};
-  return codes[static_cast<size_t>(condition)];
-}
-
 asmjit::Label native(Label label) { return asmjit::Label(label.id); }
 
 constexpr std::array callee_saved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
@@ -67,7 +62,7 @@ class X86MacroAssembler final : public MacroAssembler {
   void load(BasicType type, Reg to, Address from) override {
     const x86::Mem source = memory(from, size_of(type));
     if (is_floating(type)) {
-      as_.emit(is_wide(type) ? Inst::kIdMovsd : Inst::kIdMovss, xmm(to), source);
+      as_.emit(floating_move(type), xmm(to), source);
     } else {
       as_.emit(extending_move(type), gp(to, type), source);
     }
@@ -76,9 +71,9 @@ class X86MacroAssembler final : public MacroAssembler {
   void store(BasicType type, Address to, Reg from) override {
     const x86::Mem target = memory(to, size_of(type));
     if (is_floating(type)) {
-      as_.emit(is_wide(type) ? Inst::kIdMovsd : Inst::kIdMovss, target, xmm(from));
+      as_.emit(floating_move(type), target, xmm(from));
     } else {
-      as_.mov(target, narrow(from, type));
+      as_.mov(target, part_of(gp(from), type));
     }
   }
 
@@ -139,16 +134,16 @@ class X86MacroAssembler final : public MacroAssembler {
 
   void convert(BasicType to_type, Reg to, BasicType from_type, Reg from) override {
     if (is_floating(to_type) && is_floating(from_type)) {
-      as_.emit(is_wide(to_type) ? Inst::kIdCvtss2sd : Inst::kIdCvtsd2ss, xmm(to), xmm(from));
+      as_.emit(conversion_to_floating(to_type, from_type), xmm(to), xmm(from));
     } else if (is_floating(to_type)) {
       as_.xorps(xmm(to), xmm(to));  // Or the conversion would wait for the register's last value.
-      as_.emit(is_wide(to_type) ? Inst::kIdCvtsi2sd : Inst::kIdCvtsi2ss, xmm(to), gp(from, from_type));
+      as_.emit(conversion_to_floating(to_type, from_type), xmm(to), gp(from, from_type));
     } else if (is_floating(from_type)) {
-      truncate(to_type, to, from_type, from);
+      truncate_floating(as_, gp(to, to_type), from_type, xmm(from), x86::xmm3);
     } else if (is_wide(to_type)) {
       as_.movsxd(gp(to), gp(from, BasicType::int_));
     } else {
-      as_.emit(extending_move(to_type), gp(to, to_type), narrow(from, to_type));
+      as_.emit(extending_move(to_type), gp(to, to_type), part_of(gp(from), to_type));
     }
   }
 
@@ -158,11 +153,7 @@ class X86MacroAssembler final : public MacroAssembler {
       as_.setg(x86::cl);
       as_.setl(x86::dl);
     } else {
-      // NaN sets the carry flag, as "below" does, so the operands are ordered to make that the wanted answer.
-      const bool swapped = unordered > 0;
-      compare_floating(type, swapped ? right : left, swapped ? left : right);
-      as_.seta(swapped ? x86::dl : x86::cl);
-      as_.setb(swapped ? x86::cl : x86::dl);
+      compare_floating_to_sign(as_, type, xmm(left), xmm(right), unordered, x86::dl);
     }
     as_.sub(x86::cl, x86::dl);
     as_.movsx(gp(to, BasicType::int_), x86::cl);
@@ -180,23 +171,9 @@ class X86MacroAssembler final : public MacroAssembler {
     as_.j(code_of(condition), native(target));
   }
 
-  // NaN sets the zero, parity and carry flags: it counts as below, and as equal.
   void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right,
                        Label target) override {
-    using enum x86::CondCode;
-    if (condition == Condition::equal || condition == Condition::not_equal) {
-      const asmjit::Label skip = as_.newLabel();
-      compare_floating(type, left, right);
-      as_.jp(if_unordered ? native(target) : skip);
-      as_.j(code_of(condition), native(target));
-      as_.bind(skip);
-      return;
-    }
-    const bool is_less = condition == Condition::less || condition == Condition::less_equal;
-    const bool is_strict = condition == Condition::less || condition == Condition::greater;
-    const bool swapped = is_less != if_unordered;
-    compare_floating(type, swapped ? right : left, swapped ? left : right);
-    as_.j(if_unordered ? (is_strict ? kB : kBE) : (is_strict ? kA : kAE), native(target));
+    branch_on_floating(as_, condition, if_unordered, type, xmm(left), xmm(right), native(target));
   }
 
   void branch_on_bits(Condition condition, Reg value, Source mask, Label target) override {
@@ -299,16 +276,6 @@ class X86MacroAssembler final : public MacroAssembler {
     return operand(reg, is_float_register(reg) ? BasicType::double_ : BasicType::long_);
   }
 
-  static x86::Gp narrow(Reg reg, BasicType type) {
-    if (size_of(type) == 1) return x86::gpb(id_of(reg));
-    return size_of(type) == 2 ? x86::Gp(x86::gpw(id_of(reg))) : gp(reg, type);
-  }
-
-  static asmjit::InstId extending_move(BasicType type) {
-    if (type == BasicType::byte || type == BasicType::short_) return Inst::kIdMovsx;
-    return size_of(type) < 4 ? Inst::kIdMovzx : Inst::kIdMov;
-  }
-
   static asmjit::InstId instruction_for(Arithmetic operation, BasicType type) {
     static constexpr std::array<asmjit::InstId, 4> floats = {Inst::kIdAddss, Inst::kIdSubss, Inst::kIdMulss,
                                                              Inst::kIdDivss};
@@ -331,46 +298,12 @@ class X86MacroAssembler final : public MacroAssembler {
              is_constant ? operand(count, type) : asmjit::Operand(x86::cl));
   }
 
-  // idiv traps on the most negative number over -1, where Java wraps.
   void divide(Arithmetic operation, BasicType type, Reg to, Reg dividend, const Source& divisor) {
     guarantee(to == Reg::tos, "a quotient goes to the top-of-stack register");
-    const x86::Gp ax = gp(to, type);
-    const x86::Gp cx = sized(x86::Gp::kIdCx, type);
-    const x86::Gp dx = sized(x86::Gp::kIdDx, type);
-    const asmjit::Label ordinary = as_.newLabel();
-    as_.emit(Inst::kIdMov, cx, operand(divisor, type));
+    as_.emit(Inst::kIdMov, sized(x86::Gp::kIdCx, type), operand(divisor, type));
     move(type, to, dividend);
-    as_.cmp(cx, -1);
-    as_.short_().jne(ordinary);
-    as_.neg(ax);
-    as_.neg(cx);
-    as_.bind(ordinary);
-    as_.emit(is_wide(type) ? Inst::kIdCqo : Inst::kIdCdq, dx, ax);
-    as_.idiv(dx, ax, cx);
-    if (operation == Arithmetic::rem) as_.mov(ax, dx);
-  }
-
-  void compare_floating(BasicType type, Reg left, Reg right) {
-    as_.emit(is_wide(type) ? Inst::kIdUcomisd : Inst::kIdUcomiss, xmm(left), xmm(right));
-  }
-
-  // The processor answers NaN and overflow with the most negative number. Java wants 0, or the nearer limit.
-  void truncate(BasicType to_type, Reg to, BasicType from_type, Reg from) {
-    const x86::Gp result = gp(to, to_type);
-    const asmjit::Label done = as_.newLabel();
-    const asmjit::Label ordered = as_.newLabel();
-    as_.emit(is_wide(from_type) ? Inst::kIdCvttsd2si : Inst::kIdCvttss2si, result, xmm(from));
-    as_.cmp(result, 1);
-    as_.short_().jno(done);
-    as_.xorps(x86::xmm3, x86::xmm3);
-    as_.emit(is_wide(from_type) ? Inst::kIdUcomisd : Inst::kIdUcomiss, xmm(from), x86::xmm3);
-    as_.short_().jnp(ordered);
-    as_.xor_(result, result);
-    as_.short_().jmp(done);
-    as_.bind(ordered);
-    as_.short_().jb(done);
-    as_.not_(result);
-    as_.bind(done);
+    divide_by_cx(as_, type, true);
+    if (operation == Arithmetic::rem) as_.mov(gp(to, type), sized(x86::Gp::kIdDx, type));
   }
 
   x86::Assembler as_;

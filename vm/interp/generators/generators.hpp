@@ -94,4 +94,10 @@ void leave_gate(Codelet& c, TemplateArg arg);
 void current_thread(Codelet& c, TemplateArg arg);
 void prefix(Codelet& c, TemplateArg arg);
 
+// profiling.cpp
+void profile_call(Codelet& c, TemplateArg arg);      // countdown
+void profile_loop(Codelet& c, TemplateArg arg);      // countdown, counter
+void profile_block(Codelet& c, TemplateArg arg);     // counter
+void profile_receiver(Codelet& c, TemplateArg arg);  // ReceiverCounts, the receiver's slot
+
 }  // namespace vm::generate

@@ -21,6 +21,7 @@ class BlockTranslator {
   // translator.cpp
   void translate_prologue();
   void translate_block(Place start);
+  void add_counter(Place start);
   void translate_bytecode(Instruction instruction);
   void translate_by_effect(Instruction instruction);
   void translate_constant(Instruction instruction);
@@ -42,6 +43,7 @@ class BlockTranslator {
   void translate_reference(Instruction instruction);
   Operation& apply_quickened(Instruction instruction, const Quickened& quick, bool is_resolved);
   void check_receiver(Instruction invoke);
+  void profile_receiver(Instruction invoke);
   uint32_t operand_slots_of(Instruction instruction) const;
   Operation& apply_call(Instruction instruction, const Quickened& quick);
   bool fold_resolved(Instruction instruction, const Quickened& quick);

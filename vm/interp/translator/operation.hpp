@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "interp/place.hpp"
+#include "interp/profile.hpp"
 #include "interp/template_table.hpp"
 #include "object/method.hpp"
 
@@ -82,7 +83,10 @@ struct Block {
 struct TranslationMode {
   bool folds = true;
   bool is_traced = false;
-  int32_t threshold = 0;  // Runs of a block with something unresolved before a new translation. 0 for never.
+  int32_t threshold = 0;             // Runs of a block with something unresolved before a new translation. 0 for never.
+  bool counts_heat = false;          // The threshold is for the first block and the loops instead.
+  const Profile* profile = nullptr;  // To count in.
+  bool is_resumable = false;         // Every bytecode has a label.
 };
 
 // A method between its bytecode and its stream.

@@ -27,8 +27,8 @@ Place final_target(const Program& program, Place place) {
 // A counter must stay at its label.
 bool is_worth_copying(const Block& block) {
   return !block.operations.empty() && block.operations.size() <= longest_copy &&
-         block.operations[0].id != Quick::count_block && (!block.next || ends_in_branch(block)) &&
-         !block.operations.back().switch_table;
+         block.operations[0].id != Quick::count_block && block.operations[0].id != Quick::profile_loop &&
+         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
 }
 
 bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }

@@ -37,6 +37,8 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
   const std::optional<Quickened> resolved = try_quicken(method_, instruction);
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
+  if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))
+    profile_receiver(instruction);
   const Quickened quick = resolved ? *resolved : layout_of(method_, instruction);
   Operation& operation = apply_quickened(instruction, quick, resolved.has_value());
   std::copy_n(quick.words.begin(), quick.word_count, operation.fixed_words.begin());
@@ -52,6 +54,15 @@ void BlockTranslator::check_receiver(Instruction invoke) {
   const Klass* holder = method_.holder();
   stack_.apply(Quick::check_receiver, {}, void_).fixed_words = {low_address(holder), holder->supertype_offset,
                                                                 receiver};
+}
+
+void BlockTranslator::profile_receiver(Instruction invoke) {
+  const ReceiverCounts* counts = program_.mode.profile->receivers_at(invoke.bci());
+  if (counts == nullptr) return;
+  const uint32_t slots = operand_slots_of(invoke);
+  if (stack_.peek(slots).form != Form::slot) stack_.settle_all_but(0);
+  const uint32_t receiver = stack_.peek(slots).slot * sizeof(Slot);
+  stack_.apply(Quick::profile_receiver, {}, void_).fixed_words = {low_address(counts), receiver};
 }
 
 // Resolving can run Java code and collect, and then goes on in the plain codelet: so the operands must be in the frame,

@@ -11,17 +11,6 @@ namespace {
 
 using enum Bytecode;
 
-Slot value_of_constant(Instruction instruction) {
-  const Bytecode code = instruction.code();
-  const auto after = [&](Bytecode zero) { return static_cast<int32_t>(code) - static_cast<int32_t>(zero); };
-  if (code == aconst_null) return 0;
-  if (code <= iconst_5) return to_slot(after(iconst_0));
-  if (code <= lconst_1) return to_slot<int64_t>(after(lconst_0));
-  if (code <= fconst_2) return to_slot(static_cast<float>(after(fconst_0)));
-  if (code <= dconst_1) return to_slot<double>(after(dconst_0));
-  return to_slot(instruction.immediate());
-}
-
 bool commutes(Bytecode code) {
   return (code >= iadd && code <= dadd) || (code >= imul && code <= dmul) || (code >= iand && code <= lxor);
 }
@@ -74,6 +63,8 @@ void BlockTranslator::translate_prologue() {
   stack_.start_block(program_.prologue, 0);
   if (frame_slots_of(code_) * sizeof(Slot) > Thread::unchecked_frame_size)
     stack_.apply(Quick::check_frame, {}, BasicType::void_);
+  if (const Profile* profile = program_.mode.profile; profile != nullptr && !program_.mode.is_resumable)
+    stack_.apply(Quick::profile_call, {}, BasicType::void_).fixed_words = {low_address(&profile->counts().calls_left)};
   if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::enter_gate, {}, BasicType::void_);
   if (!method_.flags().is_synchronized()) return;
   if (method_.flags().is_static()) {
@@ -100,19 +91,32 @@ void BlockTranslator::translate_block(Place start) {
     translate_bytecode(instruction);
     if (program_.mode.is_traced) operations[first].is_step = true;
     if (info(instruction.code()).flow != Flow::next) break;
-    if (!outline_.starts_block(instruction.next_bci())) continue;
+    if (!outline_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) continue;
     stack_.settle_all_but(0);
     block_->next = reach(instruction.next_bci());
     break;
   }
 
-  if (has_unresolved_ && program_.mode.threshold != 0) {
-    block_->operations.reserve(operations.size() + 1);
-    Operation& counter = block_->operations.emplace_back();
-    counter.id = Quick::count_block;
-    counter.fixed_words = {static_cast<uint32_t>(program_.mode.threshold)};
-  }
+  add_counter(start);
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
+}
+
+void BlockTranslator::add_counter(Place start) {
+  const TranslationMode& mode = program_.mode;
+  const auto add = [&](Quick id, std::array<uint32_t, 6> words) {
+    block_->operations.reserve(operations_.size() + 1);
+    Operation& counter = block_->operations.emplace_back();
+    counter.id = id;
+    counter.fixed_words = words;
+  };
+  const bool is_loop = outline_.starts_loop(start.bci);
+  const bool may_be_hot = mode.is_resumable ? is_loop : mode.counts_heat ? is_loop || start.bci == 0 : has_unresolved_;
+  if (may_be_hot && mode.threshold != 0) return add(Quick::count_block, {static_cast<uint32_t>(mode.threshold)});
+  const uint32_t* counter = mode.profile != nullptr ? mode.profile->counter_of(start.bci) : nullptr;
+  if (counter == nullptr) return;
+  if (is_loop)
+    return add(Quick::profile_loop, {low_address(&mode.profile->counts().rounds_left), low_address(counter)});
+  add(Quick::profile_block, {low_address(counter)});
 }
 
 TemplateId BlockTranslator::own_template(Instruction instruction) const {

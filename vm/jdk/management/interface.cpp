@@ -19,6 +19,7 @@
 #include "jdk/management/memory.hpp"
 #include "loader/loading.hpp"
 #include "object/known_releases.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm {
 namespace {
@@ -65,7 +66,8 @@ int64_t value_of(Handle bean, LongAttribute attribute) {
     case LongAttribute::threads_peak: return thread_counts().peak;
     case LongAttribute::threads_daemon: return thread_counts().daemons;
     case LongAttribute::start_time: return start_epoch_milliseconds;
-    case LongAttribute::compile_time: return 0;  // No method is compiled to machine code.
+    case LongAttribute::compile_time:
+      return std::chrono::duration_cast<std::chrono::milliseconds>(time_spent_compiling()).count();
     case LongAttribute::collection_time:
       return static_cast<int64_t>(totals_of_collector(bean).nanoseconds) / nanoseconds_per_millisecond;
     case LongAttribute::collection_count: return static_cast<int64_t>(totals_of_collector(bean).count);

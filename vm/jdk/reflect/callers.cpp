@@ -55,6 +55,8 @@ Handle stack_access_control_context() {
 
 }  // namespace
 
+bool has_inspected_frame(const Method& method) { return is_privilege_boundary(method); }
+
 Handle caller_class() {
   FrameIterator frame;
   if (!frame.done()) frame.next();

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "arch/x86_64/compiler/conventions.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+
+// Turns steps into instructions. Each writes its result last, since that may be in an operand's register.
+class Emitter {
+ public:
+  Emitter(const MachineCode& code, CodeBuffer& buffer, bool with_comments)
+      : code_(code), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
+
+  std::vector<SiteAddress> run();
+
+ private:
+  // emitter.cpp: the frame, blocks and moves.
+  void emit_entries();
+  void emit_block(uint32_t index);
+  void emit_step(const Step& step);
+  void emit_stubs();
+  void pop_frame();
+  void comment(std::string_view text);
+  void move(Location to, Location from, BasicType kind);
+  void move_constant(const x86::Gp& to, const Type& constant);
+  void move_to_floating(const x86::Xmm& to, Location from, BasicType kind);
+  void move_to_integer(const x86::Gp& to, Location from, BasicType kind);
+  static x86::Gp gp(Location location, BasicType kind = BasicType::long_);
+  static x86::Xmm xmm(Location location) { return x86::xmm(location.index - Registers::integers); }
+  static bool is_floating_register(Location location) {
+    return location.kind == Location::reg && location.index >= Registers::integers;
+  }
+  static x86::Mem memory(Location location, uint32_t size);
+  asmjit::Operand source(Location location, BasicType kind) const;
+  const Type& constant_at(Location location) const { return code_.graph.nodes()[location.index]->type; }
+  // Code that seldom runs goes in the stubs section.
+  asmjit::Label out_of_line(std::function<void()> body);
+  asmjit::Label label_of(Helper helper);
+  asmjit::Label pooled(uint64_t bits);
+
+  // arithmetic.cpp
+  void emit_arithmetic(const Step& step);
+  void emit_binary(const Step& step);
+  void emit_shift(const Step& step);
+  void emit_wide_product(const Step& step);
+  void emit_floating_unary(const Step& step);
+  void emit_conversion(const Step& step);
+
+  // branches.cpp
+  asmjit::Label successor(size_t index) const { return labels_[block_->successors[index]]; }
+  void jump_to_successor(size_t index);
+  void emit_if(const Step& step);
+  void branch(const Step& step, Test test, const asmjit::Label& target);
+  void branch_on_type(const Step& step, bool if_fits, const asmjit::Label& target);
+  void emit_switch(const Step& step);
+  void emit_search(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
+  void emit_table(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
+
+  // objects.cpp
+  x86::Mem address_of_access(const Step& step);
+  void emit_load(const Step& step);
+  void emit_store(const Step& step);
+  void mark_card(const Step& step);
+  void emit_compare_and_swap(const Step& step);
+  void emit_allocation(const Step& step);
+  void emit_lock(const Step& step);
+  void emit_lock_mismatch(const Step& step);
+  void emit_unlock();
+
+  // calls.cpp
+  void note_site(const Step& step, bool is_forced = false);
+  asmjit::Label trap_label(const Step& step, bool is_forced = false);
+  void force_trap_sometimes(const Step& step);
+  void call_runtime(const RuntimeCall& function);
+  void emit_poll(const Step& step);
+  void emit_call(const Step& step);
+  void emit_java_call(const Step& step);
+  void emit_intrinsic_call(const Step& step);
+  void emit_exit(const Step& step);
+
+  const MachineCode& code_;
+  CodeBuffer& buffer_;
+  x86::Assembler as_;
+  const bool with_comments_;
+  std::vector<asmjit::Label> labels_;  // By block.
+  const MachineBlock* block_ = nullptr;
+  uint32_t next_block_ = 0;
+  SectionKind section_ = SectionKind::instructions;
+  asmjit::Label unwind_handler_ = as_.newLabel();
+  std::deque<std::pair<asmjit::Label, std::function<void()>>> out_of_line_;
+  std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helpers_;
+  std::map<uint64_t, asmjit::Label> pool_;
+  std::vector<std::pair<asmjit::Label, std::vector<asmjit::Label>>> jump_tables_;
+  std::vector<SiteAddress> sites_;
+  std::vector<asmjit::Label> handlers_;  // By site of the table.
+};
+
+}  // namespace vm::opto

@@ -1,0 +1,55 @@
+// Which operands x86's instructions take without a register.
+#include <asmjit/x86.h>
+
+#include "opto/back_end.hpp"
+
+namespace vm::opto {
+namespace {
+
+bool fits_immediate(const Type& constant) {
+  return constant.is_reference() ? constant.is_null() : constant.low == static_cast<int32_t>(constant.low);
+}
+
+bool is_two_address(Op op) { return (op >= Op::add && op <= Op::mul) || (op >= Op::and_ && op <= Op::xor_); }
+
+bool is_comparison(const Node& node) {
+  return (node.op == Op::if_ || node.op == Op::check) && !node.as<TestNode>().test.is_type_test;
+}
+
+}  // namespace
+
+bool has_instruction_for(Op op) {
+  const auto& features = asmjit::CpuInfo::host().features().x86();
+  if (op == Op::bit_count) return features.hasPOPCNT();
+  if (op == Op::leading_zeros) return features.hasLZCNT();
+  return op != Op::trailing_zeros || features.hasBMI();
+}
+
+bool takes_constant(const Node& node, size_t operand) {
+  if (node.op == Op::call || node.is_exit()) return true;
+  const Type& constant = node.operand(operand)->uncast()->type;
+  if (!fits_immediate(constant)) return false;
+  if (node.op == Op::store && operand == 2) return true;
+  if (is_floating(constant.kind)) return false;
+  constexpr int64_t largest_index = 1 << 24;
+  switch (node.op) {
+    case Op::if_:
+    case Op::check: return operand == 1 || (is_comparison(node) && node.operand(1)->uncast()->op != Op::constant);
+    case Op::load:
+    case Op::ordered_load:
+    case Op::store:
+    case Op::compare_and_swap: return operand == 1 && constant.lies_in(0, largest_index);
+    case Op::new_array: return constant.lies_in(0, largest_index);
+    default:
+      return operand == 1 &&
+             (is_two_address(node.op) || (node.op >= Op::shl && node.op <= Op::ushr) || node.op == Op::rotate_left);
+  }
+}
+
+bool takes_slot(const Node& node, size_t operand) {
+  if (node.is_exit()) return true;
+  if (is_comparison(node)) return operand == 1 && !is_floating(node.operand(0)->kind());
+  return operand == 1 && is_two_address(node.op);
+}
+
+}  // namespace vm::opto

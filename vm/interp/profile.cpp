@@ -1,0 +1,78 @@
+#include "interp/profile.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+#include <utility>
+
+#include "base/immortal.hpp"
+#include "base/options.hpp"
+#include "object/klass.hpp"
+
+namespace vm {
+namespace {
+
+struct Profiles {
+  std::mutex mutex;
+  std::unordered_set<const Profile*> all;
+  uint64_t unloaded_classes = 0;
+};
+
+template <typename T>
+T* element_for(const std::vector<uint16_t>& bcis, uint32_t bci, T* elements) {
+  const auto found = std::ranges::lower_bound(bcis, bci);
+  return found != bcis.end() && *found == bci ? elements + (found - bcis.begin()) : nullptr;
+}
+
+}  // namespace
+
+Profile::Profile(const Code& code) {
+  const CodeOutline outline(code);
+  for (uint32_t bci = 0; bci < code.bytes.size(); bci = code.at(bci).next_bci()) {
+    const Bytecode bytecode = code.at(bci).code();
+    if (outline.starts_block(bci)) blocks_.push_back(static_cast<uint16_t>(bci));
+    if (bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface)
+      calls_.push_back(static_cast<uint16_t>(bci));
+  }
+  countdowns_ = static_cast<Countdowns*>(allocate_low(size()));
+  const int32_t calls = options().compiler.is_eager ? 1 : options().compiler.compile_after;
+  *countdowns_ = {calls, calls * rounds_per_call};
+  auto& profiles = immortal<Profiles>();
+  const std::lock_guard lock(profiles.mutex);
+  profiles.all.insert(this);
+}
+
+Profile::~Profile() {
+  free_low(countdowns_, size());
+  auto& profiles = immortal<Profiles>();
+  const std::lock_guard lock(profiles.mutex);
+  profiles.all.erase(this);
+}
+
+size_t Profile::size() const {
+  return sizeof(Countdowns) + blocks_.size() * sizeof(uint32_t) + calls_.size() * sizeof(ReceiverCounts);
+}
+
+uint32_t* Profile::counter_of(uint32_t bci) const { return element_for(blocks_, bci, counters()); }
+
+ReceiverCounts* Profile::receivers_at(uint32_t bci) const { return element_for(calls_, bci, receivers().data()); }
+
+// No class has been made since the collection, so no live one has a dead one's address.
+void Profile::forget_unloaded_classes() {
+  auto& profiles = immortal<Profiles>();
+  const uint64_t unloaded = LoaderData::unloaded_class_count();
+  if (std::exchange(profiles.unloaded_classes, unloaded) == unloaded || profiles.all.empty()) return;
+  std::vector<LowAddress> live;
+  LoaderData::for_each(
+      [&](LoaderData& data) { std::ranges::transform(data.classes(), std::back_inserter(live), low_address); });
+  std::ranges::sort(live);
+  for (const Profile* profile : profiles.all) {
+    for (ReceiverCounts& call : profile->receivers()) {
+      for (ReceiverCounts::Row& row : call.classes) {
+        if (row.address != 0 && !std::ranges::binary_search(live, row.address)) row = {};
+      }
+    }
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "interp/code_outline.hpp"
+#include "object/method.hpp"
+
+namespace vm {
+
+// The classes that one virtual call has met: the first two, and how often any other.
+struct ReceiverCounts {
+  struct Row {
+    LowAddress address;
+    uint32_t count;
+  };
+
+  uint64_t total() const { return uint64_t{classes[0].count} + classes[1].count + others; }
+
+  std::array<Row, 2> classes;
+  uint32_t others;
+};
+
+// What a warm method has done, for the compiler. Streams count in it without locks, so racing threads lose counts.
+class Profile {
+ public:
+  // A call is worth this many rounds of a loop.
+  static constexpr int32_t rounds_per_call = 8;
+
+  // Until the compiler is asked.
+  struct Countdowns {
+    int32_t calls_left;
+    int32_t rounds_left;
+  };
+
+  explicit Profile(const Code& code);
+  Profile(const Profile&) = delete;
+  Profile& operator=(const Profile&) = delete;
+  ~Profile();
+
+  // While the world is stopped, after a collection.
+  static void forget_unloaded_classes();
+
+  Countdowns& counts() const { return *countdowns_; }
+  // Null unless a block starts there, or a virtual call is there.
+  uint32_t* counter_of(uint32_t bci) const;
+  ReceiverCounts* receivers_at(uint32_t bci) const;
+  uint64_t runs_of(uint32_t bci) const { return counter_of(bci) != nullptr ? *counter_of(bci) : 0; }
+
+ private:
+  size_t size() const;
+  uint32_t* counters() const { return reinterpret_cast<uint32_t*>(countdowns_ + 1); }
+  std::span<ReceiverCounts> receivers() const {
+    return {reinterpret_cast<ReceiverCounts*>(counters() + blocks_.size()), calls_.size()};
+  }
+
+  std::vector<uint16_t> blocks_;
+  std::vector<uint16_t> calls_;
+  Countdowns* countdowns_;  // In low memory, before the counters and the receivers.
+};
+
+// Null until the method is warm.
+const Profile* find_profile(const Method& method);
+
+}  // namespace vm

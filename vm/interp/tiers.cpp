@@ -1,0 +1,44 @@
+// The slow paths of streams that profile.
+#include "interp/tiers.hpp"
+
+#include "base/options.hpp"
+#include "interp/slow_paths.hpp"
+#include "interp/translation.hpp"
+
+namespace vm::slow_path {
+
+// Otherwise the count is made again, and then passes.
+void hot_method() {
+  guarded([] {
+    LowAddress& position = Thread::current().anchor.position;
+    const Stream& stream = Stream::holding(position);
+    Translation& translation = Translation::of(stream.method());
+    Profile& profile = *translation.profile();
+    if (!translation.is_profiling()) {
+      position = translation.stream_after(&stream).address_of(0);
+    } else if (const LowAddress compiled = on_hot_method(stream.method(), profile)) {
+      position = compiled;
+    } else {
+      profile.counts().calls_left++;
+    }
+  });
+}
+
+void hot_loop() {
+  guarded([] {
+    FrameAnchor& anchor = Thread::current().anchor;
+    const Stream& stream = Stream::holding(anchor.position);
+    Translation& translation = Translation::of(stream.method());
+    const Place place = stream.site_at(anchor.position, FrameState::label).place;
+    if (translation.is_profiling() && place.copy == 0) {
+      if (const LowAddress compiled = on_hot_loop(stream.method(), *translation.profile(), place.bci, anchor.frame))
+        anchor.position = compiled;
+      return;
+    }
+    translation.profile()->counts().rounds_left = options().hot_after + 1;
+    if (translation.is_profiling()) return;
+    anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
+  });
+}
+
+}  // namespace vm::slow_path

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "opto/machine_code.hpp"
+
+namespace vm::opto {
+
+// Gives every value of a scheduled graph its places, and fills the code's blocks and sites. Throws Refusal.
+void allocate_registers(const ControlFlow& flow, MachineCode& code);
+// Orders the blocks so that the common paths fall through, and leaves out those that only jump.
+void lay_out_blocks(const ControlFlow& flow, MachineCode& code);
+
+}  // namespace vm::opto

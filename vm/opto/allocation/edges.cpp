@@ -1,0 +1,151 @@
+// Chooses the registers that a block starts with, and makes each edge to it bring them about.
+#include "opto/allocation/allocator.hpp"
+#include "opto/allocation/parallel_moves.hpp"
+#include "opto/back_end.hpp"
+
+namespace vm::opto {
+
+// Any call overwrites the Java frame, so what comes in it is copied out at once.
+void Allocator::enter_method() {
+  state_ = {};
+  for (const Node* node : block_->nodes) {
+    if (node->op != Op::parameter) continue;
+    const auto slot = static_cast<uint32_t>(node->detail);
+    if (slot >= Registers::arguments) {
+      steps_->push_back(Step::move(slot_of(node), {Location::frame_slot, slot}, node->kind()));
+      continue;
+    }
+    if (code_.enters_at_loop)
+      steps_->push_back(Step::move({Location::reg, slot}, {Location::frame_slot, slot}, node->kind()));
+    state_.assign(slot, node, false);
+  }
+}
+
+// The most frequent edge needs the fewest moves.
+void Allocator::enter_merge() {
+  const BasicBlock& hottest = **std::ranges::max_element(block_->predecessors, {}, &BasicBlock::frequency);
+  state_ = exits_[hottest.index];
+  for (uint32_t reg = 0; reg < Registers::count; reg++) {
+    const Node*& value = state_.values[reg];
+    const auto lacks_it = [&](const BasicBlock* other) { return exits_[other->index].values[reg] != value; };
+    if (!is_needed(value, position_) ||
+        (value->op == Op::constant && std::ranges::any_of(block_->predecessors, lacks_it)))
+      value = nullptr;
+  }
+  place_phis(hottest, value_phis(*block_));
+  entries_[block_->index] = state_;
+  for (const BasicBlock* predecessor : block_->predecessors) connect(*predecessor, *block_);
+}
+
+// One that finds no register lives in its slot.
+void Allocator::place_phis(const BasicBlock& from, std::span<const Node* const> phis) {
+  for (const Node* phi : phis) {
+    const std::optional<uint32_t> reg = exits_[from.index].find(phi_input(*phi, *block_, from));
+    if (reg && state_.values[*reg] == nullptr) state_.assign(*reg, phi, false);
+  }
+  for (const Node* phi : phis) {
+    if (state_.find(phi)) continue;
+    if (const std::optional<uint32_t> reg = free_register(phi, 0, 0)) state_.assign(*reg, phi, false);
+  }
+}
+
+// The phis, and what the loop reads most of the values from before it. A few registers are left for its own work.
+std::vector<const Node*> Allocator::values_worth_registers() {
+  constexpr uint32_t spare = 2;
+  const LoopBlocks& loop = *block_->loop;
+  std::vector<const Node*> candidates(value_phis(*block_).begin(), value_phis(*block_).end());
+  for (const Node* phi : candidates) values_[phi->id].weight = 2 * block_->frequency() + 1e-6F;
+  const size_t phi_count = candidates.size();
+  float call_frequency = 0;
+  for (const BasicBlock* block : std::span(flow_.blocks).subspan(block_->index, loop.end - block_->index)) {
+    for (const Node* node : block->nodes) {
+      if (node->op == Op::call) call_frequency += block->frequency();
+      for_each_operand(*node, [&](const Node* value, size_t index) {
+        const bool is_wanted =
+            value->op == Op::constant ? !takes_constant(*node, index) : !loop.contains(flow_.block_of(value));
+        float& weight = values_[value->id].weight;
+        if (node->op == Op::call || (weight == 0 && !is_wanted)) return;
+        if (weight == 0) candidates.push_back(value);
+        weight += block->frequency() + 1e-6F;
+      });
+    }
+  }
+  // A call costs each of them a load, whether or not it is used afterwards.
+  const float least_weight = std::max(call_frequency * 1.5F, block_->frequency() / 8);
+  std::vector<std::pair<float, const Node*>> ranked;
+  for (size_t i = 0; i < candidates.size(); i++) {
+    const float weight = std::exchange(values_[candidates[i]->id].weight, 0);
+    if (i < phi_count || weight > least_weight)
+      ranked.emplace_back(candidates[i]->op == Op::constant ? weight / 2 : weight, candidates[i]);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), &std::pair<float, const Node*>::first);
+  std::array<uint32_t, 2> room{Registers::integers - spare, Registers::count - Registers::integers - spare};
+  std::vector<const Node*> chosen;
+  for (const auto& [weight, value] : ranked) {
+    uint32_t& left = room[is_floating(value->kind()) ? 1 : 0];
+    if (left == 0) continue;
+    left--;
+    chosen.push_back(value);
+  }
+  return chosen;
+}
+
+// Every value from before the loop is stored first, so that no round has to.
+void Allocator::enter_loop() {
+  const BasicBlock& preheader = *block_->loop->preheader();
+  std::vector<const Node*> phis;
+  std::vector<const Node*> unplaced;
+  state_ = {};
+  for (const Node* value : values_worth_registers()) {
+    if (const std::optional<uint32_t> reg = exits_[preheader.index].find(value)) {
+      state_.assign(*reg, value, true);
+    } else {
+      (value->op == Op::phi && value->control() == block_->head() ? phis : unplaced).push_back(value);
+    }
+  }
+  place_phis(preheader, phis);
+  for (const Node* value : unplaced) state_.assign(take_register(value, 0, 0), value, true);
+  for (uint32_t reg = 0; reg < Registers::count; reg++) {
+    const Node* value = state_.values[reg];
+    if (value == nullptr) continue;
+    values_[value->id].hint = static_cast<uint8_t>(reg);
+    if (!state_.is_saved(reg)) pass_hint(value->operand(1)->uncast(), reg, 0);
+  }
+  entries_[block_->index] = state_;
+  connect(preheader, *block_);
+}
+
+// To what a phi's next value is made from, within the loop.
+void Allocator::pass_hint(const Node* value, uint32_t reg, int depth) {
+  constexpr int deepest = 4;
+  if (value->op == Op::constant || value->op == Op::parameter || liveness_.life_of(value).begin <= position_) return;
+  const auto [first, end] = registers_for(value);
+  if (reg < first || reg >= end || values_[value->id].hint == reg) return;
+  values_[value->id].hint = static_cast<uint8_t>(reg);
+  const size_t sources = value->op == Op::phi ? value->operand_count() : value->op >= Op::add ? 1 : 0;
+  for (size_t i = 0; i < sources && depth < deepest; i++) pass_hint(value->operand(i)->uncast(), reg, depth + 1);
+}
+
+// `from` has no other successor.
+void Allocator::connect(const BasicBlock& from, const BasicBlock& to) {
+  const RegisterState& exit = exits_[from.index];
+  const RegisterState& entry = entries_[to.index];
+  const auto bring = [&](Location place, const Node* value) {
+    moves_.push_back(Step::move(place, location_of(value, exit), value->kind()));
+  };
+  for (const Node* phi : value_phis(to)) bring(location_of(phi, entry), phi_input(*phi, to, from));
+  for (uint32_t reg = 0; reg < Registers::count; reg++) {
+    const Node* wanted = entry.values[reg];
+    if (wanted != nullptr && (wanted->op != Op::phi || wanted->control() != to.head()))
+      bring({Location::reg, reg}, wanted);
+    const Node* held = exit.values[reg];
+    if (held == nullptr || exit.is_saved(reg) ||
+        !std::ranges::binary_search(liveness_.live_into(to), held->id, {}, &Node::id))
+      continue;
+    const std::optional<uint32_t> next = entry.find(held);
+    if (!next || entry.is_saved(*next)) bring(slot_of(held), held);
+  }
+  append_parallel_moves(moves_, code_.blocks[from.index].steps);
+}
+
+}  // namespace vm::opto

@@ -1,0 +1,67 @@
+// Records where the references and the interpreter's values are at each site.
+#include "opto/allocation/allocator.hpp"
+
+namespace vm::opto {
+
+const SiteScope* Allocator::scope_for(const StateNode* state) {
+  if (state == nullptr) return nullptr;
+  const SiteScope*& scope = scopes_[state];
+  if (scope != nullptr) return scope;
+  const InlinedFrame frame{state->method, scope_for(state->caller()), state->bci, state->lock_count, 0};
+  return scope = &code_.sites.scopes.emplace_back(
+             SiteScope{frame, static_cast<uint16_t>(state->operand_count()), state->resumption});
+}
+
+ValuePlace Allocator::place_of(const Node* value) {
+  if (value->op != Op::constant) {
+    const Location location = location_of(value, state_);
+    return location.kind == Location::reg ? ValuePlace::of_register(location.index)
+                                          : ValuePlace::of_slot(location.index);
+  }
+  const Type& type = value->type;
+  if (type.is_null() || type.is(0)) return {};
+  std::vector<SiteTable::Constant>& constants = code_.sites.constants;
+  const auto [known, is_new] = constants_.try_emplace(value, ValuePlace::of_constant(constants.size()));
+  if (constants.size() == ValuePlace::most_constants) throw Refusal{"it has too many constants"};
+  const Slot bits = size_of(type.kind) == 4 ? static_cast<uint32_t>(type.low) : static_cast<Slot>(type.low);
+  if (is_new) constants.push_back({bits, type.is_reference() ? type.object->cell : nullptr});
+  return known->second;
+}
+
+// Nothing is collected at a trap, so it needs no map.
+uint32_t Allocator::describe_site(const Node& node) {
+  std::vector<ValuePlace>& places = code_.sites.places;
+  const size_t first = places.size();
+  const TrapNode* trap = node.op == Op::check  ? node.as<TestNode>().trap
+                         : node.op == Op::trap ? &node.as<TrapNode>()
+                                               : nullptr;
+  if (trap == nullptr) {
+    // A call's arguments are the callee's to keep, unless the state has them too.
+    std::vector<const Node*> in_state;
+    for_each_state_value(node, [&](const Node* value, size_t) {
+      if (value->type.is_reference() && !is_needed(value, position_ + 1)) in_state.push_back(value);
+    });
+    const uint32_t from = node.op == Op::call ? position_ + 1 : position_;
+    std::erase_if(references_, [&](const Node* value) { return !is_needed(value, position_); });
+    for (const Node* value : references_) {
+      if (!is_needed(value, from) && std::ranges::count(in_state, value) == 0) continue;
+      const std::optional<uint32_t> reg = state_.find(value);
+      if (!reg || state_.is_saved(*reg)) places.push_back(ValuePlace::of_slot(slot_of(value).index));
+    }
+    for (uint32_t reg = 0; reg < Registers::integers; reg++) {
+      const Node*& value = state_.values[reg];
+      if (!is_needed(value, position_) && (value == nullptr || value->op != Op::constant)) value = nullptr;
+      if (value != nullptr && value->type.is_reference()) places.push_back(ValuePlace::of_register(reg));
+    }
+  }
+  const auto reference_count = static_cast<uint16_t>(places.size() - first);
+  for (const StateNode* state = state_of(node); state != nullptr; state = state->caller()) {
+    for (size_t i = 0; i < state->operand_count(); i++)
+      places.push_back(state->operand(i) != nullptr ? place_of(state->operand(i)->uncast()) : ValuePlace());
+  }
+  code_.sites.sites.push_back({scope_for(state_of(node)), static_cast<uint32_t>(first), reference_count,
+                               trap != nullptr ? trap->reason : TrapReason::exception});
+  return static_cast<uint32_t>(code_.sites.sites.size() - 1);
+}
+
+}  // namespace vm::opto

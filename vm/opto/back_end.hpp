@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "codegen/code_buffer.hpp"
+#include "opto/machine_code.hpp"
+
+// What the compiler asks of the machine. An architecture that has no back end says so, and the VM then interprets.
+//
+// Compiled frames are on the native stack, and a frame is known by the slot that holds the address at which it goes on:
+//
+//   slot[frame size]  the same slot of its caller
+//   slot[2 + n]       spill slot n
+//   slot[1]           the true address, once slot[0] has been turned to the deoptimisation handler
+//   slot[0]
+//   slot[-1]          the Java frame, if the callee is the interpreter or the runtime
+//   slot[-2 - n]      register n, if the callee is the runtime
+//
+// The Java frame is where an interpreted callee's would be. It is the same for all of a run of compiled frames, and its
+// slots carry the arguments that registers do not. Above the oldest frame of a run are that frame's two links.
+namespace vm::opto {
+
+bool has_back_end();
+bool has_instruction_for(Op op);
+// Whether the instruction can take a constant operand as it is, and another from a spill slot.
+bool takes_constant(const Node& node, size_t operand);
+bool takes_slot(const Node& node, size_t operand);
+
+// Where a call into the runtime that does not return goes on.
+struct Continuation {
+  Slot* stack;
+  const void* code;
+};
+
+// The code that all compiled methods share.
+struct SharedCode {
+  LowAddress enter_compiled = 0;         // The codelet of an entry stream, whose next word is the code's address.
+  LowAddress return_to_interpreter = 0;  // What that leaves as its callee's return address.
+  LowAddress return_to_compiled = 0;     // The stream that an interpreted callee returns to.
+  LowAddress resume_interpreter = 0;     // Goes on at the thread's anchor, or unwinds from it.
+  LowAddress call_interpreter = 0;       // A Method's compiled entry while it has no code.
+};
+
+// Once, after the interpreter.
+SharedCode generate_shared_code();
+
+// A place in the code at which a site is reached.
+struct SiteAddress {
+  uint32_t site;
+  SectionKind section;
+  uint32_t offset;         // Of the return address.
+  uint32_t handler = 0;    // In the instructions.
+  bool is_forced = false;  // By --deopt-stress.
+};
+
+// Fills the buffer, and its CodeOffsets.
+std::vector<SiteAddress> emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments);
+
+}  // namespace vm::opto

@@ -1,0 +1,160 @@
+// One method's way through the compiler. The thread holds up safepoints only while it reads the heap and the classes.
+#include "opto/compilation.hpp"
+
+#include <chrono>
+#include <cstdio>
+
+#include "base/fatal.hpp"
+#include "base/format.hpp"
+#include "base/options.hpp"
+#include "codegen/code_cache.hpp"
+#include "codegen/disassembly.hpp"
+#include "codegen/perf_map.hpp"
+#include "object/method_globs.hpp"
+#include "opto/allocation/allocation.hpp"
+#include "opto/graph_dump.hpp"
+#include "opto/method_history.hpp"
+#include "opto/parse/parse.hpp"
+#include "opto/passes/code_motion.hpp"
+#include "opto/passes/passes.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+namespace {
+
+// After this many retirements, a method's code has every path, whatever the profile says.
+constexpr uint32_t trusting_retirements = 4;
+
+bool is_chosen(const std::vector<std::string>& globs, const Method& method) {
+  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_method(glob, method); });
+}
+
+class Compilation {
+ public:
+  Compilation(Method& method, const LoopEntry* loop_entry)
+      : method_(method),
+        loop_entry_(loop_entry),
+        code_(std::make_unique<CompiledMethod>(method)),
+        assumptions_(method) {
+    static uint32_t count = 0;
+    code_->id = ++count;
+    code_->name = name_of_code(method, loop_entry);
+    if (loop_entry != nullptr) code_->loop_entry = LoopEntry{loop_entry->bci, loop_entry->lock_count, {}};
+  }
+
+  std::vector<Method*> run() {
+    if (const char* reason = reason_to_interpret(method_)) throw Refusal{reason};
+    const ParseResult parsed =
+        parse({method_, loop_entry_, retirements() < trusting_retirements}, graph_, values_, assumptions_);
+    {
+      const SafeRegion safe;
+      optimize(graph_, values_, [this](const char* pass) { after_pass(pass); });
+    }
+    assumptions_.make_cells(graph_, code_->cells);
+    {
+      const SafeRegion safe;
+      generate();
+    }
+    install(parsed.inlined_methods);
+    return parsed.called_linkers;
+  }
+
+ private:
+  uint32_t retirements() const {
+    const std::lock_guard lock(compiler_mutex());
+    return MethodHistory::of(method_).retirements;
+  }
+
+  void after_pass(const char* pass, const ControlFlow* flow = nullptr) {
+    if (dumps_graph_) dump_graph(graph_, flow, {code_->id, ++passes_, pass, method_, code_->name});
+    if (!options().compiler.checks_graphs) return;
+    const std::string fault = find_fault(graph_);
+    if (!fault.empty()) fatal(format("the graph of {} is wrong after {}: {}", code_->name, pass, fault));
+  }
+
+  void generate() {
+    ControlFlow flow(graph_);
+    schedule(graph_, flow);
+    after_pass("code-motion", &flow);
+    MachineCode machine{graph_, method_, loop_entry_ != nullptr};
+    allocate_registers(flow, machine);
+    lay_out_blocks(flow, machine);
+    CodeBuffer buffer;
+    const std::vector<SiteAddress> addresses = emit_code(machine, buffer, prints_assembly_);
+    if (!CodeCache::add(buffer, *code_)) throw Refusal{"the code cache is full"};
+    code_->frame_slots = machine.frame_slots();
+    code_->table = std::move(machine.sites);
+    place_sites(addresses);
+    const auto entry = loop_entry_ != nullptr ? CodeOffsets::Entry::osr_entry : CodeOffsets::Entry::entry;
+    code_->entry_stream = {shared_code().enter_compiled, low_address(code_->entry(entry))};
+  }
+
+  void place_sites(const std::vector<SiteAddress>& addresses) {
+    std::vector<CodeSite> sites;
+    sites.reserve(addresses.size());
+    for (const SiteAddress& address : addresses) {
+      CodeSite& site = sites.emplace_back(code_->table.sites[address.site]);
+      site.offset = static_cast<uint32_t>(code_->section(address.section).data() - code_->code.data()) + address.offset;
+      site.handler = address.handler;
+      if (address.is_forced) site.reason = TrapReason::forced;
+    }
+    std::ranges::sort(sites, {}, &CodeSite::offset);
+    code_->table.sites = std::move(sites);
+    code_->table.places.shrink_to_fit();
+  }
+
+  // A class that overrides one of these methods from now on must wait for a safepoint, and then finds the code.
+  void install(size_t inlined_methods) {
+    code_->final_methods = assumptions_.final_methods;
+    if (!std::ranges::all_of(code_->final_methods, &Method::try_to_assume_final)) {
+      return log_compilation(code_->id, code_->name, "dropped: a class has overridden a method meanwhile");
+    }
+    const auto time = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start_);
+    log_compilation(
+        code_->id, code_->name,
+        format("compiled: {} bytes and {} inlined methods, to {} nodes and {} bytes, in {} us",
+               method_.code().bytes.size(), inlined_methods, graph_.size(), code_->code.size(), time.count()));
+    if (prints_assembly_) print_assembly();
+    if (options().perf_map) add_to_perf_map(code_->code, code_->name);
+    const std::lock_guard lock(compiler_mutex());
+    MethodHistory::of(method_).install(std::move(code_));
+  }
+
+  void print_assembly() const {
+    try {
+      std::fputs(disassemble_blob(*code_).c_str(), stdout);
+      std::fflush(stdout);
+    } catch (const std::runtime_error& error) {
+      std::fprintf(stderr, "vm: %s\n", error.what());
+    }
+  }
+
+  Method& method_;
+  const LoopEntry* loop_entry_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const bool dumps_graph_ = is_chosen(options().compiler.dumped_graphs, method_);
+  const bool prints_assembly_ = is_chosen(options().compiler.printed_assembly, method_);
+  uint32_t passes_ = 0;
+  std::unique_ptr<CompiledMethod> code_;
+  Assumptions assumptions_;
+  Graph graph_;
+  ValueNumbering values_{graph_};
+};
+
+}  // namespace
+
+std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry) {
+  const HandleScope scope;
+  const char* reason = "there is no memory to compile it in";
+  try {
+    return Compilation(method, loop_entry).run();
+  } catch (const Refusal& refusal) {
+    reason = refusal.reason;
+  } catch (const std::bad_alloc&) {
+  }
+  const std::lock_guard lock(compiler_mutex());
+  MethodHistory::of(method).refuse(loop_entry, reason);
+  return {};
+}
+
+}  // namespace vm::opto

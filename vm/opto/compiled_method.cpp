@@ -1,0 +1,79 @@
+// Compiled code, and its frames as the layers below see them.
+#include "opto/compiled_method.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "classfile/instruction_text.hpp"
+#include "codegen/code_cache.hpp"
+#include "heap/roots.hpp"
+#include "object/method_globs.hpp"
+
+namespace vm::opto {
+
+WeakCells::~WeakCells() { std::ranges::for_each(cells_, delete_global_root); }
+
+const Ref* WeakCells::add(Handle object) {
+  cells_.reserve(cells_.size() + 1);
+  return cells_.emplace_back(new_global_root(object, Strength::weak));
+}
+
+bool WeakCells::has_lost_one() const {
+  return std::ranges::any_of(cells_, [](const Ref* cell) { return *cell == Ref::null; });
+}
+
+// The collector updates a weak root itself, so it gets a copy.
+void WeakCells::keep_alive(RootVisitor& visitor) const {
+  for (const Ref* cell : cells_) {
+    Ref copy = *cell;
+    visitor.visit(copy);
+  }
+}
+
+CompiledMethod::~CompiledMethod() {
+  if (!code.empty()) CodeCache::release(code);
+}
+
+CompiledMethod& CompiledMethod::of_frame(const Slot* return_slot) {
+  return static_cast<CompiledMethod&>(*CodeCache::blob_at(from_low<uint8_t>(static_cast<LowAddress>(*return_slot))));
+}
+
+bool CompiledMethod::is_marked_for_deoptimization(const Slot* return_slot) const {
+  return *return_slot == low_address(entry(CodeOffsets::Entry::deopt_handler));
+}
+
+void CompiledMethod::mark_for_deoptimization(Slot* return_slot) const {
+  if (is_marked_for_deoptimization(return_slot)) return;
+  return_slot[1] = return_slot[0];
+  return_slot[0] = low_address(entry(CodeOffsets::Entry::deopt_handler));
+}
+
+const CodeSite& CompiledMethod::site_of(const Slot* return_slot) const {
+  const Slot offset = return_slot[is_marked_for_deoptimization(return_slot) ? 1 : 0] - low_address(code.data());
+  return *std::ranges::lower_bound(table.sites, offset, {}, &CodeSite::offset);
+}
+
+std::string name_of_code(const Method& method, const LoopEntry* loop_entry) {
+  const std::string name = escaped(dotted_name(method) + std::string(method.descriptor().view()));
+  return loop_entry != nullptr ? format("{} @ {}", name, loop_entry->bci) : name;
+}
+
+}  // namespace vm::opto
+
+namespace vm {
+
+const InlinedFrame* inlined_frame_at(const Slot* return_slot) {
+  return opto::CompiledMethod::of_frame(return_slot).site_of(return_slot).scope;
+}
+
+void visit_compiled_frame_roots(Slot* return_slot, RootVisitor& visitor) {
+  opto::CompiledMethod& code = opto::CompiledMethod::of_frame(return_slot);
+  code.has_frames = true;
+  code.cells.keep_alive(visitor);
+  const opto::CodeSite& site = code.site_of(return_slot);
+  for (const opto::ValuePlace place : std::span(code.table.places).subspan(site.first_place, site.reference_count)) {
+    visitor.visit(*reinterpret_cast<Ref*>(return_slot + place.code));
+  }
+}
+
+}  // namespace vm

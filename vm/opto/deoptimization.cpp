@@ -1,0 +1,167 @@
+// Leaving compiled frames: for the interpreter after a trap or a broken assumption, and by an exception.
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/options.hpp"
+#include "interp/code_outline.hpp"
+#include "interp/translation.hpp"
+#include "opto/method_history.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+namespace {
+
+// Each new code for a method may trap twice as often as the last before it is given up.
+constexpr uint32_t first_trap_limit = 8;
+constexpr uint32_t most_retirements = 14;
+
+void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason reason) {
+  if (reason == TrapReason::forced) return;
+  const std::lock_guard lock(compiler_mutex());
+  MethodHistory::of(*scope.method).note_trap(scope.bci, reason);
+  MethodHistory& history = MethodHistory::of(code.method);
+  const uint32_t limit = (options().compiler.is_eager ? 1 : first_trap_limit) << history.retirements;
+  if (code.is_retired || ++code.traps < limit) return;
+  history.retire(code, format("{} at {} @ {}", name_of(reason), name_of_code(*scope.method, nullptr), scope.bci));
+  if (++history.retirements == most_retirements) history.refuse(nullptr, "its code keeps trapping");
+}
+
+bool acts_on_exceptions(const SiteScope* scope) {
+  bool acts = false;
+  for (; scope != nullptr && !acts; scope = scope->outer()) {
+    acts = scope->lock_count != 0;
+    for_each_handler_at(scope->method->code(), scope->bci, [&](ExceptionHandler) { acts = true; });
+  }
+  return acts;
+}
+
+// Copies the links of the oldest frame of a run back to the Java frame, and returns the interpreter's native stack.
+Slot* leave_run(Slot* return_slot, Slot* frame) {
+  frame[Frame::caller_frame_slot] = return_slot[1];
+  frame[Frame::return_address_slot] = return_slot[2];
+  return return_slot + 3;
+}
+
+Continuation in_interpreter(Slot* stack) { return {stack, from_low<void>(shared_code().resume_interpreter)}; }
+
+// Makes the interpreter frames that a compiled one stands for, from the Java frame up.
+class FrameRebuilder {
+ public:
+  FrameRebuilder(Thread& thread, Slot* return_slot, Slot* frame)
+      : thread_(thread),
+        return_slot_(return_slot),
+        first_frame_(frame),
+        result_(frame[0]),
+        code_(CompiledMethod::of_frame(return_slot)),
+        site_(code_.site_of(return_slot)) {}
+
+  Continuation run() {
+    Slot* frame = fill(*site_.scope, site_.first_place + site_.reference_count);
+    resume(*site_.scope, frame);
+    LockEntry* entry = thread_.locks_top;
+    for (auto locker = lockers_.rbegin(); locker != lockers_.rend(); ++locker) give_lock(entry, *locker);
+
+    Slot* caller = return_slot_ + code_.frame_slots;
+    if (*caller == shared_code().return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
+    caller[-1] = std::bit_cast<Slot>(first_frame_);
+    first_frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller - Frame::compiled_link_distance);
+    first_frame_[Frame::return_address_slot] = shared_code().return_to_compiled;
+    return in_interpreter(caller - 1);
+  }
+
+ private:
+  static LowAddress label_of(const SiteScope& scope, uint32_t bci) {
+    return *Translation::of(*scope.method).resumable_stream().label_address({0, static_cast<uint16_t>(bci)});
+  }
+
+  // A call is the last word before it.
+  static LowAddress next_label(const SiteScope& scope) {
+    return label_of(scope, scope.method->code().at(scope.bci).next_bci());
+  }
+
+  // Returns the scope's frame. A dead local may still be a root, so all else is zeroed.
+  Slot* fill(const SiteScope& scope, size_t first_place) {
+    Slot* frame = first_frame_;
+    if (const SiteScope* outer = scope.outer()) {
+      Slot* caller = fill(*outer, first_place + scope.slot_count);
+      frame = caller + frame_slots_of(outer->method->code()) + Frame::link_slots;
+      frame[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller);
+      frame[Frame::return_address_slot] = next_label(*outer);
+    }
+    std::fill_n(frame, frame_slots_of(scope.method->code()), 0);
+    for (size_t i = 0; i < scope.slot_count; i++)
+      frame[i] = code_.table.value_at(code_.table.places[first_place + i], return_slot_);
+    lockers_.insert(lockers_.end(), scope.lock_count, frame);
+    return frame;
+  }
+
+  void resume(const SiteScope& scope, Slot* frame) {
+    if (scope.resumption == Resumption::throwing) {
+      thread_.pending_exception = static_cast<Ref>(std::exchange(frame[scope.slot_count - 1], 0));
+    }
+    thread_.anchor = {label_of(scope, scope.bci), FrameState::label, frame};
+    if (thread_.pending_exception != Ref::null) {
+      const Code& code = scope.method->code();
+      std::fill(frame + code.max_locals, frame + frame_slots_of(code), 0);
+      return;
+    }
+    if (scope.resumption == Resumption::after) frame[scope.slot_count] = result_;
+    if (scope.resumption == Resumption::after || scope.resumption == Resumption::after_lock)
+      thread_.anchor.position = next_label(scope);
+    if (scope.resumption == Resumption::after_lock || scope.resumption == Resumption::after_prologue)
+      lockers_.push_back(frame);
+  }
+
+  // The latest lock of the run that is below `entry`.
+  void give_lock(LockEntry*& entry, const Slot* frame) const {
+    while (entry != thread_.locks_begin) {
+      if (((--entry)->flags & LockEntry::frame_mask) != low_address(Frame::lock_holder_of_run(first_frame_))) continue;
+      entry->flags = (entry->flags & ~LockEntry::frame_mask) | low_address(frame);
+      return;
+    }
+  }
+
+  Thread& thread_;
+  Slot* return_slot_;
+  Slot* first_frame_;
+  Slot result_;
+  const CompiledMethod& code_;
+  const CodeSite& site_;
+  std::vector<const Slot*> lockers_;  // A frame for each lock, oldest first.
+};
+
+}  // namespace
+
+Continuation runtime::take_trap() {
+  Thread& thread = Thread::current();
+  Slot* return_slot = thread.anchor.frame;
+  CompiledMethod& code = CompiledMethod::of_frame(return_slot);
+  const CodeSite& site = code.site_of(return_slot);
+  if (!code.is_marked_for_deoptimization(return_slot)) learn_from_trap(code, *site.scope, site.reason);
+  return FrameRebuilder(thread, return_slot, Frame::java_frame_of_run(return_slot)).run();
+}
+
+Continuation runtime::unwind() {
+  Thread& thread = Thread::current();
+  Slot* return_slot = thread.anchor.frame;
+  Slot* frame = Frame::java_frame_of_run(return_slot);
+  while (*return_slot != shared_code().return_to_interpreter) {
+    CompiledMethod& code = CompiledMethod::of_frame(return_slot);
+    const CodeSite& site = code.site_of(return_slot);
+    const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
+    if (is_valid && site.handler != 0) {
+      return_slot[1] = low_address(code.code.data() + site.handler);
+      return {return_slot + 1, code.entry(CodeOffsets::Entry::exception_handler)};
+    }
+    if (acts_on_exceptions(site.scope)) {
+      if (is_valid) learn_from_trap(code, *site.scope, TrapReason::exception);
+      return FrameRebuilder(thread, return_slot, frame).run();
+    }
+    return_slot += code.frame_slots;
+  }
+  // The interpreter pops a frame that has not started without looking at it.
+  thread.anchor = {0, FrameState::entering, frame};
+  return in_interpreter(leave_run(return_slot, frame));
+}
+
+}  // namespace vm::opto

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <algorithm>
+#include <initializer_list>
+#include <memory_resource>
+#include <vector>
+
+#include "opto/node.hpp"
+
+namespace vm::opto {
+
+// The compiler cannot take the method.
+struct Refusal {
+  const char* reason;
+};
+
+std::vector<Node*> phis_of(const Node* region);
+
+// A sea of nodes, and the memory that they live in.
+class Graph {
+ public:
+  using Inputs = std::span<Node* const>;
+
+  Graph();
+
+  RootNode* root() const { return root_; }
+  Node* start() const { return start_; }
+  // By id, with the removed ones. Making a node moves the vector.
+  const std::vector<Node*>& nodes() const { return nodes_; }
+  uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
+
+  // Throws Refusal when the graph grows too large.
+  template <typename Derived = Node>
+  Derived* make(Op op, Inputs inputs, const Type& type = {}) {
+    auto* node = new (arena_.allocate(sizeof(Derived), alignof(Derived))) Derived();
+    adopt(node, op, inputs, type);
+    return node;
+  }
+  template <typename Derived = Node>
+  Derived* make(Op op, std::initializer_list<Node*> inputs, const Type& type = {}) {
+    return make<Derived>(op, Inputs(inputs.begin(), inputs.size()), type);
+  }
+  template <typename T>
+  std::span<const T> keep(const std::vector<T>& items) {
+    T* copy = static_cast<T*>(arena_.allocate(items.size() * sizeof(T) + 1, alignof(T)));
+    return {copy, std::copy(items.begin(), items.end(), copy)};
+  }
+
+  Node* make_projection(Node* branch, uint32_t index, float frequency);
+  // These four make their way out an input of the root.
+  void make_exit(Op op, Node* control, Node* memory, Inputs operands = {});
+  void make_halt(Node* control, Node* memory) { make_exit(Op::halt, control, memory); }
+  TrapNode* make_trap(Node* control, Node* memory, StateNode* state, TrapReason reason);
+  TestNode* make_check(Node* control, Node* memory, Test test, Node* left, Node* right, StateNode* state,
+                       TrapReason reason);
+
+  void add_input(Node* node, Node* value);
+  // Gives the node's uses to another, and removes it.
+  void replace(Node* node, Node* replacement);
+  void remove(Node* node);
+  // Removes a node that has only just been made, and takes its id back if it can.
+  void discard(Node* node);
+  // Takes a check, or a branch's one possible projection, off the chain of control. What it guarded now has `guard`.
+  void bypass(Node* test, Node* guard);
+  // Removes a region or a loop that has one predecessor.
+  void dissolve(Node* region);
+  // Removes all that the root does not reach, after giving each endless loop a false exit so that it does.
+  void sweep();
+
+ private:
+  void adopt(Node* node, Op op, Inputs inputs, const Type& type);
+  std::span<Edge> new_edges(size_t count);
+  void mark_from(Node* node, std::vector<bool>& is_live) const;
+  Node* add_false_exit(Node* loop);
+
+  std::pmr::monotonic_buffer_resource arena_{64 * 1024};
+  std::vector<Node*> nodes_;
+  RootNode* root_;
+  Node* start_;
+  Node* frame_pointer_;
+  Node* return_address_;
+};
+
+}  // namespace vm::opto

@@ -1,0 +1,157 @@
+// A picture for people. It leaves out what every graph has much of: a check's trap and halt, and the states. A constant
+// is written where it is used.
+#include "opto/graph_dump.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "base/format.hpp"
+#include "base/options.hpp"
+#include "base/printable.hpp"
+#include "classfile/instruction_text.hpp"
+#include "object/klass.hpp"
+#include "object/method_globs.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+namespace {
+
+std::string name_of_alias(Alias alias) {
+  const auto number = static_cast<uintptr_t>(alias);
+  if (alias == Alias::any || alias == Alias::io) return alias == Alias::any ? "memory" : "I/O";
+  if (number <= static_cast<uintptr_t>(BasicType::void_))
+    return format("{}[]", java_name(static_cast<BasicType>(number)));
+  const auto* field = std::bit_cast<const Field*>(number);
+  return format("{}.{}", field->holder->external_name(), field->name.view());
+}
+
+std::string dot_string(std::string_view text) {
+  std::string result = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') result += '\\';
+    result += letter == '\n' ? "\\n" : letter == '&' ? "&amp;" : std::string(1, letter);
+  }
+  return result + '"';
+}
+
+bool is_trap_of_check(const Node* node) {
+  return node->op == Op::trap && node->control()->op == Op::check && node->control()->as<TestNode>().trap == node;
+}
+
+bool is_drawn(const Node* node) {
+  if (node == nullptr || node->is_removed || node->op == Op::state || node->op == Op::constant) return false;
+  if (node->op == Op::parameter) return node->detail >= 0 && node->is_used();
+  return !is_trap_of_check(node->op == Op::halt ? node->control() : node);
+}
+
+std::string caption_of(const Node& node) {
+  std::string text = format("{}  {}", node.id, escaped(describe_node(node)));
+  for (size_t i = 0; i < node.operand_count(); i++) {
+    const Node* operand = node.operand(i);
+    if (operand != nullptr && operand->op == Op::constant)
+      text += format("\n#{} = {}", i, escaped(operand->type.to_string()));
+  }
+  if (node.kind() != BasicType::void_) text += "\n: " + escaped(node.type.to_string());
+  return text;
+}
+
+std::string node_line(const Node& node) {
+  const bool is_memory = node.op == Op::load || (node.op == Op::phi && node.kind() == BasicType::void_);
+  const char* fill = node.op == Op::check      ? "#ffe0b3"
+                     : node.has(OpInfo::fixed) ? "#ffd6d6"
+                     : is_memory               ? "#d6e6ff"
+                                               : "#ffffff";
+  return format("  n{} [label={}, style=\"{}\", fillcolor=\"{}\"];\n", node.id, dot_string(caption_of(node)),
+                node.has(OpInfo::fixed) ? "filled" : "filled,rounded", fill);
+}
+
+// Empty for an edge that is left out. Of the states of memory, only those that loads and phis read are drawn.
+std::string edge_style(const Node& user, size_t index) {
+  const Node& input = *user.input(index);
+  const bool is_operand = index >= user.info().first_operand;
+  const bool is_back =
+      (user.op == Op::loop && index == 1) || (user.op == Op::phi && user.control()->op == Op::loop && index == 2);
+  const std::string direction = is_back || input.op == Op::root ? ", constraint=false" : "";
+  if (user.is_merge() || user.op == Op::root || (user.has(OpInfo::fixed) && index == 0))
+    return "color=\"#cc0000\", penwidth=2, weight=4" + direction;
+  if (user.op == Op::phi && is_operand && input.kind() == BasicType::void_)
+    return "color=\"#2266cc\", style=dashed" + direction;
+  if (is_operand)
+    return (user.operand_count() > 1 ? format("label=\"{}\"", index - user.info().first_operand) : "color=black") +
+           direction;
+  if (user.op == Op::load && index == Node::memory_index) return "color=\"#2266cc\", style=dashed";
+  return user.has(OpInfo::fixed) || (user.op == Op::load && index == Node::control_index)
+             ? ""
+             : "color=\"#888888\", style=dotted";
+}
+
+}  // namespace
+
+std::string describe_node(const Node& node) {
+  const std::string name = node.info().name;
+  switch (node.op) {
+    case Op::if_: return format("if {}", node.as<TestNode>().test.to_string());
+    case Op::check: {
+      const auto& check = node.as<TestNode>();
+      return format("check {}, or trap: {} @ {}", check.test.to_string(), name_of(check.trap->reason),
+                    check.trap->state()->bci);
+    }
+    case Op::trap: return format("trap: {} @ {}", name_of(node.as<TrapNode>().reason), node.state()->bci);
+    case Op::projection:
+      return node.control()->op == Op::if_ ? (node.detail == 0 ? "true" : "false") : format("way {}", node.detail);
+    case Op::parameter: return format("parameter {}", node.detail);
+    case Op::phi:
+      return node.kind() != BasicType::void_ ? name : "phi of " + name_of_alias(static_cast<Alias>(node.detail));
+    case Op::load:
+    case Op::ordered_load:
+    case Op::store: return format("{} {}", name, name_of_alias(node.as<AccessNode>().alias));
+    case Op::call: {
+      const auto& call = node.as<CallNode>();
+      return "call " + (call.function != nullptr ? call.function->name : dotted_name(*call.method));
+    }
+    default: return name;
+  }
+}
+
+std::string to_dot(const Graph& graph, const ControlFlow* schedule, const std::string& title) {
+  std::string text =
+      format("digraph {{\n  label={};\n  labelloc=t;\n  fontname=Helvetica;\n  ranksep=0.3;\n", dot_string(title));
+  text += "  node [shape=box, fontname=Helvetica, fontsize=11];\n  edge [fontname=Helvetica, fontsize=9];\n";
+  std::vector<std::string> blocks(schedule != nullptr ? schedule->blocks.size() : 0);
+  std::string edges;
+  for (const Node* node : graph.nodes()) {
+    if (!is_drawn(node)) continue;
+    const BasicBlock* block = schedule != nullptr ? schedule->block_of(node) : nullptr;
+    (block != nullptr ? blocks[block->index] : text) += node_line(*node);
+    for (size_t i = 0; i < node->input_count(); i++) {
+      const std::string style = is_drawn(node->input(i)) ? edge_style(*node, i) : "";
+      if (!style.empty()) edges += format("  n{} -> n{} [{}];\n", node->input(i)->id, node->id, style);
+    }
+  }
+  for (size_t i = 0; i < blocks.size(); i++) {
+    text += format("  subgraph cluster{0} {{\n  label=\"block {0}, runs {1:.3g}\";\n{2}  }}\n", i,
+                   schedule->blocks[i]->frequency(), blocks[i]);
+  }
+  return text + edges + "}\n";
+}
+
+void dump_graph(const Graph& graph, const ControlFlow* schedule, const DumpName& name) {
+  constexpr size_t longest_name = 120;
+  std::string method = dotted_name(name.method).substr(0, longest_name);
+  std::ranges::replace_if(
+      method, [](unsigned char letter) { return letter > 127 || (std::isalnum(letter) == 0 && letter != '.'); }, '_');
+  const std::filesystem::path folder = options().compiler.graph_folder;
+  const std::filesystem::path path =
+      folder / format("{}-{}-{:02}-{}.dot", method, name.compilation, name.pass_number, name.pass);
+  std::error_code ignored;
+  std::filesystem::create_directories(folder, ignored);
+  std::ofstream file(path);
+  file << to_dot(graph, schedule, format("{} after {}", name.code_name, name.pass)) << std::flush;
+  if (file) return;
+  std::fprintf(stderr, "vm: cannot write %s: %s.\n    Name another folder with --dump-graph-to.\n",
+               printable(path.string()).c_str(), std::strerror(errno));
+}
+
+}  // namespace vm::opto

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "opto/control_flow.hpp"
+#include "opto/site_table.hpp"
+
+namespace vm::opto {
+
+// The registers that values may have, by number: the integer ones, of which the first take arguments, then the
+// floating.
+struct Registers {
+  static constexpr uint32_t arguments = 6;
+  static constexpr uint32_t tail_target = 6;  // The Method that a linker jumps to.
+  static constexpr uint32_t integers = 10;
+  static constexpr uint32_t count = 25;
+};
+
+struct Location {
+  enum Kind : uint8_t {
+    none,
+    reg,
+    slot,        // A spill slot.
+    frame_slot,  // Of the Java frame.
+    constant,    // The index is its node's id.
+    scratch,     // A register of the back end's, which lasts through other moves.
+  };
+
+  bool operator==(const Location&) const = default;
+
+  Kind kind = none;
+  uint32_t index = 0;
+};
+
+// A node with a place for each value, or without a node a move. The result may be where an operand was.
+struct Step {
+  static Step move(Location to, Location from, BasicType kind) { return {nullptr, to, {from}, 0, kind}; }
+
+  const Node* node;
+  Location result{};
+  std::array<Location, 4> operands{};  // A call's have been moved to their places.
+  uint32_t site = 0;
+  BasicType kind = BasicType::void_;  // Of a move.
+};
+
+struct MachineBlock {
+  std::vector<Step> steps;
+  std::vector<uint32_t> successors;
+  bool starts_loop = false;  // In the layout.
+};
+
+// A method between register allocation and the assembler.
+struct MachineCode {
+  const Graph& graph;
+  Method& method;
+  bool enters_at_loop;
+  std::vector<MachineBlock> blocks{};  // As ControlFlow numbers them.
+  std::vector<uint32_t> layout{};
+  uint32_t spill_slots = 0;
+  SiteTable sites{};
+
+  // With the return address. Even, so that the stack stays aligned.
+  uint32_t frame_slots() const { return (spill_slots + 3) & ~1U; }
+};
+
+}  // namespace vm::opto

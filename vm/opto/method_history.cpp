@@ -1,0 +1,122 @@
+#include "opto/method_history.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <unordered_set>
+
+#include "base/format.hpp"
+#include "base/immortal.hpp"
+#include "base/options.hpp"
+#include "interp/translation.hpp"
+
+namespace vm::opto {
+namespace {
+
+struct Histories {
+  std::mutex mutex;
+  std::unordered_set<MethodHistory*> with_code;
+};
+
+}  // namespace
+
+std::mutex& compiler_mutex() { return immortal<Histories>().mutex; }
+
+void log_compilation(uint32_t id, std::string_view name, std::string_view event) {
+  if (!options().compiler.prints_compilation) return;
+  static const auto start = std::chrono::steady_clock::now();
+  const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+  std::fputs(format("[jit] {:>6} ms {:>5}  {}  {}\n", elapsed.count(), id != 0 ? std::to_string(id) : "-", name, event)
+                 .c_str(),
+             stdout);
+  std::fflush(stdout);
+}
+
+MethodHistory::~MethodHistory() {
+  if (code_.empty()) return;
+  const std::lock_guard lock(compiler_mutex());
+  immortal<Histories>().with_code.erase(this);
+}
+
+MethodHistory& MethodHistory::of(Method& method) { return Translation::of(method).history.get<MethodHistory>(method); }
+
+const MethodHistory* MethodHistory::find(const Method& method) {
+  const auto* translation = method.translation.find<Translation>();
+  return translation != nullptr ? translation->history.find<MethodHistory>() : nullptr;
+}
+
+bool MethodHistory::has_trapped(const Method& method, uint32_t bci, TrapReason reason) {
+  const MethodHistory* history = find(method);
+  if (history == nullptr || !history->has_traps_) return false;
+  const std::lock_guard lock(compiler_mutex());
+  return std::ranges::count(history->traps_, std::pair(bci, reason)) != 0;
+}
+
+bool MethodHistory::is_refused(const Method& method) { return find(method) != nullptr && find(method)->is_refused_; }
+
+size_t MethodHistory::code_size(const Method& method) {
+  return find(method) != nullptr ? find(method)->code_size_.load() : 0;
+}
+
+void MethodHistory::for_each(const std::function<void(MethodHistory&)>& visit) {
+  std::unordered_set<MethodHistory*>& histories = immortal<Histories>().with_code;
+  for (auto next = histories.begin(); next != histories.end();) visit(**next++);
+}
+
+CompiledMethod* MethodHistory::code_for(std::optional<uint32_t> loop_bci) const {
+  const auto found = std::ranges::find_if(code_, [&](const auto& code) {
+    return !code->is_retired && (code->loop_entry ? loop_bci == code->loop_entry->bci : !loop_bci);
+  });
+  return found != code_.end() ? found->get() : nullptr;
+}
+
+// The interpreter has stubs of its own for linkers, and a method's intrinsic is tried before its code.
+void MethodHistory::install(std::unique_ptr<CompiledMethod> code) {
+  immortal<Histories>().with_code.insert(this);
+  const CompiledMethod& added = *code_.emplace_back(std::move(code));
+  if (added.loop_entry) return;
+  code_size_ = added.section(SectionKind::instructions).size();
+  if (usable_intrinsic(method_) == nullptr)
+    method_.set_compiled_entry(low_address(added.entry(CodeOffsets::Entry::verified_entry)));
+  if (method_.linker() == Linker::none) Translation::of(method_).divert_calls(low_address(added.entry_stream.data()));
+}
+
+void MethodHistory::retire(CompiledMethod& code, std::string_view reason) {
+  if (std::exchange(code.is_retired, true)) return;
+  log_compilation(code.id, code.name, format("retired: {}", reason));
+  if (code.loop_entry) return;
+  code_size_ = 0;
+  method_.set_compiled_entry(Method::interpreted_entry);
+  if (method_.linker() == Linker::none) Translation::of(method_).divert_calls(0);
+}
+
+void MethodHistory::free_dead_code() {
+  for (const auto& code : code_) {
+    if (!code->is_retired && code->cells.has_lost_one()) retire(*code, "an object or a class that it names has gone");
+  }
+  std::erase_if(code_, [](const auto& code) {
+    const bool is_dead = !std::exchange(code->has_frames, false) && code->is_retired;
+    if (is_dead) log_compilation(code->id, code->name, "freed");
+    return is_dead;
+  });
+  if (code_.empty()) immortal<Histories>().with_code.erase(this);
+}
+
+void MethodHistory::refuse(const LoopEntry* loop_entry, std::string_view reason) {
+  log_compilation(0, name_of_code(method_, loop_entry), format("not compiled: {}", reason));
+  if (loop_entry != nullptr) return refused_loops_.push_back(loop_entry->bci);
+  is_refused_ = true;
+  if (method_.linker() == Linker::none) Translation::of(method_).stop_profiling();
+}
+
+bool MethodHistory::may_compile(std::optional<uint32_t> loop_bci) const {
+  return !is_refused_ && code_for(loop_bci) == nullptr &&
+         (!loop_bci || std::ranges::count(refused_loops_, *loop_bci) == 0);
+}
+
+void MethodHistory::note_trap(uint32_t bci, TrapReason reason) {
+  if (std::ranges::count(traps_, std::pair(bci, reason)) == 0) traps_.emplace_back(bci, reason);
+  has_traps_ = true;
+}
+
+}  // namespace vm::opto

@@ -1,0 +1,165 @@
+// Branches, jumps and switches, and what the profile says of them.
+#include <limits>
+#include <utility>
+
+#include "opto/method_history.hpp"
+#include "opto/parse/parser.hpp"
+
+namespace vm::opto {
+namespace {
+
+// A block must have run this often before a way out of it that was never taken counts as unreached.
+constexpr uint64_t enough_runs = 64;
+constexpr float least_probability = 0.001F;
+
+bool returns_value(Bytecode code) { return code >= Bytecode::ireturn && code <= Bytecode::areturn; }
+
+}  // namespace
+
+uint64_t Parser::runs_of(uint32_t bci) const { return scope_->profile != nullptr ? scope_->profile->runs_of(bci) : 0; }
+
+bool Parser::is_unreached(uint32_t target) const {
+  return request_.trusts_profile && runs_of(target) == 0 &&
+         runs_of(scope_->flow.blocks[scope_->block].start) >= enough_runs && !has_trapped(TrapReason::unreached);
+}
+
+// Blocks are counted, not edges, so a count tells of an edge only if the block has no other.
+float Parser::probability_of(uint32_t target, uint32_t other) const {
+  const BytecodeFlow::Block& block = scope_->flow.blocks[scope_->block];
+  const auto is_join = [&](uint32_t bci) { return scope_->flow.blocks[block.successor(bci)].is_join; };
+  const auto runs = static_cast<float>(runs_of(block.start));
+  if (runs < 8) return 0.5;
+  const float taken = std::min(runs, static_cast<float>(runs_of(target)));
+  const float untaken = std::min(runs, static_cast<float>(runs_of(other)));
+  const float probability = !is_join(other)    ? 1 - untaken / runs
+                            : !is_join(target) ? taken / runs
+                                               : (taken + 1) / (taken + untaken + 2);
+  return std::clamp(probability, least_probability, 1 - least_probability);
+}
+
+// A return is copied to each jump to it, so that the caller may branch on each constant result.
+void Parser::jump(uint32_t target) {
+  const Bytecode code = scope_->method.code().at(target).code();
+  if (returns_value(code) && path_.lock_count == 0 && !scope_->method.flags().is_synchronized()) {
+    return leave_method(pop(basic_type_of(info(code).effect[0])));
+  }
+  forget_dead_locals(path_, target);
+  scope_->arrivals[scope_->flow.blocks[scope_->block].successor(target)].push_back(take_path());
+}
+
+void Parser::learn_from(Test test, Node* left, Node* right) {
+  if (test.condition == Condition::not_equal && right->type.is_null())
+    sharpen(left, Type::any(BasicType::reference).non_null());
+}
+
+void Parser::parse_branch(Instruction instruction) {
+  const std::string_view operands = info(instruction.code()).pops();
+  Node* left = peek(static_cast<uint32_t>(operands.size()));
+  parse_branch(instruction, left,
+               operands.size() == 2 ? peek(1)
+               : operands == "L"    ? values_.null()
+                                    : values_.integer(0),
+               operands.size());
+}
+
+// The operands, which take `slots`, may be those of a comparison just before. `if_nan` is what that gives for NaN.
+void Parser::parse_branch(Instruction instruction, Node* left, Node* right, size_t slots, int if_nan) {
+  const Bytecode code = instruction.code();
+  const int place =
+      static_cast<int>(code) - static_cast<int>(code >= Bytecode::ifnull ? Bytecode::ifnull : Bytecode::ifeq);
+  Test test{static_cast<Condition>(place % 6)};
+  test.if_unordered = is_floating(left->kind()) &&
+                      *decide(test, Type::constant(BasicType::int_, if_nan), Type::constant(BasicType::int_, 0));
+  const uint32_t taken = instruction.branch_target();
+  const uint32_t untaken = instruction.next_bci();
+  const auto follow = [&](bool is_taken) {
+    drop(slots);
+    learn_from(is_taken ? test : test.negated(), left, right);
+    jump(is_taken ? taken : untaken);
+  };
+  if (const std::optional<bool> outcome = decide(test, left->type, right->type)) return follow(*outcome);
+  if (is_unreached(taken) != is_unreached(untaken)) {
+    const bool is_taken = is_unreached(untaken);
+    check(is_taken ? test : test.negated(), left, right, TrapReason::unreached);
+    return follow(is_taken);
+  }
+  Path other = split(test, left, right, probability_of(taken, untaken));
+  follow(true);
+  path_ = std::move(other);
+  follow(false);
+}
+
+void Parser::parse_switch(Instruction instruction) {
+  Node* key = peek(1);
+  std::map<uint32_t, uint32_t> projections;  // By target.
+  std::vector<SwitchNode::Range> ranges;
+  const auto cover = [&](int64_t low, uint32_t target) {
+    if (low > std::numeric_limits<int32_t>::max()) return;
+    if (!ranges.empty() && ranges.back().low == low) ranges.pop_back();
+    if (ranges.empty() || ranges.back().projection != target) ranges.push_back({static_cast<int32_t>(low), target});
+  };
+  // Until the projections are numbered, a range names its target. All unreached ones are one.
+  constexpr uint32_t unreached = UINT32_MAX;
+  const auto target_or_trap = [&](uint32_t target) {
+    return !key->type.is_constant() && is_unreached(target) ? unreached : target;
+  };
+  const uint32_t otherwise = target_or_trap(instruction.default_target());
+  cover(std::numeric_limits<int32_t>::min(), otherwise);
+  for (uint32_t i = 0; i < instruction.case_count(); i++) {
+    cover(instruction.switch_case(i).key, target_or_trap(instruction.switch_case(i).target));
+    cover(int64_t{instruction.switch_case(i).key} + 1, otherwise);
+  }
+  const auto follow = [&](uint32_t target) {
+    if (target == unreached) return trap(TrapReason::unreached);
+    drop(1);
+    jump(target);
+  };
+  if (key->type.is_constant() || ranges.size() == 1) {
+    return follow(std::prev(std::ranges::upper_bound(ranges, key->type.low, {}, &SwitchNode::Range::low))->projection);
+  }
+
+  for (SwitchNode::Range& range : ranges)
+    range.projection = projections.try_emplace(range.projection, projections.size()).first->second;
+  auto* branch = graph_.make<SwitchNode>(Op::switch_, {path_.control, key});
+  branch->ranges = graph_.keep(ranges);
+  const auto weight = [&](uint32_t target) {
+    return target == unreached ? 0 : static_cast<float>(runs_of(target)) + 0.1F;
+  };
+  float total = 0;
+  for (const auto& [target, index] : projections) total += weight(target);
+  const Path before = take_path();
+  for (const auto& [target, index] : projections) {
+    path_ = before;
+    path_.frequency *= weight(target) / total;
+    path_.control = graph_.make_projection(branch, index, path_.frequency);
+    follow(target);
+  }
+}
+
+// Where the next instruction branches on a result that is constant on some paths, those go straight to their targets.
+void Parser::rejoin(Paths& exits) {
+  const uint32_t next_bci = scope_->method.code().at(scope_->bci).next_bci();
+  if (exits.size() > 1 && next_bci != scope_->flow.blocks[scope_->block].end) {
+    const Instruction next = scope_->method.code().at(next_bci);
+    if (next.code() == Bytecode::ifeq || next.code() == Bytecode::ifne) {
+      const uint32_t bci = std::exchange(scope_->bci, next_bci);
+      std::erase_if(exits, [&](const Path& exit) {
+        if (exit.slots.back()->op != Op::constant) return false;
+        path_ = exit;
+        state_before_ = nullptr;
+        const uint32_t target =
+            peek(1)->type.is(0) == (next.code() == Bytecode::ifeq) ? next.branch_target() : next.next_bci();
+        if (is_unreached(target)) {
+          trap(TrapReason::unreached);
+        } else {
+          parse_branch(next);
+        }
+        return true;
+      });
+      scope_->bci = bci;
+    }
+  }
+  path_ = merge(exits);
+}
+
+}  // namespace vm::opto

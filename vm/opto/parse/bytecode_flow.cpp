@@ -1,0 +1,160 @@
+#include "opto/parse/bytecode_flow.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "interp/code_outline.hpp"
+#include "opto/graph.hpp"
+
+namespace vm::opto {
+namespace {
+
+// Whether compiled code may go from the instruction to a handler. A failing monitorexit is left to the interpreter,
+// so the handlers that javac makes to cover themselves are not loops.
+bool may_reach_handler(Bytecode code) {
+  using enum Bytecode;
+  return (code >= iaload && code <= saload) || (code >= iastore && code <= sastore) || (code >= idiv && code <= drem) ||
+         (code >= getstatic && code <= multianewarray && code != monitorexit);
+}
+
+// The loops that hold a block and were not entered at their headers, as a bit for each depth.
+uint64_t side_entries(const LoopForest& forest, uint32_t from, uint64_t before, uint32_t to) {
+  uint64_t entries = 0;
+  for (uint32_t index = forest.loop_of[to]; index != LoopForest::none; index = forest.loops[index].parent) {
+    const LoopForest::Loop& loop = forest.loops[index];
+    const uint64_t bit = uint64_t{1} << loop.depth;
+    if (loop.header != to) entries |= forest.contains(loop, from) ? before & bit : bit;
+  }
+  return entries;
+}
+
+}  // namespace
+
+uint32_t BytecodeFlow::Block::successor(uint32_t bci) const {
+  return std::ranges::lower_bound(successors, std::pair(bci, 0U))->second;
+}
+
+BytecodeFlow::BytecodeFlow(const Method& method, uint32_t entry_bci)
+    : code_(method.code()), stride_(code_.max_locals / 64 + 1), live_(code_.bytes.size() * stride_) {
+  find_blocks();
+  find_live_locals();
+  lay_out(entry_bci);
+}
+
+uint32_t BytecodeFlow::block_at(uint32_t bci) const {
+  return static_cast<uint32_t>(std::ranges::upper_bound(starts_, bci) - starts_.begin() - 1);
+}
+
+void BytecodeFlow::find_blocks() {
+  const CodeOutline outline(code_);
+  if (outline.has_subroutines) throw Refusal{"it has jsr subroutines"};
+  starts_.push_back(0);
+  for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
+    bcis_.push_back(bci);
+    if (outline.starts_block(bci)) starts_.push_back(bci);
+  }
+  successors_.resize(starts_.size());
+  starts_.push_back(static_cast<uint32_t>(code_.bytes.size()));
+  successors_[0] = {1};
+  uint32_t block = 1;
+  bool may_throw = false;
+  for (const uint32_t bci : bcis_) {
+    const Instruction instruction = code_.at(bci);
+    may_throw |= may_reach_handler(instruction.code());
+    if (instruction.next_bci() != starts_[block + 1]) continue;
+    std::vector<uint32_t>& next = successors_[block++];
+    instruction.for_each_target([&](uint32_t target) { next.push_back(block_at(target)); });
+    const Flow flow = info(instruction.code()).flow;
+    if ((flow == Flow::next || flow == Flow::branch) && block < successors_.size()) next.push_back(block);
+    if (std::exchange(may_throw, false)) {
+      for_each_handler_at(code_, bci, [&](ExceptionHandler handler) { next.push_back(block_at(handler.handler)); });
+    }
+    std::ranges::sort(next);
+    next.erase(std::unique(next.begin(), next.end()), next.end());
+  }
+}
+
+void BytecodeFlow::find_live_locals() {
+  for (bool may_change = true; may_change;) {
+    may_change = false;
+    for (auto block = static_cast<uint32_t>(successors_.size()); --block != 0;) may_change |= update_live_locals(block);
+    if (successors_.size() == 2 && successors_[1].empty() && code_.handler_count == 0) return;
+  }
+}
+
+// The interpreter may throw anywhere, so what a handler reads is live in all that it covers.
+bool BytecodeFlow::update_live_locals(uint32_t block) {
+  std::vector<uint64_t> sets(2 * stride_);
+  uint64_t* const live = sets.data();
+  uint64_t* const handled = live + stride_;
+  const auto add = [&](uint64_t* set, uint32_t bci) {
+    for (size_t i = 0; i < stride_; i++) set[i] |= live_[bci * stride_ + i];
+  };
+  for (const uint32_t next : successors_[block]) add(live, starts_[next]);
+  for_each_handler_at(code_, starts_[block], [&](ExceptionHandler handler) { add(handled, handler.handler); });
+  bool has_changed = false;
+  for (auto bci = std::ranges::lower_bound(bcis_, starts_[block + 1]);
+       bci != bcis_.begin() && *--bci >= starts_[block];) {
+    const Instruction instruction = code_.at(*bci);
+    const Bytecode code = instruction.code();
+    if (is_load(code) || is_store(code) || code == Bytecode::iinc) {
+      const uint64_t bit = uint64_t{1} << instruction.local() % 64;
+      uint64_t& word = live[instruction.local() / 64];
+      word = is_store(code) ? word & ~bit : word | bit;
+    }
+    for (size_t i = 0; i < stride_; i++) {
+      live[i] |= handled[i];
+      has_changed |= std::exchange(live_[*bci * stride_ + i], live[i]) != live[i];
+    }
+  }
+  return has_changed;
+}
+
+void BytecodeFlow::lay_out(uint32_t entry_bci) {
+  const LoopForest original(successors_);
+  std::vector<uint32_t> predecessor_counts(successors_.size());
+  for (const uint32_t block : original.order) {
+    for (const uint32_t next : successors_[block]) predecessor_counts[next]++;
+  }
+  successors_[0] = {block_at(entry_bci)};
+  if (original.rank[block_at(entry_bci)] == LoopForest::none) throw Refusal{"only a rare exception leads to the loop"};
+
+  using Copy = std::pair<uint32_t, uint64_t>;
+  std::vector<Copy> copies{{0, 0}};
+  std::map<Copy, uint32_t> numbers;
+  LoopForest::Successors edges;
+  while (edges.size() < copies.size()) {
+    if (copies.size() > 4 * successors_.size() + 200) throw Refusal{"its loops have too many entries"};
+    const auto [from, entries] = copies[edges.size()];
+    std::vector<uint32_t>& next = edges.emplace_back();
+    for (const uint32_t to : successors_[from]) {
+      const auto [known, is_new] = numbers.try_emplace({to, side_entries(original, from, entries, to)}, copies.size());
+      if (is_new) copies.push_back(known->first);
+      next.push_back(known->second);
+    }
+  }
+
+  const LoopForest forest(edges);
+  for (const uint32_t copy : forest.order) {
+    const uint32_t source = copies[copy].first;
+    Block& block =
+        blocks.emplace_back(Block{starts_[source], starts_[source + 1], {}, predecessor_counts[source] > 1, {}});
+    for (const uint32_t next : edges[copy])
+      block.successors.emplace_back(starts_[copies[next].first], forest.rank[next]);
+  }
+  for (const LoopForest::Loop& loop : forest.loops) {
+    std::vector<bool>& writes = blocks[loop.begin].loop_writes;
+    writes.resize(code_.max_locals + 1);
+    for (uint32_t index = loop.begin; index < loop.end; index++) note_writes(blocks[index], writes);
+  }
+}
+
+void BytecodeFlow::note_writes(const Block& block, std::vector<bool>& writes) const {
+  for (uint32_t bci = block.start; bci < block.end; bci = code_.at(bci).next_bci()) {
+    const Instruction instruction = code_.at(bci);
+    if (is_store(instruction.code()) || instruction.code() == Bytecode::iinc) writes[instruction.local()] = true;
+  }
+}
+
+}  // namespace vm::opto

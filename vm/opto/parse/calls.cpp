@@ -1,0 +1,174 @@
+// Finds a call's target by its receiver's type, the class hierarchy or the profile, and makes the calls that remain.
+#include "interp/code_outline.hpp"
+#include "interp/translation.hpp"
+#include "opto/parse/parser.hpp"
+
+namespace vm::opto {
+namespace {
+
+// Null if the class has not met the call.
+Method* target_in(const Klass* klass, const CallTarget& target) {
+  if (target.dispatch == CallTarget::Dispatch::selector) return klass->find_selected(*target.selector);
+  return klass->is_subtype_of(target.method->holder()) ? klass->vtable_entry(target.method->vtable_offset()) : nullptr;
+}
+
+}  // namespace
+
+void Parser::parse_call(Instruction instruction) {
+  Method& caller = scope_->method;
+  const std::optional<CallTarget> target = try_resolve_call(&caller, scope_->bci);
+  if (!target) return trap(TrapReason::unresolved);
+  Method& callee = *target->method;
+  const uint16_t index = instruction.pool_index();
+  const uint32_t slots = argument_slots_of(caller.pool(), instruction);
+  if (callee.flags().is_static() && !ensure_initialized(callee.holder())) return;
+  if (has_receiver(instruction.code())) {
+    Node* receiver = non_null(peek(slots));
+    if (instruction.code() == Bytecode::invokevirtual) {
+      sharpen(receiver,
+              Assumptions::declared_type(try_resolve_class(caller.holder(), caller.pool().class_index(index))));
+    } else if (instruction.code() == Bytecode::invokespecial && caller.holder()->is_interface() &&
+               !callee.is_constructor()) {
+      require(Test::fits(), receiver, class_word(caller.holder()), Fault::receiver, receiver,
+              class_word(caller.holder()));
+    }
+  }
+
+  Paths exits;
+  // A linker narrows nothing, and gives any class of object.
+  const std::string_view result = MethodDescriptor(caller.pool().name_and_type(index).descriptor.view()).result();
+  const bool is_linked =
+      instruction.code() == Bytecode::invokedynamic || is_signature_polymorphic(caller.pool(), index);
+  CallSite site{{path_.slots.end() - slots, path_.slots.end()},
+                slots,
+                is_linked ? Type::any(stack_type_of(basic_type_of(result[0])))
+                          : assumptions_.declared_type(caller.holder(), result),
+                scope_->profile != nullptr ? scope_->profile->receivers_at(scope_->bci) : nullptr,
+                exits};
+  if (callee.argument_slots() > slots) {
+    site.arguments.push_back(target->appendix != nullptr
+                                 ? values_.constant(assumptions_.constant_in(target->appendix, caller.holder()))
+                                 : values_.null());
+  }
+  dispatch(site, *target);
+  rejoin(exits);
+}
+
+// The receiver is not null. This and the functions below end the path.
+void Parser::dispatch(CallSite& site, const CallTarget& target) {
+  if (target.dispatch == CallTarget::Dispatch::direct) return call_known(site, *target.method);
+  if (Method* sole = sole_target(site.arguments[0]->type, target)) return call_known(site, *sole);
+  if (site.receivers != nullptr) dispatch_by_profile(site, target);
+  if (path_.control != nullptr) call(site, target);
+}
+
+Method* Parser::sole_target(const Type& receiver, const CallTarget& target) {
+  if (receiver.is_exact) return target_in(receiver.klass, target);
+  if (target.dispatch != CallTarget::Dispatch::vtable) return nullptr;
+  Method* inherited =
+      receiver.klass != nullptr && !receiver.klass->is_interface() ? target_in(receiver.klass, target) : nullptr;
+  Method* method = inherited != nullptr ? inherited : target.method;
+  return !method->flags().is_abstract() && assumptions_.assume_final(*method) ? method : nullptr;
+}
+
+// Inlines for the classes that the call has mostly met. Leaves the path of any other, unless that is a trap.
+void Parser::dispatch_by_profile(CallSite& site, const CallTarget& target) {
+  struct Choice {
+    Klass* klass;
+    Method* method;
+    float count;
+  };
+  const ReceiverCounts seen = *site.receivers;
+  auto remaining = static_cast<float>(seen.total());
+  const float least_count = seen.others != 0 ? remaining / 3 : 1;
+  bool is_complete =
+      seen.others == 0 && remaining >= 16 && request_.trusts_profile && !has_trapped(TrapReason::receiver);
+  std::vector<Choice> choices;
+  for (const auto& [address, runs] : seen.classes) {
+    if (address == 0) continue;
+    const auto count = static_cast<float>(runs);
+    Method* method = count >= least_count ? target_in(from_low<Klass>(address), target) : nullptr;
+    if (method != nullptr && should_inline(*method, path_.frequency * count / remaining)) {
+      choices.push_back({assumptions_.use(from_low<Klass>(address)), method, count});
+    } else {
+      is_complete = false;
+    }
+  }
+  std::ranges::sort(choices, std::greater(), &Choice::count);
+
+  Node* actual = class_of(site.arguments[0]);
+  for (const Choice& choice : choices) {
+    Path other;
+    if (is_complete && &choice == &choices.back()) {
+      check({Condition::equal}, actual, class_word(choice.klass), TrapReason::receiver);
+    } else {
+      other = split({Condition::equal}, actual, class_word(choice.klass), choice.count / (remaining + 1));
+    }
+    remaining -= choice.count;
+    CallSite narrowed = site;
+    narrowed.arguments[0] = sharpen(site.arguments[0], Type::exactly(choice.klass));
+    call_known(narrowed, *choice.method);
+    path_ = std::move(other);
+  }
+}
+
+void Parser::call_known(CallSite& site, Method& callee) {
+  assumptions_.use(callee.holder());
+  if (callee.linker() != Linker::none) {
+    if (link_constant(site, callee)) return;
+    result_.called_linkers.push_back(&callee);
+  } else if (parse_intrinsic(site, callee)) {
+    return;
+  } else if (should_inline(callee, path_.frequency)) {
+    return inline_call(site, callee);
+  }
+  call(site, {CallTarget::Dispatch::direct, &callee});
+}
+
+void Parser::call(CallSite& site, const CallTarget& target) {
+  drop(site.popped_slots);
+  CallNode* node = make_call(site.arguments, capture(Resumption::after), site.result);
+  node->dispatch = static_cast<CallNode::Dispatch>(target.dispatch);
+  node->method = target.method;
+  node->selector = target.selector;
+  if (target.dispatch == CallTarget::Dispatch::direct) node->intrinsic = usable_intrinsic(*target.method);
+  assumptions_.use(target.selector != nullptr ? target.selector->named_class() : target.method->holder());
+  Node* result = finish_call(node);
+  if (site.result.kind != BasicType::void_) push(result);
+  site.exits.push_back(take_path());
+}
+
+CallNode* Parser::make_call(Graph::Inputs arguments, StateNode* state, const Type& result) {
+  auto* node = append<CallNode>(Op::call, {state}, result);
+  for (Node* argument : arguments) graph_.add_input(node, argument);
+  return node;
+}
+
+Node* Parser::finish_call(CallNode* call) {
+  if (!needs_handler()) return call;
+  call->has_handler = true;
+  Path returned = path_;
+  returned.control = graph_.make_projection(call, 0, path_.frequency);
+  path_.frequency /= 20;
+  Node* thrown = graph_.make_projection(call, 1, path_.frequency);
+  path_.control = graph_.make(Op::caught, {thrown}, Type::instance_of(known::Throwable).non_null());
+  throw_exception(path_.control);
+  path_ = std::move(returned);
+  return call;
+}
+
+Node* Parser::call_runtime(const RuntimeCall& function, Graph::Inputs arguments, StateNode* state, const Type& result) {
+  CallNode* node = make_call(arguments, state, result);
+  node->dispatch = CallNode::Dispatch::runtime;
+  node->function = &function;
+  return finish_call(node);
+}
+
+// For a call whose work has been done in place.
+void Parser::leave_call(CallSite& site, Node* result) {
+  drop(site.popped_slots);
+  if (site.result.kind != BasicType::void_) push(result);
+  site.exits.push_back(take_path());
+}
+
+}  // namespace vm::opto

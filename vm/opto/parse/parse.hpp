@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "opto/assumptions.hpp"
+#include "opto/value_numbering.hpp"
+
+namespace vm::opto {
+
+struct ParseRequest {
+  Method& method;
+  const LoopEntry* loop_entry;  // Null to start at the top.
+  bool trusts_profile;          // Whether a path that it has not seen may become a trap.
+};
+
+struct ParseResult {
+  size_t inlined_methods = 0;
+  std::vector<Method*> called_linkers;
+};
+
+// Builds the graph of a method and of what it inlines. The thread is running. Throws Refusal.
+ParseResult parse(const ParseRequest& request, Graph& graph, ValueNumbering& values, Assumptions& assumptions);
+
+// Why the method can be neither compiled nor inlined, or null.
+const char* reason_to_interpret(const Method& method);
+
+}  // namespace vm::opto

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <map>
+
+#include "interp/profile.hpp"
+#include "interp/stubs.hpp"
+#include "loader/resolution.hpp"
+#include "object/known.hpp"
+#include "opto/parse/bytecode_flow.hpp"
+#include "opto/parse/parse.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+
+// One path through a method, as far as it has been parsed.
+struct Path {
+  Node* control = nullptr;  // Null once the path has ended.
+  Node* memory = nullptr;
+  float frequency = 0;
+  uint32_t lock_count = 0;
+  std::vector<Node*> slots;  // The locals, then the operand stack. A long or a double is followed by a null.
+};
+
+using Paths = std::vector<Path>;
+
+// A method that is being parsed: the root, or one call's copy of an inlined one.
+struct Scope {
+  Scope* caller;
+  Method& method;
+  const BytecodeFlow& flow;
+  const Profile* profile;
+  StateNode* caller_state;
+  uint32_t depth = 0;        // Not counting the methods that must be inlined.
+  uint32_t frame_slots = 0;  // Of its interpreter frame and those of its callers.
+  float frequency_per_run = 0;
+  uint32_t block = 0;
+  uint32_t bci = 0;
+  std::vector<Paths> arrivals{};  // By block.
+  // These hold only the result, or the exception.
+  Paths returns{};
+  Paths throws{};
+};
+
+// A call, while its target is being narrowed down. Its arguments stay on the stack until it is made.
+struct CallSite {
+  std::vector<Node*> arguments;  // By slot.
+  uint32_t popped_slots;
+  Type result;
+  const ReceiverCounts* receivers;
+  Paths& exits;  // Gains each path on which the call has returned.
+};
+
+// Interprets bytecode over nodes. An instruction leaves its operands on the stack until it can no longer trap.
+class Parser {
+ public:
+  Parser(const ParseRequest& request, Graph& graph, ValueNumbering& values, Assumptions& assumptions)
+      : request_(request), graph_(graph), values_(values), assumptions_(assumptions) {}
+
+  ParseResult run();
+
+ private:
+  // parser.cpp: methods and blocks.
+  Scope make_scope(Method& method, uint32_t entry_bci, StateNode* caller_state);
+  Node* parameter(uint32_t slot, const Type& type);
+  std::vector<Node*> parameters_of(const Method& method);
+  void enter_at_loop(const LoopEntry& entry);
+  void enter_method(std::vector<Node*> arguments);
+  void parse_blocks();
+  void parse_block();
+  Path open_loop(const BytecodeFlow::Block& header);
+  void close_loop(const Path& header, Paths& back_edges);
+  void leave_method(Node* result);
+
+  // paths.cpp
+  Path merge(Paths& paths);
+  Node* merge_slot(Node* region, const Paths& paths, size_t slot);
+  void forget_dead_locals(Path& path, uint32_t bci) const;
+  // Continues where the test holds, and returns the other path.
+  Path split(Test test, Node* left, Node* right, float probability);
+  Path take_path();
+  Node* peek(uint32_t slots_down) const { return path_.slots[path_.slots.size() - slots_down]; }
+  void drop(size_t slots) { path_.slots.resize(path_.slots.size() - slots); }
+  Node* pop(BasicType type);
+  void push(Node* value);
+  StateNode* capture(Resumption resumption);
+  StateNode* state_before();
+  template <typename Derived = Node>
+  Derived* append(Op op, std::initializer_list<Node*> operands, const Type& type = {}) {
+    auto* node = graph_.make<Derived>(op, {path_.control, path_.memory}, type);
+    for (Node* operand : operands) graph_.add_input(node, operand);
+    path_.control = node;
+    if (node->has(OpInfo::writes)) path_.memory = node;
+    return node;
+  }
+  // Makes the slots that hold the value hold it with a sharper type, which it has from here on.
+  Node* sharpen(Node* value, const Type& type);
+
+  // branches.cpp
+  void parse_branch(Instruction instruction, Node* left, Node* right, size_t slots, int if_nan = 0);
+  void parse_branch(Instruction instruction);
+  void parse_switch(Instruction instruction);
+  void jump(uint32_t target);
+  void learn_from(Test test, Node* left, Node* right);
+  // Goes on after an instruction that has ended on several paths.
+  void rejoin(Paths& exits);
+  uint64_t runs_of(uint32_t bci) const;
+  bool is_unreached(uint32_t target) const;
+  float probability_of(uint32_t target, uint32_t other) const;
+
+  // faults.cpp: traps and exceptions.
+  bool has_trapped(TrapReason reason) const;
+  void trap(TrapReason reason, StateNode* state = nullptr);
+  // These two return what guards the rest, or null if the types settle the test.
+  Node* check(Test test, Node* left, Node* right, TrapReason reason);
+  Node* require(Test test, Node* left, Node* right, Fault fault, Node* first = nullptr, Node* second = nullptr);
+  Node* non_null(Node* object);
+  bool needs_handler() const;
+  void throw_exception(Node* exception);
+  void find_handler(Node* exception);
+
+  // bytecodes.cpp
+  void parse_instruction(Instruction instruction);
+  void parse_constant(Instruction instruction);
+  void parse_shuffle(const BytecodeInfo& effect);
+  void parse_arithmetic(Bytecode code);
+  void parse_comparison(Instruction instruction);
+  void lock(Node* object, uint32_t flags, Resumption resumption);
+  void unlock(Node* object, StateNode* state);
+
+  // objects.cpp
+  Klass* resolved_class(Instruction instruction);
+  bool ensure_initialized(Klass* klass);
+  Node* class_word(Klass* klass);
+  Node* class_of(Node* object) { return values_.value(Op::class_of, BasicType::int_, {object}); }
+  Node* length_of(Node* array);
+  Node* word_at(Node* address, size_t offset, BasicType kind = BasicType::int_);
+  AccessNode* access(Op op, MemoryPlace place, std::initializer_list<Node*> operands, const Type& type = {});
+  Node* load(MemoryPlace place, Node* guard, Node* base, Node* index, const Type& type);
+  Node* load_in_order(MemoryPlace place, Node* base, Node* index, const Type& type);
+  void store(MemoryPlace place, Node* base, Node* index, Node* value);
+  Node* load_field(Node* object, const Field& field);
+  void parse_field_access(Instruction instruction);
+  Node* as_array(Node* array, BasicType element);
+  void parse_array_access(Bytecode code);
+  Node* new_instance(Klass* klass);
+  void parse_new(Instruction instruction);
+  void parse_new_array(Instruction instruction);
+  void parse_type_test(Instruction instruction);
+  void test_instance(Node* object, Node* wanted, size_t popped_slots, Paths& exits);
+
+  // calls.cpp
+  void parse_call(Instruction instruction);
+  void dispatch(CallSite& site, const CallTarget& target);
+  Method* sole_target(const Type& receiver, const CallTarget& target);
+  void dispatch_by_profile(CallSite& site, const CallTarget& target);
+  void call_known(CallSite& site, Method& callee);
+  void call(CallSite& site, const CallTarget& target);
+  // Continues on the path where it returns.
+  Node* finish_call(CallNode* call);
+  CallNode* make_call(Graph::Inputs arguments, StateNode* state, const Type& result);
+  Node* call_runtime(const RuntimeCall& function, Graph::Inputs arguments, StateNode* state, const Type& result = {});
+  void leave_call(CallSite& site, Node* result);
+
+  // inlining.cpp
+  bool should_inline(const Method& callee, float frequency) const;
+  void inline_call(CallSite& site, Method& callee);
+
+  // method_handles.cpp
+  bool link_constant(CallSite& site, const Method& linker);
+  void parse_linker();
+
+  // intrinsics.cpp
+  bool parse_intrinsic(CallSite& site, Method& callee);
+  bool parse_class_intrinsic(CallSite& site, std::string_view name);
+  bool parse_unsafe(CallSite& site, Method& callee);
+  Node* access_unsafely(const CallSite& site, std::string_view name, BasicType type);
+
+  const ParseRequest& request_;
+  Graph& graph_;
+  ValueNumbering& values_;
+  Assumptions& assumptions_;
+  std::map<std::pair<const Method*, uint32_t>, BytecodeFlow> flows_;
+  Scope* scope_ = nullptr;
+  Path path_;
+  StateNode* state_before_ = nullptr;  // The current instruction's, once it has been needed.
+  std::vector<Node*> inputs_;          // Scratch.
+  ParseResult result_;
+};
+
+}  // namespace vm::opto

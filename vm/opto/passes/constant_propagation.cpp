@@ -1,0 +1,166 @@
+#include <optional>
+
+#include "opto/passes/passes.hpp"
+#include "opto/typing.hpp"
+
+namespace vm::opto {
+namespace {
+
+class Propagation {
+ public:
+  Propagation(Graph& graph, ValueNumbering& values) : graph_(graph), values_(values), facts_(graph.size()) {}
+
+  void run() {
+    for (Node* node : graph_.nodes()) {
+      if (!node->is_removed && (node->input_count() == 0 || node == graph_.start())) enqueue(node);
+    }
+    for (size_t next = 0; next < worklist_.size(); next++) {
+      facts_[worklist_[next]->id].is_queued = false;
+      visit(worklist_[next]);
+    }
+    const std::vector<Node*> nodes = graph_.nodes();
+    for (Node* node : nodes) {
+      if (node->is_merge() && !node->is_removed && is_reached(node)) drop_unreached_inputs(node);
+    }
+    for (Node* node : nodes) {
+      if (!node->is_removed) apply(node);
+    }
+    values_.run();
+  }
+
+ private:
+  struct Fact {
+    bool is_reached = false;  // Until then a value has no type at all.
+    bool is_queued = false;
+    uint8_t changes = 0;
+    Type type;
+  };
+
+  bool is_reached(const Node* node) const { return facts_[node->id].is_reached; }
+  const Type& type_of(const Node* node) const { return facts_[node->id].type; }
+  bool has_operands(const Node* node) const {
+    return is_reached(node->operand(0)) && is_reached(node->operand(node->operand_count() - 1));
+  }
+
+  void enqueue(Node* node) {
+    if (node->op == Op::state || node->op == Op::root || facts_[node->id].is_queued) return;
+    facts_[node->id].is_queued = true;
+    worklist_.push_back(node);
+  }
+
+  void enqueue_users(const Node* node) {
+    for (const Edge& use : node->uses()) enqueue(use.user);
+  }
+
+  std::optional<bool> outcome_of(const Node* node) const {
+    const Test test = node->as<TestNode>().test;
+    return decide(test, type_of(node->operand(0)), type_of(node->operand(1)));
+  }
+
+  // Whether control can come to `next` from its input `node`.
+  bool flows(const Node* node, const Node* next) const {
+    if (!is_reached(node)) return false;
+    if (node->op != Op::if_ && node->op != Op::check && node->op != Op::switch_) return true;
+    if (!has_operands(node)) return false;
+    if (node->op == Op::switch_) {
+      const Type& key = type_of(node->operand(0));
+      return !key.is_constant() || node->as<SwitchNode>().projection_for(static_cast<int32_t>(key.low)) == next->detail;
+    }
+    const bool needs_truth = node->op == Op::if_ ? next->detail == 0 : next != node->as<TestNode>().trap;
+    return outcome_of(node).value_or(needs_truth) == needs_truth;
+  }
+
+  std::optional<Type> evaluate(const Node* node) const {
+    if (node->op == Op::start || node->input_count() == 0) return node->type;
+    if (node->has(OpInfo::pure)) {
+      if (!has_operands(node)) return {};
+      return infer_type(*node, type_of(node->operand(0)), type_of(node->operand(node->operand_count() - 1)));
+    }
+    if (node->op != Op::phi && !node->is_merge()) {
+      const bool is_live = node->has(OpInfo::fixed) ? flows(node->control(), node) : is_reached(node->control());
+      return is_live ? std::optional(node->type) : std::nullopt;
+    }
+    const Node* region = node->is_merge() ? node : node->control();
+    std::optional<Type> type;
+    for (size_t i = 0; i < region->input_count(); i++) {
+      if (!flows(region->input(i), region)) continue;
+      if (node->kind() == BasicType::void_) return node->type;
+      if (is_reached(node->operand(i)))
+        type = meet(type_of(node->operand(i)), type.value_or(type_of(node->operand(i))));
+    }
+    return type ? std::optional(join(*type, node->type)) : std::nullopt;
+  }
+
+  // A range that keeps growing jumps to its limits, by way of zero, so that a loop settles in a few rounds.
+  static Type widened(Type type, const Type& old, const Type& limits) {
+    if (type.low < old.low) type.low = std::max(limits.low, type.low >= 0 ? 0 : limits.low);
+    if (type.high > old.high) type.high = limits.high;
+    return type;
+  }
+
+  void visit(Node* node) {
+    Fact& fact = facts_[node->id];
+    std::optional<Type> type = evaluate(node);
+    if (!type) return;
+    if (fact.is_reached) type = meet(*type, fact.type);
+    // These pass on what has changed among their inputs.
+    const bool is_junction = node->is_merge() || (node->op >= Op::if_ && node->op <= Op::check);
+    if (fact.is_reached && *type == fact.type && !is_junction) return;
+    if (node->op == Op::phi && node->control()->op == Op::loop && fact.changes++ >= 2 && !fact.type.is_null()) {
+      type = meet(*type, widened(*type, fact.type, node->type));
+    }
+    fact.is_reached = true;
+    fact.type = *type;
+    enqueue_users(node);
+  }
+
+  void drop_unreached_inputs(Node* region) {
+    for (size_t i = region->input_count(); i-- != 0;) {
+      if (flows(region->input(i), region)) continue;
+      for (Node* phi : phis_of(region)) phi->remove_input(1 + i);
+      region->remove_input(i);
+    }
+  }
+
+  void apply(Node* node) {
+    if (node->op == Op::root || node->op == Op::state || node->op == Op::parameter) return;
+    if (!is_reached(node)) return graph_.remove(node);
+    if (!node->has(OpInfo::fixed)) {
+      node->type = type_of(node);
+      if (node->op == Op::phi && node->type.is_constant()) graph_.replace(node, values_.constant(node->type));
+    } else if (node->op == Op::check) {
+      settle_check(node->as<TestNode>());
+    } else if (node->op == Op::if_ || node->op == Op::switch_) {
+      settle_branch(node);
+    } else if (node->is_merge() && node->input_count() == 1) {
+      graph_.dissolve(node);
+    }
+  }
+
+  void settle_check(TestNode& check) {
+    if (!is_reached(check.trap)) return graph_.bypass(&check, check.control());
+    const Node* next = check.successor();
+    if (next == nullptr || !is_reached(next)) graph_.replace(&check, check.control());
+  }
+
+  void settle_branch(const Node* branch) {
+    Node* taken = nullptr;
+    for (const Edge& use : branch->uses()) {
+      if (!is_reached(use.user)) continue;
+      if (taken != nullptr) return;
+      taken = use.user;
+    }
+    graph_.bypass(taken, branch->control());
+  }
+
+  Graph& graph_;
+  ValueNumbering& values_;
+  std::vector<Fact> facts_;
+  std::vector<Node*> worklist_;
+};
+
+}  // namespace
+
+void propagate_constants(Graph& graph, ValueNumbering& values) { Propagation(graph, values).run(); }
+
+}  // namespace vm::opto

@@ -1,0 +1,98 @@
+#include "base/format.hpp"
+#include "opto/control_flow.hpp"
+#include "opto/passes/passes.hpp"
+
+namespace vm::opto {
+namespace {
+
+const char* edge_fault(const Node& node) {
+  for (size_t i = 0; i < node.input_count(); i++) {
+    const bool is_required =
+        node.op == Op::phi || node.is_merge() || (node.has(OpInfo::fixed) && i < node.info().first_operand);
+    if (node.input(i) == nullptr ? is_required : node.input(i)->is_removed) return "an input is missing";
+  }
+  for (const Edge& use : node.uses()) {
+    if (use.user->is_removed || use.user->input(use.index()) != &node) return "a use has no matching input";
+  }
+  return node.is_used() || node.op == Op::parameter ? nullptr : "the root does not reach it";
+}
+
+const char* shape_fault(const Graph& graph, const Node& node) {
+  if (node.op == Op::root) {
+    for (size_t i = 1; i < node.input_count(); i++) {
+      if (!node.input(i)->is_exit()) return "an input is no way out";
+    }
+    return node.input(0) == &node ? nullptr : "its first input is not itself";
+  }
+  if (node.is_exit() && (*node.uses()).user != graph.root()) return "it is no input of the root";
+  if (node.op == Op::halt && node.input_count() != 5) return "it does not have five inputs";
+  if (node.has(OpInfo::fixed) && !node.is_exit() && node.successor() == nullptr) return "control ends in it";
+  if (node.op == Op::trap && node.successor()->op != Op::halt) return "no halt follows it";
+  if (node.op == Op::loop && (node.input_count() != 2 || node.successor()->op != Op::poll))
+    return "it lacks its back edge or its poll";
+  if (node.has(OpInfo::stateful) && node.state()->op != Op::state) return "it has no state";
+  if ((node.op == Op::if_ || node.op == Op::check) && !node.as<TestNode>().test.is_type_test &&
+      node.operand(0)->kind() != node.operand(1)->kind()) {
+    return "it compares values of two kinds";
+  }
+  if (node.op != Op::phi) return nullptr;
+  if (!node.control()->is_merge() || node.operand_count() != node.control()->input_count())
+    return "it does not match its region";
+  for (size_t i = 0; i < node.operand_count() && node.kind() != BasicType::void_; i++) {
+    if (node.operand(i)->kind() != node.kind()) return "it merges values of two kinds";
+  }
+  return nullptr;
+}
+
+// Whether every value can be computed before each of its uses.
+class DominanceCheck {
+ public:
+  explicit DominanceCheck(const Graph& graph) : flow_(graph) {}
+
+  const char* fault(const Node& node) {
+    if (node.op == Op::root || node.op == Op::start || node.is_merge() || node.op == Op::halt) return nullptr;
+    const BasicBlock* block = earliest(&node);
+    if (block == nullptr) return "the start does not reach it";
+    for (size_t i = 0; i < node.input_count(); i++) {
+      const BasicBlock* use = node.op == Op::phi && i != 0 ? block->predecessors[i - 1] : block;
+      const BasicBlock* definition = node.input(i) != nullptr ? earliest(node.input(i)) : use;
+      if (definition == nullptr || !definition->dominates(use)) return "an input does not dominate it";
+    }
+    return nullptr;
+  }
+
+ private:
+  BasicBlock* earliest(const Node* node) {
+    if (node->has(OpInfo::fixed) || flow_.block_of(node) != nullptr) return flow_.block_of(node);
+    BasicBlock* block = flow_.blocks.front();
+    for (size_t i = 0; i < (node->op == Op::phi ? 1 : node->input_count()); i++) {
+      BasicBlock* other = node->input(i) != nullptr ? earliest(node->input(i)) : nullptr;
+      if (other != nullptr && other->dominator_depth > block->dominator_depth) block = other;
+    }
+    flow_.place(node, block);
+    return block;
+  }
+
+  ControlFlow flow_;
+};
+
+std::string first_fault(const Graph& graph, const std::function<const char*(const Node&)>& check) {
+  for (const Node* node : graph.nodes()) {
+    if (const char* fault = node->is_removed ? nullptr : check(*node))
+      return format("{} {}: {}", node->info().name, node->id, fault);
+  }
+  return {};
+}
+
+}  // namespace
+
+// Each round relies on the one before.
+std::string find_fault(const Graph& graph) {
+  std::string fault = first_fault(graph, edge_fault);
+  if (fault.empty()) fault = first_fault(graph, [&](const Node& node) { return shape_fault(graph, node); });
+  if (!fault.empty()) return fault;
+  DominanceCheck dominance(graph);
+  return first_fault(graph, [&](const Node& node) { return dominance.fault(node); });
+}
+
+}  // namespace vm::opto

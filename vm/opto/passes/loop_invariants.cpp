@@ -1,0 +1,179 @@
+// A check before the loop may fail where the loop's own would not have run. It then traps at the loop's header, and
+// the next compilation leaves that loop alone.
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "opto/control_flow.hpp"
+#include "opto/passes/passes.hpp"
+
+namespace vm::opto {
+namespace {
+
+// A phi that moves by a constant step towards a limit, which every round tests.
+struct Counter {
+  Node* phi;
+  Node* limit;
+  int64_t step;
+  int64_t last_from_limit;  // The farthest value that passes the test is the limit plus this.
+  const BasicBlock* body;   // Where the test has passed.
+};
+
+// The constant c, if the value is base + c.
+std::optional<int64_t> distance_from(const Node* base, const Node* value) {
+  if (value == base) return 0;
+  const bool is_sum = value->op == Op::add && value->operand(0) == base && value->operand(1)->op == Op::constant;
+  return is_sum ? std::optional(value->operand(1)->type.low) : std::nullopt;
+}
+
+class LoopHoister {
+ public:
+  LoopHoister(Graph& graph, ValueNumbering& values, ControlFlow& flow, const LoopBlocks& loop)
+      : graph_(graph), values_(values), flow_(flow), loop_(loop), header_(loop.header->head()) {}
+
+  void run(bool may_speculate) {
+    // A check that seldom runs would more likely fail for nothing than save time.
+    const float least_frequency = loop_.header->frequency() / 8;
+    for (uint32_t index = loop_.header->index; index < loop_.end; index++) {
+      const BasicBlock* block = flow_.blocks[index];
+      if (block->loop != &loop_) continue;
+      if (const Node* head = block->head(); head->op == Op::projection && head->control()->op == Op::if_) {
+        const auto& branch = head->control()->as<TestNode>();
+        note_counter(branch, head->detail == 0 ? branch.test : branch.test.negated(), block);
+      }
+      const bool may_hoist = may_speculate && block->frequency() >= least_frequency;
+      for (Node* node : block->nodes) {
+        if (node->op != Op::check || node->is_removed) continue;
+        auto& check = node->as<TestNode>();
+        if (may_hoist && is_invariant(check.operand(0)) && is_invariant(check.operand(1))) {
+          graph_.bypass(&check, check_on_entry(check.test, check.operand(0), check.operand(1)));
+        } else if (check.test == Test{Condition::below}) {
+          remove_range_check(check, block, may_hoist);
+        } else {
+          note_counter(check, check.test, block);
+        }
+      }
+    }
+  }
+
+ private:
+  bool is_invariant(const Node* node) {
+    if (node == nullptr || node->op == Op::parameter) return true;
+    if (node->has(OpInfo::fixed)) return !loop_.contains(flow_.block_of(node));
+    if (node->op == Op::phi) return is_invariant(node->control());
+    // Checks are visited before what they guard, so the answer does not change.
+    if (const auto known = invariance_.find(node); known != invariance_.end()) return known->second;
+    bool is_fixed = true;
+    for (size_t i = node->op == Op::load ? Node::memory_index : 0; i < node->input_count() && is_fixed; i++) {
+      is_fixed = is_invariant(node->input(i));
+    }
+    return invariance_[node] = is_fixed;
+  }
+
+  Node* on_entry(Node* value) const {
+    return value != nullptr && value->op == Op::phi && value->control() == header_ ? value->operand(0) : value;
+  }
+
+  StateNode* entry_state() {
+    if (entry_state_ != nullptr) return entry_state_;
+    const StateNode* state = header_->successor()->state();
+    std::vector<Node*> inputs;
+    for (size_t i = 0; i < state->input_count(); i++) inputs.push_back(on_entry(state->input(i)));
+    entry_state_ = graph_.make<StateNode>(Op::state, inputs);
+    entry_state_->method = state->method;
+    entry_state_->bci = state->bci;
+    entry_state_->lock_count = state->lock_count;
+    return entry_state_;
+  }
+
+  // Loads that an invariant value needs must now come before the loop.
+  void raise_loads(Node* value) {
+    if (value == nullptr || (value->op != Op::load && !value->has(OpInfo::pure)) || !raised_.insert(value).second)
+      return;
+    if (value->op == Op::load) {
+      if (is_invariant(value->control())) return;
+      value->set_input(Node::control_index, header_->input(0));
+    }
+    for (size_t i = 0; i < value->operand_count(); i++) raise_loads(value->operand(i));
+  }
+
+  Node* check_on_entry(Test test, Node* left, Node* right) {
+    raise_loads(left);
+    raise_loads(right);
+    TestNode* check = graph_.make_check(header_->input(0), on_entry(header_->successor()->memory()), test, left, right,
+                                        entry_state(), TrapReason::hoisted);
+    header_->set_input(0, check);
+    loop_.preheader()->nodes.push_back(check);
+    flow_.place(check, loop_.preheader());
+    return check;
+  }
+
+  // The test has passed from here on in the block.
+  void note_counter(const TestNode& node, Test test, const BasicBlock* block) {
+    Node* phi = node.operand(0);
+    if (phi->op != Op::phi || phi->control() != header_ || phi->kind() != BasicType::int_ ||
+        !block->dominates(loop_.latch()) || !is_invariant(node.operand(1))) {
+      return;
+    }
+    const int64_t step = distance_from(phi, phi->operand(1)).value_or(0);
+    if (test.condition == (step > 0 ? Condition::less : Condition::greater) && step != 0) {
+      counters_.push_back({phi, node.operand(1), step, step > 0 ? -1 : 1, block});
+    } else if (test.condition == (step > 0 ? Condition::less_equal : Condition::greater_equal) && step != 0) {
+      counters_.push_back({phi, node.operand(1), step, 0, block});
+    }
+  }
+
+  // The counter lies between its first value and its last, provided that the step after the last does not overflow.
+  // So an index near it is in bounds if it is at both ends. They are compared as longs, which cannot overflow.
+  void remove_range_check(TestNode& check, const BasicBlock* block, bool may_hoist) {
+    Node* length = check.operand(1);
+    const auto counter = std::ranges::find_if(counters_, [&](const Counter& each) {
+      return each.body->dominates(block) && distance_from(each.phi, check.operand(0));
+    });
+    if (counter == counters_.end() || length->type.low < 0 || !is_invariant(length)) return;
+    const int64_t distance = *distance_from(counter->phi, check.operand(0));
+    const auto wide = [&](Node* value, int64_t addend) {
+      return values_.binary(Op::add, values_.convert(BasicType::long_, value),
+                            values_.constant(BasicType::long_, addend));
+    };
+    Node* first = wide(counter->phi->operand(0), distance);
+    Node* last = wide(counter->limit, counter->last_from_limit + distance);
+    const bool rises = counter->step > 0;
+    const Type ints = Type::any(BasicType::int_);
+    std::vector<std::pair<Node*, Node*>> ordered = {{values_.constant(BasicType::long_, -1), rises ? first : last},
+                                                    {wide(counter->limit, counter->last_from_limit + counter->step),
+                                                     values_.constant(BasicType::long_, ints.high + 1)},
+                                                    {values_.constant(BasicType::long_, ints.low - 1),
+                                                     wide(counter->limit, counter->last_from_limit + counter->step)}};
+    if (!rises || counter->limit != length || counter->last_from_limit + distance >= 0) {
+      ordered.emplace_back(rises ? last : first, wide(length, 0));
+    }
+    std::erase_if(ordered,
+                  [](auto pair) { return decide({Condition::less}, pair.first->type, pair.second->type) == true; });
+    if (!ordered.empty() && !may_hoist) return;
+    for (const auto& [lower, higher] : ordered) check_on_entry({Condition::less}, lower, higher);
+    graph_.bypass(&check, check.control());
+  }
+
+  Graph& graph_;
+  ValueNumbering& values_;
+  ControlFlow& flow_;
+  const LoopBlocks& loop_;
+  Node* header_;
+  StateNode* entry_state_ = nullptr;
+  std::unordered_map<const Node*, bool> invariance_;
+  std::unordered_set<const Node*> raised_;
+  std::vector<Counter> counters_;
+};
+
+}  // namespace
+
+void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist) {
+  ControlFlow flow(graph);
+  for (auto loop = flow.loops.rbegin(); loop != flow.loops.rend(); ++loop) {
+    LoopHoister(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->successor()->state()));
+  }
+  values.run();
+}
+
+}  // namespace vm::opto

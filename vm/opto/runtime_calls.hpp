@@ -1,0 +1,39 @@
+#pragma once
+
+#include "object/value.hpp"
+#include "opto/back_end.hpp"
+
+namespace vm::opto {
+
+// C++ that compiled code calls, with the frame anchored and the arguments in the Java frame. It leaves an exception
+// pending rather than throw it.
+struct RuntimeCall {
+  const char* name;
+  Slot (*function)(const Slot* arguments);
+};
+
+namespace runtime {
+
+extern const RuntimeCall poll;
+extern const RuntimeCall raise;            // Fault, and its two values, with an object in place of its class.
+extern const RuntimeCall initialize;       // Klass
+extern const RuntimeCall new_instance;     // Klass
+extern const RuntimeCall new_array;        // Klass, length
+extern const RuntimeCall new_multi_array;  // Klass, dimensions, lengths
+extern const RuntimeCall lock;             // object, a LockEntry's flags
+extern const RuntimeCall wake_successor;   // An object that was just unlocked. It reaches no safepoint.
+extern const RuntimeCall float_remainder;
+extern const RuntimeCall double_remainder;
+
+// With the frame of a method that is being entered.
+void poll_at_entry();
+
+// deoptimization.cpp. These leave the frame. The first Java slot holds any result of the call that it was in.
+Continuation take_trap();
+Continuation unwind();
+
+}  // namespace runtime
+
+const SharedCode& shared_code();
+
+}  // namespace vm::opto

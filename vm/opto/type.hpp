@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "classfile/basic_type.hpp"
+#include "interp/macro_assembler.hpp"
+#include "object/handle.hpp"
+
+namespace vm::opto {
+
+// An object that the compiler knows by identity. A compilation has one of these for each.
+struct KnownObject {
+  Handle handle;
+  Klass* klass;
+  int32_t length;                    // Of an array.
+  const Ref* cell;                   // A root that lasts as long as the code. Until the code is made, it may have none.
+  bool has_stable_elements = false;  // Once an element is not zero, it never changes.
+};
+
+// The set of values that a node may have. Smaller sets say more.
+struct Type {
+  static Type any(BasicType type);  // Of a narrow integer type, its range.
+  static Type range(BasicType kind, int64_t low, int64_t high);
+  static Type constant(BasicType kind, int64_t bits) { return range(kind, bits, bits); }
+  static Type null();
+  // Null, or an instance of the class or of a subtype. A null class is Object.
+  static Type instance_of(Klass* klass);
+  static Type exactly(Klass* klass);  // Never null.
+  static Type of(const KnownObject& object);
+
+  bool operator==(const Type&) const = default;
+  bool is_reference() const { return kind == BasicType::reference; }
+  bool is_null() const { return is_reference() && !may_be_object; }
+  bool is_constant() const;
+  bool is(int64_t number) const { return !is_reference() && low == number && high == number; }
+  bool lies_in(int64_t lowest, int64_t highest) const { return low >= lowest && high <= highest; }
+  bool implies(const Type& other) const;
+  Type non_null() const;
+  std::string to_string() const;
+
+  BasicType kind = BasicType::void_;  // A type of the operand stack, or void for a node with no value.
+  bool may_be_null = false;
+  bool may_be_object = false;
+  bool is_exact = false;
+  // Of an integer, of the bits of a floating constant, or of an array's length.
+  int64_t low = 0;
+  int64_t high = 0;
+  Klass* klass = nullptr;
+  const KnownObject* object = nullptr;
+};
+
+// The smallest type that holds both.
+Type meet(const Type& first, const Type& second);
+// What a value of both types is. If no value is, which happens only in dead code, it is `second`.
+Type join(const Type& first, const Type& second);
+
+// How a branch or a check compares its two operands.
+struct Test {
+  // A type test asks whether a reference is null or an instance of the class at an address: `equal` if so.
+  static constexpr Test fits() { return {Condition::equal, false, true}; }
+
+  bool operator==(const Test&) const = default;
+  Test negated() const { return {opposite(condition), !if_unordered, is_type_test}; }
+  std::string to_string() const;
+
+  Condition condition = Condition::equal;
+  bool if_unordered = false;  // The outcome when a floating operand is NaN.
+  bool is_type_test = false;
+};
+
+// The outcome, if the types settle it.
+std::optional<bool> decide(Test test, const Type& left, const Type& right);
+
+}  // namespace vm::opto

@@ -1,0 +1,131 @@
+#include "opto/value_numbering.hpp"
+
+#include <utility>
+
+#include "opto/typing.hpp"
+
+namespace vm::opto {
+namespace {
+
+size_t hash_of(const Node* node) {
+  constexpr uint64_t spread = 0x9e3779b97f4a7c15;
+  uint64_t hash = static_cast<uint64_t>(node->op) + node->detail * spread;
+  if (node->op == Op::constant) hash += node->type.low + reinterpret_cast<uintptr_t>(node->type.object);
+  for (size_t i = 0; i < node->input_count(); i++) hash = hash * spread + reinterpret_cast<uintptr_t>(node->input(i));
+  return hash * spread >> 32;
+}
+
+bool are_alike(const Node* first, const Node* second) {
+  if (first->op != second->op || first->is_removed || first->detail != second->detail ||
+      first->kind() != second->kind()) {
+    return false;
+  }
+  for (size_t i = 0; i < first->input_count(); i++) {
+    if (first->input(i) != second->input(i)) return false;
+  }
+  return (first->op != Op::constant && first->op != Op::cast) || first->type == second->type;
+}
+
+// The one value that a phi has besides itself, or null.
+Node* sole_value_of(const Node* phi) {
+  Node* sole = nullptr;
+  for (size_t i = 0; i < phi->operand_count(); i++) {
+    Node* value = phi->operand(i);
+    if (value->uncast() == phi || value == sole) continue;
+    if (sole != nullptr) return nullptr;
+    sole = value;
+  }
+  return sole;
+}
+
+}  // namespace
+
+Node* ValueNumbering::constant(const Type& type) { return intern(graph_.make(Op::constant, {}, type)); }
+
+Node* ValueNumbering::constant(BasicType kind, int64_t bits) {
+  return constant(Type::constant(kind, size_of(kind) == 4 ? static_cast<int32_t>(bits) : bits));
+}
+
+Node* ValueNumbering::value(Op op, BasicType kind, std::initializer_list<Node*> inputs, int64_t detail) {
+  Node* node = graph_.make(op, inputs, Type::any(kind));
+  node->detail = detail;
+  return intern(node);
+}
+
+Node* ValueNumbering::cast(Node* guard, Node* from, const Type& type) {
+  return from->type.implies(type) ? from : intern(graph_.make(Op::cast, {guard, from}, type));
+}
+
+Node* ValueNumbering::intern(Node* node) {
+  Node* best = simplest(node);
+  if (best != node) graph_.discard(node);
+  return best;
+}
+
+Node* ValueNumbering::simplest(Node* node) {
+  if (node->op == Op::phi) {
+    Node* sole = sole_value_of(node);
+    return sole != nullptr ? sole : node;
+  }
+  if (!node->has(OpInfo::pure)) return node;
+  if (node->operand_count() != 0) {
+    node->type = infer_type(*node, node->operand(0)->type, node->operand(node->operand_count() - 1)->type);
+    if (node->type.is_constant()) return constant(node->type);
+    if (Node* simpler = rewrite(node)) return simpler;
+  }
+  return find_or_add(node);
+}
+
+Node* ValueNumbering::find_or_add(Node* node) {
+  if (2 * entries_ > table_.size()) {
+    entries_ = 0;
+    for (Node* entry : std::exchange(table_, std::vector<Node*>(2 * table_.size()))) {
+      if (entry != nullptr && !entry->is_removed) find_or_add(entry);
+    }
+  }
+  for (size_t index = hash_of(node);; index++) {
+    Node*& entry = table_[index & (table_.size() - 1)];
+    if (entry == nullptr) {
+      entries_++;
+      return entry = node;
+    }
+    if (are_alike(entry, node)) return entry;
+  }
+}
+
+void ValueNumbering::revisit_users(const Node* node) {
+  for (const Edge& use : node->uses()) {
+    if (use.user->has(OpInfo::pure) || use.user->op == Op::phi) worklist_.push_back(use.user);
+  }
+}
+
+void ValueNumbering::drain() {
+  while (!worklist_.empty()) {
+    Node* node = worklist_.back();
+    worklist_.pop_back();
+    if (node->is_removed) continue;
+    Node* best = simplest(node);
+    if (best == node) continue;
+    revisit_users(node);
+    graph_.replace(node, best);
+  }
+}
+
+void ValueNumbering::run() {
+  worklist_.assign(graph_.nodes().rbegin(), graph_.nodes().rend());
+  drain();
+  graph_.sweep();
+}
+
+void ValueNumbering::revisit(const Node* node) {
+  revisit_users(node);
+  drain();
+}
+
+void ValueNumbering::replace(Node* node, Node* replacement) {
+  revisit_users(node);
+  graph_.replace(node, replacement);
+  drain();
+}
+
+}  // namespace vm::opto

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "opto/graph.hpp"
+
+namespace vm::opto {
+
+// Makes pure nodes, and keeps each as simple as it can be and the only one of its kind.
+class ValueNumbering {
+ public:
+  explicit ValueNumbering(Graph& graph) : graph_(graph) {}
+
+  Node* constant(const Type& type);
+  Node* constant(BasicType kind, int64_t bits);
+  Node* integer(int64_t value) { return constant(BasicType::int_, value); }
+  Node* null() { return constant(Type::null()); }
+  Node* value(Op op, BasicType kind, std::initializer_list<Node*> inputs, int64_t detail = 0);
+  Node* binary(Op op, Node* left, Node* right) { return value(op, left->kind(), {left, right}); }
+  Node* convert(BasicType to, Node* from) {
+    return value(Op::convert, stack_type_of(to), {from}, static_cast<int>(to));
+  }
+  // `from`, known to have the type wherever `guard` dominates.
+  Node* cast(Node* guard, Node* from, const Type& type);
+
+  // Goes over the whole graph, until nothing changes.
+  void run();
+  // Replaces a value, and simplifies its users.
+  void replace(Node* node, Node* replacement);
+  // Simplifies the users of a node that has gained some.
+  void revisit(const Node* node);
+
+ private:
+  Node* simplest(Node* node);
+  Node* intern(Node* node);
+  Node* find_or_add(Node* node);
+  void revisit_users(const Node* node);
+  void drain();
+
+  // algebra.cpp. Each gives a simpler node of the same value, or null.
+  Node* rewrite(Node* node);
+  Node* rewrite_with_constant(Node* node, Node* left, int64_t right);
+  Node* rewrite_conversion(const Node* node);
+  Node* rewrite_rotation(const Node* node);
+  Node* divide(Node* dividend, int64_t divisor);
+
+  Graph& graph_;
+  // Open-addressed. An entry goes stale when its node's inputs change, and is then passed over.
+  std::vector<Node*> table_ = std::vector<Node*>(256);
+  size_t entries_ = 0;
+  std::vector<Node*> worklist_;
+};
+
+}  // namespace vm::opto
