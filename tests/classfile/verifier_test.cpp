@@ -223,6 +223,25 @@ TEST_CASE("stack map frames build on the one before") {
   CHECK(checked("return; return") == "this instruction follows a jump, return or throw, and has no stack map frame");
 }
 
+TEST_CASE("a frame that repeats hundreds of locals is checked and adopted like any other") {
+  constexpr uint32_t count = 300;
+  const std::string local = GENERATE("5", "255");
+  // A full frame of ints at 1, and the same frame at 6.
+  Blob table = Blob().u2(2).u1(255).u2(1).u2(count).append(std::vector<uint8_t>(count, 1)).u2(0).u1(4);
+  const auto check = [&](const std::string& five_bytes, const std::string& then) {
+    const std::string code = "return; " + five_bytes + "; " + then;
+    return problem_in(
+        message({.max_locals = count + 1, .code = code, .code_attributes = {{"StackMapTable", table}}}, 61));
+  };
+  const std::string spoil = "fconst_0; fstore " + local + "; nop; ";
+  CHECK(check(spoil + "nop", "return") == "the frame at 6 expects int in local " + local + ", but gets float");
+  CHECK(check(spoil + "return", "iload " + local + "; return") == "ok");
+  // The bytes are wide fstore 299, istore 300 and iload 300.
+  CHECK(check("fconst_0; bytes 196 56 1 43", "return") == "the frame at 6 expects int in local 299, but gets float");
+  CHECK_THAT(check("iconst_0; bytes 196 54 1 44", "bytes 196 21 1 44; return"),
+             Catch::Contains("needs int in local 300"));
+}
+
 TEST_CASE("inference merges the types on all paths") {
   const std::string either = "aload_0; dup; ifnull end; pop; aload_1; end: ";
   CHECK(inferred(either + "areturn", "(Lzoo/Cat;Lzoo/Dog;)Lzoo/Animal;") == "ok");

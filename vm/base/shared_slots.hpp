@@ -47,22 +47,29 @@ class SharedSlots {
     for (uint32_t number = 0; number < page_count(); number++) visit_page(number, visit);
   }
 
-  // Joins each value with the other's, where they differ. T{} must stay T{}. Returns whether any changed.
-  template <typename Join>
-  bool merge(const SharedSlots& other, Join join) {
-    bool changed = false;
+  // The same, but only for those that the other does not have. Shared pages are passed over.
+  template <typename Visit>
+  void for_each_unlike(const SharedSlots& other, Visit visit) const {
     const uint32_t count = later_ == other.later_ ? 1 : page_count();
     spend(count);
     for (uint32_t number = 0; number < count; number++) {
       if (page(number).data() == other.page(number).data()) continue;
-      visit_page(number, [&](uint32_t index, T known) {
-        const T incoming = other[index];
-        const T joined = incoming == known ? known : join(known, incoming);
-        if (joined == known) return;
-        set(index, joined);
-        changed = true;
+      visit_page(number, [&](uint32_t index, T value) {
+        if (other[index] != value) visit(index, value);
       });
     }
+  }
+
+  // Joins each value with the other's, where they differ. T{} must stay T{}. Returns whether any changed.
+  template <typename Join>
+  bool merge(const SharedSlots& other, Join join) {
+    bool changed = false;
+    for_each_unlike(other, [&](uint32_t index, T known) {
+      const T joined = join(known, other[index]);
+      if (joined == known) return;
+      set(index, joined);
+      changed = true;
+    });
     return changed;
   }
 

@@ -1,6 +1,7 @@
 #include "classfile/verify/type_checker.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "classfile/verify/effects.hpp"
@@ -45,12 +46,36 @@ class TypeChecker {
   }
 
  private:
+  // An entry that has many locals, as it was adopted. Later ones mostly repeat those, in a byte or two.
+  struct LargeFrame {
+    uint32_t last_local;
+    size_t used_locals;
+    Frame frame;
+  };
+
+  bool repeats_large_frame(const StackMap::Entry& entry) const {
+    return large_ && large_->last_local == entry.last_local;
+  }
+
   // Takes time for the locals in use, however high their numbers.
   void adopt(const StackMap::Entry& entry) {
+    if (repeats_large_frame(entry)) {
+      frame_ = large_->frame;
+      used_locals_.resize(large_->used_locals);
+      frame_.stack.assign(map_.stack(entry).begin(), map_.stack(entry).end());
+      frame_.this_is_uninitialized = entry.this_is_uninitialized;
+      frame_.handlers_are_due = true;
+      return;
+    }
     for (const uint32_t index : used_locals_) frame_.locals.set(index, Type());
     used_locals_.clear();
     map_.for_each_local(entry, [&](uint32_t index, Type /*type*/) { used_locals_.push_back(index); });
     map_.expand(entry, frame_);
+    constexpr size_t few_locals = 128;
+    large_.reset();
+    if (used_locals_.size() <= few_locals) return;
+    large_ = LargeFrame{entry.last_local, used_locals_.size(), frame_};
+    large_->frame.stack.clear();
   }
 
   // Returns whether the next instruction can follow.
@@ -107,8 +132,12 @@ class TypeChecker {
     const std::span<const Type> wanted = map_.stack(entry);
     state_.types.budget.spend(32 + 2 * stack.size());
     if (stack.size() != wanted.size()) mismatch(vm::format("a stack of depth {}, not {}", wanted.size(), stack.size()));
-    map_.for_each_local(entry,
-                        [&](uint32_t index, Type type) { check_slot("local", index, frame_.local(index), type); });
+    const auto check_local = [&](uint32_t index, Type type) { check_slot("local", index, frame_.local(index), type); };
+    if (repeats_large_frame(entry)) {
+      large_->frame.locals.for_each_unlike(frame_.locals, check_local);
+    } else {
+      map_.for_each_local(entry, check_local);
+    }
     for (size_t i = 0; i < stack.size(); i++) check_slot("stack slot", i, stack[i], wanted[i]);
     if (frame_.this_is_uninitialized && !entry.this_is_uninitialized) {
       mismatch("super(...) or this(...) to have been called");
@@ -120,6 +149,7 @@ class TypeChecker {
   HandlerTable handlers_;
   StackMap map_;
   std::vector<uint32_t> used_locals_;  // All that may not be `top`.
+  std::optional<LargeFrame> large_;
 };
 
 }  // namespace
