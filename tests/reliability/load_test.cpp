@@ -8,8 +8,8 @@
 namespace vm::test {
 namespace {
 
-std::string run_load(const Command& program) {
-  const Outcome outcome = run(vm_run() + reliability_classes() + program);
+std::string run_load(const Command& program, int seconds = 180) {
+  const Outcome outcome = run(vm_run() + reliability_classes() + program, ".", "", seconds);
   CAPTURE(program, outcome.output);
   CHECK(outcome.errors == "");
   CHECK(outcome.status == 0);
@@ -17,19 +17,24 @@ std::string run_load(const Command& program) {
   return outcome.output;
 }
 
-void check_litmus(const std::string& milliseconds) {
+// Returns whether the control showed, in each mode, that the threads ran at the same time.
+bool check_litmus(const std::string& milliseconds) {
+  bool have_overlapped = true;
   for (const Command& mode : {Command{}, Command{"--no-fold"}}) {
     std::istringstream lines(run_load(mode + Command{"Litmus", milliseconds}));
     int tests = 0;
-    for (std::string line; std::getline(lines, line) && !line.starts_with("control"); tests++) {
+    std::string line;
+    for (; std::getline(lines, line) && !line.starts_with("control"); tests++) {
       CHECK_THAT(line, Catch::Contains(": 0 of "));
     }
     CHECK(tests == 10);
+    have_overlapped &= line.find(": 0 of ") == std::string::npos;
   }
+  return have_overlapped;
 }
 
 void check_mixed_load(int seconds) {
-  CHECK_THAT(run_load({"-Xmx64m", "--gc-stress=20000", "MixedLoad", std::to_string(seconds)}),
+  CHECK_THAT(run_load({"-Xmx64m", "--gc-stress=20000", "MixedLoad", std::to_string(seconds)}, seconds + 180),
              Catch::Matches("[0-9]+ actions checked, [1-9][0-9]* collections\n"));
 }
 
@@ -56,9 +61,11 @@ TEST_CASE("volatile and final fields, locks and copies show nothing that the mem
   check_litmus("40");
 }
 
-TEST_CASE("the same for a second each", "[.long]") { check_litmus("1000"); }
+TEST_CASE("the same for a second each, on two idle cores", "[.long]") { CHECK(check_litmus("1000")); }
 
 TEST_CASE("a mixed load keeps the heap sound") { check_mixed_load(2); }
+
+TEST_CASE("the same for ten minutes", "[.long]") { check_mixed_load(600); }
 
 TEST_CASE("a live heap of 4 GB survives compaction", "[.long]") {
   CHECK(run_load({"-Xmx6g", "BigHeap", "4352"}) == "4352 MB intact\n");

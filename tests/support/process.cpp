@@ -36,9 +36,9 @@ Command operator+(Command first, const Command& second) {
   return first;
 }
 
-Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input) {
+Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;
-  Command words = Command{"timeout", "--signal=KILL", "180", "env", "--chdir", folder};
+  Command words = Command{"timeout", "--signal=KILL", std::to_string(seconds), "env", "--chdir", folder};
   for (const char* name : {"CLASSPATH", "CODELET_JDK_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
     words = words + Command{"--unset", name};
   }

@@ -22,8 +22,9 @@ struct Outcome {
 };
 
 // Runs with the tested JDK as JAVA_HOME, and without the other variables that Java reads; start the command with `env`
-// to change some. A hung process is killed.
-Outcome run(const Command& command, const std::filesystem::path& folder = ".", const std::string& input = "");
+// to change some. The process is killed after `seconds`.
+Outcome run(const Command& command, const std::filesystem::path& folder = ".", const std::string& input = "",
+            int seconds = 180);
 
 // `vm run`, HotSpot's `java`, and a tool of the JDK such as javac.
 Command vm_run();
