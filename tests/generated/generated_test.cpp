@@ -76,6 +76,20 @@ TEST_CASE("random methods agree with HotSpot") {
   }
 }
 
+TEST_CASE("random methods agree with HotSpot when they are compiled, as edge values do in a long run") {
+  if (!has_compiler) return;
+  constexpr int largest_batch = 200;
+  const int first = number_setting("VM_TEST_FIRST_SEED", 0);
+  const int count = number_setting("VM_TEST_COMPILED_SEEDS", 60);
+  if (count > largest_batch) compare_generated({"EdgeGenerator"}, {compiling_soon(2)});
+  for (int done = 0; done < count; done += largest_batch) {
+    compare_generated(
+        {"RandomGenerator", std::to_string(first + done), std::to_string(std::min(largest_batch, count - done))},
+        {compiling_at_once(), compiling_soon(2), compiling_soon(2) + Command{"--deopt-stress=23"}},
+        {"-DcollectEvery=5"});
+  }
+}
+
 TEST_CASE("random methods agree with HotSpot with any one technique off") {
   std::vector<Command> modes;
   for (const TechniqueInfo& technique : technique_table()) {

@@ -16,14 +16,8 @@ inline int number_setting(const char* variable, int otherwise) {
 // between two modes and a space between two flags.
 inline std::vector<Command> compared_modes() {
   const char* chosen = std::getenv("VM_TEST_MODES");
+  if (chosen == nullptr) return {{"-Xint"}, {"--no-fold"}, {"-Xint", "--hot-after=1"}};
   std::vector<Command> modes;
-  if (chosen == nullptr) {
-    modes = {{"-Xint"}, {"--no-fold"}, {"-Xint", "--hot-after=1"}};
-    if (has_compiler)
-      modes.insert(modes.end(),
-                   {compiling_at_once(), compiling_soon(2), compiling_soon(2) + Command{"--deopt-stress=23"}});
-    return modes;
-  }
   std::istringstream list(chosen);
   for (std::string mode; std::getline(list, mode, ';');) {
     Command& flags = modes.emplace_back();

@@ -1,0 +1,151 @@
+// What is compiled and when, and the options that show it.
+#include <catch2/catch.hpp>
+#include <csignal>
+#include <sstream>
+
+#include "base/build_kind.hpp"
+#include "support/process.hpp"
+#include "support/scratch.hpp"
+
+namespace vm::test {
+namespace {
+
+using Catch::Contains;
+
+Command scene(const std::string& name) { return {"-cp", in_build("tests/opto:") + asm_jar, "Scenes", name}; }
+
+Outcome play(const std::string& name, const Command& flags = {}) {
+  Outcome outcome = run(vm_run() + Command{"-Xbatch", "--check-graphs", "--print-compilation"} + flags + scene(name));
+  CAPTURE(outcome.errors);
+  REQUIRE(outcome.status == 0);
+  return outcome;
+}
+
+// What the log says of the code with that name, in order.
+std::vector<std::string> events(const Outcome& outcome, const std::string& name) {
+  std::vector<std::string> found;
+  std::istringstream lines(outcome.output);
+  for (std::string line; std::getline(lines, line);) {
+    const size_t start = line.find("  " + name + "  ");
+    if (line.starts_with("[jit]") && start < 26) found.push_back(line.substr(start + name.size() + 4));
+  }
+  for (std::string& event : found) {
+    if (event.starts_with("compiled")) event = "compiled";
+  }
+  return found;
+}
+
+using Events = std::vector<std::string>;
+
+TEST_CASE("a hot method is compiled, a long loop is replaced, and a cold method is left") {
+  const Outcome outcome = play("sum");
+  CHECK(events(outcome, "Scenes.square(I)I") == Events{"compiled"});
+  CHECK(events(outcome, "Scenes.sum()V @ 4") == Events{"compiled"});
+  CHECK(events(outcome, "Scenes.main([Ljava/lang/String;)V").empty());
+  CHECK_THAT(outcome.output, Contains("\nsum 18638676000\n"));
+}
+
+TEST_CASE("-Xint compiles nothing, -Xcomp compiles at the first call, and the last of them counts") {
+  CHECK(play("sum", {"-Xcomp", "-Xint"}).output == "sum 18638676000\n");
+  CHECK(events(play("sum", {"-Xint", "-Xcomp"}), "Scenes.main([Ljava/lang/String;)V").at(0) == "compiled");
+}
+
+TEST_CASE("the compiler's thread does the work without -Xbatch") {
+  CHECK_THAT(run(vm_run() + scene("background")).output, Contains("mixed mode, and the compiler has run"));
+}
+
+TEST_CASE("code that traps is retired, freed, and compiled again with the new path") {
+  CHECK(events(play("surprise"), "Scenes.sign(I)I") ==
+        Events{"compiled", "retired: unreached at Scenes.sign(I)I @ 1", "compiled", "freed"});
+}
+
+TEST_CASE("code is retired when a class overrides what it inlined") {
+  const Outcome outcome = play("override");
+  CHECK(events(outcome, "Scenes.ask(LScenes$Base;)I") ==
+        Events{"compiled", "retired: a class overrides Scenes$Base.answer()I"});
+  CHECK_THAT(outcome.output, Contains("\nanswer 2\n"));
+}
+
+TEST_CASE("code that names an unloaded class goes with it") {
+  const Outcome outcome = play("unload");
+  CHECK(events(outcome, "Scenes.supply(Ljava/util/function/IntSupplier;)I") ==
+        Events{"compiled", "retired: an object or a class that it names has gone", "freed"});
+  CHECK_THAT(outcome.output, Contains("\nunloaded true\n"));
+}
+
+TEST_CASE("a method that traps for ever is not compiled for ever") {
+  const Events found = events(play("hopeless", {"-Xcomp"}), "Scenes.missing()V");
+  CHECK(std::ranges::count(found, "compiled") == 14);
+  CHECK(std::ranges::count(found, "not compiled: its code keeps trapping") == 1);
+}
+
+TEST_CASE("a method that the compiler cannot take stays interpreted, and the log says why") {
+  const Outcome outcome = play("subroutine");
+  CHECK(events(outcome, "Old.getAsInt()I") == Events{"not compiled: it has jsr subroutines"});
+  CHECK_THAT(outcome.output, Contains("\ntotal 70000\n"));
+}
+
+TEST_CASE("a full code cache only stops compilation") {
+  const Outcome outcome = play("sum", {"-Xcomp", "-XX:ReservedCodeCacheSize=4k"});
+  CHECK_THAT(outcome.output, Contains("not compiled: the code cache is full") && Contains("\nsum 18638676000\n"));
+}
+
+TEST_CASE("methods in a trace's scope are neither compiled nor inlined, so their counts stay") {
+  if (is_product) return;
+  const Command counting{"--count-bytecodes", "--trace-scope=Scenes.square"};
+  const Outcome mixed = play("sum", counting);
+  CHECK(events(mixed, "Scenes.square(I)I").empty());
+  CHECK(events(mixed, "Scenes.sum()V @ 4") == Events{"compiled"});
+  CHECK_THAT(mixed.errors, Contains("224000") && Catch::Equals(play("sum", counting + Command{"-Xint"}).errors));
+}
+
+TEST_CASE("--print-assembly shows the entries, the handlers and each node") {
+  const std::string output = play("sum", {"--print-assembly=Scenes.square"}).output;
+  CHECK_THAT(output, Contains("\nScenes.square(I)I  (") && Contains("  imul ") && !Contains("\nScenes.sum"));
+  if (is_product) return;
+  for (const char* comment : {";; entry", ";; verified entry", ";; frame complete", "  mul\n", ";; unwind handler",
+                              ";; deoptimisation handler"}) {
+    CHECK_THAT(output, Contains(comment));
+  }
+}
+
+TEST_CASE("--dump-graph writes a file for each pass that Graphviz takes") {
+  const Scratch folder;
+  play("sum", {"--dump-graph=Scenes.sum", "--dump-graph-to=" + folder / "new folder"});
+  Command files;
+  for (const auto& file : std::filesystem::directory_iterator(folder / "new folder")) files.push_back(file.path());
+  std::ranges::sort(files);
+  REQUIRE(files.size() == 10);
+  CHECK_THAT(files.front(), Catch::Matches(".*/Scenes.sum-[0-9]+-01-parsing.dot"));
+  const Outcome drawn = run(Command{"dot", "-Tplain"} + files);
+  CHECK(drawn.errors == "");
+  CHECK_THAT(drawn.output, Contains("loop") && Contains("root"));
+}
+
+TEST_CASE("a folder that cannot be written costs only the pictures") {
+  const Scratch folder;
+  const Outcome outcome =
+      play("sum", {"--dump-graph=Scenes.square", "--dump-graph-to=" + folder.write("file", "") + "/x"});
+  CHECK_THAT(outcome.errors, Contains("cannot write") && Contains("--dump-graph-to"));
+}
+
+TEST_CASE("compiled methods are in the perf map") {
+  const std::string pid = run(vm_run() + Command{"-Xbatch", "--perf-map"} + scene("pid")).output;
+  const std::string path = "/tmp/perf-" + pid + ".map";
+  const std::string map = read_file(path);
+  std::filesystem::remove(path);
+  for (const std::string name : {"Scenes.square(I)I", "enter_compiled"}) {
+    CAPTURE(name);
+    CHECK(map.find(' ' + name + '\n') != std::string::npos);
+  }
+}
+
+TEST_CASE("a crash in compiled code names it, and its callers") {
+  const Outcome outcome = run(Command{"prlimit", "--core=0"} + vm_run() + Command{"-Xbatch"} + scene("crash"));
+  CHECK(outcome.status == 128 + SIGSEGV);
+  CHECK_THAT(outcome.errors, Contains("generated code `Scenes.length([I)I`") && Contains("at Scenes.crash(") &&
+                                 !Contains("failed too"));
+}
+
+}  // namespace
+}  // namespace vm::test
