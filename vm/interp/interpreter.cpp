@@ -3,7 +3,6 @@
 
 #include "base/options.hpp"
 #include "codegen/abstract_icache.hpp"
-#include "codegen/perf_map.hpp"
 #include "heap/roots.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
@@ -40,7 +39,6 @@ std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress posi
 void initialize_interpreter() {
   initialize_icache();
   CodeletTable::generate(options().fold, BytecodeTracer::closure() != nullptr);
-  if (options().perf_map) write_perf_map();
   Method::first_call_entry = CodeletTable::get().stubs().first_call;
 }
 

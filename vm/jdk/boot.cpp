@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "base/options.hpp"
+#include "codegen/perf_map.hpp"
 #include "heap/roots.hpp"
 #include "interp/interpreter.hpp"
 #include "jdk/clocks.hpp"
@@ -72,6 +73,7 @@ bool boot_vm() {
   start_tracing();
   initialize_interpreter();
   initialize_compiler();
+  if (options().perf_map) write_perf_map();
   open_libjava();
   Thread* thread = Thread::create(options().stack_size);
   thread->attach();

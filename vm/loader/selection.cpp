@@ -39,7 +39,7 @@ std::string missing_implementation(const Klass* receiver, const Method& resolved
 // What the newest frame's call names. A handle or JNI may have made the call instead, and then `selected` must do.
 const Method& resolved_by_caller(const Method& selected) {
   const FrameIterator caller;
-  if (caller.done() || !caller->is_in_stream()) return selected;
+  if (caller.done() || !caller->has_bci()) return selected;
   if (caller->method->code().at(caller->bci()).code() != Bytecode::invokevirtual) return selected;
   const std::optional<CallTarget> target = try_resolve_call(caller->method, caller->bci());
   return target && target->method->name() == selected.name() ? *target->method : selected;

@@ -7,6 +7,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "base/options.hpp"
+#include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
 #include "codegen/perf_map.hpp"
@@ -150,6 +151,8 @@ std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry) {
     return Compilation(method, loop_entry).run();
   } catch (const Refusal& refusal) {
     reason = refusal.reason;
+  } catch (const WorkBudget::Spent&) {
+    reason = "its branches and handlers are too intricate";
   } catch (const std::bad_alloc&) {
   }
   const std::lock_guard lock(compiler_mutex());

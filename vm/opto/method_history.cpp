@@ -104,14 +104,12 @@ void MethodHistory::free_dead_code() {
 
 void MethodHistory::refuse(const LoopEntry* loop_entry, std::string_view reason) {
   log_compilation(0, name_of_code(method_, loop_entry), format("not compiled: {}", reason));
-  if (loop_entry != nullptr) return refused_loops_.push_back(loop_entry->bci);
   is_refused_ = true;
   if (method_.linker() == Linker::none) Translation::of(method_).stop_profiling();
 }
 
 bool MethodHistory::may_compile(std::optional<uint32_t> loop_bci) const {
-  return !is_refused_ && code_for(loop_bci) == nullptr &&
-         (!loop_bci || std::ranges::count(refused_loops_, *loop_bci) == 0);
+  return !is_refused_ && code_for(loop_bci) == nullptr;
 }
 
 void MethodHistory::note_trap(uint32_t bci, TrapReason reason) {

@@ -33,7 +33,7 @@ class MethodHistory : public Attachment {
   void retire(CompiledMethod& code, std::string_view reason);
   // After a collection.
   void free_dead_code();
-  // For good. Without a bci, the whole method.
+  // For good, and for the whole method, even if it was one loop that could not be compiled.
   void refuse(const LoopEntry* loop_entry, std::string_view reason);
   bool may_compile(std::optional<uint32_t> loop_bci) const;
   void note_trap(uint32_t bci, TrapReason reason);
@@ -46,7 +46,6 @@ class MethodHistory : public Attachment {
   Method& method_;
   std::vector<std::unique_ptr<CompiledMethod>> code_;
   std::vector<std::pair<uint32_t, TrapReason>> traps_;
-  std::vector<uint32_t> refused_loops_;
   std::atomic<bool> is_refused_ = false;
   std::atomic<bool> has_traps_ = false;
   std::atomic<size_t> code_size_ = 0;

@@ -42,6 +42,13 @@ BytecodeFlow::BytecodeFlow(const Method& method, uint32_t entry_bci)
   lay_out(entry_bci);
 }
 
+// Safepoints wait meanwhile.
+void BytecodeFlow::spend(size_t steps) {
+  constexpr size_t most_steps = 30'000'000;
+  work_ += steps;
+  if (work_ > most_steps) throw Refusal{"its branches and handlers are too intricate"};
+}
+
 uint32_t BytecodeFlow::block_at(uint32_t bci) const {
   return static_cast<uint32_t>(std::ranges::upper_bound(starts_, bci) - starts_.begin() - 1);
 }
@@ -68,6 +75,7 @@ void BytecodeFlow::find_blocks() {
     const Flow flow = info(instruction.code()).flow;
     if ((flow == Flow::next || flow == Flow::branch) && block < successors_.size()) next.push_back(block);
     if (std::exchange(may_throw, false)) {
+      spend(code_.handler_count);
       for_each_handler_at(code_, bci, [&](ExceptionHandler handler) { next.push_back(block_at(handler.handler)); });
     }
     std::ranges::sort(next);
@@ -85,6 +93,7 @@ void BytecodeFlow::find_live_locals() {
 
 // The interpreter may throw anywhere, so what a handler reads is live in all that it covers.
 bool BytecodeFlow::update_live_locals(uint32_t block) {
+  spend((starts_[block + 1] - starts_[block]) * stride_ + code_.handler_count);
   std::vector<uint64_t> sets(2 * stride_);
   uint64_t* const live = sets.data();
   uint64_t* const handled = live + stride_;

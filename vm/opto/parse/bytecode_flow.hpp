@@ -35,6 +35,7 @@ class BytecodeFlow {
   std::vector<Block> blocks;  // The first is an empty one that leads to the entry.
 
  private:
+  void spend(size_t steps);
   void find_blocks();
   void find_live_locals();
   bool update_live_locals(uint32_t block);
@@ -49,6 +50,7 @@ class BytecodeFlow {
   std::vector<uint32_t> bcis_;  // Of every instruction.
   size_t stride_;
   std::vector<uint64_t> live_;
+  size_t work_ = 0;
 };
 
 }  // namespace vm::opto

@@ -46,7 +46,7 @@ bool Parser::should_inline(const Method& callee, float frequency) const {
     if (MethodHistory::code_size(callee) > largest_compiled_callee) return false;
     if (size > small_size && (frequency < hot_frequency || find_profile(callee) == nullptr)) return false;
   }
-  return !CodeOutline(callee.code()).has_subroutines;
+  return !CodeOutline(callee.code()).is_intricate;
 }
 
 void Parser::inline_call(CallSite& site, Method& callee) {

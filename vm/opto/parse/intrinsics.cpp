@@ -51,10 +51,8 @@ Klass* class_named_by(const Node* mirror) {
 }  // namespace
 
 bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
-  if (!callee.holder()->loader_data().is_boot() || !uses(Technique::intrinsics) ||
-      (!callee.flags().is_native() && BytecodeTracer::is_in_scope(callee))) {
+  if (!callee.holder()->loader_data().is_boot() || (!callee.flags().is_native() && BytecodeTracer::is_in_scope(callee)))
     return false;
-  }
   const std::string_view holder = callee.holder()->name().view();
   const std::string_view name = callee.name().view();
   const std::vector<Node*>& arguments = site.arguments;
@@ -62,6 +60,10 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     leave_call(site, result);
     return true;
   };
+  // Its body is empty, so it needs its node whatever techniques are on.
+  if (holder == "java/lang/ref/Reference" && name == "reachabilityFence")
+    return answer(append(Op::keep_alive, {arguments[0]}));
+  if (!uses(Technique::intrinsics)) return false;
   if (holder == "jdk/internal/misc/Unsafe") return parse_unsafe(site, callee);
   if (holder == "jdk/internal/util/Preconditions" && name == "checkIndex" && site.result.kind == BasicType::int_ &&
       !has_trapped(TrapReason::intrinsic)) {
@@ -87,7 +89,6 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
   }
   if (simple == "Thread" && name == "currentThread")
     return answer(values_.value(Op::current_thread, BasicType::reference, {}));
-  if (simple == "ref/Reference" && name == "reachabilityFence") return answer(append(Op::keep_alive, {arguments[0]}));
   if (simple == "invoke/MethodHandleImpl" && name == "isCompileConstant")
     return answer(values_.integer(arguments[0]->op == Op::constant ? 1 : 0));
   if (simple == "invoke/MethodHandleImpl" && name == "profileBoolean") return answer(arguments[0]);
