@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -43,21 +44,13 @@ inline void copy_whole_values(void* to, const void* from, size_t size) {
   }
 }
 
-// The same for references, whose stores publish what they refer to.
-inline void copy_references(void* to, const void* from, size_t size) {
-  std::atomic_thread_fence(std::memory_order_release);
-  copy_whole_values(to, from, size);
-}
-
-// The compiler would make a plain loop a memset.
+// The same for std::fill, which may become a memset.
 template <typename T>
 void fill_whole_values(T* begin, T* end, T value) {
-  for (T* place = begin; place != end; place++) {
-    if constexpr (is_weakly_ordered && sizeof(T) > 1) {
-      std::atomic_ref(*place).store(value, std::memory_order_relaxed);
-    } else {
-      *place = value;
-    }
+  if constexpr (is_weakly_ordered && sizeof(T) > 1) {
+    for (T* place = begin; place != end; place++) std::atomic_ref(*place).store(value, std::memory_order_relaxed);
+  } else {
+    std::fill(begin, end, value);
   }
 }
 

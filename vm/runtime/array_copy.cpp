@@ -1,6 +1,5 @@
-#include <cstring>
-
 #include "base/format.hpp"
+#include "base/memory_order.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"
@@ -77,7 +76,7 @@ void copy_array(Handle source, int32_t source_index, Handle target, int32_t targ
   void* to = target->elements<uint8_t>() + bytes(target_index);
   const void* start = source->elements<uint8_t>() + bytes(source_index);
   if (from->shape != Shape::reference_array) {
-    std::memmove(to, start, bytes(length));
+    copy_whole_values(to, start, bytes(length));
     return;
   }
   move_references(to, start, bytes(length));

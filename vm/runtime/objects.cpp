@@ -1,9 +1,9 @@
 #include "runtime/objects.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
 
+#include "base/memory_order.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
@@ -79,7 +79,7 @@ Handle clone_object(Handle original) {
   void* to = copy->bytes() + Object::header_size;
   const void* from = original->bytes() + Object::header_size;
   if (original.klass()->shape == Shape::primitive_array) {
-    std::memcpy(to, from, size - Object::header_size);
+    copy_whole_values(to, from, size - Object::header_size);
   } else {
     move_references(to, from, size - Object::header_size);
     copy->remember(0, size);  // A large copy starts in the old space.

@@ -2,10 +2,12 @@
 
 #include <cstdint>
 
+#include "base/memory_order.hpp"
+
 namespace vm {
 namespace {
 
-// A vector access keeps each aligned word whole. `volatile` keeps the compiler from calling memmove after all.
+// On x86 a vector access keeps each aligned word whole. `volatile` keeps the compiler from calling memmove after all.
 using Word = volatile uint32_t;
 using Words [[gnu::vector_size(16), gnu::aligned(4)]] = uint32_t;
 constexpr size_t vector_words = sizeof(Words) / sizeof(Word);
@@ -22,6 +24,9 @@ void move_vectors(Word* target, const Word* source) {
 }  // namespace
 
 void move_references(void* target, const void* source, size_t bytes) {
+  // Every store of a reference releases: see Codelet::store_in_heap.
+  std::atomic_thread_fence(std::memory_order_release);
+  if constexpr (is_weakly_ordered) return copy_whole_values(target, source, bytes);
   auto* to = static_cast<Word*>(target);
   const auto* from = static_cast<const Word*>(source);
   size_t left = bytes / sizeof(Word);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/memory_order.hpp"
 #include "jdk/intrinsics/intrinsics.hpp"
 #include "object/klass.hpp"
 #include "runtime/reference_copy.hpp"
@@ -19,7 +20,7 @@ Done copy(Object* source, int32_t source_index, Object* target, int32_t target_i
   void* to = target->elements<uint8_t>() + bytes(target_index);
   const void* from = source->elements<uint8_t>() + bytes(source_index);
   if (klass->shape != Shape::reference_array) {
-    std::memmove(to, from, bytes(length));
+    copy_whole_values(to, from, bytes(length));
   } else if (length != 0) {
     move_references(to, from, bytes(length));
     target->remember(Object::ref_element_offset(target_index), bytes(length));
@@ -30,13 +31,13 @@ Done copy(Object* source, int32_t source_index, Object* target, int32_t target_i
 template <typename T>
 Done fill_range(Array<T> array, int32_t from, int32_t to, T value) {
   if (from < 0 || from > to || static_cast<size_t>(to) > array.size()) return {};
-  std::fill(array.begin() + from, array.begin() + to, value);
+  fill_whole_values(array.data() + from, array.data() + to, value);
   return done;
 }
 
 template <typename T>
 void fill(Array<T> array, T value) {
-  std::fill(array.begin(), array.end(), value);
+  fill_whole_values(array.data(), array.data() + array.size(), value);
 }
 
 // Only null is sure to fit, and it needs no card.
