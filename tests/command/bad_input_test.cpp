@@ -57,6 +57,12 @@ TEST_CASE("a jar that is missing, damaged or without a main class is refused") {
                 {"cut.jar", "damaged", "again"});
 }
 
+TEST_CASE("a JDK for another processor is refused") {
+  const Scratch scratch;
+  scratch.write("release", "JAVA_VERSION=\"17.0.1\"\nOS_ARCH=\"s390x\"\n");
+  check_refusal({"--jdk", scratch.path(), sample_main()}, 2, {"another processor, s390x", "Pass --jdk"});
+}
+
 TEST_CASE("a wrong command line gives status 2") {
   check_refusal({}, 2, {"no program", "vm run Hello.class"});
   check_refusal({"-cp"}, 2, {"-cp", "needs a value"});

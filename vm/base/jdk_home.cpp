@@ -38,11 +38,24 @@ int release_of(const fs::path& home) {
   return release;
 }
 
+// The JDK's name for it, where that is not this VM's machine.
+std::optional<std::string> other_machine_of(const fs::path& home) {
+#ifdef __x86_64__
+  const auto own_names = {"x86_64", "amd64", ""};
+#else
+  const auto own_names = {"aarch64", ""};
+#endif
+  const std::string name = fact_about(home, "OS_ARCH");
+  return std::ranges::count(own_names, name) == 0 ? std::optional(name) : std::nullopt;
+}
+
 std::optional<std::string> fault_of(const fs::path& home, int release) {
   std::error_code error;
   if (!fs::is_directory(home, error)) return "there is no such folder";
   if (release == 0) return "it has no `release` file that gives its version";
   if (std::ranges::count(supported_releases, release) == 0) return format("it is Java {}", release);
+  if (const auto machine = other_machine_of(home))
+    return format("it is for another processor, {}", printable(*machine));
   for (const char* part : {"lib/modules", "lib/libjava.so", "lib/libjimage.so"}) {
     if (!fs::exists(home / part, error)) return format("it has no {}", part);
   }
