@@ -25,7 +25,10 @@ if not fs.is_file(jdk / 'include/jni.h')
   error('There is no JDK at @0@. Install openjdk-17-jdk-headless, or pass -Djdk=DIR.'.format(jdk))
 endif
 # The JDK whose programs run here: javac, and the HotSpot that tests compare with.
-tools_jdk = meson.is_cross_build() ? debian_jdk.format(debian_names[build_machine.cpu_family()]) : jdk
+tools_jdk = jdk
+if meson.is_cross_build()
+  tools_jdk = meson.get_external_property('tools_root', '') + debian_jdk.format(debian_names[build_machine.cpu_family()])
+endif
 compile_java = [find_program('tools/compile-java'), find_program(tools_jdk / 'bin/javac')]
 
 add_project_arguments(

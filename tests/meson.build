@@ -9,6 +9,8 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
   cpp_args: [
     '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    '-DTOOLS_JDK="@0@"'.format(tools_jdk),
+    '-DIS_EMULATED=@0@'.format(is_emulated),
   ],
   override_options: test_options,
   build_by_default: false,
@@ -18,10 +20,13 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
 add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
 
 test_executables = {}
+# These need what the emulator lacks.
+left_out = is_emulated ? ['~[unemulated]'] : []
 
 # Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
 # Its tests link the layers given here, and base.
 foreach folder, layers : {
+  'arch': [vm_layers['arch'], vm_layers['codegen']],
   'base': [],
   'bench': [],
   'classfile': [vm_layers['classfile']],
@@ -42,7 +47,7 @@ foreach folder, layers : {
     build_by_default: false,
   )
   test_executables += {folder: tests}
-  test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
+  test(folder, tests, args: left_out, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
 # For a test that holds the whole VM, and answers to its name when the JDK's libraries ask for it.

@@ -32,8 +32,12 @@ TEST_CASE("a program that is missing or fails is refused, with what it said") {
   check_refusal({laps_class(), "1", "throw"}, 1, {"Laps 1 throw", "status 1", "on purpose", "vm run"});
 }
 
-TEST_CASE("a --vs command that is no JVM is refused") {
+// Under QEMU, posix_spawn cannot report that a program is missing.
+TEST_CASE("a --vs command that does not exist is refused", "[unemulated]") {
   check_refusal({"--vs", "no-such-jvm -Xint"}, 1, {"no-such-jvm", "No such file", "whole path"});
+}
+
+TEST_CASE("a --vs command that is no JVM is refused") {
   check_refusal({"--vs", " "}, 2, {"--vs", "no command", "java -Xint"});
   check_refusal({"--vs", "true"}, 1, {"'true'", "without reporting", "java -Xint"});
   check_refusal({"--vs", in_build("tools/vm")}, 1, {"status 2", "unknown command", "vm run"});
