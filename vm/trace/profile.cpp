@@ -17,9 +17,9 @@ namespace {
 // Collapsed stacks grow with the square of the depth, and a runaway recursion would fill the disk.
 constexpr uint32_t deepest = 500;
 
-class Profile final : public Analysis {
+class CallProfile final : public Analysis {
  public:
-  explicit Profile(const TraceOptions& wishes) : wishes_(wishes), file_(wishes.profile, "profile", STDOUT_FILENO) {}
+  explicit CallProfile(const TraceOptions& wishes) : wishes_(wishes), file_(wishes.profile, "profile", STDOUT_FILENO) {}
 
   void trace(const Step& step) override {
     if (step.thread >= stacks_.size()) stacks_.resize(step.thread + 1);
@@ -115,6 +115,6 @@ void write_stacks_under(const CallTree& node, const std::string& prefix, OutputF
 
 void write_collapsed_stacks(const CallTree& root, OutputFile& file) { write_stacks_under(root, "", file); }
 
-std::unique_ptr<Analysis> make_profile(const TraceOptions& wishes) { return std::make_unique<Profile>(wishes); }
+std::unique_ptr<Analysis> make_profile(const TraceOptions& wishes) { return std::make_unique<CallProfile>(wishes); }
 
 }  // namespace vm
