@@ -1,7 +1,13 @@
+import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.StandardOpenOption;
 import java.util.function.IntSupplier;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -139,6 +145,33 @@ public final class Scenes implements Opcodes {
             } catch (InstantiationError expected) {
                 continue;
             }
+        }
+    }
+
+    static long peek(ByteBuffer buffer, int index) {
+        buffer.put(index, (byte) 7);
+        return buffer.getLong(index);
+    }
+
+    static void mapping() throws IOException {
+        try (FileChannel file = FileChannel.open(Files.createTempFile("mapped", null), StandardOpenOption.READ,
+                StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE)) {
+            ByteBuffer buffer = file.map(FileChannel.MapMode.READ_WRITE, 0, 1 << 20).order(ByteOrder.LITTLE_ENDIAN);
+            long total = 0;
+            for (int i = 0; i < 10_000; i++) {
+                total += peek(buffer, i * 8);
+            }
+            file.truncate(8);
+            int errors = 0;
+            for (int i = 0; i < 4000; i++) {
+                try {
+                    total += peek(buffer, i % 2 << 19);
+                } catch (InternalError expected) {
+                    errors++;
+                }
+            }
+            report("total", total);
+            report("errors", errors);
         }
     }
 

@@ -115,8 +115,16 @@ TEST_CASE("a counted loop keeps neither its checks nor what does not change in i
         "check !=; length_of; mul | loop; phi; poll; if >= | false; store int[]; add | true; return");
 }
 
+TEST_CASE("a branch between cheap values is a select, unless it guards one of them") {
+  CHECK(optimized("(II)I", "iload_0; ifeq zero; iinc 1 5; zero:; iload_1; iconst_3; imul; ireturn") ==
+        "add; select; mul; return");
+  CHECK(optimized("([II)I",
+                  "aload_0; ifnull none; aload_0; arraylength; istore_1; none:; iload_1; iconst_3; imul; ireturn") ==
+        "if == | true | false; length_of | region; phi; mul; return");
+}
+
 TEST_CASE("the checker finds a graph that is wrong") {
-  Optimized sample("(II)I", "iload_0; ifeq zero; iconst_5; istore_1; zero:; iload_1; iconst_3; imul; ireturn");
+  Optimized sample("(IF)F", "iload_0; ifeq zero; fconst_2; fstore_1; zero:; fload_1; fneg; freturn");
   Node* phi = sample.first(Op::phi);
   phi->remove_input(2);
   sample.graph.sweep();

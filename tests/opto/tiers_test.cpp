@@ -85,6 +85,12 @@ TEST_CASE("a method that the compiler cannot take stays interpreted, and the log
   CHECK_THAT(outcome.output, Contains("\ntotal 70000\n"));
 }
 
+TEST_CASE("compiled code that touches a file beyond its end gets the error, each time") {
+  const Outcome outcome = play("mapping");
+  CHECK_THAT(outcome.output, Contains("\ntotal 84000\n") && Contains("\nerrors 2000\n"));
+  CHECK_THAT(outcome.output, Contains("retired: fault at jdk.internal.misc.ScopedMemoryAccess.putByte"));
+}
+
 TEST_CASE("a full code cache only stops compilation") {
   const Outcome outcome = play("sum", {"-Xcomp", "-XX:ReservedCodeCacheSize=4k"});
   CHECK_THAT(outcome.output, Contains("not compiled: the code cache is full") && Contains("\nsum 18638676000\n"));
@@ -115,7 +121,7 @@ TEST_CASE("--dump-graph writes a file for each pass that Graphviz takes") {
   Command files;
   for (const auto& file : std::filesystem::directory_iterator(folder / "new folder")) files.push_back(file.path());
   std::ranges::sort(files);
-  REQUIRE(files.size() == 10);
+  REQUIRE(files.size() == 11);
   CHECK_THAT(files.front(), Catch::Matches(".*/Scenes.sum-[0-9]+-01-parsing.dot"));
   const Outcome drawn = run(Command{"dot", "-Tplain"} + files);
   CHECK(drawn.errors == "");

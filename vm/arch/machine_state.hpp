@@ -10,6 +10,8 @@ namespace vm {
 struct MachineState {
   static MachineState at_signal(const void* signal_context);
   static MachineState in_frame(_Unwind_Context* unwound);
+  // Makes the thread go on there when its handler returns.
+  static void resume_at(void* signal_context, const uint8_t* pc);
 
   const uint8_t* pc = nullptr;
   uintptr_t ip = 0;

@@ -14,7 +14,7 @@ bool has_instruction_for(Op /*op*/) { lack_back_end(); }
 bool takes_constant(const Node& /*node*/, size_t /*operand*/) { lack_back_end(); }
 bool takes_slot(const Node& /*node*/, size_t /*operand*/) { lack_back_end(); }
 SharedCode generate_shared_code() { lack_back_end(); }
-std::vector<SiteAddress> emit_code(const MachineCode& /*code*/, CodeBuffer& /*buffer*/, bool /*with_comments*/) {
+CodeAddresses emit_code(const MachineCode& /*code*/, CodeBuffer& /*buffer*/, bool /*with_comments*/) {
   lack_back_end();
 }
 

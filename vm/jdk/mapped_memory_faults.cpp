@@ -4,7 +4,9 @@
 
 #include <csignal>
 
+#include "arch/machine_state.hpp"
 #include "object/klass.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/thread.hpp"
 
@@ -20,6 +22,9 @@ bool is_in_unsafe_access() {
 }
 
 void on_bus_error(int number, siginfo_t* info, void* context) {
+  // The interpreter then makes the access again.
+  if (const uint8_t* trap = trap_for_fault(MachineState::at_signal(context).pc))
+    return MachineState::resume_at(context, trap);
   if (info->si_code == BUS_ADRERR && is_in_unsafe_access()) {
     throw_new(known::InternalError, "a fault occurred in an unsafe memory access operation");
   }

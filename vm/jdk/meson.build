@@ -9,6 +9,7 @@ jdk_sources = jdk_reflect_sources + files(
   'input_replay.cpp',
   'intrinsics/arrays.cpp',
   'intrinsics/numbers.cpp',
+  'intrinsics/objects.cpp',
   'intrinsics/strings.cpp',
   'builtins/lang.cpp',
   'builtins/unsafe.cpp',

@@ -62,7 +62,7 @@ struct Natives : BuiltinIndex {
 };
 
 struct Intrinsics : BuiltinIndex {
-  Intrinsics() : BuiltinIndex({array_intrinsics(), number_intrinsics(), string_intrinsics()}) {}
+  Intrinsics() : BuiltinIndex({array_intrinsics(), number_intrinsics(), object_intrinsics(), string_intrinsics()}) {}
 };
 
 // The escapes of the JNI specification's "Resolving Native Method Names".

@@ -54,7 +54,18 @@ struct SiteAddress {
   bool is_forced = false;  // By --deopt-stress.
 };
 
+// An instruction that may fault, and the stub that then traps. Each offset is in its own section.
+struct FaultAddress {
+  uint32_t instruction;
+  uint32_t stub;
+};
+
+struct CodeAddresses {
+  std::vector<SiteAddress> sites;
+  std::vector<FaultAddress> faults;
+};
+
 // Fills the buffer, and its CodeOffsets.
-std::vector<SiteAddress> emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments);
+CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments);
 
 }  // namespace vm::opto

@@ -81,11 +81,13 @@ class Compilation {
     allocate_registers(flow, machine);
     lay_out_blocks(flow, machine);
     CodeBuffer buffer;
-    const std::vector<SiteAddress> addresses = emit_code(machine, buffer, prints_assembly_);
+    const CodeAddresses addresses = emit_code(machine, buffer, prints_assembly_);
     if (!CodeCache::add(buffer, *code_)) throw Refusal{"the code cache is full"};
     code_->frame_slots = machine.frame_slots();
     code_->table = std::move(machine.sites);
-    place_sites(addresses);
+    place_sites(addresses.sites);
+    for (const auto [instruction, stub] : addresses.faults)
+      code_->fault_traps.emplace_back(&code_->code[instruction], &code_->section(SectionKind::stubs)[stub]);
     const auto entry = loop_entry_ != nullptr ? CodeOffsets::Entry::osr_entry : CodeOffsets::Entry::entry;
     code_->entry_stream = {shared_code().enter_compiled, low_address(code_->entry(entry))};
   }

@@ -8,6 +8,7 @@
 #include "codegen/code_cache.hpp"
 #include "heap/roots.hpp"
 #include "object/method_globs.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm::opto {
 
@@ -61,6 +62,14 @@ std::string name_of_code(const Method& method, const LoopEntry* loop_entry) {
 }  // namespace vm::opto
 
 namespace vm {
+
+const uint8_t* trap_for_fault(const uint8_t* instruction) {
+  const auto* code = static_cast<const opto::CompiledMethod*>(CodeCache::blob_at(instruction));
+  if (code == nullptr) return nullptr;
+  const auto found =
+      std::ranges::find_if(code->fault_traps, [&](const auto& each) { return each.first == instruction; });
+  return found != code->fault_traps.end() ? found->second : nullptr;
+}
 
 const InlinedFrame* inlined_frame_at(const Slot* return_slot) {
   return opto::CompiledMethod::of_frame(return_slot).site_of(return_slot).scope;

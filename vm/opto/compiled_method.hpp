@@ -51,7 +51,8 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   std::optional<LoopEntry> loop_entry;
   std::array<LowAddress, 2> entry_stream{};
   uint32_t frame_slots = 0;
-  SiteTable table;  // Its sites ascend by offset.
+  SiteTable table;                                                     // Its sites ascend by offset.
+  std::vector<std::pair<const uint8_t*, const uint8_t*>> fault_traps;  // An instruction, and where its fault goes.
   WeakCells cells;
   std::vector<Method*> final_methods;
   uint32_t traps = 0;

@@ -36,6 +36,7 @@ const OpInfo op_table[] = {
     {"new_instance",     3, fixed | stateful | writes},  // control, memory, state;
     {"new_array",        3, fixed | stateful | writes},  // control, memory, state; length
     {"lock",             3, fixed | stateful | writes},  // control, memory, state; object
+    {"raw_access",       3, fixed | stateful | writes},  // control, memory, state; address, any value. A fault traps.
     {"caught",           1, fixed},                      // control;
     {"store",            2, fixed | writes},             // control, memory; base, index, value
     {"ordered_load",     2, fixed},                      // control, memory; base, index
@@ -79,9 +80,10 @@ const OpInfo op_table[] = {
     {"bit_count",        0, pure},
     {"leading_zeros",    0, pure},
     {"trailing_zeros",   0, pure},
+    {"select",           0, pure},                       // ; left, right, the value if the test holds, the other
 };
 // clang-format on
-static_assert(std::size(op_table) == static_cast<size_t>(Op::trailing_zeros) + 1);
+static_assert(std::size(op_table) == static_cast<size_t>(Op::select) + 1);
 
 void Node::set_input(size_t index, Node* value) {
   Edge& edge = inputs_[index];

@@ -17,12 +17,12 @@ enum class Op : uint8_t {
   // The ways out.
   halt, return_, rethrow, tail_call, tail_jump,
   // Effects, which keep their order on the chain of control.
-  poll, call, new_instance, new_array, lock, caught, store, ordered_load, compare_and_swap, barrier, fence,
+  poll, call, new_instance, new_array, lock, raw_access, caught, store, ordered_load, compare_and_swap, barrier, fence,
   lock_mismatch, unlock, keep_alive,
   // Values.
   parameter, phi, state, load, constant, cast, class_of, length_of, word_at, current_thread,
   add, sub, mul, div, rem, and_, or_, xor_, shl, shr, ushr, min, max, rotate_left, multiply_high,
-  negate, absolute, square_root, convert, reinterpret, compare, bit_count, leading_zeros, trailing_zeros,
+  negate, absolute, square_root, convert, reinterpret, compare, bit_count, leading_zeros, trailing_zeros, select,
 };
 // clang-format on
 
@@ -113,8 +113,9 @@ class Node {
   bool is_removed = false;
   uint32_t id = 0;
   Type type;
-  // A parameter's slot, a projection's place among its siblings, the offset that word_at reads, the type that convert
-  // makes, what compare gives for NaN, the class of new_instance and new_array, or the flags of a lock's entry.
+  // A parameter's slot, a projection's place among its siblings, the offset that word_at reads, the type of convert and
+  // raw_access, what compare gives for NaN, the class of new_instance and new_array, the flags of a lock's entry, or
+  // the Condition of a select.
   int64_t detail = 0;
   float frequency = 0;  // Of a node that starts a block: its runs for one run of the method.
 

@@ -80,8 +80,9 @@ class FrameIterator {
 // Where the frame of a call from C++ may start: past the frames that the thread has.
 Slot* java_stack_top(const Thread& thread);
 
-// Whether the VM reads the method's locals, so that it must stay interpreted. Supplied by the JDK layer.
-bool has_inspected_frame(const Method& method);
+// Supplied by the JDK layer.
+bool has_inspected_frame(const Method& method);  // The VM reads its locals, so it must stay interpreted.
+bool is_plumbing(const Method& method);          // It only passes a reflective or method-handle call on.
 
 // Supplied by the compiler. The last runs after each collection, which has shown it every compiled frame.
 const InlinedFrame* inlined_frame_at(const Slot* return_slot);

@@ -12,6 +12,10 @@ MachineState MachineState::at_signal(const void* signal_context) {
           static_cast<uintptr_t>(registers[REG_RBP]), static_cast<uintptr_t>(registers[REG_RSP])};
 }
 
+void MachineState::resume_at(void* signal_context, const uint8_t* pc) {
+  static_cast<ucontext_t*>(signal_context)->uc_mcontext.gregs[REG_RIP] = std::bit_cast<greg_t>(pc);
+}
+
 MachineState MachineState::in_frame(_Unwind_Context* unwound) {
   constexpr int dwarf_rbx = 3;
   constexpr int dwarf_rbp = 6;

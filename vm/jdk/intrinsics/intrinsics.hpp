@@ -9,7 +9,7 @@
 namespace vm {
 
 // An intrinsic is C++ that does the ordinary case of a library method. It runs with no frame and no handles, and
-// never allocates, blocks or throws. In any other case it changes nothing and *declines*, and the method itself runs.
+// never collects, blocks or throws. In any other case it changes nothing and *declines*, and the method itself runs.
 //
 // It takes numbers, Object* and Array<T>; a null among those declines. It returns a number, a Ref or nothing,
 // or an optional one, which is empty to decline.
@@ -25,6 +25,7 @@ bool holds_range(Array<T> array, int32_t offset, int32_t length) {
 
 std::span<const Builtin> array_intrinsics();
 std::span<const Builtin> number_intrinsics();
+std::span<const Builtin> object_intrinsics();
 std::span<const Builtin> string_intrinsics();
 
 namespace detail {

@@ -10,14 +10,6 @@
 namespace vm {
 namespace {
 
-// A frame that only passes a reflective or method-handle call on.
-bool is_plumbing(const Method& method) {
-  const Klass* holder = method.holder();
-  if (holder->package() == "jdk/internal/reflect"_symbol) return holder->is_subtype_of(known::MethodAccessorImpl);
-  if (holder->name() == "java/lang/reflect/Method"_symbol) return method.name() == "invoke"_symbol;
-  return method.is_compiled_lambda_form();
-}
-
 bool is_privilege_boundary(const Method& method) {
   return method.name() == "executePrivileged"_symbol && method.holder()->name() == "java/security/AccessController";
 }
@@ -54,6 +46,13 @@ Handle stack_access_control_context() {
 }
 
 }  // namespace
+
+bool is_plumbing(const Method& method) {
+  const Klass* holder = method.holder();
+  if (holder->package() == "jdk/internal/reflect"_symbol) return holder->is_subtype_of(known::MethodAccessorImpl);
+  if (holder->name() == "java/lang/reflect/Method"_symbol) return method.name() == "invoke"_symbol;
+  return method.is_compiled_lambda_form();
+}
 
 bool has_inspected_frame(const Method& method) { return is_privilege_boundary(method); }
 

@@ -35,7 +35,7 @@ uint32_t Allocator::describe_site(const Node& node) {
   const TrapNode* trap = node.op == Op::check  ? node.as<TestNode>().trap
                          : node.op == Op::trap ? &node.as<TrapNode>()
                                                : nullptr;
-  if (trap == nullptr) {
+  if (trap == nullptr && node.op != Op::raw_access) {
     // A call's arguments are the callee's to keep, unless the state has them too.
     std::vector<const Node*> in_state;
     for_each_state_value(node, [&](const Node* value, size_t) {
@@ -60,7 +60,7 @@ uint32_t Allocator::describe_site(const Node& node) {
       places.push_back(state->operand(i) != nullptr ? place_of(state->operand(i)->uncast()) : ValuePlace());
   }
   code_.sites.sites.push_back({scope_for(state_of(node)), static_cast<uint32_t>(first), reference_count,
-                               trap != nullptr ? trap->reason : TrapReason::exception});
+                               trap != nullptr ? trap->reason : TrapReason::fault});
   return static_cast<uint32_t>(code_.sites.sites.size() - 1);
 }
 

@@ -63,7 +63,8 @@ void Parser::dispatch(CallSite& site, const CallTarget& target) {
 }
 
 Method* Parser::sole_target(const Type& receiver, const CallTarget& target) {
-  if (receiver.is_exact) return target_in(receiver.klass, target);
+  if (receiver.is_exact || (receiver.klass != nullptr && receiver.klass->is_array()))
+    return target_in(receiver.klass, target);
   if (target.dispatch != CallTarget::Dispatch::vtable) return nullptr;
   Method* inherited =
       receiver.klass != nullptr && !receiver.klass->is_interface() ? target_in(receiver.klass, target) : nullptr;

@@ -43,12 +43,12 @@ const Operation* find_operation(std::string_view holder, const Method& method) {
   return found != std::end(operations) && has_instruction_for(found->op) ? found : nullptr;
 }
 
-Klass* class_named_by(const Node* mirror) {
+}  // namespace
+
+Klass* Parser::class_named_by(const Node* mirror) {
   const KnownObject* object = mirror->type.object;
   return object != nullptr && !mirror->type.may_be_null ? Klass::of_mirror(object->handle) : nullptr;
 }
-
-}  // namespace
 
 bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
   if (!callee.holder()->loader_data().is_boot() || (!callee.flags().is_native() && BytecodeTracer::is_in_scope(callee)))
@@ -70,6 +70,11 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     check({Condition::greater_equal}, arguments[1], values_.integer(0), TrapReason::intrinsic);
     check({Condition::below}, arguments[0], arguments[1], TrapReason::intrinsic);
     return answer(arguments[0]);
+  }
+  if (holder == "jdk/internal/reflect/Reflection" && name == "getCallerClass" && scope_->method.is_caller_sensitive()) {
+    const Scope* caller = scope_->caller;
+    while (caller != nullptr && is_plumbing(caller->method)) caller = caller->caller;
+    return caller != nullptr && answer(values_.constant(assumptions_.mirror_of(caller->method.holder())));
   }
   if (!holder.starts_with("java/lang/")) return false;
   const std::string_view simple = holder.substr(holder.find('/', 5) + 1);
@@ -118,55 +123,6 @@ bool Parser::parse_class_intrinsic(CallSite& site, std::string_view name) {
                                             : klass->is_interface();
   leave_call(site, values_.integer(answer ? 1 : 0));
   return true;
-}
-
-// An access outside the heap can fault, which the native sees to.
-bool Parser::parse_unsafe(CallSite& site, Method& callee) {
-  const std::string_view name = callee.name().view();
-  if (name == "allocateInstance") {
-    Klass* klass = class_named_by(site.arguments[1]);
-    if (klass == nullptr || klass->shape != Shape::plain || !klass->is_initialized() || klass->flags().is_abstract() ||
-        klass->has_finalizer())
-      return false;
-    leave_call(site, new_instance(klass));
-    return true;
-  }
-  if (name.ends_with("Fence")) {
-    leave_call(site, append(name == "fullFence" ? Op::fence : Op::barrier, {}));
-    return true;
-  }
-  const std::vector<std::string_view> parameters = callee.signature().parameters();
-  const bool reads = name.starts_with("get") && parameters.size() == 2;
-  const bool writes = (name.starts_with("put") && parameters.size() == 3) ||
-                      (name.starts_with("compareAndSet") && callee.flags().is_native());
-  if ((!reads && !writes) || parameters[0] != "Ljava/lang/Object;" || parameters[1] != "J") return false;
-  const BasicType type = reads ? callee.signature().result_type() : basic_type_of(parameters[2][0]);
-  Node* base = site.arguments[1];
-  if (base->type.is_null() || (base->type.may_be_null && has_trapped(TrapReason::intrinsic)) ||
-      (reads && type == BasicType::boolean))
-    return false;
-  check({Condition::not_equal}, base, values_.null(), TrapReason::intrinsic);
-  leave_call(site, access_unsafely(site, name, type));
-  return true;
-}
-
-// The arguments are the Unsafe, the base, the offset in two slots, and any values.
-Node* Parser::access_unsafely(const CallSite& site, std::string_view name, BasicType type) {
-  const MemoryPlace place{Alias::any, type};
-  Node* base = site.arguments[1];
-  Node* offset = site.arguments[2];
-  if (name.starts_with("compareAndSet")) {
-    return access(Op::compare_and_swap, place, {base, offset, site.arguments[4], site.arguments[4 + slots_of(type)]},
-                  Type::range(BasicType::int_, 0, 1));
-  }
-  const bool is_volatile = name.ends_with("Volatile");
-  if (name.starts_with("put")) {
-    store(place, base, offset, site.arguments[4]);
-    return is_volatile ? append(Op::fence, {}) : nullptr;
-  }
-  Node* value = load_in_order(place, base, offset, Type::any(type));
-  if (is_volatile || name.ends_with("Acquire") || name.ends_with("Opaque")) append(Op::barrier, {});
-  return value;
 }
 
 }  // namespace vm::opto

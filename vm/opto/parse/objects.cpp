@@ -31,7 +31,10 @@ Klass* Parser::resolved_class(Instruction instruction) {
 // False after a trap. A class whose initialiser is running may stay so for long, so the code asks each time.
 bool Parser::ensure_initialized(Klass* klass) {
   const ClassState state = klass->state;
-  if (state == ClassState::initialized) return true;
+  // Only the thread that initialises a class runs its initialiser.
+  if (state == ClassState::initialized ||
+      (request_.method.holder() == klass && request_.method.name() == "<clinit>"_symbol))
+    return true;
   if (state != ClassState::initializing && !has_trapped(TrapReason::unresolved)) {
     trap(TrapReason::unresolved);
     return false;

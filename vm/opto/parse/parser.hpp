@@ -172,6 +172,10 @@ class Parser {
   // intrinsics.cpp
   bool parse_intrinsic(CallSite& site, Method& callee);
   bool parse_class_intrinsic(CallSite& site, std::string_view name);
+  static Klass* class_named_by(const Node* mirror);
+
+  // unsafe.cpp
+  Node* access_outside_heap(const CallSite& site, std::string_view name, BasicType type);
   bool parse_unsafe(CallSite& site, Method& callee);
   Node* access_unsafely(const CallSite& site, std::string_view name, BasicType type);
 

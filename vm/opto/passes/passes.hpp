@@ -24,6 +24,8 @@ void remove_redundant_checks(Graph& graph, ValueNumbering& values);
 // Moves checks out of loops, those of a counter's range too. Code motion then takes what they guard.
 // `may_hoist` is asked about each loop's header.
 void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist);
+// Turns small branches that are hard to predict into selects. It comes last, since no other pass knows those.
+void make_conditional_moves(Graph& graph, ValueNumbering& values);
 
 // Whether the node can change that class of memory.
 bool may_write(const Node& memory, Alias alias);

@@ -25,11 +25,12 @@ void optimize(Graph& graph, ValueNumbering& values, const std::function<void(con
   run("redundant-loads", remove_redundant_loads);
   run("redundant-checks", remove_redundant_checks);
   run("constant-propagation", propagate_constants);
-  if (std::ranges::none_of(graph.nodes(), [](const Node* node) { return node->op == Op::loop && !node->is_removed; }))
-    return;
-  run("loop-invariants", hoist_where_it_has_not_failed);
-  run("redundant-checks", remove_redundant_checks);
-  run("constant-propagation", propagate_constants);
+  if (std::ranges::any_of(graph.nodes(), [](const Node* node) { return node->op == Op::loop && !node->is_removed; })) {
+    run("loop-invariants", hoist_where_it_has_not_failed);
+    run("redundant-checks", remove_redundant_checks);
+    run("constant-propagation", propagate_constants);
+  }
+  run("conditional-moves", make_conditional_moves);
 }
 
 }  // namespace vm::opto

@@ -79,6 +79,16 @@ void Emitter::branch_on_type(const Step& step, bool if_fits, const asmjit::Label
   as_.bind(onward);
 }
 
+void Emitter::emit_select(const Step& step) {
+  const BasicType compared = step.node->operand(0)->kind();
+  const BasicType kind = step.node->kind();
+  const bool has_first = step.result == step.operands[2];
+  const x86::CondCode code = code_of(static_cast<Condition>(step.node->detail));
+  as_.emit(x86::Inst::kIdCmp, gp(step.operands[0], compared), source(step.operands[1], compared));
+  if (!has_first) move(step.result, step.operands[3], kind);
+  as_.cmov(has_first ? x86::negateCond(code) : code, gp(step.result, kind), gp(step.operands[has_first ? 3 : 2], kind));
+}
+
 void Emitter::emit_switch(const Step& step) {
   emit_search(gp(step.operands[0], BasicType::int_), step.node->as<SwitchNode>().ranges);
 }

@@ -9,7 +9,7 @@ using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
 
 // Just after a call instruction.
 void Emitter::note_site(const Step& step, bool is_forced) {
-  sites_.push_back({step.site, section_, static_cast<uint32_t>(as_.offset()), 0, is_forced});
+  addresses_.sites.push_back({step.site, section_, static_cast<uint32_t>(as_.offset()), 0, is_forced});
 }
 
 asmjit::Label Emitter::trap_label(const Step& step, bool is_forced) {

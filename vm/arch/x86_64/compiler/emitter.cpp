@@ -12,11 +12,11 @@ using Entry = CodeOffsets::Entry;
 
 bool has_back_end() { return true; }
 
-std::vector<SiteAddress> emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) {
+CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) {
   return Emitter(code, buffer, with_comments).run();
 }
 
-std::vector<SiteAddress> Emitter::run() {
+CodeAddresses Emitter::run() {
   as_.addEncodingOptions(asmjit::EncodingOptions::kOptimizedAlign);
   labels_.resize(code_.blocks.size());
   for (const uint32_t index : code_.layout) labels_[index] = as_.newLabel();
@@ -27,11 +27,11 @@ std::vector<SiteAddress> Emitter::run() {
     emit_block(code_.layout[i]);
   }
   emit_stubs();
-  for (SiteAddress& site : sites_) {
+  for (SiteAddress& site : addresses_.sites) {
     if (handlers_[site.site].isValid())
       site.handler = static_cast<uint32_t>(buffer_.holder().labelOffset(handlers_[site.site]));
   }
-  return std::move(sites_);
+  return std::move(addresses_);
 }
 
 void Emitter::comment(std::string_view text) {
@@ -110,6 +110,8 @@ void Emitter::emit_step(const Step& step) {
     case Op::lock_mismatch: return emit_lock_mismatch(step);
     case Op::unlock: return emit_unlock();
     case Op::caught: return move(step.result, {Location::scratch}, BasicType::reference);
+    case Op::raw_access: return emit_raw_access(step);
+    case Op::select: return emit_select(step);
     case Op::store: return emit_store(step);
     case Op::load:
     case Op::ordered_load: return emit_load(step);

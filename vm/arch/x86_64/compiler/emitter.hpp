@@ -15,7 +15,7 @@ class Emitter {
   Emitter(const MachineCode& code, CodeBuffer& buffer, bool with_comments)
       : code_(code), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
 
-  std::vector<SiteAddress> run();
+  CodeAddresses run();
 
  private:
   // emitter.cpp: the frame, blocks and moves.
@@ -56,6 +56,7 @@ class Emitter {
   void emit_if(const Step& step);
   void branch(const Step& step, Test test, const asmjit::Label& target);
   void branch_on_type(const Step& step, bool if_fits, const asmjit::Label& target);
+  void emit_select(const Step& step);
   void emit_switch(const Step& step);
   void emit_search(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
   void emit_table(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
@@ -64,6 +65,7 @@ class Emitter {
   x86::Mem address_of_access(const Step& step);
   void emit_load(const Step& step);
   void emit_store(const Step& step);
+  void emit_raw_access(const Step& step);
   void mark_card(const Step& step);
   void emit_compare_and_swap(const Step& step);
   void emit_allocation(const Step& step);
@@ -95,7 +97,7 @@ class Emitter {
   std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helpers_;
   std::map<uint64_t, asmjit::Label> pool_;
   std::vector<std::pair<asmjit::Label, std::vector<asmjit::Label>>> jump_tables_;
-  std::vector<SiteAddress> sites_;
+  CodeAddresses addresses_;
   std::vector<asmjit::Label> handlers_;  // By site of the table.
 };
 

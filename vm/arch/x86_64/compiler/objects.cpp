@@ -77,6 +77,24 @@ void Emitter::emit_store(const Step& step) {
   }
 }
 
+void Emitter::emit_raw_access(const Step& step) {
+  const auto type = static_cast<BasicType>(step.node->detail);
+  const x86::Mem place = x86::ptr(gp(step.operands[0]), 0, size_of(type));
+  out_of_line([this, &step, instruction = static_cast<uint32_t>(as_.offset())] {
+    addresses_.faults.push_back({instruction, static_cast<uint32_t>(as_.offset())});
+    as_.call(label_of(Helper::take_trap));
+    note_site(step);
+  });
+  if (step.result.kind != Location::none) {
+    as_.emit(is_floating(type) ? floating_move(type) : extending_move(type), source(step.result, stack_type_of(type)),
+             place);
+  } else if (is_floating(type)) {
+    as_.emit(floating_move(type), place, xmm(step.operands[1]));
+  } else {
+    as_.mov(place, part_of(gp(step.operands[1]), type));
+  }
+}
+
 // Changes rcx and the flags.
 void Emitter::mark_card(const Step& step) {
   const auto& access = step.node->as<AccessNode>();

@@ -39,6 +39,7 @@ bool takes_constant(const Node& node, size_t operand) {
     case Op::ordered_load:
     case Op::store:
     case Op::compare_and_swap: return operand == 1 && constant.lies_in(0, largest_index);
+    case Op::select: return operand == 1;
     case Op::new_array: return constant.lies_in(0, largest_index);
     default:
       return operand == 1 &&

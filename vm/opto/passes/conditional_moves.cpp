@@ -1,0 +1,66 @@
+// A branch that only chooses between cheap values, and goes either way often, becomes a select for each.
+#include "opto/passes/passes.hpp"
+
+namespace vm::opto {
+namespace {
+
+constexpr float least_share = 0.15F;
+constexpr size_t most_extra_work = 4;
+
+bool has_one_use(const Node* node) { return node->is_used() && (*node->uses()).next == nullptr; }
+
+// The nodes that would now be computed on both paths.
+size_t extra_work(const Node* value) {
+  if (!value->has(OpInfo::pure) || value->operand_count() == 0 || !has_one_use(value)) return 0;
+  if (value->op == Op::div || value->op == Op::rem || is_floating(value->operand(0)->kind()))
+    return most_extra_work + 1;
+  size_t work = 1;
+  for (size_t i = 0; i < value->operand_count() && work <= most_extra_work; i++) work += extra_work(value->operand(i));
+  return work;
+}
+
+// Nothing but the region hangs on either projection, so both values are safe before the branch.
+TestNode* empty_diamond_above(const Node* region) {
+  if (region->op != Op::region || region->is_removed || region->input_count() != 2) return nullptr;
+  for (const Node* side : {region->input(0), region->input(1)}) {
+    if (side->op != Op::projection || !has_one_use(side) || side->frequency < least_share * region->frequency)
+      return nullptr;
+  }
+  Node* branch = region->input(0)->control();
+  if (branch != region->input(1)->control() || branch->op != Op::if_) return nullptr;
+  return !branch->as<TestNode>().test.is_type_test && !is_floating(branch->operand(0)->kind()) ? &branch->as<TestNode>()
+                                                                                               : nullptr;
+}
+
+bool are_worth_selecting(const std::vector<Node*>& phis) {
+  size_t work = 0;
+  for (const Node* phi : phis) {
+    if (phi->kind() == BasicType::void_ || is_floating(phi->kind())) return false;
+    work += 1 + extra_work(phi->operand(0)) + extra_work(phi->operand(1));
+  }
+  return work <= most_extra_work + 1;
+}
+
+}  // namespace
+
+void make_conditional_moves(Graph& graph, ValueNumbering& /*values*/) {
+  for (Node* region : std::vector(graph.nodes())) {
+    TestNode* branch = empty_diamond_above(region);
+    if (branch == nullptr || !are_worth_selecting(phis_of(region))) continue;
+    const auto if_true = static_cast<size_t>(region->input(0)->detail);
+    for (Node* phi : phis_of(region)) {
+      Node* select = graph.make(
+          Op::select, {branch->operand(0), branch->operand(1), phi->operand(if_true), phi->operand(1 - if_true)},
+          phi->type);
+      select->detail = static_cast<int64_t>(branch->test.condition);
+      graph.replace(phi, select);
+    }
+    graph.remove(region->input(0));
+    graph.remove(region->input(1));
+    graph.replace(region, branch->control());
+    graph.remove(branch);
+  }
+  graph.sweep();
+}
+
+}  // namespace vm::opto
