@@ -67,6 +67,9 @@ subdir('install')
 subdir('fuzz')
 subdir('interp')
 subdir('jdk')
+if architecture == 'x86_64'
+  subdir('opto')
+endif
 if not get_option('product')
   subdir('trace')
 endif

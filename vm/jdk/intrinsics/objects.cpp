@@ -1,8 +1,8 @@
 // Questions about classes and references, and allocations that fit in the thread's buffer.
-#include "base/memory_order.hpp"
 #include "jdk/intrinsics/intrinsics.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
+#include "runtime/reference_copy.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -36,8 +36,8 @@ std::optional<Ref> clone_array(Object* original) {
   const size_t size = klass->is_array() ? klass->array_size(original->length()) : 0;
   Object* copy = size != 0 ? allocate_in_buffer(klass, size) : nullptr;
   if (copy == nullptr) return {};
-  copy_whole_values(copy->bytes() + Object::header_size, original->bytes() + Object::header_size,
-                    size - Object::header_size);
+  move_references(copy->bytes() + Object::header_size, original->bytes() + Object::header_size,
+                  size - Object::header_size);
   return copy->ref();
 }
 
