@@ -128,6 +128,14 @@ TEST_CASE("--dump-graph writes a file for each pass that Graphviz takes") {
   CHECK_THAT(drawn.output, Contains("loop") && Contains("root"));
 }
 
+TEST_CASE("a pattern that shows nothing is reported once, with the way out") {
+  const Outcome outcome = play("sum", {"--print-assembly=Scenes.main", "--print-assembly=Scenes.square"});
+  CHECK(outcome.errors ==
+        "vm: --print-assembly=Scenes.main matched no method that was compiled.\n    A pattern covers the whole of "
+        "package.Class.method, and -Xcomp compiles methods that never get hot.\n");
+  CHECK_THAT(play("sum", {"-Xint", "--dump-graph=Scenes"}).errors, Contains("The compiler was off"));
+}
+
 TEST_CASE("a folder that cannot be written costs only the pictures") {
   const Scratch folder;
   const Outcome outcome =

@@ -130,6 +130,50 @@ public final class LeavingCompiledCode {
         }));
     }
 
+    static class Coin {
+        long value() {
+            return 1;
+        }
+    }
+
+    static volatile Coin coin = new Coin();
+
+    static synchronized long valueInMethod(long factor) {
+        return factor * coin.value();
+    }
+
+    static long valueInBlock(long factor) {
+        synchronized (LeavingCompiledCode.class) {
+            return factor * coin.value();
+        }
+    }
+
+    /** Both threads are waiting for a lock, in compiled code, when that code becomes invalid. */
+    static void overrideUnderBlockedThreads() throws InterruptedException {
+        heat(i -> valueInMethod(valueInBlock(i)));
+        long[] results = new long[2];
+        Thread[] threads = {
+            new Thread(() -> results[0] = valueInMethod(1L << 40)), new Thread(() -> results[1] = valueInBlock(7))};
+        synchronized (LeavingCompiledCode.class) {
+            for (Thread thread : threads) {
+                thread.start();
+                while (thread.getState() != Thread.State.BLOCKED) {
+                    Thread.sleep(1);
+                }
+            }
+            coin = new Coin() {
+                @Override
+                long value() {
+                    return Thread.holdsLock(LeavingCompiledCode.class) ? 5 : -5;
+                }
+            };
+        }
+        for (Thread thread : threads) {
+            thread.join();
+        }
+        System.out.println(Arrays.toString(results) + " " + valueInBlock(1));
+    }
+
     static int unwound;
 
     static int dive(int depth, int divisor) {
@@ -206,6 +250,7 @@ public final class LeavingCompiledCode {
         manyValues();
         overrideUnderRunningLoop();
         overrideUnderCalls();
+        overrideUnderBlockedThreads();
         exceptionsThroughLocks();
         hoistedChecks();
         retargetedCallSite();

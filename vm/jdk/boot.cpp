@@ -99,6 +99,7 @@ bool boot_vm() {
 void halt_vm(int status) {
   note_exit(status);
   finish_tracing();
+  report_methods_not_shown();
   // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.
   stop_the_world([status] {
     if (exit_hook != nullptr) exit_hook(status);

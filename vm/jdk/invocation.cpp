@@ -12,6 +12,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
 #include "object/known_releases.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/java_calls.hpp"
 #include "trace/tracing.hpp"
 
@@ -93,6 +94,7 @@ jint destroy_vm(JavaVM* vm) {
   }
   life = Life::ended;
   finish_tracing();
+  report_methods_not_shown();
   return JNI_OK;
 }
 

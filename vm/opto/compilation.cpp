@@ -11,7 +11,6 @@
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
 #include "codegen/perf_map.hpp"
-#include "object/method_globs.hpp"
 #include "opto/allocation/allocation.hpp"
 #include "opto/graph_dump.hpp"
 #include "opto/method_history.hpp"
@@ -19,16 +18,13 @@
 #include "opto/passes/code_motion.hpp"
 #include "opto/passes/passes.hpp"
 #include "opto/runtime_calls.hpp"
+#include "opto/shown_methods.hpp"
 
 namespace vm::opto {
 namespace {
 
 // After this many retirements, a method's code has every path, whatever the profile says.
 constexpr uint32_t trusting_retirements = 4;
-
-bool is_chosen(const std::vector<std::string>& globs, const Method& method) {
-  return std::ranges::any_of(globs, [&](const std::string& glob) { return matches_method(glob, method); });
-}
 
 class Compilation {
  public:
@@ -135,8 +131,8 @@ class Compilation {
   Method& method_;
   const LoopEntry* loop_entry_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const bool dumps_graph_ = is_chosen(options().compiler.dumped_graphs, method_);
-  const bool prints_assembly_ = is_chosen(options().compiler.printed_assembly, method_);
+  const bool dumps_graph_ = is_shown(options().compiler.dumped_graphs, method_);
+  const bool prints_assembly_ = is_shown(options().compiler.printed_assembly, method_);
   uint32_t passes_ = 0;
   std::unique_ptr<CompiledMethod> code_;
   Assumptions assumptions_;

@@ -110,8 +110,11 @@ class CompileQueue {
 }  // namespace
 
 // A deterministic run must not depend on when code arrives, since compiled frames let objects die sooner.
+// Nor may a program end before the code that the user wants to see is there.
 bool waits_for_code() {
-  return options().compiler.is_blocking || options().compiler.is_eager || options().deterministic;
+  const CompilerOptions& wishes = options().compiler;
+  if (!wishes.printed_assembly.empty() || !wishes.dumped_graphs.empty()) return true;
+  return wishes.is_blocking || wishes.is_eager || options().deterministic;
 }
 
 void request_compilation(Method& method, const LoopEntry* loop_entry) {

@@ -40,6 +40,7 @@ opto_sources = files(
   'passes/redundant_checks.cpp',
   'passes/redundant_loads.cpp',
   'runtime_calls.cpp',
+  'shown_methods.cpp',
   'tiers.cpp',
   'type.cpp',
   'typing.cpp',
