@@ -16,7 +16,7 @@ public class Scaled {
     public static void main(String[] arguments) {
         Scaled scaled = new Scaled();
         int all = 0;
-        for (int i = 0; i < 2000; i++) all += scaled.total();
+        for (int i = 0; i < 5000; i++) all += scaled.total();
         System.out.println(all);
     }
 }

@@ -15,7 +15,7 @@ import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import sun.misc.Unsafe;
 
-/** Scenes NAME runs the method of that name. A method is hot after about 1,800 calls, and a loop after 12,000 rounds. */
+/** Scenes NAME runs the method of that name. The tests make a method hot at 1,600 calls, and a loop at 10,000 rounds. */
 public final class Scenes implements Opcodes {
     static class Base {
         int answer() {

@@ -12,7 +12,9 @@ namespace {
 
 using Catch::Contains;
 
-Command scene(const std::string& name) { return {"-cp", in_build("tests/opto:") + asm_jar, "Scenes", name}; }
+Command scene(const std::string& name) {
+  return {"--compile-after=1200", "-cp", in_build("tests/opto:") + asm_jar, "Scenes", name};
+}
 
 Outcome play(const std::string& name, const Command& flags = {}) {
   Outcome outcome = run(vm_run() + Command{"-Xbatch", "--check-graphs", "--print-compilation"} + flags + scene(name));

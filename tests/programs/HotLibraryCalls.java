@@ -21,7 +21,7 @@ public final class HotLibraryCalls {
     static void show(String name, Round round) {
         Random random = new Random(name.length());
         long hash = 0;
-        for (int i = 0; i < 12_000; i++) {
+        for (int i = 0; i < 16_000; i++) {
             try {
                 hash = hash * 31 + round.run(i, random.nextLong() >> random.nextInt(64));
             } catch (Exception e) {
@@ -60,7 +60,7 @@ public final class HotLibraryCalls {
     public static void main(String[] arguments) throws Exception {
         ByteBuffer[] buffers = {ByteBuffer.allocate(64), ByteBuffer.allocateDirect(64),
             ByteBuffer.allocateDirect(64).order(ByteOrder.LITTLE_ENDIAN)};
-        show("buffers", (i, bits) -> exercise(buffers[i < 4000 ? 0 : i % 3], i % 40, bits));
+        show("buffers", (i, bits) -> exercise(buffers[i < 6000 ? 0 : i % 3], i % 40, bits));
 
         show("bits", (i, bits) -> Long.bitCount(bits) + 64 * Long.numberOfLeadingZeros(bits)
                 + 5000 * Long.numberOfTrailingZeros(bits) + Integer.numberOfLeadingZeros((int) bits)

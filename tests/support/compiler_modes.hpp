@@ -15,7 +15,7 @@ inline Command compiling_at_once() { return {"-Xcomp", "--check-graphs"}; }
 
 // Compiles after a few profiled calls, at the same place in every run.
 inline Command compiling_soon(int calls) {
-  return {"-Xmixed", "-Xbatch", "--hot-after=1", "--compile-after=" + std::to_string(calls), "--check-graphs"};
+  return {"-Xmixed", "-Xbatch", "--compile-after=" + std::to_string(calls), "--check-graphs"};
 }
 
 }  // namespace vm::test

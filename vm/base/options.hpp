@@ -22,7 +22,7 @@ struct CompilerOptions {
   bool is_enabled = true;
   bool is_eager = false;         // -Xcomp: compile at the first call.
   bool is_blocking = false;      // -Xbatch: a thread waits for the code that it has asked for.
-  int32_t compile_after = 1500;  // Profiled calls.
+  int32_t compile_after = 3000;  // Profiled calls. A third as many come before those.
   size_t code_cache_size = 128 * megabyte;
   int32_t deopt_stress = 0;  // N: deoptimise at every Nth chance.
   bool checks_graphs = false;

@@ -46,7 +46,8 @@ TranslationMode Translation::next_mode() {
     const bool may_improve = options().fold && uses(Technique::retranslation) && streams_.size() + 1 < most_streams;
     return {.folds = options().fold, .threshold = may_improve ? options().hot_after << streams_.size() : 0};
   }
-  if (streams_.empty() && !options().compiler.is_eager) return {.threshold = options().hot_after, .counts_heat = true};
+  if (streams_.empty() && !options().compiler.is_eager)
+    return {.threshold = options().compiler.compile_after / 3 + 1, .counts_heat = true};
   if (profile() == nullptr) profile_ = new Profile(method_.code());
   return {.profile = profile()};
 }
