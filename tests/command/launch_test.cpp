@@ -2,6 +2,7 @@
 
 #include "base/build_facts.hpp"
 #include "command/samples.hpp"
+#include "support/compiler_modes.hpp"
 
 namespace vm::test {
 namespace {
@@ -99,12 +100,17 @@ TEST_CASE("a jar runs by its manifest, or from a folder of jars") {
   CHECK(launch({"-p", scratch.path(), "-m", "app/a.b.Main", "property", "jdk.module.main"}) == "app\n");
 }
 
+TEST_CASE("--version says so if the VM only interprets") {
+  const std::string answer = run({in_build("tools/vm"), "--version"}).output;
+  CHECK((answer.find("It only interprets") == std::string::npos) == has_compiler);
+}
+
 TEST_CASE("a source file is compiled and run") {
   CHECK(launch({in_source("classfiles/Hello.java")}) == "Hello, world!\n");
 }
 
 TEST_CASE("the stock launcher runs this VM, with this VM's options") {
-  const Command java{jdk_tool("java"), "-XXaltjvm=" + in_build("vm"), "-cp", sample_root()};
+  const Command java = stock_launcher() + Command{"-XXaltjvm=" + in_build("vm"), "-cp", sample_root()};
   CHECK_THAT(summary(run(java + Command{"--no-fold", "a.b.Main", "property", "java.vm.name"})), Contains("Codelet"));
   CHECK_THAT(summary(run(java + Command{"--gc-stress=x", "a.b.Main"})), Contains("positive number"));
 }

@@ -38,7 +38,8 @@ Command operator+(Command first, const Command& second) {
 
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;
-  Command words = Command{"timeout", "--signal=KILL", std::to_string(seconds), "env", "--chdir", folder};
+  const int slowdown = IS_EMULATED ? 10 : 1;
+  Command words = Command{"timeout", "--signal=KILL", std::to_string(seconds * slowdown), "env", "--chdir", folder};
   for (const char* name : {"CLASSPATH", "CODELET_JDK_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
     words = words + Command{"--unset", name};
   }
@@ -65,7 +66,13 @@ Command vm_run() { return {in_build("tools/vm"), "run"}; }
 
 Command hotspot() { return {jdk_tool("java"), "-XX:+UseSerialGC", "-XX:-UsePerfData"}; }
 
-std::string jdk_tool(const std::string& name) { return format("{}/bin/{}", tested_jdk().home, name); }
+std::string jdk_tool(const std::string& name) {
+  return format("{}/bin/{}", IS_EMULATED ? TOOLS_JDK : tested_jdk().home, name);
+}
+
+Command stock_launcher() {
+  return (IS_EMULATED ? Command{in_build("tools/emulate")} : Command{}) + Command{tested_jdk().home + "/bin/java"};
+}
 
 std::string in_build(const std::string& path) { return BUILD_ROOT "/" + path; }
 

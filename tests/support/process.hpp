@@ -30,6 +30,8 @@ Outcome run(const Command& command, const std::filesystem::path& folder = ".", c
 Command vm_run();
 Command hotspot();
 std::string jdk_tool(const std::string& name);
+// The tested JDK's own `java`, which can load this VM. Under an emulator, the two above are this machine's instead.
+Command stock_launcher();
 
 std::string in_build(const std::string& path);
 std::string in_source(const std::string& path);
