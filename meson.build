@@ -44,6 +44,8 @@ add_project_arguments(
 if architecture == 'aarch64'
   # As on x86-64, so that the same source means the same.
   add_project_arguments('-fsigned-char', '-ffp-contract=off', language: 'cpp')
+  # GCC 12 gives these falsely here, for std::vector::insert.
+  add_project_arguments('-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread', language: 'cpp')
 endif
 add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp')
 

@@ -36,9 +36,7 @@ Handle run_bootstrap_method(Klass* from, uint16_t index, Handle appendix) {
   const NameAndType site = pool.name_and_type(index);
   Handle exception;
   try {
-    std::vector<Value> arguments;
-    arguments.reserve(7);
-    arguments.emplace_back(from->mirror());
+    std::vector<Value> arguments{from->mirror()};
     if (known::bootstrap_takes_pool_index) arguments.emplace_back(int32_t{index});
     arguments.insert(
         arguments.end(),
