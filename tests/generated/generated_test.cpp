@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <catch2/catch.hpp>
+#include <iostream>
 
 #include "base/techniques.hpp"
 #include "settings.hpp"
@@ -38,21 +39,34 @@ std::string first_bad_seed(const std::string& ours, const std::string& expected)
   return expected.substr(name + 4, expected.find_first_of(":\n", name) - name - 4);
 }
 
+constexpr int seconds_for_a_batch = 600;
+
+// HotSpot fails to link a rare method with subroutines that its own verifier accepts. Such a class is left out.
+Outcome ask_oracle(const Scratch& classes) {
+  for (;;) {
+    Outcome outcome = run(oracle() + Command{classes.path()}, ".", "", seconds_for_a_batch);
+    if (outcome.errors.find("LinkageError: Illegal class file encountered") == std::string::npos) return outcome;
+    const std::string name = "Seed" + first_bad_seed(outcome.output, outcome.output);
+    std::cout << name << " is left out: HotSpot cannot link it\n";
+    REQUIRE(std::filesystem::remove(classes / (name + ".class")));
+  }
+}
+
 void compare_generated(const Command& generator, const std::vector<Command>& modes, const Command& flags = {}) {
   const Scratch classes;
   const Outcome generated =
       run(quick_hotspot() + Command{generator[0], classes.path()} + Command(generator.begin() + 1, generator.end()));
   REQUIRE(generated.errors == "");
 
-  const Outcome expected = run(oracle() + Command{classes.path()});
+  const Outcome expected = ask_oracle(classes);
   INFO("HotSpot's errors: " << expected.errors);
   REQUIRE(expected.status == 0);
   REQUIRE(!expected.output.empty());
 
   for (const Command& mode : modes) {
-    const Outcome ours = run(subject(mode + flags) + Command{classes.path()});
+    const Outcome ours = run(subject(mode + flags) + Command{classes.path()}, ".", "", seconds_for_a_batch);
     const std::string seed = ours.output == expected.output ? "" : first_bad_seed(ours.output, expected.output);
-    CAPTURE(mode, ours.errors);
+    CAPTURE(mode, ours.status, ours.errors);
     INFO((seed.empty() ? "" : reduce(seed, oracle(), subject(mode))));
     REQUIRE(difference(ours.output, expected.output) == "");
     CHECK(ours.status == 0);
