@@ -93,7 +93,8 @@ LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* fra
   profile.counts().rounds_left = Profile::rounds_per_call * next_reminder();
   if (!has_booted) return 0;
   LowAddress entry = enter_loop_code(method, bci, frame);
-  if (entry == 0) {
+  // A method's loops share the countdown, which may have run out in one that has hardly been profiled.
+  if (entry == 0 && (options().compiler.is_eager || profile.runs_of(bci) >= static_cast<uint64_t>(next_reminder()))) {
     const uint64_t calls = profile.runs_of(0);
     const bool had_code = MethodHistory::code_size(method) != 0;
     if (had_code || bci == 0 || profile.runs_of(bci) > long_call * calls || opto::waits_for_code()) {
