@@ -41,8 +41,12 @@ void compare_with_hotspot() {
   INFO("HotSpot's errors: " << expected.errors);
   REQUIRE(!expected.output.empty());
 
-  std::set<Command> modes{{"-Xint"}, {"--no-fold"}, flags_after(first_line, " also with:")};
-  if (has_compiler) modes.insert({{}, compiling_at_once(), compiling_soon(70) + Command{"--deopt-stress=101"}});
+  // A later release differs only in its library, so it gets fewer modes.
+  const bool is_thorough = tested_jdk().release == 17;
+  std::set<Command> modes{{"-Xint"}, flags_after(first_line, " also with:")};
+  if (is_thorough) modes.insert(Command{"--no-fold"});
+  if (has_compiler) modes.insert({Command{}, Command{"-Xcomp"}});
+  if (has_compiler && is_thorough) modes.insert(compiling_soon(70) + Command{"--deopt-stress=101"});
   for (const Command& mode : modes) {
     const Outcome ours = run_in_new_folder(vm_run() + flags + mode + program);
     CAPTURE(mode, ours.errors);
