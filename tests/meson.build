@@ -50,6 +50,16 @@ foreach folder, layers : {
   test(folder, tests, args: left_out, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
+# For a test that only starts programs.
+command_test = {
+  'include_directories': test_includes,
+  'link_with': [test_support, vm_layers['base']],
+  'dependencies': test_dependencies,
+  'link_args': vm_link_arguments,
+  'override_options': test_options,
+  'build_by_default': false,
+}
+
 # For a test that holds the whole VM, and answers to its name when the JDK's libraries ask for it.
 # gold names no executable.
 whole_vm_test = {

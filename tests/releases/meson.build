@@ -1,11 +1,4 @@
-releases_tests = executable('releases_tests', 'features_test.cpp', 'launch_test.cpp',
-  include_directories: test_includes,
-  link_with: [test_support, vm_layers['base']],
-  dependencies: test_dependencies,
-  link_args: vm_link_arguments,
-  override_options: test_options,
-  build_by_default: false,
-)
+releases_tests = executable('releases_tests', 'features_test.cpp', 'launch_test.cpp', kwargs: command_test)
 native_library = shared_module('native_library', 'native_library.cpp', dependencies: dependency('threads'))
 
 # Of the other sets, what leans most on the library.

@@ -19,12 +19,7 @@ trace_tests = executable('trace_tests',
   'selection_test.cpp',
   'user_closure_test.cpp',
   'values_test.cpp',
-  include_directories: test_includes,
-  link_with: [test_support, vm_layers['base']],
-  dependencies: test_dependencies,
-  link_args: vm_link_arguments,
-  override_options: test_options,
-  build_by_default: false,
+  kwargs: command_test,
 )
 test('trace', trace_tests, depends: [trace_test_classes, closures, vm_command], timeout: 900)
 

@@ -12,6 +12,7 @@
 
 #include "base/format.hpp"
 #include "base/memory.hpp"
+#include "base/native_thread.hpp"
 #include "main_method.hpp"
 #include "trace/tracing.hpp"
 
@@ -83,12 +84,8 @@ int launch(const LaunchPlan& plan) {
     return nullptr;
   };
 
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, plan.stack_size + native_stack_size);
   pthread_t thread{};
-  const int error = pthread_create(&thread, &attributes, body, &run);
-  pthread_attr_destroy(&attributes);
+  const int error = start_native_thread(plan.stack_size + native_stack_size, body, &run, &thread);
   if (error != 0) {
     throw CommandError(
         format("cannot start the main thread: {}.\n    Lower -Xss, or raise the limits of `ulimit`.", strerror(error)));

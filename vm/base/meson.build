@@ -10,6 +10,7 @@ base_sources = files(
   'memory_limit.cpp',
   'memory_reserve.cpp',
   'modified_utf8.cpp',
+  'native_thread.cpp',
   'option_parser.cpp',
   'option_table.cpp',
   'options.cpp',

@@ -69,7 +69,7 @@ class OldCollector final : public Collector {
 
   void scan_special(Object* object, const Klass* klass) {
     if (klass->shape == Shape::mirror) {
-      keep_class(from_low<Klass>(object->field<LowAddress>(known::class_klass)));
+      keep_class(Klass::of_mirror(object));
     } else if (klass->shape == Shape::class_loader) {
       if (auto* data = object->field<LoaderData*>(known::loader_data)) keep(*data);
     } else if (klass->is_reference_class() && !defer(object)) {

@@ -1,7 +1,6 @@
 // The slow paths of streams that profile.
 #include "interp/tiers.hpp"
 
-#include "base/options.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 
@@ -25,19 +24,21 @@ void hot_method() {
 }
 
 void hot_loop() {
+  constexpr int32_t rounds_before_asking_again = 256;
   guarded([] {
     FrameAnchor& anchor = Thread::current().anchor;
     const Stream& stream = Stream::holding(anchor.position);
     Translation& translation = Translation::of(stream.method());
     const Place place = stream.site_at(anchor.position, FrameState::label).place;
-    if (translation.is_profiling() && place.copy == 0) {
-      if (const LowAddress compiled = on_hot_loop(stream.method(), *translation.profile(), place.bci, anchor.frame))
+    Profile& profile = *translation.profile();
+    // Where the frame cannot move, it must not ask again at every round.
+    profile.counts().rounds_left = rounds_before_asking_again;
+    if (!translation.is_profiling()) {
+      anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
+    } else if (place.copy == 0) {
+      if (const LowAddress compiled = on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
         anchor.position = compiled;
-      return;
     }
-    translation.profile()->counts().rounds_left = options().hot_after + 1;
-    if (translation.is_profiling()) return;
-    anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
   });
 }
 

@@ -33,24 +33,11 @@ Handle exception_for(Fault kind, uint32_t first, uint32_t second) {
   }
 }
 
-bool is_of_frame(const LockEntry& entry, const Slot* frame) {
-  return (entry.flags & LockEntry::frame_mask) == low_address(frame) && (entry.flags & LockEntry::from_jni) == 0;
-}
-
-// The frame's latest lock, on `object` if that is not null. Only JNI can have left one above it.
-LockEntry* find_lock(const Thread& thread, const Slot* frame, Ref object = Ref::null) {
-  for (LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
-    if (!is_of_frame(*entry, frame) && (entry->flags & LockEntry::frame_mask) != 0) break;
-    if (is_of_frame(*entry, frame) && (object == Ref::null || entry->object == object)) return entry;
-  }
-  return nullptr;
-}
-
 // False if the frame did not hold exactly what it should: the method's own lock, or none.
 bool release_locks(Thread& thread, const Method& method) {
   bool holds_own = false;
   bool holds_others = false;
-  while (LockEntry* entry = find_lock(thread, thread.anchor.frame)) {
+  while (LockEntry* entry = latest_lock_of(thread, thread.anchor.frame)) {
     ((entry->flags & LockEntry::for_method) != 0 ? holds_own : holds_others) = true;
     unlock_entry(entry);
   }
@@ -136,7 +123,9 @@ void lock(Ref object, uint32_t flags) {
 
 void unlock(Ref object) {
   Thread& thread = Thread::current();
-  if (LockEntry* entry = find_lock(thread, thread.anchor.frame, object)) return unlock_entry(entry);
+  for (LockEntry* entry = nullptr; (entry = latest_lock_of(thread, thread.anchor.frame, entry)) != nullptr;) {
+    if (entry->object == object) return unlock_entry(entry);
+  }
   raise_illegal_monitor_state(thread);
 }
 

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
+#include "base/native_thread.hpp"
 #include "base/options.hpp"
 #include "heap/roots.hpp"
 #include "jdk/entry.hpp"
@@ -121,14 +122,7 @@ void* run_thread(void* started) {
 }
 
 bool create_native_thread(Thread* thread, size_t stack_size) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, align_up(stack_size + Thread::native_stack_reserve, page_size()));
-  pthread_t created;
-  const int error = pthread_create(&created, &attributes, run_thread, thread);
-  pthread_attr_destroy(&attributes);
-  return error == 0;
+  return start_native_thread(stack_size + Thread::native_stack_reserve, run_thread, thread) == 0;
 }
 
 [[noreturn]] void throw_no_more_threads() {

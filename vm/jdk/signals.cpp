@@ -12,6 +12,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "base/native_thread.hpp"
 #include "jdk/crash_handler.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/java_threads.hpp"
@@ -140,14 +141,7 @@ void unblock_vm_signals() {
 }
 
 void start_signal_thread() {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-  pthread_attr_setstacksize(&attributes, megabyte + Thread::native_stack_reserve);
-  pthread_t created;
-  const bool has_started = pthread_create(&created, &attributes, dispatch_signals, nullptr) == 0;
-  pthread_attr_destroy(&attributes);
-  if (has_started) return;
+  if (start_native_thread(megabyte + Thread::native_stack_reserve, dispatch_signals, nullptr) == 0) return;
   // With nobody to deliver them, they at least end the process.
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
     if (handler_of(number) == note_signal) install(number, SIG_DFL);

@@ -27,10 +27,8 @@ struct Locker {
 std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<Locker> lockers) {
   std::vector<HeldMonitor> monitors;
   for (const LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
-    const auto locker = std::ranges::find_if(lockers, [&](const Locker& each) {
-      return (entry->flags & LockEntry::from_jni) == 0 && each.address == (entry->flags & LockEntry::frame_mask) &&
-             each.most_locks != 0;
-    });
+    const auto locker = std::ranges::find_if(
+        lockers, [&](const Locker& each) { return each.address == entry->holder() && each.most_locks != 0; });
     if (locker != lockers.end()) locker->most_locks--;
     monitors.push_back(
         {Handle(entry->object), locker != lockers.end() ? static_cast<int32_t>(locker - lockers.begin()) : -1});

@@ -216,8 +216,6 @@ Method* Klass::find_method(Symbol name, Symbol descriptor) const {
   return info != nullptr ? &methods_[info - file_->methods.data()] : nullptr;
 }
 
-Klass* Klass::of_mirror(Handle mirror) { return from_low<Klass>(mirror.get<LowAddress>(known::class_klass)); }
-
 size_t Object::size() {
   const Klass* type = klass();
   if (type->is_array()) return type->array_size(length());

@@ -13,6 +13,7 @@
 #include "object/attachment.hpp"
 #include "object/field.hpp"
 #include "object/handle.hpp"
+#include "object/known.hpp"
 #include "object/loader_data.hpp"
 #include "object/method.hpp"
 #include "object/selector.hpp"
@@ -133,7 +134,8 @@ class Klass : public KlassHeader {
 
   bool has_mirror() const { return mirror_cell != 0; }
   Handle mirror() const { return Handle::of_cell(from_low<Ref>(mirror_cell)); }
-  static Klass* of_mirror(Handle mirror);
+  static Klass* of_mirror(Handle mirror) { return of_mirror(mirror.operator->()); }
+  static Klass* of_mirror(Object* mirror) { return from_low<Klass>(mirror->field<LowAddress>(known::class_klass)); }
 
   Method* vtable_entry(uint32_t offset) const { return from_low<Method>(word_at(offset)); }
   uint32_t vtable_end() const { return sizeof(Klass) + vtable_length_ * sizeof(LowAddress); }

@@ -35,14 +35,12 @@ struct Continuation {
 
 // The code that all compiled methods share.
 struct SharedCode {
-  LowAddress enter_compiled = 0;         // The codelet of an entry stream, whose next word is the code's address.
-  LowAddress return_to_interpreter = 0;  // What that leaves as its callee's return address.
-  LowAddress return_to_compiled = 0;     // The stream that an interpreted callee returns to.
-  LowAddress resume_interpreter = 0;     // Goes on at the thread's anchor, or unwinds from it.
-  LowAddress call_interpreter = 0;       // A Method's compiled entry while it has no code.
+  LowAddress enter_compiled = 0;      // The codelet of an entry stream, whose next word is the code's address.
+  LowAddress resume_interpreter = 0;  // Goes on at the thread's anchor, or unwinds from it.
+  LowAddress call_interpreter = 0;    // A Method's compiled entry while it has no code.
 };
 
-// Once, after the interpreter.
+// Once, after the interpreter. Also sets Frame's two return addresses.
 SharedCode generate_shared_code();
 
 // A place in the code at which a site is reached.

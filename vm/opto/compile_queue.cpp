@@ -6,6 +6,7 @@
 #include <list>
 
 #include "base/immortal.hpp"
+#include "base/native_thread.hpp"
 #include "base/options.hpp"
 #include "heap/roots.hpp"
 #include "opto/compilation.hpp"
@@ -67,18 +68,12 @@ class CompileQueue {
   // It has no java.lang.Thread, so the program never sees it.
   bool start_thread() {
     Thread* thread = Thread::create_for_vm();
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, compiler_stack_size);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_t id{};
     const auto body = [](void* own) -> void* {
       pthread_setname_np(pthread_self(), "compiler");
       static_cast<Thread*>(own)->attach();
       for (;;) immortal<CompileQueue>().serve_one();
     };
-    has_thread_ = pthread_create(&id, &attributes, body, thread) == 0;
-    pthread_attr_destroy(&attributes);
+    has_thread_ = start_native_thread(compiler_stack_size, body, thread) == 0;
     if (!has_thread_) Thread::destroy(thread);
     return has_thread_;
   }

@@ -7,6 +7,7 @@
 #include "interp/translation.hpp"
 #include "opto/method_history.hpp"
 #include "opto/runtime_calls.hpp"
+#include "runtime/monitors.hpp"
 
 namespace vm::opto {
 namespace {
@@ -58,14 +59,13 @@ class FrameRebuilder {
   Continuation run() {
     Slot* frame = fill(*site_.scope, site_.first_place + site_.reference_count);
     resume(*site_.scope, frame);
-    LockEntry* entry = thread_.locks_top;
-    for (auto locker = lockers_.rbegin(); locker != lockers_.rend(); ++locker) give_lock(entry, *locker);
+    hand_over_locks();
 
     Slot* caller = return_slot_ + code_.frame_slots;
-    if (*caller == shared_code().return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
+    if (*caller == Frame::return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
     caller[-1] = std::bit_cast<Slot>(first_frame_);
     first_frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller - Frame::compiled_link_distance);
-    first_frame_[Frame::return_address_slot] = shared_code().return_to_compiled;
+    first_frame_[Frame::return_address_slot] = Frame::return_to_compiled;
     return in_interpreter(caller - 1);
   }
 
@@ -112,12 +112,13 @@ class FrameRebuilder {
       lockers_.push_back(frame);
   }
 
-  // The latest lock of the run that is below `entry`.
-  void give_lock(LockEntry*& entry, const Slot* frame) const {
-    while (entry != thread_.locks_begin) {
-      if (((--entry)->flags & LockEntry::frame_mask) != low_address(Frame::lock_holder_of_run(first_frame_))) continue;
-      entry->flags = (entry->flags & ~LockEntry::frame_mask) | low_address(frame);
-      return;
+  // From the run, whose latest locks they are.
+  void hand_over_locks() const {
+    LockEntry* entry = nullptr;
+    for (auto locker = lockers_.rbegin(); locker != lockers_.rend(); ++locker) {
+      entry = latest_lock_of(thread_, Frame::lock_holder_of_run(first_frame_), entry);
+      if (entry == nullptr) return;
+      entry->set_holder(*locker);
     }
   }
 
@@ -145,7 +146,7 @@ Continuation runtime::unwind() {
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   Slot* frame = Frame::java_frame_of_run(return_slot);
-  while (*return_slot != shared_code().return_to_interpreter) {
+  while (*return_slot != Frame::return_to_interpreter) {
     CompiledMethod& code = CompiledMethod::of_frame(return_slot);
     const CodeSite& site = code.site_of(return_slot);
     const bool is_valid = !code.is_marked_for_deoptimization(return_slot);

@@ -9,6 +9,7 @@
 #include "opto/compiler.hpp"
 #include "opto/method_history.hpp"
 #include "opto/runtime_calls.hpp"
+#include "runtime/monitors.hpp"
 
 namespace vm {
 namespace {
@@ -21,14 +22,9 @@ std::atomic<bool> has_booted = false;
 // Until a method that is waiting for its code asks again, and moves up the queue.
 int32_t next_reminder() { return options().compiler.compile_after / 4 + 1; }
 
-// The locks that the frame holds are the latest, but for any that JNI took.
 std::vector<LockEntry*> locks_of(const Thread& thread, const Slot* frame) {
   std::vector<LockEntry*> locks;
-  for (LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
-    const uint32_t holder = entry->flags & LockEntry::frame_mask;
-    if (holder != 0 && holder != low_address(frame)) break;
-    if (holder != 0) locks.push_back(entry);
-  }
+  for (LockEntry* entry = nullptr; (entry = latest_lock_of(thread, frame, entry)) != nullptr;) locks.push_back(entry);
   return locks;
 }
 
@@ -50,8 +46,7 @@ LowAddress enter_loop_code(Method& method, uint32_t bci, Slot* frame) {
   if (code == nullptr || thread.is_native_stack_low()) return 0;
   const std::vector<LockEntry*> locks = locks_of(thread, frame);
   if (locks.size() != code->loop_entry->lock_count) return 0;
-  for (LockEntry* entry : locks)
-    entry->flags = (entry->flags & ~LockEntry::frame_mask) | low_address(Frame::lock_holder_of_run(frame));
+  for (LockEntry* entry : locks) entry->set_holder(Frame::lock_holder_of_run(frame));
   return low_address(code->entry_stream.data());
 }
 
@@ -68,10 +63,8 @@ bool is_compiler_on() {
 
 void initialize_compiler() {
   if (!is_compiler_on()) return;
-  const opto::SharedCode& shared = immortal<opto::SharedCode>() = opto::generate_shared_code();
-  Method::interpreted_entry = shared.call_interpreter;
-  Frame::return_to_compiled = shared.return_to_compiled;
-  Frame::return_to_interpreter = shared.return_to_interpreter;
+  immortal<opto::SharedCode>() = opto::generate_shared_code();
+  Method::interpreted_entry = opto::shared_code().call_interpreter;
   Translation::finds_hot_methods = true;
 }
 

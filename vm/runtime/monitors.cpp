@@ -165,6 +165,13 @@ void unlock_entry(LockEntry* entry) {
   }
 }
 
+LockEntry* latest_lock_of(const Thread& thread, const Slot* frame, LockEntry* above) {
+  for (LockEntry* entry = above != nullptr ? above : thread.locks_top; entry-- != thread.locks_begin;) {
+    if (entry->holder() != 0) return entry->holder() == low_address(frame) ? entry : nullptr;
+  }
+  return nullptr;
+}
+
 bool try_unlock_object(Handle object) {
   const Thread& thread = Thread::current();
   for (LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {

@@ -24,6 +24,8 @@ void notify_all(Handle object);
 
 // `thread` is the current one, or stopped.
 bool holds_lock(const Thread& thread, Ref object);
+// The latest lock of the thread's top frame, below `above` if that is given. Null if there is none.
+LockEntry* latest_lock_of(const Thread& thread, const Slot* frame, LockEntry* above = nullptr);
 
 // `synchronized` in C++.
 class ObjectLock {

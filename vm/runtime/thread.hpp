@@ -44,10 +44,13 @@ struct EntryRecord {
 
 // A thread holds a lock exactly while the object is on its lock stack.
 struct LockEntry {
-  static constexpr uint32_t recursive = 1;  // An entry below holds the same object.
-  static constexpr uint32_t from_jni = 2;
+  static constexpr uint32_t recursive = 1;   // An entry below holds the same object.
   static constexpr uint32_t for_method = 4;  // Taken on entry to a synchronized method.
   static constexpr uint32_t frame_mask = ~7U;
+
+  // 0 for a lock that C++ or JNI took.
+  LowAddress holder() const { return flags & frame_mask; }
+  void set_holder(const Slot* frame) { flags = (flags & ~frame_mask) | low_address(frame); }
 
   Ref object;
   uint32_t flags;  // With the low bits of the address of the Java frame that took the lock, if one did.

@@ -8,16 +8,14 @@
 namespace vm {
 namespace {
 
-Klass* class_behind(Object* mirror) { return from_low<Klass>(mirror->field<LowAddress>(known::class_klass)); }
-
 template <bool (Klass::*question)() const>
 bool ask_class(Object* mirror) {
-  return (class_behind(mirror)->*question)();
+  return (Klass::of_mirror(mirror)->*question)();
 }
 
 std::optional<bool> is_supertype(Object* mirror, Object* other) {
-  if (class_behind(mirror)->is_primitive() || class_behind(other)->is_primitive()) return {};
-  return class_behind(other)->is_subtype_of(class_behind(mirror));
+  if (Klass::of_mirror(mirror)->is_primitive() || Klass::of_mirror(other)->is_primitive()) return {};
+  return Klass::of_mirror(other)->is_subtype_of(Klass::of_mirror(mirror));
 }
 
 bool has_referent(Object* reference, Ref object) { return reference->field<Ref>(known::reference_referent) == object; }
@@ -42,7 +40,7 @@ std::optional<Ref> clone_array(Object* original) {
 }
 
 std::optional<Ref> new_array_of_class(Object* component, int32_t length) {
-  const Klass* klass = class_behind(component)->array_class;
+  const Klass* klass = Klass::of_mirror(component)->array_class;
   Object* array = klass != nullptr && klass->has_mirror() && length >= 0
                       ? allocate_in_buffer(klass, klass->array_size(length))
                       : nullptr;

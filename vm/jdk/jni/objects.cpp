@@ -26,7 +26,7 @@ jboolean is_instance_of(JNIEnv*, jobject object, jclass mirror) {
 }
 
 jint monitor_enter(JNIEnv*, jobject object) {
-  return status_in_vm([&] { lock_object(require_non_null(handle_of(object)), LockEntry::from_jni); });
+  return status_in_vm([&] { lock_object(require_non_null(handle_of(object))); });
 }
 
 jint monitor_exit(JNIEnv*, jobject object) {

@@ -24,7 +24,7 @@ constexpr int32_t saved_bytes = (Registers::count + 1) / 2 * 16;
 class SharedCodeGenerator {
  public:
   SharedCode run() {
-    shared_.return_to_compiled = low_address(&return_stream_[1]);
+    Frame::return_to_compiled = low_address(&return_stream_[1]);
     generate_runtime_calls();
     generate_interpreter_calls();
     generate_selector_miss();
@@ -141,7 +141,7 @@ class SharedCodeGenerator {
     as_.push(rbp);
     as_.lea(rdx, x86::ptr(rsp, 8 - Frame::compiled_link_distance * 8));
     as_.mov(java_slot(Frame::caller_frame_slot), rdx);
-    as_.mov(edx, shared_.return_to_compiled);
+    as_.mov(edx, Frame::return_to_compiled);
     as_.mov(java_slot(Frame::return_address_slot), rdx);
     as_.mov(esi, eax);
   }
@@ -213,7 +213,7 @@ class SharedCodeGenerator {
       as_.push(java_slot(Frame::caller_frame_slot));
       as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
       as_.call(rcx);
-      shared_.return_to_interpreter = low_address(buffer_.here());
+      Frame::return_to_interpreter = low_address(buffer_.here());
       as_.pop(rbp);
       as_.pop(rbx);
       as_.mov(ecx, x86::dword_ptr(rbx, -int32_t{sizeof(uint32_t)}));
