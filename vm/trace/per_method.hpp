@@ -32,7 +32,11 @@ class PerMethod {
   template <typename Make>
   T& get(const Method& method, Make make) {
     const uint32_t number = TracedMethodNumber::of(method);
-    return number < items_.size() && items_[number] != nullptr ? *items_[number] : add(number, make);
+    // Most steps stay in one method, and then the caller need not wait for the chain of loads below.
+    if (number == latest_number_) return *latest_;
+    latest_ = number < items_.size() && items_[number] != nullptr ? items_[number].get() : &add(number, make);
+    latest_number_ = number;
+    return *latest_;
   }
 
  private:
@@ -43,6 +47,8 @@ class PerMethod {
   }
 
   std::vector<std::unique_ptr<T>> items_;
+  uint32_t latest_number_ = UINT32_MAX;
+  T* latest_ = nullptr;
 };
 
 }  // namespace vm
