@@ -20,8 +20,8 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
 add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
 
 test_executables = {}
-# These need what the emulator lacks.
-left_out = is_emulated ? ['~[unemulated]'] : []
+# These need what the emulator lacks. Given any exclusion, Catch2 would also run the hidden cases, which are long.
+left_out = is_emulated ? ['~[unemulated]~[.]'] : []
 
 # Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
 # Its tests link the layers given here, and base.

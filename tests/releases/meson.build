@@ -6,7 +6,7 @@ programs_on_each_release = 'HandlesAndCallSites,Intrinsics,LinkageMessages,Metho
 traces_on_each_release = ['--filenames-as-tags', '[#costs_test],[#debugger_test]']
 
 # Each is skipped where its JDK is not found.
-foreach release, cases : {'21': ['~[since25]'], '25': []}
+foreach release, cases : {'21': ['~[since25]~[.]'], '25': []}
   on_release = {'env': {'TESTED_RELEASE': release}, 'suite': 'jdk' + release, 'timeout': 900}
   test('features on JDK ' + release, releases_tests, args: cases, depends: [native_library, vm_command], kwargs: on_release)
   test('programs on JDK ' + release, test_executables['programs'], args: programs_on_each_release,
