@@ -9,8 +9,9 @@ namespace {
 
 // The VM reserves about 2 GB of address space to start with.
 std::string run_capped(const Command& program, const std::string& more = "-c 0") {
-  const Outcome outcome = run(limited({"-v 3200000", "-t 60", more}) + Command{"env", "MALLOC_ARENA_MAX=2"} + vm_run() +
-                              Command{"-Xmx128m"} + reliability_classes() + program);
+  const Command capped = limited({"-v 3200000", "-t " + allowed_seconds(60), more});
+  const Outcome outcome = run(capped + Command{"env", "MALLOC_ARENA_MAX=2"} + vm_run() + Command{"-Xmx128m"} +
+                              reliability_classes() + program);
   CAPTURE(program, outcome.output);
   CHECK(outcome.errors == "");
   CHECK(outcome.status == 0);

@@ -36,10 +36,13 @@ Command operator+(Command first, const Command& second) {
   return first;
 }
 
+std::string allowed_seconds(int seconds) {
+  return std::to_string(IS_EMULATED ? seconds * 10 : seconds);
+}
+
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;
-  const int slowdown = IS_EMULATED ? 10 : 1;
-  Command words = Command{"timeout", "--signal=KILL", std::to_string(seconds * slowdown), "env", "--chdir", folder};
+  Command words = Command{"timeout", "--signal=KILL", allowed_seconds(seconds), "env", "--chdir", folder};
   for (const char* name : {"CLASSPATH", "CODELET_JDK_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
     words = words + Command{"--unset", name};
   }

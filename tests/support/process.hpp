@@ -21,6 +21,9 @@ struct Outcome {
   std::string errors;
 };
 
+// A cap on time, stretched under an emulator.
+std::string allowed_seconds(int seconds);
+
 // Runs with the tested JDK as JAVA_HOME, and without the other variables that Java reads; start the command with `env`
 // to change some. The process is killed after `seconds`.
 Outcome run(const Command& command, const std::filesystem::path& folder = ".", const std::string& input = "",
