@@ -92,7 +92,7 @@ public final class HotLibraryCalls {
             if (i == 9000) {
                 reference.clear();
             }
-            return reference.refersTo(values[i % 3]) ? 1 : 0;
+            return (reference.refersTo(values[i % 3]) ? 1 : 0) + (reference.get() == values[1] ? 2 : 0);
         });
         AtomicLong counter = new AtomicLong();
         AtomicReferenceArray<Long> cells = new AtomicReferenceArray<>(4);

@@ -49,7 +49,7 @@ TEST_CASE("structured tasks", "[since25]") { check_feature({"StructuredTasks"});
 TEST_CASE("native access can be denied", "[since25]") { check_feature({"--illegal-native-access=deny", "NewerJni"}); }
 
 TEST_CASE("the stock launcher runs the new features on this VM") {
-  const Command java{jdk_tool("java"), "-XXaltjvm=" + in_build("vm")};
+  const Command java = stock_launcher() + Command{"-XXaltjvm=" + in_build("vm")};
   CHECK(run(java + with_features() + Command{"Patterns"}).output ==
         run(hotspot() + with_features() + Command{"Patterns"}).output);
   CHECK_THAT(run(java + Command{"--version"}).output,

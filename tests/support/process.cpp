@@ -36,9 +36,7 @@ Command operator+(Command first, const Command& second) {
   return first;
 }
 
-std::string allowed_seconds(int seconds) {
-  return std::to_string(IS_EMULATED ? seconds * 10 : seconds);
-}
+std::string allowed_seconds(int seconds) { return std::to_string(IS_EMULATED ? seconds * 10 : seconds); }
 
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;

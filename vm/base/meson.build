@@ -5,6 +5,7 @@ base_sources = files(
   'format.cpp',
   'installed_jdks.cpp',
   'jdk_home.cpp',
+  'jdk_library.cpp',
   'low_memory.cpp',
   'memory.cpp',
   'memory_limit.cpp',

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
+#include "base/jdk_library.hpp"
 
 namespace vm {
 
@@ -12,8 +13,7 @@ struct RuntimeImage::Library {
   using Visitor = bool (*)(void* image, const char* module, const char* version, const char* package, const char* name,
                            const char* extension, void* argument);
 
-  explicit Library(const std::string& path) : handle(dlopen(path.c_str(), RTLD_NOW)) {
-    if (handle == nullptr) throw std::runtime_error(format("cannot load the JDK's image reader: {}", dlerror()));
+  explicit Library(const std::string& jdk) : handle(open_jdk_library(jdk, "libjimage.so")) {
     bind(open, "JIMAGE_Open");
     bind(close, "JIMAGE_Close");
     bind(package_to_module, "JIMAGE_PackageToModule");
@@ -37,7 +37,7 @@ struct RuntimeImage::Library {
   void (*iterate)(void* image, Visitor visit, void* argument);
 };
 
-RuntimeImage::RuntimeImage(const std::string& jdk) : library_(std::make_unique<Library>(jdk + "/lib/libjimage.so")) {
+RuntimeImage::RuntimeImage(const std::string& jdk) : library_(std::make_unique<Library>(jdk)) {
   const std::string path = jdk + "/lib/modules";
   int32_t error = 0;
   image_ = library_->open(path.c_str(), &error);

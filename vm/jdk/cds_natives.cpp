@@ -24,6 +24,9 @@ JNIEXPORT jint JVM_GetCDSConfigStatus() { return 0; }
 
 JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv*, jclass) { return JNI_FALSE; }
 
+// Whether a recording was in progress.
+JNIEXPORT jboolean JVM_AOTEndRecording(JNIEnv*) { return JNI_FALSE; }
+
 // Seeds the salt that orders Set.of and Map.of. For 0 the library takes the time.
 JNIEXPORT jlong JVM_GetRandomSeedForDumping() { return options().deterministic ? 1 : 0; }
 

@@ -4,12 +4,12 @@
 #include <dlfcn.h>
 
 #include <array>
-#include <stdexcept>
 #include <string>
 #include <unordered_map>
 
 #include "base/format.hpp"
 #include "base/immortal.hpp"
+#include "base/jdk_library.hpp"
 #include "base/modified_utf8.hpp"
 #include "base/options.hpp"
 #include "jdk/builtins/builtins.hpp"
@@ -117,13 +117,7 @@ void* find_by_name(const Method& method) {
 
 }  // namespace
 
-void open_libjava() {
-  const std::string path = options().jdk + "/lib/libjava.so";
-  libjava = dlopen(path.c_str(), RTLD_LAZY);
-  if (libjava == nullptr) {
-    throw std::runtime_error(format("cannot load {}: {}\n    Pass --jdk with a complete JDK.", path, dlerror()));
-  }
-}
+void open_libjava() { libjava = open_jdk_library(options().jdk, "libjava.so"); }
 
 void* jni_function_of(Method* method) {
   void* function = method->native_function.load(std::memory_order_acquire);

@@ -23,6 +23,7 @@ extern "C" {
 JNIEXPORT void JVM_CallStackWalk() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_MoreStackWalk() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_InitStackTraceElementArray() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_ReferenceGet() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_CurrentCarrierThread() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_ScopedValueCache() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_SetScopedValueCache() { is_a_builtin(__func__); }

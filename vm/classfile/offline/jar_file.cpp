@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
+#include "base/jdk_library.hpp"
 
 namespace vm {
 namespace {
@@ -49,8 +50,7 @@ struct JarFile::Library {
     int64_t negated_header_position;
   };
 
-  explicit Library(const std::string& path) : handle(dlopen(path.c_str(), RTLD_LAZY)) {
-    if (handle == nullptr) throw std::runtime_error(vm::format("cannot load the JDK's jar reader: {}", dlerror()));
+  explicit Library(const std::string& jdk) : handle(open_jdk_library(jdk, "libzip.so")) {
     bind(open, "ZIP_Open");
     bind(close, "ZIP_Close");
     bind(entry_at, "ZIP_GetNextEntry");
@@ -78,7 +78,7 @@ struct JarFile::Library {
 };
 
 JarFile::JarFile(const std::string& jdk, const std::string& path)
-    : library_(std::make_unique<Library>(jdk + "/lib/libzip.so")), file_(path, std::ios::binary) {
+    : library_(std::make_unique<Library>(jdk)), file_(path, std::ios::binary) {
   char* error = nullptr;
   jar_ = library_->open(path.c_str(), &error);
   if (jar_ == nullptr) {

@@ -97,6 +97,8 @@ int32_t array_length(Handle array) {
   return array.length();
 }
 
+Handle get_referent(Handle self) { return self.get_ref(known::reference_referent); }
+
 bool refers_to(Handle self, Handle object) {
   const uint32_t referent = known::reference_referent;
   return self.get<Ref>(referent) == object.ref();
@@ -138,6 +140,7 @@ constexpr Builtin lang_table[] = {
     {"java/lang/Throwable", "fillInStackTrace", "(I)Ljava/lang/Throwable;", builtin<fill_in_stack_trace>},
     {"java/lang/reflect/Array", "newArray", nullptr, builtin<new_reflected_array>},
     {"java/lang/reflect/Array", "getLength", nullptr, builtin<array_length>},
+    {"java/lang/ref/Reference", "get0", nullptr, builtin<get_referent>},
     {"java/lang/ref/Reference", "refersTo0", nullptr, builtin<refers_to>},
     {"java/lang/ref/Reference", "clear0", nullptr, builtin<clear_reference>},
     {"java/lang/ref/PhantomReference", "refersTo0", nullptr, builtin<refers_to>},

@@ -18,7 +18,9 @@ std::optional<bool> is_supertype(Object* mirror, Object* other) {
   return Klass::of_mirror(other)->is_subtype_of(Klass::of_mirror(mirror));
 }
 
-bool has_referent(Object* reference, Ref object) { return reference->field<Ref>(known::reference_referent) == object; }
+Ref referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
+
+bool has_referent(Object* reference, Ref object) { return referent_of(reference) == object; }
 
 // The buffer is in the young space, so the object needs no cards.
 Object* allocate_in_buffer(const Klass* klass, size_t size) {
@@ -55,6 +57,7 @@ constexpr Builtin object_table[] = {
     {"java/lang/Class", "isPrimitive", nullptr, intrinsic<ask_class<&Klass::is_primitive>>},
     {"java/lang/Class", "isAssignableFrom", nullptr, intrinsic<is_supertype>},
     {"java/lang/Object", "clone", nullptr, intrinsic<clone_array>},
+    {"java/lang/ref/Reference", "get0", nullptr, intrinsic<referent_of>},
     {"java/lang/ref/Reference", "refersTo0", nullptr, intrinsic<has_referent>},
     {"java/lang/reflect/Array", "newArray", nullptr, intrinsic<new_array_of_class>},
 };

@@ -94,6 +94,10 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
   }
   if (simple == "Thread" && name == "currentThread")
     return answer(values_.value(Op::current_thread, BasicType::reference, {}));
+  if (simple == "ref/Reference" && name == "get0") {
+    Node* reference = sharpen(arguments[0], Type::instance_of(known::Reference));
+    return answer(load_field(reference, *known::Reference->find_field("referent"_symbol)));
+  }
   if (simple == "invoke/MethodHandleImpl" && name == "isCompileConstant")
     return answer(values_.integer(arguments[0]->op == Op::constant ? 1 : 0));
   if (simple == "invoke/MethodHandleImpl" && name == "profileBoolean") return answer(arguments[0]);
