@@ -7,9 +7,13 @@
 namespace vm::test {
 namespace {
 
-// The VM reserves about 2 GB of address space to start with.
-std::string run_capped(const Command& program, const std::string& more = "-c 0") {
-  const Command capped = limited({"-v 3200000", "-t " + allowed_seconds(60), more});
+// In kilobytes of address space, of which the VM reserves about 3 GB to start with.
+constexpr int little_memory = 3'200'000;
+// With room for the budget of one analysis. The cap counts QEMU's own memory too, which grows by half a gigabyte.
+const int enough_memory = is_emulated() ? 4'200'000 : 3'400'000;
+
+std::string run_capped(const Command& program, int memory = enough_memory, const std::string& more = "-c 0") {
+  const Command capped = limited({"-v " + std::to_string(memory), "-t " + allowed_seconds(60), more});
   const Outcome outcome = run(capped + Command{"env", "MALLOC_ARENA_MAX=2"} + vm_run() + Command{"-Xmx128m"} +
                               reliability_classes() + program);
   CAPTURE(program, outcome.output);
@@ -48,7 +52,7 @@ TEST_CASE("running out of native memory, threads or descriptors is a Java except
       {"threads", "java.lang.OutOfMemoryError: unable to create native thread"},
       {"descriptors", "java.io.FileNotFoundException: /dev/null (Too many open files)"},
   }));
-  CHECK_THAT(run_capped({"Exhaustion", kind}, "-n 64"),
+  CHECK_THAT(run_capped({"Exhaustion", kind}, little_memory, "-n 64"),
              Catch::StartsWith(error) && Catch::EndsWith("\nafterwards 100\n"));
 }
 

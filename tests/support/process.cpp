@@ -36,7 +36,9 @@ Command operator+(Command first, const Command& second) {
   return first;
 }
 
-std::string allowed_seconds(int seconds) { return std::to_string(IS_EMULATED ? seconds * 10 : seconds); }
+bool is_emulated() { return IS_EMULATED; }
+
+std::string allowed_seconds(int seconds) { return std::to_string(is_emulated() ? seconds * 10 : seconds); }
 
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;
@@ -68,11 +70,11 @@ Command vm_run() { return {in_build("tools/vm"), "run"}; }
 Command hotspot() { return {jdk_tool("java"), "-XX:+UseSerialGC", "-XX:-UsePerfData"}; }
 
 std::string jdk_tool(const std::string& name) {
-  return format("{}/bin/{}", IS_EMULATED ? TOOLS_JDK : tested_jdk().home, name);
+  return format("{}/bin/{}", is_emulated() ? TOOLS_JDK : tested_jdk().home, name);
 }
 
 Command stock_launcher() {
-  return (IS_EMULATED ? Command{in_build("tools/emulate")} : Command{}) + Command{tested_jdk().home + "/bin/java"};
+  return (is_emulated() ? Command{in_build("tools/emulate")} : Command{}) + Command{tested_jdk().home + "/bin/java"};
 }
 
 std::string in_build(const std::string& path) { return BUILD_ROOT "/" + path; }

@@ -21,6 +21,8 @@ struct Outcome {
   std::string errors;
 };
 
+bool is_emulated();
+
 // A cap on time, stretched under an emulator.
 std::string allowed_seconds(int seconds);
 
