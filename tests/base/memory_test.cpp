@@ -1,8 +1,16 @@
+#include <fcntl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <catch2/catch.hpp>
+#include <cstdio>
+#include <new>
 #include <random>
 
+#include "base/low_memory.hpp"
 #include "base/memory.hpp"
 #include "base/memory_limit.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/shared_slots.hpp"
 #include "base/symbol.hpp"
 #include "support/scratch.hpp"
@@ -29,6 +37,32 @@ TEST_CASE("the memory available is the lowest limit on the way to the process's 
     root.write("sys/fs/cgroup/memory/memory.limit_in_bytes", "100000000\n");
     CHECK(available_memory(root.path()) == 100000000);
   }
+}
+
+[[noreturn]] void use_up_low_memory() noexcept {
+  try {
+    for (;;) allocate_low(megabyte);
+  } catch (const std::bad_alloc&) {
+    std::fputs("refused\n", stderr);
+  }
+  const UnfailingAllocation unfailing("in a test");
+  allocate_low(megabyte);
+  std::fputs("granted\n", stderr);
+  for (;;) allocate_low(megabyte);
+}
+
+TEST_CASE("the end of low memory is kept for work that cannot fail, which then ends the process with a message") {
+  const Scratch folder;
+  const pid_t child = fork();
+  if (child == 0) {
+    dup2(creat((folder / "errors").c_str(), S_IRUSR | S_IWUSR), STDERR_FILENO);
+    use_up_low_memory();
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  CHECK(WEXITSTATUS(status) == 1);
+  CHECK_THAT(read_file(folder / "errors"),
+             Catch::StartsWith("refused\ngranted\nvm: native memory ran out in a test.\n"));
 }
 
 TEST_CASE("a symbol goes with its last holder, and the others are still found") {

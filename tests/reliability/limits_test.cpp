@@ -56,5 +56,9 @@ TEST_CASE("running out of native memory, threads or descriptors is a Java except
              Catch::StartsWith(error) && Catch::EndsWith("\nafterwards 100\n"));
 }
 
+TEST_CASE("running out of native memory does not stop a frame from leaving compiled code") {
+  CHECK(run_capped({"-Xbatch", "Exhaustion", "traps"}, little_memory) == "-2\nafterwards 100\n");
+}
+
 }  // namespace
 }  // namespace vm::test

@@ -6,15 +6,16 @@
 #include <bit>
 #include <cstring>
 #include <mutex>
-#include <new>
 
 #include "base/fatal.hpp"
 #include "base/immortal.hpp"
+#include "base/memory_reserve.hpp"
 
 namespace vm {
 namespace {
 
 constexpr size_t region_size = gigabyte;
+constexpr size_t unfailing_reserve = 16 * megabyte;  // Several streams of the longest method.
 constexpr size_t cache_line = 64;
 constexpr size_t largest_exact_size = 512;
 constexpr size_t slab_size = 4 * kilobyte;
@@ -72,7 +73,7 @@ class LowRegion {
   std::span<uint8_t> allocate_pages(size_t size) {
     const std::lock_guard lock(mutex_);
     size = align_up(size, page_size());
-    if (size > end_ - used_) throw std::bad_alloc();
+    require_room(used_, size);
     end_ -= size;
     return {base_ + end_, size};
   }
@@ -83,9 +84,15 @@ class LowRegion {
     std::span<uint8_t> slab;
   };
 
+  void require_room(size_t start, size_t size) const {
+    const size_t room = end_ - start;
+    if (size <= room && (room - size >= unfailing_reserve || UnfailingAllocation::is_in_force())) return;
+    fail_allocation("The program's classes and their code have filled the 1 GB that there is for them.");
+  }
+
   uint8_t* take(size_t size, size_t alignment) {
     const size_t start = align_up(used_, alignment);
-    if (size > end_ - start) throw std::bad_alloc();
+    require_room(start, size);
     used_ = start + size;
     return base_ + start;
   }

@@ -22,7 +22,7 @@ struct Reserves {
   Mapping for_the_collector;
 };
 
-thread_local bool is_unfailing = false;
+thread_local const char* unfailing_work = nullptr;
 
 bool give_up(Mapping& reserve) { return std::exchange(reserve, {}).size() != 0; }
 
@@ -31,10 +31,8 @@ void draw_on_reserves() {
   const std::lock_guard lock(reserves.mutex);
   if (give_up(reserves.for_carrying_on)) return;
   const bool has_made_room = give_up(reserves.for_the_error);
-  if (!is_unfailing) throw std::bad_alloc();
-  if (has_made_room || give_up(reserves.for_the_collector)) return;
-  std::fputs("vm: native memory ran out during a collection.\n    Lower -Xmx, or raise `ulimit -v`.\n", stderr);
-  std::_Exit(1);
+  if (UnfailingAllocation::is_in_force() && (has_made_room || give_up(reserves.for_the_collector))) return;
+  fail_allocation("Lower -Xmx, or raise `ulimit -v`.");
 }
 
 }  // namespace
@@ -52,8 +50,16 @@ void keep_memory_reserves(size_t collector_bytes) {
   }
 }
 
-UnfailingAllocation::UnfailingAllocation() : was_unfailing_(std::exchange(is_unfailing, true)) {}
+UnfailingAllocation::UnfailingAllocation(const char* work) : outer_work_(std::exchange(unfailing_work, work)) {}
 
-UnfailingAllocation::~UnfailingAllocation() { is_unfailing = was_unfailing_; }
+UnfailingAllocation::~UnfailingAllocation() { unfailing_work = outer_work_; }
+
+bool UnfailingAllocation::is_in_force() { return unfailing_work != nullptr; }
+
+void fail_allocation(const char* advice) {
+  if (unfailing_work == nullptr) throw std::bad_alloc();
+  std::fprintf(stderr, "vm: native memory ran out %s.\n    %s\n", unfailing_work, advice);
+  std::_Exit(1);
+}
 
 }  // namespace vm

@@ -165,7 +165,7 @@ class Heap {
 
   template <typename Collect>
   void run_collection(Generation collector, bool was_requested, Collect collect) {
-    const UnfailingAllocation unfailing;
+    const UnfailingAllocation unfailing("during a collection");
     const char* kind = collector == young_generation ? "Young" : "Full";
     CollectorTotals& totals = collector == young_generation ? young_ : full_;
     const GenerationUsage usage_before = generation_usage();

@@ -10,6 +10,7 @@
 
 #include "base/build_kind.hpp"
 #include "base/immortal.hpp"
+#include "base/memory_reserve.hpp"
 #include "heap/roots.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/stream.hpp"
@@ -87,8 +88,9 @@ class Account : public Attachment {
   }
 
   static Account& of(Thread& thread) {
-    auto* account = thread.trace_data.find<Account>();
-    return account != nullptr ? *account : thread.trace_data.get<Account>(thread);
+    if (auto* account = thread.trace_data.find<Account>()) return *account;
+    const UnfailingAllocation unfailing("while a thread began to be traced");
+    return thread.trace_data.get<Account>(thread);
   }
 
   bool is_counting() const { return !is_service_ && (!is_gated_ || (gate.opener != nullptr && !gate.is_paused)); }
@@ -254,6 +256,7 @@ void BytecodeTracer::trace(TosState state, Slot* cached_value) {
 
 void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
   if (closure() == nullptr || !closure()->wants_exceptions()) return;
+  const UnfailingAllocation unfailing("while an exception was traced");
   const HandleScope scope;
   Thread& thread = Thread::current();
   Account& account = Account::of(thread);

@@ -166,12 +166,4 @@ Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths) {
 
 uint32_t is_subtype(const Klass* klass, const Klass* wanted) { return klass->is_subtype_of(wanted) ? 1 : 0; }
 
-void raise_native_out_of_memory() {
-  try {
-    throw_out_of_memory("the VM is out of native memory");
-  } catch (const JavaException&) {
-    // It stays pending.
-  }
-}
-
 }  // namespace vm::slow_path

@@ -39,8 +39,6 @@ void unlock(Ref object);
 // For a frame that is left. Raises IllegalMonitorStateException unless it held its method's lock and no other.
 void release_frame_locks();
 
-void raise_native_out_of_memory();
-
 // The boundary between generated code and C++.
 template <typename Body>
 auto guarded(Body body) noexcept -> decltype(body()) {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -66,6 +67,12 @@ bool catches(Thread& thread, const Method& method, uint16_t catch_type) {
   return caught != nullptr && Object::at(thread.pending_exception)->klass()->is_subtype_of(caught);
 }
 
+Place place_of_handler(Method& method, Place thrower, uint16_t handler) {
+  if (thrower.copy == 0) return {0, handler};
+  const UnfailingAllocation unfailing("while an exception's handler was sought");
+  return Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler);
+}
+
 std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   Method& method = stream.method();
   if (method.code().handler_count == 0) return {};
@@ -73,9 +80,7 @@ std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   std::optional<LowAddress> found;
   for_each_handler_at(method.code(), thrower.bci, [&](ExceptionHandler handler) {
     if (found || !catches(thread, method, handler.catch_type)) return;
-    found = stream.label_address(
-        thrower.copy == 0 ? Place{0, handler.handler}
-                          : Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler.handler));
+    found = stream.label_address(place_of_handler(method, thrower, handler.handler));
   });
   return found;
 }

@@ -30,12 +30,4 @@ void JniThread::pop_local_frame() {
   outer_frames_.pop_back();
 }
 
-void detail::make_out_of_memory_pending() noexcept {
-  try {
-    throw_out_of_memory("the VM is out of native memory");
-  } catch (const JavaException&) {
-    // It is pending now.
-  }
-}
-
 }  // namespace vm

@@ -121,8 +121,6 @@ class RunningScope {
 
 namespace detail {
 
-void make_out_of_memory_pending() noexcept;
-
 // False if `body` left an exception pending. One that was pending before is set aside meanwhile.
 template <typename Body>
 bool run_guarded(Thread& thread, Body body) {
@@ -136,7 +134,7 @@ bool run_guarded(Thread& thread, Body body) {
   } catch (const JavaException&) {
     return false;
   } catch (const std::bad_alloc&) {
-    make_out_of_memory_pending();
+    raise_native_out_of_memory();
     return false;
   }
 }

@@ -9,6 +9,7 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/native_thread.hpp"
 #include "base/options.hpp"
 #include "heap/roots.hpp"
@@ -27,6 +28,7 @@ namespace {
 
 constexpr int32_t normal_priority = 5;
 constexpr size_t native_name_length = 15;
+constexpr const char* ending_a_thread = "while a thread ended";
 
 const Ref* system_group = nullptr;
 const Ref* main_group = nullptr;
@@ -100,6 +102,7 @@ void report_uncaught_exception(Handle thread_object) {
   try {
     call_java(known::thread_dispatch_uncaught, {thread_object, take_pending_exception()});
   } catch (const JavaException&) {
+    const UnfailingAllocation unfailing(ending_a_thread);
     std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
                  take_pending_exception().klass()->external_name().c_str(),
                  string_text(thread_object.get_ref(known::thread_name)).c_str());
@@ -207,6 +210,7 @@ void end_current_thread() {
 }
 
 void abandon_current_thread() {
+  const UnfailingAllocation unfailing(ending_a_thread);
   Thread& thread = Thread::current();
   {
     const HandleScope scope;

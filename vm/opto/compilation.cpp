@@ -6,6 +6,7 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/options.hpp"
 #include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
@@ -153,6 +154,7 @@ std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry) {
     reason = "its branches and handlers are too intricate";
   } catch (const std::bad_alloc&) {
   }
+  const UnfailingAllocation unfailing("while the compiler gave a method up");
   const std::lock_guard lock(compiler_mutex());
   MethodHistory::of(method).refuse(loop_entry, reason);
   return {};

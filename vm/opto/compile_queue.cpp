@@ -6,6 +6,7 @@
 #include <list>
 
 #include "base/immortal.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/native_thread.hpp"
 #include "base/options.hpp"
 #include "heap/roots.hpp"
@@ -88,8 +89,10 @@ class CompileQueue {
   void serve_one() {
     const auto task = hottest_task();
     const auto start = std::chrono::steady_clock::now();
-    for (Method* linker : compile(task->method, task->loop_entry ? &*task->loop_entry : nullptr))
+    for (Method* linker : compile(task->method, task->loop_entry ? &*task->loop_entry : nullptr)) {
+      const UnfailingAllocation unfailing("while a method was queued for the compiler");
       add(*linker, nullptr, false);
+    }
     const std::lock_guard lock(compiler_mutex());
     if (!options().deterministic) time_spent += std::chrono::steady_clock::now() - start;
     tasks_.erase(task);

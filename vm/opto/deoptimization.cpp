@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/memory_reserve.hpp"
 #include "base/options.hpp"
 #include "interp/code_outline.hpp"
 #include "interp/translation.hpp"
@@ -15,6 +16,7 @@ namespace {
 // Each new code for a method may trap twice as often as the last before it is given up.
 constexpr uint32_t first_trap_limit = 8;
 constexpr uint32_t most_retirements = 14;
+constexpr const char* leaving_compiled_code = "while a frame left compiled code";
 
 void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason reason) {
   if (reason == TrapReason::forced) return;
@@ -134,6 +136,7 @@ class FrameRebuilder {
 }  // namespace
 
 Continuation runtime::take_trap() {
+  const UnfailingAllocation unfailing(leaving_compiled_code);
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   CompiledMethod& code = CompiledMethod::of_frame(return_slot);
@@ -143,6 +146,7 @@ Continuation runtime::take_trap() {
 }
 
 Continuation runtime::unwind() {
+  const UnfailingAllocation unfailing(leaving_compiled_code);
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   Slot* frame = Frame::java_frame_of_run(return_slot);

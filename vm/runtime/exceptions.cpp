@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <new>
 #include <utility>
 
 #include "base/fatal.hpp"
@@ -79,10 +80,20 @@ void throw_out_of_memory(std::string_view message) {
       error = new_unconstructed_error(known::OutOfMemoryError, message);
     } catch (const JavaException&) {
       take_pending_exception();
+    } catch (const std::bad_alloc&) {
+      // The spare one needs no memory.
     }
     is_making_out_of_memory_error = false;
   }
   throw_exception(error);
+}
+
+void raise_native_out_of_memory() noexcept {
+  try {
+    throw_out_of_memory("the VM is out of native memory");
+  } catch (const JavaException&) {
+    // It stays pending.
+  }
 }
 
 Handle take_pending_exception() { return Handle(std::exchange(Thread::current().pending_exception, Ref::null)); }

@@ -23,6 +23,8 @@ Handle new_exception(Klass* klass, std::string_view message = {}, Handle cause =
 // These two run no Java code, and work when the stack or the heap is full.
 [[noreturn]] void throw_stack_overflow();
 [[noreturn]] void throw_out_of_memory(std::string_view message = "Java heap space");
+// Leaves the error for a std::bad_alloc pending.
+void raise_native_out_of_memory() noexcept;
 
 Handle take_pending_exception();
 
