@@ -19,7 +19,7 @@ struct Reserves {
   std::mutex mutex;
   Mapping for_carrying_on;
   Mapping for_the_error;
-  Mapping for_the_collector;
+  Mapping for_unfailing_work;
 };
 
 thread_local const char* unfailing_work = nullptr;
@@ -31,7 +31,7 @@ void draw_on_reserves() {
   const std::lock_guard lock(reserves.mutex);
   if (give_up(reserves.for_carrying_on)) return;
   const bool has_made_room = give_up(reserves.for_the_error);
-  if (UnfailingAllocation::is_in_force() && (has_made_room || give_up(reserves.for_the_collector))) return;
+  if (UnfailingAllocation::is_in_force() && (has_made_room || give_up(reserves.for_unfailing_work))) return;
   fail_allocation("Lower -Xmx, or raise `ulimit -v`.");
 }
 
@@ -42,7 +42,7 @@ void keep_memory_reserves(size_t collector_bytes) {
   std::set_new_handler(draw_on_reserves);
   const std::lock_guard lock(reserves.mutex);
   try {
-    if (reserves.for_the_collector.size() == 0) reserves.for_the_collector = Mapping(reserve_size + collector_bytes);
+    if (reserves.for_unfailing_work.size() == 0) reserves.for_unfailing_work = Mapping(reserve_size + collector_bytes);
     if (reserves.for_the_error.size() == 0) reserves.for_the_error = Mapping(reserve_size);
     if (reserves.for_carrying_on.size() == 0) reserves.for_carrying_on = Mapping(reserve_size);
   } catch (const std::bad_alloc&) {
