@@ -51,8 +51,15 @@ add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp'
 
 # The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
 command_sources = files(
-  'tools/codelets.cpp',
   'tools/bench.cpp',
+  'tools/codelets.cpp',
+  'tools/commands.cpp',
+  'tools/debug.cpp',
+  'tools/disasm.cpp',
+  'tools/folded_listing.cpp',
+  'tools/run.cpp',
+  'tools/subcommand_options.cpp',
+  'tools/verify.cpp',
   'tools/bench/baseline.cpp',
   'tools/bench/chart.cpp',
   'tools/bench/event_counters.cpp',
@@ -67,10 +74,6 @@ command_sources = files(
   'tools/bench/subjects.cpp',
   'tools/bench/table.cpp',
   'tools/bench/warnings.cpp',
-  'tools/commands.cpp',
-  'tools/debug.cpp',
-  'tools/disasm.cpp',
-  'tools/folded_listing.cpp',
   'tools/launcher/files.cpp',
   'tools/launcher/jdk_choice.cpp',
   'tools/launcher/launch.cpp',
@@ -79,9 +82,6 @@ command_sources = files(
   'tools/launcher/launcher_queries.cpp',
   'tools/launcher/main_class_file.cpp',
   'tools/launcher/main_method.cpp',
-  'tools/run.cpp',
-  'tools/subcommand_options.cpp',
-  'tools/verify.cpp',
 )
 
 # Not libdir: no linker should find this libjvm.so, and -XXaltjvm gets the same path everywhere.

@@ -29,7 +29,8 @@ foreach folder, layers : {
   'arch': [vm_layers['arch'], vm_layers['codegen']],
   'base': [],
   'bench': [],
-  'classfile': [vm_layers['classfile']],
+  'bytecode': [vm_layers['bytecode']],
+  'classfile': [vm_layers['classfile'], vm_layers['bytecode']],
   'codegen': [vm_layers['arch'], vm_layers['codegen']],
   'command': [],
   'generated': [],
@@ -37,11 +38,14 @@ foreach folder, layers : {
   'programs': [],
   'reliability': [],
 }
+  if not fs.is_dir(folder)
+    continue
+  endif
   test_classes = []
   subdir(folder)
   tests = executable(folder + '_tests', get_variable(folder + '_tests'),
     include_directories: test_includes,
-    link_with: [test_support, layers, vm_layers['base']],
+    link_with: [test_support, layers, vm_layers['command_line'], vm_layers['base']],
     dependencies: test_dependencies,
     link_args: vm_link_arguments,
     override_options: test_options,
@@ -54,7 +58,7 @@ endforeach
 # For a test that only starts programs.
 command_test = {
   'include_directories': test_includes,
-  'link_with': [test_support, vm_layers['base']],
+  'link_with': [test_support, vm_layers['command_line'], vm_layers['base']],
   'dependencies': test_dependencies,
   'link_args': vm_link_arguments,
   'override_options': test_options,

@@ -6,9 +6,8 @@
 
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/option_parser.hpp"
-#include "base/techniques.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/settings/techniques.hpp"
 #include "bench/baseline.hpp"
 #include "bench/chart.hpp"
 #include "bench/json_report.hpp"
@@ -17,6 +16,7 @@
 #include "bench/table.hpp"
 #include "bench/warnings.hpp"
 #include "commands.hpp"
+#include "launch/options/option_parser.hpp"
 
 namespace vm {
 namespace {

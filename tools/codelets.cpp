@@ -2,8 +2,8 @@
 #include <cstdio>
 
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/code_blob.hpp"
 #include "codegen/disassembly.hpp"

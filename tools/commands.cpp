@@ -9,9 +9,9 @@
 #include "base/build_facts.hpp"
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
-#include "base/installed_jdks.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
+#include "launch/jdks/installed_jdks.hpp"
 #include "opto/compiler.hpp"
 
 namespace vm {

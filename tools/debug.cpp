@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "base/build_kind.hpp"
-#include "base/option_error.hpp"
+#include "base/settings/option_error.hpp"
 #include "commands.hpp"
 #include "launcher/launch.hpp"
 

@@ -1,7 +1,7 @@
 
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/instruction_text.hpp"

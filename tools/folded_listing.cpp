@@ -7,12 +7,12 @@
 #include <sstream>
 
 #include "base/format.hpp"
-#include "base/installed_jdks.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 #include "base/work_budget.hpp"
 #include "commands.hpp"
 #include "interp/translator/translator.hpp"
 #include "jdk/entry.hpp"
+#include "launch/jdks/installed_jdks.hpp"
 #include "launcher/files.hpp"
 #include "loader/defining.hpp"
 #include "loader/jdk_loaders.hpp"

@@ -1,7 +1,7 @@
 #include <cstdio>
 
-#include "base/option_parser.hpp"
 #include "commands.hpp"
+#include "launch/options/option_parser.hpp"
 #include "launcher/launch.hpp"
 
 namespace vm {

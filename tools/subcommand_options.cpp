@@ -1,8 +1,8 @@
 #include "subcommand_options.hpp"
 
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm {
 

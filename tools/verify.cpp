@@ -1,11 +1,11 @@
 #include <cstdio>
 
 #include "base/format.hpp"
-#include "base/jdk_home.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/offline/batch_verifier.hpp"
 #include "commands.hpp"
+#include "launch/jdks/jdk_home.hpp"
 #include "launcher/files.hpp"
 #include "subcommand_options.hpp"
 

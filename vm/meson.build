@@ -7,15 +7,20 @@ vm_dependencies = [
   dependency('threads'),
 ]
 
-# Each folder sets FOLDER_sources. From the lowest layer to the highest:
-vm_layers = {}
-foreach folder : ['base', 'classfile', 'codegen', 'object', 'heap', 'runtime', 'loader', 'interp', 'opto', 'trace', 'arch',
-    'back_end', 'jdk']
-  # The compiler's back end is a part of arch.
-  if folder != 'back_end'
-    subdir(folder)
+# From the lowest layer to the highest. Each is a library, whose folder sets NAME_sources.
+vm_layer_names = ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
+  'opto', 'back_end', 'jdk', 'trace', 'debug', 'command_line', 'launch']
+# These two are subfolders of arch and of launch.
+inner_layers = ['back_end', 'command_line']
+foreach name : vm_layer_names
+  if name not in inner_layers
+    subdir(name)
   endif
-  vm_layers += {folder: static_library(folder, get_variable(folder + '_sources'),
+endforeach
+
+vm_layers = {}
+foreach name : vm_layer_names
+  vm_layers += {name: static_library(name, get_variable(name + '_sources'),
     include_directories: vm_includes,
     implicit_include_directories: false,
     pic: true,
@@ -49,7 +54,7 @@ companions = [
     install: true,
     install_dir: private_folder,
   ),
-  shared_module('line_editor', 'trace/debugger/line_editor.cpp',
+  shared_module('line_editor', 'debug/line_editor.cpp',
     include_directories: vm_includes,
     dependencies: cpp.find_library('edit'),
     install: true,

@@ -1,11 +1,11 @@
 // The cases in which a back end has to choose between encodings. The `generated` tests cover Java's results.
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
 
 #include <bit>
 #include <catch2/catch.hpp>
 #include <cstring>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/code_buffer.hpp"
 

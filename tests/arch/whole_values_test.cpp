@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <numeric>
 
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 
 namespace vm::test {
 namespace {

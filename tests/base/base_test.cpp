@@ -2,10 +2,10 @@
 #include <catch2/catch.hpp>
 #include <cstring>
 
-#include "base/low_memory.hpp"
-#include "base/modified_utf8.hpp"
-#include "base/printable.hpp"
+#include "base/memory/low_memory.hpp"
 #include "base/symbol.hpp"
+#include "base/text/modified_utf8.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm {
 namespace {

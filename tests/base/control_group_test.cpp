@@ -1,4 +1,4 @@
-#include "base/control_group.hpp"
+#include "base/os/control_group.hpp"
 
 #include <catch2/catch.hpp>
 

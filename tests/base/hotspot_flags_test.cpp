@@ -1,13 +1,13 @@
-#include "base/hotspot_flags.hpp"
+#include "launch/flags/hotspot_flags.hpp"
 
 #include <catch2/catch.hpp>
 #include <random>
 #include <set>
 
 #include "base/build_kind.hpp"
-#include "base/heap_sizes.hpp"
-#include "base/option_parser.hpp"
-#include "base/word_splitting.hpp"
+#include "base/settings/heap_sizes.hpp"
+#include "base/text/word_splitting.hpp"
+#include "launch/options/option_parser.hpp"
 
 namespace vm::test {
 namespace {

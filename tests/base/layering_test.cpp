@@ -8,8 +8,7 @@
 namespace vm::test {
 namespace {
 
-const std::vector<std::string> layers = {"base",   "classfile", "codegen", "object", "heap", "runtime",
-                                         "loader", "interp",    "opto",    "trace",  "arch", "jdk"};
+const std::vector<std::string> layers = {"base", "bytecode", "classfile", "codegen", "object", "heap", "runtime", "loader", "interp", "opto", "trace", "debug", "arch", "jdk", "launch"};
 
 size_t height_of(const std::string& folder) { return std::find(layers.begin(), layers.end(), folder) - layers.begin(); }
 
@@ -26,8 +25,8 @@ std::vector<std::string> forbidden_includes(const std::string& folder, const std
 }
 
 TEST_CASE("the layering rule tells includes that go up from those that go down") {
-  CHECK(forbidden_includes("heap", "#include \"base/memory.hpp\"\n#include \"heap/heap.hpp\"\n").empty());
-  CHECK(forbidden_includes("heap", "#include \"runtime/thread.hpp\"\n#include \"../jdk/boot.hpp\"\n").size() == 2);
+  CHECK(forbidden_includes("heap", "#include \"base/memory/memory.hpp\"\n#include \"heap/heap.hpp\"\n").empty());
+  CHECK(forbidden_includes("heap", "#include \"runtime/thread.hpp\"\n#include \"../launch/boot.hpp\"\n").size() == 2);
   CHECK(forbidden_includes("interp", "#include <asmjit/x86.h>\n").size() == 1);
 }
 

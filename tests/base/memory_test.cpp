@@ -7,9 +7,9 @@
 #include <new>
 #include <random>
 
-#include "base/low_memory.hpp"
-#include "base/memory.hpp"
-#include "base/memory_reserve.hpp"
+#include "base/memory/low_memory.hpp"
+#include "base/memory/memory.hpp"
+#include "base/memory/memory_reserve.hpp"
 #include "base/shared_slots.hpp"
 #include "base/symbol.hpp"
 #include "support/scratch.hpp"

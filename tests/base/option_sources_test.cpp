@@ -1,4 +1,4 @@
-#include "base/option_sources.hpp"
+#include "launch/options/option_sources.hpp"
 
 #include <unistd.h>
 

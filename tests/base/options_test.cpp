@@ -2,9 +2,9 @@
 
 #include "base/build_facts.hpp"
 #include "base/build_kind.hpp"
-#include "base/option_parser.hpp"
+#include "base/text/word_splitting.hpp"
 #include "base/variable.hpp"
-#include "base/word_splitting.hpp"
+#include "launch/options/option_parser.hpp"
 #include "support/scratch.hpp"
 
 namespace vm {

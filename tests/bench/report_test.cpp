@@ -1,7 +1,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "bench/benched.hpp"
 #include "support/compiler_modes.hpp"
 

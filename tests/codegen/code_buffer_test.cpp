@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <fstream>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "tour.hpp"

@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "tour.hpp"
 

@@ -4,8 +4,8 @@
 #include <sstream>
 
 #include "base/format.hpp"
-#include "base/hotspot_flags.hpp"
 #include "command/samples.hpp"
+#include "launch/flags/hotspot_flags.hpp"
 
 namespace vm::test {
 namespace {

@@ -9,11 +9,11 @@
 #include "../../tools/launcher/launch_plan.hpp"
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/option_parser.hpp"
-#include "base/word_splitting.hpp"
+#include "base/text/word_splitting.hpp"
 #include "classfile/offline/manifest.hpp"
+#include "debug/debugger.hpp"
 #include "fuzzed_vm.hpp"
-#include "trace/debugger/debugger.hpp"
+#include "launch/options/option_parser.hpp"
 
 namespace vm::test {
 namespace {

@@ -18,7 +18,7 @@ whole_vm_fuzzer = fuzzer + {
 }
 
 executable('parser', 'parser_fuzzer.cpp',
-  link_with: [vm_layers['classfile'], vm_layers['base']],
+  link_with: [vm_layers['classfile'], vm_layers['bytecode'], vm_layers['base']],
   link_args: fuzzer_link_arguments,
   kwargs: fuzzer,
 )

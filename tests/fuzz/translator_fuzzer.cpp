@@ -2,7 +2,7 @@
 // None of the class's code runs.
 #include <algorithm>
 
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "classfile/null_message.hpp"
 #include "fuzzed_vm.hpp"
 #include "heap/roots.hpp"

@@ -4,7 +4,7 @@
 #include <catch2/catch.hpp>
 #include <iostream>
 
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "settings.hpp"
 #include "support/scratch.hpp"
 

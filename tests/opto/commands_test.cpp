@@ -1,8 +1,8 @@
 // -XX:CompileCommand and its relatives.
 #include <catch2/catch.hpp>
 
-#include "base/compile_commands.hpp"
-#include "base/text_lines.hpp"
+#include "base/settings/compile_commands.hpp"
+#include "base/text/text_lines.hpp"
 #include "opto/scenes.hpp"
 #include "support/scratch.hpp"
 

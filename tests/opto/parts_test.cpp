@@ -22,12 +22,13 @@ TEST_CASE("parallel moves give every place its source's old value") {
     std::vector<uint32_t> sources(contents.begin(), contents.end() - 1);
     std::shuffle(sources.begin(), sources.end(), random);
     for (uint32_t i = 0; i < seed % 4; i++) sources[random() % places] = random() % places;
-    std::vector<Step> moves;
+    std::vector<MachineInstruction> moves;
     for (uint32_t to = 0; to < places; to++)
-      moves.push_back(Step::move(location(to), location(sources[to]), BasicType::int_));
-    std::vector<Step> steps;
-    append_parallel_moves(moves, steps);
-    for (const Step& step : steps) contents[key(step.result)] = contents[key(step.operands[0])];
+      moves.push_back(MachineInstruction::move(location(to), location(sources[to]), BasicType::int_));
+    std::vector<MachineInstruction> instructions;
+    append_parallel_moves(moves, instructions);
+    for (const MachineInstruction& instruction : instructions)
+      contents[key(instruction.result)] = contents[key(instruction.operands[0])];
     contents.pop_back();
     CAPTURE(seed);
     REQUIRE(contents == sources);

@@ -12,7 +12,7 @@
 
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
-#include "base/installed_jdks.hpp"
+#include "launch/jdks/installed_jdks.hpp"
 #include "support/scratch.hpp"
 
 namespace vm::test {

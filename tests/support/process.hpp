@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "base/jdk_home.hpp"
+#include "launch/jdks/jdk_home.hpp"
 
 namespace vm::test {
 

@@ -5,8 +5,8 @@
 
 #include "../launcher/files.hpp"
 #include "base/format.hpp"
-#include "base/printable.hpp"
-#include "base/word_splitting.hpp"
+#include "base/text/printable.hpp"
+#include "base/text/word_splitting.hpp"
 #include "json_report.hpp"
 
 namespace vm::bench {

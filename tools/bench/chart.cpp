@@ -10,9 +10,9 @@
 #include "../commands.hpp"
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/output_checks.hpp"
-#include "base/printable.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 #include "json_report.hpp"
 #include "table.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "base/run_inputs.hpp"
+#include "base/outputs/run_inputs.hpp"
 #include "results.hpp"
 
 namespace vm::bench {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <chrono>
 
-#include "base/low_memory.hpp"
+#include "arch/macro_assembler.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
-#include "interp/macro_assembler.hpp"
 
 namespace vm::bench {
 namespace {

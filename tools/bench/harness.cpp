@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 #include "event_counters.hpp"
 
 namespace vm::bench {

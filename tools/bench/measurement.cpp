@@ -5,8 +5,8 @@
 #include <fstream>
 
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
 #include "event_counters.hpp"
 #include "floor.hpp"
 #include "harness.hpp"

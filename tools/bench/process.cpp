@@ -14,7 +14,7 @@
 
 #include "../commands.hpp"
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm::bench {
 namespace {

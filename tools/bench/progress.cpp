@@ -8,7 +8,7 @@
 #include <cstdlib>
 
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm::bench {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "../subcommand_options.hpp"
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/option_parser.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
+#include "launch/options/option_parser.hpp"
 
 namespace vm::bench {
 namespace {

@@ -9,9 +9,9 @@
 #include "../launcher/files.hpp"
 #include "../launcher/main_class_file.hpp"
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/option_parser.hpp"
-#include "base/printable.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
+#include "launch/options/option_parser.hpp"
 
 namespace vm::bench {
 namespace {

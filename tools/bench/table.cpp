@@ -4,7 +4,7 @@
 
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm::bench {
 namespace {

@@ -8,8 +8,8 @@
 #include <sstream>
 
 #include "base/format.hpp"
-#include "base/printable.hpp"
-#include "base/releases.hpp"
+#include "base/settings/releases.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/offline/class_container.hpp"
 #include "classfile/offline/manifest.hpp"
 

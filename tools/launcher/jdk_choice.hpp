@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "base/installed_jdks.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
+#include "launch/jdks/installed_jdks.hpp"
 #include "launch_plan.hpp"
 
 namespace vm {

@@ -11,9 +11,9 @@
 #include <filesystem>
 
 #include "base/format.hpp"
-#include "base/memory.hpp"
-#include "base/native_thread.hpp"
-#include "base/option_error.hpp"
+#include "base/memory/memory.hpp"
+#include "base/os/native_thread.hpp"
+#include "base/settings/option_error.hpp"
 #include "launcher_queries.hpp"
 #include "main_method.hpp"
 #include "trace/tracing.hpp"

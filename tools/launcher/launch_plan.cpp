@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "base/format.hpp"
-#include "base/hotspot_flags.hpp"
-#include "base/option_parser.hpp"
 #include "files.hpp"
 #include "jdk_choice.hpp"
+#include "launch/flags/hotspot_flags.hpp"
+#include "launch/options/option_parser.hpp"
 #include "launch_words.hpp"
 #include "main_class_file.hpp"
 #include "object/known_releases.hpp"

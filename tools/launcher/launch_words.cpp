@@ -4,9 +4,9 @@
 #include <cstdlib>
 
 #include "base/format.hpp"
-#include "base/option_error.hpp"
-#include "base/printable.hpp"
-#include "base/word_splitting.hpp"
+#include "base/settings/option_error.hpp"
+#include "base/text/printable.hpp"
+#include "base/text/word_splitting.hpp"
 #include "files.hpp"
 
 namespace vm {

@@ -1,8 +1,8 @@
 // The JDK's own launcher classes do the printing, so the text is that of `java`.
 #include "launcher_queries.hpp"
 
-#include "base/option_table.hpp"
-#include "jdk/platform_strings.hpp"
+#include "jdk/system/platform_strings.hpp"
+#include "launch/options/option_table.hpp"
 
 namespace vm {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "../commands.hpp"
 #include "base/format.hpp"
-#include "base/printable.hpp"
-#include "base/releases.hpp"
+#include "base/settings/releases.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/class_file.hpp"
 #include "files.hpp"
 #include "jdk_choice.hpp"

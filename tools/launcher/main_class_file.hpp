@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "base/jdk_home.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
+#include "launch/jdks/jdk_home.hpp"
 
 namespace vm {
 

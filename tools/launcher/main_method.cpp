@@ -1,8 +1,8 @@
 #include "main_method.hpp"
 
 #include "base/format.hpp"
-#include "base/options.hpp"
-#include "base/printable.hpp"
+#include "base/settings/options.hpp"
+#include "base/text/printable.hpp"
 #include "object/known_releases.hpp"
 
 namespace vm {

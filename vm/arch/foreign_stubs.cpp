@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "arch/foreign_code.hpp"
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/stub_code_mark.hpp"
 
 namespace vm {

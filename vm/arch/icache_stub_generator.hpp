@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/fatal.hpp"
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"

@@ -6,17 +6,17 @@ arch_sources = files(
   architecture / 'machine_state.cpp',
   architecture / 'macro_assembler.cpp',
 )
-back_end_sources = files('no_back_end.cpp')
+back_end_sources = files('aarch64/back_end/no_back_end.cpp')
 if architecture == 'x86_64'
   arch_sources += files('x86_64/java_arithmetic.cpp')
   back_end_sources = files(
-    'x86_64/compiler/arithmetic.cpp',
-    'x86_64/compiler/branches.cpp',
-    'x86_64/compiler/calls.cpp',
-    'x86_64/compiler/emitter.cpp',
-    'x86_64/compiler/objects.cpp',
-    'x86_64/compiler/operand_forms.cpp',
-    'x86_64/compiler/shared_code.cpp',
+    'x86_64/back_end/arithmetic.cpp',
+    'x86_64/back_end/branches.cpp',
+    'x86_64/back_end/calls.cpp',
+    'x86_64/back_end/emitter.cpp',
+    'x86_64/back_end/objects.cpp',
+    'x86_64/back_end/operand_forms.cpp',
+    'x86_64/back_end/shared_code.cpp',
   )
 endif
 disassembler_sources = files('disassembler.cpp')

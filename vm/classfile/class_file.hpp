@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "base/symbol.hpp"
+#include "bytecode/instruction.hpp"
 #include "classfile/access_flags.hpp"
 #include "classfile/constant_pool.hpp"
-#include "classfile/instruction.hpp"
 
 namespace vm {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/symbol.hpp"
-#include "classfile/byte_reader.hpp"
+#include "bytecode/byte_reader.hpp"
 
 namespace vm {
 

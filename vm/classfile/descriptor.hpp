@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 
 namespace vm {
 

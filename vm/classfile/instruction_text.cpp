@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "base/format.hpp"
-#include "base/modified_utf8.hpp"
-#include "classfile/basic_type.hpp"
+#include "base/text/modified_utf8.hpp"
+#include "bytecode/basic_type.hpp"
 
 namespace vm {
 namespace {

@@ -1,7 +1,7 @@
 #include "codegen/abstract_icache.hpp"
 
 #include "base/fatal.hpp"
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 
 namespace vm {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "codegen/abstract_icache.hpp"
 
 namespace vm {

@@ -9,8 +9,8 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
-#include "base/low_memory.hpp"
-#include "base/options.hpp"
+#include "base/memory/low_memory.hpp"
+#include "base/settings/options.hpp"
 
 namespace vm {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/companion.hpp"
 #include "base/format.hpp"
+#include "base/os/companion.hpp"
 #include "codegen/disassembler.hpp"
 #include "codegen/stub_code_mark.hpp"
 

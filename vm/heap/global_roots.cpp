@@ -5,8 +5,8 @@
 #include <new>
 #include <vector>
 
-#include "base/growing_mapping.hpp"
 #include "base/immortal.hpp"
+#include "base/memory/growing_mapping.hpp"
 
 namespace vm {
 namespace {

@@ -9,10 +9,10 @@
 #include <mutex>
 #include <utility>
 
-#include "base/heap_sizes.hpp"
-#include "base/memory_reserve.hpp"
-#include "base/options.hpp"
-#include "base/process_limits.hpp"
+#include "base/memory/memory_reserve.hpp"
+#include "base/os/process_limits.hpp"
+#include "base/settings/heap_sizes.hpp"
+#include "base/settings/options.hpp"
 #include "heap/collection_log.hpp"
 #include "heap/collector.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 #include "object/object.hpp"
 
 namespace vm {

@@ -10,7 +10,7 @@
 
 #include "base/build_kind.hpp"
 #include "base/immortal.hpp"
-#include "base/memory_reserve.hpp"
+#include "base/memory/memory_reserve.hpp"
 #include "heap/roots.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/stream.hpp"

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 #include "classfile/class_file.hpp"
 #include "classfile/handler_index.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
 #include "interp/stubs.hpp"
 #include "interp/template.hpp"
 

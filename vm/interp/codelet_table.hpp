@@ -3,7 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "interp/stubs.hpp"
 #include "interp/template_table.hpp"
 

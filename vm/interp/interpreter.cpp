@@ -1,7 +1,7 @@
 // The interpreter as the layers below see it: its start-up, the way in, and what its frames hold.
 #include "interp/interpreter.hpp"
 
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "codegen/abstract_icache.hpp"
 #include "heap/roots.hpp"
 #include "interp/bytecode_tracer.hpp"

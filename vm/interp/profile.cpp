@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 
 namespace vm {

@@ -1,6 +1,6 @@
 #include "interp/quickening.hpp"
 
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/code_outline.hpp"
 #include "interp/stubs.hpp"
 #include "loader/resolution.hpp"

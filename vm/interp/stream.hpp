@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "interp/place.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"

@@ -5,8 +5,8 @@
 #include <map>
 #include <tuple>
 
-#include "base/low_memory.hpp"
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
+#include "base/memory/low_memory.hpp"
 #include "interp/tos_state.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"

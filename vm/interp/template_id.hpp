@@ -2,10 +2,10 @@
 
 #include <cstdint>
 
-#include "base/memory_order.hpp"
-#include "classfile/basic_type.hpp"
-#include "classfile/bytecodes.hpp"
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
+#include "base/memory/memory_order.hpp"
+#include "bytecode/basic_type.hpp"
+#include "bytecode/bytecodes.hpp"
 #include "interp/template.hpp"
 
 namespace vm {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 
 namespace vm {
 

@@ -1,7 +1,7 @@
 #include "interp/translation.hpp"
 
-#include "base/options.hpp"
-#include "base/techniques.hpp"
+#include "base/settings/options.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "base/memory_reserve.hpp"
+#include "base/memory/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"

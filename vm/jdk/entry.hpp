@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "base/float_mode.hpp"
+#include "base/os/float_mode.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/thread.hpp"

@@ -6,8 +6,8 @@
 #include <unordered_set>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
-#include "base/runtime_image.hpp"
+#include "base/jdk_files/runtime_image.hpp"
+#include "base/settings/options.hpp"
 #include "loader/module_table.hpp"
 #include "runtime/thread.hpp"
 

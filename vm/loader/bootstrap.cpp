@@ -2,7 +2,7 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "loader/boot_sources.hpp"
 #include "loader/linking.hpp"
 #include "loader/loading.hpp"

@@ -14,11 +14,11 @@
 
 #include "base/format.hpp"
 #include "base/immortal.hpp"
-#include "base/options.hpp"
-#include "base/output_checks.hpp"
-#include "base/output_path.hpp"
-#include "base/printable.hpp"
-#include "base/releases.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "base/outputs/output_path.hpp"
+#include "base/settings/options.hpp"
+#include "base/settings/releases.hpp"
+#include "base/text/printable.hpp"
 #include "loader/jdk_loaders.hpp"
 
 namespace vm {

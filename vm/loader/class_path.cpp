@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 
 namespace vm {
 namespace {

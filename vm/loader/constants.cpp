@@ -2,7 +2,6 @@
 
 #include "base/format.hpp"
 #include "loader/access.hpp"
-#include "loader/boxing.hpp"
 #include "loader/constraints.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "loader/linkage.hpp"
@@ -10,6 +9,7 @@
 #include "loader/loading.hpp"
 #include "loader/member_resolution.hpp"
 #include "object/known_reflection.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/strings.hpp"

@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/format.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "loader/class_dump.hpp"
 #include "loader/constraints.hpp"
 #include "loader/jdk_loaders.hpp"

@@ -1,11 +1,11 @@
 #include "loader/dynamic_linking.hpp"
 
 #include "base/format.hpp"
-#include "loader/boxing.hpp"
 #include "loader/constants.hpp"
 #include "loader/linkage.hpp"
 #include "loader/polymorphic.hpp"
 #include "object/known_releases.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/strings.hpp"

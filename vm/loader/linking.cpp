@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "classfile/verifier.hpp"
 #include "loader/access.hpp"
 #include "loader/loading.hpp"

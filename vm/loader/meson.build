@@ -2,7 +2,6 @@ loader_sources = files(
   'access.cpp',
   'boot_sources.cpp',
   'bootstrap.cpp',
-  'boxing.cpp',
   'class_dump.cpp',
   'class_path.cpp',
   'constants.cpp',

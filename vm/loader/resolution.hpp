@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "classfile/bytecodes.hpp"
+#include "bytecode/bytecodes.hpp"
 #include "object/klass.hpp"
 
 namespace vm {

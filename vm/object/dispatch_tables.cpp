@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 
 namespace vm {

@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #include "base/symbol.hpp"
+#include "bytecode/basic_type.hpp"
 #include "classfile/access_flags.hpp"
-#include "classfile/basic_type.hpp"
 
 namespace vm {
 

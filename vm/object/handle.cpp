@@ -1,7 +1,7 @@
 #include "object/handle.hpp"
 
 #include "base/fatal.hpp"
-#include "base/memory_reserve.hpp"
+#include "base/memory/memory_reserve.hpp"
 
 namespace vm {
 

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/growing_mapping.hpp"
-#include "base/memory.hpp"
+#include "base/memory/growing_mapping.hpp"
+#include "base/memory/memory.hpp"
 #include "object/object.hpp"
 
 namespace vm {

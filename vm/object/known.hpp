@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <span>
 
-#include "base/releases.hpp"
+#include "base/settings/releases.hpp"
 #include "base/symbol.hpp"
 
 namespace vm {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "classfile/class_file.hpp"
 #include "classfile/descriptor.hpp"
 #include "object/attachment.hpp"

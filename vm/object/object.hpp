@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 
 namespace vm {
 

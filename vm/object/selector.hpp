@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 #include "object/method.hpp"
 
 namespace vm {

@@ -28,7 +28,7 @@ bool takes_constant(const Node& node, size_t operand);
 bool takes_slot(const Node& node, size_t operand);
 
 // Where a call into the runtime that does not return goes on.
-struct Continuation {
+struct ResumePoint {
   Slot* stack;
   const void* code;
 };

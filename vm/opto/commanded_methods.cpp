@@ -4,7 +4,7 @@
 #include <set>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "opto/compiled_method.hpp"
 
 namespace vm::opto {

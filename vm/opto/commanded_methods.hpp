@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/compile_commands.hpp"
+#include "base/settings/compile_commands.hpp"
 #include "object/method.hpp"
 
 // What the user's CompileCommands say of a method.

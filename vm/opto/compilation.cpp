@@ -6,8 +6,8 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/memory_reserve.hpp"
-#include "base/options.hpp"
+#include "base/memory/memory_reserve.hpp"
+#include "base/settings/options.hpp"
 #include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"

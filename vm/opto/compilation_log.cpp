@@ -4,7 +4,7 @@
 #include <cstdio>
 
 #include "base/format.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "classfile/instruction_text.hpp"
 #include "object/klass.hpp"
 

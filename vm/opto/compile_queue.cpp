@@ -7,9 +7,9 @@
 #include <list>
 
 #include "base/immortal.hpp"
-#include "base/memory_reserve.hpp"
-#include "base/native_thread.hpp"
-#include "base/options.hpp"
+#include "base/memory/memory_reserve.hpp"
+#include "base/os/native_thread.hpp"
+#include "base/settings/options.hpp"
 #include "heap/roots.hpp"
 #include "object/klass.hpp"
 #include "opto/compilation.hpp"

@@ -2,8 +2,8 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "base/memory_reserve.hpp"
-#include "base/options.hpp"
+#include "base/memory/memory_reserve.hpp"
+#include "base/settings/options.hpp"
 #include "interp/code_outline.hpp"
 #include "interp/translation.hpp"
 #include "opto/method_history.hpp"
@@ -45,7 +45,7 @@ Slot* leave_run(Slot* return_slot, Slot* frame) {
   return return_slot + 3;
 }
 
-Continuation in_interpreter(Slot* stack) { return {stack, from_low<void>(shared_code().resume_interpreter)}; }
+ResumePoint in_interpreter(Slot* stack) { return {stack, from_low<void>(shared_code().resume_interpreter)}; }
 
 // Makes the interpreter frames that a compiled one stands for, from the Java frame up.
 class FrameRebuilder {
@@ -58,7 +58,7 @@ class FrameRebuilder {
         code_(CompiledMethod::of_frame(return_slot)),
         site_(code_.site_of(return_slot)) {}
 
-  Continuation run() {
+  ResumePoint run() {
     Slot* frame = fill(*site_.scope, site_.first_place + site_.reference_count);
     resume(*site_.scope, frame);
     hand_over_locks();
@@ -135,7 +135,7 @@ class FrameRebuilder {
 
 }  // namespace
 
-Continuation runtime::take_trap() {
+ResumePoint runtime::take_trap() {
   const UnfailingAllocation unfailing(leaving_compiled_code);
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
@@ -145,7 +145,7 @@ Continuation runtime::take_trap() {
   return FrameRebuilder(thread, return_slot, Frame::java_frame_of_run(return_slot)).run();
 }
 
-Continuation runtime::unwind() {
+ResumePoint runtime::unwind() {
   const UnfailingAllocation unfailing(leaving_compiled_code);
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;

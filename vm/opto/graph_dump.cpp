@@ -8,9 +8,9 @@
 #include <fstream>
 
 #include "base/format.hpp"
-#include "base/options.hpp"
-#include "base/output_checks.hpp"
-#include "base/printable.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "base/settings/options.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/instruction_text.hpp"
 #include "object/klass.hpp"
 #include "object/method_globs.hpp"

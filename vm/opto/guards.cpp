@@ -1,6 +1,6 @@
 #include "opto/guards.hpp"
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 
 namespace vm::opto {
 namespace {

@@ -35,8 +35,8 @@ struct Location {
 };
 
 // A node with a place for each value, or without a node a move. The result may be where an operand was.
-struct Step {
-  static Step move(Location to, Location from, BasicType kind) { return {nullptr, to, {from}, 0, kind}; }
+struct MachineInstruction {
+  static MachineInstruction move(Location to, Location from, BasicType kind) { return {nullptr, to, {from}, 0, kind}; }
 
   const Node* node;
   Location result{};
@@ -46,7 +46,7 @@ struct Step {
 };
 
 struct MachineBlock {
-  std::vector<Step> steps;
+  std::vector<MachineInstruction> instructions;
   std::vector<uint32_t> successors;
   bool starts_loop = false;  // In the layout.
 };

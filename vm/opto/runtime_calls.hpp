@@ -29,8 +29,8 @@ extern const RuntimeCall double_remainder;
 bool poll_at_entry();
 
 // deoptimization.cpp. These leave the frame. The first Java slot holds any result of the call that it was in.
-Continuation take_trap();
-Continuation unwind();
+ResumePoint take_trap();
+ResumePoint unwind();
 
 }  // namespace runtime
 

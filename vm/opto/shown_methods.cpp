@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
-#include "base/printable.hpp"
+#include "base/settings/options.hpp"
+#include "base/text/printable.hpp"
 #include "object/method_globs.hpp"
 #include "opto/compiler.hpp"
 #include "opto/method_history.hpp"

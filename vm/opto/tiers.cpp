@@ -2,7 +2,7 @@
 #include "interp/tiers.hpp"
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "interp/dispatch_counts.hpp"
 #include "interp/translation.hpp"
 #include "opto/compile_queue.hpp"

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "classfile/basic_type.hpp"
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
+#include "bytecode/basic_type.hpp"
 #include "object/handle.hpp"
 
 namespace vm::opto {

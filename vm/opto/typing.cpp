@@ -6,7 +6,7 @@
 #include <cmath>
 #include <limits>
 
-#include "base/low_memory.hpp"
+#include "base/memory/low_memory.hpp"
 
 namespace vm::opto {
 namespace {

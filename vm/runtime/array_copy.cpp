@@ -1,5 +1,5 @@
 #include "base/format.hpp"
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"

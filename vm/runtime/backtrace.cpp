@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
 #include "runtime/frames.hpp"

@@ -3,7 +3,7 @@
 #include <csignal>
 #include <new>
 
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 
 namespace vm {
 namespace {

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/fatal.hpp"
-#include "base/float_mode.hpp"
+#include "base/os/float_mode.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/frames.hpp"

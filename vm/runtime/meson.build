@@ -1,6 +1,7 @@
 runtime_sources = files(
   'array_copy.cpp',
   'backtrace.cpp',
+  'boxing.cpp',
   'crash_stack.cpp',
   'critical_regions.cpp',
   'event.cpp',

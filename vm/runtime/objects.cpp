@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 #include "object/handle.hpp"
 
 namespace vm {

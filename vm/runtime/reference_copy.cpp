@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 
 namespace vm {
 namespace {

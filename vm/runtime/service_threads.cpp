@@ -5,7 +5,7 @@
 #include <set>
 
 #include "base/immortal.hpp"
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 #include "runtime/thread.hpp"
 #include "runtime/thread_fields.hpp"

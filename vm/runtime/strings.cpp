@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/immortal.hpp"
-#include "base/modified_utf8.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "heap/roots.hpp"
 #include "object/known.hpp"
 #include "runtime/objects.hpp"

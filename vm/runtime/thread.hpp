@@ -7,7 +7,7 @@
 #include <functional>
 #include <vector>
 
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 #include "heap/heap.hpp"
 #include "object/attachment.hpp"
 #include "object/value.hpp"

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "base/trace_options.hpp"
+#include "base/settings/trace_options.hpp"
 #include "trace/analysis.hpp"
 
 // The analyses, a file each. Making one can throw std::runtime_error, with a message for the user.

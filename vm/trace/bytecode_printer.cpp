@@ -6,8 +6,8 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "base/options.hpp"
-#include "base/printable.hpp"
+#include "base/settings/options.hpp"
+#include "base/text/printable.hpp"
 #include "trace/names.hpp"
 
 namespace vm {

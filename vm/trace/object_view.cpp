@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/modified_utf8.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
 

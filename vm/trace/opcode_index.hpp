@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "classfile/instruction.hpp"
+#include "bytecode/instruction.hpp"
 
 // A number for each bytecode, and another for its wide form.
 namespace vm {

@@ -12,9 +12,9 @@
 
 #include "base/format.hpp"
 #include "base/immortal.hpp"
-#include "base/output_checks.hpp"
-#include "base/output_path.hpp"
-#include "base/printable.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "base/outputs/output_path.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm {
 namespace {

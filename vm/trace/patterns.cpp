@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 
 namespace vm {
 namespace {

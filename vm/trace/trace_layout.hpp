@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "base/trace_options.hpp"
+#include "base/settings/trace_options.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "trace/frame_values.hpp"
 #include "trace/output_file.hpp"

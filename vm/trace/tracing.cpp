@@ -8,8 +8,8 @@
 #include <cstdlib>
 
 #include "base/build_kind.hpp"
-#include "base/options.hpp"
-#include "base/output_checks.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "base/settings/options.hpp"
 #include "loader/class_dump.hpp"
 #include "runtime/thread.hpp"
 #include "trace/analyses.hpp"

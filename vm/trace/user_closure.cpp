@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/format.hpp"
-#include "base/printable.hpp"
+#include "base/text/printable.hpp"
 #include "classfile/instruction_text.hpp"
 #include "trace/analyses.hpp"
 #include "trace/names.hpp"

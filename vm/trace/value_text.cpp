@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
-#include "base/modified_utf8.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "classfile/instruction_text.hpp"
 #include "object/known.hpp"
 #include "trace/names.hpp"

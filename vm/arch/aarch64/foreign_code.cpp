@@ -2,7 +2,7 @@
 
 #include <asmjit/arm/a64assembler.h>
 
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 
 namespace vm {
 

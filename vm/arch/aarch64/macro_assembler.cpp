@@ -2,7 +2,7 @@
 // This file's own are x16 and x17 for addresses, and x3, x4 and v3 for values.
 // sp does not move while bytecode runs, and x30 is free. Only instructions of Armv8.0 are used.
 // A conditional branch reaches a megabyte, which is more than all the codelets take.
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
 
 #include <asmjit/arm/a64assembler.h>
 #include <asmjit/arm/a64utils.h>
@@ -11,7 +11,7 @@
 #include <bit>
 
 #include "base/fatal.hpp"
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 #include "codegen/code_buffer.hpp"
 
 namespace vm {

@@ -2,7 +2,7 @@
 
 #include <asmjit/x86/x86assembler.h>
 
-#include "base/memory.hpp"
+#include "base/memory/memory.hpp"
 
 namespace vm {
 

@@ -2,7 +2,7 @@
 
 #include <asmjit/x86.h>
 
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
 
 // The sequences that give Java's results on x86, for the interpreter and the compiler alike.
 namespace vm {

@@ -1,7 +1,7 @@
 // rbx stream, rbp frame, r15 thread, r12 heap base, rax and xmm0 top of stack.
 // rcx, rdx and xmm3 are this file's own, which is how division and shifts change no other register.
 // rsp does not move while bytecode runs, and is aligned for calls to C.
-#include "interp/macro_assembler.hpp"
+#include "arch/macro_assembler.hpp"
 
 #include <asmjit/x86.h>
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "base/releases.hpp"
+#include "base/settings/releases.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/instruction_text.hpp"
 #include "classfile/offline/flat_hierarchy.hpp"

@@ -9,10 +9,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/installed_jdks.hpp"
-#include "base/runtime_image.hpp"
+#include "base/jdk_files/runtime_image.hpp"
 #include "classfile/offline/class_container.hpp"
 #include "classfile/verifier.hpp"
+#include "launch/jdks/installed_jdks.hpp"
 
 namespace vm {
 

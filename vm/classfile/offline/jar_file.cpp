@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
-#include "base/jdk_library.hpp"
+#include "base/jdk_files/jdk_library.hpp"
 
 namespace vm {
 namespace {

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <sstream>
 
-#include "base/text_lines.hpp"
+#include "base/text/text_lines.hpp"
 
 namespace vm {
 namespace {

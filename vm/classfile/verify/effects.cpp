@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 #include "classfile/instruction_text.hpp"
 
 namespace vm::verify {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "classfile/basic_type.hpp"
+#include "bytecode/basic_type.hpp"
 
 namespace vm::verify {
 namespace {

@@ -1,4 +1,4 @@
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_id.hpp"

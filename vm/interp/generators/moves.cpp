@@ -1,4 +1,4 @@
-#include "classfile/bytecodes.hpp"
+#include "bytecode/bytecodes.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 

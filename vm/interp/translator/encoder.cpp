@@ -1,5 +1,5 @@
 #include "base/fatal.hpp"
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
 

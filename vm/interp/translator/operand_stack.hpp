@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/template_table.hpp"
 #include "interp/translator/operation.hpp"
 

@@ -1,5 +1,5 @@
 // Saves dispatches between neighbouring operations and blocks, once every block has its operations.
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/template_table.hpp"
 #include "interp/translator/translator.hpp"
 

@@ -6,7 +6,7 @@
 
 #include "heap/roots.hpp"
 #include "jdk/builtins/builtins.hpp"
-#include "jdk/clocks.hpp"
+#include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
 #include "object/known_library.hpp"
 #include "runtime/exceptions.hpp"

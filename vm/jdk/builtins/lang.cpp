@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "jdk/builtins/builtins.hpp"
-#include "jdk/clocks.hpp"
+#include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/backtrace.hpp"

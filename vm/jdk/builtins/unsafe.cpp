@@ -3,9 +3,9 @@
 #include <cstdlib>
 
 #include "jdk/builtins/builtins.hpp"
-#include "jdk/clocks.hpp"
 #include "jdk/instantiation.hpp"
 #include "jdk/reflect/reflection.hpp"
+#include "jdk/system/clocks.hpp"
 #include "loader/defining.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/strings.hpp"
@@ -16,15 +16,15 @@ namespace {
 
 Klass* mirrored_class(Handle mirror) { return Klass::of_mirror(require_non_null(mirror)); }
 
-const Field& reflected_field(Handle reflected, bool is_static) {
+const Field& field_reflected_by(Handle reflected, bool is_static) {
   const Field& field = *field_of_reflected(require_non_null(reflected));
   if (field.flags.is_static() != is_static) throw_new(known::IllegalArgumentException);
   return field;
 }
 
-int64_t object_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, false).offset; }
-int64_t static_field_offset(Handle /*self*/, Handle field) { return reflected_field(field, true).offset; }
-Handle holder_of_static(Handle /*self*/, Handle field) { return reflected_field(field, true).holder->mirror(); }
+int64_t object_field_offset(Handle /*self*/, Handle field) { return field_reflected_by(field, false).offset; }
+int64_t static_field_offset(Handle /*self*/, Handle field) { return field_reflected_by(field, true).offset; }
+Handle holder_of_static(Handle /*self*/, Handle field) { return field_reflected_by(field, true).holder->mirror(); }
 
 int64_t named_field_offset(Handle /*self*/, Handle holder, Handle name) {
   const std::string text = string_text(require_non_null(name));

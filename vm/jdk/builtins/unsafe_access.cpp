@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstring>
 
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 #include "jdk/builtins/builtins.hpp"
 
 namespace vm {

@@ -9,11 +9,11 @@
 #include "base/fatal.hpp"
 #include "base/immortal.hpp"
 #include "heap/roots.hpp"
-#include "jdk/boot.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
-#include "jdk/invocation.hpp"
+#include "jdk/jni/invocation.hpp"
+#include "launch/boot.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "runtime/java_calls.hpp"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/memory_order.hpp"
+#include "base/memory/memory_order.hpp"
 #include "jdk/intrinsics/intrinsics.hpp"
 #include "object/klass.hpp"
 #include "runtime/reference_copy.hpp"

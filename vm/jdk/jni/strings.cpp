@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "base/modified_utf8.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/table.hpp"
 #include "object/known_library.hpp"

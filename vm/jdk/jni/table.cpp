@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstring>
 
-#include "jdk/invocation.hpp"
+#include "jdk/jni/invocation.hpp"
 
 namespace vm {
 namespace {

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "base/hotspot_flags.hpp"
 #include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/flag_reports.hpp"
 #include "jdk/management/interface.hpp"
-#include "jdk/platform_strings.hpp"
+#include "jdk/system/platform_strings.hpp"
+#include "launch/flag_reports.hpp"
+#include "launch/flags/hotspot_flags.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {

@@ -10,13 +10,13 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "base/machine_share.hpp"
+#include "base/os/machine_share.hpp"
 #include "heap/roots.hpp"
-#include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/java_threads.hpp"
 #include "jdk/management/flags.hpp"
 #include "jdk/management/memory.hpp"
+#include "jdk/system/clocks.hpp"
+#include "jdk/threads/java_threads.hpp"
 #include "loader/loading.hpp"
 #include "object/known_releases.hpp"
 #include "opto/compiler.hpp"

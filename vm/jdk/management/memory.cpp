@@ -7,10 +7,10 @@
 
 #include "heap/roots.hpp"
 #include "jdk/array_building.hpp"
-#include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/flag_reports.hpp"
 #include "jdk/management/interface.hpp"
+#include "jdk/system/clocks.hpp"
+#include "launch/flag_reports.hpp"
 #include "loader/loading.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"

@@ -6,12 +6,12 @@
 #include <unordered_map>
 
 #include "jdk/array_building.hpp"
-#include "jdk/clocks.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/java_threads.hpp"
 #include "jdk/management/interface.hpp"
 #include "jdk/reflect/reflection.hpp"
-#include "jdk/thread_snapshot.hpp"
+#include "jdk/system/clocks.hpp"
+#include "jdk/threads/java_threads.hpp"
+#include "jdk/threads/thread_snapshot.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"

@@ -1,5 +1,5 @@
 // java.lang.Class: what a class says of itself.
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"

@@ -2,12 +2,12 @@
 
 #include <span>
 
-#include "loader/boxing.hpp"
 #include "object/klass.hpp"
 #include "runtime/backtrace.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/builtin.hpp"
 
-// What the rest of the JDK layer needs of reflection. Boxing is in loader/boxing.hpp.
+// What the rest of the JDK layer needs of reflection. Boxing is in runtime/boxing.hpp.
 namespace vm {
 
 // A new java.lang.reflect.Method or Constructor, or a new Field. These load the types that the member names.

@@ -2,7 +2,7 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/reflect/reflective_calls.hpp"
-#include "loader/boxing.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/objects.hpp"
 
 namespace vm {

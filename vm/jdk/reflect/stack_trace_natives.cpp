@@ -1,5 +1,5 @@
 // java.lang.Throwable, StackTraceElement and NullPointerException.
-#include "base/options.hpp"
+#include "base/settings/options.hpp"
 #include "classfile/null_message.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/class_queries.hpp"

@@ -49,8 +49,8 @@ void Allocator::run() {
 }
 
 void Allocator::allocate_block() {
-  steps_ = &code_.blocks[block_->index].steps;
-  steps_->reserve(block_->nodes.size() + 2);
+  instructions_ = &code_.blocks[block_->index].instructions;
+  instructions_->reserve(block_->nodes.size() + 2);
   position_ = liveness_.start_of(block_->index);
   find_last_uses();
   switch (block_->head()->op) {
@@ -150,7 +150,8 @@ uint32_t Allocator::take_register(const Node* value, uint32_t from, uint32_t tak
 
 void Allocator::save(uint32_t reg) {
   const Node* value = state_.values[reg];
-  if (!state_.is_saved(reg)) steps_->push_back(Step::move(slot_of(value), {Location::reg, reg}, value->kind()));
+  if (!state_.is_saved(reg))
+    instructions_->push_back(MachineInstruction::move(slot_of(value), {Location::reg, reg}, value->kind()));
   state_.assign(reg, value, true);
 }
 
@@ -182,19 +183,19 @@ Location Allocator::operand_for(const Node& node, const Node* value, size_t inde
   }
   const uint32_t reg = take_register(value, position_, taken);
   taken |= 1U << reg;
-  steps_->push_back(Step::move({Location::reg, reg}, from, value->kind()));
+  instructions_->push_back(MachineInstruction::move({Location::reg, reg}, from, value->kind()));
   state_.assign(reg, value, true);
   return {Location::reg, reg};
 }
 
 // The register of an operand that dies here saves a move, unless a loop's phi wants another.
-Location Allocator::result_for(const Node& node, const Step& step) {
+Location Allocator::result_for(const Node& node, const MachineInstruction& instruction) {
   const uint32_t from = node.has(OpInfo::stateful) ? position_ : position_ + 1;
   const auto is_free = [&](uint32_t reg) { return !is_needed(state_.values[reg], from); };
   const uint32_t hint = values_[node.id].hint;
   const auto [first, end] = registers_for(&node);
   for (size_t i = 0; i < (node.has(OpInfo::commutes) ? 2 : 1) && (hint == no_register || !is_free(hint)); i++) {
-    const Location operand = step.operands[i];
+    const Location operand = instruction.operands[i];
     if (operand.kind == Location::reg && operand.index >= first && operand.index < end && is_free(operand.index))
       return operand;
   }
@@ -206,17 +207,18 @@ Location Allocator::result_for(const Node& node, const Step& step) {
 }
 
 void Allocator::allocate(const Node& node) {
-  Step step{&node};
+  MachineInstruction instruction{&node};
   uint32_t taken = 0;
   for_each_operand(node, [&](const Node* value, size_t) {
     if (const std::optional<uint32_t> reg = state_.find(value)) taken |= 1U << *reg;
   });
-  for_each_operand(
-      node, [&](const Node* value, size_t index) { step.operands[index] = operand_for(node, value, index, taken); });
-  if (node.kind() != BasicType::void_) step.result = result_for(node, step);
-  if (state_of(node) != nullptr) step.site = describe_site(node);
-  if (step.result.kind == Location::reg) state_.assign(step.result.index, &node, false);
-  steps_->push_back(step);
+  for_each_operand(node, [&](const Node* value, size_t index) {
+    instruction.operands[index] = operand_for(node, value, index, taken);
+  });
+  if (node.kind() != BasicType::void_) instruction.result = result_for(node, instruction);
+  if (state_of(node) != nullptr) instruction.site = describe_site(node);
+  if (instruction.result.kind == Location::reg) state_.assign(instruction.result.index, &node, false);
+  instructions_->push_back(instruction);
 }
 
 void Allocator::allocate_call(const Node& node) {
@@ -228,18 +230,18 @@ void Allocator::allocate_call(const Node& node) {
     if (is_needed(value, position_ + 1)) keep(value);
   }
   for_each_operand(node, [&](const Node* value, size_t index) {
-    moves_.push_back(
-        Step::move(argument_location(node, static_cast<uint32_t>(index)), location_of(value, state_), value->kind()));
+    moves_.push_back(MachineInstruction::move(argument_location(node, static_cast<uint32_t>(index)),
+                                              location_of(value, state_), value->kind()));
   });
-  append_parallel_moves(moves_, *steps_);
+  append_parallel_moves(moves_, *instructions_);
   state_ = {};
-  Step step{&node};
-  if (node.op == Op::call) step.site = describe_site(node);
+  MachineInstruction instruction{&node};
+  if (node.op == Op::call) instruction.site = describe_site(node);
   if (node.kind() != BasicType::void_ && is_needed(&node, position_ + 1)) {
-    step.result = {Location::reg, take_register(&node, position_, 0)};
-    state_.assign(step.result.index, &node, false);
+    instruction.result = {Location::reg, take_register(&node, position_, 0)};
+    state_.assign(instruction.result.index, &node, false);
   }
-  steps_->push_back(step);
+  instructions_->push_back(instruction);
 }
 
 }  // namespace vm::opto

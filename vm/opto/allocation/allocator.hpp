@@ -52,7 +52,7 @@ class Allocator {
   void allocate(const Node& node);
   void allocate_call(const Node& node);
   Location operand_for(const Node& node, const Node* value, size_t index, uint32_t& taken);
-  Location result_for(const Node& node, const Step& step);
+  Location result_for(const Node& node, const MachineInstruction& instruction);
   bool is_needed(const Node* value, uint32_t from) const;
   uint32_t distance_to_use(const Node* value) const;
   std::optional<uint32_t> free_register(const Node* value, uint32_t from, uint32_t taken) const;
@@ -83,11 +83,11 @@ class Allocator {
   std::vector<RegisterState> exits_;
   std::vector<uint32_t> slot_ends_;  // The position after which each slot is free.
   const BasicBlock* block_ = nullptr;
-  std::vector<Step>* steps_ = nullptr;
+  std::vector<MachineInstruction>* instructions_ = nullptr;
   uint32_t position_ = 0;
   RegisterState state_;
   std::vector<const Node*> references_;  // Those that have been live in this block.
-  std::vector<Step> moves_;
+  std::vector<MachineInstruction> moves_;
   std::unordered_map<const Node*, const SiteScope*> scopes_;
   std::unordered_map<const Node*, ValuePlace> constants_;
 };

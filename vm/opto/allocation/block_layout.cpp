@@ -17,7 +17,7 @@ struct FlowEdge {
 
 // A loop has its poll, so this ends.
 uint32_t past_empty_blocks(const MachineCode& code, uint32_t block) {
-  while (code.blocks[block].steps.empty()) block = code.blocks[block].successors[0];
+  while (code.blocks[block].instructions.empty()) block = code.blocks[block].successors[0];
   return block;
 }
 
@@ -25,7 +25,7 @@ std::vector<FlowEdge> thread_edges(const ControlFlow& flow, MachineCode& code) {
   std::vector<FlowEdge> edges;
   for (const BasicBlock* block : flow.blocks) {
     std::vector<uint32_t>& successors = code.blocks[block->index].successors;
-    if (block->index != 0 && code.blocks[block->index].steps.empty()) continue;
+    if (block->index != 0 && code.blocks[block->index].instructions.empty()) continue;
     if (block->nodes.back()->op == Op::never_branch) successors.resize(1);
     for (size_t i = 0; i < successors.size(); i++) {
       const float frequency = std::min(block->frequency(), flow.blocks[successors[i]]->frequency());
@@ -62,7 +62,7 @@ void lay_out_blocks(const ControlFlow& flow, MachineCode& code) {
   for (const bool wants_cold : {false, true}) {
     for (uint32_t head = 0; head < count; head++) {
       const bool is_cold = head != 0 && flow.blocks[head]->frequency() < cold_frequency;
-      if (is_joined[head] || is_cold != wants_cold || (head != 0 && code.blocks[head].steps.empty())) continue;
+      if (is_joined[head] || is_cold != wants_cold || (head != 0 && code.blocks[head].instructions.empty())) continue;
       code.blocks[head].starts_loop =
           !is_cold && flow.blocks[head]->loop_depth != 0 && flow.blocks[head]->frequency() > 4;
       for (uint32_t block = head; block != no_block; block = next[block]) code.layout.push_back(block);

@@ -12,11 +12,12 @@ void Allocator::enter_method() {
     if (node->op != Op::parameter) continue;
     const auto slot = static_cast<uint32_t>(node->detail);
     if (slot >= Registers::arguments) {
-      steps_->push_back(Step::move(slot_of(node), {Location::frame_slot, slot}, node->kind()));
+      instructions_->push_back(MachineInstruction::move(slot_of(node), {Location::frame_slot, slot}, node->kind()));
       continue;
     }
     if (code_.enters_at_loop)
-      steps_->push_back(Step::move({Location::reg, slot}, {Location::frame_slot, slot}, node->kind()));
+      instructions_->push_back(
+          MachineInstruction::move({Location::reg, slot}, {Location::frame_slot, slot}, node->kind()));
     state_.assign(slot, node, false);
   }
 }
@@ -131,7 +132,7 @@ void Allocator::connect(const BasicBlock& from, const BasicBlock& to) {
   const RegisterState& exit = exits_[from.index];
   const RegisterState& entry = entries_[to.index];
   const auto bring = [&](Location place, const Node* value) {
-    moves_.push_back(Step::move(place, location_of(value, exit), value->kind()));
+    moves_.push_back(MachineInstruction::move(place, location_of(value, exit), value->kind()));
   };
   for (const Node* phi : value_phis(to)) bring(location_of(phi, entry), phi_input(*phi, to, from));
   for (uint32_t reg = 0; reg < Registers::count; reg++) {
@@ -145,7 +146,7 @@ void Allocator::connect(const BasicBlock& from, const BasicBlock& to) {
     const std::optional<uint32_t> next = entry.find(held);
     if (!next || entry.is_saved(*next)) bring(slot_of(held), held);
   }
-  append_parallel_moves(moves_, code_.blocks[from.index].steps);
+  append_parallel_moves(moves_, code_.blocks[from.index].instructions);
 }
 
 }  // namespace vm::opto

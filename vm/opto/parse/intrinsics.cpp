@@ -1,5 +1,5 @@
 // Library methods that become nodes. Those that the interpreter has in C++ are called as they are, by the back end.
-#include "base/techniques.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "opto/back_end.hpp"
 #include "opto/parse/parser.hpp"

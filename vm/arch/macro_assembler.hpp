@@ -1,0 +1,135 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <variant>
+
+#include "bytecode/basic_type.hpp"
+
+namespace vm {
+
+class CodeBuffer;
+
+// The interpreter's registers. A 32-bit value in one is zero-extended.
+enum class Reg : uint8_t {
+  none,
+  ip,      // The current instruction in the stream.
+  frame,   // The first local.
+  thread,  // The ThreadContext.
+  heap,    // The heap base.
+  tos,     // The cached value, if it is an integer or a reference.
+  t0,      // Temporaries. On entry to a method, t0 is the Method.
+  t1,
+  t2,
+  t3,
+  t4,
+  t5,
+  t6,
+  t7,
+  float_tos,
+  f0,
+  f1,
+};
+
+constexpr Reg tos_register(BasicType type) { return is_floating(type) ? Reg::float_tos : Reg::tos; }
+
+// base + offset + (index << shift)
+struct Address {
+  Reg base;
+  int32_t offset = 0;
+  Reg index = Reg::none;
+  uint8_t shift = 0;
+  bool is_ordered = false;
+};
+
+// A load from it acquires: no later access is done before it. A store to it releases: every earlier access is done
+// before it. The address is aligned.
+constexpr Address ordered(Address address, bool is_wanted = true) {
+  address.is_ordered |= is_wanted;
+  return address;
+}
+
+using Source = std::variant<Reg, Address, int32_t>;
+
+struct Label {
+  uint32_t id;
+};
+
+// The first six are in the order of the `if` bytecodes, where each stands beside its opposite. The last two are
+// unsigned.
+enum class Condition : uint8_t { equal, not_equal, less, greater_equal, greater, less_equal, below, above_equal };
+
+constexpr Condition opposite(Condition condition) { return static_cast<Condition>(static_cast<int>(condition) ^ 1); }
+
+enum class Arithmetic : uint8_t { add, sub, mul, div, rem, and_, or_, xor_, shl, shr, ushr, min, max };
+enum class Unary : uint8_t { negate, absolute, square_root };
+
+// What template generators are written in. Each architecture implements it. Operations have Java's meaning, take
+// their width from `type`, and change no register but their destination.
+class MacroAssembler {
+ public:
+  virtual ~MacroAssembler() = default;
+
+  virtual Label new_label() = 0;
+  virtual void bind(Label label) = 0;
+  virtual void align_entry() = 0;
+
+  // A narrow integer is extended to 32 bits by a load, and by convert().
+  virtual void load(BasicType type, Reg to, Address from) = 0;
+  virtual void store(BasicType type, Address to, Reg from) = 0;
+  virtual void store(BasicType type, Address to, int32_t constant) = 0;
+  // Copies the bits, between integer and floating registers too.
+  virtual void move(BasicType type, Reg to, Reg from) = 0;
+  virtual void move_constant(Reg to, uint64_t constant) = 0;
+  virtual void load_address(Reg to, Address address) = 0;
+
+  // An integer divisor is a register, and not zero. `left` may be changed if `right` is `to`.
+  virtual void arithmetic(Arithmetic operation, BasicType type, Reg to, Reg left, Source right) = 0;
+  virtual void unary(Unary operation, BasicType type, Reg to, Reg from) = 0;
+  virtual void convert(BasicType to_type, Reg to, BasicType from_type, Reg from) = 0;
+  // -1, 0 or 1; `unordered` if either is NaN.
+  virtual void compare(BasicType type, Reg to, Reg left, Reg right, int unordered) = 0;
+
+  virtual void jump(Label target) = 0;
+  virtual void jump(Reg target) = 0;
+  virtual void branch(Condition condition, BasicType type, Reg left, Source right, Label target) = 0;
+  virtual void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right,
+                               Label target) = 0;
+  // Compares `value & mask` with zero.
+  virtual void branch_on_bits(Condition condition, Reg value, Source mask, Label target) = 0;
+  // Subtracts one in memory, and branches unless the result is positive.
+  virtual void count_down(BasicType type, Address counter, Label expired) = 0;
+
+  // Orders earlier stores before later loads.
+  virtual void full_barrier() = 0;
+  // Has the effect that ordered() would have had on the last load from the 32-bit word.
+  virtual void acquire(Address word) = 0;
+  // Stores `wanted` if the 32-bit word is `expected`, atomically, and then has acquired and released. Otherwise
+  // branches. Changes tos.
+  virtual void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) = 0;
+
+  // Adds `length` to ip, and jumps to the codelet that the stream names there.
+  virtual void dispatch(int32_t length) = 0;
+
+  // A C function of up to three integer arguments, whose result comes in tos. Changes every temporary.
+  virtual void call_c(const void* function, std::initializer_list<Reg> arguments) = 0;
+  virtual void call_c(Reg function, std::initializer_list<Reg> arguments) = 0;
+  // A generated subroutine, between enter_subroutine() and leave_subroutine().
+  virtual void call(Label subroutine) = 0;
+  // Saves registers on the native stack, so that C can be called. Gives the address of the first one saved.
+  virtual void enter_subroutine(std::initializer_list<Reg> saved, Reg address_of_saved) = 0;
+  virtual void leave_subroutine(std::initializer_list<Reg> saved) = 0;
+  // Leaves it without returning.
+  virtual void abandon_subroutine(std::initializer_list<Reg> saved) = 0;
+
+  // The start of a C function (thread, method, frame, heap base), which puts those in their registers,
+  // and its end, which returns tos.
+  virtual void enter_from_c() = 0;
+  virtual void return_to_c() = 0;
+};
+
+// Supplied by the architecture.
+std::unique_ptr<MacroAssembler> make_macro_assembler(CodeBuffer& buffer);
+
+}  // namespace vm

@@ -1,0 +1,104 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+
+#include "arch/x86_64/back_end/conventions.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+
+// Encodes MachineInstructions. Each writes its result last, since that may be in an operand's register.
+class Emitter {
+ public:
+  Emitter(const MachineCode& code, CodeBuffer& buffer, bool with_comments)
+      : code_(code), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
+
+  CodeAddresses run();
+
+ private:
+  // emitter.cpp: the frame, blocks and moves.
+  void emit_entries();
+  void emit_block(uint32_t index);
+  void emit_instruction(const MachineInstruction& instruction);
+  void emit_stubs();
+  void pop_frame();
+  void comment(std::string_view text);
+  void move(Location to, Location from, BasicType kind);
+  void move_constant(const x86::Gp& to, const Type& constant);
+  void move_to_floating(const x86::Xmm& to, Location from, BasicType kind);
+  void move_to_integer(const x86::Gp& to, Location from, BasicType kind);
+  static x86::Gp gp(Location location, BasicType kind = BasicType::long_);
+  static x86::Xmm xmm(Location location) { return x86::xmm(location.index - Registers::integers); }
+  static bool is_floating_register(Location location) {
+    return location.kind == Location::reg && location.index >= Registers::integers;
+  }
+  static x86::Mem memory(Location location, uint32_t size);
+  asmjit::Operand source(Location location, BasicType kind) const;
+  const Type& constant_at(Location location) const { return code_.graph.nodes()[location.index]->type; }
+  // Code that seldom runs goes in the stubs section.
+  asmjit::Label out_of_line(std::function<void()> body);
+  asmjit::Label label_of(Helper helper);
+  asmjit::Label pooled(uint64_t bits);
+
+  // arithmetic.cpp
+  void emit_arithmetic(const MachineInstruction& instruction);
+  void emit_binary(const MachineInstruction& instruction);
+  void emit_shift(const MachineInstruction& instruction);
+  void emit_wide_product(const MachineInstruction& instruction);
+  void emit_floating_unary(const MachineInstruction& instruction);
+  void emit_conversion(const MachineInstruction& instruction);
+
+  // branches.cpp
+  asmjit::Label successor(size_t index) const { return labels_[block_->successors[index]]; }
+  void jump_to_successor(size_t index);
+  void emit_if(const MachineInstruction& instruction);
+  void branch(const MachineInstruction& instruction, Test test, const asmjit::Label& target);
+  void branch_on_type(const MachineInstruction& instruction, bool if_fits, const asmjit::Label& target);
+  void emit_select(const MachineInstruction& instruction);
+  void emit_switch(const MachineInstruction& instruction);
+  void emit_search(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
+  void emit_table(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
+
+  // objects.cpp
+  x86::Mem address_of_access(const MachineInstruction& instruction);
+  void emit_load(const MachineInstruction& instruction);
+  void emit_store(const MachineInstruction& instruction);
+  void emit_raw_access(const MachineInstruction& instruction);
+  void mark_card(const MachineInstruction& instruction);
+  void emit_compare_and_swap(const MachineInstruction& instruction);
+  void emit_allocation(const MachineInstruction& instruction);
+  void emit_lock(const MachineInstruction& instruction);
+  void emit_lock_mismatch(const MachineInstruction& instruction);
+  void emit_unlock();
+
+  // calls.cpp
+  void note_site(const MachineInstruction& instruction, bool is_forced = false);
+  asmjit::Label trap_label(const MachineInstruction& instruction, bool is_forced = false);
+  void force_trap_sometimes(const MachineInstruction& instruction);
+  void call_runtime(const RuntimeCall& function);
+  void emit_poll(const MachineInstruction& instruction);
+  void emit_call(const MachineInstruction& instruction);
+  void emit_java_call(const MachineInstruction& instruction);
+  void emit_intrinsic_call(const MachineInstruction& instruction);
+  void emit_exit(const MachineInstruction& instruction);
+
+  const MachineCode& code_;
+  CodeBuffer& buffer_;
+  x86::Assembler as_;
+  const bool with_comments_;
+  std::vector<asmjit::Label> labels_;  // By block.
+  const MachineBlock* block_ = nullptr;
+  uint32_t next_block_ = 0;
+  SectionKind section_ = SectionKind::instructions;
+  asmjit::Label unwind_handler_ = as_.newLabel();
+  std::deque<std::pair<asmjit::Label, std::function<void()>>> out_of_line_;
+  std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helpers_;
+  std::map<uint64_t, asmjit::Label> pool_;
+  std::vector<std::pair<asmjit::Label, std::vector<asmjit::Label>>> jump_tables_;
+  CodeAddresses addresses_;
+  std::vector<asmjit::Label> handlers_;  // By site of the table.
+};
+
+}  // namespace vm::opto

@@ -1,0 +1,254 @@
+// The ways between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
+// entered, rdi a selector, and rsp is aligned for a call.
+#include "arch/x86_64/back_end/conventions.hpp"
+#include "codegen/stub_code_mark.hpp"
+#include "interp/codelet_table.hpp"
+#include "interp/slow_paths.hpp"
+#include "opto/runtime_calls.hpp"
+
+namespace vm::opto {
+namespace {
+
+using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
+
+std::array<LowAddress, static_cast<size_t>(Helper::count)> helper_addresses;
+
+constexpr size_t anchor_offset = offsetof(ThreadContext, anchor);
+const x86::Mem anchor_position = thread_word(anchor_offset + offsetof(FrameAnchor, position), 4);
+const x86::Mem anchor_state = thread_word(anchor_offset + offsetof(FrameAnchor, state), 4);
+const x86::Mem anchor_frame = thread_word(anchor_offset + offsetof(FrameAnchor, frame));
+
+// With the Java frame and the return address, a multiple of 16.
+constexpr int32_t saved_bytes = (Registers::count + 1) / 2 * 16;
+
+class SharedCodeGenerator {
+ public:
+  SharedCode run() {
+    Frame::return_to_compiled = low_address(&return_stream_[1]);
+    generate_runtime_calls();
+    generate_interpreter_calls();
+    generate_selector_miss();
+    generate_entries();
+    buffer_.make_executable("compiler stubs");
+    return shared_;
+  }
+
+ private:
+  template <typename Body>
+  LowAddress stub(const char* name, Body body) {
+    as_.align(asmjit::AlignMode::kData, 16);
+    const StubCodeMark mark(buffer_, "compiler", name);
+    body();
+    return low_address(mark.begin());
+  }
+
+  template <typename Body>
+  void helper(Helper which, const char* name, Body body) {
+    helper_addresses[static_cast<size_t>(which)] = stub(name, body);
+  }
+
+  void transfer_registers(bool saves) {
+    for (uint32_t reg = 0; reg < Registers::count; reg++) {
+      const x86::Mem place = x86::qword_ptr(rsp, saved_bytes - 8 - static_cast<int32_t>(reg) * 8);
+      const asmjit::Operand value =
+          reg < Registers::integers ? asmjit::Operand(value_registers[reg]) : x86::xmm(reg - Registers::integers);
+      as_.emit(reg < Registers::integers ? x86::Inst::kIdMov : x86::Inst::kIdMovsd, saves ? place : value,
+               saves ? value : place);
+    }
+  }
+
+  void save_registers() {
+    as_.push(rbp);
+    as_.sub(rsp, saved_bytes);
+    transfer_registers(true);
+  }
+
+  // Leaves the flags as they are.
+  void restore_and_return() {
+    transfer_registers(false);
+    as_.lea(rsp, x86::ptr(rsp, saved_bytes + 8));
+    as_.ret();
+  }
+
+  void anchor_compiled_frame(int32_t distance) {
+    as_.lea(rax, x86::ptr(rsp, distance));
+    as_.mov(anchor_frame, rax);
+    as_.mov(anchor_state, static_cast<int>(FrameState::compiled));
+  }
+
+  template <typename Function>
+  void call_cpp(Function* function) {
+    as_.mov(rax, reinterpret_cast<uintptr_t>(function));
+    as_.call(rax);
+  }
+
+  void leave_by(ResumePoint (*function)()) {
+    call_cpp(function);
+    as_.mov(rsp, rax);
+    as_.jmp(rdx);
+  }
+
+  void dispatch() {
+    as_.mov(ecx, x86::dword_ptr(rbx));
+    as_.jmp(rcx);
+  }
+
+  void generate_runtime_calls() {
+    const asmjit::Label anchored = as_.newLabel();
+    // A frame is seen with its registers only if the runtime has saved them.
+    helper(Helper::unwind, "unwind_compiled", [&] {
+      as_.push(rbp);
+      anchor_compiled_frame(8);
+      as_.bind(anchored);
+      leave_by(runtime::unwind);
+    });
+    helper(Helper::call_runtime, "call_runtime", [&] {
+      save_registers();
+      anchor_compiled_frame(saved_bytes + 8);
+      as_.mov(rdi, rbp);
+      as_.call(rcx);
+      as_.cmp(pending_exception(), 0);
+      as_.jne(anchored);
+      restore_and_return();
+    });
+    helper(Helper::take_trap, "take_trap", [&] {
+      as_.mov(java_slot(0), rax);
+      save_registers();
+      anchor_compiled_frame(saved_bytes + 8);
+      leave_by(runtime::take_trap);
+    });
+    helper(Helper::search_supertypes, "search_supertypes_compiled", [&] {
+      const asmjit::Label differ = as_.newLabel();
+      as_.cmp(eax, ecx);
+      as_.short_().jne(differ);
+      as_.ret();
+      as_.bind(differ);
+      save_registers();
+      as_.mov(edi, eax);
+      as_.mov(esi, ecx);
+      call_cpp(slow_path::is_subtype);
+      as_.cmp(eax, 1);
+      restore_and_return();
+    });
+  }
+
+  void store_arguments() {
+    for (uint32_t i = 0; i < Registers::arguments; i++) as_.mov(java_slot(static_cast<int>(i)), value_registers[i]);
+  }
+
+  // The callee's return writes its result where the caller's frame link points, which is just below the stack.
+  void link_frame() {
+    as_.push(rbp);
+    as_.lea(rdx, x86::ptr(rsp, 8 - Frame::compiled_link_distance * 8));
+    as_.mov(java_slot(Frame::caller_frame_slot), rdx);
+    as_.mov(edx, Frame::return_to_compiled);
+    as_.mov(java_slot(Frame::return_address_slot), rdx);
+    as_.mov(esi, eax);
+  }
+
+  void generate_interpreter_calls() {
+    helper(Helper::call_interpreter, "call_interpreter", [&] {
+      store_arguments();
+      helper_addresses[static_cast<size_t>(Helper::call_with_frame)] = low_address(buffer_.here());
+      link_frame();
+      as_.mov(ebx, x86::dword_ptr(rsi, Method::entry_offset));
+      as_.cmp(rbp, thread_word(offsetof(ThreadContext, frame_limit)));
+      as_.jae(interpreter_.call_method);
+      dispatch();
+    });
+    shared_.call_interpreter = address_of(Helper::call_interpreter);
+    return_stream_[1] = stub("return_to_compiled", [&] {
+      as_.pop(rbp);
+      as_.cmp(pending_exception(), 0);
+      as_.jne(address_of(Helper::unwind));
+      as_.ret();
+    });
+    helper(Helper::poll_at_entry, "poll_at_compiled_entry", [&] {
+      store_arguments();
+      link_frame();
+      as_.mov(anchor_position, esi);
+      as_.mov(anchor_state, static_cast<int>(FrameState::entering));
+      as_.mov(anchor_frame, rbp);
+      call_cpp(runtime::poll_at_entry);
+      as_.cmp(pending_exception(), 0);
+      as_.jne(interpreter_.unwind);
+      as_.pop(rbp);
+      for (uint32_t i = 0; i < Registers::arguments; i++) as_.mov(value_registers[i], java_slot(static_cast<int>(i)));
+      as_.test(al, al);
+      as_.mov(eax, anchor_position);
+      as_.cmovz(rbx, compiled_entry_of_eax());
+      as_.jmp(rbx);
+    });
+  }
+
+  // Searches the rest of the table. If the class has not met the selector, the interpreter's stub asks the runtime.
+  void generate_selector_miss() {
+    helper(Helper::miss_selector, "miss_selector", [&] {
+      const asmjit::Label next = as_.newLabel();
+      const asmjit::Label found = as_.newLabel();
+      as_.mov(ebx, object_word(rsi, Object::klass_offset));
+      as_.mov(r13d, x86::dword_ptr(rbx, offsetof(KlassHeader, selector_mask)));
+      as_.mov(ebx, x86::dword_ptr(rbx, offsetof(KlassHeader, selector_table)));
+      as_.mov(r11d, ecx);
+      as_.lea(r14d, x86::ptr(r13, sizeof(SelectorEntry)));  // A stale mask may cover a part with no empty entry.
+      as_.bind(next);
+      as_.add(r11d, sizeof(SelectorEntry));
+      as_.and_(r11d, r13d);
+      as_.cmp(ecx, x86::dword_ptr(rbx, r11, 0, offsetof(SelectorEntry, selector)));
+      as_.short_().je(found);
+      as_.sub(r14d, sizeof(SelectorEntry));
+      as_.jg(next);
+      store_arguments();
+      link_frame();
+      as_.mov(edi, ecx);
+      as_.jmp(interpreter_.selector_miss);
+      as_.bind(found);
+      as_.mov(eax, x86::dword_ptr(rbx, r11, 0, offsetof(SelectorEntry, target)));
+      as_.jmp(compiled_entry_of_eax());
+    });
+  }
+
+  // An interpreted callee would overwrite the frame's links, so they go on the native stack.
+  void generate_entries() {
+    shared_.enter_compiled = stub("enter_compiled", [&] {
+      as_.push(java_slot(Frame::return_address_slot));
+      as_.push(java_slot(Frame::caller_frame_slot));
+      as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
+      as_.call(rcx);
+      Frame::return_to_interpreter = low_address(buffer_.here());
+      as_.pop(rbp);
+      as_.pop(rbx);
+      as_.mov(ecx, x86::dword_ptr(rbx, -int32_t{sizeof(uint32_t)}));
+      as_.mov(x86::qword_ptr(rbp, rcx), rax);
+      as_.movq(xmm0, rax);
+      dispatch();
+    });
+    shared_.resume_interpreter = stub("resume_interpreter", [&] {
+      as_.cmp(pending_exception(), 0);
+      as_.jne(interpreter_.unwind);
+      as_.mov(ebx, anchor_position);
+      as_.mov(rbp, anchor_frame);
+      dispatch();
+    });
+  }
+
+  const StubAddresses& interpreter_ = CodeletTable::get().stubs();
+  CodeBuffer buffer_{allocate_low_pages(4 * kilobyte)};
+  x86::Assembler as_{&buffer_.holder()};
+  // The word before its instruction is the offset of the result's slot.
+  LowAddress* return_stream_ = static_cast<LowAddress*>(allocate_low(2 * sizeof(LowAddress)));
+  SharedCode shared_;
+};
+
+}  // namespace
+
+SharedCode generate_shared_code() { return SharedCodeGenerator().run(); }
+
+LowAddress address_of(Helper helper) { return helper_addresses[static_cast<size_t>(helper)]; }
+
+LowAddress stress_counter() {
+  static const LowAddress counter = low_address(allocate_low(sizeof(int32_t)));
+  return counter;
+}
+
+}  // namespace vm::opto

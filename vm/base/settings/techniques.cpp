@@ -1,0 +1,31 @@
+#include "base/settings/techniques.hpp"
+
+namespace vm {
+
+std::span<const TechniqueInfo> technique_table() {
+  // clang-format off
+  static constexpr TechniqueInfo table[] = {
+      {"pending-operands", "a local or a constant is read by the instruction that uses it"},
+      {"field-operands",   "so is a field, or an array's length"},
+      {"element-operands", "so is an array element"},
+      {"sum-operands",     "so is a local plus a constant"},
+      {"store-folding",    "a local or a field is written by the instruction that computes the value"},
+      {"cached-results",   "a result goes to the next instruction in a register"},
+      {"branch-fusion",    "a comparison, a bit test or a type test is one instruction with its branch"},
+      {"increment-fusion", "a local's step is one instruction with the branch after it, or the load before it"},
+      {"product-fusion",   "a multiplication is one instruction with the addition that takes its result"},
+      {"return-fusion",    "a value is returned by the instruction that computes it"},
+      {"jump-shortening",  "a short block is copied in place of a jump to it, which inverts loops"},
+      {"switch-tables",    "a lookupswitch with few gaps becomes a table"},
+      {"constant-statics", "a final static number is a constant, and decides a branch on it"},
+      {"call-folding",     "a getter is a field read, and an empty constructor is nothing"},
+      {"entry-guess",      "a call starts in the method that it usually finds, while that is checked"},
+      {"handle-calls",     "a call through a method handle finds its target without a linker's stub"},
+      {"intrinsics",       "some of the library's methods are single instructions, or C++"},
+      {"retranslation",    "a hot method is translated again, with what has been resolved since"},
+  };
+  // clang-format on
+  return table;
+}
+
+}  // namespace vm

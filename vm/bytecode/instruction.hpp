@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+
+#include "bytecode/byte_reader.hpp"
+#include "bytecode/bytecodes.hpp"
+
+namespace vm {
+
+struct SwitchCase {
+  int32_t key;
+  uint32_t target;
+};
+
+// A view of one instruction in well-formed code. A `wide` prefix is part of the instruction that it modifies.
+class Instruction {
+ public:
+  Instruction(Bytes code, uint32_t bci)
+      : start_(code.data() + bci), bci_(bci), is_wide_(*start_ == static_cast<uint8_t>(Bytecode::wide)) {}
+
+  uint32_t bci() const { return bci_; }
+  bool is_wide() const { return is_wide_; }
+  Bytecode code() const { return static_cast<Bytecode>(start_[is_wide_ ? 1 : 0]); }
+  uint32_t next_bci() const { return bci_ + length(); }
+
+  uint32_t length() const {
+    switch (info(code()).format) {
+      case OperandFormat::local: return is_wide_ ? 4 : 2;
+      case OperandFormat::increment: return is_wide_ ? 6 : 3;
+      case OperandFormat::byte:
+      case OperandFormat::array_type:
+      case OperandFormat::pool_byte: return 2;
+      case OperandFormat::short_:
+      case OperandFormat::pool:
+      case OperandFormat::branch: return 3;
+      case OperandFormat::multi_array: return 4;
+      case OperandFormat::interface_call:
+      case OperandFormat::dynamic_call:
+      case OperandFormat::far_branch: return 5;
+      case OperandFormat::table_switch: return switch_start() + 12 + 4 * case_count();
+      case OperandFormat::lookup_switch: return switch_start() + 8 + 8 * case_count();
+      default: return 1;
+    }
+  }
+
+  // Loads, stores, iinc and ret.
+  uint32_t local() const {
+    if (info(code()).format != OperandFormat::implied_local) return is_wide_ ? u2(2) : start_[1];
+    const Bytecode first = code() >= Bytecode::istore_0 ? Bytecode::istore_0 : Bytecode::iload_0;
+    return (start_[0] - static_cast<uint32_t>(first)) % 4;
+  }
+  int32_t increment() const { return is_wide_ ? s2(4) : s1(2); }
+  // bipush, sipush and newarray.
+  int32_t immediate() const { return code() == Bytecode::sipush ? s2(1) : s1(1); }
+  uint16_t pool_index() const { return code() == Bytecode::ldc ? start_[1] : u2(1); }
+  uint32_t dimensions() const { return start_[3]; }
+  uint32_t branch_target() const { return bci_ + (info(code()).format == OperandFormat::far_branch ? s4(1) : s2(1)); }
+
+  uint32_t default_target() const { return bci_ + s4(switch_start()); }
+  uint32_t case_count() const {
+    const uint32_t first = s4(switch_start() + 4);
+    return code() == Bytecode::lookupswitch ? first : s4(switch_start() + 8) - first + 1;
+  }
+  SwitchCase switch_case(uint32_t index) const {
+    const uint32_t at = switch_start();
+    if (code() == Bytecode::lookupswitch) return {s4(at + 8 + 8 * index), bci_ + s4(at + 12 + 8 * index)};
+    return {static_cast<int32_t>(s4(at + 4) + index), bci_ + s4(at + 12 + 4 * index)};
+  }
+
+  // Calls `visit` with the bci of each place that a branch, jsr or switch names.
+  template <typename Visit>
+  void for_each_target(Visit visit) const {
+    const Flow flow = info(code()).flow;
+    if (flow == Flow::branch || flow == Flow::jump || flow == Flow::subroutine) visit(branch_target());
+    if (flow != Flow::switch_) return;
+    visit(default_target());
+    for (uint32_t i = 0, count = case_count(); i < count; i++) visit(switch_case(i).target);
+  }
+
+ private:
+  uint32_t switch_start() const { return 4 - bci_ % 4; }
+  int32_t s1(uint32_t at) const { return static_cast<int8_t>(start_[at]); }
+  uint16_t u2(uint32_t at) const { return static_cast<uint16_t>(start_[at] << 8 | start_[at + 1]); }
+  int32_t s2(uint32_t at) const { return static_cast<int16_t>(u2(at)); }
+  int32_t s4(uint32_t at) const { return static_cast<int32_t>(uint32_t{u2(at)} << 16 | u2(at + 2)); }
+
+  const uint8_t* start_;
+  uint32_t bci_;
+  bool is_wide_;
+};
+
+}  // namespace vm

@@ -1,0 +1,3 @@
+bytecode_sources = files(
+  'bytecodes.cpp',
+)

@@ -1,0 +1,109 @@
+// The messages and the exit statuses are HotSpot's, because supervisors look for them.
+#include "runtime/out_of_memory_actions.hpp"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <new>
+
+#include "base/settings/options.hpp"
+#include "base/text/word_splitting.hpp"
+#include "heap/roots.hpp"
+#include "jdk/threads/thread_dump.hpp"
+#include "launch/boot.hpp"
+#include "launch/flag_reports.hpp"
+#include "trace/tracing.hpp"
+
+namespace vm {
+namespace {
+
+constexpr int out_of_memory_status = 3;
+
+// %p is the process's id, and %% a percent sign.
+std::string expanded_command(std::string_view command) {
+  std::string text;
+  for (size_t i = 0; i < command.size(); i++) {
+    const bool is_id = command.substr(i, 2) == "%p";
+    if (is_id || command.substr(i, 2) == "%%") i++;
+    text += is_id ? std::to_string(getpid()) : std::string(1, command[i]);
+  }
+  return text;
+}
+
+void run_in_shell(const std::string& command) {
+  std::fprintf(vm_output(), "#   Executing /bin/sh -c \"%s\"...\n", command.c_str());
+  std::fflush(vm_output());
+  const char* const words[] = {"sh", "-c", command.c_str(), nullptr};
+  pid_t child = 0;
+  if (const int error = posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char* const*>(words), environ)) {
+    std::fprintf(stderr, "vm: cannot start /bin/sh for -XX:OnOutOfMemoryError: %s.\n", std::strerror(error));
+    return;
+  }
+  while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+  }
+}
+
+// The program stands still meanwhile, so that a command which kills it or examines it finds it as it was.
+void run_commands(const std::string& commands, const char* message) {
+  stop_the_world([&] {
+    std::fprintf(vm_output(), "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
+                 commands.c_str());
+    for (const std::string& command : split_at(commands, ';')) {
+      const size_t start = command.find_first_not_of(" \n");
+      if (start != std::string::npos) run_in_shell(expanded_command(std::string_view(command).substr(start)));
+    }
+  });
+}
+
+void announce_end(const char* verb, const char* message) {
+  std::fprintf(vm_output(), "%s due to java.lang.OutOfMemoryError: %s\n", verb, message);
+  std::fflush(vm_output());
+}
+
+template <typename Action>
+void unless_memory_is_lacking(const char* what, Action action) {
+  try {
+    action();
+  } catch (const std::bad_alloc&) {
+    std::fprintf(stderr, "vm: there is too little memory left for %s.\n", what);
+  }
+}
+
+// The crash report would blame the VM, so a thread dump takes its place.
+[[noreturn]] void abort_for_core_dump() {
+  unless_memory_is_lacking("a thread dump", [] { std::fputs(thread_dump().c_str(), stderr); });
+  note_exit(128 + SIGABRT);
+  finish_tracing();
+  std::signal(SIGABRT, SIG_DFL);
+  std::abort();
+}
+
+}  // namespace
+
+void act_on_out_of_memory(const char* message) noexcept {
+  static std::atomic<bool> has_acted = false;
+  const OutOfMemoryActions& actions = options().on_out_of_memory;
+  if ((actions.commands.empty() && !actions.crashes && !actions.exits) || has_acted.exchange(true)) return;
+  before_program_output();
+  if (!actions.commands.empty()) {
+    unless_memory_is_lacking("-XX:OnOutOfMemoryError", [&] { run_commands(actions.commands, message); });
+    std::fflush(vm_output());
+  }
+  if (actions.crashes) {
+    announce_end("Aborting", message);
+    abort_for_core_dump();
+  }
+  if (actions.exits) {
+    announce_end("Terminating", message);
+    halt_vm(out_of_memory_status);
+  }
+}
+
+}  // namespace vm

@@ -1,0 +1,35 @@
+#include "jdk/system/platform_strings.hpp"
+
+#include <dlfcn.h>
+
+#include <algorithm>
+
+#include "base/jdk_files/jdk_library.hpp"
+#include "base/settings/options.hpp"
+#include "jdk/entry.hpp"
+#include "object/known.hpp"
+#include "runtime/objects.hpp"
+
+namespace vm {
+
+// The library's own decoder, so that a property equals the same bytes as an argument or a file's name.
+jstring new_platform_string(JNIEnv& env, const std::string& bytes) {
+  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return env.NewStringUTF(bytes.c_str());
+  static const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
+      dlsym(open_jdk_library(options().jdk, "libjava.so"), "JNU_NewStringPlatform"));
+  return decode(&env, bytes.c_str());
+}
+
+jobjectArray new_platform_strings(JNIEnv& env, std::span<const std::string> texts) {
+  const auto count = static_cast<jsize>(texts.size());
+  auto* array = static_cast<jobjectArray>(in_vm([&] { return new_array_of(known::String, count); }));
+  for (jsize i = 0; array != nullptr && i < count; i++) {
+    jstring text = new_platform_string(env, texts[i]);
+    if (text == nullptr) return nullptr;
+    env.SetObjectArrayElement(array, i, text);
+    env.DeleteLocalRef(text);
+  }
+  return array;
+}
+
+}  // namespace vm

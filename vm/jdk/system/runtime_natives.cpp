@@ -1,0 +1,122 @@
+// java.lang.Runtime, System and Shutdown, and the small services that the JDK's C libraries ask for.
+#include <dlfcn.h>
+
+#include <mutex>
+
+#include "base/format.hpp"
+#include "base/jdk_files/late_imports.hpp"
+#include "base/os/machine_share.hpp"
+#include "base/settings/options.hpp"
+#include "heap/heap.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/jni/invocation.hpp"
+#include "jdk/system/clocks.hpp"
+#include "launch/boot.hpp"
+#include "runtime/objects.hpp"
+#include "runtime/strings.hpp"
+
+namespace vm {
+namespace {
+
+HeapStatistics statistics() { return in_vm(heap_statistics); }
+
+}  // namespace
+
+extern "C" {
+
+JNIEXPORT jlong JVM_CurrentTimeMillis(JNIEnv*, jclass) { return epoch_milliseconds(); }
+
+JNIEXPORT jlong JVM_NanoTime(JNIEnv*, jclass) { return nano_time(); }
+
+JNIEXPORT jlong JVM_GetNanoTimeAdjustment(JNIEnv*, jclass, jlong base_seconds) {
+  constexpr int64_t reach_seconds = int64_t{1} << 32;
+  const int64_t now = epoch_nanoseconds();
+  const int64_t seconds = now / nanoseconds_per_second;
+  if (base_seconds <= seconds - reach_seconds || base_seconds >= seconds + reach_seconds) return -1;
+  return (seconds - base_seconds) * nanoseconds_per_second + now % nanoseconds_per_second;
+}
+
+JNIEXPORT void JVM_ArrayCopy(JNIEnv*, jclass, jobject source, jint from, jobject target, jint to, jint length) {
+  in_vm([&] { copy_array(handle_of(source), from, handle_of(target), to, length); });
+}
+
+JNIEXPORT jint JVM_IHashCode(JNIEnv*, jobject object) {
+  return in_vm([&] { return identity_hash(handle_of(object)); });
+}
+
+JNIEXPORT jobject JVM_InternString(JNIEnv*, jstring text) {
+  return in_vm([&] { return intern_string(require_non_null(handle_of(text))); });
+}
+
+// The hooks come next and may be traced, so all the work is JVM_Halt's.
+JNIEXPORT void JVM_BeforeHalt() {}
+
+JNIEXPORT void JVM_Halt(jint status) {
+  const RunningScope running;
+  halt_vm(status);
+}
+
+JNIEXPORT void JVM_GC() {
+  if (options().explicit_gc) in_vm(collect_garbage);
+}
+
+JNIEXPORT jlong JVM_TotalMemory() { return static_cast<jlong>(statistics().whole.committed); }
+
+JNIEXPORT jlong JVM_FreeMemory() {
+  const SpaceUsage whole = statistics().whole;
+  return static_cast<jlong>(whole.committed - whole.used);
+}
+
+JNIEXPORT jlong JVM_MaxMemory() { return static_cast<jlong>(statistics().whole.max); }
+
+JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
+  return static_cast<jlong>(statistics().milliseconds_since_full_collection);
+}
+
+JNIEXPORT jint JVM_ActiveProcessorCount() { return available_processors(); }
+
+JNIEXPORT jboolean JVM_IsUseContainerSupport() { return options().container_support; }
+
+JNIEXPORT jboolean JVM_IsContainerized() { return options().container_support && is_limited_by_control_group(); }
+
+JNIEXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
+
+JNIEXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
+
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
+
+JNIEXPORT jboolean JVM_SupportsCX8() { return std::atomic<int64_t>::is_always_lock_free; }
+
+JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
+  const char* reason = nullptr;
+  void* library = open_native_library(path, RTLD_LAZY, reason);
+  if (library == nullptr && throw_on_failure) {
+    in_vm([&] { throw_new(known::UnsatisfiedLinkError, format("{}: {}", path, reason)); });
+  }
+  return library;
+}
+
+// For libjimage, when the runtime image is compressed.
+JNIEXPORT void* JVM_LoadZipLibrary() { return JVM_LoadLibrary((options().jdk + "/lib/libzip.so").c_str(), JNI_FALSE); }
+
+JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
+
+JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return dlsym(library, name); }
+
+JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported_jni_version(version); }
+
+JNIEXPORT void* JVM_RawMonitorCreate() { return new (std::nothrow) std::recursive_mutex; }
+
+JNIEXPORT void JVM_RawMonitorDestroy(std::recursive_mutex* monitor) { delete monitor; }
+
+JNIEXPORT jint JVM_RawMonitorEnter(std::recursive_mutex* monitor) {
+  monitor->lock();
+  return 0;
+}
+
+JNIEXPORT void JVM_RawMonitorExit(std::recursive_mutex* monitor) { monitor->unlock(); }
+
+JNIEXPORT char* JVM_NativePath(char* path) { return path; }
+
+}  // extern "C"
+}  // namespace vm

@@ -1,0 +1,254 @@
+#include "jdk/threads/java_threads.hpp"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <cstdio>
+#include <mutex>
+
+#include "base/immortal.hpp"
+#include "base/memory/memory_reserve.hpp"
+#include "base/os/native_thread.hpp"
+#include "base/settings/options.hpp"
+#include "heap/roots.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/signals/signals.hpp"
+#include "runtime/java_calls.hpp"
+#include "runtime/monitors.hpp"
+#include "runtime/objects.hpp"
+#include "runtime/service_threads.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/thread_fields.hpp"
+#include "trace/tracing.hpp"
+
+namespace vm {
+namespace {
+
+constexpr int32_t normal_priority = 5;
+constexpr size_t native_name_length = 15;
+constexpr const char* ending_a_thread = "while a thread ended";
+
+const Ref* system_group = nullptr;
+const Ref* main_group = nullptr;
+
+// Of platform threads. A virtual one is a daemon that the management beans do not show.
+class Census {
+ public:
+  void add(Handle thread_object) {
+    if (is_virtual_thread(thread_object)) return;
+    const bool is_daemon = is_daemon_thread(thread_object);
+    const std::lock_guard lock(mutex_);
+    counts_.started++;
+    counts_.peak = std::max(counts_.peak, ++counts_.live);
+    counts_.daemons += is_daemon ? 1 : 0;
+  }
+
+  void remove(Handle thread_object, uint64_t allocated_bytes) {
+    const bool is_daemon = is_daemon_thread(thread_object);
+    const std::lock_guard lock(mutex_);
+    counts_.bytes_of_ended += allocated_bytes;
+    if (is_virtual_thread(thread_object)) return;
+    counts_.live--;
+    counts_.daemons -= is_daemon ? 1 : 0;
+    if (!is_daemon) user_thread_ended_.notify_all();
+  }
+
+  void wait_for_user_threads(int64_t allowed) {
+    std::unique_lock lock(mutex_);
+    user_thread_ended_.wait(lock, [&] { return counts_.live - counts_.daemons <= allowed; });
+  }
+
+  ThreadCounts counts() {
+    const std::lock_guard lock(mutex_);
+    return counts_;
+  }
+
+  void reset_peak() {
+    const std::lock_guard lock(mutex_);
+    counts_.peak = counts_.live;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable user_thread_ended_;
+  ThreadCounts counts_;
+};
+
+void set_native_thread(Handle thread_object, Thread* thread) {
+  const uint32_t offset = known::thread_eetop;
+  std::atomic_ref(thread_object->field<Thread*>(offset)).store(thread);
+}
+
+// The constructor copies from the current thread, which is the one being made, so that must look alive before.
+Handle create_own_object(Handle group, const char* name) {
+  Thread& thread = Thread::current();
+  const Handle object = new_instance(known::Thread);
+  if (const Handle fields = thread_fields(object)) fields.set<int32_t>(*known::thread_priority, normal_priority);
+  set_native_thread(object, &thread);
+  thread.object = object.ref();
+  if (name != nullptr) {
+    call_java(known::named_thread_constructor, {object, group, new_string(name)});
+  } else {
+    call_java(known::unnamed_thread_constructor, {object, group, Handle()});
+  }
+  thread.set_status(JavaStatus::runnable);
+  return object;
+}
+
+void report_uncaught_exception(Handle thread_object) {
+  note_uncaught_exception();
+  try {
+    call_java(known::thread_dispatch_uncaught, {thread_object, take_pending_exception()});
+  } catch (const JavaException&) {
+    const UnfailingAllocation unfailing(ending_a_thread);
+    std::fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+                 take_pending_exception().klass()->external_name().c_str(),
+                 string_text(thread_object.get_ref(known::thread_name)).c_str());
+  }
+}
+
+void* run_thread(void* started) {
+  auto& thread = *static_cast<Thread*>(started);
+  thread.attach();
+  in_vm([&] {
+    const Handle object = thread.java_object();
+    note_thread_runs(object);
+    set_native_thread_name(object.get_ref(known::thread_name));
+    const bool was_stopped = known::threads_can_be_stopped && object.get<bool>(known::thread_stillborn);
+    if (!was_stopped) call_virtual(known::thread_run, {object});
+  });
+  end_current_thread();
+  note_thread_ends();
+  return nullptr;
+}
+
+bool create_native_thread(Thread* thread, size_t stack_size) {
+  return start_native_thread(stack_size + Thread::native_stack_reserve, run_thread, thread) == 0;
+}
+
+[[noreturn]] void throw_no_more_threads() {
+  throw_out_of_memory("unable to create native thread: possibly out of memory or process/resource limits reached");
+}
+
+Thread* try_to_create_thread(size_t stack_size) {
+  try {
+    return Thread::create(stack_size);
+  } catch (const std::bad_alloc&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+void create_main_thread() {
+  initialize_class(known::ThreadGroup);
+  const Handle system = construct(known::system_group_constructor);
+  const Handle main = construct(known::main_group_constructor, {system, new_string("main")});
+  system_group = new_global_root(system);
+  main_group = new_global_root(main);
+  initialize_class(known::Thread);
+  // Its fields are used where no class may be loaded.
+  if (known::thread_has_holder) known::ThreadHolder.get();
+  immortal<Census>().add(create_own_object(main, "main"));
+}
+
+const Ref* system_thread_group() { return system_group; }
+
+void start_thread(Handle thread_object) {
+  const auto wish = thread_fields(thread_object).get<int64_t>(*known::thread_stack_size);
+  constexpr size_t largest_stack = 64 * gigabyte;
+  const size_t stack_size = wish > 0 ? std::min<size_t>(wish, largest_stack) : options().stack_size;
+  Thread* thread = try_to_create_thread(stack_size);
+  if (thread == nullptr) throw_no_more_threads();
+  thread->object = thread_object.ref();
+  thread->set_status(JavaStatus::runnable);
+  set_native_thread(thread_object, thread);
+  immortal<Census>().add(thread_object);
+  before_thread_starts(thread_object);
+  if (create_native_thread(thread, stack_size)) return after_thread_started(thread_object);
+
+  immortal<Census>().remove(thread_object, 0);
+  set_native_thread(thread_object, nullptr);
+  thread_fields(thread_object).set<int32_t>(*known::thread_status, 0);
+  Thread::destroy(thread);
+  throw_no_more_threads();
+}
+
+bool attach_current_thread(const ThreadWish& wish) {
+  Thread* thread = try_to_create_thread(options().stack_size);
+  if (thread == nullptr) return false;
+  unblock_vm_signals();
+  thread->attach();
+  const jint status = status_in_vm([&] {
+    const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : main_group);
+    const Handle object = create_own_object(group, wish.name);
+    thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
+    if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
+    immortal<Census>().add(object);
+  });
+  if (status != JNI_OK) {
+    if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
+    Thread::destroy(thread);
+    return false;
+  }
+  thread->become_safe();
+  return true;
+}
+
+void end_current_thread() {
+  Thread& thread = Thread::current();
+  const Handle object = Handle::of_cell(&thread.object);
+  if (thread.pending_exception != Ref::null) {
+    const HandleScope scope;
+    report_uncaught_exception(object);
+  }
+  in_vm([&] { call_java(known::thread_exit, {object}); });
+  thread.pending_exception = Ref::null;
+  abandon_current_thread();
+}
+
+void abandon_current_thread() {
+  const UnfailingAllocation unfailing(ending_a_thread);
+  Thread& thread = Thread::current();
+  {
+    const HandleScope scope;
+    const Handle object = thread.java_object();
+    const ObjectLock lock(object);
+    thread.set_status(JavaStatus::terminated);
+    set_native_thread(object, nullptr);
+    immortal<Census>().remove(object, thread.allocation.allocated_bytes());
+    notify_all(object);
+  }
+  Thread::destroy(&thread);
+}
+
+void wait_for_other_user_threads() {
+  immortal<Census>().wait_for_user_threads(Thread::current_or_null() != nullptr ? 1 : 0);
+}
+
+void freeze_other_threads() {
+  stop_the_world([] {
+    std::vector<Thread*> others;
+    Thread::for_each([&](Thread& thread) {
+      if (&thread != &Thread::current()) others.push_back(&thread);
+    });
+    for (Thread* thread : others) {
+      thread->run_at_next_poll([] {
+        const SafeRegion safe;
+        for (;;) pause();
+      });
+    }
+  });
+}
+
+void set_native_thread_name(Handle name) {
+  pthread_setname_np(pthread_self(), string_text(name).substr(0, native_name_length).c_str());
+}
+
+ThreadCounts thread_counts() { return immortal<Census>().counts(); }
+
+void reset_peak_thread_count() { immortal<Census>().reset_peak(); }
+
+}  // namespace vm

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "base/settings/option_error.hpp"
+#include "base/settings/options.hpp"
+
+namespace vm {
+
+// Parses the options of JNI_CreateJavaVM, one to a word, with those of gather_options. Finds and checks the JDK.
+// The class path and the module options become properties; java.home is left to Options::jdk. The hooks `vfprintf`,
+// `exit` and `abort` are accepted and ignored. Throws OptionError.
+Options parse_vm_options(std::span<const std::string> words);
+
+// The same for JavaVMInitArgs::ignoreUnrecognized, which skips unknown words that begin with "-X" or "_".
+Options parse_vm_options_leniently(std::span<const std::string> words);
+
+// Whether `word`, such as "--jdk", is an option that still lacks its value.
+bool vm_option_needs_value(std::string_view word);
+
+// A line or two for each of the VM's long options.
+std::string describe_vm_options();
+
+}  // namespace vm

@@ -1,0 +1,159 @@
+#include "launch/options/trace_option_rows.hpp"
+
+#include <algorithm>
+
+#include "base/build_kind.hpp"
+#include "base/format.hpp"
+#include "base/settings/option_error.hpp"
+
+namespace vm {
+namespace {
+
+using Setter = void (*)(TraceOptions& trace, const OptionUse& use);
+
+template <Setter... setters>
+void apply(Options& chosen, const OptionUse& use) {
+  if (is_product) {
+    reject(use, "this is a product build, which has no tracer",
+           "Use the default build, which is configured without -Dproduct=true");
+  }
+  chosen.trace.is_on = true;
+  chosen.deterministic = true;
+  (setters(chosen.trace, use), ...);
+}
+
+template <bool TraceOptions::*member>
+void flag(TraceOptions& trace, const OptionUse& /*use*/) {
+  trace.*member = true;
+}
+
+template <uint64_t TraceOptions::*member>
+void number(TraceOptions& trace, const OptionUse& use) {
+  const bool is_count = member == &TraceOptions::kept_steps || member == &TraceOptions::budget;
+  trace.*member =
+      positive_number(use, std::numeric_limits<int64_t>::max(), is_count ? "the number of steps" : "the step");
+}
+
+template <std::string TraceOptions::*member>
+void text(TraceOptions& trace, const OptionUse& use) {
+  trace.*member = use.value;
+}
+
+template <std::vector<std::string> TraceOptions::*member>
+void append(TraceOptions& trace, const OptionUse& use) {
+  (trace.*member).push_back(use.value);
+}
+
+template <TraceOptions::Patterns TraceOptions::*member>
+void pattern(TraceOptions& trace, const OptionUse& use) {
+  if (const char* fault = fault_in_pattern(std::string_view(use.value).substr(use.value.starts_with('!') ? 1 : 0))) {
+    reject(use, fault, "A pattern is a glob over package.Class.method, such as 'a.b.Parser.*'");
+  }
+  append<member>(trace, use);
+}
+
+void choose_format(TraceOptions& trace, const OptionUse& use) {
+  if (use.value != "text" && use.value != "jsonl") reject(use, "there is no such format", "Choose text or jsonl");
+  trace.format = use.value == "text" ? TraceFormat::text : TraceFormat::jsonl;
+}
+
+void add_histogram(TraceOptions& trace, HistogramKind kind) {
+  trace.counts_steps |= kind != HistogramKind::codelets && kind != HistogramKind::codelet_pairs;
+  if (std::count(trace.histograms.begin(), trace.histograms.end(), kind) == 0) trace.histograms.push_back(kind);
+}
+
+void choose_histogram(TraceOptions& trace, const OptionUse& use) {
+  const auto* found = std::find(std::begin(histogram_names), std::end(histogram_names), use.value);
+  if (found == std::end(histogram_names)) {
+    reject(use, "there is no such histogram",
+           "Choose bytecodes, pairs, methods, lines, codelets or codelet-pairs; repeat the option for more");
+  }
+  add_histogram(trace, static_cast<HistogramKind>(found - std::begin(histogram_names)));
+}
+
+void count_opcodes(TraceOptions& trace, const OptionUse& /*use*/) { add_histogram(trace, HistogramKind::bytecodes); }
+
+void everything(TraceOptions& trace, const OptionUse& /*use*/) {
+  if (std::count(trace.scope.begin(), trace.scope.end(), "all") == 0) trace.scope.emplace_back("all");
+}
+
+// HotSpot's default, 0, is its way of saying "from the start".
+void hotspot_first_step(TraceOptions& trace, const OptionUse& use) {
+  if (use.value != "0") number<&TraceOptions::first_step>(trace, use);
+}
+
+void stop_at_first_step(TraceOptions& trace, const OptionUse& /*use*/) {
+  trace.stop_at = std::max<uint64_t>(trace.stop_at, 1);
+}
+
+using enum OptionValue;
+using T = TraceOptions;
+constexpr Setter print = flag<&T::print>;
+constexpr Setter report = flag<&T::reports>;
+
+// clang-format off
+constexpr OptionRow trace_rows[] = {
+    {"--trace-scope",     required, apply<pattern<&T::scope>>,             "SCOPE",   "number the steps of: app, all, PATTERN; !PATTERN leaves out"},
+    {"--trace-within",    required, apply<pattern<&T::within>>,            "PATTERN", "number all that runs while such a method is on the stack"},
+    {"--trace-bytecodes", none,     apply<print>,                          "",        "print each bytecode in scope before it runs"},
+    {"--trace-at",        required, apply<print, number<&T::first_step>>,  "N",       "print from step N"},
+    {"--trace-until",     required, apply<print, number<&T::last_step>>,   "N",       "print up to step N"},
+    {"--trace-last",      required, apply<print, number<&T::kept_steps>>,  "K",       "print only the last K steps"},
+    {"--trace-filter",    required, apply<print, pattern<&T::filters>>,    "PATTERN", "print only such methods"},
+    {"--trace-exclude",   required, apply<print, pattern<&T::exclusions>>, "PATTERN", "do not print such methods"},
+    {"--trace-thread",    required, apply<print, append<&T::threads>>,     "NAME",    "print only that thread"},
+    {"--trace-values",    none,     apply<print, flag<&T::values>>,        "",        "print the stack, the locals and exceptions too"},
+    {"--trace-lines",     none,     apply<print, flag<&T::lines>>,         "",        "print file and line too"},
+    {"--trace-output",    required, apply<print, text<&T::output>>,        "FILE",    "print to FILE instead of standard output"},
+    {"--trace-format",    required, apply<print, choose_format>,           "FORMAT",  "text, or jsonl, which needs --trace-output"},
+    {"--count-bytecodes", none,     apply<report, flag<&T::counts_steps>>, "",        "report the number of steps"},
+    {"--histogram",       required, apply<report, choose_histogram>,       "KIND",    "count by bytecodes, pairs, methods, lines, codelets or codelet-pairs"},
+    {"--report",          required, apply<report, text<&T::report>>,       "FILE",    "report to FILE, as JSON if it ends in .json"},
+    {"--max-bytecodes",   required, apply<number<&T::budget>>,             "N",       "end the run with status 124 rather than exceed N steps"},
+    {"--profile",         required, apply<text<&T::profile>>,              "FILE",    "steps by call stack: collapsed stacks, or for .svg a flame graph"},
+    {"--measure-costs",   none,     apply<flag<&T::measures_costs>>,       "",        "let tests call codelet.Cost.of"},
+    {"--trace-closure",   required, apply<append<&T::closures>>,           "LIB",     "give each step to a closure of your own: ./libmine.so[=ARGS]"},
+    {"--stop-at",         required, apply<number<&T::stop_at>>,            "N",       "enter the debugger at step N"},
+    {"--commands",        required, apply<stop_at_first_step, text<&T::commands>>, "FILE", "give the debugger its commands from FILE"},
+
+    {"-XX:+TraceBytecodes",         none,     apply<everything, print>},
+    {"-XX:TraceBytecodesAt=",       required, apply<everything, print, hotspot_first_step>},
+    {"-XX:+CountBytecodes",         none,     apply<everything, report>},
+    {"-XX:+PrintBytecodeHistogram", none,     apply<everything, report, count_opcodes>},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const OptionRow> trace_option_rows() { return trace_rows; }
+
+void check_trace_options(const TraceOptions& chosen) {
+  if (chosen.format == TraceFormat::jsonl && chosen.output.empty()) {
+    throw OptionError(
+        "--trace-format=jsonl cannot share standard output with the program.\n    Add --trace-output=FILE.");
+  }
+  if (chosen.last_step < chosen.first_step) {
+    throw OptionError(
+        format("--trace-until={} comes before --trace-at={}, so no step would be printed.\n    Swap the two numbers.",
+               chosen.last_step, chosen.first_step));
+  }
+  if (chosen.is_gated() && !chosen.scope.empty()) {
+    throw OptionError(
+        format("{} counts every method, so it cannot go with --trace-scope or HotSpot's flags, which set a scope.\n    "
+               "Choose one. To print less, use --trace-filter.",
+               chosen.measures_costs ? "--measure-costs" : "--trace-within"));
+  }
+}
+
+const char* fault_in_pattern(std::string_view pattern) {
+  if (pattern.empty()) return "the pattern is empty";
+  if (pattern.find_first_of("(;") != std::string_view::npos) return "a pattern has no parameters or descriptor";
+  if (const size_t open = pattern.rfind('[');
+      open != std::string_view::npos && pattern.find(']', open + 2) == std::string_view::npos) {
+    return "the pattern has a [ that is never closed";
+  }
+  const size_t backslashes = pattern.size() - (pattern.find_last_not_of('\\') + 1);
+  return backslashes % 2 != 0 ? "the pattern ends in a backslash" : nullptr;
+}
+
+}  // namespace vm
