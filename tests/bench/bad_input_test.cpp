@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 
 #include "bench/benched.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -33,7 +34,8 @@ TEST_CASE("a program that is missing or fails is refused, with what it said") {
 }
 
 // Under QEMU, posix_spawn cannot report that a program is missing.
-TEST_CASE("a --vs command that does not exist is refused", "[unemulated]") {
+TEST_CASE("a --vs command that does not exist is refused") {
+  if (is_emulated()) return skip(not_emulated);
   check_refusal({"--vs", "no-such-jvm -Xint"}, 1, {"no-such-jvm", "No such file", "whole path"});
 }
 

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "command/samples.hpp"
 #include "launch/flags/hotspot_flags.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -162,7 +163,8 @@ Command latin1_variables(const Scratch& scratch) {
   return {"LOCPATH=" + scratch.path().native(), "LC_ALL=latin1"};
 }
 
-TEST_CASE("properties are in the locale's encoding, as arguments are", "[each_release][unemulated]") {
+TEST_CASE("properties are in the locale's encoding, as arguments are", "[each_release]") {
+  if (is_emulated()) return skip(not_emulated);
   const Scratch scratch;
   const std::string folder = scratch / "caf\xE9";
   std::filesystem::create_directory(folder);
@@ -170,7 +172,8 @@ TEST_CASE("properties are in the locale's encoding, as arguments are", "[each_re
                    "true true true\nISO-8859-1\n", latin1_variables(scratch));
 }
 
-TEST_CASE("a class file's name need not be in the locale's encoding", "[unemulated]") {
+TEST_CASE("a class file's name need not be in the locale's encoding") {
+  if (is_emulated()) return skip(not_emulated);
   const Scratch scratch;
   std::string bytes = read_file(sample_main());
   for (size_t at = 0; (at = bytes.find("a/b/Main", at)) != std::string::npos;) bytes.replace(at, 8, "a/b/Män");

@@ -1,5 +1,7 @@
-if not get_option('product') and not is_emulated
-  foreach name, script : {'install': 'moved-tree', 'package': 'package'}
+foreach name, script : {'install': 'moved-tree', 'package': 'package'}
+  if get_option('product') or is_emulated
+    test(name, find_program('../support/skip-set'), args: [name, 'only a native build with the tracer is installed'])
+  else
     test(name, find_program(script), args: meson.project_build_root(), depends: installable, timeout: 900)
-  endforeach
-endif
+  endif
+endforeach

@@ -8,6 +8,7 @@
 
 #include "generated/settings.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -62,10 +63,7 @@ TEST_CASE("random hierarchies agree with HotSpot") {
 }
 
 TEST_CASE("random hierarchies agree with HotSpot when their calls are compiled") {
-  if (!has_compiler) {
-    WARN("skipped: this machine has no compiler");
-    return;
-  }
+  if (!has_compiler) return skip(no_compiler);
   compare_hierarchies(number_setting("VM_TEST_HIERARCHIES", 40), compiling_at_once());
 }
 

@@ -9,6 +9,7 @@
 
 #include "support/compiler_modes.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -31,8 +32,7 @@ void compare_with_hotspot() {
   const std::string first_line = source.substr(0, source.find('\n'));
   if (const Command last = flags_after(first_line, " until:");
       !last.empty() && tested_jdk().release > std::stoi(last[0])) {
-    WARN("skipped: " << name << " is for releases up to " << last[0]);
-    return;
+    return skip("it is for releases up to " + last[0]);
   }
   const Command flags = Command{"-Xmx256m"} + flags_after(first_line, " flags:");
   const Command program{"-cp", in_build("tests/programs:") + asm_jar, name};
@@ -45,6 +45,7 @@ void compare_with_hotspot() {
   const bool is_thorough = tested_jdk().release == 17;
   std::set<Command> modes{{"-Xint"}, flags_after(first_line, " also with:")};
   if (is_thorough) modes.insert(Command{"--no-fold"});
+  if (!has_compiler) skip_part(no_compiler);
   if (has_compiler) modes.insert({Command{}, Command{"-Xcomp"}});
   if (has_compiler && is_thorough) modes.insert(compiling_soon(70) + Command{"--deopt-stress=101"});
   for (const Command& mode : modes) {

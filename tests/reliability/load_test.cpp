@@ -5,6 +5,7 @@
 
 #include "programs.hpp"
 #include "support/compiler_modes.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -22,7 +23,11 @@ std::string run_load(const Command& program, int seconds = 180) {
 bool check_litmus(const std::string& milliseconds) {
   bool have_overlapped = true;
   std::vector<Command> modes{{"-Xint"}, {"--no-fold"}};
-  if (has_compiler) modes.push_back(compiling_soon(100));
+  if (has_compiler) {
+    modes.push_back(compiling_soon(100));
+  } else {
+    skip_part(no_compiler);
+  }
   for (const Command& mode : modes) {
     std::istringstream lines(run_load(mode + Command{"Litmus", milliseconds}));
     int tests = 0;
@@ -64,7 +69,8 @@ TEST_CASE("50,000 classes come and go, and leave no native memory behind") { che
 
 // -Xcomp also keeps the compiler from being in the middle of a method when memory is measured.
 TEST_CASE("so do classes whose methods were compiled") {
-  if (has_compiler) check_unloading("-Xcomp", 15000);
+  if (!has_compiler) return skip(no_compiler);
+  check_unloading("-Xcomp", 15000);
 }
 
 TEST_CASE("volatile and final fields, locks and copies show nothing that the memory model forbids") {

@@ -4,6 +4,7 @@
 #include "programs.hpp"
 #include "support/compiler_modes.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -32,55 +33,60 @@ TEST_CASE("the soft limit on open files is raised to the hard one") {
   CHECK(inheriting(limited({"-Sn 64", "-Hn 400"}), {"files"}) == "opened 300\n");
 }
 
-TEST_CASE("a signal that was blocked is delivered, and one that was ignored is not", "[unemulated]") {
+TEST_CASE("a signal that was blocked is delivered, and one that was ignored is not") {
+  if (is_emulated()) return skip(not_emulated);
   const auto [name, status] =
       GENERATE(table<std::string, std::string>({{"HUP", "129"}, {"INT", "130"}, {"TERM", "143"}}));
   CHECK(inheriting({"env", "--default-signal", "--block-signal"}, {"signal", name}) == "hook\nstatus " + status);
   CHECK(inheriting({"env", "--ignore-signal=" + name}, {"no signal", name}) == "still running\nhook\n");
 }
 
-TEST_CASE("a child process does not inherit an ignored SIGPIPE, or a blocked SIGTERM", "[unemulated]") {
+TEST_CASE("a child process does not inherit an ignored SIGPIPE, or a blocked SIGTERM") {
+  if (is_emulated()) return skip(not_emulated);
   CHECK(inheriting({"env", "--ignore-signal=PIPE"}, {"child", "PIPE"}) == "");
   CHECK(inheriting({"env", "--block-signal=TERM"}, {"child", "TERM"}) == "");
   CHECK(inheriting({"env", "--ignore-signal=HUP"}, {"child", "HUP"}) == "survived\n");
 }
 
-TEST_CASE("a file does not take the place of a closed standard descriptor", "[unemulated]") {
+TEST_CASE("a file does not take the place of a closed standard descriptor") {
+  if (is_emulated()) return skip(not_emulated);
   const Scratch folder;
   CHECK(inheriting({"sh", "-c", R"(exec "$@" <&- >&- 2>&-)", "sh"}, {"closed", folder / "file"}) == "");
   CHECK(read_file(folder / "file") == "for the file");
 }
 
-TEST_CASE("a limit on memory leaves room for hundreds of threads, and for a million references", "[unemulated]") {
+TEST_CASE("a limit on memory leaves room for hundreds of threads, and for a million references") {
+  if (is_emulated()) return skip(not_emulated);
   const Command prefix = with_memory_limit(GENERATE("-v 4000000", "-d 1000000"));
   CHECK(inheriting(prefix, {"threads"}, {"-Xmx64m"}) == "started\n");
   CHECK(beside_natives("hoard", {}, prefix) == "true\n");
 }
 
-TEST_CASE("the default heap keeps within a limit on memory", "[unemulated]") {
+TEST_CASE("the default heap keeps within a limit on memory") {
+  if (is_emulated()) return skip(not_emulated);
   const Command prefix = with_memory_limit(GENERATE("-v 2200000", "-d 300000"));
   CHECK(inheriting(prefix, {"heap", GENERATE("100", "1000000")}) == "filled\n");
 }
 
-TEST_CASE("a heap that is larger than the limit on data is used as far as it can be", "[unemulated]") {
+TEST_CASE("a heap that is larger than the limit on data is used as far as it can be") {
+  if (is_emulated()) return skip(not_emulated);
   CHECK(inheriting(with_memory_limit("-d 300000"), {"heap", "1000000"}, {"-Xmx4g"}) == "filled\n");
 }
 
-TEST_CASE("a limit that is too low to start with is named", "[unemulated]") {
+TEST_CASE("a limit that is too low to start with is named") {
+  if (is_emulated()) return skip(not_emulated);
   CHECK_THAT(inheriting(limited({GENERATE("-v 500000", "-v 1400000", "-d 22000", "-d 42000")}), {"files"}),
              Contains("ulimit") && Contains("\nstatus ") && !Contains("crashed"));
 }
 
 TEST_CASE("a limit on the size of files does not stop the compiler") {
-  if (!has_compiler) {
-    WARN("skipped: there is no compiler for this machine");
-    return;
-  }
+  if (!has_compiler) return skip(no_compiler);
   CHECK_THAT(inheriting(limited({"-f 1000"}), {"hot"}, {"-Xbatch", "--print-compilation"}),
              Contains("Inherited.mix") && !Contains("not compiled"));
 }
 
-TEST_CASE("an embedder's first thread overflows its stack, whatever the limit on that", "[unemulated]") {
+TEST_CASE("an embedder's first thread overflows its stack, whatever the limit on that") {
+  if (is_emulated()) return skip(not_emulated);
   // The cap on address space keeps a failure from taking all the machine's memory.
   const Command prefix = limited({"-v 3000000", GENERATE("-s $(ulimit -Hs)", "-s 8192", "-s 600")});
   CHECK(result_of(prefix + Command{in_build("tests/reliability/first_thread"), in_build("vm/libjvm.so"),

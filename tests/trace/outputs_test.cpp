@@ -5,6 +5,7 @@
 #include <random>
 
 #include "support/compiler_modes.hpp"
+#include "support/skip.hpp"
 #include "trace/traced.hpp"
 
 namespace vm::test {
@@ -173,8 +174,7 @@ TEST_CASE("a class dump replaces only what it has written itself") {
   CHECK(files_in(folder) == once);
 
   if (setxattr((folder / "Linked.java").c_str(), "user.probe", "", 0, 0) != 0) {
-    WARN("skipped in part: the temporary folder's file system has no extended attributes");
-    return;
+    return skip_part("the temporary folder's file system has no extended attributes");
   }
   fs::rename(folder / "dump/a/Bad.4.class", folder / "dump/a/Bad.class");
   dump();
@@ -184,8 +184,8 @@ TEST_CASE("a class dump replaces only what it has written itself") {
   CHECK(read_file(folder / "dump/a/Bad.class") == "compiled in its place");
 }
 
-TEST_CASE("an output past the limit on file size, or on a closed descriptor, ends the run with an error",
-          "[unemulated]") {
+TEST_CASE("an output past the limit on file size, or on a closed descriptor, ends the run with an error") {
+  if (is_emulated()) return skip(not_emulated);
   const Scratch folder;
   const Outcome cut = run(in_shell(R"(ulimit -f 100 && exec "$@")") + vm_run() +
                               with_samples({"--trace-output=trace", "Endings", "forever"}),
@@ -200,10 +200,7 @@ TEST_CASE("an output past the limit on file size, or on a closed descriptor, end
 }
 
 TEST_CASE("a graph is not dumped through a link to a source") {
-  if (!has_compiler) {
-    WARN("skipped: there is no compiler for this machine");
-    return;
-  }
+  if (!has_compiler) return skip(no_compiler);
   const Scratch folder;
   const Command command = vm_run() + with_samples({"-Xcomp", "--dump-graph=a.b.Tour.*", "a.b.Tour"});
   run(command, folder.path());
