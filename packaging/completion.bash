@@ -38,12 +38,12 @@ _vm() {
   # shellcheck disable=SC2034 # _init_completion sets them all.
   local cur prev words cword split vm=${1/#\~\//$HOME/}
   _init_completion -s -n : || return
-  if ((cword == 1)); then
-    _vm_offer "$("$vm" --help | _vm_rows Commands)" --help --version
-    return
-  fi
+  local commands command=${words[1]} first=2 name value names=() i
+  commands=$("$vm" --help | _vm_rows Commands)
+  if ((cword == 1)); then _vm_offer "$commands"; fi
+  # With no command, the words are those of `vm run`.
+  if ((cword == 1)) || ! grep -qxFe "$command" <<<"$commands"; then command=run first=1; fi
 
-  local command=${words[1]} name value names=() i
   local -A value_of=()
   while read -r name value; do
     names+=("$name")
@@ -51,7 +51,7 @@ _vm() {
   done < <(_vm_options "$vm" "$command")
 
   # What follows the program is the program's.
-  for ((i = 2; i < cword; i++)); do
+  for ((i = first; i < cword; i++)); do
     if [[ ${words[i]} == [-@]* ]]; then
       [[ ${value_of[${words[i]}]-} ]] && ((i++))
     elif [[ $command == @(run|debug) || $command:${words[i]} == bench:*.class ]]; then

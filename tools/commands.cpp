@@ -1,5 +1,6 @@
 #include "commands.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -12,6 +13,7 @@
 #include "base/settings/option_error.hpp"
 #include "base/text/printable.hpp"
 #include "launch/jdks/installed_jdks.hpp"
+#include "launch/options/spelling.hpp"
 #include "opto/compiler.hpp"
 
 namespace vm {
@@ -34,9 +36,11 @@ constexpr Command commands[] = {
 
 void print_help(FILE* stream) {
   std::fputs("Codelet VM runs Java programs on a generated template interpreter.\n\n", stream);
-  std::fputs("Usage: vm COMMAND [options]\n       vm --help | --version\n\nCommands:\n", stream);
+  std::fputs("Usage: vm COMMAND [options]\n       vm [options] PROGRAM [arguments]\n", stream);
+  std::fputs("       vm --help | --version\n\nCommands:\n", stream);
   for (const Command& command : commands) std::fprintf(stream, "  %-10s%s\n", command.name, command.summary);
-  std::fputs("\n`vm COMMAND --help` describes a command.\n", stream);
+  std::fputs("\nWith no command, `vm` is `vm run`, and takes what `java` takes: `vm -jar app.jar`.\n", stream);
+  std::fputs("`vm COMMAND --help` describes a command.\n", stream);
 }
 
 int print_version(Words words) {
@@ -70,9 +74,7 @@ int dispatch(Words words) {
   for (const Command& command : commands) {
     if (name == command.name) return command.run(words.subspan(1));
   }
-  throw OptionError(
-      format("unknown command {0}.\n    To run a program, write `vm run {0}`. `vm --help` lists the commands.",
-             printable(name)));
+  return run_without_command(words);
 }
 
 int fail(const std::exception& error, int status) {
@@ -81,6 +83,10 @@ int fail(const std::exception& error, int status) {
 }
 
 }  // namespace
+
+std::string_view nearest_command(std::string_view word) {
+  return std::ranges::min(commands, {}, [&](const Command& each) { return spelling_distance(word, each.name); }).name;
+}
 
 int print_result(const std::string& text) {
   if (std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0) return 0;

@@ -3,6 +3,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <string_view>
 
 namespace vm {
 
@@ -18,6 +19,9 @@ class CommandError : public std::runtime_error {
 // Writes to standard output and returns 0. Throws CommandError if the text does not all get there.
 int print_result(const std::string& text);
 
+// The subcommand whose name is spelled most like `word`.
+std::string_view nearest_command(std::string_view word);
+
 // Each returns the exit status. A subcommand has a line here, in commands.cpp and in the top meson.build.
 int bench_command(Words words);
 int run_command(Words words);
@@ -25,5 +29,8 @@ int debug_command(Words words);
 int disasm_command(Words words);
 int codelets_command(Words words);
 int verify_command(Words words);
+
+// `vm run`, for a command line that does not begin with a subcommand.
+int run_without_command(Words words);
 
 }  // namespace vm

@@ -1,13 +1,19 @@
 #include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
 
+#include "base/format.hpp"
+#include "base/text/printable.hpp"
 #include "commands.hpp"
 #include "launch/options/option_parser.hpp"
+#include "launch/options/spelling.hpp"
 #include "launcher/launch.hpp"
 
 namespace vm {
 namespace {
 
-constexpr const char* run_usage = R"(Usage: vm run [options] PROGRAM [arguments]
+constexpr const char* run_usage = R"(Usage: vm [run] [options] PROGRAM [arguments]
 
 PROGRAM is a class file, a class's name, a jar, a source file, or -m MODULE[/CLASS].
 Options end there: what follows belongs to the program.
@@ -48,7 +54,7 @@ constexpr const char* examples = R"(
 Examples:
   vm run Hello.class
   vm run -Xmx64m -cp 'lib/*' out/a/b/Main.class input.txt
-  vm run app.jar --port 8080
+  vm -jar app.jar --port 8080
   vm run --trace-bytecodes Hello.class
   vm run --trace-at=5000 --trace-format=jsonl --trace-output=steps.jsonl Main
   vm run --trace-last=20 --trace-values Generated.class
@@ -58,12 +64,34 @@ The exit status is the program's; 1 for an uncaught exception or a program that 
 be started; 2 for a wrong command line.
 )";
 
-}  // namespace
-
-int run_command(Words words) {
-  if (const auto plan = plan_launch(words)) return launch(*plan);
+int launch_or_help(const std::optional<LaunchPlan>& plan) {
+  if (plan) return launch(*plan);
   std::printf("%s%s%s", run_usage, describe_vm_options().c_str(), examples);
   return 0;
+}
+
+// What to say if there is no class named `program` and it looks meant as a subcommand. Otherwise empty.
+std::string advice_on_command(const std::string& program, bool is_first_word) {
+  const std::string_view nearest = nearest_command(program);
+  if (!is_first_word) {
+    return program == nearest ? format("the command {0} must come first.\n    Write `vm {0} [options]`.", nearest) : "";
+  }
+  const bool is_lower_case_word = program[0] >= 'a' && program[0] <= 'z' && program.find('.') == std::string::npos;
+  if (!is_lower_case_word && spelling_distance(program, nearest) != 0) return "";
+  return format(
+      "unknown command {}, and no class on the class path has that name.\n    The nearest command is `vm {}`. "
+      "`vm --help` lists them.",
+      printable(program), nearest);
+}
+
+}  // namespace
+
+int run_command(Words words) { return launch_or_help(plan_launch(words)); }
+
+int run_without_command(Words words) {
+  std::optional<LaunchPlan> plan = plan_launch(words);
+  if (plan) plan->refusal_if_absent = advice_on_command(plan->what, plan->what == words.front());
+  return launch_or_help(plan);
 }
 
 }  // namespace vm

@@ -71,7 +71,26 @@ TEST_CASE("a wrong command line gives status 2") {
   check_refusal({"-javaagent:a.jar", sample_main()}, 2, {"-javaagent:a.jar", "agents", "Remove"});
   check_refusal({"@/absent"}, 2, {"/absent", "No such file", "@@"});
   CHECK(run({in_build("tools/vm")}).status == 2);
-  CHECK_THAT(run({in_build("tools/vm"), "Hello.class"}).errors, Catch::Contains("vm run Hello.class"));
+}
+
+TEST_CASE("a mistyped or misplaced command is a wrong command line, and a missing class is not") {
+  const auto [words, status, message] = GENERATE(table<Command, int, std::string>({
+      {{"dsiasm", "X"}, 2, "unknown command dsiasm, and no class on the class path has that name."},
+      {{"dsiasm", "X"}, 2, "The nearest command is `vm disasm`."},
+      {{"Verify", "X"}, 2, "The nearest command is `vm verify`."},
+      {{"-Xint", "run", "X"}, 2, "the command run must come first"},
+      {{"--verison"}, 2, "unknown option"},
+      {{""}, 2, "no program"},
+      {{"Absent"}, 1, "cannot find the class Absent"},
+      {{"a.b.absent"}, 1, "cannot find the class a.b.absent"},
+      {{"-cp", ".", "absent"}, 1, "cannot find the class absent"},
+      {{"run", "dsiasm"}, 1, "cannot find the class dsiasm"},
+  }));
+  const Outcome outcome = run(Command{in_build("tools/vm")} + words, Scratch().path());
+  CAPTURE(words);
+  CHECK(outcome.status == status);
+  CHECK(outcome.output.empty());
+  CHECK_THAT(outcome.errors, Catch::Contains(message));
 }
 
 TEST_CASE("a wrong step or trace file is refused before the program runs") {

@@ -100,6 +100,39 @@ TEST_CASE("a jar runs by its manifest, or from a folder of jars") {
   CHECK(launch({"-p", scratch.path(), "-m", "app/a.b.Main", "property", "jdk.module.main"}) == "app\n");
 }
 
+TEST_CASE("with no command, the words are those of `vm run`") {
+  const Scratch scratch;
+  copy_samples(scratch, "lib");
+  REQUIRE(make_jar(scratch / "app.jar", {"--main-class", "a.b.Main"}).status == 0);
+  scratch.write("args", "-cp lib a.b.Main");
+  const auto vm = [&](const Command& words) {
+    return summary(run(Command{in_build("tools/vm")} + words, scratch.path()));
+  };
+  for (const Command& program : std::vector<Command>{{"-jar", "app.jar"},
+                                                     {"app.jar"},
+                                                     {"lib/a/b/Main.class"},
+                                                     {"-cp", "lib", "a.b.Main"},
+                                                     {"-p", "app.jar", "-m", "app/a.b.Main"},
+                                                     {"-Xint", "app.jar"},
+                                                     {"@args"}}) {
+    CAPTURE(program);
+    CHECK(vm(program + Command{"run", "--help"}) == "run|--help\n");
+  }
+  CHECK(vm({in_source("classfiles/Hello.java")}) == "Hello, world!\n");
+  CHECK(vm({"-Xint", "--help"}) == launch({"--help"}));
+}
+
+TEST_CASE("a class whose name is in lower case runs, but a command comes before it") {
+  const Scratch scratch;
+  const std::string source = scratch.write("Two.java", R"(
+      class dsiasm { public static void main(String[] words) { System.out.println("a class"); } }
+      class disasm extends dsiasm {})");
+  REQUIRE(run({jdk_tool("javac"), source}).status == 0);
+  CHECK(summary(run({in_build("tools/vm"), "dsiasm"}, scratch.path())) == "a class\n");
+  CHECK_THAT(summary(run({in_build("tools/vm"), "disasm", "--help"}, scratch.path())), Contains("Usage: vm disasm"));
+  CHECK(launch({"disasm"}, scratch.path()) == "a class\n");
+}
+
 TEST_CASE("--version says so if the VM only interprets") {
   const std::string answer = run({in_build("tools/vm"), "--version"}).output;
   CHECK((answer.find("It only interprets") == std::string::npos) == has_compiler);

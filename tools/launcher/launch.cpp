@@ -78,7 +78,7 @@ int run_on_this_thread(const LaunchPlan& plan) {
 
 }  // namespace
 
-// The process's first thread has a stack whose size we cannot choose.
+// Java runs on a new thread, because -Xss cannot set the stack size of the process's first.
 int launch(const LaunchPlan& plan) {
   struct Run {
     const LaunchPlan& plan;

@@ -39,6 +39,7 @@ struct LaunchPlan {
   std::string class_path;               // For messages.
   std::string class_bytes;              // The main class, if the class path does not lead to it.
   std::vector<std::string> arguments;
+  std::string refusal_if_absent;  // If not empty, a missing main class is a wrong command line, with this message.
 };
 
 // Reads `[options] PROGRAM [arguments]`. Nothing if the options ask for help. Throws OptionError and CommandError.

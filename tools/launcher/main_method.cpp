@@ -1,6 +1,7 @@
 #include "main_method.hpp"
 
 #include "base/format.hpp"
+#include "base/settings/option_error.hpp"
 #include "base/settings/options.hpp"
 #include "base/text/printable.hpp"
 #include "object/known_releases.hpp"
@@ -137,6 +138,7 @@ class MainLoader {
   [[noreturn]] void explain_unloadable_class(jthrowable cause) {
     const std::string name = printable(plan_.what);
     if (is_a(cause, "java/lang/ClassNotFoundException")) {
+      if (!plan_.refusal_if_absent.empty()) throw OptionError(plan_.refusal_if_absent);
       throw CommandError(
           format("cannot find the class {} on the class path, {}\n    Pass -cp with its folder or jar, or name its "
                  ".class file.",
