@@ -1,7 +1,7 @@
 // Parses a class, and then reads all that the VM would trust the format checks for.
+#include "bytecode/handler_index.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/descriptor.hpp"
-#include "classfile/handler_index.hpp"
 #include "classfile/instruction_text.hpp"
 
 namespace vm::test {

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+
+#include "bytecode/basic_type.hpp"
 
 namespace vm {
 
@@ -50,25 +53,135 @@ enum class OperandFormat : uint8_t {
   wide,
 };
 
+// The families of instructions. A reader of bytecode switches on this, and then asks the other columns.
+enum class BytecodeKind : uint8_t {
+  nop,
+  constant,       // in the opcode or just after it
+  pool_constant,  // ldc
+  load,           // from a local
+  store,          // to a local
+  increment,
+  array_load,
+  array_store,
+  shuffle,     // drops, copies or reorders stack slots, whatever they hold
+  arithmetic,  // of two operands
+  negation,
+  conversion,
+  comparison,  // gives -1, 0 or 1
+  branch,      // conditional
+  jump,
+  switch_,
+  subroutine_call,
+  subroutine_return,
+  return_,
+  throw_,
+  field_load,
+  field_store,
+  invoke,
+  new_object,
+  new_array,
+  array_length,
+  type_test,
+  monitor,
+  prefix,  // wide
+};
+
 // Where control goes, exceptions aside.
 enum class Flow : uint8_t { next, branch, jump, switch_, subroutine, subroutine_return, exit };
 
-struct BytecodeInfo {
-  std::string_view name;
-  OperandFormat format;
-  Flow flow;
-  // What is popped, `>`, what is pushed, top last: I, J, F, D, L (reference) or R (return address).
-  // Small letters are single slots of any type. "*" depends on the operands.
-  std::string_view effect;
+enum class Condition : uint8_t;
+enum class Arithmetic : uint8_t;
 
-  constexpr bool has_fixed_effect() const { return effect != "*"; }
-  constexpr bool is_shuffle() const { return effect[0] == 'a'; }
-  constexpr std::string_view pops() const { return effect.substr(0, effect.find('>')); }
-  constexpr std::string_view pushes() const { return effect.substr(effect.find('>') + 1); }
+// The operand that is part of an opcode: the 2 of iload_2, the "less" of iflt.
+struct ImpliedOperand {
+  int8_t constant = 0;     // Of a constant.
+  uint8_t local = 0;       // Of a load or a store.
+  Arithmetic operation{};  // Of arithmetic.
+  int8_t if_nan = 0;       // What a floating comparison gives when an operand is NaN.
+  Condition condition{};   // Of a branch. One that pops a single operand compares it with zero or null.
 };
 
-extern const BytecodeInfo bytecode_table[bytecode_count];
+// A row of the table: all that an opcode says about an instruction.
+struct BytecodeInfo {
+  using Kind = BytecodeKind;
+  enum Trait : uint8_t { none = 0, throws = 1, commutes = 2, receiver = 4 };
+
+  constexpr BytecodeInfo(std::string_view name, Kind kind, OperandFormat format, std::string_view effect,
+                         BasicType type = BasicType::void_, uint8_t traits = none, ImpliedOperand implied = {})
+      : name(name), effect(effect), kind(kind), format(format), type(type), implied(implied), traits_(traits) {
+    flow = kind == Kind::branch                            ? Flow::branch
+           : kind == Kind::jump                            ? Flow::jump
+           : kind == Kind::switch_                         ? Flow::switch_
+           : kind == Kind::subroutine_call                 ? Flow::subroutine
+           : kind == Kind::subroutine_return               ? Flow::subroutine_return
+           : kind == Kind::return_ || kind == Kind::throw_ ? Flow::exit
+                                                           : Flow::next;
+    if (!has_fixed_effect()) return;
+    operand_count_ = static_cast<uint8_t>(effect.find('>'));
+    for (const char letter : pops()) popped_slots += slots_of(basic_type_of(letter));
+    for (const char letter : pushes()) pushed_slots += slots_of(basic_type_of(letter));
+  }
+
+  constexpr bool is_load() const { return kind == Kind::load; }
+  constexpr bool is_store() const { return kind == Kind::store; }
+  constexpr bool writes_local() const { return kind == Kind::store || kind == Kind::increment; }
+  constexpr bool is_shuffle() const { return kind == Kind::shuffle; }
+  constexpr bool is_pool_constant() const { return kind == Kind::pool_constant; }
+  constexpr bool is_field_access() const { return kind == Kind::field_load || kind == Kind::field_store; }
+  constexpr bool is_invoke() const { return kind == Kind::invoke; }
+  constexpr bool is_conditional_branch() const { return kind == Kind::branch; }
+  constexpr bool is_switch() const { return kind == Kind::switch_; }
+  constexpr bool is_return() const { return kind == Kind::return_; }
+  constexpr bool returns_value() const { return is_return() && type != BasicType::void_; }
+  constexpr bool can_be_wide() const { return format == OperandFormat::local || format == OperandFormat::increment; }
+
+  // Whether the next instruction may run straight after this one. After a jsr, the subroutine runs first.
+  constexpr bool falls_through() const {
+    return kind != Kind::jump && kind != Kind::switch_ && kind != Kind::subroutine_call &&
+           kind != Kind::subroutine_return && kind != Kind::return_ && kind != Kind::throw_;
+  }
+  // Whether control may go elsewhere, exceptions aside.
+  constexpr bool ends_block() const { return kind == Kind::branch || !falls_through(); }
+  // Errors of linking count. The exception for a lock that is still held at a return does not.
+  constexpr bool may_throw() const { return (traits_ & throws) != 0; }
+  constexpr bool is_commutative() const { return (traits_ & commutes) != 0; }
+  // Of a field access or an invoke: an object lies under the operands that the descriptor names.
+  constexpr bool has_receiver() const { return (traits_ & receiver) != 0; }
+
+  constexpr bool has_fixed_effect() const { return effect[0] != '*'; }
+  constexpr std::string_view pops() const { return {effect.data(), operand_count_}; }
+  constexpr std::string_view pushes() const {
+    return {effect.data() + operand_count_ + 1, effect.size() - operand_count_ - 1};
+  }
+  // Of a shuffle: which popped slot becomes this pushed one. Both count from the deepest.
+  constexpr uint32_t shuffle_source(size_t pushed) const { return pushes()[pushed] - 'a'; }
+
+  std::string_view name;
+  // What is popped, `>`, what is pushed, top last: I, J, F, D, L (reference) or R (return address).
+  // Small letters are single slots of any type. "*" depends on the operands, and StackEffect works it out.
+  std::string_view effect;
+  Kind kind;
+  OperandFormat format;
+  Flow flow{};
+  // What the mnemonic says that it works on: a constant, a local, an array's element, the operands, the value returned.
+  // Of a conversion, the type that it converts to. Otherwise void.
+  BasicType type;
+  ImpliedOperand implied;
+  uint8_t popped_slots = 0;  // These two are of a fixed effect.
+  uint8_t pushed_slots = 0;
+
+ private:
+  uint8_t traits_;
+  uint8_t operand_count_ = 0;
+};
+
+extern const std::array<BytecodeInfo, bytecode_count> bytecode_table;
 
 inline const BytecodeInfo& info(Bytecode code) { return bytecode_table[static_cast<size_t>(code)]; }
+
+// The conditional branch on one or two ints or references. References are only tested for equality.
+Bytecode branch_bytecode(BasicType type, uint32_t operands, Condition condition);
+// The conditional branch that is taken exactly when this one is not.
+Bytecode opposite_branch(Bytecode branch);
 
 }  // namespace vm

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 
 #include "bytecode/byte_reader.hpp"
@@ -21,10 +22,12 @@ class Instruction {
   uint32_t bci() const { return bci_; }
   bool is_wide() const { return is_wide_; }
   Bytecode code() const { return static_cast<Bytecode>(start_[is_wide_ ? 1 : 0]); }
+  const BytecodeInfo& info() const { return vm::info(code()); }
+  BytecodeKind kind() const { return info().kind; }
   uint32_t next_bci() const { return bci_ + length(); }
 
   uint32_t length() const {
-    switch (info(code()).format) {
+    switch (info().format) {
       case OperandFormat::local: return is_wide_ ? 4 : 2;
       case OperandFormat::increment: return is_wide_ ? 6 : 3;
       case OperandFormat::byte:
@@ -45,16 +48,25 @@ class Instruction {
 
   // Loads, stores, iinc and ret.
   uint32_t local() const {
-    if (info(code()).format != OperandFormat::implied_local) return is_wide_ ? u2(2) : start_[1];
-    const Bytecode first = code() >= Bytecode::istore_0 ? Bytecode::istore_0 : Bytecode::iload_0;
-    return (start_[0] - static_cast<uint32_t>(first)) % 4;
+    if (info().format == OperandFormat::implied_local) return info().implied.local;
+    return is_wide_ ? u2(2) : start_[1];
   }
   int32_t increment() const { return is_wide_ ? s2(4) : s1(2); }
   // bipush, sipush and newarray.
   int32_t immediate() const { return code() == Bytecode::sipush ? s2(1) : s1(1); }
+  // What a constant pushes, as a whole number and as the bits of its type. Those of an int are zero-extended.
+  int32_t constant() const { return info().format == OperandFormat::none ? info().implied.constant : immediate(); }
+  uint64_t constant_bits() const {
+    switch (info().type) {
+      case BasicType::long_: return int64_t{constant()};
+      case BasicType::float_: return std::bit_cast<uint32_t>(static_cast<float>(constant()));
+      case BasicType::double_: return std::bit_cast<uint64_t>(static_cast<double>(constant()));
+      default: return static_cast<uint32_t>(constant());
+    }
+  }
   uint16_t pool_index() const { return code() == Bytecode::ldc ? start_[1] : u2(1); }
   uint32_t dimensions() const { return start_[3]; }
-  uint32_t branch_target() const { return bci_ + (info(code()).format == OperandFormat::far_branch ? s4(1) : s2(1)); }
+  uint32_t branch_target() const { return bci_ + (info().format == OperandFormat::far_branch ? s4(1) : s2(1)); }
 
   uint32_t default_target() const { return bci_ + s4(switch_start()); }
   uint32_t case_count() const {
@@ -70,9 +82,9 @@ class Instruction {
   // Calls `visit` with the bci of each place that a branch, jsr or switch names.
   template <typename Visit>
   void for_each_target(Visit visit) const {
-    const Flow flow = info(code()).flow;
-    if (flow == Flow::branch || flow == Flow::jump || flow == Flow::subroutine) visit(branch_target());
-    if (flow != Flow::switch_) return;
+    const OperandFormat format = info().format;
+    if (format == OperandFormat::branch || format == OperandFormat::far_branch) visit(branch_target());
+    if (!info().is_switch()) return;
     visit(default_target());
     for (uint32_t i = 0, count = case_count(); i < count; i++) visit(switch_case(i).target);
   }

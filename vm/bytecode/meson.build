@@ -1,3 +1,7 @@
 bytecode_sources = files(
   'bytecodes.cpp',
+  'flow_graph.cpp',
+  'handler_index.cpp',
+  'method_descriptor.cpp',
+  'stack_effect.cpp',
 )

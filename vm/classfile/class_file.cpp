@@ -74,9 +74,4 @@ std::optional<Bytes> Attributes::find(const ConstantPool& pool, std::string_view
   return first;
 }
 
-ExceptionHandler Code::handler(size_t index) const {
-  const uint8_t* row = bytes.data() + bytes.size() + 2 + 8 * index;
-  return {load_u2(row), load_u2(row + 2), load_u2(row + 4), load_u2(row + 6)};
-}
-
 }  // namespace vm

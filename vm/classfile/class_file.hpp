@@ -10,6 +10,7 @@
 
 #include "base/symbol.hpp"
 #include "bytecode/instruction.hpp"
+#include "bytecode/method_body.hpp"
 #include "classfile/access_flags.hpp"
 #include "classfile/constant_pool.hpp"
 
@@ -38,21 +39,8 @@ struct Attributes {
 // The first class file version in which an attribute of that name means something (JVMS table 4.7-B).
 uint16_t first_version_with_attribute(std::string_view name);
 
-struct ExceptionHandler {
-  uint16_t start;
-  uint16_t end;
-  uint16_t handler;
-  uint16_t catch_type;  // 0 catches everything.
-};
-
-struct Code {
-  ExceptionHandler handler(size_t index) const;
-  Instruction at(uint32_t bci) const { return {bytes, bci}; }
-
-  Bytes bytes;  // Empty for an abstract or native method.
-  uint16_t max_stack = 0;
-  uint16_t max_locals = 0;
-  uint16_t handler_count = 0;
+// The Code attribute.
+struct Code : MethodBody {
   Attributes attributes;
 };
 

@@ -40,6 +40,20 @@ NameAndType ConstantPool::name_and_type(uint16_t index) const {
   return {symbol(first_word(index)), symbol(second_word(index))};
 }
 
+std::string_view ConstantPool::descriptor(uint16_t index) const {
+  switch (tag(index)) {
+    case Tag::integer: return "I";
+    case Tag::float_: return "F";
+    case Tag::long_: return "J";
+    case Tag::double_: return "D";
+    case Tag::string: return "Ljava/lang/String;";
+    case Tag::class_: return "Ljava/lang/Class;";
+    case Tag::method_handle: return "Ljava/lang/invoke/MethodHandle;";
+    case Tag::method_type: return "Ljava/lang/invoke/MethodType;";
+    default: return text(second_word(name_and_type_index(index)));
+  }
+}
+
 uint16_t ConstantPool::bootstrap_index(uint16_t dynamic_index) const { return first_word(dynamic_index); }
 
 }  // namespace vm

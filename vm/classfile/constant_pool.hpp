@@ -66,6 +66,8 @@ class ConstantPool {
   uint16_t name_and_type_index(uint16_t member_or_dynamic_index) const;
   // Of a field, method, dynamic constant or call site, or of a name-and-type entry itself.
   NameAndType name_and_type(uint16_t index) const;
+  // Of a field, a method or a call site, or of the value of a loadable constant.
+  std::string_view descriptor(uint16_t index) const;
   uint16_t bootstrap_index(uint16_t dynamic_index) const;
 
   // For one entry only. Descriptors, and other entries that share its text, keep the old name.

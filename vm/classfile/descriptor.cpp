@@ -36,23 +36,6 @@ std::string replaced(std::string_view text, char from, char to) {
 
 }  // namespace
 
-std::vector<std::string_view> MethodDescriptor::parameters() const {
-  std::vector<std::string_view> all;
-  for_each_parameter([&](std::string_view parameter) { all.push_back(parameter); });
-  return all;
-}
-
-// A class name may hold a parenthesis, so the result is found by walking.
-std::string_view MethodDescriptor::result() const {
-  return for_each_parameter([](std::string_view) {});
-}
-
-uint32_t MethodDescriptor::parameter_slots() const {
-  uint32_t slots = 0;
-  for_each_parameter([&](std::string_view parameter) { slots += parameter[0] == 'J' || parameter[0] == 'D' ? 2 : 1; });
-  return slots;
-}
-
 std::string_view class_name_of_descriptor(std::string_view descriptor) {
   return descriptor[0] == 'L' ? descriptor.substr(1, descriptor.size() - 2) : descriptor;
 }

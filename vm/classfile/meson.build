@@ -7,7 +7,6 @@ classfile_sources = files(
   'constant_pool_checks.cpp',
   'declaration_checks.cpp',
   'descriptor.cpp',
-  'handler_index.cpp',
   'instruction_text.cpp',
   'null_message.cpp',
   'operand_origins.cpp',

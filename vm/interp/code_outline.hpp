@@ -3,8 +3,8 @@
 #include <vector>
 
 #include "bytecode/basic_type.hpp"
+#include "bytecode/handler_index.hpp"
 #include "classfile/class_file.hpp"
-#include "classfile/handler_index.hpp"
 
 namespace vm {
 

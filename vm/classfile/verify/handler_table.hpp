@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "classfile/handler_index.hpp"
+#include "bytecode/handler_index.hpp"
 #include "classfile/verify/method_state.hpp"
 
 namespace vm::verify {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include "classfile/class_file.hpp"
+#include "bytecode/method_body.hpp"
 
 namespace vm {
 
@@ -12,17 +13,17 @@ class HandlerIndex {
  public:
   static constexpr uint32_t region_size = 128;
 
-  explicit HandlerIndex(const Code& code);
+  explicit HandlerIndex(const MethodBody& body);
 
   // In the table's order, at least each entry that covers some bci of the region that `bci` is in.
   // Returns how many there were.
   template <typename Visit>
   size_t for_each_near(uint32_t bci, Visit visit) const {
     if (by_region_.empty()) {
-      for (size_t row = 0; row < code_.handler_count; row++) visit(code_.handler(row));
-      return code_.handler_count;
+      for (size_t row = 0; row < body_.handler_count; row++) visit(body_.handler(row));
+      return body_.handler_count;
     }
-    for (const uint16_t row : by_region_[bci / region_size]) visit(code_.handler(row));
+    for (const uint16_t row : by_region_[bci / region_size]) visit(body_.handler(row));
     return by_region_[bci / region_size].size();
   }
 
@@ -30,12 +31,12 @@ class HandlerIndex {
   template <typename Visit>
   size_t for_each_at(uint32_t bci, Visit visit) const {
     return for_each_near(bci, [&](ExceptionHandler handler) {
-      if (handler.start <= bci && bci < handler.end) visit(handler);
+      if (handler.covers(bci)) visit(handler);
     });
   }
 
  private:
-  const Code& code_;
+  const MethodBody& body_;
   std::vector<std::vector<uint16_t>> by_region_;  // Empty for a short table.
 };
 
