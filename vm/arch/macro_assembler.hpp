@@ -6,6 +6,7 @@
 #include <variant>
 
 #include "bytecode/basic_type.hpp"
+#include "codegen/code_section.hpp"
 
 namespace vm {
 
@@ -74,6 +75,10 @@ class MacroAssembler {
   virtual Label new_label() = 0;
   virtual void bind(Label label) = 0;
   virtual void align_entry() = 0;
+  // Goes on at the end of that section of the buffer.
+  virtual void switch_to(SectionKind section) = 0;
+  // Data, in the current section.
+  virtual void emit_word(uint32_t word) = 0;
 
   // A narrow integer is extended to 32 bits by a load, and by convert().
   virtual void load(BasicType type, Reg to, Address from) = 0;
@@ -113,6 +118,7 @@ class MacroAssembler {
   virtual void dispatch(int32_t length) = 0;
 
   // A C function of up to three integer arguments, whose result comes in tos. Changes every temporary.
+  // The function's address goes in the constants section, if the buffer has one.
   virtual void call_c(const void* function, std::initializer_list<Reg> arguments) = 0;
   virtual void call_c(Reg function, std::initializer_list<Reg> arguments) = 0;
   // A generated subroutine, between enter_subroutine() and leave_subroutine().

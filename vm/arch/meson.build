@@ -1,5 +1,6 @@
 arch_sources = files(
   'foreign_stubs.cpp',
+  'icache.cpp',
   'native_call.cpp',
   architecture / 'foreign_code.cpp',
   architecture / 'icache.cpp',
@@ -17,6 +18,7 @@ if architecture == 'x86_64'
     'x86_64/back_end/objects.cpp',
     'x86_64/back_end/operand_forms.cpp',
     'x86_64/back_end/shared_code.cpp',
+    'x86_64/back_end/x86_back_end.cpp',
   )
 endif
 disassembler_sources = files('disassembler.cpp')

@@ -8,14 +8,7 @@ namespace {
 
 constexpr uint32_t flush_magic = 0xC0DE1E75;
 
-AbstractICache* installed_cache = nullptr;
-
 }  // namespace
-
-void AbstractICache::install(FlushStub stub) {
-  stub_ = stub;
-  installed_cache = this;
-}
 
 void AbstractICache::invalidate_range(const void* start, size_t size) {
   if (!flushed_itself_) {
@@ -27,11 +20,6 @@ void AbstractICache::invalidate_range(const void* start, size_t size) {
   const size_t lines = align_up(into_line + size, line_size_) / line_size_;
   const uint32_t answer = stub_(static_cast<const uint8_t*>(start) - into_line, lines, flush_magic);
   guarantee(answer == flush_magic, "the flush stub did not return its magic number");
-}
-
-AbstractICache& icache() {
-  guarantee(installed_cache != nullptr, "code was generated before initialize_icache()");
-  return *installed_cache;
 }
 
 }  // namespace vm

@@ -11,6 +11,11 @@ class AbstractICache {
   // Flushes `lines` cache lines from `address`, and returns `magic` to prove that it ran.
   using FlushStub = uint32_t (*)(const void* address, size_t lines, uint32_t magic);
 
+  virtual ~AbstractICache() = default;
+
+  // Generates the flush stub and installs it. The CodeCache calls this before there is any other code.
+  virtual void initialize() = 0;
+
   void invalidate_word(const void* address) { invalidate_range(address, sizeof(uint32_t)); }
   void invalidate_range(const void* start, size_t size);
 
@@ -18,10 +23,9 @@ class AbstractICache {
 
  protected:
   explicit AbstractICache(size_t line_size) : line_size_(line_size) {}
-  ~AbstractICache() = default;
 
-  // Makes this the process's instruction cache. The first range flushed must be the stub itself.
-  void install(FlushStub stub);
+  // The first range flushed must be the stub itself.
+  void install(FlushStub stub) { stub_ = stub; }
 
  private:
   size_t line_size_;
@@ -32,7 +36,5 @@ class AbstractICache {
 // Generates the flush stub, which must come before any other code. Later calls do nothing.
 // The architecture defines it.
 void initialize_icache();
-
-AbstractICache& icache();
 
 }  // namespace vm

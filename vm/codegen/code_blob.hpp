@@ -11,12 +11,15 @@
 
 namespace vm {
 
+inline bool holds(std::span<const uint8_t> code, const void* address) {
+  return reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(code.data()) < code.size();
+}
+
 // Finished, executable code, and what is known about it.
 struct CodeBlob {
   std::span<const uint8_t> section(SectionKind kind) const { return sections[static_cast<size_t>(kind)]; }
   // Null if the blob has no such entry.
   const uint8_t* entry(CodeOffsets::Entry which) const;
-  bool contains(const void* address) const;
 
   std::string name;
   std::span<const uint8_t> code;  // All the sections.
@@ -25,9 +28,6 @@ struct CodeBlob {
   CodeComments comments;  // By offset in `code`.
 };
 
-// Keeps the blob for the life of the process.
-const CodeBlob& register_code_blob(CodeBlob blob);
-// Among those, and in the code cache.
 const CodeBlob* find_code_blob(const void* address);
 
 }  // namespace vm

@@ -5,12 +5,13 @@
 #include <sys/mman.h>
 
 #include <cstring>
+#include <map>
 #include <utility>
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "base/memory/low_memory.hpp"
-#include "codegen/abstract_icache.hpp"
+#include "codegen/code_cache.hpp"
 
 namespace vm {
 namespace {
@@ -24,7 +25,7 @@ void check(asmjit::Error error) {
 // A mark's flush is not enough, since a forward branch is written again when its label is bound.
 void flush(const CodeBlob& blob) {
   for (const SectionKind kind : {SectionKind::instructions, SectionKind::stubs}) {
-    icache().invalidate_range(blob.section(kind).data(), blob.section(kind).size());
+    CodeCache::get().icache().invalidate_range(blob.section(kind).data(), blob.section(kind).size());
   }
 }
 
@@ -36,6 +37,7 @@ struct CodeBuffer::Holder final : asmjit::ErrorHandler {
   }
 
   asmjit::CodeHolder code;
+  std::map<uint64_t, asmjit::Label> constants;
 };
 
 CodeBuffer::CodeBuffer() { create_sections(asmjit::Globals::kNoBaseAddress); }
@@ -76,6 +78,22 @@ void CodeBuffer::switch_to(SectionKind kind, asmjit::BaseAssembler& assembler) {
   check(assembler.section(current().section_));
   // asmjit encodes a jump to an address as if the current section began at the base.
   if (is_fixed()) holder()._baseAddress = reinterpret_cast<uintptr_t>(current().begin());
+}
+
+bool CodeBuffer::has_constants_section() const {
+  return !is_fixed() || sections_[static_cast<size_t>(SectionKind::constants)].section_->buffer().capacity() != 0;
+}
+
+asmjit::Label CodeBuffer::constant(uint64_t bits, asmjit::BaseAssembler& assembler) {
+  asmjit::Label& label = holder_->constants[bits];
+  if (label.isValid()) return label;
+  const SectionKind interrupted = current_;
+  switch_to(SectionKind::constants, assembler);
+  assembler.align(asmjit::AlignMode::kZero, sizeof bits);
+  assembler.bind(label = assembler.newLabel());
+  assembler.embedUInt64(bits);
+  switch_to(interrupted, assembler);
+  return label;
 }
 
 uint8_t* CodeBuffer::here() {
@@ -141,7 +159,7 @@ const CodeBlob& CodeBuffer::make_executable(std::string name) {
   guarantee(mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0, "cannot make generated code executable");
 
   const CodeBlob& blob =
-      register_code_blob(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
+      CodeCache::get().add_permanent(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
   flush(blob);
   return blob;
 }

@@ -46,6 +46,11 @@ class CodeBuffer {
   // The assembler goes on at the end of that section. It starts in the instructions.
   void switch_to(SectionKind kind, asmjit::BaseAssembler& assembler);
 
+  // A fixed buffer has one only if room was reserved for it.
+  bool has_constants_section() const;
+  // The label of those 8 bytes in the constants section, which holds each value once.
+  asmjit::Label constant(uint64_t bits, asmjit::BaseAssembler& assembler);
+
   // Describes what is emitted next.
   void comment(std::string_view text) { current().comment(text); }
   CodeOffsets& offsets() { return offsets_; }

@@ -1,18 +1,59 @@
 #pragma once
 
-#include "codegen/code_buffer.hpp"
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "base/part.hpp"
+#include "codegen/abstract_icache.hpp"
+#include "codegen/code_blob.hpp"
+#include "codegen/code_heap.hpp"
+#include "codegen/perf_map.hpp"
+#include "codegen/stub_code_mark.hpp"
 
 namespace vm {
 
-// Low memory for code that comes and goes while other code in it runs. It is shared memory mapped twice, so that no
-// mapping is both writable and executable. The first add() makes it, at the size that the options give.
-class CodeCache {
+// All generated code, and what is known about it. Compiled methods come and go in its heap. The rest is permanent.
+class CodeCache : public Part<CodeCache> {
  public:
-  // Fills in the blob, which keeps its name and must stay where it is. False if there is no room.
-  static bool add(CodeBuffer& buffer, CodeBlob& blob);
-  static void release(std::span<const uint8_t> code);
-  // Null for an address outside the cache's code. Takes no lock.
-  static CodeBlob* blob_at(const void* address);
+  // Has the ICache generate its flush stub, which is therefore the first code.
+  CodeCache(std::unique_ptr<AbstractICache> icache, size_t heap_size);
+
+  AbstractICache& icache() { return *icache_; }
+  CodeHeap& heap() { return heap_; }
+
+  // Replaces an aligned word of code in the heap. A thread that is running the code sees the old word or the new one.
+  void patch_word(const uint8_t* address, uint32_t word);
+
+  const CodeBlob& add_permanent(CodeBlob blob);
+  // Permanent or in the heap. Null if there is none.
+  const CodeBlob* find_blob(const void* address) const;
+
+  void add_stub(StubCode stub);
+  // The innermost stub that holds the address, or null.
+  const StubCode* find_stub(const void* address) const;
+  // In the order in which their marks closed.
+  std::vector<const StubCode*> stubs() const;
+
+  // Starts the perf map with the stubs so far. Throws std::runtime_error if it cannot.
+  void write_perf_map();
+  // Does nothing unless there is a perf map.
+  void add_to_perf_map(const CodeBlob& blob);
+
+  static bool add(CodeBuffer& buffer, CodeBlob& blob) { return get().heap().add(buffer, blob); }
+  static CodeBlob* blob_at(const void* address) { return get().heap().blob_at(address); }
+
+ private:
+  std::unique_ptr<AbstractICache> icache_;
+  CodeHeap heap_;
+  mutable std::mutex mutex_;  // Guards the next two.
+  std::deque<CodeBlob> permanent_;
+  std::deque<StubCode> stubs_;
+  std::optional<PerfMap> perf_map_;
 };
 
 }  // namespace vm

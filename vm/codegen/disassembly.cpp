@@ -1,12 +1,14 @@
 #include "codegen/disassembly.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstdlib>
 #include <cstring>
 
 #include "base/format.hpp"
 #include "base/os/companion.hpp"
+#include "codegen/code_cache.hpp"
 #include "codegen/disassembler.hpp"
-#include "codegen/stub_code_mark.hpp"
 
 namespace vm {
 namespace {
@@ -16,7 +18,8 @@ std::string target_note(std::string_view instruction, const StubCode* own) {
   const size_t operand = instruction.rfind("0x");
   const bool has_target = instruction.find_first_of(",[") == std::string_view::npos || instruction.starts_with("cb");
   if (operand == std::string_view::npos || !has_target) return {};
-  const StubCode* target = find_stub(std::bit_cast<void*>(std::strtoull(instruction.data() + operand, nullptr, 16)));
+  const StubCode* target =
+      CodeCache::get().find_stub(std::bit_cast<void*>(std::strtoull(instruction.data() + operand, nullptr, 16)));
   return target == nullptr || target == own ? "" : format("  <{}>", target->name());
 }
 
@@ -25,7 +28,7 @@ std::string target_note(std::string_view instruction, const StubCode* own) {
 std::string disassemble_code(const CodeBlob& blob, std::span<const uint8_t> code) {
   static const auto disassemble =
       reinterpret_cast<decltype(&codelet_disassemble)>(companion_function("libdisassembler.so", "codelet_disassemble"));
-  const StubCode* own = find_stub(code.data());
+  const StubCode* own = CodeCache::get().find_stub(code.data());
   std::string text;
   for (std::span<const uint8_t> rest = code; !rest.empty();) {
     for (const std::string_view comment : blob.comments.at(rest.data() - blob.code.data()))

@@ -4,6 +4,7 @@ codegen_sources = files(
   'code_buffer.cpp',
   'code_cache.cpp',
   'code_comments.cpp',
+  'code_heap.cpp',
   'code_section.cpp',
   'disassembly.cpp',
   'perf_map.cpp',

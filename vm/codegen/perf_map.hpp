@@ -1,14 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
+#include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+
+#include "codegen/stub_code_mark.hpp"
 
 namespace vm {
 
-// Names all generated code in /tmp/perf-PID.map, where Linux perf looks. Throws std::runtime_error if it cannot.
+// Names generated code in /tmp/perf-PID.map, where Linux perf looks.
+class PerfMap {
+ public:
+  // Throws std::runtime_error if the file cannot be written.
+  explicit PerfMap(std::span<const StubCode* const> stubs);
+
+  void add(std::span<const uint8_t> code, std::string_view name);
+
+ private:
+  bool append(const std::string& text);
+
+  std::unique_ptr<FILE, int (*)(FILE*)> file_{nullptr, std::fclose};
+};
+
 void write_perf_map();
-// Afterwards, for code that is made later.
 void add_to_perf_map(std::span<const uint8_t> code, std::string_view name);
 
 }  // namespace vm

@@ -6,8 +6,6 @@
 #include "codegen/code_buffer.hpp"
 #include "opto/machine_code.hpp"
 
-// What the compiler asks of the machine. An architecture that has no back end says so, and the VM then interprets.
-//
 // Compiled frames are on the native stack, and a frame is known by the slot that holds the address at which it goes on:
 //
 //   slot[frame size]  the same slot of its caller
@@ -21,12 +19,6 @@
 // slots carry the arguments that registers do not. Above the oldest frame of a run are that frame's two links.
 namespace vm::opto {
 
-bool has_back_end();
-bool has_instruction_for(Op op);
-// Whether the instruction can take a constant operand as it is, and another from a spill slot.
-bool takes_constant(const Node& node, size_t operand);
-bool takes_slot(const Node& node, size_t operand);
-
 // Where a call into the runtime that does not return goes on.
 struct ResumePoint {
   Slot* stack;
@@ -35,13 +27,12 @@ struct ResumePoint {
 
 // The code that all compiled methods share.
 struct SharedCode {
-  LowAddress enter_compiled = 0;      // The codelet of an entry stream, whose next word is the code's address.
-  LowAddress resume_interpreter = 0;  // Goes on at the thread's anchor, or unwinds from it.
-  LowAddress call_interpreter = 0;    // A Method's compiled entry while it has no code.
+  LowAddress enter_compiled = 0;         // The codelet of an entry stream, whose next word is the code's address.
+  LowAddress resume_interpreter = 0;     // Goes on at the thread's anchor, or unwinds from it.
+  LowAddress call_interpreter = 0;       // A Method's compiled entry while it has no code.
+  LowAddress return_to_compiled = 0;     // The return address of an interpreted frame that compiled code called,
+  LowAddress return_to_interpreter = 0;  // and of a compiled frame that the interpreter called.
 };
-
-// Once, after the interpreter. Also sets Frame's two return addresses.
-SharedCode generate_shared_code();
 
 // A place in the code at which a site is reached.
 struct SiteAddress {
@@ -63,7 +54,27 @@ struct CodeAddresses {
   std::vector<FaultAddress> faults;
 };
 
-// Fills the buffer, and its CodeOffsets.
+// What the compiler asks of the machine. On an architecture that has none, the VM interprets.
+class BackEnd {
+ public:
+  virtual ~BackEnd() = default;
+
+  virtual bool has_instruction_for(Op op) const = 0;
+  // Whether the instruction can take a constant operand as it is, and another from a spill slot.
+  virtual bool takes_constant(const Node& node, size_t operand) const = 0;
+  virtual bool takes_slot(const Node& node, size_t operand) const = 0;
+
+  // Once, after the interpreter is generated and before any method is.
+  virtual SharedCode generate_shared_code() = 0;
+  // Fills the buffer, and its CodeOffsets.
+  virtual CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) const = 0;
+};
+
+bool has_back_end();
+bool has_instruction_for(Op op);
+bool takes_constant(const Node& node, size_t operand);
+bool takes_slot(const Node& node, size_t operand);
+SharedCode generate_shared_code();
 CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments);
 
 }  // namespace vm::opto

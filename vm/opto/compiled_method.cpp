@@ -32,7 +32,7 @@ void WeakCells::keep_alive(RootVisitor& visitor) const {
 }
 
 CompiledMethod::~CompiledMethod() {
-  if (!code.empty()) CodeCache::release(code);
+  if (!code.empty()) CodeCache::get().heap().release(code);
 }
 
 CompiledMethod& CompiledMethod::of_frame(const Slot* return_slot) {

@@ -1,11 +1,10 @@
-#include "arch/aarch64/icache.hpp"
+#include "arch/icache.hpp"
 
 #include <asmjit/arm/a64assembler.h>
 
 #include <algorithm>
 
 #include "arch/icache_stub_generator.hpp"
-#include "base/immortal.hpp"
 
 namespace vm {
 
@@ -44,11 +43,5 @@ size_t ICache::line_size() {
   asm("mrs %0, ctr_el0" : "=r"(cache_type));
   return sizeof(uint32_t) << std::min(cache_type & 15, cache_type >> 16 & 15);
 }
-
-ICache::ICache() : AbstractICache(line_size()) {
-  ICacheStubGenerator::generate_first([this](FlushStub stub) { install(stub); });
-}
-
-void initialize_icache() { immortal<ICache>(); }
 
 }  // namespace vm

@@ -65,11 +65,13 @@ asmjit::InstId by_size(BasicType type, const std::array<asmjit::InstId, 3>& choi
 
 class AArch64MacroAssembler final : public MacroAssembler {
  public:
-  explicit AArch64MacroAssembler(CodeBuffer& buffer) : as_(&buffer.holder()) {}
+  explicit AArch64MacroAssembler(CodeBuffer& buffer) : buffer_(buffer), as_(&buffer.holder()) {}
 
   Label new_label() override { return {as_.newLabel().id()}; }
   void bind(Label label) override { as_.bind(native(label)); }
   void align_entry() override { as_.align(asmjit::AlignMode::kData, 16); }
+  void switch_to(SectionKind section) override { buffer_.switch_to(section, as_); }
+  void emit_word(uint32_t word) override { as_.embedUInt32(word); }
 
   void load(BasicType type, Reg to, Address from) override { load_numbered(type, number_of(to), from); }
 
@@ -224,7 +226,12 @@ class AArch64MacroAssembler final : public MacroAssembler {
 
   void call_c(const void* function, std::initializer_list<Reg> arguments) override {
     pass_to_c(arguments);
-    as_.mov(own_address, reinterpret_cast<uintptr_t>(function));
+    const auto address = reinterpret_cast<uintptr_t>(function);
+    if (buffer_.has_constants_section()) {
+      as_.ldr(own_address, a64::ptr(buffer_.constant(address, as_)));
+    } else {
+      as_.mov(own_address, address);
+    }
     as_.blr(own_address);
   }
 
@@ -403,6 +410,7 @@ class AArch64MacroAssembler final : public MacroAssembler {
              vec(address != nullptr ? own_value : number_of(std::get<Reg>(right)), type));
   }
 
+  CodeBuffer& buffer_;
   a64::Assembler as_;
 };
 

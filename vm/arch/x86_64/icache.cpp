@@ -1,9 +1,8 @@
-#include "arch/x86_64/icache.hpp"
+#include "arch/icache.hpp"
 
 #include <asmjit/x86/x86assembler.h>
 
 #include "arch/icache_stub_generator.hpp"
-#include "base/immortal.hpp"
 
 namespace vm {
 
@@ -18,10 +17,6 @@ AbstractICache::FlushStub ICacheStubGenerator::generate() {
   return reinterpret_cast<AbstractICache::FlushStub>(entry);
 }
 
-ICache::ICache() : AbstractICache(line_size) {
-  ICacheStubGenerator::generate_first([this](FlushStub stub) { install(stub); });
-}
-
-void initialize_icache() { immortal<ICache>(); }
+size_t ICache::line_size() { return 64; }
 
 }  // namespace vm

@@ -53,11 +53,13 @@ constexpr std::array callee_saved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86
 
 class X86MacroAssembler final : public MacroAssembler {
  public:
-  explicit X86MacroAssembler(CodeBuffer& buffer) : as_(&buffer.holder()) {}
+  explicit X86MacroAssembler(CodeBuffer& buffer) : buffer_(buffer), as_(&buffer.holder()) {}
 
   Label new_label() override { return {as_.newLabel().id()}; }
   void bind(Label label) override { as_.bind(native(label)); }
   void align_entry() override { as_.align(asmjit::AlignMode::kData, 16); }
+  void switch_to(SectionKind section) override { buffer_.switch_to(section, as_); }
+  void emit_word(uint32_t word) override { as_.embedUInt32(word); }
 
   void load(BasicType type, Reg to, Address from) override {
     const x86::Mem source = memory(from, size_of(type));
@@ -217,8 +219,13 @@ class X86MacroAssembler final : public MacroAssembler {
 
   void call_c(const void* function, std::initializer_list<Reg> arguments) override {
     pass_to_c(arguments);
-    as_.mov(x86::rax, reinterpret_cast<uintptr_t>(function));
-    as_.call(x86::rax);
+    const auto address = reinterpret_cast<uintptr_t>(function);
+    if (buffer_.has_constants_section()) {
+      as_.call(x86::qword_ptr(buffer_.constant(address, as_)));
+    } else {
+      as_.mov(x86::rax, address);
+      as_.call(x86::rax);
+    }
   }
 
   void call(Label subroutine) override { as_.call(native(subroutine)); }
@@ -306,6 +313,7 @@ class X86MacroAssembler final : public MacroAssembler {
     if (operation == Arithmetic::rem) as_.mov(gp(to, type), sized(x86::Gp::kIdDx, type));
   }
 
+  CodeBuffer& buffer_;
   x86::Assembler as_;
 };
 

@@ -22,7 +22,7 @@ asmjit::Label Emitter::trap_label(const MachineInstruction& instruction, bool is
 
 void Emitter::force_trap_sometimes(const MachineInstruction& instruction) {
   if (options().compiler.deopt_stress == 0) return;
-  as_.mov(ecx, stress_counter());
+  as_.mov(ecx, helpers_.stress_counter);
   as_.sub(x86::dword_ptr(rcx), 1);
   as_.jle(trap_label(instruction, true));
 }
@@ -77,7 +77,7 @@ void Emitter::emit_java_call(const MachineInstruction& instruction) {
     as_.add(eax, x86::dword_ptr(rbx, offsetof(KlassHeader, selector_table)));
     as_.cmp(ecx, x86::dword_ptr(rax, offsetof(SelectorEntry, selector)));
     as_.jne(out_of_line([this, &instruction, done] {
-      as_.call(address_of(Helper::miss_selector));
+      as_.call(helpers_[Helper::miss_selector]);
       note_site(instruction);
       as_.jmp(done);
     }));
@@ -115,7 +115,7 @@ void Emitter::emit_exit(const MachineInstruction& instruction) {
   if (node.op == Op::tail_call || node.op == Op::tail_jump) {
     as_.mov(eax, value_registers[Registers::tail_target].r32());
     pop_frame();
-    node.op == Op::tail_call ? as_.jmp(compiled_entry_of_eax()) : as_.jmp(address_of(Helper::call_interpreter));
+    node.op == Op::tail_call ? as_.jmp(compiled_entry_of_eax()) : as_.jmp(helpers_[Helper::call_interpreter]);
     return;
   }
   if (node.operand_count() != 0) move({Location::scratch}, instruction.operands[0], node.operand(0)->kind());

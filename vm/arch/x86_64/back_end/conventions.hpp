@@ -40,8 +40,13 @@ enum class Helper : uint8_t {
   count,
 };
 
-LowAddress address_of(Helper helper);
-// Counts down for --deopt-stress.
-LowAddress stress_counter();
+// The addresses that compiled code uses and SharedCode does not list.
+struct Helpers {
+  LowAddress& operator[](Helper helper) { return stubs[static_cast<size_t>(helper)]; }
+  LowAddress operator[](Helper helper) const { return stubs[static_cast<size_t>(helper)]; }
+
+  std::array<LowAddress, static_cast<size_t>(Helper::count)> stubs{};
+  LowAddress stress_counter = 0;  // Counts down for --deopt-stress.
+};
 
 }  // namespace vm::opto

@@ -1,5 +1,6 @@
 #include "arch/x86_64/back_end/emitter.hpp"
 
+#include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "object/klass.hpp"
@@ -10,10 +11,8 @@ namespace vm::opto {
 using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
 using Entry = CodeOffsets::Entry;
 
-bool has_back_end() { return true; }
-
-CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) {
-  return Emitter(code, buffer, with_comments).run();
+CodeAddresses X86BackEnd::emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) const {
+  return Emitter(code, helpers_, buffer, with_comments).run();
 }
 
 CodeAddresses Emitter::run() {
@@ -66,7 +65,7 @@ void Emitter::emit_entries() {
       as_.jb(out_of_line([this, checked] {
         as_.mov(eax, low_address(&code_.method));
         as_.lea(rbx, x86::ptr(checked));
-        as_.jmp(address_of(Helper::poll_at_entry));
+        as_.jmp(helpers_[Helper::poll_at_entry]);
       }));
       as_.bind(checked);
     }
@@ -174,8 +173,8 @@ asmjit::Label Emitter::out_of_line(std::function<void()> body) {
 
 // One jump for each helper, so that the calls to it need no relocation.
 asmjit::Label Emitter::label_of(Helper helper) {
-  asmjit::Label& label = helpers_[static_cast<size_t>(helper)];
-  if (!label.isValid()) label = out_of_line([this, helper] { as_.jmp(address_of(helper)); });
+  asmjit::Label& label = helper_jumps_[static_cast<size_t>(helper)];
+  if (!label.isValid()) label = out_of_line([this, helper] { as_.jmp(helpers_[helper]); });
   return label;
 }
 

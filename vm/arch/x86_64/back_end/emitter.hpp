@@ -12,8 +12,8 @@ namespace vm::opto {
 // Encodes MachineInstructions. Each writes its result last, since that may be in an operand's register.
 class Emitter {
  public:
-  Emitter(const MachineCode& code, CodeBuffer& buffer, bool with_comments)
-      : code_(code), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
+  Emitter(const MachineCode& code, const Helpers& helpers, CodeBuffer& buffer, bool with_comments)
+      : code_(code), helpers_(helpers), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
 
   CodeAddresses run();
 
@@ -85,6 +85,7 @@ class Emitter {
   void emit_exit(const MachineInstruction& instruction);
 
   const MachineCode& code_;
+  const Helpers& helpers_;
   CodeBuffer& buffer_;
   x86::Assembler as_;
   const bool with_comments_;
@@ -94,7 +95,7 @@ class Emitter {
   SectionKind section_ = SectionKind::instructions;
   asmjit::Label unwind_handler_ = as_.newLabel();
   std::deque<std::pair<asmjit::Label, std::function<void()>>> out_of_line_;
-  std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helpers_;
+  std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helper_jumps_;
   std::map<uint64_t, asmjit::Label> pool_;
   std::vector<std::pair<asmjit::Label, std::vector<asmjit::Label>>> jump_tables_;
   CodeAddresses addresses_;

@@ -1,7 +1,7 @@
 // Which operands x86's instructions take without a register.
 #include <asmjit/x86.h>
 
-#include "opto/back_end.hpp"
+#include "arch/x86_64/back_end/x86_back_end.hpp"
 
 namespace vm::opto {
 namespace {
@@ -18,14 +18,14 @@ bool is_comparison(const Node& node) {
 
 }  // namespace
 
-bool has_instruction_for(Op op) {
+bool X86BackEnd::has_instruction_for(Op op) const {
   const auto& features = asmjit::CpuInfo::host().features().x86();
   if (op == Op::bit_count) return features.hasPOPCNT();
   if (op == Op::leading_zeros) return features.hasLZCNT();
   return op != Op::trailing_zeros || features.hasBMI();
 }
 
-bool takes_constant(const Node& node, size_t operand) {
+bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
   if (node.op == Op::call || node.is_exit()) return true;
   const Type& constant = node.operand(operand)->uncast()->type;
   if (!fits_immediate(constant)) return false;
@@ -47,7 +47,7 @@ bool takes_constant(const Node& node, size_t operand) {
   }
 }
 
-bool takes_slot(const Node& node, size_t operand) {
+bool X86BackEnd::takes_slot(const Node& node, size_t operand) const {
   if (node.is_exit()) return true;
   if (is_comparison(node)) return operand == 1 && !is_floating(node.operand(0)->kind());
   return operand == 1 && is_two_address(node.op);

@@ -1,6 +1,6 @@
 // The ways between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
 // entered, rdi a selector, and rsp is aligned for a call.
-#include "arch/x86_64/back_end/conventions.hpp"
+#include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/slow_paths.hpp"
@@ -10,8 +10,6 @@ namespace vm::opto {
 namespace {
 
 using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
-
-std::array<LowAddress, static_cast<size_t>(Helper::count)> helper_addresses;
 
 constexpr size_t anchor_offset = offsetof(ThreadContext, anchor);
 const x86::Mem anchor_position = thread_word(anchor_offset + offsetof(FrameAnchor, position), 4);
@@ -23,8 +21,10 @@ constexpr int32_t saved_bytes = (Registers::count + 1) / 2 * 16;
 
 class SharedCodeGenerator {
  public:
+  explicit SharedCodeGenerator(Helpers& helpers) : helpers_(helpers) {}
+
   SharedCode run() {
-    Frame::return_to_compiled = low_address(&return_stream_[1]);
+    Frame::return_to_compiled = shared_.return_to_compiled = low_address(&return_stream_[1]);
     generate_runtime_calls();
     generate_interpreter_calls();
     generate_selector_miss();
@@ -44,7 +44,7 @@ class SharedCodeGenerator {
 
   template <typename Body>
   void helper(Helper which, const char* name, Body body) {
-    helper_addresses[static_cast<size_t>(which)] = stub(name, body);
+    helpers_[which] = stub(name, body);
   }
 
   void transfer_registers(bool saves) {
@@ -141,7 +141,7 @@ class SharedCodeGenerator {
     as_.push(rbp);
     as_.lea(rdx, x86::ptr(rsp, 8 - Frame::compiled_link_distance * 8));
     as_.mov(java_slot(Frame::caller_frame_slot), rdx);
-    as_.mov(edx, Frame::return_to_compiled);
+    as_.mov(edx, shared_.return_to_compiled);
     as_.mov(java_slot(Frame::return_address_slot), rdx);
     as_.mov(esi, eax);
   }
@@ -149,18 +149,18 @@ class SharedCodeGenerator {
   void generate_interpreter_calls() {
     helper(Helper::call_interpreter, "call_interpreter", [&] {
       store_arguments();
-      helper_addresses[static_cast<size_t>(Helper::call_with_frame)] = low_address(buffer_.here());
+      helpers_[Helper::call_with_frame] = low_address(buffer_.here());
       link_frame();
       as_.mov(ebx, x86::dword_ptr(rsi, Method::entry_offset));
       as_.cmp(rbp, thread_word(offsetof(ThreadContext, frame_limit)));
       as_.jae(interpreter_.call_method);
       dispatch();
     });
-    shared_.call_interpreter = address_of(Helper::call_interpreter);
+    shared_.call_interpreter = helpers_[Helper::call_interpreter];
     return_stream_[1] = stub("return_to_compiled", [&] {
       as_.pop(rbp);
       as_.cmp(pending_exception(), 0);
-      as_.jne(address_of(Helper::unwind));
+      as_.jne(helpers_[Helper::unwind]);
       as_.ret();
     });
     helper(Helper::poll_at_entry, "poll_at_compiled_entry", [&] {
@@ -215,7 +215,7 @@ class SharedCodeGenerator {
       as_.push(java_slot(Frame::caller_frame_slot));
       as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
       as_.call(rcx);
-      Frame::return_to_interpreter = low_address(buffer_.here());
+      Frame::return_to_interpreter = shared_.return_to_interpreter = low_address(buffer_.here());
       as_.pop(rbp);
       as_.pop(rbx);
       as_.mov(ecx, x86::dword_ptr(rbx, -int32_t{sizeof(uint32_t)}));
@@ -232,6 +232,7 @@ class SharedCodeGenerator {
     });
   }
 
+  Helpers& helpers_;
   const StubAddresses& interpreter_ = CodeletTable::get().stubs();
   CodeBuffer buffer_{allocate_low_pages(4 * kilobyte)};
   x86::Assembler as_{&buffer_.holder()};
@@ -242,13 +243,9 @@ class SharedCodeGenerator {
 
 }  // namespace
 
-SharedCode generate_shared_code() { return SharedCodeGenerator().run(); }
-
-LowAddress address_of(Helper helper) { return helper_addresses[static_cast<size_t>(helper)]; }
-
-LowAddress stress_counter() {
-  static const LowAddress counter = low_address(allocate_low(sizeof(int32_t)));
-  return counter;
+SharedCode X86BackEnd::generate_shared_code() {
+  helpers_.stress_counter = low_address(allocate_low(sizeof(int32_t)));
+  return SharedCodeGenerator(helpers_).run();
 }
 
 }  // namespace vm::opto

@@ -1,0 +1,22 @@
+#include "arch/icache.hpp"
+
+#include "arch/icache_stub_generator.hpp"
+#include "base/memory/low_memory.hpp"
+#include "base/settings/options.hpp"
+#include "codegen/code_cache.hpp"
+
+namespace vm {
+
+// Making the stub executable flushes it, so its first run is on itself.
+void ICache::initialize() {
+  CodeBuffer buffer(allocate_low_pages(page_size()));
+  const StubCodeMark mark(buffer, "icache", "flush");
+  install(ICacheStubGenerator(buffer).generate());
+  buffer.make_executable("instruction cache");
+}
+
+void initialize_icache() {
+  if (!CodeCache::exists()) new CodeCache(std::make_unique<ICache>(), options().compiler.code_cache_size);
+}
+
+}  // namespace vm

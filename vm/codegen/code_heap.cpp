@@ -1,0 +1,95 @@
+#include "codegen/code_heap.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/memory/low_memory.hpp"
+
+namespace vm {
+namespace {
+
+constexpr size_t code_granule = 64;
+
+// These two map executable memory over `pages`, and return a writable view of it, or MAP_FAILED.
+
+void* map_file_twice(std::span<uint8_t> pages) {
+  const int file = memfd_create("codelet-vm code", MFD_CLOEXEC);
+  if (file < 0) return MAP_FAILED;
+  const bool is_mapped =
+      ftruncate(file, static_cast<off_t>(pages.size())) == 0 &&
+      mmap(pages.data(), pages.size(), PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
+  void* view = is_mapped ? mmap(nullptr, pages.size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  close(file);
+  return view;
+}
+
+// This needs no descriptor, and is not subject to `ulimit -f`. But emulators lack mremap's way of making a second view,
+// which is an old size of 0.
+void* map_anonymous_twice(std::span<uint8_t> pages) {
+  constexpr int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
+  if (mmap(pages.data(), pages.size(), PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return MAP_FAILED;
+  void* view = mremap(pages.data(), 0, pages.size(), MREMAP_MAYMOVE);
+  return mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0 ? view : MAP_FAILED;
+}
+
+}  // namespace
+
+CodeHeap::~CodeHeap() {
+  if (writable_ != nullptr) munmap(writable_, size_);
+}
+
+// If the system refuses, the heap has no room.
+void CodeHeap::map() {
+  const std::span<uint8_t> pages = reserve_low_pages(capacity_);
+  owners_ = Mapping(pages.size() / code_granule * sizeof(void*), Usage::sparse);
+  void* view = map_file_twice(pages);
+  if (view == MAP_FAILED) view = map_anonymous_twice(pages);
+  if (view == MAP_FAILED) return;
+  writable_ = static_cast<uint8_t*>(view);
+  executable_ = pages.data();
+  size_ = gaps_[0] = pages.size();
+}
+
+CodeBlob** CodeHeap::owner_of(size_t offset) const {
+  return reinterpret_cast<CodeBlob**>(owners_.begin()) + offset / code_granule;
+}
+
+bool CodeHeap::add(CodeBuffer& buffer, CodeBlob& blob) {
+  const size_t size = buffer.pack();
+  const size_t taken = align_up(size, code_granule);
+  const std::lock_guard lock(mutex_);
+  if (!std::exchange(has_tried_mapping_, true)) map();
+  const auto gap = std::ranges::find_if(gaps_, [&](const auto& each) { return each.second >= taken; });
+  if (gap == gaps_.end()) return false;
+  const auto [offset, room] = *gap;
+  if (room != taken) gaps_[offset + taken] = room - taken;
+  gaps_.erase(offset);
+  blob = buffer.copy_to(writable_ + offset, {executable_ + offset, size}, blob.name);
+  std::fill_n(owner_of(offset), taken / code_granule, &blob);
+  return true;
+}
+
+void CodeHeap::release(std::span<const uint8_t> code) {
+  const std::lock_guard lock(mutex_);
+  const auto gap = gaps_.emplace(code.data() - executable_, align_up(code.size(), code_granule)).first;
+  std::fill_n(owner_of(gap->first), gap->second / code_granule, nullptr);
+  const auto absorb_next = [&](auto first) {
+    const auto next = std::next(first);
+    if (next == gaps_.end() || first->first + first->second != next->first) return;
+    first->second += next->second;
+    gaps_.erase(next);
+  };
+  absorb_next(gap);
+  if (gap != gaps_.begin()) absorb_next(std::prev(gap));
+}
+
+CodeBlob* CodeHeap::blob_at(const void* address) const {
+  const size_t size = size_;
+  const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(executable_);
+  return offset < size ? *owner_of(offset) : nullptr;
+}
+
+}  // namespace vm
