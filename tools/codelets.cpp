@@ -19,6 +19,7 @@ constexpr const char* codelets_usage = R"(Usage: vm codelets [--traced] [NAME...
 Without a name, lists the TemplateTable. With the name of a bytecode or of another template,
 disassembles its codelets. A bytecode that names a class, a field or a method has only a
 resolver; the templates that replace it are named in the list, after the bytecodes.
+`wide` is a prefix with no codelet, so its name lists the table that it selects.
 
 Options:
   --traced    generate the entries that count steps too, as a traced run does
@@ -26,6 +27,7 @@ Options:
 Examples:
   vm codelets
   vm codelets iadd
+  vm codelets wide
   vm codelets 'wide iinc' get_field
 )";
 
@@ -37,7 +39,7 @@ struct Codelet {
 std::vector<Codelet> codelets_of(TemplateId id) {
   const Template& row = CodeletTable::get().row(id);
   std::vector<Codelet> codelets;
-  for (uint32_t number = 0; number < row.forms.variant_count(); number++) {
+  for (uint32_t number = 0; row.generator != nullptr && number < row.forms.variant_count(); number++) {
     const LowAddress start = CodeletTable::get().entry(id, number).start;
     const StubCode* stub = start == 0 ? nullptr : find_stub(from_low<uint8_t>(start));
     if (stub != nullptr) codelets.push_back({stub, row.is_plain(row.forms.variant(number))});
@@ -47,8 +49,8 @@ std::vector<Codelet> codelets_of(TemplateId id) {
 
 std::vector<TemplateId> defined_templates() {
   std::vector<TemplateId> ids;
-  for (uint32_t index = 0; index < TemplateId::count; index++) {
-    if (TemplateTable::get()[TemplateId::at(index)].generator != nullptr) ids.push_back(TemplateId::at(index));
+  for (uint32_t index = 0; index < TemplateTable::get().size(); index++) {
+    if (!TemplateTable::get()[TemplateId::at(index)].name.empty()) ids.push_back(TemplateId::at(index));
   }
   return ids;
 }
@@ -66,12 +68,12 @@ std::string flags_text(const Template& row) {
   return text.empty() ? "-" : text;
 }
 
-std::string table_text() {
+std::string table_text(const std::vector<TemplateId>& ids) {
   const auto line = [](const auto&... cells) { return format("{:34}{:28}{:8}{:8}{:>9}{:>8}\n", cells...); };
   std::string text = line("template", "flags", "tos_in", "tos_out", "variants", "bytes");
   size_t all_variants = 0;
   size_t all_bytes = 0;
-  for (const TemplateId id : defined_templates()) {
+  for (const TemplateId id : ids) {
     const Template& row = TemplateTable::get()[id];
     const std::vector<Codelet> codelets = codelets_of(id);
     size_t bytes = 0;
@@ -80,7 +82,13 @@ std::string table_text() {
     all_variants += codelets.size();
     all_bytes += bytes;
   }
-  return text + line(format("{} templates", defined_templates().size()), "", "", "", all_variants, all_bytes);
+  return text + line(format("{} templates", ids.size()), "", "", "", all_variants, all_bytes);
+}
+
+std::string wide_table_text() {
+  std::vector<TemplateId> ids = defined_templates();
+  std::erase_if(ids, [](TemplateId id) { return !id.is_wide(); });
+  return table_text(ids);
 }
 
 std::string disassembly(const Codelet& codelet) {
@@ -125,8 +133,8 @@ int codelets_command(Words words) {
   }
   initialize_icache();
   CodeletTable::generate(true, with_tracing);
-  std::string text = names.empty() ? table_text() : "";
-  for (const std::string& name : names) text += disassembly_of(name);
+  std::string text = names.empty() ? table_text(defined_templates()) : "";
+  for (const std::string& name : names) text += name == "wide" ? wide_table_text() : disassembly_of(name);
   return print_result(text);
 }
 

@@ -34,7 +34,7 @@ TEST_CASE("every bytecode has a Template, and a wide one if it names a local") {
     const auto code = static_cast<Bytecode>(opcode);
     CAPTURE(info(code).name);
     CHECK(TemplateTable::get()[code].name == info(code).name);
-    CHECK(TemplateTable::get()[code].generator != nullptr);
+    CHECK((TemplateTable::get()[code].generator != nullptr) == (code != Bytecode::wide));
     const bool has_wide_form =
         info(code).format == OperandFormat::local || info(code).format == OperandFormat::increment;
     CHECK((TemplateTable::get()[TemplateId::wide(code)].generator != nullptr) == has_wide_form);
@@ -49,8 +49,23 @@ TEST_CASE("generation fails if a generator disagrees with tos_in or tos_out") {
   CHECK_FALSE(generates(row));
 }
 
+TEST_CASE("generation fails if a generator reads a word that its Template's layout lacks") {
+  Template row = TemplateTable::get()[Bytecode::iinc];
+  CHECK(generates(row));
+  row.forms = with<layout::Shuffle>();
+  CHECK_FALSE(generates(row));
+}
+
+TEST_CASE("a Template's name finds it") {
+  const TemplateTable& table = TemplateTable::get();
+  for (uint32_t index = 0; index < table.size(); index++) {
+    const std::string& name = table[TemplateId::at(index)].name;
+    if (!name.empty()) CHECK(table.named(name).index() == index);
+  }
+}
+
 TEST_CASE("a variant's number finds that variant") {
-  for (uint32_t index = 0; index < TemplateId::count; index++) {
+  for (uint32_t index = 0; index < TemplateTable::get().size(); index++) {
     const Forms& forms = TemplateTable::get()[TemplateId::at(index)].forms;
     for (uint32_t number = 0; number < forms.variant_count(); number++)
       REQUIRE(forms.number_of(forms.variant(number)) == number);

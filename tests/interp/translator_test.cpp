@@ -102,6 +102,14 @@ TEST_CASE("a block with something unresolved counts its runs") {
         "count_block; unresolved getstatic -> slot4; ireturn tos");
 }
 
+TEST_CASE("a wide instruction takes its Template from the wide table") {
+  // wide iinc 1 1000; wide iload 1; wide istore 2
+  const std::string code = "bytes 0xc4 0x84 0 1 3 0xe8; bytes 0xc4 0x15 0 1; bytes 0xc4 0x36 0 2; iload 2; ireturn";
+  CHECK(
+      translated("(II)I", code, {.folds = false}) ==
+      "wide iinc slot1, 1000; wide iload slot1 -> slot4; wide istore tos -> slot2; iload slot2 -> slot4; ireturn tos");
+}
+
 TEST_CASE("a subroutine is copied for each call") {
   CHECK(translated("()V", "jsr body; jsr body; return; body:; astore_0; ret 0", {.folds = false}) ==
         "jsr => 7'1; 3: jsr => 7'2; 6: return; 7'1: astore_0 slot4 -> slot0; ret => 3; 7'2: astore_0 slot4 -> slot0; "

@@ -53,6 +53,11 @@ TEST_CASE("codelets lists the templates") {
   CHECK(bytes > variants);
 }
 
+TEST_CASE("codelets wide lists the wide table") {
+  CHECK_THAT(vm({"codelets", "wide"}).output, Contains("\nwide iload ") && Contains("\nwide iinc ") &&
+                                                  Contains("\nwide ret ") && Contains("\n12 templates "));
+}
+
 TEST_CASE("codelets disassembles a bytecode's variants with their comments") {
   const std::string code = vm({"codelets", "--traced", "iand"}).output;
   CHECK_THAT(code, Contains("iand slot, slot -> slot  (plain, ") && Contains("(folded, ") && Contains("  and  "));

@@ -26,7 +26,7 @@ Codelet::Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, 
       stubs(shared),
       row_(row),
       variant_(variant),
-      cursor_(4 + 4 * row.forms.fixed_words),
+      cursor_(word_size * (1 + row.forms.fixed_words)),
       is_tos_taken_(std::find(variant.operands.begin(), variant.operands.end(), Form::tos) != variant.operands.end()) {}
 
 void Codelet::generate() {
@@ -62,7 +62,12 @@ void Codelet::release(Reg temporary) {
     used_temporaries_ &= ~(1U << (static_cast<int>(temporary) - static_cast<int>(t0)));
 }
 
-Address Codelet::next_word() { return {ip, std::exchange(cursor_, cursor_ + 4)}; }
+Address Codelet::word_at(int32_t offset) const {
+  guarantee(offset < word_size * row_.forms.fixed_words, "a generator reads a word that its template does not have");
+  return {ip, word_size + offset};
+}
+
+Address Codelet::next_word() { return {ip, std::exchange(cursor_, cursor_ + word_size)}; }
 
 Reg Codelet::load_fixed_word(int index) {
   const Reg value = temporary();
@@ -177,6 +182,11 @@ Address Codelet::element_address(Reg array, Reg index, BasicType type, Reg scrat
 Address Codelet::field_address(Reg object, Reg offset) {
   masm.arithmetic(Arithmetic::add, long_, offset, offset, heap);
   return {offset, 0, object, ref_shift};
+}
+
+Address Codelet::instance_field(Reg object) {
+  check_not_null(object);
+  return field_address(object, load_word(&layout::InstanceField::offset));
 }
 
 // Every store of a reference releases, and whoever loads it reaches the object through that value. So no thread sees an

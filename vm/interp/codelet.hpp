@@ -29,6 +29,18 @@ class Codelet {
   // The result word of a call, which the callee's return writes through.
   void skip_result();
 
+  // One of the instruction's fixed words, such as `&layout::Increment::amount`.
+  template <Layout Words, typename Word>
+  Address word(Word Words::*member) const {
+    return word_at(offset_of_word(member));
+  }
+  // The same, in a new temporary.
+  template <Layout Words, typename Word>
+  Reg load_word(Word Words::*member) {
+    const Reg value = temporary();
+    masm.load(BasicType::int_, value, word(member));
+    return value;
+  }
   Address fixed_word(int index) const { return {Reg::ip, 4 + 4 * index}; }
   Reg load_fixed_word(int index);
   // The word after all that has been read, which is then passed over: a branch target, say.
@@ -46,6 +58,8 @@ class Codelet {
   // Both take over `scratch` or `offset` for the address.
   Address element_address(Reg array, Reg index, BasicType type, Reg scratch);
   Address field_address(Reg object, Reg offset);
+  // The field that the instruction's layout::InstanceField names, after a null check.
+  Address instance_field(Reg object);
   // Stores a value in the heap, with the card mark that a reference needs.
   void store_in_heap(BasicType type, Address address, Reg value);
   // Goes on if the class is a subtype of `wanted`, whose supertype offset is given. Changes `offset`.
@@ -68,6 +82,7 @@ class Codelet {
   Stubs& stubs;
 
  private:
+  Address word_at(int32_t offset) const;
   Form next_form(BasicType type);
   Address locate(Form form, BasicType type);
   Address locate_slot(Reg scratch);

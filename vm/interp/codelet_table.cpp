@@ -54,9 +54,9 @@ void CodeletTable::generate(bool with_folded, bool with_tracing) {
   const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
   Stubs stubs(buffer, *masm);
   table->stubs_ = stubs.generate(with_tracing);
-  for (uint32_t index = 0; index < TemplateId::count; index++) {
+  for (uint32_t index = 0; index < table->templates_.size(); index++) {
     const Template& row = table->row(TemplateId::at(index));
-    table->first_entry_[index] = static_cast<uint32_t>(table->entries_.size());
+    table->first_entry_.push_back(static_cast<uint32_t>(table->entries_.size()));
     for (uint32_t number = 0, count = row.forms.variant_count(); number < count && row.generator != nullptr; number++) {
       const Variant variant = row.forms.variant(number);
       const bool is_plain = row.is_plain(variant);

@@ -31,7 +31,7 @@ class CodeletTable {
   static inline const CodeletTable* instance_ = nullptr;
 
   const TemplateTable& templates_ = TemplateTable::get();
-  std::array<uint32_t, TemplateId::count> first_entry_{};
+  std::vector<uint32_t> first_entry_;
   std::vector<Entry> entries_;
   StubAddresses stubs_;
 };

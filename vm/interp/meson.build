@@ -29,6 +29,7 @@ interp_sources = files(
   'generators/moves.cpp',
   'generators/profiling.cpp',
   'generators/shortcuts.cpp',
+  'generators/superinstructions.cpp',
   'generators/type_checks.cpp',
   'translator/branches.cpp',
   'translator/encoder.cpp',

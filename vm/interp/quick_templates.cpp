@@ -12,59 +12,65 @@ using namespace template_forms;  // NOLINT(google-build-using-namespace)
 using enum BasicType;
 using enum TosState;
 
+namespace {
+
+template <typename Resolved>
+Forms call_forms(bool is_long) {
+  return is_long ? with<layout::LongCall<Resolved>>({}, in_frame) : with<layout::Call<Resolved>>({}, in_frame);
+}
+
+}  // namespace
+
 // clang-format off
 void TemplateTable::define_quick() {
   using Q = Quick;
   using Op = Arithmetic;
   constexpr TemplateArg method_lock{void_, LockEntry::for_method};
   //  id and name                                    flags      in    out   generator            arg                            forms
-  def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},                            {2, {}, cached});
-  def(Q::load_bits,           "load_bits",           untyped,   vtos, vtos, load_bits,           {},                            {2, {}, in_frame});
-  def(Q::new_instance,        "new_instance",        calls,     vtos, atos, new_instance,        {},                            {2, {}, cached});
+  def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},                            with<layout::RootConstant>({}, cached));
+  def(Q::load_bits,           "load_bits",           untyped,   vtos, vtos, load_bits,           {},                            with<layout::NumberConstant>({}, in_frame));
+  def(Q::new_instance,        "new_instance",        calls,     vtos, atos, new_instance,        {},                            with<layout::NewInstance>({}, cached));
   def(Q::register_finalizer,  "register_finalizer",  calls,     vtos, vtos, register_finalizer,  {},                            bare);
-  def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},                            {2, {scalar}, cached});
-  def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            {3, {}, in_frame});
-  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            {2, {loaded}, or_out});
-  def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            {2, {loaded}, cached});
-  def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},                            {3, {}});
-  def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            {2, {}, cached});
+  def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},                            with<layout::NewArray>({scalar}, cached));
+  def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            with<layout::NewMultiArray>({}, in_frame));
+  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            with<layout::TypeCheck>({loaded}, or_out));
+  def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            with<layout::TypeCheck>({loaded}, cached));
+  def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},                            with<layout::SlotTypeCheck>());
+  def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            with<layout::Increment>({}, cached));
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},                            bare);
-  def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            one_word);
-  def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},                            one_word);
-  def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},                            {2, {}});
-  def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},                            one_word);
-  def(Q::profile_receiver,    "profile_receiver",    none,      vtos, vtos, profile_receiver,    {},                            {2, {}});
-  def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock,                   {0, {in_frame}});
-  def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   one_word);
+  def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            with<layout::BlockCountdown>());
+  def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},                            with<layout::ProfileCountdown>());
+  def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},                            with<layout::LoopProfile>());
+  def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},                            with<layout::BlockProfile>());
+  def(Q::profile_receiver,    "profile_receiver",    none,      vtos, vtos, profile_receiver,    {},                            with<layout::ReceiverProfile>());
+  def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock,                   Forms({in_frame}));
+  def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   with<layout::ClassLock>());
   def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},                            bare);
   def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},                            bare);
   def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},                            bare);
   def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},                            bare);
-  def(Q::add_int_product,     "add_int_product",     none,      itos, itos, combine_product,     {int_, Op::add},               product_and_term);
-  def(Q::add_product,         "add_product",         none,      dtos, dtos, combine_product,     {double_, Op::add},            product_and_term);
-  def(Q::subtract_product,    "subtract_product",    none,      dtos, dtos, combine_product,     {double_, Op::sub},            product_and_term);
   def(Q::square_root,         "square_root",         none,      dtos, dtos, unary,               {double_, Unary::square_root}, one_operand);
   def(Q::absolute_double,     "absolute_double",     none,      dtos, dtos, unary,               {double_, Unary::absolute},    one_operand);
   def(Q::min_int,             "min_int",             none,      itos, itos, binary,              {int_, Op::min},               rare_binary);
   def(Q::max_int,             "max_int",             none,      itos, itos, binary,              {int_, Op::max},               rare_binary);
   def(Q::min_long,            "min_long",            none,      ltos, ltos, binary,              {long_, Op::min},              plain_binary);
   def(Q::max_long,            "max_long",            none,      ltos, ltos, binary,              {long_, Op::max},              plain_binary);
-  def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},                            {1, {loaded}, or_out});
+  def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},                            with<layout::InstanceField>({loaded}, or_out));
   def(Q::get_class,           "get_class",           can_throw, atos, atos, get_class,           {},                            one_operand);
-  def(Q::current_thread,      "current_thread",      none,      vtos, atos, current_thread,      {},                            {0, {}, cached});
+  def(Q::current_thread,      "current_thread",      none,      vtos, atos, current_thread,      {},                            Forms({}, cached));
 }
 
 void TemplateTable::define_shortcuts() {
   using Q = Quick;
-  constexpr Forms get{2, {cached, in_frame, simple}, in_frame};
-  constexpr Forms put{2, {in_frame, in_frame, simple, cached}, in_frame};
-  def(Q::string_length,           "string_length",           can_throw, atos, itos, string_length,    {},         {4, {loaded}, cached});
-  def(Q::string_char_at,          "string_char_at",          calls,     itos, ctos, string_char_at,   {},         {4, {near, numeric}, in_frame});
-  def(Q::string_hash_code,        "string_hash_code",        calls,     atos, itos, string_hash_code, {},         {3, {near}, in_frame});
-  def(Q::require_non_null,        "require_non_null",        calls,     atos, atos, require_non_null, {void_, 1}, {2, {near}, in_frame});
-  def(Q::require_non_null_or_say, "require_non_null_or_say", calls,     atos, atos, require_non_null, {void_, 2}, {2, {in_frame, cached}, in_frame});
-  def(Q::check_index,             "check_index",             calls,     itos, itos, check_index,      {},         {2, {cached, scalar}, in_frame});
-  def(Q::class_cast,              "class_cast",              calls,     atos, atos, class_cast,       {},         {3, {near, near}, in_frame});
+  constexpr Forms get = with<layout::Shortcut>({cached, in_frame, simple}, in_frame);
+  constexpr Forms put = with<layout::Shortcut>({in_frame, in_frame, simple, cached}, in_frame);
+  def(Q::string_length,           "string_length",           can_throw, atos, itos, string_length,    {},         with<layout::StringShortcut>({loaded}, cached));
+  def(Q::string_char_at,          "string_char_at",          calls,     itos, ctos, string_char_at,   {},         with<layout::StringShortcut>({near, numeric}, in_frame));
+  def(Q::string_hash_code,        "string_hash_code",        calls,     atos, itos, string_hash_code, {},         with<layout::FieldShortcut>({near}, in_frame));
+  def(Q::require_non_null,        "require_non_null",        calls,     atos, atos, require_non_null, {void_, 1}, with<layout::Shortcut>({near}, in_frame));
+  def(Q::require_non_null_or_say, "require_non_null_or_say", calls,     atos, atos, require_non_null, {void_, 2}, with<layout::Shortcut>({in_frame, cached}, in_frame));
+  def(Q::check_index,             "check_index",             calls,     itos, itos, check_index,      {},         with<layout::Shortcut>({cached, scalar}, in_frame));
+  def(Q::class_cast,              "class_cast",              calls,     atos, atos, class_cast,       {},         with<layout::FieldShortcut>({near, near}, in_frame));
   def(Q::unsafe_get_byte,         "unsafe_get_byte",         calls,     ltos, btos, unsafe_get,       byte,       get);
   def(Q::unsafe_get_int,          "unsafe_get_int",          calls,     ltos, itos, unsafe_get,       int_,       get);
   def(Q::unsafe_get_long,         "unsafe_get_long",         calls,     ltos, ltos, unsafe_get,       long_,      get);
@@ -87,18 +93,18 @@ void TemplateTable::define_fields() {
     };
     const FormSet value = type == int_ || type == reference ? any : simple;
     //  family and name                                     flags               in     out    generator   volatile
-    row(Typed::get_field,           "get_field",           can_throw,          atos,  state, get_field,  false, {1, {loaded}, or_out});
-    row(Typed::put_field,           "put_field",           can_throw | writes, state, vtos,  put_field,  false, {1, {near, value}});
-    row(Typed::put_volatile_field,  "put_volatile_field",  can_throw | writes, state, vtos,  put_field,  true,  {1, {in_frame, cached}});
-    row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, {2, {}, or_out});
-    row(Typed::put_static,          "put_static",          writes,             state, vtos,  put_static, false, {2, {simple}});
-    row(Typed::put_volatile_static, "put_volatile_static", writes,             state, vtos,  put_static, true,  {2, {cached}});
+    row(Typed::get_field,           "get_field",           can_throw,          atos,  state, get_field,  false, with<layout::InstanceField>({loaded}, or_out));
+    row(Typed::put_field,           "put_field",           can_throw | writes, state, vtos,  put_field,  false, with<layout::InstanceField>({near, value}));
+    row(Typed::put_volatile_field,  "put_volatile_field",  can_throw | writes, state, vtos,  put_field,  true,  with<layout::InstanceField>({in_frame, cached}));
+    row(Typed::get_static,          "get_static",          none,               vtos,  state, get_static, false, with<layout::StaticField>({}, or_out));
+    row(Typed::put_static,          "put_static",          writes,             state, vtos,  put_static, false, with<layout::StaticField>({simple}));
+    row(Typed::put_volatile_static, "put_volatile_static", writes,             state, vtos,  put_static, true,  with<layout::StaticField>({cached}));
     if (is_weakly_ordered) {
-      row(Typed::get_volatile_field,  "get_volatile_field",  can_throw,        atos,  state, get_field,  true,  {1, {near}, cached});
-      row(Typed::get_volatile_static, "get_volatile_static", none,             vtos,  state, get_static, true,  {2, {}, cached});
+      row(Typed::get_volatile_field,  "get_volatile_field",  can_throw,        atos,  state, get_field,  true,  with<layout::InstanceField>({near}, cached));
+      row(Typed::get_volatile_static, "get_volatile_static", none,             vtos,  state, get_static, true,  with<layout::StaticField>({}, cached));
     }
     if (size_of(type) >= 4) continue;
-    row(Typed::return_narrow,       "return",              transfers,          state, vtos,  return_value, false, {0, {simple}});
+    row(Typed::return_narrow,       "return",              transfers,          state, vtos,  return_value, false, Forms({simple}));
   }
 }
 
@@ -110,18 +116,18 @@ void TemplateTable::define_fused_branches() {
                          int if_nan, const Forms& forms) {
       def({family, condition}, format("{}_{}", name, suffixes[i]), flags, in, vtos, generator, {type, condition, if_nan}, forms);
     };
-    const Forms compared{0, {near, scalar}};
-    const Forms compared_floats{0, {cached, simple}};
+    const Forms compared({near, scalar});
+    const Forms compared_floats({cached, simple});
     row(Fused::compare_long,          "if_long",          none, ltos, if_compare,  long_,   0, compared);
     row(Fused::compare_float,         "if_float",         none, ftos, if_floating, float_,  0, compared_floats);
     row(Fused::compare_float_or_nan,  "if_nan_or_float",  none, ftos, if_floating, float_,  1, compared_floats);
     row(Fused::compare_double,        "if_double",        none, dtos, if_floating, double_, 0, compared);
     row(Fused::compare_double_or_nan, "if_nan_or_double", none, dtos, if_floating, double_, 1, compared);
     if (condition != Condition::equal && condition != Condition::not_equal) continue;
-    row(Fused::test_bits,       "if_bits",       none,      itos, if_bits,       int_,  0, {0, {loaded, scalar}});
-    row(Fused::test_byte_field, "if_byte_field", can_throw, atos, if_byte_field, void_, 0, {1, {loaded}});
-    row(Fused::test_low_bit,    "if_low_bit",    can_throw, atos, if_low_bit,    void_, 0, {1, {loaded}});
-    row(Fused::test_instance,   "if_instance",   none,      atos, if_instance,   void_, 0, {2, {loaded}});
+    row(Fused::test_bits,       "if_bits",       none,      itos, if_bits,       int_,  0, Forms({loaded, scalar}));
+    row(Fused::test_byte_field, "if_byte_field", can_throw, atos, if_byte_field, void_, 0, with<layout::InstanceField>({loaded}));
+    row(Fused::test_low_bit,    "if_low_bit",    can_throw, atos, if_low_bit,    void_, 0, with<layout::InstanceField>({loaded}));
+    row(Fused::test_instance,   "if_instance",   none,      atos, if_instance,   void_, 0, with<layout::TypeCheck>({loaded}));
   }
 }
 // clang-format on
@@ -132,16 +138,15 @@ void TemplateTable::define_calls() {
   constexpr FormSet early{Form::slot, Form::immediate, Form::field, Form::sum};
   for (int k = 0; k < static_cast<int>(CallKind::count); k++) {
     const auto kind = static_cast<CallKind>(k);
-    const bool is_linked = kind >= CallKind::linked_static;
     const bool has_receiver = takes_receiver(kind);
     for (uint32_t count = has_receiver ? 1 : 0; count <= max_operands + 1; count++) {
       const bool is_many = count > max_operands;
-      Forms forms((is_linked ? 4 : 3) + (is_many ? 2 : 0), {}, in_frame);
+      Forms forms = is_linked(kind) ? call_forms<layout::LinkedCallee>(is_many) : call_forms<layout::Callee>(is_many);
       for (uint32_t i = 0; i < count && !is_many; i++) {
         const bool is_last = i + 1 == count;
         FormSet set = is_last ? simple : in_frame;
-        if (count <= 3 && !is_linked) set = is_last ? numeric : early;
-        if (count <= 3 && !is_linked && i == 0 && has_receiver) set = near;
+        if (count <= 3 && !is_linked(kind)) set = is_last ? numeric : early;
+        if (count <= 3 && !is_linked(kind) && i == 0 && has_receiver) set = near;
         forms.operands[forms.operand_count++] = set;
       }
       def({kind, count}, is_many ? format("call_{}_many", names[k]) : format("call_{}_{}", names[k], count),

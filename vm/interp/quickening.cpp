@@ -1,5 +1,7 @@
 #include "interp/quickening.hpp"
 
+#include <bit>
+
 #include "base/settings/techniques.hpp"
 #include "interp/code_outline.hpp"
 #include "interp/stubs.hpp"
@@ -17,6 +19,8 @@ LowAddress null_root() {
   return cell;
 }
 
+LowAddress cell_or_null(const Ref* cell) { return cell != nullptr ? low_address(cell) : null_root(); }
+
 Typed field_family(Bytecode code, bool is_volatile) {
   switch (code) {
     case getfield: return is_volatile ? volatile_read(Typed::get_volatile_field, Typed::get_field) : Typed::get_field;
@@ -29,15 +33,12 @@ Typed field_family(Bytecode code, bool is_volatile) {
 
 bool is_field_access(Bytecode code) { return code >= getstatic && code <= putfield; }
 
-bool is_linked(const ConstantPool& pool, Instruction invoke) {
-  return invoke.code() == invokedynamic || is_signature_polymorphic(pool, invoke.pool_index());
-}
-
 Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind with_receiver) {
   const uint32_t slots = argument_slots_of(pool, invoke);
-  if (is_linked(pool, invoke))
-    return {{has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static, slots}};
-  return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}, {}, 1};
+  if (invoke.code() != invokedynamic && !is_signature_polymorphic(pool, invoke.pool_index()))
+    return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}};
+  const CallKind kind = has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static;
+  return {.id = {kind, slots}, .is_linked_call = true};
 }
 
 // Until some linker has run, the offsets that these read are not known.
@@ -65,10 +66,10 @@ class Quickener {
     switch (code_) {
       case new_: return new_instance(klass);
       case anewarray: return new_array(klass);
-      case multianewarray: return Quickened{Quick::new_multi_array, {low_address(klass)}, 1};
+      case multianewarray: return Quickened{Quick::new_multi_array, layout::Allocation{low_address(klass)}};
       default:
         return Quickened{code_ == checkcast ? Quick::check_cast : Quick::instance_of,
-                         {low_address(klass), klass->supertype_offset}};
+                         layout::TypeCheck{low_address(klass), klass->supertype_offset}};
     }
   }
 
@@ -85,9 +86,9 @@ class Quickener {
     if (is_ahead_) return {};
     const auto [root, bits] = resolve_constant(method_.holder(), instruction_.pool_index());
     if (constant_type(method_.pool(), instruction_.pool_index()) == BasicType::reference) {
-      return Quickened{Quick::load_root, {root != nullptr ? low_address(root) : null_root()}};
+      return Quickened{Quick::load_root, layout::RootConstant{cell_or_null(root), 0}};
     }
-    return Quickened{Quick::load_bits, {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)}};
+    return Quickened{Quick::load_bits, std::bit_cast<layout::NumberConstant>(bits)};
   }
 
   std::optional<Quickened> field_access() const {
@@ -95,8 +96,8 @@ class Quickener {
     const Field* field = is_ahead_ ? try_resolve_field(&method_, code_, index) : resolve_field(&method_, code_, index);
     if (field == nullptr) return {};
     const TemplateId id(field_family(code_, field->flags.is_volatile()), field->type);
-    if (!field->flags.is_static()) return Quickened{id, {field->offset}, 1, true, field};
-    return once_initialized(field->holder, {id, {field->holder->mirror_cell, field->offset}, 2, true, field});
+    if (!field->flags.is_static()) return Quickened{id, layout::InstanceField{field->offset}, field};
+    return once_initialized(field->holder, {id, layout::StaticField{field->holder->mirror_cell, field->offset}, field});
   }
 
   std::optional<Quickened> call() const {
@@ -105,7 +106,8 @@ class Quickener {
     if (!target) return {};
     const auto as = [&](CallKind kind, uint32_t word) {
       Quickened result = call_layout(method_.pool(), instruction_, kind);
-      result.words = {word, target->appendix != nullptr ? low_address(target->appendix) : null_root()};
+      result.words = layout::Callee{word};
+      if (result.is_linked_call) result.words = layout::LinkedCallee{{word}, cell_or_null(target->appendix)};
       return result;
     };
     if (target->dispatch == CallTarget::Dispatch::vtable) return as(CallKind::vtable, target->method->vtable_offset());
@@ -124,13 +126,14 @@ class Quickener {
       throw_new(klass->shape == Shape::mirror ? known::IllegalAccessError : known::InstantiationError,
                 klass->external_name());
     }
-    return once_initialized(klass, {Quick::new_instance, {low_address(klass), klass->instance_size}});
+    return once_initialized(klass,
+                            {Quick::new_instance, layout::NewInstance{{low_address(klass)}, klass->instance_size}});
   }
 
   std::optional<Quickened> new_array(Klass* component) const {
     const Klass* array = is_ahead_ ? component->array_class.load() : array_class_of(component);
     if (array == nullptr || !array->has_mirror()) return {};
-    return Quickened{Quick::new_array, {low_address(array), array->element_shift}};
+    return Quickened{Quick::new_array, layout::NewArray{{low_address(array)}, array->element_shift}};
   }
 
   Method& method_;
@@ -159,11 +162,11 @@ Quickened layout_of(const Method& method, Instruction instruction) {
   if (is_invoke(code)) return call_layout(pool, instruction, CallKind::direct);
   if (is_field_access(code)) {
     const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
-    return {{field_family(code, false), type}, {}, code >= getfield ? 1U : 2U};
+    return {{field_family(code, false), type}};
   }
   switch (code) {
     case new_: return {Quick::new_instance};
-    case multianewarray: return {Quick::new_multi_array, {}, 1};
+    case multianewarray: return {Quick::new_multi_array};
     case checkcast: return {Quick::check_cast};
     case instanceof: return {Quick::instance_of};
     default: return {Quick::new_array};

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <array>
 #include <optional>
 
+#include "interp/layouts.hpp"
 #include "interp/template_id.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
 
-// What a bytecode with a symbolic reference becomes: a Template, and its first fixed words.
+// What a bytecode with a symbolic reference becomes: a Template, and the fixed words that resolution finds.
 // All that one bytecode can become share one layout, so an instruction can be resolved in place.
 struct Quickened {
   TemplateId id;
-  std::array<uint32_t, 2> words{};
-  uint32_t word_count = 2;
-  // False while this thread initialises the class: others must still wait for that.
-  bool is_lasting = true;
+  FixedWords words{};
   const Field* field = nullptr;
   Method* sole_target = nullptr;  // Of a call that is not dispatched.
+  bool is_linked_call = false;    // Then the words are a layout::LinkedCallee.
+  // False while this thread initialises the class: others must still wait for that.
+  bool is_lasting = true;
 };
 
 // Resolves, and initialises what the instruction must. Throws JavaException.

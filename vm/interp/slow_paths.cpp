@@ -53,10 +53,11 @@ void translate_first(Method& method) {
   }
 }
 
-// A type check of null resolves nothing, and its codelet does not look at the class. The operand follows two words.
-bool tests_null(Bytecode code, const uint32_t* words) {
-  return (code == Bytecode::checkcast || code == Bytecode:: instanceof) &&
-         static_cast<Ref>(Thread::current().anchor.frame[words[3] / sizeof(Slot)]) == Ref::null;
+// A type check of null must not resolve its class, and its codelet does not look at the class either.
+bool tests_null(Bytecode code, LowAddress position) {
+  if (code != Bytecode::checkcast && code != Bytecode:: instanceof) return false;
+  const layout::FrameOffset object = words_at<layout::SlotTypeCheck>(position).object;
+  return static_cast<Ref>(Thread::current().anchor.frame[object / sizeof(Slot)]) == Ref::null;
 }
 
 }  // namespace
@@ -116,20 +117,20 @@ uintptr_t resolve() {
     const Stream& stream = Stream::holding(position);
     const uint32_t bci = stream.site_at(position, FrameState::instruction).place.bci;
     const Instruction instruction = stream.method().code().at(bci);
-    auto* words = from_low<uint32_t>(position);
-    if (tests_null(instruction.code(), words)) {
+    if (tests_null(instruction.code(), position)) {
       return CodeletTable::get().entry(layout_of(stream.method(), instruction).id, 0).start;
     }
     const UncountedScope uncounted;
     const Quickened quick = quicken(stream.method(), instruction);
     const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
-    for (size_t i = 0; i < quick.word_count; i++)
-      std::atomic_ref(words[1 + i]).store(quick.words[i], std::memory_order_relaxed);
+    auto* next_word = from_low<uint32_t>(position + word_size);
+    for (const uint32_t word : quick.words.given())
+      std::atomic_ref(*next_word++).store(word, std::memory_order_relaxed);
     const CodeletTable::Entry& resolver = CodeletTable::get().entry(instruction.code(), 0);
-    if (const uint32_t current = std::atomic_ref(words[0]);
+    const std::atomic_ref codelet_word(*from_low<LowAddress>(position));
+    if (const LowAddress current = codelet_word;
         quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
-      std::atomic_ref(words[0]).store(current == resolver.start ? codelet.start : codelet.traced_start,
-                                      std::memory_order_release);
+      codelet_word.store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
     }
     return codelet.start;
   });
@@ -144,7 +145,7 @@ void retranslate() {
     if (const auto label = Translation::of(outdated.method()).stream_after(&outdated).label_address(place)) {
       position = *label;
     } else {
-      from_low<int32_t>(position)[1] = std::numeric_limits<int32_t>::max();
+      words_at<layout::BlockCountdown>(position).runs_left = std::numeric_limits<int32_t>::max();
     }
   });
 }

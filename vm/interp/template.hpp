@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "interp/layouts.hpp"
 #include "interp/tos_state.hpp"
 
 namespace vm {
@@ -66,11 +67,11 @@ struct Variant {
   Form result = Form::none;
 };
 
-// The variants that a Template has, and so the layout of its instructions:
-// the codelet's address, the fixed words, each operand's words, the result's, then any branch targets.
+// The variants that a Template has, and the number of its fixed words. Together they give its instructions' layout.
 struct Forms {
-  constexpr Forms(uint8_t fixed, std::initializer_list<FormSet> operand_sets, FormSet result_set = {Form::none})
-      : fixed_words(fixed), result(result_set) {
+  constexpr Forms() = default;
+  constexpr explicit Forms(std::initializer_list<FormSet> operand_sets, FormSet result_set = {Form::none})
+      : result(result_set) {
     for (const FormSet set : operand_sets) operands[operand_count++] = set;
   }
 
@@ -84,11 +85,19 @@ struct Forms {
     return number * result.size() + result.rank_of(variant.result);
   }
 
-  uint8_t fixed_words;
+  uint8_t fixed_words = 0;
   uint8_t operand_count = 0;
   std::array<FormSet, max_operands> operands{};
-  FormSet result;
+  FormSet result{Form::none};
 };
+
+// The Forms of an instruction whose fixed words are that struct of layouts.hpp.
+template <Layout Words>
+constexpr Forms with(std::initializer_list<FormSet> operand_sets = {}, FormSet result_set = {Form::none}) {
+  Forms forms(operand_sets, result_set);
+  forms.fixed_words = word_count<Words>;
+  return forms;
+}
 
 // A generator's argument: a type, and a number or an enumerator that tells the rows of a family apart.
 struct TemplateArg {
@@ -118,13 +127,13 @@ struct Template {
     writes = 2,     // To the heap.
     calls = 4,      // Java code or the runtime, so anything may happen, a collection too.
     transfers = 8,  // Control never goes on to the next instruction.
-    untyped =
-        16,  // Its operands or result are locals, constants or bare slots, of which tos_in and tos_out say nothing.
+    // Its operands or result are locals, constants or bare slots, of which tos_in and tos_out say nothing.
+    untyped = 16,
   };
 
   bool has(uint8_t any_of) const { return (flags & any_of) != 0; }
-  // A plain codelet does exactly one bytecode: its operands and result are in the frame, and the last may be cached
-  // too.
+  // A plain codelet does exactly one bytecode. Its operands and result are in the frame, and the last operand may be
+  // in the top-of-stack register instead.
   bool is_plain(const Variant& variant) const;
   // False for a combination that the translator never makes.
   bool is_useful(const Variant& variant) const;
@@ -136,7 +145,7 @@ struct Template {
   TosState tos_out = TosState::vtos;
   Generator generator = nullptr;
   TemplateArg arg;
-  Forms forms{0, {}};
+  Forms forms;
 };
 
 }  // namespace vm

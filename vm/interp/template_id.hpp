@@ -10,7 +10,8 @@
 
 namespace vm {
 
-// Templates that stand in for a bytecode once its reference is resolved, or for several, or for none.
+// The Templates that the translator's own code names: those that stand in for a resolved bytecode, and a method's
+// housekeeping. Superinstructions and library methods need no enumerator: see TemplateTable::named().
 enum class Quick : uint16_t {
   load_root,
   load_bits,
@@ -34,9 +35,6 @@ enum class Quick : uint16_t {
   check_unlocked,
   enter_gate,
   leave_gate,
-  add_int_product,
-  add_product,
-  subtract_product,
   square_root,
   absolute_double,
   min_int,
@@ -114,10 +112,14 @@ enum class CallKind : uint16_t {
   count,
 };
 
+// Its fixed words start with a layout::LinkedCallee.
+constexpr bool is_linked(CallKind kind) { return kind >= CallKind::linked_static; }
+
 constexpr bool takes_receiver(CallKind kind) {
   return kind != CallKind::static_ && kind != CallKind::linked_static && kind != CallKind::link_to_static;
 }
 
+// A row of the TemplateTable.
 class TemplateId {
   static constexpr uint16_t types = 9, conditions = 6, arities = max_operands + 2;
   static constexpr uint16_t first_wide = bytecode_count;
@@ -127,7 +129,8 @@ class TemplateId {
   static constexpr uint16_t first_call = first_fused + static_cast<uint16_t>(Fused::count) * conditions;
 
  public:
-  static constexpr uint16_t count = first_call + static_cast<uint16_t>(CallKind::count) * arities;
+  // The rows that have only a name come after these.
+  static constexpr uint16_t first_named = first_call + static_cast<uint16_t>(CallKind::count) * arities;
 
   constexpr TemplateId() = default;
   // NOLINTBEGIN(google-explicit-constructor)
@@ -151,6 +154,7 @@ class TemplateId {
 
   constexpr uint16_t index() const { return index_; }
   constexpr bool is_bytecode() const { return index_ < first_quick; }
+  constexpr bool is_wide() const { return index_ >= first_wide && index_ < first_quick; }
   constexpr bool operator==(const TemplateId&) const = default;
 
   // Of a conditional branch: the one that branches exactly when this does not.

@@ -1,6 +1,10 @@
 // The bytecodes' Templates. quick_templates.cpp has those that the translator puts in their place.
 #include "interp/template_table.hpp"
 
+#include <utility>
+
+#include "base/fatal.hpp"
+#include "base/format.hpp"
 #include "base/immortal.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_forms.hpp"
@@ -16,6 +20,9 @@ using enum TosState;
 using Op = Arithmetic;
 
 TemplateTable::TemplateTable() {
+  constexpr size_t room_for_named = 64;
+  templates_.reserve(TemplateId::first_named + room_for_named);
+  templates_.resize(TemplateId::first_named);
   define_constants_and_locals();
   define_arrays_and_stack();
   define_arithmetic();
@@ -27,9 +34,23 @@ TemplateTable::TemplateTable() {
   define_fields();
   define_fused_branches();
   define_calls();
+  define_superinstructions(*this);
 }
 
 const TemplateTable& TemplateTable::get() { return immortal<TemplateTable>(); }
+
+// From the end, where the rows that have only a name are.
+TemplateId TemplateTable::named(std::string_view name) const {
+  for (uint32_t index = size(); index-- != 0;) {
+    if (templates_[index].name == name) return TemplateId::at(index);
+  }
+  fatal(format("there is no template called {}", name));
+}
+
+void TemplateTable::def(std::string name, uint8_t flags, TosState in, TosState out, Generator generator,
+                        TemplateArg arg, const Forms& forms) {
+  templates_.push_back({std::move(name), flags, in, out, generator, arg, forms});
+}
 
 void TemplateTable::def(TemplateId id, std::string name, uint8_t flags, TosState in, TosState out, Generator generator,
                         TemplateArg arg, const Forms& forms) {
@@ -39,6 +60,11 @@ void TemplateTable::def(TemplateId id, std::string name, uint8_t flags, TosState
 void TemplateTable::def(Bytecode code, uint8_t flags, TosState in, TosState out, Generator generator, TemplateArg arg,
                         const Forms& forms) {
   def(code, std::string(info(code).name), flags, in, out, generator, arg, forms);
+}
+
+void TemplateTable::def_wide(Bytecode code, uint8_t flags, TosState in, TosState out, Generator generator,
+                             TemplateArg arg, const Forms& forms) {
+  def(TemplateId::wide(code), format("wide {}", info(code).name), flags, in, out, generator, arg, forms);
 }
 
 // clang-format off
@@ -115,7 +141,7 @@ void TemplateTable::define_constants_and_locals() {
   def(astore_1,        untyped,             atos, vtos, move,               reference,                      to_local);
   def(astore_2,        untyped,             atos, vtos, move,               reference,                      to_local);
   def(astore_3,        untyped,             atos, vtos, move,               reference,                      to_local);
-  def(iinc,            none,                vtos, vtos, increment,          {},                             two_words);
+  def(iinc,            none,                vtos, vtos, increment,          {},                             with<layout::Increment>());
 }
 
 void TemplateTable::define_arrays_and_stack() {
@@ -137,55 +163,55 @@ void TemplateTable::define_arrays_and_stack() {
   def(castore,         can_throw | writes,  ctos, vtos, array_store,        char_,                          store_element);
   def(sastore,         can_throw | writes,  stos, vtos, array_store,        short_,                         store_rare_element);
   def(arraylength,     can_throw,           atos, itos, array_length,       {},                             one_operand);
-  def(pop,             none,                vtos, vtos, shuffle,            {void_, pop},                   one_word);
-  def(pop2,            none,                vtos, vtos, shuffle,            {void_, pop2},                  one_word);
-  def(dup,             none,                vtos, vtos, shuffle,            {void_, dup},                   one_word);
-  def(dup_x1,          none,                vtos, vtos, shuffle,            {void_, dup_x1},                one_word);
-  def(dup_x2,          none,                vtos, vtos, shuffle,            {void_, dup_x2},                one_word);
-  def(dup2,            none,                vtos, vtos, shuffle,            {void_, dup2},                  one_word);
-  def(dup2_x1,         none,                vtos, vtos, shuffle,            {void_, dup2_x1},               one_word);
-  def(dup2_x2,         none,                vtos, vtos, shuffle,            {void_, dup2_x2},               one_word);
-  def(swap,            none,                vtos, vtos, shuffle,            {void_, swap},                  one_word);
+  def(pop,             none,                vtos, vtos, shuffle,            {void_, pop},                   with<layout::Shuffle>());
+  def(pop2,            none,                vtos, vtos, shuffle,            {void_, pop2},                  with<layout::Shuffle>());
+  def(dup,             none,                vtos, vtos, shuffle,            {void_, dup},                   with<layout::Shuffle>());
+  def(dup_x1,          none,                vtos, vtos, shuffle,            {void_, dup_x1},                with<layout::Shuffle>());
+  def(dup_x2,          none,                vtos, vtos, shuffle,            {void_, dup_x2},                with<layout::Shuffle>());
+  def(dup2,            none,                vtos, vtos, shuffle,            {void_, dup2},                  with<layout::Shuffle>());
+  def(dup2_x1,         none,                vtos, vtos, shuffle,            {void_, dup2_x1},               with<layout::Shuffle>());
+  def(dup2_x2,         none,                vtos, vtos, shuffle,            {void_, dup2_x2},               with<layout::Shuffle>());
+  def(swap,            none,                vtos, vtos, shuffle,            {void_, swap},                  with<layout::Shuffle>());
 }
 
 void TemplateTable::define_arithmetic() {
   //  bytecode         flags                in    out   generator           arg                             forms
-  def(iadd,            none,                itos, itos, binary,             {int_, Op::add},        accumulate);
-  def(ladd,            none,                ltos, ltos, binary,             {long_, Op::add},       accumulate);
-  def(fadd,            none,                ftos, ftos, binary,             {float_, Op::add},      rare_binary);
-  def(dadd,            none,                dtos, dtos, binary,             {double_, Op::add},     accumulate);
-  def(isub,            none,                itos, itos, binary,             {int_, Op::sub},        subtraction);
-  def(lsub,            none,                ltos, ltos, binary,             {long_, Op::sub},       rare_binary);
-  def(fsub,            none,                ftos, ftos, binary,             {float_, Op::sub},      rare_binary);
-  def(dsub,            none,                dtos, dtos, binary,             {double_, Op::sub},     subtraction);
-  def(imul,            none,                itos, itos, binary,             {int_, Op::mul},        common_binary);
-  def(lmul,            none,                ltos, ltos, binary,             {long_, Op::mul},       rare_binary);
-  def(fmul,            none,                ftos, ftos, binary,             {float_, Op::mul},      rare_binary);
-  def(dmul,            none,                dtos, dtos, binary,             {double_, Op::mul},     common_binary);
-  def(idiv,            can_throw,           itos, itos, divide,             {int_, Op::div},        common_binary);
-  def(ldiv,            can_throw,           ltos, ltos, divide,             {long_, Op::div},       rare_binary);
-  def(fdiv,            none,                ftos, ftos, binary,             {float_, Op::div},      rare_binary);
-  def(ddiv,            none,                dtos, dtos, binary,             {double_, Op::div},     common_binary);
-  def(irem,            can_throw,           itos, itos, divide,             {int_, Op::rem},        common_binary);
-  def(lrem,            can_throw,           ltos, ltos, divide,             {long_, Op::rem},       rare_binary);
-  def(frem,            none,                ftos, ftos, floating_remainder, {float_, Op::rem},      plain_binary);
-  def(drem,            none,                dtos, dtos, floating_remainder, {double_, Op::rem},     plain_binary);
+  def(iadd,            none,                itos, itos, binary,             {int_, Op::add},                accumulate);
+  def(ladd,            none,                ltos, ltos, binary,             {long_, Op::add},               accumulate);
+  def(fadd,            none,                ftos, ftos, binary,             {float_, Op::add},              rare_binary);
+  def(dadd,            none,                dtos, dtos, binary,             {double_, Op::add},             accumulate);
+  def(isub,            none,                itos, itos, binary,             {int_, Op::sub},                subtraction);
+  def(lsub,            none,                ltos, ltos, binary,             {long_, Op::sub},               rare_binary);
+  def(fsub,            none,                ftos, ftos, binary,             {float_, Op::sub},              rare_binary);
+  def(dsub,            none,                dtos, dtos, binary,             {double_, Op::sub},             subtraction);
+  def(imul,            none,                itos, itos, binary,             {int_, Op::mul},                common_binary);
+  def(lmul,            none,                ltos, ltos, binary,             {long_, Op::mul},               rare_binary);
+  def(fmul,            none,                ftos, ftos, binary,             {float_, Op::mul},              rare_binary);
+  def(dmul,            none,                dtos, dtos, binary,             {double_, Op::mul},             common_binary);
+  def(idiv,            can_throw,           itos, itos, divide,             {int_, Op::div},                common_binary);
+  def(ldiv,            can_throw,           ltos, ltos, divide,             {long_, Op::div},               rare_binary);
+  def(fdiv,            none,                ftos, ftos, binary,             {float_, Op::div},              rare_binary);
+  def(ddiv,            none,                dtos, dtos, binary,             {double_, Op::div},             common_binary);
+  def(irem,            can_throw,           itos, itos, divide,             {int_, Op::rem},                common_binary);
+  def(lrem,            can_throw,           ltos, ltos, divide,             {long_, Op::rem},               rare_binary);
+  def(frem,            none,                ftos, ftos, floating_remainder, {float_, Op::rem},              plain_binary);
+  def(drem,            none,                dtos, dtos, floating_remainder, {double_, Op::rem},             plain_binary);
   def(ineg,            none,                itos, itos, unary,              {int_, Unary::negate},          one_operand);
   def(lneg,            none,                ltos, ltos, unary,              {long_, Unary::negate},         one_operand);
   def(fneg,            none,                ftos, ftos, unary,              {float_, Unary::negate},        one_operand);
   def(dneg,            none,                dtos, dtos, unary,              {double_, Unary::negate},       one_operand);
-  def(ishl,            none,                itos, itos, shift,              {int_, Op::shl},        shift_forms);
-  def(lshl,            none,                itos, ltos, shift,              {long_, Op::shl},       shift_forms);
-  def(ishr,            none,                itos, itos, shift,              {int_, Op::shr},        shift_forms);
-  def(lshr,            none,                itos, ltos, shift,              {long_, Op::shr},       shift_forms);
-  def(iushr,           none,                itos, itos, shift,              {int_, Op::ushr},       shift_forms);
-  def(lushr,           none,                itos, ltos, shift,              {long_, Op::ushr},      shift_forms);
-  def(iand,            none,                itos, itos, binary,             {int_, Op::and_},       common_binary);
-  def(land,            none,                ltos, ltos, binary,             {long_, Op::and_},      rare_binary);
-  def(ior,             none,                itos, itos, binary,             {int_, Op::or_},        common_binary);
-  def(lor,             none,                ltos, ltos, binary,             {long_, Op::or_},       rare_binary);
-  def(ixor,            none,                itos, itos, binary,             {int_, Op::xor_},       common_binary);
-  def(lxor,            none,                ltos, ltos, binary,             {long_, Op::xor_},      rare_binary);
+  def(ishl,            none,                itos, itos, shift,              {int_, Op::shl},                shift_forms);
+  def(lshl,            none,                itos, ltos, shift,              {long_, Op::shl},               shift_forms);
+  def(ishr,            none,                itos, itos, shift,              {int_, Op::shr},                shift_forms);
+  def(lshr,            none,                itos, ltos, shift,              {long_, Op::shr},               shift_forms);
+  def(iushr,           none,                itos, itos, shift,              {int_, Op::ushr},               shift_forms);
+  def(lushr,           none,                itos, ltos, shift,              {long_, Op::ushr},              shift_forms);
+  def(iand,            none,                itos, itos, binary,             {int_, Op::and_},               common_binary);
+  def(land,            none,                ltos, ltos, binary,             {long_, Op::and_},              rare_binary);
+  def(ior,             none,                itos, itos, binary,             {int_, Op::or_},                common_binary);
+  def(lor,             none,                ltos, ltos, binary,             {long_, Op::or_},               rare_binary);
+  def(ixor,            none,                itos, itos, binary,             {int_, Op::xor_},               common_binary);
+  def(lxor,            none,                ltos, ltos, binary,             {long_, Op::xor_},              rare_binary);
   def(i2l,             none,                itos, ltos, convert,            {long_, int_},                  one_operand);
   def(i2f,             none,                itos, ftos, convert,            {float_, int_},                 one_operand);
   def(i2d,             none,                itos, dtos, convert,            {double_, int_},                one_operand);
@@ -229,10 +255,10 @@ void TemplateTable::define_control() {
   def(goto_,           transfers,           vtos, vtos, jump,               {},                             bare);
   def(goto_w,          transfers,           vtos, vtos, jump,               {},                             bare);
   def(ret,             transfers,           vtos, vtos, jump,               {},                             bare);
-  def(jsr,             transfers,           vtos, vtos, call_subroutine,    {},                             one_word);
-  def(jsr_w,           transfers,           vtos, vtos, call_subroutine,    {},                             one_word);
-  def(tableswitch,     transfers,           itos, vtos, table_switch,       {},                             Forms(2, {loaded}));
-  def(lookupswitch,    transfers,           itos, vtos, lookup_switch,      {},                             Forms(1, {loaded}));
+  def(jsr,             transfers,           vtos, vtos, call_subroutine,    {},                             with<layout::SubroutineCall>());
+  def(jsr_w,           transfers,           vtos, vtos, call_subroutine,    {},                             with<layout::SubroutineCall>());
+  def(tableswitch,     transfers,           itos, vtos, table_switch,       {},                             with<layout::TableSwitch>({loaded}));
+  def(lookupswitch,    transfers,           itos, vtos, lookup_switch,      {},                             with<layout::LookupSwitch>({loaded}));
   def(ireturn,         transfers,           itos, vtos, return_value,       int_,                           consume);
   def(lreturn,         transfers,           ltos, vtos, return_value,       long_,                          consume);
   def(freturn,         transfers,           ftos, vtos, return_value,       float_,                         consume);
@@ -240,7 +266,6 @@ void TemplateTable::define_control() {
   def(areturn,         transfers,           atos, vtos, return_value,       reference,                      consume);
   def(return_,         transfers,           vtos, vtos, return_void,        {},                             bare);
   def(athrow,          calls | transfers,   atos, vtos, throw_exception,    {},                             plain_test_one);
-  def(wide,            transfers,           vtos, vtos, prefix,             {},                             bare);
 }
 
 void TemplateTable::define_objects() {
@@ -263,15 +288,24 @@ void TemplateTable::define_objects() {
   def(monitorenter,    calls,               atos, vtos, monitor_enter,      {void_, 0},                     plain_test_one);
   def(monitorexit,     calls,               atos, vtos, monitor_exit,       {},                             plain_test_one);
 }
-// clang-format on
 
-// A word of the stream holds any local's offset, so a wide form differs from its bytecode in name alone.
+// The prefix has no codelet: the translator reads it, and takes the instruction's Template from this table.
 void TemplateTable::define_wide() {
-  for (const Bytecode code : {iload, lload, fload, dload, aload, istore, lstore, fstore, dstore, astore, iinc, ret}) {
-    const Template& narrow = (*this)[code];
-    def(TemplateId::wide(code), "wide " + narrow.name, narrow.flags, narrow.tos_in, narrow.tos_out, narrow.generator,
-        narrow.arg, narrow.tos_in == vtos ? narrow.forms : to_local);
-  }
+  //  bytecode         flags                in    out   generator           arg                             forms
+  def(wide,            transfers,           vtos, vtos, nullptr,            {},                             bare);
+  def_wide(iload,      untyped,             vtos, itos, move,               int_,                           from_local);
+  def_wide(lload,      untyped,             vtos, ltos, move,               long_,                          from_local);
+  def_wide(fload,      untyped,             vtos, ftos, move,               float_,                         from_local);
+  def_wide(dload,      untyped,             vtos, dtos, move,               double_,                        from_local);
+  def_wide(aload,      untyped,             vtos, atos, move,               reference,                      from_local);
+  def_wide(istore,     untyped,             itos, vtos, move,               int_,                           to_local);
+  def_wide(lstore,     untyped,             ltos, vtos, move,               long_,                          to_local);
+  def_wide(fstore,     untyped,             ftos, vtos, move,               float_,                         to_local);
+  def_wide(dstore,     untyped,             dtos, vtos, move,               double_,                        to_local);
+  def_wide(astore,     untyped,             atos, vtos, move,               reference,                      to_local);
+  def_wide(iinc,       none,                vtos, vtos, increment,          {},                             with<layout::Increment>());
+  def_wide(ret,        transfers,           vtos, vtos, jump,               {},                             bare);
 }
+// clang-format on
 
 }  // namespace vm

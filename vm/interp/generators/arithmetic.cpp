@@ -14,15 +14,6 @@ void binary(Codelet& c, TemplateArg arg) {
   c.result(arg.type);
 }
 
-// Two operations, each rounded, as the bytecodes were.
-void combine_product(Codelet& c, TemplateArg arg) {
-  const Reg product = tos_register(arg.type);
-  const Reg factor = c.operand(arg.type);
-  c.masm.arithmetic(Arithmetic::mul, arg.type, product, factor, c.source(arg.type));
-  c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, product, c.operand(arg.type), product);
-  c.result(arg.type);
-}
-
 void shift(Codelet& c, TemplateArg arg) {
   const Reg value = c.operand(arg.type);
   c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, tos, value, c.source(int_));

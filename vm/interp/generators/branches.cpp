@@ -6,21 +6,11 @@ namespace vm::generate {
 using enum Reg;
 using enum BasicType;
 
-namespace {
-
-void load_byte_field(Codelet& c) {
-  const Reg object = c.operand(reference);
-  c.check_not_null(object);
-  c.masm.load(byte, tos, c.field_address(object, c.load_fixed_word(0)));
-}
-
-}  // namespace
-
 void jump(Codelet& c, TemplateArg /*arg*/) { c.jump_to(c.next_word()); }
 
 // Each call has its own copy of the subroutine, so the return address is never read.
 void call_subroutine(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.store(long_, {frame, 0, c.load_fixed_word(0)}, 0);
+  c.masm.store(long_, {frame, 0, c.load_word(&layout::SubroutineCall::return_address)}, 0);
   c.jump_to(c.next_word());
 }
 
@@ -50,20 +40,20 @@ void if_bits(Codelet& c, TemplateArg arg) {
 }
 
 void if_byte_field(Codelet& c, TemplateArg arg) {
-  load_byte_field(c);
+  c.masm.load(byte, tos, c.instance_field(c.operand(reference)));
   c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), int_, tos, 0, skip); });
 }
 
 void if_low_bit(Codelet& c, TemplateArg arg) {
-  load_byte_field(c);
+  c.masm.load(byte, tos, c.instance_field(c.operand(reference)));
   c.branch_unless([&](Label skip) { c.masm.branch_on_bits(opposite(arg.as<Condition>()), tos, 1, skip); });
 }
 
 void table_switch(Codelet& c, TemplateArg /*arg*/) {
   const Reg index = c.operand(int_);
   const Address otherwise = c.next_word();
-  c.masm.arithmetic(Arithmetic::sub, int_, index, index, c.fixed_word(0));
-  c.masm.branch(Condition::above_equal, int_, index, c.fixed_word(1),
+  c.masm.arithmetic(Arithmetic::sub, int_, index, index, c.word(&layout::TableSwitch::lowest_key));
+  c.masm.branch(Condition::above_equal, int_, index, c.word(&layout::TableSwitch::case_count),
                 c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
   c.jump_to({ip, c.length(), index, 2});
 }
@@ -72,7 +62,7 @@ void table_switch(Codelet& c, TemplateArg /*arg*/) {
 void lookup_switch(Codelet& c, TemplateArg /*arg*/) {
   const Reg key = c.operand(int_);
   const Address otherwise = c.next_word();
-  const Reg high = c.load_fixed_word(0);
+  const Reg high = c.load_word(&layout::LookupSwitch::case_count);
   const Reg low = c.temporary();
   const Reg middle = c.temporary();
   const Reg keys = c.temporary();

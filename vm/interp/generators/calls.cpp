@@ -28,9 +28,10 @@ Reg copy_operands(Codelet& c, Reg new_frame, int count) {
 }
 
 // The arguments are in their homes. Copies from the last down, so the first is what is left in the register.
-Reg copy_homes(Codelet& c, Reg new_frame, int first_word) {
-  const Reg homes = c.load_fixed_word(first_word);
-  const Reg index = c.load_fixed_word(first_word + 1);
+template <typename Words>
+Reg copy_homes(Codelet& c, Reg new_frame) {
+  const Reg homes = c.load_word(&Words::first_argument);
+  const Reg index = c.load_word(&Words::argument_slots);
   const Label next = c.masm.new_label();
   c.masm.arithmetic(Arithmetic::add, long_, homes, homes, frame);
   c.masm.bind(next);
@@ -43,22 +44,23 @@ Reg copy_homes(Codelet& c, Reg new_frame, int first_word) {
 
 // A call with no appendix passes a null after its arguments, where the callee does not look.
 void pass_appendix(Codelet& c, Reg new_frame, int count) {
-  c.masm.load(int_, t6, c.fixed_word(1));
+  using Words = layout::LongCall<layout::LinkedCallee>;
+  c.masm.load(int_, t6, c.word(&Words::appendix_cell));
   c.masm.load(reference, t6, {t6});
   if (count <= static_cast<int>(max_operands)) {
     c.masm.store(long_, {new_frame, count * slot_size}, t6);
     return;
   }
-  c.masm.load(int_, t7, c.fixed_word(5));
+  c.masm.load(int_, t7, c.word(&Words::argument_slots));
   c.masm.store(long_, {new_frame, 0, t7, 3}, t6);
 }
 
-// Finding the entry is a chain of up to five loads, and all that the callee does would wait for it. So the call
-// remembers an entry, now in t7, and only checks it. A wrong guess is seldom replaced, because threads share the
-// stream.
-void enter_by_guess(Codelet& c, int word) {
+// Finding the callee's entry takes up to five dependent loads, which would delay all that the callee does. So the call
+// remembers an entry, now in t7, and jumps there once a predicted branch has checked it. Only one miss in many replaces
+// the guess, because threads share the stream.
+void enter_by_guess(Codelet& c, Address likely_entry) {
   constexpr int32_t misses_per_update = 61;
-  const Address guess{ip, c.fixed_word(word).offset - c.length()};
+  const Address guess{ip, likely_entry.offset - c.length()};  // ip is past the call by now.
   const Address countdown = in_thread(offsetof(ThreadContext, misses_until_guess));
   const Label update = c.out_of_line([&c, guess, countdown] {
     c.masm.store(int_, countdown, misses_per_update);
@@ -73,27 +75,26 @@ void enter_by_guess(Codelet& c, int word) {
   c.stubs.enter_method(t7);
 }
 
-}  // namespace
-
 // The call builds the callee's frame, past the end of its own, from wherever the arguments are.
-void call(Codelet& c, TemplateArg arg) {
+template <typename Resolved>
+void build_frame_and_enter(Codelet& c, TemplateArg arg) {
+  using Words = layout::LongCall<Resolved>;
   const auto kind = arg.as<CallKind>();
   const int count = arg.extra;
-  const int frame_word = kind >= CallKind::linked_static ? 2 : 1;
   const Reg method = c.temporary();  // t0
   const Reg target = c.temporary();  // t1
-  const Reg new_frame = c.load_fixed_word(frame_word);
+  const Reg new_frame = c.load_word(&Words::callee_frame);
   c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
-  const Reg receiver = count > static_cast<int>(max_operands) ? copy_homes(c, new_frame, frame_word + 2)
-                                                              : copy_operands(c, new_frame, count);
+  const Reg receiver =
+      count > static_cast<int>(max_operands) ? copy_homes<Words>(c, new_frame) : copy_operands(c, new_frame, count);
   if (kind == CallKind::linked_static || kind == CallKind::linked_direct) pass_appendix(c, new_frame, count);
   if (takes_receiver(kind)) c.check_not_null(receiver);
 
   const bool dispatches = kind == CallKind::vtable || kind == CallKind::selector;
-  c.masm.load(int_, dispatches ? target : method, c.fixed_word(0));
+  c.masm.load(int_, dispatches ? target : method, c.word(&Words::target));
   if (dispatches) c.masm.load(int_, t6, in_object(receiver, Object::klass_offset));
   c.skip_result();
-  c.masm.load(int_, t7, c.fixed_word(frame_word + 1));
+  c.masm.load(int_, t7, c.word(&Words::likely_entry));
   c.push_frame(new_frame);
 
   if (kind == CallKind::vtable) c.masm.load(int_, method, {t6, 0, target});
@@ -101,11 +102,18 @@ void call(Codelet& c, TemplateArg arg) {
   if (kind == CallKind::invoke_basic) c.stubs.find_target_of_handle(receiver);
   if (kind == CallKind::link_to_static) c.stubs.find_target_of_member();
   if (uses(Technique::entry_guess)) {
-    enter_by_guess(c, frame_word + 1);
+    enter_by_guess(c, c.word(&Words::likely_entry));
   } else {
     c.stubs.enter_method();
   }
   c.omit_dispatch();
+}
+
+}  // namespace
+
+void call(Codelet& c, TemplateArg arg) {
+  if (is_linked(arg.as<CallKind>())) return build_frame_and_enter<layout::LinkedCallee>(c, arg);
+  build_frame_and_enter<layout::Callee>(c, arg);
 }
 
 // The caller finds the value's bits in tos, a floating one in float_tos too, and both in its result slot.

@@ -17,7 +17,7 @@ void resolve(Codelet& c, TemplateArg /*arg*/) {
 
 // Starts a block that was translated with something unresolved. If it turns out hot, the frame moves to a new stream.
 void count_block(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.count_down(int_, c.fixed_word(0), c.out_of_line([&c] {
+  c.masm.count_down(int_, c.word(&layout::BlockCountdown::runs_left), c.out_of_line([&c] {
     c.stubs.call_runtime(slow_path::retranslate, FrameState::label);
     c.stubs.resume_at_anchor();
   }));
@@ -40,8 +40,5 @@ void current_thread(Codelet& c, TemplateArg /*arg*/) {
   c.masm.load(reference, tos, in_thread(offsetof(ThreadContext, object)));
   c.result(reference);
 }
-
-// `wide` selects the second table when a method is translated, and has no code of its own.
-void prefix(Codelet& /*c*/, TemplateArg /*arg*/) {}
 
 }  // namespace vm::generate

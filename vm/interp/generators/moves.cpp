@@ -15,18 +15,18 @@ void move(Codelet& c, TemplateArg arg) {
 }
 
 void increment(Codelet& c, TemplateArg /*arg*/) {
-  const Address local{frame, 0, c.load_fixed_word(0)};
+  const Address local{frame, 0, c.load_word(&layout::Increment::local)};
   c.masm.load(int_, tos, local);
-  c.masm.arithmetic(Arithmetic::add, int_, tos, tos, c.fixed_word(1));
+  c.masm.arithmetic(Arithmetic::add, int_, tos, tos, c.word(&layout::Increment::amount));
   c.masm.store(long_, local, tos);
 }
 
 // `i++` as a value.
 void load_then_increment(Codelet& c, TemplateArg /*arg*/) {
-  const Address local{frame, 0, c.load_fixed_word(0)};
+  const Address local{frame, 0, c.load_word(&layout::Increment::local)};
   const Reg sum = c.temporary();
   c.masm.load(int_, tos, local);
-  c.masm.arithmetic(Arithmetic::add, int_, sum, tos, c.fixed_word(1));
+  c.masm.arithmetic(Arithmetic::add, int_, sum, tos, c.word(&layout::Increment::amount));
   c.masm.store(long_, local, sum);
   c.result(int_);
 }
@@ -35,7 +35,7 @@ void load_then_increment(Codelet& c, TemplateArg /*arg*/) {
 void shuffle(Codelet& c, TemplateArg arg) {
   const BytecodeInfo& effect = info(arg.as<Bytecode>());
   if (effect.pushes().empty()) return;
-  const Reg lowest = c.load_fixed_word(0);
+  const Reg lowest = c.load_word(&layout::Shuffle::lowest);
   const auto slot = [&](size_t index) { return Address{frame, static_cast<int32_t>(index * sizeof(Slot)), lowest}; };
   std::array<Reg, 4> values{};
   for (size_t i = 0; i < effect.pops().size(); i++) c.masm.load(long_, values.at(i) = c.temporary(), slot(i));
@@ -46,13 +46,13 @@ void shuffle(Codelet& c, TemplateArg arg) {
 }
 
 void load_root(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.load(reference, tos, {c.load_fixed_word(0)});
+  c.masm.load(reference, tos, {c.load_word(&layout::RootConstant::cell)});
   c.result(reference);
 }
 
 // A number of any type, so it goes to both top-of-stack registers.
 void load_bits(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.load(long_, tos, c.fixed_word(0));
+  c.masm.load(long_, tos, c.word(&layout::NumberConstant::low_half));
   c.masm.move(double_, float_tos, tos);
   c.result(long_);
 }

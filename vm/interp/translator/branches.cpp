@@ -82,7 +82,7 @@ void BlockTranslator::translate_jump(Instruction instruction) {
   const Flow flow = info(instruction.code()).flow;
   if (flow == Flow::subroutine) {
     Operation& call = stack_.apply(instruction.code(), {}, BasicType::void_);
-    call.fixed_words = {static_cast<uint32_t>(stack_.home(stack_.depth()) * sizeof(Slot))};
+    call.words = layout::SubroutineCall{frame_offset(stack_.home(stack_.depth()))};
     call.target = reach(subroutine_flow_->subroutines().entered_by(place_), stack_.depth() + 1);
     return;
   }
@@ -112,7 +112,11 @@ void BlockTranslator::translate_switch(Instruction instruction) {
     table.targets[is_table ? key - lowest : i] = reach(target);
     if (!is_table) table.keys.push_back(key);
   }
-  operation.fixed_words = {is_table ? static_cast<uint32_t>(lowest) : count, static_cast<uint32_t>(range)};
+  if (is_table) {
+    operation.words = layout::TableSwitch{static_cast<int32_t>(lowest), static_cast<uint32_t>(range)};
+  } else {
+    operation.words = layout::LookupSwitch{count};
+  }
   operation.target = otherwise;
   operation.switch_table = static_cast<uint32_t>(program_.switch_tables.size());
   program_.switch_tables.push_back(std::move(table));

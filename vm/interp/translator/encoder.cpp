@@ -92,7 +92,9 @@ class Encoder {
     const size_t own_sites = sites_.size();
 
     words_.push_back(codelet);
-    for (size_t i = 0; i < row.forms.fixed_words; i++) words_.push_back(operation.fixed_words[i]);
+    size_t k = 0;
+    for (const uint32_t word : operation.words.first(row.forms.fixed_words))
+      words_.push_back(word | operation.fixed_words[k++]);
     for (size_t i = 0; i < row.forms.operand_count; i++)
       encode(operation.operands[i], variant.operands[i], operation.place);
     // A call is found by its last word, so that must not belong to a folded read.
@@ -114,7 +116,7 @@ class Encoder {
       return;
     }
     if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
-    words_.push_back(operand.slot * sizeof(Slot));
+    words_.push_back(frame_offset(operand.slot));
     const bool has_second_slot = form == Form::element || form == Form::raised || form == Form::lowered;
     if (form != Form::slot)
       words_.push_back(static_cast<uint32_t>(operand.value * (has_second_slot ? sizeof(Slot) : 1)));

@@ -39,9 +39,10 @@ std::string text_of(const Operations& operations, TranslationMode mode) {
   for_each_variant(operations, mode, [&](const Operation& operation, const Variant& variant) {
     const Template& row = TemplateTable::get()[operation.id];
     text += operation.resolver ? format("  unresolved {}", info(*operation.resolver).name) : "  " + row.name;
-    if (operation.id == Bytecode::iinc || operation.id == Quick::load_then_increment) {
-      text += format(" slot{}, {}", operation.fixed_words[0] / sizeof(Slot),
-                     static_cast<int32_t>(operation.fixed_words[1]));
+    if (operation.id == Bytecode::iinc || operation.id == TemplateId::wide(Bytecode::iinc) ||
+        operation.id == Quick::load_then_increment) {
+      const auto [local, amount] = operation.words.as<layout::Increment>();
+      text += format(" slot{}, {}", local / sizeof(Slot), amount);
     }
     for (size_t i = 0; i < row.forms.operand_count; i++) {
       text += (i == 0 ? " " : ", ") + text_of(operation.operands[i], variant.operands[i]);

@@ -6,11 +6,6 @@
 #include "interp/stream.hpp"
 
 namespace vm {
-namespace {
-
-uint32_t offset_of(uint32_t slot) { return slot * sizeof(Slot); }
-
-}  // namespace
 
 // What comes from other blocks is of unknown type. Its slots count as single ones until they are used.
 void OperandStack::start_block(Operations& operations, uint32_t depth) {
@@ -221,7 +216,7 @@ void OperandStack::increment_local(uint32_t local, int32_t amount, TemplateId pl
   if (was_just_loaded) entries_.pop_back();
   settle_before_writing_local(local, 1, depth());
   Operation& operation = was_just_loaded ? apply(Quick::load_then_increment, {}, BasicType::int_) : emit(plain);
-  operation.fixed_words = {offset_of(local), static_cast<uint32_t>(amount)};
+  operation.words = layout::Increment{frame_offset(local), amount};
 }
 
 bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
@@ -243,7 +238,7 @@ void OperandStack::shuffle(Bytecode code) {
   const BytecodeInfo& effect = info(code);
   const uint32_t base = depth() - static_cast<uint32_t>(effect.pops().size());
   settle_all_but(0);
-  emit(code).fixed_words = {offset_of(home(base))};
+  emit(code).words = layout::Shuffle{frame_offset(home(base))};
   entries_.resize(base);
   while (depth() < base + effect.pushes().size()) push_entry(Operand::in_slot(BasicType::void_, home(depth())));
 }

@@ -14,6 +14,8 @@
 
 namespace vm {
 
+inline layout::FrameOffset frame_offset(uint32_t slot) { return slot * sizeof(Slot); }
+
 // A value that the translator knows how to get, but has not yet got.
 struct Operand {
   static Operand in_slot(BasicType type, uint32_t slot) { return {Form::slot, type, 0, slot}; }
@@ -41,6 +43,7 @@ struct Operation {
   std::optional<Bytecode> resolver;  // Whose codelet stands in until the reference is resolved.
   bool is_step = false;              // Starts a traced bytecode.
   uint32_t unwritten_homes = 0;
+  FixedWords words;
   std::array<uint32_t, 6> fixed_words{};
   std::array<Operand, max_operands> operands{};
   Operand result;

@@ -49,31 +49,33 @@ void forward_move(Operations& operations, size_t second, uint32_t first_home) {
   operations.erase(operations.begin() + static_cast<ptrdiff_t>(second) - 1);
 }
 
-// The operand that does what the operation does to `slot`, if that is to step it by a constant or by another slot.
-std::optional<Operand> as_step(const Operation& operation, uint32_t slot) {
-  Operand step = Operand::in_slot(BasicType::int_, slot);
-  if (operation.id == Bytecode::iinc && operation.fixed_words[0] == slot * sizeof(Slot)) {
-    step.form = Form::incremented;
-    step.value = operation.fixed_words[1];
-    return step;
+// If the operation adds a constant or another slot to `slot`, or subtracts a slot, the operand that does the same.
+std::optional<Operand> as_updating_operand(const Operation& operation, uint32_t slot) {
+  Operand update = Operand::in_slot(BasicType::int_, slot);
+  if (operation.id == Bytecode::iinc) {
+    const auto [local, amount] = operation.words.as<layout::Increment>();
+    if (local != frame_offset(slot)) return {};
+    update.form = Form::incremented;
+    update.value = static_cast<uint32_t>(amount);
+    return update;
   }
   const auto is_slot = [&](const Operand& operand) { return operand.form == Form::slot && operand.slot == slot; };
   if ((operation.id != Bytecode::iadd && operation.id != Bytecode::isub) || !is_slot(operation.operands[0]) ||
       operation.operands[1].form != Form::slot || !is_slot(operation.result)) {
     return {};
   }
-  step.form = operation.id == Bytecode::iadd ? Form::raised : Form::lowered;
-  step.value = operation.operands[1].slot;
-  return step;
+  update.form = operation.id == Bytecode::iadd ? Form::raised : Form::lowered;
+  update.value = operation.operands[1].slot;
+  return update;
 }
 
-// A step of a local, then a branch that compares it, is one instruction.
-void fuse_step(Operations& operations) {
+// The update of a loop's counter and the branch that compares it become one instruction.
+void fuse_counter_update(Operations& operations) {
   Operand& counter = operations.back().operands[0];
   if (operations.size() < 2 || counter.form != Form::slot || counter.is_last_use) return;
-  const std::optional<Operand> step = as_step(operations[operations.size() - 2], counter.slot);
-  if (!step || !forms_of(operations.back()).operands[0].has(step->form)) return;
-  counter = *step;
+  const std::optional<Operand> update = as_updating_operand(operations[operations.size() - 2], counter.slot);
+  if (!update || !forms_of(operations.back()).operands[0].has(update->form)) return;
+  counter = *update;
   operations.erase(operations.end() - 2);
 }
 
@@ -101,9 +103,9 @@ bool absorb_product(const Operation& product, Operation& sum) {
   if (!is_right && !feeds(product, sum.operands[0])) return false;
   Operation fused = sum;
   if (sum.id == Bytecode::iadd || sum.id == Bytecode::dadd) {
-    fused.id = sum.id == Bytecode::iadd ? Quick::add_int_product : Quick::add_product;
+    fused.id = TemplateTable::get().named(sum.id == Bytecode::iadd ? "add_int_product" : "add_product");
   } else if (sum.id == Bytecode::dsub && is_right) {
-    fused.id = Quick::subtract_product;
+    fused.id = TemplateTable::get().named("subtract_product");
   } else {
     return false;
   }
@@ -159,7 +161,7 @@ void improve_by_peephole(Program& program) {
     Block& block = entry->second;
     if (uses(Technique::product_fusion)) fuse_products(block.operations);
     if (block.next && uses(Technique::jump_shortening)) shorten_jump(program, block, following);
-    if (ends_in_branch(block) && uses(Technique::increment_fusion)) fuse_step(block.operations);
+    if (ends_in_branch(block) && uses(Technique::increment_fusion)) fuse_counter_update(block.operations);
     if (!block.next && uses(Technique::return_fusion)) fuse_return(block.operations);
     following = entry->first;
   }

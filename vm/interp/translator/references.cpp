@@ -1,6 +1,4 @@
 // Translates the bytecodes that name a class, a field, a method or a constant that needs resolving.
-#include <algorithm>
-
 #include "interp/stream.hpp"
 #include "interp/translator/block_translator.hpp"
 #include "runtime/frames.hpp"
@@ -41,7 +39,6 @@ void BlockTranslator::translate_reference(Instruction instruction) {
     profile_receiver(instruction);
   const Quickened quick = resolved ? *resolved : layout_of(method_, instruction);
   Operation& operation = apply_quickened(instruction, quick, resolved.has_value());
-  std::copy_n(quick.words.begin(), quick.word_count, operation.fixed_words.begin());
   if (resolved) return;
   operation.resolver = instruction.code();
   has_unresolved_ |= instruction.code() > ldc2_w;
@@ -50,10 +47,10 @@ void BlockTranslator::translate_reference(Instruction instruction) {
 void BlockTranslator::check_receiver(Instruction invoke) {
   if (method_.pool().name_and_type(invoke.pool_index()).name == "<init>"_symbol) return;
   stack_.settle_all_but(0);
-  const uint32_t receiver = stack_.home(stack_.depth() - operand_slots_of(invoke)) * sizeof(Slot);
+  const layout::FrameOffset receiver = frame_offset(stack_.home(stack_.depth() - operand_slots_of(invoke)));
   const Klass* holder = method_.holder();
-  stack_.apply(Quick::check_receiver, {}, void_).fixed_words = {low_address(holder), holder->supertype_offset,
-                                                                receiver};
+  stack_.apply(Quick::check_receiver, {}, void_).words =
+      layout::SlotTypeCheck{{low_address(holder), holder->supertype_offset}, receiver};
 }
 
 void BlockTranslator::profile_receiver(Instruction invoke) {
@@ -61,8 +58,8 @@ void BlockTranslator::profile_receiver(Instruction invoke) {
   if (counts == nullptr) return;
   const uint32_t slots = operand_slots_of(invoke);
   if (stack_.peek(slots).form != Form::slot) stack_.settle_all_but(0);
-  const uint32_t receiver = stack_.peek(slots).slot * sizeof(Slot);
-  stack_.apply(Quick::profile_receiver, {}, void_).fixed_words = {low_address(counts), receiver};
+  stack_.apply(Quick::profile_receiver, {}, void_).words =
+      layout::ReceiverProfile{low_address(counts), frame_offset(stack_.peek(slots).slot)};
 }
 
 // Resolving can run Java code and collect, and then goes on in the plain codelet: so the operands must be in the frame,
@@ -71,27 +68,31 @@ Operation& BlockTranslator::apply_quickened(Instruction instruction, const Quick
   const Bytecode code = instruction.code();
   const ConstantPool& pool = method_.pool();
   if (!is_resolved) stack_.settle_for_resolver(operand_slots_of(instruction));
-  if (code <= ldc2_w) return stack_.apply(quick.id, {}, constant_type(pool, instruction.pool_index()));
   if (is_invoke(code)) return apply_call(instruction, quick);
   if (code == multianewarray) {
-    const uint32_t lengths = stack_.home(stack_.depth() - instruction.dimensions()) * sizeof(Slot);
+    const layout::FrameOffset lengths = frame_offset(stack_.home(stack_.depth() - instruction.dimensions()));
     Operation& operation = stack_.apply_to_slots(quick.id, instruction.dimensions(), reference);
-    operation.fixed_words = {0, instruction.dimensions(), lengths};
+    operation.words = layout::NewMultiArray{quick.words.as<layout::Allocation>(), instruction.dimensions(), lengths};
     return operation;
   }
+  const auto apply = [&](std::initializer_list<BasicType> operands, BasicType result) -> Operation& {
+    Operation& operation = stack_.apply(quick.id, operands, result);
+    operation.words = quick.words;
+    return operation;
+  };
+  if (code <= ldc2_w) return apply({}, constant_type(pool, instruction.pool_index()));
   if (info(code).has_fixed_effect()) {
     const BasicType result = basic_type_of(info(code).pushes()[0]);
-    return code == new_ ? stack_.apply(quick.id, {}, result)
-                        : stack_.apply(quick.id, {basic_type_of(info(code).effect[0])}, result);
+    return code == new_ ? apply({}, result) : apply({basic_type_of(info(code).effect[0])}, result);
   }
   const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
   // What follows a volatile read must not be read before it, nor what precedes it after.
   if (quick.field != nullptr && quick.field->flags.is_volatile()) stack_.settle_heap_reads();
   switch (code) {
-    case getstatic: return stack_.apply(quick.id, {}, type);
-    case putstatic: return stack_.apply(quick.id, {type}, void_);
-    case getfield: return stack_.apply(quick.id, {reference}, type);
-    default: return stack_.apply(quick.id, {reference, type}, void_);
+    case getstatic: return apply({}, type);
+    case putstatic: return apply({type}, void_);
+    case getfield: return apply({reference}, type);
+    default: return apply({reference, type}, void_);
   }
 }
 
@@ -108,7 +109,7 @@ uint32_t BlockTranslator::operand_slots_of(Instruction instruction) const {
 Operand BlockTranslator::unused_result() const { return Operand::in_slot(void_, frame_slots_of(code_) - 1); }
 
 uint32_t BlockTranslator::callee_frame_offset() const {
-  return (frame_slots_of(code_) + Frame::link_slots) * sizeof(Slot);
+  return frame_offset(frame_slots_of(code_) + Frame::link_slots);
 }
 
 Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened& quick) {
@@ -118,14 +119,17 @@ Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened&
   const BasicType result = descriptor.result_type();
   Operation& call = stack_.apply_to_slots(quick.id, slots, result);
   if (result == void_) call.result = unused_result();
-  call.fixed_words[quick.word_count] = callee_frame_offset();
-  call.fixed_words[quick.word_count + 2] = first_argument * sizeof(Slot);
-  call.fixed_words[quick.word_count + 3] = slots;
+  // A shorter call's words are the first of these.
+  const auto words = [&]<typename Resolved>(Resolved callee) -> FixedWords {
+    return layout::LongCall<Resolved>{{callee, callee_frame_offset(), 0}, frame_offset(first_argument), slots};
+  };
+  call.words =
+      quick.is_linked_call ? words(quick.words.as<layout::LinkedCallee>()) : words(quick.words.as<layout::Callee>());
   return call;
 }
 
 bool BlockTranslator::fold_resolved(Instruction instruction, const Quickened& quick) {
-  if (quick.sole_target != nullptr) return quick.word_count == 1 && fold_call(*quick.sole_target);
+  if (quick.sole_target != nullptr) return !quick.is_linked_call && fold_call(*quick.sole_target);
   if (quick.field == nullptr || quick.field->flags.is_volatile()) return false;
   const Field& field = *quick.field;
   switch (instruction.code()) {

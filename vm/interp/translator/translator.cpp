@@ -64,11 +64,12 @@ void BlockTranslator::translate_prologue() {
   if (frame_slots_of(code_) * sizeof(Slot) > Thread::unchecked_frame_size)
     stack_.apply(Quick::check_frame, {}, BasicType::void_);
   if (const Profile* profile = program_.mode.profile; profile != nullptr && !program_.mode.is_resumable)
-    stack_.apply(Quick::profile_call, {}, BasicType::void_).fixed_words = {low_address(&profile->counts().calls_left)};
+    stack_.apply(Quick::profile_call, {}, BasicType::void_).words =
+        layout::ProfileCountdown{low_address(&profile->counts().calls_left)};
   if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::enter_gate, {}, BasicType::void_);
   if (!method_.flags().is_synchronized()) return;
   if (method_.flags().is_static()) {
-    stack_.apply(Quick::lock_class, {}, BasicType::void_).fixed_words = {method_.holder()->mirror_cell};
+    stack_.apply(Quick::lock_class, {}, BasicType::void_).words = layout::ClassLock{method_.holder()->mirror_cell};
   } else {
     stack_.apply(Quick::lock_receiver, {}, BasicType::void_).operands[0] = Operand::in_slot(BasicType::reference, 0);
   }
@@ -103,24 +104,26 @@ void BlockTranslator::translate_block(Place start) {
 
 void BlockTranslator::add_counter(Place start) {
   const TranslationMode& mode = program_.mode;
-  const auto add = [&](Quick id, std::array<uint32_t, 6> words) {
+  const auto add = [&](Quick id, FixedWords words) {
     block_->operations.reserve(operations_.size() + 1);
     Operation& counter = block_->operations.emplace_back();
     counter.id = id;
-    counter.fixed_words = words;
+    counter.words = words;
   };
   const bool is_loop = outline_.starts_loop(start.bci);
   const bool may_be_hot = mode.is_resumable ? is_loop : mode.counts_heat ? is_loop || start.bci == 0 : has_unresolved_;
-  if (may_be_hot && mode.threshold != 0) return add(Quick::count_block, {static_cast<uint32_t>(mode.threshold)});
+  if (may_be_hot && mode.threshold != 0) return add(Quick::count_block, layout::BlockCountdown{mode.threshold});
   const uint32_t* counter = mode.profile != nullptr ? mode.profile->counter_of(start.bci) : nullptr;
   if (counter == nullptr) return;
   if (is_loop)
-    return add(Quick::profile_loop, {low_address(&mode.profile->counts().rounds_left), low_address(counter)});
-  add(Quick::profile_block, {low_address(counter)});
+    return add(Quick::profile_loop,
+               layout::LoopProfile{{low_address(&mode.profile->counts().rounds_left)}, low_address(counter)});
+  add(Quick::profile_block, layout::BlockProfile{low_address(counter)});
 }
 
+// Folding rules look for the ordinary Templates, whose words can name any local too.
 TemplateId BlockTranslator::own_template(Instruction instruction) const {
-  return instruction.is_wide() && !folds_ ? TemplateId::wide(instruction.code()) : instruction.code();
+  return folds_ ? instruction.code() : TemplateTable::id_of(instruction);
 }
 
 void BlockTranslator::translate_bytecode(Instruction instruction) {

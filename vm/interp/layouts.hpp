@@ -1,0 +1,215 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <type_traits>
+
+#include "base/memory/low_memory.hpp"
+
+// An instruction of a stream is its codelet's address, its fixed words, the words of its operands and result (see
+// Form), and then any branch targets. Each struct here declares the fixed words of one family of instructions, for the
+// translator, the generator and the resolver alike. A base class holds the words that resolution fills in.
+namespace vm::layout {
+
+using FrameOffset = uint32_t;  // Of a slot, in bytes from the frame's first local.
+
+// Locals, the operand stack and constants.
+
+struct Increment {
+  FrameOffset local;
+  int32_t amount;
+};
+
+struct Shuffle {
+  FrameOffset lowest;  // Of the slots that it pops.
+};
+
+struct RootConstant {
+  LowAddress cell;
+  uint32_t padding;  // Makes every ldc the same length.
+};
+
+struct NumberConstant {
+  uint32_t low_half;
+  uint32_t high_half;
+};
+
+// Control.
+
+struct SubroutineCall {
+  FrameOffset return_address;
+};
+
+// The targets are the default and then each case's.
+struct TableSwitch {
+  int32_t lowest_key;
+  uint32_t case_count;
+};
+
+// The targets are the default and then each case's. The sorted keys follow them.
+struct LookupSwitch {
+  uint32_t case_count;
+};
+
+// Fields.
+
+struct InstanceField {
+  uint32_t offset;
+};
+
+struct StaticField {
+  LowAddress mirror_cell;  // The root that holds the Class object.
+  uint32_t offset;
+};
+
+// Allocation, type checks and locks.
+
+struct Allocation {
+  LowAddress klass;
+};
+
+struct NewInstance : Allocation {
+  uint32_t size;
+};
+
+struct NewArray : Allocation {
+  uint32_t element_shift;
+};
+
+struct NewMultiArray : Allocation {
+  uint32_t dimensions;
+  FrameOffset first_length;
+};
+
+struct TypeCheck {
+  LowAddress klass;
+  uint32_t supertype_offset;
+};
+
+// A check of the object in a slot. An unresolved checkcast or instanceof reads like this too, because its operand is
+// always in a slot.
+struct SlotTypeCheck : TypeCheck {
+  FrameOffset object;
+};
+
+struct ClassLock {
+  LowAddress mirror_cell;
+};
+
+// Calls.
+
+struct Callee {
+  uint32_t target;  // By CallKind: a Method, an offset in the vtable, or a Selector.
+};
+
+// Of invokedynamic and of a signature-polymorphic method.
+struct LinkedCallee : Callee {
+  LowAddress appendix_cell;
+};
+
+// The operands are the arguments.
+template <typename Resolved>
+struct Call : Resolved {
+  FrameOffset callee_frame;
+  LowAddress likely_entry;  // Rewritten as the call runs.
+};
+
+// A call with more arguments than an instruction has operands. They are in their homes.
+template <typename Resolved>
+struct LongCall : Call<Resolved> {
+  FrameOffset first_argument;
+  uint32_t argument_slots;
+};
+
+// A library method whose common case is done in place. In any other case the method is called.
+struct Shortcut {
+  LowAddress method;
+  FrameOffset callee_frame;
+};
+
+struct FieldShortcut : Shortcut {
+  uint32_t field_offset;
+};
+
+struct StringShortcut : Shortcut {
+  uint32_t value_offset;
+  uint32_t coder_offset;
+};
+
+// Counting. The addresses point into the method's Profile.
+
+struct BlockCountdown {
+  int32_t runs_left;  // Counted down in the stream itself.
+};
+
+struct ProfileCountdown {
+  LowAddress countdown;
+};
+
+struct LoopProfile : ProfileCountdown {
+  LowAddress counter;
+};
+
+struct BlockProfile {
+  LowAddress counter;
+};
+
+struct ReceiverProfile {
+  LowAddress counts;  // A ReceiverCounts.
+  FrameOffset receiver;
+};
+
+}  // namespace vm::layout
+
+namespace vm {
+
+inline constexpr int32_t word_size = sizeof(uint32_t);
+
+template <typename T>
+concept Layout = std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivial_v<T> && alignof(T) == word_size;
+
+template <Layout Words>
+inline constexpr uint8_t word_count = sizeof(Words) / word_size;
+
+// In bytes from the first fixed word. offsetof does not serve, because it is not defined for a derived struct.
+template <Layout Words, typename Word>
+int32_t offset_of_word(Word Words::*member) {
+  const Words words{};
+  return static_cast<int32_t>(reinterpret_cast<const char*>(&(words.*member)) - reinterpret_cast<const char*>(&words));
+}
+
+// The fixed words of the instruction at this position in a stream.
+template <Layout Words>
+Words& words_at(LowAddress instruction) {
+  return *from_low<Words>(instruction + word_size);
+}
+
+// The fixed words of any one layout, on their way to a stream.
+class FixedWords {
+ public:
+  FixedWords() = default;
+  template <Layout Words>
+  FixedWords(const Words& words) : size_(word_count<Words>) {  // NOLINT(google-explicit-constructor)
+    static_assert(sizeof words <= sizeof words_);
+    std::memcpy(words_.data(), &words, sizeof words);
+  }
+
+  template <Layout Words>
+  Words as() const {
+    Words words;
+    std::memcpy(&words, words_.data(), sizeof words);
+    return words;
+  }
+
+  std::span<const uint32_t> given() const { return first(size_); }
+  // Words that were not given are zero.
+  std::span<const uint32_t> first(size_t count) const { return std::span(words_).first(count); }
+
+ private:
+  std::array<uint32_t, word_count<layout::LongCall<layout::LinkedCallee>>> words_{};
+  uint8_t size_ = 0;
+};
+
+}  // namespace vm
