@@ -12,26 +12,26 @@ __extension__ using UnsignedWide = unsigned __int128;
 bool is_power_of_two(int64_t number) { return number > 0 && std::has_single_bit(static_cast<uint64_t>(number)); }
 int log2_of(int64_t power) { return std::countr_zero(static_cast<uint64_t>(power)); }
 int64_t width_of(const Node* node) { return int64_t{size_of(node->kind())} * 8; }
-bool has_constant_right(const Node* node, Op op) { return node->op == op && node->operand(1)->op == Op::constant; }
+bool has_constant_right(const Node* node, Op op) { return node->op == op && node->right()->op == Op::constant; }
 
 }  // namespace
 
 Node* ValueNumbering::rewrite(Node* node) {
-  Node* left = node->operand(0);
+  Node* left = node->left();
   if (node->op == Op::cast) return left->type.implies(node->type) ? left : nullptr;
   // A new array's length is the one asked for, which its allocation has shown not to be negative.
   if (Node* made = left->uncast(); node->op == Op::length_of)
-    return made->op == Op::new_array ? cast(made, made->operand(0), node->type) : nullptr;
+    return made->op == Op::new_array ? cast(made, made->as<AllocationNode>().length(), node->type) : nullptr;
   if (node->op == Op::convert || node->op == Op::reinterpret) return rewrite_conversion(node);
   if (node->operand_count() != 2 || is_floating(left->kind())) return nullptr;
 
   // A constant goes to the right.
   if (node->has(OpInfo::commutes) && left->op == Op::constant) {
-    node->set_operand(0, node->operand(1));
+    node->set_operand(0, node->right());
     node->set_operand(1, left);
-    left = node->operand(0);
+    left = node->left();
   }
-  Node* right = node->operand(1);
+  Node* right = node->right();
   if (right->op == Op::constant) return rewrite_with_constant(node, left, right->type.low);
   // x - x = x ^ x = 0, and x & x = x | x = x
   if (left == right && (node->op == Op::sub || node->op == Op::xor_)) return constant(node->kind(), 0);
@@ -46,7 +46,7 @@ Node* ValueNumbering::rewrite_with_constant(Node* node, Node* left, int64_t righ
     case Op::sub: return binary(Op::add, left, number(-bits));  // x - c = x + -c
     case Op::add:                                               // (x + b) + c = x + (b + c)
       if (has_constant_right(left, Op::add))
-        return binary(Op::add, left->operand(0), number(left->operand(1)->type.low + bits));
+        return binary(Op::add, left->left(), number(left->right()->type.low + bits));
       [[fallthrough]];
     case Op::or_:
     case Op::xor_: return right == 0 ? left : nullptr;
@@ -90,23 +90,23 @@ Node* ValueNumbering::divide(Node* dividend, int64_t divisor) {
 
 // x << c | x >>> (n - c) rotates.
 Node* ValueNumbering::rewrite_rotation(const Node* node) {
-  const bool is_left_first = node->operand(0)->op == Op::shl;
+  const bool is_left_first = node->left()->op == Op::shl;
   const Node* up = node->operand(is_left_first ? 0 : 1);
   const Node* down = node->operand(is_left_first ? 1 : 0);
-  if (!has_constant_right(up, Op::shl) || !has_constant_right(down, Op::ushr) || up->operand(0) != down->operand(0) ||
-      (up->operand(1)->type.low + down->operand(1)->type.low) % width_of(node) != 0) {
+  if (!has_constant_right(up, Op::shl) || !has_constant_right(down, Op::ushr) || up->left() != down->left() ||
+      (up->right()->type.low + down->right()->type.low) % width_of(node) != 0) {
     return nullptr;
   }
-  return binary(Op::rotate_left, up->operand(0), up->operand(1));
+  return binary(Op::rotate_left, up->left(), up->right());
 }
 
 // A conversion to a type that holds the value already, or back to the type that it came from, is none.
 Node* ValueNumbering::rewrite_conversion(const Node* node) {
-  Node* from = node->operand(0);
-  const bool goes_back = from->op == node->op && from->operand(0)->kind() == node->kind();
-  if (node->op == Op::reinterpret) return goes_back ? from->operand(0) : nullptr;
-  const auto to = static_cast<BasicType>(node->detail);
-  if (goes_back && to == int_ && from->kind() == long_) return from->operand(0);
+  Node* from = node->left();
+  const bool goes_back = from->op == node->op && from->left()->kind() == node->kind();
+  if (node->op == Op::reinterpret) return goes_back ? from->left() : nullptr;
+  const BasicType to = node->as<ConvertNode>().to;
+  if (goes_back && to == int_ && from->kind() == long_) return from->left();
   return from->kind() == int_ && node->kind() == int_ && from->type.implies(Type::any(to)) ? from : nullptr;
 }
 

@@ -50,8 +50,9 @@ std::vector<uint32_t> ControlFlow::follow(BasicBlock& block) {
       std::vector<uint32_t> successors;
       for (const Edge& use : node->uses()) {
         if (use.user->op != Op::projection) continue;
-        successors.resize(std::max<size_t>(successors.size(), use.user->detail + 1));
-        successors[use.user->detail] = block_starting_at(use.user);
+        const size_t index = use.user->as<ProjectionNode>().index;
+        successors.resize(std::max(successors.size(), index + 1));
+        successors[index] = block_starting_at(use.user);
       }
       return successors;
     }

@@ -23,10 +23,8 @@ Graph::Graph() {
   root_->set_input(0, root_);
   start_ = make(Op::start, {root_});
   start_->frequency = 1;
-  frame_pointer_ = make(Op::parameter, {start_});
-  frame_pointer_->detail = -1;
-  return_address_ = make(Op::parameter, {start_});
-  return_address_->detail = -2;
+  frame_pointer_ = make(Op::frame_pointer, {start_});
+  return_address_ = make(Op::return_address, {start_});
 }
 
 std::span<Edge> Graph::new_edges(size_t count) {
@@ -60,33 +58,37 @@ void Graph::add_input(Node* node, Node* value) {
   node->set_input(count, value);
 }
 
+Node* Graph::make_parameter(uint32_t slot, const Type& type) {
+  auto* parameter = make<ParameterNode>(Op::parameter, {start_}, type);
+  parameter->slot = slot;
+  return parameter;
+}
+
 Node* Graph::make_projection(Node* branch, uint32_t index, float frequency) {
-  Node* projection = make(Op::projection, {branch});
-  projection->detail = index;
+  auto* projection = make<ProjectionNode>(Op::projection, {branch});
+  projection->index = index;
   projection->frequency = frequency;
   return projection;
 }
 
-// I/O is one of the classes of memory, so until those are split the two are the same node.
-void Graph::make_exit(Op op, Node* control, Node* memory, Inputs operands) {
-  const auto leading = {control, memory, memory, frame_pointer_, return_address_};
+void Graph::make_exit(Op op, Position at, Inputs operands) {
+  const auto leading = {at.control, at.io, at.memory, frame_pointer_, return_address_};
   ExitNode* exit = op == Op::halt ? make<HaltNode>(op, leading) : make<ExitNode>(op, leading);
   for (Node* operand : operands) add_input(exit, operand);
   add_input(root_, exit);
 }
 
-TrapNode* Graph::make_trap(Node* control, Node* memory, StateNode* state, TrapReason reason) {
-  auto* trap = make<TrapNode>(Op::trap, {control, memory, state});
+TrapNode* Graph::make_trap(Position at, StateNode* state, TrapReason reason) {
+  auto* trap = make<TrapNode>(Op::trap, {at.control, at.io, at.memory, state});
   trap->reason = reason;
-  make_halt(trap, memory);
+  make_halt({trap, at.io, at.memory});
   return trap;
 }
 
-TestNode* Graph::make_check(Node* control, Node* memory, Test test, Node* left, Node* right, StateNode* state,
-                            TrapReason reason) {
-  auto* check = make<TestNode>(Op::check, {control, left, right});
+TestNode* Graph::make_check(Position at, Test test, Node* left, Node* right, StateNode* state, TrapReason reason) {
+  auto* check = make<TestNode>(Op::check, {at.control, left, right});
   check->test = test;
-  check->trap = make_trap(check, memory, state, reason);
+  check->trap = make_trap({check, at.io, at.memory}, state, reason);
   return check;
 }
 
@@ -118,7 +120,7 @@ void Graph::bypass(Node* test) {
 
 void Graph::dissolve(Node* region) {
   for (Node* phi : phis_of(region)) replace(phi, phi->operand(0));
-  if (region->op == Op::loop) replace(region->successor(), region);  // Its poll.
+  if (region->op == Op::loop) replace(region->as<LoopNode>().poll(), region);
   replace(region, region->input(0));
 }
 
@@ -138,14 +140,14 @@ void Graph::mark_from(Node* node, std::vector<bool>& is_live) const {
 
 // Returns the halt.
 Node* Graph::add_false_exit(Node* loop) {
-  Node* poll = loop->successor();
+  Node* poll = loop->as<LoopNode>().poll();
   Node* next = poll->successor();
   Node* branch = make(Op::never_branch, {poll});
-  Node* onward = make_projection(branch, 0, loop->frequency);
+  Node* onward = make_projection(branch, ProjectionNode::always, loop->frequency);
   for (size_t i = 0; i < (next->is_merge() ? next->input_count() : 1); i++) {
     if (next->input(i) == poll) next->set_input(i, onward);
   }
-  make_halt(make_projection(branch, 1, 0), poll->memory());
+  make_halt({make_projection(branch, ProjectionNode::never, 0), poll->io(), poll->memory()});
   return root_->input(root_->input_count() - 1);
 }
 

@@ -14,6 +14,13 @@ struct Refusal {
   const char* reason;
 };
 
+// A place in the order of effects: the three leading inputs of a node that is put there.
+struct Position {
+  Node* control;
+  Node* io;
+  Node* memory;
+};
+
 std::vector<Node*> phis_of(const Node* region);
 
 // A sea of nodes, and the memory that they live in.
@@ -46,13 +53,13 @@ class Graph {
     return {copy, std::copy(items.begin(), items.end(), copy)};
   }
 
+  Node* make_parameter(uint32_t slot, const Type& type);
   Node* make_projection(Node* branch, uint32_t index, float frequency);
-  // These four make their way out an input of the root.
-  void make_exit(Op op, Node* control, Node* memory, Inputs operands = {});
-  void make_halt(Node* control, Node* memory) { make_exit(Op::halt, control, memory); }
-  TrapNode* make_trap(Node* control, Node* memory, StateNode* state, TrapReason reason);
-  TestNode* make_check(Node* control, Node* memory, Test test, Node* left, Node* right, StateNode* state,
-                       TrapReason reason);
+  // Each of these four adds an exit to the root. A trap ends in a halt, and a check has a trap.
+  void make_exit(Op op, Position at, Inputs operands = {});
+  void make_halt(Position at) { make_exit(Op::halt, at); }
+  TrapNode* make_trap(Position at, StateNode* state, TrapReason reason);
+  TestNode* make_check(Position at, Test test, Node* left, Node* right, StateNode* state, TrapReason reason);
 
   void add_input(Node* node, Node* value);
   // Gives the node's uses to another, and removes it.

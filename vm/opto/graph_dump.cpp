@@ -43,7 +43,8 @@ bool is_trap_of_check(const Node* node) {
 
 bool is_drawn(const Node* node) {
   if (node == nullptr || node->is_removed || node->op == Op::state || node->op == Op::constant) return false;
-  if (node->op == Op::parameter) return node->detail >= 0 && node->is_used();
+  if (node->op == Op::frame_pointer || node->op == Op::return_address) return false;
+  if (node->op == Op::parameter) return node->is_used();
   return !is_trap_of_check(node->op == Op::halt ? node->control() : node);
 }
 
@@ -59,7 +60,7 @@ std::string caption_of(const Node& node) {
 }
 
 std::string node_line(const Node& node) {
-  const bool is_memory = node.op == Op::load || (node.op == Op::phi && node.kind() == BasicType::void_);
+  const bool is_memory = node.op == Op::load || node.is_memory_phi();
   const char* fill = node.op == Op::check      ? "#ffe0b3"
                      : node.has(OpInfo::fixed) ? "#ffd6d6"
                      : is_memory               ? "#d6e6ff"
@@ -72,8 +73,8 @@ std::string node_line(const Node& node) {
 std::string edge_style(const Node& user, size_t index) {
   const Node& input = *user.input(index);
   const bool is_operand = index >= user.info().first_operand;
-  const bool is_back =
-      (user.op == Op::loop && index == 1) || (user.op == Op::phi && user.control()->op == Op::loop && index == 2);
+  const Node* merge = user.op == Op::phi ? user.control() : &user;
+  const bool is_back = merge->op == Op::loop && index == user.info().first_operand + LoopNode::back_edge_index;
   const std::string direction = is_back || input.op == Op::root ? ", constraint=false" : "";
   if (user.is_merge() || user.op == Op::root || (user.has(OpInfo::fixed) && index == 0))
     return "color=\"#cc0000\", penwidth=2, weight=4" + direction;
@@ -100,11 +101,13 @@ std::string describe_node(const Node& node) {
                     check.trap->state()->bci);
     }
     case Op::trap: return format("trap: {} @ {}", name_of(node.as<TrapNode>().reason), node.state()->bci);
-    case Op::projection:
-      return node.control()->op == Op::if_ ? (node.detail == 0 ? "true" : "false") : format("way {}", node.detail);
-    case Op::parameter: return format("parameter {}", node.detail);
-    case Op::phi:
-      return node.kind() != BasicType::void_ ? name : "phi of " + name_of_alias(static_cast<Alias>(node.detail));
+    case Op::projection: {
+      const uint32_t index = node.as<ProjectionNode>().index;
+      if (node.control()->op != Op::if_) return format("way {}", index);
+      return index == ProjectionNode::if_true ? "true" : "false";
+    }
+    case Op::parameter: return format("parameter {}", node.as<ParameterNode>().slot);
+    case Op::phi: return node.is_memory_phi() ? "phi of " + name_of_alias(node.as<PhiNode>().alias) : name;
     case Op::load:
     case Op::ordered_load:
     case Op::store: return format("{} {}", name, name_of_alias(node.as<AccessNode>().alias));

@@ -25,7 +25,8 @@ bool is_not_zero(const std::optional<PassedTest>& passed, Node* divisor) {
 }
 
 bool is_length_of(Node* value, Node* array) {
-  if (array->uncast()->op == Op::new_array && are_same_value(array->uncast()->operand(0), value)) return true;
+  if (array->uncast()->op == Op::new_array && are_same_value(array->uncast()->as<AllocationNode>().length(), value))
+    return true;
   return value->uncast()->op == Op::length_of && are_same_value(value->uncast()->operand(0), array);
 }
 
@@ -39,7 +40,7 @@ bool is_in_bounds(const std::optional<PassedTest>& passed, Node* array, Node* in
 }  // namespace
 
 std::optional<size_t> guard_index_of(const Node& node) {
-  if (node.op == Op::load) return Node::guard_index;
+  if (node.op == Op::load) return AccessNode::load_guard_index;
   return node.op == Op::cast || node.op == Op::div || node.op == Op::rem ? std::optional<size_t>(0) : std::nullopt;
 }
 
@@ -55,8 +56,8 @@ std::optional<PassedTest> test_passed_at(const Node* control) {
   const Node* branch = control->op == Op::projection ? control->control() : control;
   if (branch->op != (branch == control ? Op::check : Op::if_)) return {};
   const Test test = branch->as<TestNode>().test;
-  return PassedTest{branch == control || control->detail == 0 ? test : test.negated(), branch->operand(0),
-                    branch->operand(1)};
+  const bool has_held = branch == control || control->as<ProjectionNode>().index == ProjectionNode::if_true;
+  return PassedTest{has_held ? test : test.negated(), branch->left(), branch->right()};
 }
 
 bool is_safe_after(const Node* control, const Node& node) {
@@ -64,7 +65,7 @@ bool is_safe_after(const Node* control, const Node& node) {
   // Nothing runs below a test that cannot pass.
   if (passed && decide(passed->test, passed->left->type, passed->right->type) == false) return true;
   if (node.op == Op::cast) return type_after(passed, node.operand(0)).implies(join(node.operand(0)->type, node.type));
-  if (node.op != Op::load) return is_floating(node.kind()) || is_not_zero(passed, node.operand(1));
+  if (node.op != Op::load) return is_floating(node.kind()) || is_not_zero(passed, node.right());
   const auto& load = node.as<AccessNode>();
   return load.index() == nullptr || is_in_bounds(passed, load.base(), load.index());
 }

@@ -7,61 +7,65 @@ namespace {
 
 constexpr uint8_t fixed = OpInfo::fixed;
 constexpr uint8_t pure = OpInfo::pure;
+constexpr uint8_t effect = OpInfo::fixed | OpInfo::ordered;
 constexpr uint8_t writes = OpInfo::writes;
 constexpr uint8_t stateful = OpInfo::stateful;
 constexpr uint8_t commutes = OpInfo::commutes;
 
 }  // namespace
 
-// A semicolon parts the leading inputs from the operands. guards.hpp says what a guard may be.
+// The comments list the inputs. A semicolon separates the leading inputs from the operands. "..." stands for control,
+// I/O and memory. guards.hpp explains guards and anchors.
 // clang-format off
 const OpInfo op_table[] = {
-    {"root",             0, fixed},                      // ; itself, the ways out
-    {"start",            1, fixed | writes},             // root;
-    {"region",           0, fixed},                      // ; its predecessors
-    {"loop",             0, fixed},                      // ; the entry, the back edge
-    {"projection",       1, fixed},                      // a node that branches;
-    {"if",               1, fixed},                      // control; left, right
-    {"switch",           1, fixed},                      // control; key
-    {"never_branch",     1, fixed},                      // control;
-    {"check",            1, fixed},                      // control; left, right
-    {"trap",             3, fixed | stateful},           // control, memory, state;
-    {"halt",             5, fixed},                      // control, I/O, memory, frame pointer, return address;
-    {"return",           5, fixed},                      // the same; any value
-    {"rethrow",          5, fixed},                      // the same; exception
-    {"tail_call",        5, fixed},                      // the same; Method, arguments
-    {"tail_jump",        5, fixed},                      // the same, for a Method that the interpreter is to run
-    {"poll",             3, fixed | stateful},           // control, memory, state;
-    {"call",             3, fixed | stateful | writes},  // control, memory, state; arguments
-    {"new_instance",     3, fixed | stateful | writes},  // control, memory, state;
-    {"new_array",        3, fixed | stateful | writes},  // control, memory, state; length
-    {"lock",             3, fixed | stateful | writes},  // control, memory, state; object
-    {"raw_access",       3, fixed | stateful | writes},  // control, memory, state; address, any value. A fault traps.
-    {"caught",           1, fixed},                      // control;
-    {"store",            2, fixed | writes},             // control, memory; base, index, value
-    {"ordered_load",     2, fixed},                      // control, memory; base, index
-    {"compare_and_swap", 2, fixed | writes},             // control, memory; base, index, expected, value
-    {"barrier",          2, fixed | writes},             // control, memory;
-    {"fence",            2, fixed | writes},             // control, memory;
-    {"lock_mismatch",    2, fixed},                      // control, memory; object, unless it is the method's lock
-    {"unlock",           2, fixed | writes},             // control, memory;
-    {"keep_alive",       2, fixed},                      // control, memory; a value that must be computed and held until here
-    {"parameter",        1, 0},                          // start;
-    {"phi",              1, 0},                          // region; a value for each predecessor
-    {"state",            1, 0},                          // the caller's; slots
-    {"load",             3, 0},                          // the latest control that it may follow, memory, guard; base, index
+    {"root",             0, fixed},                       // ; itself, the exits
+    {"start",            1, fixed | writes},              // root;
+    {"region",           0, fixed},                       // ; its predecessors
+    {"loop",             0, fixed},                       // ; the entry, the back edge
+    {"projection",       1, fixed},                       // a node that branches;
+    {"if",               1, fixed},                       // control; left, right
+    {"switch",           1, fixed},                       // control; key
+    {"never_branch",     1, fixed},                       // control;
+    {"check",            1, fixed},                       // control; left, right
+    {"trap",             4, effect | stateful},           // ..., state;
+    {"halt",             5, effect},                      // ..., frame pointer, return address;
+    {"return",           5, effect},                      // the same; the result, if any
+    {"rethrow",          5, effect},                      // the same; exception
+    {"tail_call",        5, effect},                      // the same; Method, arguments
+    {"tail_jump",        5, effect},                      // the same, for a Method that the interpreter is to run
+    {"poll",             4, effect | stateful},           // ..., state;
+    {"call",             4, effect | stateful | writes},  // ..., state; arguments
+    {"new_instance",     4, effect | stateful | writes},  // ..., state;
+    {"new_array",        4, effect | stateful | writes},  // ..., state; length
+    {"lock",             4, effect | stateful | writes},  // ..., state; object
+    {"raw_access",       4, effect | stateful | writes},  // ..., state; address, the value if it writes
+    {"caught",           1, fixed},                       // control;                        The exception of a call.
+    {"store",            3, effect | writes},             // ...; base, index, value
+    {"ordered_load",     3, effect},                      // ...; base, index                Never moved or merged.
+    {"compare_and_swap", 3, effect | writes},             // ...; base, index, expected, value
+    {"barrier",          3, effect | writes},             // ...;                            Stops only the compiler.
+    {"fence",            3, effect | writes},             // ...;                            Stops the processor too.
+    {"lock_mismatch",    3, effect},                      // ...; object, or none for the method's lock
+    {"unlock",           3, effect | writes},             // ...;
+    {"keep_alive",       3, effect},                      // ...; a value that must be computed and held until here
+    {"parameter",        1, 0},                           // start;
+    {"frame_pointer",    1, 0},                           // start;
+    {"return_address",   1, 0},                           // start;
+    {"phi",              1, 0},                           // region; a value for each predecessor
+    {"state",            1, 0},                           // the caller's state; slots
+    {"load",             3, 0},                           // the control where it was parsed, guard, memory; base, index
     {"constant",         0, pure},
-    {"anchor",           1, pure},                       // control;
-    {"cast",             1, pure},                       // guard; value
+    {"anchor",           1, pure},                        // control;
+    {"cast",             1, pure},                        // guard; value
     {"class_of",         0, pure},
     {"length_of",        0, pure},
-    {"word_at",          0, pure},                       // ; an address in a Klass, a Method or a root
+    {"word_at",          0, pure},                        // ; address
     {"current_thread",   0, pure},
     {"add",              0, pure | commutes},
     {"sub",              0, pure},
     {"mul",              0, pure | commutes},
-    {"div",              1, pure},                       // guard; dividend, divisor
-    {"rem",              1, pure},                       // the same
+    {"div",              1, pure},                        // guard; dividend, divisor
+    {"rem",              1, pure},                        // the same
     {"and",              0, pure | commutes},
     {"or",               0, pure | commutes},
     {"xor",              0, pure | commutes},
@@ -81,7 +85,7 @@ const OpInfo op_table[] = {
     {"bit_count",        0, pure},
     {"leading_zeros",    0, pure},
     {"trailing_zeros",   0, pure},
-    {"select",           0, pure},                       // ; left, right, the value if the test holds, the other
+    {"select",           0, pure},                        // ; left, right, the value if true, the value if false
 };
 // clang-format on
 static_assert(std::size(op_table) == static_cast<size_t>(Op::select) + 1);
@@ -105,6 +109,13 @@ void Node::remove_input(size_t index) {
   set_input(index, input(last));
   set_input(last, nullptr);
   inputs_ = inputs_.first(last);
+}
+
+// An allocation writes only to an object that nothing has read yet.
+bool Node::may_write(Alias alias) const {
+  if (op != Op::store) return !is_allocation();
+  const Alias written = as<AccessNode>().alias;
+  return written == alias || written == Alias::any;
 }
 
 Node* Node::uncast() {

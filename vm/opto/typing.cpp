@@ -142,12 +142,13 @@ Type result_of(const Node& node, const Type& left, const Type& right) {
   switch (node.op) {
     case Op::constant:
     case Op::word_at:
+    case Op::select:
     case Op::current_thread: return node.type;
     case Op::cast: return left;
     case Op::class_of:
       return left.is_exact ? Type::constant(int_, static_cast<int32_t>(low_address(left.klass))) : node.type;
     case Op::length_of: return left.is_null() ? node.type : Type::range(int_, left.low, left.high);
-    case Op::convert: return converted(static_cast<BasicType>(node.detail), left);
+    case Op::convert: return converted(node.as<ConvertNode>().to, left);
     case Op::reinterpret: return left.is_constant() ? Type::constant(node.kind(), left.low) : node.type;
     case Op::compare: return compared(left, right);
     case Op::bit_count:

@@ -8,16 +8,27 @@
 namespace vm::opto {
 namespace {
 
+// What tells a pure node from another of its kind that has the same inputs and type.
+int64_t attribute_of(const Node* node) {
+  switch (node->op) {
+    case Op::convert: return static_cast<int64_t>(node->as<ConvertNode>().to);
+    case Op::compare: return node->as<CompareNode>().if_unordered;
+    case Op::word_at: return node->as<WordNode>().displacement;
+    case Op::select: return static_cast<int64_t>(node->as<SelectNode>().condition);
+    default: return 0;
+  }
+}
+
 size_t hash_of(const Node* node) {
   constexpr uint64_t spread = 0x9e3779b97f4a7c15;
-  uint64_t hash = static_cast<uint64_t>(node->op) + node->detail * spread;
+  uint64_t hash = static_cast<uint64_t>(node->op) + attribute_of(node) * spread;
   if (node->op == Op::constant) hash += node->type.low + reinterpret_cast<uintptr_t>(node->type.object);
   for (size_t i = 0; i < node->input_count(); i++) hash = hash * spread + reinterpret_cast<uintptr_t>(node->input(i));
   return hash * spread >> 32;
 }
 
 bool are_alike(const Node* first, const Node* second) {
-  if (first->op != second->op || first->is_removed || first->detail != second->detail ||
+  if (first->op != second->op || first->is_removed || attribute_of(first) != attribute_of(second) ||
       first->kind() != second->kind()) {
     return false;
   }
@@ -47,9 +58,25 @@ Node* ValueNumbering::constant(BasicType kind, int64_t bits) {
   return constant(Type::constant(kind, size_of(kind) == 4 ? static_cast<int32_t>(bits) : bits));
 }
 
-Node* ValueNumbering::value(Op op, BasicType kind, std::initializer_list<Node*> inputs, int64_t detail) {
-  Node* node = graph_.make(op, inputs, Type::any(kind));
-  node->detail = detail;
+Node* ValueNumbering::value(Op op, BasicType kind, std::initializer_list<Node*> inputs) {
+  return intern(graph_.make(op, inputs, Type::any(kind)));
+}
+
+Node* ValueNumbering::convert(BasicType to, Node* from) {
+  auto* node = graph_.make<ConvertNode>(Op::convert, {from}, Type::any(stack_type_of(to)));
+  node->to = to;
+  return intern(node);
+}
+
+Node* ValueNumbering::compare(Node* left, Node* right, int32_t if_unordered) {
+  auto* node = graph_.make<CompareNode>(Op::compare, {left, right}, Type::any(BasicType::int_));
+  node->if_unordered = if_unordered;
+  return intern(node);
+}
+
+Node* ValueNumbering::word_at(Node* address, int32_t displacement, BasicType kind) {
+  auto* node = graph_.make<WordNode>(Op::word_at, {address}, Type::any(kind));
+  node->displacement = displacement;
   return intern(node);
 }
 
@@ -80,6 +107,11 @@ void ValueNumbering::repin(const Node* test, Node* stand_in) {
   }
 }
 
+void ValueNumbering::remove_test(Node* test, Node* stand_in) {
+  repin(test, stand_in);
+  graph_.bypass(test);
+}
+
 Node* ValueNumbering::intern(Node* node) {
   Node* best = simplest(node);
   if (best != node) graph_.discard(node);
@@ -93,7 +125,7 @@ Node* ValueNumbering::simplest(Node* node) {
   }
   if (!node->has(OpInfo::pure)) return node;
   if (node->operand_count() != 0) {
-    node->type = infer_type(*node, node->operand(0)->type, node->operand(node->operand_count() - 1)->type);
+    node->type = infer_type(*node, node->left()->type, node->right()->type);
     if (node->type.is_constant()) return constant(node->type);
     if (Node* simpler = rewrite(node)) return simpler;
   }

@@ -15,11 +15,12 @@ class ValueNumbering {
   Node* constant(BasicType kind, int64_t bits);
   Node* integer(int64_t value) { return constant(BasicType::int_, value); }
   Node* null() { return constant(Type::null()); }
-  Node* value(Op op, BasicType kind, std::initializer_list<Node*> inputs, int64_t detail = 0);
+  // For the kinds of node that have no attributes.
+  Node* value(Op op, BasicType kind, std::initializer_list<Node*> inputs);
   Node* binary(Op op, Node* left, Node* right) { return value(op, left->kind(), {left, right}); }
-  Node* convert(BasicType to, Node* from) {
-    return value(Op::convert, stack_type_of(to), {from}, static_cast<int>(to));
-  }
+  Node* convert(BasicType to, Node* from);
+  Node* compare(Node* left, Node* right, int32_t if_unordered);
+  Node* word_at(Node* address, int32_t displacement, BasicType kind);
   // `from`, known to have the type wherever `control` dominates.
   Node* cast(Node* control, Node* from, const Type& type);
   // A division or a remainder whose divisor is not zero wherever `control` dominates.
@@ -28,6 +29,8 @@ class ValueNumbering {
   void pin(Node& node, Node* control);
   // Pins all that a test guards to the control that stands in for it.
   void repin(const Node* test, Node* stand_in);
+  // Removes a check that always passes, or a branch that always takes the projection `test`.
+  void remove_test(Node* test, Node* stand_in);
 
   // Goes over the whole graph, until nothing changes.
   void run();

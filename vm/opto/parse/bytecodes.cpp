@@ -122,11 +122,11 @@ void Parser::parse_comparison(Instruction instruction) {
       return parse_branch(next, left, right, size_t{2} * slots, if_nan);
   }
   drop(size_t{2} * slots);
-  push(values_.value(Op::compare, BasicType::int_, {left, right}, if_nan));
+  push(values_.compare(left, right, if_nan));
 }
 
 void Parser::lock(Node* object, uint32_t flags, Resumption resumption) {
-  append(Op::lock, {capture(resumption), object})->detail = flags;
+  append<LockNode>(Op::lock, {capture(resumption), object})->entry_flags = flags;
   path_.lock_count++;
 }
 
@@ -134,8 +134,8 @@ void Parser::lock(Node* object, uint32_t flags, Resumption resumption) {
 void Parser::unlock(Node* object, StateNode* state) {
   Node* mismatch = object != nullptr ? append(Op::lock_mismatch, {object}, Type::any(BasicType::int_))
                                      : append(Op::lock_mismatch, {}, Type::any(BasicType::int_));
-  path_.control = graph_.make_check(path_.control, path_.memory, {Condition::equal}, mismatch, values_.integer(0),
-                                    state, TrapReason::locks);
+  path_.control =
+      graph_.make_check(path_.position(), {Condition::equal}, mismatch, values_.integer(0), state, TrapReason::locks);
   append(Op::unlock, {});
   path_.lock_count--;
 }

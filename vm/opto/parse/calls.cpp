@@ -158,9 +158,9 @@ Node* Parser::finish_call(CallNode* call) {
   if (!needs_handler()) return call;
   call->has_handler = true;
   Path returned = path_;
-  returned.control = graph_.make_projection(call, 0, path_.frequency);
+  returned.control = graph_.make_projection(call, ProjectionNode::returned, path_.frequency);
   path_.frequency /= 20;
-  Node* thrown = graph_.make_projection(call, 1, path_.frequency);
+  Node* thrown = graph_.make_projection(call, ProjectionNode::thrown, path_.frequency);
   path_.control = graph_.make(Op::caught, {thrown}, Type::instance_of(known::Throwable).non_null());
   throw_exception(path_.control);
   path_ = std::move(returned);

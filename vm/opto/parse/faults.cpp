@@ -15,14 +15,14 @@ bool Parser::has_trapped(TrapReason reason) const {
 }
 
 void Parser::trap(TrapReason reason, StateNode* state) {
-  graph_.make_trap(path_.control, path_.memory, state != nullptr ? state : state_before(), reason);
+  graph_.make_trap(path_.position(), state != nullptr ? state : state_before(), reason);
   take_path();
 }
 
 // A test that must fail is left for constant propagation, so that the path never ends in the middle of an instruction.
 void Parser::check(Test test, Node* left, Node* right, TrapReason reason) {
   if (decide(test, left->type, right->type) == true) return;
-  path_.control = graph_.make_check(path_.control, path_.memory, test, left, right, state_before(), reason);
+  path_.control = graph_.make_check(path_.position(), test, left, right, state_before(), reason);
 }
 
 void Parser::require(Test test, Node* left, Node* right, Fault fault, Node* first, Node* second) {
@@ -33,7 +33,7 @@ void Parser::require(Test test, Node* left, Node* right, Fault fault, Node* firs
   const std::array arguments{values_.integer(static_cast<int>(fault)), first != nullptr ? first : zero,
                              second != nullptr ? second : zero};
   call_runtime(runtime::raise, arguments, state_before());
-  graph_.make_halt(path_.control, path_.memory);
+  graph_.make_halt(path_.position());
   path_ = std::move(passed);
 }
 
@@ -64,7 +64,7 @@ void Parser::throw_exception(Node* exception) {
   if (is_synchronized) unlock(nullptr, capture(Resumption::throwing));
   path_.slots = {exception};
   if (scope_->caller != nullptr) return scope_->throws.push_back(take_path());
-  graph_.make_exit(Op::rethrow, path_.control, path_.memory, path_.slots);
+  graph_.make_exit(Op::rethrow, path_.position(), path_.slots);
   take_path();
 }
 

@@ -43,7 +43,7 @@ void Parser::parse_linker() {
   operands.insert(operands.begin(), nullptr);
   const auto leave = [&](Op op, Node* method) {
     operands[0] = method;
-    graph_.make_exit(op, path_.control, path_.memory, operands);
+    graph_.make_exit(op, path_.position(), operands);
   };
   const auto give_up_if = [&](Test test, Node* left, Node* right) {
     Path usual = split(test, left, right, 0.01F);

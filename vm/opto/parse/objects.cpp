@@ -17,8 +17,6 @@ MemoryPlace place_of_elements(BasicType type) {
           Object::elements_offset};
 }
 
-bool is_allocation(const Node* node) { return node->op == Op::new_instance || node->op == Op::new_array; }
-
 bool is_library_class(const Klass* klass, std::string_view name) {
   return klass->name() == name && klass->loader().is_boot();
 }
@@ -59,7 +57,7 @@ Node* Parser::length_of(Node* array) { return values_.value(Op::length_of, Basic
 
 // For what never changes in a Klass or in a root.
 Node* Parser::word_at(Node* address, size_t offset, BasicType kind) {
-  return values_.value(Op::word_at, kind, {address}, static_cast<int64_t>(offset));
+  return values_.word_at(address, static_cast<int32_t>(offset), kind);
 }
 
 AccessNode* Parser::access(Op op, MemoryPlace place, std::initializer_list<Node*> operands, const Type& type) {
@@ -70,15 +68,15 @@ AccessNode* Parser::access(Op op, MemoryPlace place, std::initializer_list<Node*
 
 // Looks a short way back for the value, so that inlining can use what a new object holds.
 Node* Parser::load(MemoryPlace place, Node* base, Node* index, const Type& type) {
-  auto* node = graph_.make<AccessNode>(Op::load, {path_.control, path_.memory, nullptr, base, index}, type);
+  auto* node = graph_.make<AccessNode>(Op::load, {path_.control, nullptr, path_.memory, base, index}, type);
   static_cast<MemoryPlace&>(*node) = place;
   Node* memory = path_.memory;
   for (int steps = 0; steps < 24; steps++, memory = memory->memory()) {
-    if (memory == base->uncast() && is_allocation(memory)) {
+    if (memory == base->uncast() && memory->is_allocation()) {
       graph_.discard(node);
       return type.is_reference() ? values_.null() : values_.constant(type.kind, 0);
     }
-    if (!may_write(*memory, place.alias)) continue;
+    if (!memory->may_write(place.alias)) continue;
     if (memory->op != Op::store || !node->has_place_of(memory->as<AccessNode>())) break;
     graph_.discard(node);
     Node* value = value_after_store(values_, memory->as<AccessNode>());
@@ -96,6 +94,15 @@ Node* Parser::load_in_order(MemoryPlace place, Node* base, Node* index, const Ty
 void Parser::store(MemoryPlace place, Node* base, Node* index, Node* value) {
   if (place.stored_type == BasicType::boolean) value = values_.binary(Op::and_, value, values_.integer(1));
   access(Op::store, place, {base, index, value});
+}
+
+Node* Parser::access_raw(BasicType type, Node* address, Node* value) {
+  auto* node =
+      append<RawAccessNode>(Op::raw_access, {state_before(), address}, value != nullptr ? Type() : Type::any(type));
+  node->raw_type = type;
+  if (value != nullptr)
+    graph_.add_input(node, type == BasicType::boolean ? values_.binary(Op::and_, value, values_.integer(1)) : value);
+  return node;
 }
 
 // The library reads some plain fields as if they were volatile, and leaves it to the VM to make that so: the collector
@@ -192,8 +199,8 @@ void Parser::parse_array_access(Bytecode code) {
 
 // The class is initialised.
 Node* Parser::new_instance(Klass* klass) {
-  Node* object = append(Op::new_instance, {state_before()}, Type::exactly(klass));
-  object->detail = low_address(assumptions_.use(klass));
+  auto* object = append<AllocationNode>(Op::new_instance, {state_before()}, Type::exactly(klass));
+  object->klass = low_address(assumptions_.use(klass));
   return object;
 }
 
@@ -240,7 +247,7 @@ void Parser::parse_new_array(Instruction instruction) {
   Node* length = peek(1);
   const auto throw_for_length = [&] {
     call_runtime(runtime::new_array, std::array{class_word(klass), length}, state_before());
-    graph_.make_halt(path_.control, path_.memory);
+    graph_.make_halt(path_.position());
     take_path();
   };
   if (length->type.high < 0) return throw_for_length();
@@ -253,8 +260,8 @@ void Parser::parse_new_array(Instruction instruction) {
   }
   type.low = std::max<int64_t>(length->type.low, 0);
   type.high = length->type.high;
-  Node* array = append(Op::new_array, {state_before(), length}, type);
-  array->detail = low_address(assumptions_.use(klass));
+  auto* array = append<AllocationNode>(Op::new_array, {state_before(), length}, type);
+  array->klass = low_address(assumptions_.use(klass));
   drop(1);
   push(array);
 }

@@ -66,8 +66,7 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
 // A floating argument comes as bits in an integer register.
 Node* Parser::parameter(uint32_t slot, const Type& type) {
   const BasicType bits = type.kind == BasicType::float_ ? BasicType::int_ : BasicType::long_;
-  Node* node = graph_.make(Op::parameter, {graph_.start()}, is_floating(type.kind) ? Type::any(bits) : type);
-  node->detail = slot;
+  Node* node = graph_.make_parameter(slot, is_floating(type.kind) ? Type::any(bits) : type);
   return is_floating(type.kind) ? values_.value(Op::reinterpret, type.kind, {node}) : node;
 }
 
@@ -156,17 +155,17 @@ void Parser::parse_block() {
 Path Parser::open_loop(const BytecodeFlow::Block& header) {
   constexpr float usual_rounds = 8;
   const auto runs = static_cast<float>(runs_of(header.start));
-  Node* loop = graph_.make(Op::loop, {path_.control});
+  Node* loop = graph_.make<LoopNode>(Op::loop, {path_.control});
   path_.frequency =
       runs != 0 ? std::max(2 * path_.frequency, runs * scope_->frequency_per_run) : path_.frequency * usual_rounds;
   loop->frequency = path_.frequency;
   path_.control = loop;
-  path_.memory = graph_.make(Op::phi, {loop, path_.memory});
+  path_.memory = graph_.make<PhiNode>(Op::phi, {loop, path_.memory});
   forget_dead_locals(path_, header.start);
   for (size_t slot = 0; slot < path_.slots.size(); slot++) {
     Node*& value = path_.slots[slot];
     const bool may_change = slot >= scope_->method.code().max_locals || header.loop_writes[slot];
-    if (value != nullptr && may_change) value = graph_.make(Op::phi, {loop, value}, Type::any(value->kind()));
+    if (value != nullptr && may_change) value = graph_.make<PhiNode>(Op::phi, {loop, value}, Type::any(value->kind()));
   }
   Path top = path_;
   append(Op::poll, {capture(Resumption::before)});
@@ -198,7 +197,7 @@ void Parser::leave_method(Node* result) {
   }
   path_.slots.assign(result != nullptr ? 1 : 0, result);
   if (scope_->caller != nullptr) return scope_->returns.push_back(take_path());
-  graph_.make_exit(Op::return_, path_.control, path_.memory, path_.slots);
+  graph_.make_exit(Op::return_, path_.position(), path_.slots);
   take_path();
 }
 

@@ -10,10 +10,17 @@
 #include "opto/parse/parse.hpp"
 #include "opto/runtime_calls.hpp"
 
+namespace vm {
+enum class Expansion : uint8_t;
+}
+
 namespace vm::opto {
 
 // One path through a method, as far as it has been parsed.
 struct Path {
+  // Until memory is split, one state stands for both memory and I/O.
+  Position position() const { return {control, memory, memory}; }
+
   Node* control = nullptr;  // Null once the path has ended.
   Node* memory = nullptr;
   float frequency = 0;
@@ -86,7 +93,7 @@ class Parser {
   StateNode* state_before();
   template <typename Derived = Node>
   Derived* append(Op op, std::initializer_list<Node*> operands, const Type& type = {}) {
-    auto* node = graph_.make<Derived>(op, {path_.control, path_.memory}, type);
+    auto* node = graph_.make<Derived>(op, {path_.control, path_.memory, path_.memory}, type);
     for (Node* operand : operands) graph_.add_input(node, operand);
     path_.control = node;
     if (node->has(OpInfo::writes)) path_.memory = node;
@@ -137,6 +144,8 @@ class Parser {
   Node* load(MemoryPlace place, Node* base, Node* index, const Type& type);
   Node* load_in_order(MemoryPlace place, Node* base, Node* index, const Type& type);
   void store(MemoryPlace place, Node* base, Node* index, Node* value);
+  // Reads native memory, or writes it if there is a value.
+  Node* access_raw(BasicType type, Node* address, Node* value = nullptr);
   bool must_read_afresh(const Field& field) const;
   Node* load_field(Node* object, const Field& field);
   void parse_field_access(Instruction instruction);
@@ -171,11 +180,16 @@ class Parser {
   void parse_linker();
 
   // intrinsics.cpp
+  bool expand_to_node(CallSite& site, const Method& callee, Op op);
+  bool expand_class_method(CallSite& site, Expansion expansion);
   bool parse_intrinsic(CallSite& site, Method& callee);
   bool parse_class_intrinsic(CallSite& site, std::string_view name);
   static Klass* class_named_by(const Node* mirror);
 
   // unsafe.cpp
+  bool expand_unsafe_access(CallSite& site, const Method& callee, Expansion access);
+  Node* access_outside_heap(const CallSite& site, Expansion access, BasicType type);
+  Node* access_in_heap(const CallSite& site, Expansion kind, BasicType type);
   Node* access_outside_heap(const CallSite& site, std::string_view name, BasicType type);
   bool parse_unsafe(CallSite& site, Method& callee);
   Node* access_unsafely(const CallSite& site, std::string_view name, BasicType type);

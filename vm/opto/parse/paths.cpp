@@ -57,8 +57,8 @@ Path Parser::split(Test test, Node* left, Node* right, float probability) {
   Path other = path_;
   path_.frequency *= probability;
   other.frequency *= 1 - probability;
-  path_.control = graph_.make_projection(branch, 0, path_.frequency);
-  other.control = graph_.make_projection(branch, 1, other.frequency);
+  path_.control = graph_.make_projection(branch, ProjectionNode::if_true, path_.frequency);
+  other.control = graph_.make_projection(branch, ProjectionNode::if_false, other.frequency);
   return other;
 }
 
@@ -74,7 +74,7 @@ Path Parser::merge(Paths& paths) {
       merged.control->frequency = merged.frequency += path.frequency;
     }
     if (std::ranges::any_of(paths, [&](const Path& path) { return path.memory != paths[0].memory; })) {
-      merged.memory = graph_.make(Op::phi, {merged.control});
+      merged.memory = graph_.make<PhiNode>(Op::phi, {merged.control});
       for (const Path& path : paths) graph_.add_input(merged.memory, path.memory);
     }
     for (size_t slot = 0; slot < merged.slots.size(); slot++)
@@ -104,7 +104,7 @@ Node* Parser::merge_slot(Node* region, const Paths& paths, size_t slot) {
   if (shared != nullptr) return values_.cast(region, shared, type);
   inputs_.assign(1, region);
   for (const Path& path : paths) inputs_.push_back(path.slots[slot]);
-  return graph_.make(Op::phi, inputs_, type);
+  return graph_.make<PhiNode>(Op::phi, inputs_, type);
 }
 
 }  // namespace vm::opto

@@ -37,7 +37,7 @@ class Scheduler {
     if (!floats(node)) return flow_.block_of(node);
     if (earliest_[node->id] != nullptr) return earliest_[node->id];
     BasicBlock* block = flow_.blocks.front();
-    for (size_t i = node->op == Op::load ? Node::memory_index : 0; i < node->input_count(); i++) {
+    for (size_t i = node->op == Op::load ? Node::control_index + 1 : 0; i < node->input_count(); i++) {
       BasicBlock* other = earliest(node->input(i));
       if (other->dominator_depth > block->dominator_depth) block = other;
     }
@@ -49,8 +49,8 @@ class Scheduler {
     BasicBlock* best = node->op == Op::load ? flow_.block_of(node->control()) : nullptr;
     for (const Edge& use : node->uses()) {
       BasicBlock* block = place(use.user);
-      best =
-          ControlFlow::common_dominator(best, use.user->op == Op::phi ? block->predecessors[use.index() - 1] : block);
+      best = ControlFlow::common_dominator(
+          best, use.user->op == Op::phi ? block->predecessors[PhiNode::predecessor_of(use.index())] : block);
     }
     const BasicBlock* limit = node->op == Op::state ? best : earliest(node);
     for (BasicBlock* block = best; block != limit && best->loop_depth != 0;) {

@@ -28,8 +28,8 @@ TestNode* empty_diamond_above(const Node* region) {
   }
   Node* branch = region->input(0)->control();
   if (branch != region->input(1)->control() || branch->op != Op::if_) return nullptr;
-  return !branch->as<TestNode>().test.is_type_test && !is_floating(branch->operand(0)->kind()) ? &branch->as<TestNode>()
-                                                                                               : nullptr;
+  return !branch->as<TestNode>().test.is_type_test && !is_floating(branch->left()->kind()) ? &branch->as<TestNode>()
+                                                                                           : nullptr;
 }
 
 bool are_worth_selecting(const std::vector<Node*>& phis) {
@@ -47,12 +47,12 @@ void make_conditional_moves(Graph& graph, ValueNumbering& /*values*/) {
   for (Node* region : std::vector(graph.nodes())) {
     TestNode* branch = empty_diamond_above(region);
     if (branch == nullptr || !are_worth_selecting(phis_of(region))) continue;
-    const auto if_true = static_cast<size_t>(region->input(0)->detail);
+    const size_t true_side = region->input(0)->as<ProjectionNode>().index == ProjectionNode::if_true ? 0 : 1;
     for (Node* phi : phis_of(region)) {
-      Node* select = graph.make(
-          Op::select, {branch->operand(0), branch->operand(1), phi->operand(if_true), phi->operand(1 - if_true)},
+      auto* select = graph.make<SelectNode>(
+          Op::select, {branch->left(), branch->right(), phi->operand(true_side), phi->operand(1 - true_side)},
           phi->type);
-      select->detail = static_cast<int64_t>(branch->test.condition);
+      select->condition = branch->test.condition;
       graph.replace(phi, select);
     }
     graph.remove(region->input(0));

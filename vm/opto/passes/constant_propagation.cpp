@@ -42,9 +42,7 @@ class Propagation {
 
   bool is_reached(const Node* node) const { return facts_[node->id].is_reached; }
   const Type& type_of(const Node* node) const { return facts_[node->id].type; }
-  bool has_operands(const Node* node) const {
-    return is_reached(node->operand(0)) && is_reached(node->operand(node->operand_count() - 1));
-  }
+  bool has_operands(const Node* node) const { return is_reached(node->left()) && is_reached(node->right()); }
 
   void enqueue(Node* node) {
     if (node->op == Op::state || node->op == Op::root || facts_[node->id].is_queued) return;
@@ -53,12 +51,14 @@ class Propagation {
   }
 
   void enqueue_users(const Node* node) {
-    for (const Edge& use : node->uses()) enqueue(use.user);
+    for (const Edge& use : node->uses()) {
+      if (!use.user->has(OpInfo::ordered) || use.index() != Node::io_index) enqueue(use.user);
+    }
   }
 
   std::optional<bool> outcome_of(const Node* node) const {
     const Test test = node->as<TestNode>().test;
-    return decide(test, type_of(node->operand(0)), type_of(node->operand(1)));
+    return decide(test, type_of(node->left()), type_of(node->right()));
   }
 
   // Whether control can come to `next` from its input `node`.
@@ -67,10 +67,13 @@ class Propagation {
     if (node->op != Op::if_ && node->op != Op::check && node->op != Op::switch_) return true;
     if (!has_operands(node)) return false;
     if (node->op == Op::switch_) {
-      const Type& key = type_of(node->operand(0));
-      return !key.is_constant() || node->as<SwitchNode>().projection_for(static_cast<int32_t>(key.low)) == next->detail;
+      const auto& branch = node->as<SwitchNode>();
+      const Type& key = type_of(branch.key());
+      return !key.is_constant() ||
+             branch.projection_for(static_cast<int32_t>(key.low)) == next->as<ProjectionNode>().index;
     }
-    const bool needs_truth = node->op == Op::if_ ? next->detail == 0 : next != node->as<TestNode>().trap;
+    const bool needs_truth = node->op == Op::if_ ? next->as<ProjectionNode>().index == ProjectionNode::if_true
+                                                 : next != node->as<TestNode>().trap;
     return outcome_of(node).value_or(needs_truth) == needs_truth;
   }
 
@@ -78,7 +81,7 @@ class Propagation {
     if (node->op == Op::start || node->input_count() == 0) return node->type;
     if (node->has(OpInfo::pure) && node->op != Op::anchor) {
       if (!has_operands(node)) return {};
-      return infer_type(*node, type_of(node->operand(0)), type_of(node->operand(node->operand_count() - 1)));
+      return infer_type(*node, type_of(node->left()), type_of(node->right()));
     }
     if (node->op != Op::phi && !node->is_merge()) {
       const bool is_live = node->has(OpInfo::fixed) ? flows(node->control(), node) : is_reached(node->control());
@@ -121,7 +124,7 @@ class Propagation {
   void drop_unreached_inputs(Node* region) {
     for (size_t i = region->input_count(); i-- != 0;) {
       if (flows(region->input(i), region)) continue;
-      for (Node* phi : phis_of(region)) phi->remove_input(1 + i);
+      for (Node* phi : phis_of(region)) phi->remove_input(phi->info().first_operand + i);
       region->remove_input(i);
     }
   }
@@ -140,13 +143,8 @@ class Propagation {
     }
   }
 
-  void remove_test(Node* test, Node* before) {
-    values_.repin(test, before);
-    graph_.bypass(test);
-  }
-
   void settle_check(TestNode& check) {
-    if (!is_reached(check.trap)) return remove_test(&check, check.control());
+    if (!is_reached(check.trap)) return values_.remove_test(&check, check.control());
     const Node* next = check.successor();
     if (next == nullptr || !is_reached(next)) graph_.replace(&check, check.control());
   }
@@ -158,7 +156,7 @@ class Propagation {
       if (taken != nullptr) return;
       taken = use.user;
     }
-    remove_test(taken, branch->control());
+    values_.remove_test(taken, branch->control());
   }
 
   Graph& graph_;

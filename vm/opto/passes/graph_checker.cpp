@@ -33,7 +33,7 @@ const char* shape_fault(const Graph& graph, const Node& node) {
     return "it lacks its back edge or its poll";
   if (node.has(OpInfo::stateful) && node.state()->op != Op::state) return "it has no state";
   if ((node.op == Op::if_ || node.op == Op::check) && !node.as<TestNode>().test.is_type_test &&
-      node.operand(0)->kind() != node.operand(1)->kind()) {
+      node.left()->kind() != node.right()->kind()) {
     return "it compares values of two kinds";
   }
   if (node.op != Op::phi) return nullptr;
@@ -68,7 +68,7 @@ class DominanceCheck {
     const BasicBlock* block = earliest(&node);
     if (block == nullptr) return "the start does not reach it";
     for (size_t i = 0; i < node.input_count(); i++) {
-      const BasicBlock* use = node.op == Op::phi && i != 0 ? block->predecessors[i - 1] : block;
+      const BasicBlock* use = node.op == Op::phi && i != 0 ? block->predecessors[PhiNode::predecessor_of(i)] : block;
       const BasicBlock* definition = node.input(i) != nullptr ? earliest(node.input(i)) : use;
       if (definition == nullptr || !definition->dominates(use)) return "an input does not dominate it";
     }
@@ -90,6 +90,55 @@ class DominanceCheck {
   ControlFlow flow_;
 };
 
+// Whether the I/O state orders the effects. It finds the latest visible effect at each place from the control path
+// alone, and compares that with what the inputs of effects, loads and phis say.
+class EffectOrderCheck {
+ public:
+  explicit EffectOrderCheck(const Graph& graph) : latest_(graph.size()) {
+    const ControlFlow flow(graph);
+    for (const BasicBlock* block : flow.blocks) {
+      const Node* latest = latest_on_entry(flow, *block);
+      for (const Node* node : block->nodes) {
+        if (node->is_visible_effect()) latest = node;
+        latest_[node->id] = latest;
+        if (node->op == Op::check) latest_[node->as<TestNode>().trap->id] = latest;
+      }
+    }
+  }
+
+  const char* fault(const Node& node) const {
+    if (node.has(OpInfo::ordered) && !is_current(node.io(), node.control()))
+      return "its I/O state is not the latest visible effect";
+    if (node.op == Op::load && !is_current(node.memory(), node.control())) return "it crosses a visible effect";
+    for (size_t i = 0; node.is_memory_phi() && i < node.operand_count(); i++) {
+      if (!is_current(node.operand(i), node.control()->input(i))) return "it loses a visible effect";
+    }
+    return nullptr;
+  }
+
+ private:
+  // Where the answer depends on the path taken, it is the merge.
+  const Node* latest_on_entry(const ControlFlow& flow, const BasicBlock& block) const {
+    const Node* head = block.head();
+    if (head->op == Op::loop) {
+      for (uint32_t index = block.index; index < block.loop->end; index++) {
+        if (std::ranges::any_of(flow.blocks[index]->nodes, &Node::is_visible_effect)) return head;
+      }
+    }
+    for (size_t i = 1; head->op == Op::region && i < head->input_count(); i++) {
+      if (latest_[head->input(i)->id] != latest_[head->input(0)->id]) return head;
+    }
+    return latest_[head->input(0)->id];
+  }
+
+  // Whether no visible effect comes between a memory or I/O state and a place on the control path.
+  bool is_current(const Node* state, const Node* control) const {
+    return latest_[(state->op == Op::phi ? state->control() : state)->id] == latest_[control->id];
+  }
+
+  std::vector<const Node*> latest_;  // By the id of a fixed node, just after it.
+};
+
 std::string first_fault(const Graph& graph, const std::function<const char*(const Node&)>& check) {
   for (const Node* node : graph.nodes()) {
     if (const char* fault = node->is_removed ? nullptr : check(*node))
@@ -107,7 +156,10 @@ std::string find_fault(const Graph& graph) {
   if (fault.empty()) fault = first_fault(graph, safety_fault);
   if (!fault.empty()) return fault;
   DominanceCheck dominance(graph);
-  return first_fault(graph, [&](const Node& node) { return dominance.fault(node); });
+  fault = first_fault(graph, [&](const Node& node) { return dominance.fault(node); });
+  if (!fault.empty()) return fault;
+  const EffectOrderCheck order(graph);
+  return first_fault(graph, [&](const Node& node) { return order.fault(node); });
 }
 
 }  // namespace vm::opto

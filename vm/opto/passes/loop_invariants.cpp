@@ -23,14 +23,14 @@ struct Counter {
 // The constant c, if the value is base + c.
 std::optional<int64_t> distance_from(const Node* base, const Node* value) {
   if (value == base) return 0;
-  const bool is_sum = value->op == Op::add && value->operand(0) == base && value->operand(1)->op == Op::constant;
-  return is_sum ? std::optional(value->operand(1)->type.low) : std::nullopt;
+  const bool is_sum = value->op == Op::add && value->left() == base && value->right()->op == Op::constant;
+  return is_sum ? std::optional(value->right()->type.low) : std::nullopt;
 }
 
 class LoopHoister {
  public:
   LoopHoister(Graph& graph, ValueNumbering& values, ControlFlow& flow, const LoopBlocks& loop)
-      : graph_(graph), values_(values), flow_(flow), loop_(loop), header_(loop.header->head()) {}
+      : graph_(graph), values_(values), flow_(flow), loop_(loop), header_(&loop.header->head()->as<LoopNode>()) {}
 
   void run(bool may_speculate) {
     // A check that seldom runs would more likely fail for nothing than save time.
@@ -44,8 +44,8 @@ class LoopHoister {
       for (Node* node : block->nodes) {
         if (node->op != Op::check || node->is_removed) continue;
         auto& check = node->as<TestNode>();
-        if (may_hoist && is_invariant(check.operand(0)) && is_invariant(check.operand(1))) {
-          remove_check(check, check_on_entry(check.test, check.operand(0), check.operand(1)));
+        if (may_hoist && is_invariant(check.left()) && is_invariant(check.right())) {
+          remove_check(check, check_on_entry(check.test, check.left(), check.right()));
         } else if (check.test == Test{Condition::below}) {
           remove_range_check(check, block, may_hoist);
         } else {
@@ -63,32 +63,32 @@ class LoopHoister {
     // Checks are visited before what they guard, so the answer does not change.
     if (const auto known = invariance_.find(node); known != invariance_.end()) return known->second;
     bool is_fixed = true;
-    for (size_t i = node->op == Op::load ? Node::memory_index : 0; i < node->input_count() && is_fixed; i++) {
+    for (size_t i = node->op == Op::load ? Node::control_index + 1 : 0; i < node->input_count() && is_fixed; i++) {
       is_fixed = is_invariant(node->input(i));
     }
     return invariance_[node] = is_fixed;
   }
 
   void remove_check(TestNode& check, Node* stand_in) {
-    values_.repin(&check, stand_in);
-    graph_.bypass(&check);
+    values_.remove_test(&check, stand_in);
     raise_anchors();
   }
 
   // What holds at the top of every round holds on entry.
   void raise_anchors() {
-    for (const Edge& use : header_->successor()->uses()) {
-      if (use.user->op == Op::anchor) use.user->set_input(Node::control_index, header_->input(0));
+    for (const Edge& use : header_->poll()->uses()) {
+      if (use.user->op == Op::anchor) use.user->set_input(Node::control_index, header_->entry());
     }
   }
 
   Node* on_entry(Node* value) const {
-    return value != nullptr && value->op == Op::phi && value->control() == header_ ? value->operand(0) : value;
+    return value != nullptr && value->op == Op::phi && value->control() == header_ ? value->as<PhiNode>().entry_value()
+                                                                                   : value;
   }
 
   StateNode* entry_state() {
     if (entry_state_ != nullptr) return entry_state_;
-    const StateNode* state = header_->successor()->state();
+    const StateNode* state = header_->poll()->state();
     std::vector<Node*> inputs;
     for (size_t i = 0; i < state->input_count(); i++) inputs.push_back(on_entry(state->input(i)));
     entry_state_ = graph_.make<StateNode>(Op::state, inputs);
@@ -104,7 +104,7 @@ class LoopHoister {
       return;
     if (value->op == Op::load) {
       if (is_invariant(value->control())) return;
-      value->set_input(Node::control_index, header_->input(0));
+      value->set_input(Node::control_index, header_->entry());
     }
     for (size_t i = 0; i < value->operand_count(); i++) raise_loads(value->operand(i));
   }
@@ -112,9 +112,9 @@ class LoopHoister {
   Node* check_on_entry(Test test, Node* left, Node* right) {
     raise_loads(left);
     raise_loads(right);
-    TestNode* check = graph_.make_check(header_->input(0), on_entry(header_->successor()->memory()), test, left, right,
-                                        entry_state(), TrapReason::hoisted);
-    header_->set_input(0, check);
+    const Position entry{header_->entry(), on_entry(header_->poll()->io()), on_entry(header_->poll()->memory())};
+    TestNode* check = graph_.make_check(entry, test, left, right, entry_state(), TrapReason::hoisted);
+    header_->set_input(LoopNode::entry_index, check);
     loop_.preheader()->nodes.push_back(check);
     flow_.place(check, loop_.preheader());
     return check;
@@ -128,7 +128,7 @@ class LoopHoister {
         !block->dominates(loop_.latch()) || !is_invariant(limit)) {
       return;
     }
-    const int64_t step = distance_from(phi, phi->operand(1)).value_or(0);
+    const int64_t step = distance_from(phi, phi->as<PhiNode>().back_edge_value()).value_or(0);
     if (test.condition == (step > 0 ? Condition::less : Condition::greater) && step != 0) {
       counters_.push_back({phi, limit, step, step > 0 ? -1 : 1, block});
     } else if (test.condition == (step > 0 ? Condition::less_equal : Condition::greater_equal) && step != 0) {
@@ -139,17 +139,17 @@ class LoopHoister {
   // The counter lies between its first value and its last, provided that the step after the last does not overflow.
   // So an index near it is in bounds if it is at both ends. They are compared as longs, which cannot overflow.
   void remove_range_check(TestNode& check, const BasicBlock* block, bool may_hoist) {
-    Node* length = check.operand(1);
+    Node* length = check.right();
     const auto counter = std::ranges::find_if(counters_, [&](const Counter& each) {
-      return each.body->dominates(block) && distance_from(each.phi, check.operand(0));
+      return each.body->dominates(block) && distance_from(each.phi, check.left());
     });
     if (counter == counters_.end() || length->type.low < 0 || !is_invariant(length)) return;
-    const int64_t distance = *distance_from(counter->phi, check.operand(0));
+    const int64_t distance = *distance_from(counter->phi, check.left());
     const auto wide = [&](Node* value, int64_t addend) {
       return values_.binary(Op::add, values_.convert(BasicType::long_, value),
                             values_.constant(BasicType::long_, addend));
     };
-    Node* first = wide(counter->phi->operand(0), distance);
+    Node* first = wide(counter->phi->as<PhiNode>().entry_value(), distance);
     Node* last = wide(counter->limit, counter->last_from_limit + distance);
     const bool rises = counter->step > 0;
     const Type ints = Type::any(BasicType::int_);
@@ -172,7 +172,7 @@ class LoopHoister {
   ValueNumbering& values_;
   ControlFlow& flow_;
   const LoopBlocks& loop_;
-  Node* header_;
+  LoopNode* header_;
   StateNode* entry_state_ = nullptr;
   std::unordered_map<const Node*, bool> invariance_;
   std::unordered_set<const Node*> raised_;
@@ -184,7 +184,7 @@ class LoopHoister {
 void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist) {
   ControlFlow flow(graph);
   for (auto loop = flow.loops.rbegin(); loop != flow.loops.rend(); ++loop) {
-    LoopHoister(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->successor()->state()));
+    LoopHoister(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->as<LoopNode>().poll()->state()));
   }
   values.run();
 }

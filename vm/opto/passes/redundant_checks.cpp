@@ -21,7 +21,7 @@ uint8_t ruled_out_by(Test test) {
 
 class CheckRemover {
  public:
-  CheckRemover(Graph& graph, ValueNumbering& values) : graph_(graph), values_(values), flow_(graph) {}
+  CheckRemover(const Graph& graph, ValueNumbering& values) : values_(values), flow_(graph) {}
 
   void run() { visit(flow_.blocks.front()); }
 
@@ -85,8 +85,8 @@ class CheckRemover {
   }
 
   void visit(TestNode& node) {
-    Node* left = node.operand(0);
-    Node* right = node.operand(1);
+    Node* left = node.left();
+    Node* right = node.right();
     if (is_floating(left->kind())) return;
     const Knowledge& pair = knowledge_of(left, right);
     // What a test guards may rise as far as the latest of the tests that settle it.
@@ -99,12 +99,13 @@ class CheckRemover {
     if (!outcome) outcome = decide(node.test, type_of(left), type_of(right));
     if (!outcome) return learn_at(&node);
     if (node.op == Op::check && *outcome) {
-      values_.repin(&node, stand_in);
-      graph_.bypass(&node);
+      values_.remove_test(&node, stand_in);
       return values_.drain();
     }
+    const uint32_t taken = *outcome ? ProjectionNode::if_true : ProjectionNode::if_false;
     for (const Edge& use : node.uses()) {
-      if (use.user->op == Op::projection && (use.user->detail == 0) == *outcome) values_.repin(use.user, stand_in);
+      if (use.user->op == Op::projection && use.user->as<ProjectionNode>().index == taken)
+        values_.repin(use.user, stand_in);
     }
     // Constant propagation removes the other path.
     node.test = {*outcome ? Condition::equal : Condition::not_equal};
@@ -112,7 +113,6 @@ class CheckRemover {
     node.set_operand(1, values_.integer(0));
   }
 
-  Graph& graph_;
   ValueNumbering& values_;
   const ControlFlow flow_;
   std::unordered_map<uint64_t, Knowledge> known_;
