@@ -7,6 +7,7 @@
 #include "base/settings/techniques.hpp"
 #include "settings.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -83,7 +84,7 @@ TEST_CASE("random methods agree with HotSpot") {
 }
 
 TEST_CASE("random methods agree with HotSpot when they are compiled, as edge values do in a long run") {
-  if (!has_compiler) return;
+  if (!has_compiler) return skip(no_compiler);
   constexpr int largest_batch = 200;
   const int first = number_setting("VM_TEST_FIRST_SEED", 0);
   const int count = number_setting("VM_TEST_COMPILED_SEEDS", 60);

@@ -4,6 +4,7 @@
 
 #include "settings.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -47,6 +48,7 @@ TEST_CASE("random source agrees with HotSpot's interpreter") {
   const int count = number_setting("VM_TEST_SOURCE_SEEDS", is_emulated() ? 20 : 300);
   for (int done = 0; done < count; done += largest_batch)
     compare_sources(first + done, std::min(largest_batch, count - done));
+  if (!has_compiler) skip_part(no_compiler);
 }
 
 }  // namespace

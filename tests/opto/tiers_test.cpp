@@ -5,6 +5,7 @@
 #include "base/build_kind.hpp"
 #include "opto/scenes.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -71,7 +72,7 @@ TEST_CASE("a full code cache only stops compilation") {
 }
 
 TEST_CASE("methods in a trace's scope are neither compiled nor inlined, so their counts stay") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   const Command counting{"--count-bytecodes", "--trace-scope=Scenes.square"};
   const Outcome mixed = play("sum", counting);
   CHECK(events(mixed, "Scenes.square(I)I").empty());
@@ -82,7 +83,7 @@ TEST_CASE("methods in a trace's scope are neither compiled nor inlined, so their
 TEST_CASE("--print-assembly shows the entries, the handlers and each node") {
   const std::string output = play("sum", {"--print-assembly=Scenes.square"}).output;
   CHECK_THAT(output, Contains("\nScenes.square(I)I  (") && Contains("  imul ") && !Contains("\nScenes.sum"));
-  if (is_product) return;
+  if (is_product) return skip_part("a product build has no comments in its code");
   for (const char* comment : {";; entry", ";; verified entry", ";; frame complete", "  mul\n", ";; unwind handler",
                               ";; deoptimisation handler"}) {
     CHECK_THAT(output, Contains(comment));
