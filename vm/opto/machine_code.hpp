@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <vector>
 
@@ -25,22 +26,23 @@ struct Location {
     slot,        // A spill slot.
     frame_slot,  // Of the Java frame.
     constant,    // The index is its node's id.
-    scratch,     // A register of the back end's, which lasts through other moves.
+    scratch,     // A register of the back end's that no other move changes. It breaks cycles of moves.
   };
 
-  bool operator==(const Location&) const = default;
+  auto operator<=>(const Location&) const = default;
 
   Kind kind = none;
   uint32_t index = 0;
 };
 
-// A node with a place for each value, or without a node a move. The result may be where an operand was.
+// A node with a location for its result and for each operand, or a move, which has no node. The result may reuse an
+// operand's register.
 struct MachineInstruction {
   static MachineInstruction move(Location to, Location from, BasicType kind) { return {nullptr, to, {from}, 0, kind}; }
 
   const Node* node;
   Location result{};
-  std::array<Location, 4> operands{};  // A call's have been moved to their places.
+  std::array<Location, 4> operands{};  // Not for a call: moves before it place its arguments.
   uint32_t site = 0;
   BasicType kind = BasicType::void_;  // Of a move.
 };

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "opto/trap_reason.hpp"
+#include "opto/type.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {
@@ -30,7 +31,9 @@ struct ValuePlace {
     return {static_cast<int16_t>(first_constant - static_cast<int>(number))};
   }
 
-  int16_t code = 0;  // 0 for a dead value.
+  bool is_constant() const { return code == 0 || code <= first_constant; }
+
+  int16_t code = 0;  // 0 for zero, null or a dead value.
 };
 
 // A place where compiled code calls out, so that the frame can be seen, scanned or left for the interpreter.
@@ -46,13 +49,22 @@ struct CodeSite {
 // What a method's sites refer to.
 struct SiteTable {
   struct Constant {
+    static Constant of(const Type& type) {
+      if (type.is_reference()) return {0, type.is_null() ? nullptr : type.object->cell};
+      return {size_of(type.kind) == 4 ? static_cast<uint32_t>(type.low) : static_cast<Slot>(type.low), nullptr};
+    }
+    bool operator==(const Constant&) const = default;
+
     Slot bits;
-    const Ref* cell;
+    const Ref* cell;  // The root that holds an object.
   };
 
+  Constant constant_at(ValuePlace place) const {
+    return place.code != 0 ? constants[ValuePlace::first_constant - place.code] : Constant{};
+  }
   Slot value_at(ValuePlace place, const Slot* return_slot) const {
-    if (place.code > ValuePlace::first_constant) return place.code != 0 ? return_slot[place.code] : 0;
-    const Constant& constant = constants[ValuePlace::first_constant - place.code];
+    if (!place.is_constant()) return return_slot[place.code];
+    const Constant constant = constant_at(place);
     return constant.cell != nullptr ? static_cast<Slot>(*constant.cell) : constant.bits;
   }
 

@@ -1,27 +1,11 @@
 #include "opto/allocation/allocator.hpp"
 
 #include "opto/allocation/allocation.hpp"
+#include "opto/allocation/operands.hpp"
 #include "opto/allocation/parallel_moves.hpp"
 #include "opto/back_end.hpp"
 
 namespace vm::opto {
-namespace {
-
-bool is_tail(const Node& node) { return node.op == Op::tail_call || node.op == Op::tail_jump; }
-
-// C++ finds all of its arguments in the Java frame.
-Location argument_location(const Node& node, uint32_t index) {
-  if (is_tail(node) && index-- == 0) return {Location::reg, Registers::tail_target};
-  const bool calls_cpp = node.op == Op::call && node.as<CallNode>().calls_cpp();
-  return {index < Registers::arguments && !calls_cpp ? Location::reg : Location::frame_slot, index};
-}
-
-bool needs_no_code(const Node& node) {
-  return node.op <= Op::projection || node.op == Op::phi || node.op == Op::parameter || node.op == Op::barrier ||
-         node.op == Op::keep_alive || node.op == Op::never_branch;
-}
-
-}  // namespace
 
 void allocate_registers(const ControlFlow& flow, MachineCode& code) { Allocator(flow, code).run(); }
 
@@ -67,7 +51,7 @@ void Allocator::allocate_block() {
     if (!is_needed(value, position_)) value = nullptr;
   }
   for (const Node* node : block_->nodes) {
-    if (node->op == Op::call || is_tail(*node)) {
+    if (passes_arguments(*node)) {
       allocate_call(*node);
     } else if (!needs_no_code(*node)) {
       allocate(*node);
@@ -78,11 +62,11 @@ void Allocator::allocate_block() {
   exits_[block_->index] = state_;
   for (const BasicBlock* successor : block_->successors) {
     code_.blocks[block_->index].successors.push_back(successor->index);
-    if (successor->index <= block_->index) connect(*block_, *successor);
+    if (successor->index <= block_->index) resolve_edge(*block_, *successor);
   }
 }
 
-// Also asks for arguments to be made in their registers.
+// Also hints each argument of a call with the register that the call wants it in.
 void Allocator::find_last_uses() {
   uint32_t position = position_;
   const auto use = [&](const Node* value, size_t /*index*/ = 0) { values_[value->id].last_use = position; };
@@ -90,7 +74,7 @@ void Allocator::find_last_uses() {
     for_each_operand(*node, [&](const Node* value, size_t index) {
       use(value);
       if (node->op != Op::call || is_floating(value->kind()) || values_[value->id].hint != no_register) return;
-      const Location wanted = argument_location(*node, static_cast<uint32_t>(index));
+      const Location wanted = argument_location(*node, index);
       if (wanted.kind == Location::reg) values_[value->id].hint = static_cast<uint8_t>(wanted.index);
     });
     for_each_state_value(*node, use);
@@ -107,7 +91,7 @@ bool Allocator::is_needed(const Node* value, uint32_t from) const {
   return value->op == Op::constant ? distance_to_use(value) != never : values_[value->id].last_use >= from;
 }
 
-// A use in the next round of the current loop comes before any after the loop.
+// The next-use distance. A use in the current loop's next iteration counts as nearer than any use after the loop.
 uint32_t Allocator::distance_to_use(const Node* value) const {
   constexpr uint32_t after_loop = 1 << 20;
   const std::vector<uint32_t>& uses = liveness_.life_of(value).uses;
@@ -122,7 +106,7 @@ uint32_t Allocator::distance_to_use(const Node* value) const {
   return distance != never ? distance + after_loop : never;
 }
 
-// From the top, since arguments want the lowest.
+// Tries the hint, then searches from the highest register down, since the lowest carry arguments.
 std::optional<uint32_t> Allocator::free_register(const Node* value, uint32_t from, uint32_t taken) const {
   const auto is_free = [&](uint32_t reg) { return (taken >> reg & 1) == 0 && !is_needed(state_.values[reg], from); };
   if (const uint32_t hint = values_[value->id].hint; hint != no_register && is_free(hint)) return hint;
@@ -133,6 +117,7 @@ std::optional<uint32_t> Allocator::free_register(const Node* value, uint32_t fro
   return {};
 }
 
+// If none is free, evicts the value whose next use is farthest. One that needs no store counts as twice as far.
 uint32_t Allocator::take_register(const Node* value, uint32_t from, uint32_t taken) {
   if (const std::optional<uint32_t> reg = free_register(value, from, taken)) return *reg;
   const auto [first, end] = registers_for(value);
@@ -143,12 +128,12 @@ uint32_t Allocator::take_register(const Node* value, uint32_t from, uint32_t tak
     const uint64_t distance = (uint64_t{distance_to_use(state_.values[reg])} + 1) * (state_.is_saved(reg) ? 2 : 1);
     if (distance > farthest) std::tie(victim, farthest) = std::pair(reg, distance);
   }
-  save(victim);
+  spill(victim);
   state_.values[victim] = nullptr;
   return victim;
 }
 
-void Allocator::save(uint32_t reg) {
+void Allocator::spill(uint32_t reg) {
   const Node* value = state_.values[reg];
   if (!state_.is_saved(reg))
     instructions_->push_back(MachineInstruction::move(slot_of(value), {Location::reg, reg}, value->kind()));
@@ -188,7 +173,7 @@ Location Allocator::operand_for(const Node& node, const Node* value, size_t inde
   return {Location::reg, reg};
 }
 
-// The register of an operand that dies here saves a move, unless a loop's phi wants another.
+// Reusing the register of an operand that dies here saves a two-address instruction a move. A free hint comes first.
 Location Allocator::result_for(const Node& node, const MachineInstruction& instruction) {
   const uint32_t from = node.has(OpInfo::stateful) ? position_ : position_ + 1;
   const auto is_free = [&](uint32_t reg) { return !is_needed(state_.values[reg], from); };
@@ -221,17 +206,18 @@ void Allocator::allocate(const Node& node) {
   instructions_->push_back(instruction);
 }
 
+// All registers are caller-saved, so every value that outlives the call is spilled.
 void Allocator::allocate_call(const Node& node) {
   const auto keep = [&](const Node* value, size_t /*index*/ = 0) {
-    if (const std::optional<uint32_t> reg = state_.find(value)) save(*reg);
+    if (const std::optional<uint32_t> reg = state_.find(value)) spill(*reg);
   };
   for_each_state_value(node, keep);
   for (const Node* value : state_.values) {
     if (is_needed(value, position_ + 1)) keep(value);
   }
   for_each_operand(node, [&](const Node* value, size_t index) {
-    moves_.push_back(MachineInstruction::move(argument_location(node, static_cast<uint32_t>(index)),
-                                              location_of(value, state_), value->kind()));
+    moves_.push_back(
+        MachineInstruction::move(argument_location(node, index), location_of(value, state_), value->kind()));
   });
   append_parallel_moves(moves_, *instructions_);
   state_ = {};

@@ -21,11 +21,13 @@ struct RegisterState {
   }
 
   std::array<const Node*, Registers::count> values{};
-  uint32_t saved = 0;  // A bit for each whose value is in its slot too, or is a constant.
+  uint32_t saved =
+      0;  // A bit for each register that can be evicted without a store: its value is spilled, or constant.
 };
 
-// Walks the blocks in order. When registers run out, the value that is needed last gives its own up. A value is stored
-// only on the paths that need it to be, and a call takes every register.
+// A linear scan over SSA form, in one pass over the blocks. When registers run out it evicts the value whose next use
+// is farthest (Belady's rule). A value is spilled only on the paths that evict it, and moves on the edges reconcile
+// them.
 class Allocator {
  public:
   Allocator(const ControlFlow& flow, MachineCode& code);
@@ -38,10 +40,10 @@ class Allocator {
   static constexpr uint32_t never = UINT32_MAX;
 
   struct Value {
-    uint32_t last_use = 0;  // In the current block, or its end. Left from an earlier block, it has passed.
+    uint32_t last_use = 0;  // Its last position in the current block: the block's end if it is live out.
     uint32_t slot = no_slot;
     uint8_t hint = no_register;
-    float weight = 0;  // Scratch, for a loop's header.
+    float weight = 0;  // How often a loop reads it, while that loop's registers are chosen.
   };
 
   static std::pair<uint32_t, uint32_t> registers_for(const Node* value);
@@ -53,11 +55,12 @@ class Allocator {
   void allocate_call(const Node& node);
   Location operand_for(const Node& node, const Node* value, size_t index, uint32_t& taken);
   Location result_for(const Node& node, const MachineInstruction& instruction);
+  // `from` is a position. `taken` has a bit for each register that the current instruction already uses.
   bool is_needed(const Node* value, uint32_t from) const;
   uint32_t distance_to_use(const Node* value) const;
   std::optional<uint32_t> free_register(const Node* value, uint32_t from, uint32_t taken) const;
   uint32_t take_register(const Node* value, uint32_t from, uint32_t taken);
-  void save(uint32_t reg);
+  void spill(uint32_t reg);
   Location slot_of(const Node* value);
   Location location_of(const Node* value, const RegisterState& state);
 
@@ -67,8 +70,8 @@ class Allocator {
   void enter_loop();
   std::vector<const Node*> values_worth_registers();
   void place_phis(const BasicBlock& from, std::span<const Node* const> phis);
-  void pass_hint(const Node* value, uint32_t reg, int depth);
-  void connect(const BasicBlock& from, const BasicBlock& to);
+  void propagate_hint(const Node* value, uint32_t reg, int depth);
+  void resolve_edge(const BasicBlock& from, const BasicBlock& to);
 
   // sites.cpp
   uint32_t describe_site(const Node& node);
@@ -86,7 +89,7 @@ class Allocator {
   std::vector<MachineInstruction>* instructions_ = nullptr;
   uint32_t position_ = 0;
   RegisterState state_;
-  std::vector<const Node*> references_;  // Those that have been live in this block.
+  std::vector<const Node*> references_;  // The reference values that are or have been live in this block.
   std::vector<MachineInstruction> moves_;
   std::unordered_map<const Node*, const SiteScope*> scopes_;
   std::unordered_map<const Node*, ValuePlace> constants_;

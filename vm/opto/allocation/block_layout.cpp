@@ -1,5 +1,5 @@
-// Joins blocks into chains along their most frequent edges. A back edge goes first, which puts a loop's test at its
-// foot.
+// Pettis-Hansen block placement: joins blocks into chains along their most frequent edges, and puts cold chains last.
+// A back edge is favoured, which rotates its loop so that the test is at the foot.
 #include <numeric>
 
 #include "opto/allocation/allocation.hpp"
@@ -15,12 +15,13 @@ struct FlowEdge {
   float frequency;
 };
 
-// A loop has its poll, so this ends.
+// Every loop has a poll, so there is no cycle of empty blocks.
 uint32_t past_empty_blocks(const MachineCode& code, uint32_t block) {
   while (code.blocks[block].instructions.empty()) block = code.blocks[block].successors[0];
   return block;
 }
 
+// Jump threading: sends each edge past the blocks that only jump. Returns the edges that may fall through.
 std::vector<FlowEdge> thread_edges(const ControlFlow& flow, MachineCode& code) {
   std::vector<FlowEdge> edges;
   for (const BasicBlock* block : flow.blocks) {

@@ -1,11 +1,13 @@
-// Chooses the registers that a block starts with, and makes each edge to it bring them about.
+// Chooses the registers that each block starts with, and resolves its incoming edges: moves at the end of each
+// predecessor put the values and the phis' inputs there.
 #include "opto/allocation/allocator.hpp"
+#include "opto/allocation/operands.hpp"
 #include "opto/allocation/parallel_moves.hpp"
 #include "opto/back_end.hpp"
 
 namespace vm::opto {
 
-// Any call overwrites the Java frame, so what comes in it is copied out at once.
+// Any call overwrites the Java frame, so the parameters that arrive in it are copied out first.
 void Allocator::enter_method() {
   state_ = {};
   for (const Node* node : block_->nodes) {
@@ -22,7 +24,7 @@ void Allocator::enter_method() {
   }
 }
 
-// The most frequent edge needs the fewest moves.
+// A merge starts with the registers of its most frequent predecessor, so that edge needs the fewest moves.
 void Allocator::enter_merge() {
   const BasicBlock& hottest = **std::ranges::max_element(block_->predecessors, {}, &BasicBlock::frequency);
   state_ = exits_[hottest.index];
@@ -35,10 +37,10 @@ void Allocator::enter_merge() {
   }
   place_phis(hottest, value_phis(*block_));
   entries_[block_->index] = state_;
-  for (const BasicBlock* predecessor : block_->predecessors) connect(*predecessor, *block_);
+  for (const BasicBlock* predecessor : block_->predecessors) resolve_edge(*predecessor, *block_);
 }
 
-// One that finds no register lives in its slot.
+// A phi takes its input's register if that is free, or else any free one, or else lives in its spill slot.
 void Allocator::place_phis(const BasicBlock& from, std::span<const Node* const> phis) {
   for (const Node* phi : phis) {
     const std::optional<uint32_t> reg = exits_[from.index].find(phi_input(*phi, *block_, from));
@@ -50,7 +52,8 @@ void Allocator::place_phis(const BasicBlock& from, std::span<const Node* const> 
   }
 }
 
-// The phis, and what the loop reads most of the values from before it. A few registers are left for its own work.
+// What to keep in registers across a loop: its phis, and the invariants that it reads most often. A few registers are
+// left for the body's temporaries.
 std::vector<const Node*> Allocator::values_worth_registers() {
   constexpr uint32_t spare = 2;
   const LoopBlocks& loop = *block_->loop;
@@ -71,7 +74,7 @@ std::vector<const Node*> Allocator::values_worth_registers() {
       });
     }
   }
-  // A call costs each of them a load, whether or not it is used afterwards.
+  // Each must be reloaded after every call in the loop, so it must be read more often than that.
   const float least_weight = std::max(call_frequency * 1.5F, block_->frequency() / 8);
   std::vector<std::pair<float, const Node*>> ranked;
   for (size_t i = 0; i < candidates.size(); i++) {
@@ -91,7 +94,7 @@ std::vector<const Node*> Allocator::values_worth_registers() {
   return chosen;
 }
 
-// Every value from before the loop is stored first, so that no round has to.
+// Every invariant is spilled in the preheader, so that evicting one in the loop needs no store.
 void Allocator::enter_loop() {
   const BasicBlock& preheader = *block_->loop->preheader();
   std::vector<const Node*> phis;
@@ -110,25 +113,25 @@ void Allocator::enter_loop() {
     const Node* value = state_.values[reg];
     if (value == nullptr) continue;
     values_[value->id].hint = static_cast<uint8_t>(reg);
-    if (!state_.is_saved(reg)) pass_hint(value->operand(1)->uncast(), reg, 0);
+    if (!state_.is_saved(reg)) propagate_hint(value->operand(1)->uncast(), reg, 0);
   }
   entries_[block_->index] = state_;
-  connect(preheader, *block_);
+  resolve_edge(preheader, *block_);
 }
 
-// To what a phi's next value is made from, within the loop.
-void Allocator::pass_hint(const Node* value, uint32_t reg, int depth) {
+// Hints the values that a loop phi's next value is computed from, so that the back edge needs no move.
+void Allocator::propagate_hint(const Node* value, uint32_t reg, int depth) {
   constexpr int deepest = 4;
   if (value->op == Op::constant || value->op == Op::parameter || liveness_.life_of(value).begin <= position_) return;
   const auto [first, end] = registers_for(value);
   if (reg < first || reg >= end || values_[value->id].hint == reg) return;
   values_[value->id].hint = static_cast<uint8_t>(reg);
   const size_t sources = value->op == Op::phi ? value->operand_count() : value->op >= Op::add ? 1 : 0;
-  for (size_t i = 0; i < sources && depth < deepest; i++) pass_hint(value->operand(i)->uncast(), reg, depth + 1);
+  for (size_t i = 0; i < sources && depth < deepest; i++) propagate_hint(value->operand(i)->uncast(), reg, depth + 1);
 }
 
-// `from` has no other successor.
-void Allocator::connect(const BasicBlock& from, const BasicBlock& to) {
+// The graph has no critical edges, so the moves can go at the end of `from`.
+void Allocator::resolve_edge(const BasicBlock& from, const BasicBlock& to) {
   const RegisterState& exit = exits_[from.index];
   const RegisterState& entry = entries_[to.index];
   const auto bring = [&](Location place, const Node* value) {

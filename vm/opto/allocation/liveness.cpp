@@ -1,33 +1,25 @@
 #include "opto/allocation/liveness.hpp"
 
+#include "opto/allocation/operands.hpp"
 #include "opto/back_end.hpp"
 
 namespace vm::opto {
-
-std::span<Node* const> value_phis(const BasicBlock& block) {
-  const auto first = block.nodes.begin() + 1;
-  return {first, std::find_if(first, block.nodes.end(), [](const Node* node) { return node->op != Op::phi; })};
-}
-
-Node* phi_input(const Node& phi, const BasicBlock& block, const BasicBlock& predecessor) {
-  return phi.operand(std::ranges::find(block.predecessors, &predecessor) - block.predecessors.begin())->uncast();
-}
 
 Liveness::Liveness(const Graph& graph, const ControlFlow& flow)
     : flow_(flow), starts_{1}, live_in_(flow.blocks.size()), lives_(graph.size()), using_blocks_(graph.size()) {
   for (const BasicBlock* block : flow.blocks)
     starts_.push_back(starts_.back() + static_cast<uint32_t>(block->nodes.size()) + 1);
   for (const BasicBlock* block : flow.blocks) note_uses(*block);
-  for (Node* value : graph.nodes()) spread(value);
+  for (Node* value : graph.nodes()) mark_live_in(value);
 }
 
-void Liveness::spend() {
+void Liveness::charge_budget() {
   constexpr size_t most_work = 4'000'000;
   if (++work_ > most_work) throw Refusal{"it has too many values alive at once"};
 }
 
 void Liveness::note_use(const Node* value, const BasicBlock& block, uint32_t position) {
-  spend();
+  charge_budget();
   if (value->op == Op::constant) return;
   lives_[value->id].end = std::max(lives_[value->id].end, position);
   std::vector<const BasicBlock*>& blocks = using_blocks_[value->id];
@@ -59,15 +51,15 @@ void Liveness::note_uses(const BasicBlock& block) {
   }
 }
 
-// Walks back from the uses to the definition.
-void Liveness::spread(Node* value) {
+// The value is live into every block on a path back from a use to its definition.
+void Liveness::mark_live_in(Node* value) {
   std::vector<const BasicBlock*>& unvisited = using_blocks_[value->id];
   while (!unvisited.empty()) {
     const BasicBlock* block = unvisited.back();
     unvisited.pop_back();
     std::vector<Node*>& live = live_in_[block->index];
     if (!live.empty() && live.back() == value) continue;
-    spend();
+    charge_budget();
     live.push_back(value);
     for (const BasicBlock* predecessor : block->predecessors) {
       lives_[value->id].end = std::max(lives_[value->id].end, end_of(predecessor->index));

@@ -16,7 +16,7 @@ void append_parallel_moves(std::vector<MachineInstruction>& moves, std::vector<M
       moves.pop_back();
     }
     if (moves.size() != before) continue;
-    // Only cycles are left, and this opens one.
+    // Only cycles are left. Copying one source to the scratch register breaks its cycle.
     MachineInstruction& move = moves.back();
     instructions.push_back(MachineInstruction::move({Location::scratch}, move.operands[0], move.kind));
     move.operands[0] = {Location::scratch};

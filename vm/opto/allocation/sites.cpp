@@ -1,5 +1,6 @@
-// Records where the references and the interpreter's values are at each site.
+// Records each site's reference map, for the collector, and the locations of its frame state, for deoptimisation.
 #include "opto/allocation/allocator.hpp"
+#include "opto/allocation/operands.hpp"
 
 namespace vm::opto {
 
@@ -23,20 +24,18 @@ ValuePlace Allocator::place_of(const Node* value) {
   std::vector<SiteTable::Constant>& constants = code_.sites.constants;
   const auto [known, is_new] = constants_.try_emplace(value, ValuePlace::of_constant(constants.size()));
   if (constants.size() == ValuePlace::most_constants) throw Refusal{"it has too many constants"};
-  const Slot bits = size_of(type.kind) == 4 ? static_cast<uint32_t>(type.low) : static_cast<Slot>(type.low);
-  if (is_new) constants.push_back({bits, type.is_reference() ? type.object->cell : nullptr});
+  if (is_new) constants.push_back(SiteTable::Constant::of(type));
   return known->second;
 }
 
-// Nothing is collected at a trap, so it needs no map.
 uint32_t Allocator::describe_site(const Node& node) {
   std::vector<ValuePlace>& places = code_.sites.places;
   const size_t first = places.size();
   const TrapNode* trap = node.op == Op::check  ? node.as<TestNode>().trap
                          : node.op == Op::trap ? &node.as<TrapNode>()
                                                : nullptr;
-  if (trap == nullptr && node.op != Op::raw_access) {
-    // A call's arguments are the callee's to keep, unless the state has them too.
+  if (is_safepoint(node)) {
+    // The callee keeps a call's arguments alive, so the map has one only if the state or a later node needs it.
     std::vector<const Node*> in_state;
     for_each_state_value(node, [&](const Node* value, size_t) {
       if (value->type.is_reference() && !is_needed(value, position_ + 1)) in_state.push_back(value);
