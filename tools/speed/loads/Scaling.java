@@ -1,0 +1,62 @@
+// Scaling LOAD N: keeps N objects, threads or classes alive, or has N threads each do the same work.
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+
+public class Scaling {
+    record Link(Link next, long value) {}
+
+    static class Loader extends ClassLoader {
+        Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
+    }
+
+    static long objects(int count) {
+        Link list = null;
+        for (int i = 0; i < count; i++) list = new Link(list, i);
+        long sum = 0;
+        for (; list != null; list = list.next) sum += list.value;
+        return sum;
+    }
+
+    static long classes(int count) throws Exception {
+        byte[] bytes = Scaling.class.getResourceAsStream("Calls.class").readAllBytes();
+        List<Object> instances = new ArrayList<>();
+        for (int i = 0; i < count; i++) instances.add(new Loader().define(bytes).getConstructor().newInstance());
+        return instances.size();
+    }
+
+    static long compute() {
+        long hash = 1;
+        for (int i = 0; i < 200_000_000; i++) hash = hash * 31 + i;
+        return hash;
+    }
+
+    static long allocate() {
+        long sum = 0;
+        for (int i = 0; i < 50_000_000; i++) sum += new int[i & 15].length;
+        return sum;
+    }
+
+    static long inThreads(int count, LongSupplier work) throws InterruptedException {
+        AtomicLong sum = new AtomicLong();
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < count; i++) threads.add(new Thread(() -> sum.addAndGet(work.getAsLong())));
+        threads.forEach(Thread::start);
+        for (Thread thread : threads) thread.join();
+        return sum.get();
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        int count = Integer.parseInt(arguments[1]);
+        System.out.println(switch (arguments[0]) {
+            case "objects" -> objects(count);
+            case "classes" -> classes(count);
+            case "threads" -> inThreads(count, new Phaser(count)::arriveAndAwaitAdvance);
+            case "compute" -> inThreads(count, Scaling::compute);
+            case "allocate" -> inThreads(count, Scaling::allocate);
+            default -> throw new IllegalArgumentException(arguments[0]);
+        });
+    }
+}
