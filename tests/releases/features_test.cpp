@@ -3,6 +3,7 @@
 
 #include "base/build_kind.hpp"
 #include "releases/compiled.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -69,14 +70,14 @@ TEST_CASE("intrinsics bind to this release's methods") {
   constexpr uint64_t size = 100'000;
   const Command with_long_inputs{"LongInputs", std::to_string(size)};
   check_feature(with_long_inputs);
-  if (is_product) return;
+  if (is_product) return skip_part(no_tracer);
   const uint64_t with_short_inputs = dispatches_of({"LongInputs", "100"});
   CHECK(dispatches_of(with_long_inputs) < with_short_inputs + size / 2);
   CHECK(dispatches_of(Command{"--disable=intrinsics"} + with_long_inputs) > with_short_inputs + size);
 }
 
 TEST_CASE("what the library generates is not the program's, and costs the same in every run") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   const auto report = [](const Command& options) {
     return run(vm_run() + options + with_features() + Command{"Patterns"}).errors;
   };

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "releases/compiled.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -142,10 +143,7 @@ TEST_CASE("a compressed image from jlink runs, with or without its release file"
   const Scratch folder;
   const Outcome linked = run({jdk_tool("jlink"), "-J-XX:TieredStopAtLevel=1", "--add-modules=java.base", "--compress=2",
                               "--strip-native-commands", "--output", folder / "image"});
-  if (!fs::exists(tested_jdk().home + "/jmods") && linked.status != 0) {
-    WARN("skipped: the JDK has no jmods");
-    return;
-  }
+  if (!fs::exists(tested_jdk().home + "/jmods") && linked.status != 0) return skip("the JDK has no jmods");
   REQUIRE(linked.status == 0);
   CHECK(say_hello_on(folder / "image").output == "Hello, world!\n");
   fs::remove(folder / "image/release");

@@ -31,6 +31,8 @@ interp_sources = files(
   'generators/shortcuts.cpp',
   'generators/superinstructions.cpp',
   'generators/type_checks.cpp',
+  'intrinsics/intrinsic.cpp',
+  'intrinsics/table.cpp',
   'translator/branches.cpp',
   'translator/encoder.cpp',
   'translator/library_calls.cpp',

@@ -7,6 +7,12 @@
 
 namespace vm {
 
+// An instance with all its fields zero, for the VM to fill.
+inline Handle new_blank(Klass* klass) {
+  initialize_class(klass);
+  return new_instance(klass);
+}
+
 // An instance on which no constructor has run, of a class that the program named. Initialises the class.
 inline Handle instantiate(Klass* klass) {
   if (!klass->has_file() || klass->flags().has(AccessFlags::abstract | AccessFlags::interface)) {

@@ -1,6 +1,6 @@
 jdk_sources = files(
-  'array_building.cpp',
   'entry.cpp',
+  'start.cpp',
   'binding/input_replay.cpp',
   'binding/jni_invoker.cpp',
   'binding/native_binding.cpp',
@@ -11,10 +11,6 @@ jdk_sources = files(
   'builtins/unsafe_access.cpp',
   'foreign/downcalls.cpp',
   'foreign/upcalls.cpp',
-  'intrinsics/arrays.cpp',
-  'intrinsics/numbers.cpp',
-  'intrinsics/objects.cpp',
-  'intrinsics/strings.cpp',
   'jni/arrays.cpp',
   'jni/calls.cpp',
   'jni/classes.cpp',
@@ -64,6 +60,7 @@ jdk_sources = files(
   'threads/reachable_objects.cpp',
   'threads/thread_dump.cpp',
   'threads/thread_natives.cpp',
+  'threads/thread_records.cpp',
   'threads/thread_snapshot.cpp',
   'threads/virtual_thread_natives.cpp',
 )

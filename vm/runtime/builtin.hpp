@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/part.hpp"
 #include "object/method.hpp"
 #include "object/value.hpp"
 
@@ -68,12 +69,17 @@ Slot builtin(Slot* arguments, Method* /*method*/) {
   return detail::call_builtin<function>(arguments, function, detail::parameter_indices(function));
 }
 
-// Supplied by the JDK layer, and asked at a method's first call.
+// Finds the code of native methods. The class library's layer implements it.
+class NativeBinder : public Part<NativeBinder> {
+ public:
+  // Asked at the method's first call. The invoker is a Builtin's, or one that calls through JNI.
+  virtual NativeInvoker bind(const Method& method) const = 0;
 
-// The invoker for a native method: a Builtin's, or the one that calls JNI.
-NativeInvoker bind_native(Method* method);
-// C++ that does the method's ordinary case faster, or null. It is called with no anchor. It leaves any result in the
-// frame's first slot and returns 1, or returns 0 to have the method itself run.
+ protected:
+  ~NativeBinder() = default;
+};
+
+inline NativeInvoker bind_native(Method* method) { return NativeBinder::get().bind(*method); }
 NativeInvoker find_intrinsic(const Method& method);
 
 }  // namespace vm

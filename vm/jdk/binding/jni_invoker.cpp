@@ -6,7 +6,7 @@
 #include "base/build_kind.hpp"
 #include "base/settings/options.hpp"
 #include "jdk/binding/input_replay.hpp"
-#include "jdk/binding/native_binding.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "object/known_library.hpp"
 #include "trace/tracing.hpp"
@@ -39,7 +39,7 @@ Slot result_slot(BasicType type, uint64_t result) {
 
 Slot invoke_jni(Slot* slots, Method* method) {
   Thread& thread = Thread::current();
-  void* function = jni_function_of(method);
+  void* function = ClassLibrary::get().natives.jni_function_of(method);
 
   std::array<NativeArgument, max_native_arguments> arguments;
   size_t count = 0;

@@ -1,15 +1,12 @@
-// Finds what runs when a native method is called.
 #include "jdk/binding/native_binding.hpp"
 
 #include <dlfcn.h>
 
 #include <array>
 #include <string>
-#include <unordered_map>
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "base/jdk_files/jdk_library.hpp"
 #include "base/jdk_files/late_imports.hpp"
 #include "base/settings/options.hpp"
@@ -17,7 +14,6 @@
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/intrinsics/intrinsics.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
@@ -28,45 +24,6 @@
 
 namespace vm {
 namespace {
-
-void* libjava = nullptr;
-
-// Keyed by the method's name, so that a miss is one probe.
-class BuiltinIndex {
- public:
-  NativeInvoker find(const Method& method) const {
-    if (!method.holder()->loader().is_boot()) return nullptr;
-    for (auto [entry, end] = by_name_.equal_range(method.name()); entry != end; ++entry) {
-      const Builtin& builtin = *entry->second;
-      if (method.holder()->name() == builtin.holder &&
-          (builtin.descriptor == nullptr || method.descriptor() == builtin.descriptor)) {
-        return builtin.invoker;
-      }
-    }
-    return nullptr;
-  }
-
- protected:
-  BuiltinIndex(std::initializer_list<std::span<const Builtin>> tables) {
-    for (const std::span<const Builtin> table : tables) {
-      for (const Builtin& builtin : table) by_name_.emplace(Symbol::of(builtin.name), &builtin);
-    }
-  }
-
- private:
-  std::unordered_multimap<Symbol, const Builtin*> by_name_;
-};
-
-struct Natives : BuiltinIndex {
-  Natives()
-      : BuiltinIndex({lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(),
-                      method_handle_builtins(), reflection_builtins(), stack_trace_builtins(), stack_walker_builtins(),
-                      downcall_builtins(), upcall_builtins()}) {}
-};
-
-struct Intrinsics : BuiltinIndex {
-  Intrinsics() : BuiltinIndex({array_intrinsics(), number_intrinsics(), object_intrinsics(), string_intrinsics()}) {}
-};
 
 // The escapes of the JNI specification's "Resolving Native Method Names".
 std::string mangled(std::string_view text) {
@@ -92,7 +49,7 @@ std::array<std::string, 2> jni_names_of(const Method& method) {
   return {name, format("{}__{}", name, mangled(parameters))};
 }
 
-// Where the library checks that a module may use natives, it names the method in its warning.
+// A release that checks whether a module may use natives also takes the class and the method's name, for its warning.
 void* find_in_loaded_libraries(const Method& method, const std::string& symbol) {
   const Handle loader = method.holder()->loader().loader_object();
   if (!known::checks_access_to_natives) {
@@ -104,13 +61,13 @@ void* find_in_loaded_libraries(const Method& method, const std::string& symbol) 
 }
 
 // libjava is asked for both names first, because early in the boot the library cannot search yet.
-void* find_by_name(const Method& method) {
+void* find_by_name(const Method& method, const Natives& natives) {
   const UncountedScope uncounted;
   const HandleScope scope;
   const LoaderData& loader = method.holder()->loader();
   const std::array<std::string, 2> names = jni_names_of(method);
   for (const std::string& name : names) {
-    if (void* function = loader.is_boot() ? dlsym(libjava, name.c_str()) : nullptr) return function;
+    if (void* function = loader.is_boot() ? natives.find_in_libjava(name.c_str()) : nullptr) return function;
   }
   for (const std::string& name : names) {
     if (void* function = find_in_loaded_libraries(method, name)) return function;
@@ -126,26 +83,44 @@ void throw_for_missing_function(const char* message) {
 
 }  // namespace
 
-void open_libjava() {
+Natives::Natives() {
   set_missing_function_handler(throw_for_missing_function);
-  libjava = open_jdk_library(options().jdk, "libjava.so");
+  libjava_ = open_jdk_library(options().jdk, "libjava.so");
+  for (const std::span<const Builtin> table :
+       {lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(), method_handle_builtins(),
+        reflection_builtins(), stack_trace_builtins(), stack_walker_builtins(), downcall_builtins(),
+        upcall_builtins()}) {
+    for (const Builtin& builtin : table) builtins_.emplace(Symbol::of(builtin.name), &builtin);
+  }
 }
 
-void* jni_function_of(Method* method) {
+NativeInvoker Natives::bind(const Method& method) const {
+  if (const NativeInvoker cost = find_cost_native(method)) return cost;
+  const Builtin* builtin = find_builtin(method);
+  return builtin != nullptr ? builtin->invoker : jni_invoker_for(method);
+}
+
+const Builtin* Natives::find_builtin(const Method& method) const {
+  if (!method.holder()->loader().is_boot()) return nullptr;
+  for (auto [entry, end] = builtins_.equal_range(method.name()); entry != end; ++entry) {
+    const Builtin* builtin = entry->second;
+    if (method.holder()->name() == builtin->holder &&
+        (builtin->descriptor == nullptr || method.descriptor() == builtin->descriptor)) {
+      return builtin;
+    }
+  }
+  return nullptr;
+}
+
+void* Natives::find_in_libjava(const char* symbol) const { return dlsym(libjava_, symbol); }
+
+void* Natives::jni_function_of(Method* method) const {
   void* function = method->native_function.load(std::memory_order_acquire);
   if (function != nullptr) return function;
-  function = find_by_name(*method);
+  function = find_by_name(*method, *this);
   if (function == nullptr) throw_new(known::UnsatisfiedLinkError, format("'{}'", method->to_string()));
   void* registered = nullptr;
   return method->native_function.compare_exchange_strong(registered, function) ? function : registered;
 }
-
-NativeInvoker bind_native(Method* method) {
-  if (const NativeInvoker cost = find_cost_native(*method)) return cost;
-  const NativeInvoker builtin = immortal<Natives>().find(*method);
-  return builtin != nullptr ? builtin : jni_invoker_for(*method);
-}
-
-NativeInvoker find_intrinsic(const Method& method) { return immortal<Intrinsics>().find(method); }
 
 }  // namespace vm

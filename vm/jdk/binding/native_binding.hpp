@@ -1,13 +1,30 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "object/method.hpp"
+#include "runtime/builtin.hpp"
 
 namespace vm {
 
-// Opens the JDK's libjava, which no Java code loads. Throws std::runtime_error with a message for the user.
-void open_libjava();
+// Finds what runs when a native method is called: a Builtin, or else a C function of a library.
+class Natives final : public NativeBinder {
+ public:
+  // Opens the JDK's libjava, which no Java code loads. Throws std::runtime_error with a message for the user.
+  Natives();
 
-// The method's C function: the one registered, or else the one that its name finds. Throws UnsatisfiedLinkError.
-void* jni_function_of(Method* method);
+  NativeInvoker bind(const Method& method) const override;
+  // The method's C function: the one registered, or else the one that its name finds. Throws UnsatisfiedLinkError.
+  void* jni_function_of(Method* method) const;
+  void* find_in_libjava(const char* symbol) const;
+
+ private:
+  const Builtin* find_builtin(const Method& method) const;
+
+  void* libjava_ = nullptr;
+  std::unordered_multimap<Symbol, const Builtin*> builtins_;  // By the method's name, so that a miss is one probe.
+};
+
+void open_libjava();
 
 }  // namespace vm

@@ -6,6 +6,7 @@
 
 #include "heap/roots.hpp"
 #include "jdk/builtins/builtins.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
 #include "object/known_library.hpp"
@@ -34,6 +35,7 @@ Handle create_byte_array(Handle /*self*/, Handle name, int32_t /*variability*/, 
   return counter_buffer(bytes);
 }
 
+int64_t ticks_since_start() { return ClassLibrary::get().launch.start_time.uptime_nanoseconds(); }
 int64_t ticks_per_second() { return nanoseconds_per_second; }
 
 void refuse_shared_counters() {
@@ -79,7 +81,7 @@ constexpr Builtin internal_table[] = {
     {"jdk/internal/perf/Perf", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/perf/Perf", "createLong", nullptr, builtin<create_long>},
     {"jdk/internal/perf/Perf", "createByteArray", nullptr, builtin<create_byte_array>},
-    {"jdk/internal/perf/Perf", "highResCounter", nullptr, builtin<uptime_nanoseconds>},
+    {"jdk/internal/perf/Perf", "highResCounter", nullptr, builtin<ticks_since_start>},
     {"jdk/internal/perf/Perf", "highResFrequency", nullptr, builtin<ticks_per_second>},
     {"jdk/internal/perf/Perf", "attach", nullptr, builtin<refuse_shared_counters>},
     {"jdk/internal/perf/Perf", "attach0", nullptr, builtin<refuse_shared_counters>},

@@ -1,12 +1,11 @@
 // Calls from Java to C: jdk.internal.foreign.abi.NativeEntryPoint and MethodHandle.linkToNative.
 #include <cerrno>
 #include <cstring>
-#include <map>
 #include <mutex>
 #include <optional>
 
-#include "base/immortal.hpp"
 #include "jdk/builtins/builtins.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
 #include "object/known_reflection.hpp"
@@ -25,18 +24,6 @@ struct Downcall {
   std::vector<ForeignStorage> results;
   bool is_critical = false;  // The thread stays running, so that nothing moves.
 };
-
-// Code is never freed, so calls that move the same words share a stub.
-DowncallStub stub_for(const std::vector<ForeignMove>& moves) {
-  struct Stubs {
-    std::mutex mutex;
-    std::map<std::vector<ForeignMove>, DowncallStub> by_moves;
-  };
-  const std::lock_guard lock(immortal<Stubs>().mutex);
-  DowncallStub& stub = immortal<Stubs>().by_moves[moves];
-  if (stub == nullptr) stub = generate_downcall_stub(moves);
-  return stub;
-}
 
 Downcall* make_downcall(Handle type, Ref /*abi*/, Handle arguments, Handle results, bool /*needs_result_buffer*/,
                         int32_t captured_state, bool needs_transition) {
@@ -63,7 +50,7 @@ Downcall* make_downcall(Handle type, Ref /*abi*/, Handle arguments, Handle resul
     }
     slot += slots_of(Klass::of_mirror(parameters.element(i))->value_type());
   }
-  call.stub = stub_for(moves);
+  call.stub = ClassLibrary::get().downcall_stubs.stub_for(moves);
   return new Downcall(std::move(call));
 }
 
@@ -118,6 +105,13 @@ constexpr Builtin downcall_table[] = {
 };
 
 }  // namespace
+
+DowncallStub DowncallStubs::stub_for(const std::vector<ForeignMove>& moves) {
+  const std::lock_guard lock(mutex_);
+  DowncallStub& stub = by_moves_[moves];
+  if (stub == nullptr) stub = generate_downcall_stub(moves);
+  return stub;
+}
 
 std::span<const Builtin> downcall_builtins() { return downcall_table; }
 

@@ -2,14 +2,12 @@
 #include <pthread.h>
 
 #include <cstdio>
-#include <deque>
 #include <mutex>
-#include <unordered_map>
 
 #include "base/fatal.hpp"
-#include "base/immortal.hpp"
 #include "heap/roots.hpp"
 #include "jdk/builtins/builtins.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
 #include "jdk/jni/invocation.hpp"
@@ -19,14 +17,6 @@
 
 namespace vm {
 namespace {
-
-// What a stub calls. Its method handle takes and returns only words.
-struct Upcall {
-  void* stub = nullptr;
-  Ref* handle = nullptr;  // A global root; null while the stub is not in use.
-  std::vector<ForeignStorage> arguments;
-  std::vector<ForeignStorage> results;
-};
 
 void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
   if (upcall.handle == nullptr) fatal("native code called an upcall stub whose arena has been closed");
@@ -57,16 +47,11 @@ void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
 
 // A thread that C made stays attached, as a daemon, until it ends.
 void attach_foreign_thread() {
-  static const pthread_key_t detaches = [] {
-    pthread_key_t key = 0;
-    pthread_key_create(&key, [](void*) { java_vm()->DetachCurrentThread(); });
-    return key;
-  }();
   void* env = nullptr;
   if (java_vm()->AttachCurrentThreadAsDaemon(&env, nullptr) != JNI_OK) {
     fatal("native code called an upcall stub on a thread that the VM could not attach");
   }
-  pthread_setspecific(detaches, env);
+  ClassLibrary::get().upcalls.detach_at_thread_exit();
 }
 
 // The library ends the process for an exception from the user's code. This does the same for one on the way there,
@@ -80,58 +65,16 @@ void handle_upcall(void* cell, ForeignRegisters* registers) {
   halt_vm(1);
 }
 
-// Stubs are made a page at a time and used again, the longest free first, so a program may make any number in turn.
-class UpcallPool {
- public:
-  void* take(Upcall wanted) {
-    const std::lock_guard lock(mutex_);
-    if (free_.empty()) grow();
-    Upcall& upcall = *free_.front();
-    free_.pop_front();
-    wanted.stub = upcall.stub;
-    upcall = std::move(wanted);
-    return upcall.stub;
-  }
-
-  // The stub's root, or null if it is not one in use.
-  Ref* give_back(void* stub) {
-    const std::lock_guard lock(mutex_);
-    const auto found = by_stub_.find(stub);
-    if (found == by_stub_.end() || found->second->handle == nullptr) return nullptr;
-    free_.push_back(found->second);
-    return std::exchange(found->second->handle, nullptr);
-  }
-
- private:
-  void grow() {
-    constexpr size_t batch = 240;
-    std::vector<void*> cells;
-    while (cells.size() < batch) cells.push_back(&upcalls_.emplace_back());
-    const std::vector<void*> stubs = generate_upcall_stubs(cells, handle_upcall);
-    for (size_t i = 0; i < batch; i++) {
-      auto* upcall = static_cast<Upcall*>(cells[i]);
-      upcall->stub = stubs[i];
-      by_stub_[stubs[i]] = upcall;
-      free_.push_back(upcall);
-    }
-  }
-
-  std::mutex mutex_;
-  std::deque<Upcall> upcalls_;
-  std::deque<Upcall*> free_;
-  std::unordered_map<void*, Upcall*> by_stub_;
-};
-
 void* make_upcall(Handle handle, Ref /*abi*/, Handle convention) {
   Upcall upcall;
   upcall.arguments = storages_of(convention.get_ref(known::upcall_argument_storage));
   upcall.results = storages_of(convention.get_ref(known::upcall_result_storage));
   upcall.handle = new_global_root(handle);
-  return immortal<UpcallPool>().take(std::move(upcall));
+  return ClassLibrary::get().upcalls.take(std::move(upcall));
 }
 
 bool free_upcall(int64_t stub) {
-  Ref* root = immortal<UpcallPool>().give_back(std::bit_cast<void*>(stub));
+  Ref* root = ClassLibrary::get().upcalls.give_back(std::bit_cast<void*>(stub));
   if (root != nullptr) delete_global_root(root);
   return root != nullptr;
 }
@@ -144,6 +87,41 @@ constexpr Builtin upcall_table[] = {
 };
 
 }  // namespace
+
+void* UpcallPool::take(Upcall wanted) {
+  const std::lock_guard lock(mutex_);
+  if (free_.empty()) grow();
+  Upcall& upcall = *free_.front();
+  free_.pop_front();
+  wanted.stub = upcall.stub;
+  upcall = std::move(wanted);
+  return upcall.stub;
+}
+
+Ref* UpcallPool::give_back(void* stub) {
+  const std::lock_guard lock(mutex_);
+  const auto found = by_stub_.find(stub);
+  if (found == by_stub_.end() || found->second->handle == nullptr) return nullptr;
+  free_.push_back(found->second);
+  return std::exchange(found->second->handle, nullptr);
+}
+
+// A key's destructor runs for each thread whose value is not null.
+void UpcallPool::detach_at_thread_exit() { pthread_setspecific(detaching_key_, this); }
+
+void UpcallPool::grow() {
+  constexpr size_t batch = 240;
+  if (upcalls_.empty()) pthread_key_create(&detaching_key_, [](void*) { java_vm()->DetachCurrentThread(); });
+  std::vector<void*> cells;
+  while (cells.size() < batch) cells.push_back(&upcalls_.emplace_back());
+  const std::vector<void*> stubs = generate_upcall_stubs(cells, handle_upcall);
+  for (size_t i = 0; i < batch; i++) {
+    auto* upcall = static_cast<Upcall*>(cells[i]);
+    upcall->stub = stubs[i];
+    by_stub_[stubs[i]] = upcall;
+    free_.push_back(upcall);
+  }
+}
 
 std::span<const Builtin> upcall_builtins() { return upcall_table; }
 

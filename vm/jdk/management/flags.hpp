@@ -1,10 +1,22 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "base/settings/options.hpp"
 
 namespace vm {
 
-// How many flags HotSpotDiagnosticMXBean can read.
-size_t readable_flag_count();
+// One of HotSpot's -XX flags, as HotSpotDiagnosticMXBean shows it.
+struct ManagedFlag {
+  using Value = std::variant<bool, int64_t, double, std::string>;
+
+  std::string_view name;
+  Value value;
+  FlagOrigin origin;
+  bool is_ergonomic;  // The VM worked it out.
+};
 
 }  // namespace vm

@@ -5,18 +5,16 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstring>
 #include <utility>
 
 #include "base/format.hpp"
 #include "base/os/machine_share.hpp"
 #include "heap/roots.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/management/flags.hpp"
 #include "jdk/management/memory.hpp"
 #include "jdk/system/clocks.hpp"
-#include "jdk/threads/java_threads.hpp"
 #include "loader/loading.hpp"
 #include "object/known_releases.hpp"
 #include "opto/compiler.hpp"
@@ -26,15 +24,11 @@ namespace {
 
 constexpr int64_t unknown = -1;
 
-// Measuring costs nothing until it is asked for, so these only tell the library whether to ask.
-std::atomic<bool> measures_cpu_time = true;
-std::atomic<bool> measures_allocation = true;
-
 [[noreturn]] void throw_unsupported(std::string_view what) {
   throw_new(known::UnsupportedOperationException, format("Codelet VM does not support {}", what));
 }
 
-// Fits any entry of the table.
+// The types are deduced from whichever entry of the table it is assigned to.
 template <SymbolLiteral what, typename Result, typename... Parameters>
 Result refuse(JNIEnv*, Parameters...) {
   in_vm([] { throw_unsupported(what.text); });
@@ -58,21 +52,24 @@ jint optional_support(JNIEnv*, uint32_t* bits) {
 }
 
 int64_t value_of(Handle bean, LongAttribute attribute) {
+  ClassLibrary& library = ClassLibrary::get();
+  const ThreadCounts threads = library.threads.census.counts();
+  const StartTime& start = library.launch.start_time;
   switch (attribute) {
     case LongAttribute::classes_loaded: return static_cast<int64_t>(defined_class_count());
     case LongAttribute::classes_unloaded: return static_cast<int64_t>(LoaderData::unloaded_class_count());
-    case LongAttribute::threads_started: return thread_counts().started;
-    case LongAttribute::threads_live: return thread_counts().live;
-    case LongAttribute::threads_peak: return thread_counts().peak;
-    case LongAttribute::threads_daemon: return thread_counts().daemons;
-    case LongAttribute::start_time: return start_epoch_milliseconds;
+    case LongAttribute::threads_started: return threads.started;
+    case LongAttribute::threads_live: return threads.live;
+    case LongAttribute::threads_peak: return threads.peak;
+    case LongAttribute::threads_daemon: return threads.daemons;
+    case LongAttribute::start_time: return start.milliseconds_of_epoch;
     case LongAttribute::compile_time:
       return std::chrono::duration_cast<std::chrono::milliseconds>(time_spent_compiling()).count();
     case LongAttribute::collection_time:
       return static_cast<int64_t>(totals_of_collector(bean).nanoseconds) / nanoseconds_per_millisecond;
     case LongAttribute::collection_count: return static_cast<int64_t>(totals_of_collector(bean).count);
-    case LongAttribute::uptime: return uptime_nanoseconds() / nanoseconds_per_millisecond;
-    case LongAttribute::flag_count: return static_cast<int64_t>(readable_flag_count());
+    case LongAttribute::uptime: return start.uptime_milliseconds_at(nano_time());
+    case LongAttribute::flag_count: return static_cast<int64_t>(library.launch.read_flags().size());
     case LongAttribute::process_id: return getpid();
     case LongAttribute::physical_memory: return static_cast<int64_t>(available_memory());
     case LongAttribute::collector_attribute_count: return 1;
@@ -98,8 +95,8 @@ jboolean get_switch(JNIEnv*, Switch which) {
     case Switch::verbose_gc: return is_verbose_gc;
     case Switch::verbose_class: return is_verbose_class();
     case Switch::contention_timing: return WaitTime::is_measured;
-    case Switch::cpu_time: return measures_cpu_time;
-    case Switch::allocated_memory: return measures_allocation;
+    case Switch::cpu_time: return ClassLibrary::get().management.measures_cpu_time;
+    case Switch::allocated_memory: return ClassLibrary::get().management.measures_allocation;
     default: return JNI_FALSE;
   }
 }
@@ -124,8 +121,8 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
       case Switch::verbose_gc: is_verbose_gc = on; break;
       case Switch::contention_timing: set_contention_timing(on); break;
       case Switch::verbose_class: set_verbose_class(on); break;
-      case Switch::cpu_time: measures_cpu_time = on; break;
-      case Switch::allocated_memory: measures_allocation = on; break;
+      case Switch::cpu_time: ClassLibrary::get().management.measures_cpu_time = on; break;
+      case Switch::allocated_memory: ClassLibrary::get().management.measures_allocation = on; break;
     }
   });
   return was_on;
@@ -133,7 +130,7 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
 
 jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
   switch (statistic) {
-    case Statistic::peak_thread_count: reset_peak_thread_count(); return JNI_TRUE;
+    case Statistic::peak_thread_count: ClassLibrary::get().threads.census.reset_peak(); return JNI_TRUE;
     case Statistic::peak_pool_usage:
       in_vm([&] { reset_peak_usage(generation_of_pool(handle_of(subject.l))); });
       return JNI_TRUE;
@@ -165,7 +162,7 @@ ManagementTable make_management_table() {
 
 using ManagementSlots = std::array<void*, sizeof(ManagementTable) / sizeof(void*) + 1>;
 
-// A later layout has one function moved up, and a gap where it was.
+// Later releases move allocated_by_all_threads up to just before allocated_by_thread, and leave its old slot empty.
 ManagementSlots lay_out(const ManagementTable& table) {
   ManagementSlots slots{};
   std::memcpy(slots.data(), &table, sizeof table);

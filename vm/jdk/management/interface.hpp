@@ -30,12 +30,12 @@ enum class Switch : jint { verbose_gc = 21, verbose_class, contention_timing, cp
 enum class Statistic : jint { peak_thread_count = 801, peak_pool_usage = 805 };
 
 struct FlagRecord {
-  enum class Type : jint { boolean = 1, text, integer, real };
+  enum class ValueKind : jint { boolean = 1, text, integer, real };
   enum class Origin : jint { by_default = 1, command_line, environment = 4, flags_file, ergonomic };
 
   jstring name;
   jvalue value;
-  Type type;
+  ValueKind kind;
   Origin origin;
   uint32_t is_writable : 1;
   uint32_t is_external : 1;

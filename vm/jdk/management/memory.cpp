@@ -7,10 +7,10 @@
 
 #include "heap/roots.hpp"
 #include "jdk/array_building.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
 #include "jdk/system/clocks.hpp"
-#include "launch/flag_reports.hpp"
 #include "loader/loading.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
@@ -21,11 +21,7 @@ namespace {
 
 constexpr int64_t undefined = -1;
 
-using BeanRoots = std::array<std::atomic<Ref*>, 2>;
-BeanRoots pool_roots;
-BeanRoots collector_roots;
-
-// Of two racing threads' beans, one is kept.
+// Creates the bean if there is none yet. If two threads race, both get the winner's.
 Handle bean_at(std::atomic<Ref*>& root, const auto& create) {
   if (root == nullptr) {
     Ref* made = new_global_root(create().handle());
@@ -36,7 +32,7 @@ Handle bean_at(std::atomic<Ref*>& root, const auto& create) {
 
 // An undefined threshold tells the library that the pool has none: the young space is meant to fill up.
 Handle pool_bean(Generation space) {
-  return bean_at(pool_roots[space], [&] {
+  return bean_at(ClassLibrary::get().management.pools[space], [&] {
     constexpr int64_t not_yet_set = 0;
     const bool is_young = space == young_generation;
     const Handle name = new_string(is_young ? "Young Gen" : "Old Gen");
@@ -104,7 +100,7 @@ jobject memory_usage(JNIEnv*, jboolean of_heap) {
     if (of_heap) {
       const SpaceUsage heap = heap_statistics().whole;
       return new_usage(heap.used, heap.committed, static_cast<int64_t>(heap.max),
-                       static_cast<int64_t>(running_vm().initial_heap));
+                       static_cast<int64_t>(ClassLibrary::get().launch.initial_heap));
     }
     const struct mallinfo2 native = mallinfo2();
     return new_usage(native.uordblks + native.hblkhd, native.arena + native.hblkhd, undefined);
@@ -136,8 +132,9 @@ void last_collection(JNIEnv*, jobject collector, CollectionAnswer* answer) {
     fill_usages(handle_of(answer->usage_before), last->before);
     fill_usages(handle_of(answer->usage_after), last->after);
     answer->number = static_cast<jlong>(last->number);
-    answer->start_milliseconds = uptime_milliseconds_at(last->start);
-    answer->end_milliseconds = uptime_milliseconds_at(last->end);
+    const StartTime& start = ClassLibrary::get().launch.start_time;
+    answer->start_milliseconds = start.uptime_milliseconds_at(last->start);
+    answer->end_milliseconds = start.uptime_milliseconds_at(last->end);
     answer->attribute_count = 1;
     if (answer->attribute_capacity > 0) answer->attributes[0].i = collector_thread_count;
   });
@@ -151,16 +148,18 @@ const char* collector_name(Generation collector) {
 
 // The bean that has getLastGcInfo and listeners is in jdk.management, which a runtime may lack.
 Handle collector_bean(Generation collector) {
-  return bean_at(collector_roots[collector], [&] {
+  return bean_at(ClassLibrary::get().management.collectors[collector], [&] {
     const bool is_extended = find_boot_class(Symbol::of(known::CollectorBean.name())) != nullptr;
     Method* create = is_extended ? known::create_extended_collector_bean : known::create_collector_bean;
     return call_java(create, {new_string(collector_name(collector)), Handle()});
   });
 }
 
-Generation generation_of_collector(Handle bean) { return generation_of(bean, collector_roots); }
+Generation generation_of_collector(Handle bean) {
+  return generation_of(bean, ClassLibrary::get().management.collectors);
+}
 
-Generation generation_of_pool(Handle bean) { return generation_of(bean, pool_roots); }
+Generation generation_of_pool(Handle bean) { return generation_of(bean, ClassLibrary::get().management.pools); }
 
 CollectorTotals totals_of_collector(Handle bean) {
   const HeapStatistics statistics = heap_statistics();

@@ -4,8 +4,8 @@
 #include <thread>
 #include <utility>
 
-#include "base/immortal.hpp"
 #include "heap/roots.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
 #include "jdk/management/memory.hpp"
@@ -23,32 +23,21 @@ namespace {
 // Large objects enter the old space between collections, so its usage is also looked at this often.
 constexpr int64_t milliseconds_between_checks = 100;
 
-struct Threshold {
-  bool is_reached_by(SpaceUsage usage) const {
-    const int64_t limit = bytes;
-    return limit != 0 && static_cast<int64_t>(usage.used) >= limit;
-  }
+bool reaches(SpaceUsage usage, const UsageThreshold& threshold) {
+  const int64_t limit = threshold.bytes;
+  return limit != 0 && static_cast<int64_t>(usage.used) >= limit;
+}
 
-  std::atomic<Ref*> sensor = nullptr;
-  std::atomic<int64_t> bytes = 0;  // 0 is none.
-  bool is_exceeded = false;        // Used by the delivering thread alone.
-};
+MemoryNotices& memory_notices() { return ClassLibrary::get().management.notices; }
 
-struct Notices {
-  Threshold of_old_usage;
-  std::array<Threshold, 2> after_collection;
-  std::array<std::atomic<bool>, 2> has_listeners{};
-  std::atomic<bool> has_thread = false;
-  Event work;
-};
+// A usage threshold triggers its sensor once, when it is crossed. A collection threshold triggers it after every
+// collection that leaves too much in use.
+enum class Trigger : bool { once, each_time };
 
-// A threshold of usage sounds once as it is crossed; one of collections sounds after each that leaves too much.
-enum class Sounding : bool { once, each_time };
-
-void check(Threshold& threshold, SpaceUsage usage, Sounding sounding) {
-  const bool is_exceeded = threshold.is_reached_by(usage);
+void check(UsageThreshold& threshold, SpaceUsage usage, Trigger trigger) {
+  const bool is_exceeded = reaches(usage, threshold);
   const bool was_exceeded = std::exchange(threshold.is_exceeded, is_exceeded);
-  if (is_exceeded && (!was_exceeded || sounding == Sounding::each_time)) {
+  if (is_exceeded && (!was_exceeded || trigger == Trigger::each_time)) {
     call_java(known::sensor_trigger, {Handle::of_cell(threshold.sensor), 1, new_memory_usage(usage)});
   } else if (was_exceeded && !is_exceeded) {
     call_java(known::sensor_clear, {Handle::of_cell(threshold.sensor)});
@@ -64,9 +53,10 @@ void notify_listeners(const CollectionRecord& record) {
   fill_usages(after, record.after);
   const Handle attributes = new_array_of(known::Object, 1);
   attributes.set_element(0, box(BasicType::int_, collector_thread_count));
+  const StartTime& start = ClassLibrary::get().launch.start_time;
   const Handle details =
-      construct(known::gc_info_constructor, {builder, record.number, uptime_milliseconds_at(record.start),
-                                             uptime_milliseconds_at(record.end), before, after, attributes});
+      construct(known::gc_info_constructor, {builder, record.number, start.uptime_milliseconds_at(record.start),
+                                             start.uptime_milliseconds_at(record.end), before, after, attributes});
   call_virtual(known::create_gc_notification,
                {bean, epoch_milliseconds(), new_string(collector_name(record.collector)),
                 new_string(record.collector == young_generation ? "end of minor GC" : "end of major GC"),
@@ -79,23 +69,24 @@ void attempt(const auto& delivery) {
   Thread::current().pending_exception = Ref::null;
 }
 
-void deliver_notices(Notices& notices) {
+void deliver_notices(MemoryNotices& notices) {
   for (const CollectionRecord& record : take_queued_collections()) {
     if (notices.has_listeners[record.collector]) attempt([&] { notify_listeners(record); });
-    // A record may be older than the last check, so it can raise the alarm but not end it.
-    if (const SpaceUsage usage = record.before[old_generation]; notices.of_old_usage.is_reached_by(usage)) {
-      attempt([&] { check(notices.of_old_usage, usage, Sounding::once); });
+    // A record may be older than the last check, so it may trigger the sensor but must not clear it.
+    if (const SpaceUsage usage = record.before[old_generation]; reaches(usage, notices.of_old_usage)) {
+      attempt([&] { check(notices.of_old_usage, usage, Trigger::once); });
     }
     for (size_t space = young_generation; space <= record.collector; space++) {
-      attempt([&] { check(notices.after_collection[space], record.after[space], Sounding::each_time); });
+      attempt([&] { check(notices.after_collection[space], record.after[space], Trigger::each_time); });
     }
   }
-  attempt([&] { check(notices.of_old_usage, heap_statistics().old, Sounding::once); });
+  attempt([&] { check(notices.of_old_usage, heap_statistics().old, Trigger::once); });
 }
 
 void run_notification_thread() {
-  auto& notices = immortal<Notices>();
-  if (!attach_current_thread({.name = "Notification Thread", .group = system_thread_group(), .is_daemon = true})) {
+  MemoryNotices& notices = memory_notices();
+  if (!attach_current_thread(
+          {.name = "Notification Thread", .group = ClassLibrary::get().threads.system_group, .is_daemon = true})) {
     notices.has_thread = false;
     return;
   }
@@ -108,10 +99,10 @@ void run_notification_thread() {
   }
 }
 
-void wake_notification_thread() { immortal<Notices>().work.signal(); }
+void wake_notification_thread() { memory_notices().work.signal(); }
 
 void start_delivering() {
-  auto& notices = immortal<Notices>();
+  MemoryNotices& notices = memory_notices();
   follow_collections(wake_notification_thread);
   wake_notification_thread();
   if (notices.has_thread.exchange(true)) return;
@@ -123,8 +114,8 @@ void start_delivering() {
   }
 }
 
-Threshold& threshold_of(jobject pool, ThresholdKind kind) {
-  auto& notices = immortal<Notices>();
+UsageThreshold& threshold_of(jobject pool, ThresholdKind kind) {
+  MemoryNotices& notices = memory_notices();
   if (kind == ThresholdKind::usage_high || kind == ThresholdKind::usage_low) return notices.of_old_usage;
   return notices.after_collection[generation_of_pool(handle_of(pool))];
 }
@@ -145,7 +136,7 @@ jlong set_pool_threshold(JNIEnv*, jobject pool, ThresholdKind kind, jlong bytes)
 
 void enable_collection_notices(JNIEnv*, jobject collector, jboolean on) {
   in_vm([&] {
-    immortal<Notices>().has_listeners[generation_of_collector(handle_of(collector))] = on != 0;
+    memory_notices().has_listeners[generation_of_collector(handle_of(collector))] = on != 0;
     if (on) start_delivering();
   });
 }

@@ -6,11 +6,11 @@
 #include <unordered_map>
 
 #include "jdk/array_building.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "jdk/system/clocks.hpp"
-#include "jdk/threads/java_threads.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
@@ -158,7 +158,7 @@ void allocated_by_threads(JNIEnv*, jlongArray ids, jlongArray sizes) { measure_t
 
 jlong allocated_by_all_threads(JNIEnv*) {
   return in_vm([] {
-    auto total = static_cast<int64_t>(thread_counts().bytes_of_ended);
+    auto total = static_cast<int64_t>(ClassLibrary::get().threads.census.counts().bytes_of_ended);
     Thread::for_each([&](const Thread& thread) { total += is_visible_to_java(thread) ? allocated_bytes(thread) : 0; });
     return total;
   });

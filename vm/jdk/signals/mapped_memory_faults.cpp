@@ -13,7 +13,7 @@
 namespace vm {
 namespace {
 
-struct sigaction earlier_action;
+struct sigaction earlier_action;  // Global, because the signal handler reads it.
 
 bool is_in_unsafe_access() {
   const Thread* thread = Thread::current_or_null();
@@ -22,7 +22,7 @@ bool is_in_unsafe_access() {
 }
 
 void on_bus_error(int number, siginfo_t* info, void* context) {
-  // The interpreter then makes the access again.
+  // Compiled code deoptimises, and the interpreter repeats the access through the native.
   if (const uint8_t* trap = trap_for_fault(MachineState::at_signal(context).pc))
     return MachineState::resume_at(context, trap);
   if (info->si_code == BUS_ADRERR && is_in_unsafe_access()) {

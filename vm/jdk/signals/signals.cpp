@@ -14,6 +14,7 @@
 
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals/crash_handler.hpp"
 #include "jdk/signals/mapped_memory_faults.hpp"
@@ -34,6 +35,7 @@ using Handler = void (*)(int);
 constexpr intptr_t deliver_to_java = 2;
 constexpr intptr_t refused = -1;
 
+// Global, because the signal handler uses them.
 sem_t arrivals;
 std::array<std::atomic<uint32_t>, NSIG> pending;
 
@@ -88,7 +90,8 @@ void print_thread_dump() {
 // The thread joins the VM at its first signal, so that a run without one pays for no Thread object.
 bool ensure_attached() {
   return Thread::current_or_null() != nullptr ||
-         attach_current_thread({.name = "Signal Dispatcher", .group = system_thread_group(), .is_daemon = true});
+         attach_current_thread(
+             {.name = "Signal Dispatcher", .group = ClassLibrary::get().threads.system_group, .is_daemon = true});
 }
 
 bool deliver(int number) {

@@ -20,17 +20,17 @@ inline constexpr int64_t nanoseconds_per_second = 1'000'000'000;
 // System.currentTimeMillis
 inline int64_t epoch_milliseconds() { return epoch_nanoseconds() / nanoseconds_per_millisecond; }
 
-// Both are set once, as the boot begins.
-inline int64_t start_nano_time = 0;
-inline int64_t start_epoch_milliseconds = 0;
+// When the boot began, by both clocks.
+struct StartTime {
+  static StartTime now() { return {nano_time(), epoch_milliseconds()}; }
 
-inline void note_start_time() {
-  start_nano_time = nano_time();
-  start_epoch_milliseconds = epoch_milliseconds();
-}
+  int64_t uptime_nanoseconds() const { return nano_time() - nanoseconds; }
+  int64_t uptime_milliseconds_at(int64_t time) const { return (time - nanoseconds) / nanoseconds_per_millisecond; }
 
-inline int64_t uptime_nanoseconds() { return nano_time() - start_nano_time; }
+  int64_t nanoseconds;  // As nano_time() counts.
+  int64_t milliseconds_of_epoch;
+};
 
-inline int64_t uptime_milliseconds_at(int64_t time) { return (time - start_nano_time) / nanoseconds_per_millisecond; }
+void note_start_time();
 
 }  // namespace vm

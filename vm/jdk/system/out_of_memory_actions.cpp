@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -16,15 +15,17 @@
 #include "base/settings/options.hpp"
 #include "base/text/word_splitting.hpp"
 #include "heap/roots.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/threads/thread_dump.hpp"
 #include "launch/boot.hpp"
-#include "launch/flag_reports.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
 
 constexpr int out_of_memory_status = 3;
+
+FILE* announcements() { return ClassLibrary::get().launch.vm_output; }
 
 // %p is the process's id, and %% a percent sign.
 std::string expanded_command(std::string_view command) {
@@ -38,8 +39,8 @@ std::string expanded_command(std::string_view command) {
 }
 
 void run_in_shell(const std::string& command) {
-  std::fprintf(vm_output(), "#   Executing /bin/sh -c \"%s\"...\n", command.c_str());
-  std::fflush(vm_output());
+  std::fprintf(announcements(), "#   Executing /bin/sh -c \"%s\"...\n", command.c_str());
+  std::fflush(announcements());
   const char* const words[] = {"sh", "-c", command.c_str(), nullptr};
   pid_t child = 0;
   if (const int error = posix_spawn(&child, "/bin/sh", nullptr, nullptr, const_cast<char* const*>(words), environ)) {
@@ -53,7 +54,7 @@ void run_in_shell(const std::string& command) {
 // The program stands still meanwhile, so that a command which kills it or examines it finds it as it was.
 void run_commands(const std::string& commands, const char* message) {
   stop_the_world([&] {
-    std::fprintf(vm_output(), "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
+    std::fprintf(announcements(), "#\n# java.lang.OutOfMemoryError: %s\n# -XX:OnOutOfMemoryError=\"%s\"\n", message,
                  commands.c_str());
     for (const std::string& command : split_at(commands, ';')) {
       const size_t start = command.find_first_not_of(" \n");
@@ -63,8 +64,8 @@ void run_commands(const std::string& commands, const char* message) {
 }
 
 void announce_end(const char* verb, const char* message) {
-  std::fprintf(vm_output(), "%s due to java.lang.OutOfMemoryError: %s\n", verb, message);
-  std::fflush(vm_output());
+  std::fprintf(announcements(), "%s due to java.lang.OutOfMemoryError: %s\n", verb, message);
+  std::fflush(announcements());
 }
 
 template <typename Action>
@@ -88,13 +89,13 @@ void unless_memory_is_lacking(const char* what, Action action) {
 }  // namespace
 
 void act_on_out_of_memory(const char* message) noexcept {
-  static std::atomic<bool> has_acted = false;
   const OutOfMemoryActions& actions = options().on_out_of_memory;
-  if ((actions.commands.empty() && !actions.crashes && !actions.exits) || has_acted.exchange(true)) return;
+  if (actions.commands.empty() && !actions.crashes && !actions.exits) return;
+  if (ClassLibrary::get().has_acted_on_out_of_memory.exchange(true)) return;
   before_program_output();
   if (!actions.commands.empty()) {
     unless_memory_is_lacking("-XX:OnOutOfMemoryError", [&] { run_commands(actions.commands, message); });
-    std::fflush(vm_output());
+    std::fflush(announcements());
   }
   if (actions.crashes) {
     announce_end("Aborting", message);

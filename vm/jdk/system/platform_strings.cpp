@@ -1,11 +1,8 @@
 #include "jdk/system/platform_strings.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 
-#include "base/jdk_files/jdk_library.hpp"
-#include "base/settings/options.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "object/known.hpp"
 #include "runtime/objects.hpp"
@@ -15,8 +12,8 @@ namespace vm {
 // The library's own decoder, so that a property equals the same bytes as an argument or a file's name.
 jstring new_platform_string(JNIEnv& env, const std::string& bytes) {
   if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return env.NewStringUTF(bytes.c_str());
-  static const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
-      dlsym(open_jdk_library(options().jdk, "libjava.so"), "JNU_NewStringPlatform"));
+  const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
+      ClassLibrary::get().natives.find_in_libjava("JNU_NewStringPlatform"));
   return decode(&env, bytes.c_str());
 }
 

@@ -8,9 +8,9 @@
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/system/platform_strings.hpp"
-#include "launch/jdks/jdk_home.hpp"
 #include "object/known_library.hpp"
 #include "opto/compiler.hpp"
 #include "runtime/java_calls.hpp"
@@ -26,7 +26,7 @@ std::string library_path() {
   utsname system{};
   uname(&system);
   const std::string of_system =
-      is_packaged_by_debian(options().jdk)
+      ClassLibrary::get().launch.is_debian_jdk
           ? format("/usr/lib/{0}-linux-gnu/jni:/lib/{0}-linux-gnu:/usr/lib/{0}-linux-gnu:/usr/lib/jni",
                    static_cast<const char*>(system.machine))
           : "/usr/lib64:/lib64";

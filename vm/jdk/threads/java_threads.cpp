@@ -4,15 +4,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <cstdio>
-#include <mutex>
 
-#include "base/immortal.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "heap/roots.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals/signals.hpp"
 #include "runtime/java_calls.hpp"
@@ -30,58 +28,15 @@ constexpr int32_t normal_priority = 5;
 constexpr size_t native_name_length = 15;
 constexpr const char* ending_a_thread = "while a thread ended";
 
-const Ref* system_group = nullptr;
-const Ref* main_group = nullptr;
-
-// Of platform threads. A virtual one is a daemon that the management beans do not show.
-class Census {
- public:
-  void add(Handle thread_object) {
-    if (is_virtual_thread(thread_object)) return;
-    const bool is_daemon = is_daemon_thread(thread_object);
-    const std::lock_guard lock(mutex_);
-    counts_.started++;
-    counts_.peak = std::max(counts_.peak, ++counts_.live);
-    counts_.daemons += is_daemon ? 1 : 0;
-  }
-
-  void remove(Handle thread_object, uint64_t allocated_bytes) {
-    const bool is_daemon = is_daemon_thread(thread_object);
-    const std::lock_guard lock(mutex_);
-    counts_.bytes_of_ended += allocated_bytes;
-    if (is_virtual_thread(thread_object)) return;
-    counts_.live--;
-    counts_.daemons -= is_daemon ? 1 : 0;
-    if (!is_daemon) user_thread_ended_.notify_all();
-  }
-
-  void wait_for_user_threads(int64_t allowed) {
-    std::unique_lock lock(mutex_);
-    user_thread_ended_.wait(lock, [&] { return counts_.live - counts_.daemons <= allowed; });
-  }
-
-  ThreadCounts counts() {
-    const std::lock_guard lock(mutex_);
-    return counts_;
-  }
-
-  void reset_peak() {
-    const std::lock_guard lock(mutex_);
-    counts_.peak = counts_.live;
-  }
-
- private:
-  std::mutex mutex_;
-  std::condition_variable user_thread_ended_;
-  ThreadCounts counts_;
-};
+ThreadCensus& census() { return ClassLibrary::get().threads.census; }
 
 void set_native_thread(Handle thread_object, Thread* thread) {
   const uint32_t offset = known::thread_eetop;
   std::atomic_ref(thread_object->field<Thread*>(offset)).store(thread);
 }
 
-// The constructor copies from the current thread, which is the one being made, so that must look alive before.
+// Thread's constructor inherits from the current thread, which here is the very one being constructed. So the object
+// gets a priority and becomes the current thread first.
 Handle create_own_object(Handle group, const char* name) {
   Thread& thread = Thread::current();
   const Handle object = new_instance(known::Thread);
@@ -146,15 +101,14 @@ void create_main_thread() {
   initialize_class(known::ThreadGroup);
   const Handle system = construct(known::system_group_constructor);
   const Handle main = construct(known::main_group_constructor, {system, new_string("main")});
-  system_group = new_global_root(system);
-  main_group = new_global_root(main);
+  ThreadRecords& records = ClassLibrary::get().threads;
+  records.system_group = new_global_root(system);
+  records.main_group = new_global_root(main);
   initialize_class(known::Thread);
-  // Its fields are used where no class may be loaded.
+  // Loaded now, because its fields are read at times when no class may be loaded.
   if (known::thread_has_holder) known::ThreadHolder.get();
-  immortal<Census>().add(create_own_object(main, "main"));
+  census().add(create_own_object(main, "main"));
 }
-
-const Ref* system_thread_group() { return system_group; }
 
 void start_thread(Handle thread_object) {
   const auto wish = thread_fields(thread_object).get<int64_t>(*known::thread_stack_size);
@@ -165,11 +119,11 @@ void start_thread(Handle thread_object) {
   thread->object = thread_object.ref();
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
-  immortal<Census>().add(thread_object);
+  census().add(thread_object);
   before_thread_starts(thread_object);
   if (create_native_thread(thread, stack_size)) return after_thread_started(thread_object);
 
-  immortal<Census>().remove(thread_object, 0);
+  census().remove(thread_object, 0);
   set_native_thread(thread_object, nullptr);
   thread_fields(thread_object).set<int32_t>(*known::thread_status, 0);
   Thread::destroy(thread);
@@ -182,11 +136,11 @@ bool attach_current_thread(const ThreadWish& wish) {
   unblock_vm_signals();
   thread->attach();
   const jint status = status_in_vm([&] {
-    const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : main_group);
+    const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : ClassLibrary::get().threads.main_group);
     const Handle object = create_own_object(group, wish.name);
     thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
     if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
-    immortal<Census>().add(object);
+    census().add(object);
   });
   if (status != JNI_OK) {
     if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
@@ -218,15 +172,13 @@ void abandon_current_thread() {
     const ObjectLock lock(object);
     thread.set_status(JavaStatus::terminated);
     set_native_thread(object, nullptr);
-    immortal<Census>().remove(object, thread.allocation.allocated_bytes());
+    census().remove(object, thread.allocation.allocated_bytes());
     notify_all(object);
   }
   Thread::destroy(&thread);
 }
 
-void wait_for_other_user_threads() {
-  immortal<Census>().wait_for_user_threads(Thread::current_or_null() != nullptr ? 1 : 0);
-}
+void wait_for_other_user_threads() { census().wait_for_user_threads(Thread::current_or_null() != nullptr ? 1 : 0); }
 
 void freeze_other_threads() {
   stop_the_world([] {
@@ -246,9 +198,5 @@ void freeze_other_threads() {
 void set_native_thread_name(Handle name) {
   pthread_setname_np(pthread_self(), string_text(name).substr(0, native_name_length).c_str());
 }
-
-ThreadCounts thread_counts() { return immortal<Census>().counts(); }
-
-void reset_peak_thread_count() { immortal<Census>().reset_peak(); }
 
 }  // namespace vm

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-
 #include "object/handle.hpp"
 
 // The life of a java.lang.Thread, from its start or attachment to its end.
@@ -9,8 +7,6 @@ namespace vm {
 
 // Makes the two first groups, and the Thread object of the booting thread.
 void create_main_thread();
-// The parent of the main group. A root.
-const Ref* system_thread_group();
 
 // Thread.start0. Throws OutOfMemoryError if the system has no more threads to give.
 void start_thread(Handle thread_object);
@@ -35,16 +31,5 @@ void freeze_other_threads();
 
 // Shows the name in debuggers and in /proc.
 void set_native_thread_name(Handle name);
-
-struct ThreadCounts {
-  int64_t started = 0;
-  int64_t live = 0;
-  int64_t peak = 0;
-  int64_t daemons = 0;
-  uint64_t bytes_of_ended = 0;  // What the threads that have ended allocated.
-};
-
-ThreadCounts thread_counts();
-void reset_peak_thread_count();
 
 }  // namespace vm

@@ -6,6 +6,7 @@
 
 #include "heap/roots.hpp"
 #include "jdk/array_building.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/reflection.hpp"
 #include "jdk/threads/java_threads.hpp"
@@ -126,11 +127,7 @@ JNIEXPORT void JVM_Sleep(JNIEnv* env, jclass type, jlong time) {
   in_vm([&] { sleep_for(time, std::chrono::milliseconds(1)); });
 }
 
-// The library counts in it through Unsafe.
-JNIEXPORT int64_t* JVM_GetNextThreadIdOffset(JNIEnv*, jclass) {
-  static int64_t next = *known::first_thread_id;
-  return &next;
-}
+JNIEXPORT int64_t* JVM_GetNextThreadIdOffset(JNIEnv*, jclass) { return &ClassLibrary::get().threads.next_id; }
 
 JNIEXPORT void JVM_Interrupt(JNIEnv*, jobject self) {
   in_vm([&] { Thread::with_thread_of(handle_of(self), &Thread::wake_for_interrupt); });

@@ -1,71 +1,65 @@
-// The methods of Unsafe that become nodes.
+// The expansions of Unsafe's loads, stores and compare-and-set.
+#include <utility>
+
+#include "interp/intrinsics/intrinsic.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
+namespace {
 
-bool Parser::parse_unsafe(CallSite& site, Method& callee) {
-  const std::string_view name = callee.name().view();
-  if (name == "allocateInstance") {
-    Klass* klass = class_named_by(site.arguments[1]);
-    if (klass == nullptr || klass->shape != Shape::plain || !klass->is_initialized() || klass->flags().is_abstract())
-      return false;
-    leave_call(site, new_instance(klass));
-    return true;
-  }
-  if (name.ends_with("Fence")) {
-    leave_call(site, append(name == "fullFence" ? Op::fence : Op::barrier, {}));
-    return true;
-  }
-  const std::vector<std::string_view> parameters = callee.signature().parameters();
-  const bool reads = name.starts_with("get") && parameters.size() == 2;
-  const bool writes = (name.starts_with("put") && parameters.size() == 3) ||
-                      (name.starts_with("compareAndSet") && callee.flags().is_native());
-  if ((!reads && !writes) || parameters[0] != "Ljava/lang/Object;" || parameters[1] != "J") return false;
-  const BasicType type = reads ? callee.signature().result_type() : basic_type_of(parameters[2][0]);
-  if (reads && type == BasicType::boolean) return false;
-  Node* base = site.arguments[1];
+// The slots of the arguments, after the Unsafe itself. With a null base, the offset is an address outside the heap.
+enum UnsafeArgument : size_t { unsafe_base = 1, unsafe_offset = 2, unsafe_value = 4 };
+
+bool is_unsafe_load(Expansion kind) { return kind == Expansion::load || kind == Expansion::ordered_load; }
+
+}  // namespace
+
+bool Parser::expand_unsafe_access(CallSite& site, const Method& callee, Expansion kind) {
+  const MethodDescriptor signature = callee.signature();
+  const BasicType type =
+      is_unsafe_load(kind) ? signature.result_type() : basic_type_of(signature.parameters().back()[0]);
+  // The byte may hold any value, which the native turns into 0 or 1.
+  if (is_unsafe_load(kind) && type == BasicType::boolean) return false;
+  Node* base = site.arguments[unsafe_base];
   if (base->type.is_null() || (base->type.may_be_null && has_trapped(TrapReason::intrinsic))) {
-    // The native turns a fault into an exception.
-    if (has_trapped(TrapReason::fault) || name.starts_with("compareAndSet")) return false;
+    // Once an access has faulted, call the native, which turns the fault into an exception.
+    if (has_trapped(TrapReason::fault) || kind == Expansion::compare_and_set) return false;
     Path in_heap = base->type.is_null() ? Path() : split({Condition::equal}, base, values_.null(), 0.5);
-    leave_call(site, access_outside_heap(site, name, type));
+    leave_call(site, access_outside_heap(site, kind, type));
     path_ = std::move(in_heap);
     if (path_.control == nullptr) return true;
   } else {
     check({Condition::not_equal}, base, values_.null(), TrapReason::intrinsic);
   }
-  leave_call(site, access_unsafely(site, name, type));
+  leave_call(site, access_in_heap(site, kind, type));
   return true;
 }
 
-// Even a read counts as a write, so that a loop keeps asking whether its memory has been freed.
-Node* Parser::access_outside_heap(const CallSite& site, std::string_view name, BasicType type) {
-  const bool writes = name.starts_with("put");
-  Node* access = append(Op::raw_access, {state_before(), site.arguments[2]}, writes ? Type() : Type::any(type));
-  access->detail = static_cast<int64_t>(type);
-  if (!writes) return access;
-  graph_.add_input(access, type == BasicType::boolean ? values_.binary(Op::and_, site.arguments[4], values_.integer(1))
-                                                      : site.arguments[4]);
-  return name.ends_with("Volatile") ? append(Op::fence, {}) : nullptr;
+// Even a load counts as a write to memory. That keeps the test of whether a segment has been closed inside any loop
+// that reads the segment.
+Node* Parser::access_outside_heap(const CallSite& site, Expansion kind, BasicType type) {
+  Node* address = site.arguments[unsafe_offset];
+  if (is_unsafe_load(kind)) return access_raw(type, address, nullptr);
+  access_raw(type, address, site.arguments[unsafe_value]);
+  return kind == Expansion::volatile_store ? append(Op::fence, {}) : nullptr;
 }
 
-// The arguments are the Unsafe, the base, the offset in two slots, and any values.
-Node* Parser::access_unsafely(const CallSite& site, std::string_view name, BasicType type) {
+Node* Parser::access_in_heap(const CallSite& site, Expansion kind, BasicType type) {
   const MemoryPlace place{Alias::any, type};
-  Node* base = site.arguments[1];
-  Node* offset = site.arguments[2];
-  if (name.starts_with("compareAndSet")) {
-    return access(Op::compare_and_swap, place, {base, offset, site.arguments[4], site.arguments[4 + slots_of(type)]},
-                  Type::range(BasicType::int_, 0, 1));
+  Node* base = site.arguments[unsafe_base];
+  Node* offset = site.arguments[unsafe_offset];
+  if (is_unsafe_load(kind)) {
+    Node* loaded = load_in_order(place, base, offset, Type::any(type));
+    if (kind == Expansion::ordered_load) append(Op::barrier, {});
+    return loaded;
   }
-  const bool is_volatile = name.ends_with("Volatile");
-  if (name.starts_with("put")) {
-    store(place, base, offset, site.arguments[4]);
-    return is_volatile ? append(Op::fence, {}) : nullptr;
+  Node* value = site.arguments[unsafe_value];
+  if (kind == Expansion::compare_and_set) {
+    Node* replacement = site.arguments[unsafe_value + slots_of(type)];
+    return access(Op::compare_and_swap, place, {base, offset, value, replacement}, Type::range(BasicType::int_, 0, 1));
   }
-  Node* value = load_in_order(place, base, offset, Type::any(type));
-  if (is_volatile || name.ends_with("Acquire") || name.ends_with("Opaque")) append(Op::barrier, {});
-  return value;
+  store(place, base, offset, value);
+  return kind == Expansion::volatile_store ? append(Op::fence, {}) : nullptr;
 }
 
 }  // namespace vm::opto

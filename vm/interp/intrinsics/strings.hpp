@@ -1,25 +1,27 @@
-// Searching and comparing go through the C library, which picks its vector instructions by CPUID.
+#pragma once
+
 #include <algorithm>
 #include <cstring>
 
-#include "jdk/intrinsics/intrinsics.hpp"
+#include "interp/intrinsics/body.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/objects.hpp"
 
-namespace vm {
-namespace {
+// The loops of String and of the charsets. Searching and comparing go through the C library, which picks its vector
+// instructions by CPUID.
+namespace vm::intrinsic_body {
 
 using Latin1 = Array<uint8_t>;
 
-bool same_bytes(Latin1 left, Latin1 right) { return std::equal(left.begin(), left.end(), right.begin(), right.end()); }
+inline bool same_bytes(Latin1 left, Latin1 right) {
+  return std::equal(left.begin(), left.end(), right.begin(), right.end());
+}
 
-bool string_equals(Object* self, Object* other) {
+inline bool string_equals(Object* self, Object* other) {
   if (self == other) return true;
   if (other->klass() != self->klass()) return false;
-  const auto value_of = [](Object* string) {
-    return detail::intrinsic_argument<Latin1>(string->field<uint32_t>(known::string_value));
-  };
+  const auto value_of = [](Object* string) { return argument<Latin1>(string->field<uint32_t>(known::string_value)); };
   return self->field<uint8_t>(known::string_coder) == other->field<uint8_t>(known::string_coder) &&
          same_bytes(value_of(self), value_of(other));
 }
@@ -44,7 +46,7 @@ std::optional<int32_t> hash_of_range(Object* array, int32_t from, int32_t length
 }
 
 // `type` is as newarray's operand. Booleans stand for unsigned bytes, and chars may lie in a byte[].
-std::optional<int32_t> hash_of_any(Object* array, int32_t from, int32_t length, int32_t initial, int32_t type) {
+inline std::optional<int32_t> hash_of_any(Object* array, int32_t from, int32_t length, int32_t initial, int32_t type) {
   using enum BasicType;
   const auto holds = [&](BasicType element) { return array->klass() == primitive_class(element)->array_class; };
   const auto is = [&](BasicType element) { return type == static_cast<int32_t>(element); };
@@ -57,41 +59,42 @@ std::optional<int32_t> hash_of_any(Object* array, int32_t from, int32_t length, 
 }
 
 // StringUTF16 keeps its units in a byte[].
-Array<char16_t> as_utf16(Latin1 bytes) { return {reinterpret_cast<char16_t*>(bytes.data()), bytes.size() / 2}; }
+inline Array<char16_t> as_utf16(Latin1 bytes) { return {reinterpret_cast<char16_t*>(bytes.data()), bytes.size() / 2}; }
 
-int32_t latin1_hash_code(Latin1 value) { return hash_of(value, 0); }
-int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value), 0); }
+inline int32_t latin1_hash_code(Latin1 value) { return hash_of(value, 0); }
+inline int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value), 0); }
 
-std::optional<int32_t> compare(Latin1 left, Latin1 right, int32_t left_length, int32_t right_length) {
+inline std::optional<int32_t> compare(Latin1 left, Latin1 right, int32_t left_length, int32_t right_length) {
   const int32_t length = std::min(left_length, right_length);
   if (!holds_range(left, 0, length) || !holds_range(right, 0, length)) return {};
   const auto [first, second] = std::mismatch(left.begin(), left.begin() + length, right.begin());
   return first != left.begin() + length ? *first - *second : left_length - right_length;
 }
 
-int32_t index_in(Latin1 text, const void* found) {
+inline int32_t index_in(Latin1 text, const void* found) {
   return found != nullptr ? static_cast<int32_t>(static_cast<const uint8_t*>(found) - text.data()) : -1;
 }
 
-std::optional<int32_t> index_of_char(Latin1 text, int32_t character, int32_t from, int32_t end) {
+inline std::optional<int32_t> index_of_char(Latin1 text, int32_t character, int32_t from, int32_t end) {
   if (end < from || !holds_range(text, from, end - from)) return {};
   return index_in(text, std::memchr(text.data() + from, character, end - from));
 }
 
-std::optional<int32_t> index_of(Latin1 text, int32_t length, Latin1 wanted, int32_t wanted_length, int32_t from) {
+inline std::optional<int32_t> index_of(Latin1 text, int32_t length, Latin1 wanted, int32_t wanted_length,
+                                       int32_t from) {
   if (from < 0 || length < from || !holds_range(text, 0, length) || wanted_length == 0 ||
       !holds_range(wanted, 0, wanted_length))
     return {};
   return index_in(text, memmem(text.data() + from, length - from, wanted.data(), wanted_length));
 }
 
-Done inflate(Latin1 source, int32_t from, Array<char16_t> target, int32_t to, int32_t length) {
+inline Done inflate(Latin1 source, int32_t from, Array<char16_t> target, int32_t to, int32_t length) {
   if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
   std::copy_n(source.begin() + from, length, target.begin() + to);
   return done;
 }
 
-Done inflate_to_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+inline Done inflate_to_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
   return source.data() != target.data() ? inflate(source, from, as_utf16(target), to, length) : Done();
 }
 
@@ -105,18 +108,19 @@ std::optional<int32_t> encode(Array<char16_t> source, int32_t from, Latin1 targe
   return count;
 }
 
-std::optional<int32_t> compress(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+inline std::optional<int32_t> compress(Array<char16_t> source, int32_t from, Latin1 target, int32_t to,
+                                       int32_t length) {
   const std::optional<int32_t> count = encode<0xff>(source, from, target, to, length);
   if (!count || *count == length || known::failed_compression_gives_its_index) return count;
-  // What has been copied, the method would copy again.
+  // Where the release is not known to give 0, decline: the method then writes the same bytes again.
   return known::failed_compression_gives_zero ? std::optional(0) : std::nullopt;
 }
 
-std::optional<int32_t> compress_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
+inline std::optional<int32_t> compress_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
   return compress(as_utf16(source), from, target, to, length);
 }
 
-std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) {
+inline std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) {
   if (!holds_range(bytes, offset, length)) return {};
   uint8_t seen = 0;
   for (const uint8_t byte : bytes.subspan(offset, length)) seen |= byte;
@@ -131,30 +135,4 @@ std::optional<int32_t> count_at_least(Array<int8_t> bytes, int32_t offset, int32
   return static_cast<int32_t>(std::ranges::find_if(range, [](int8_t byte) { return byte < lowest; }) - range.begin());
 }
 
-constexpr const char* latin1 = "java/lang/StringLatin1";
-constexpr const char* utf16 = "java/lang/StringUTF16";
-
-constexpr Builtin string_table[] = {
-    {"java/lang/String", "equals", "(Ljava/lang/Object;)Z", intrinsic<string_equals>},
-    {"jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(Ljava/lang/Object;IIII)I", intrinsic<hash_of_any>},
-    {latin1, "hashCode", "([B)I", intrinsic<latin1_hash_code>},
-    {latin1, "compareTo", "([B[BII)I", intrinsic<compare>},
-    {latin1, "indexOfChar", "([BIII)I", intrinsic<index_of_char>},
-    {latin1, "indexOf", "([BI[BII)I", intrinsic<index_of>},
-    {latin1, "inflate", "([BI[CII)V", intrinsic<inflate>},
-    {latin1, "inflate", "([BI[BII)V", intrinsic<inflate_to_bytes>},
-    {utf16, "hashCode", "([B)I", intrinsic<utf16_hash_code>},
-    {utf16, "compress", "([CI[BII)I", intrinsic<compress>},
-    {utf16, "compress", "([BI[BII)I", intrinsic<compress_bytes>},
-    {"java/lang/StringCoding", "hasNegatives", "([BII)Z", intrinsic<has_negatives>},
-    {"java/lang/StringCoding", "countPositives", "([BII)I", intrinsic<count_at_least<0>>},
-    {"java/lang/StringCoding", "countNonZeroAsciiLatin1", "([BII)I", intrinsic<count_at_least<1>>},
-    {"java/lang/StringCoding", "implEncodeAsciiArray", "([CI[BII)I", intrinsic<encode<0x7f>>},
-    {"sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I", intrinsic<encode<0xff>>},
-};
-
-}  // namespace
-
-std::span<const Builtin> string_intrinsics() { return string_table; }
-
-}  // namespace vm
+}  // namespace vm::intrinsic_body

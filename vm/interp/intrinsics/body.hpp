@@ -2,17 +2,20 @@
 
 #include <optional>
 #include <span>
+#include <type_traits>
+#include <utility>
 #include <variant>
 
+#include "object/object.hpp"
 #include "runtime/builtin.hpp"
 
-namespace vm {
-
-// An intrinsic is C++ that does the ordinary case of a library method. It runs with no frame and no handles, and
+// An intrinsic's body is C++ that does the ordinary case of a library method. It runs with no frame and no handles, and
 // never collects, blocks or throws. In any other case it changes nothing and *declines*, and the method itself runs.
 //
-// It takes numbers, Object* and Array<T>; a null among those declines. It returns a number, a Ref or nothing,
-// or an optional one, which is empty to decline.
+// It takes numbers, Ref, Object* and Array<T>; a null for one of the last two declines. It returns a number, a Ref or
+// nothing, or an optional one, which is empty to decline.
+namespace vm::intrinsic_body {
+
 template <typename T>
 using Array = std::span<T>;
 using Done = std::optional<std::monostate>;
@@ -23,15 +26,8 @@ bool holds_range(Array<T> array, int32_t offset, int32_t length) {
   return (offset | length) >= 0 && static_cast<size_t>(offset) + length <= array.size();
 }
 
-std::span<const Builtin> array_intrinsics();
-std::span<const Builtin> number_intrinsics();
-std::span<const Builtin> object_intrinsics();
-std::span<const Builtin> string_intrinsics();
-
-namespace detail {
-
 template <typename T>
-T intrinsic_argument(Slot slot) {
+T argument(Slot slot) {
   if constexpr (std::is_arithmetic_v<T> || std::is_same_v<T, Ref>) {
     return from_slot<T>(slot);
   } else if constexpr (std::is_pointer_v<T>) {
@@ -54,26 +50,25 @@ bool deliver(Slot* frame, std::optional<T> result) {
 }
 
 template <auto function, typename Result, typename... Parameters, size_t... indices>
-bool call_intrinsic(Slot* frame, Result (* /*type*/)(Parameters...), std::index_sequence<indices...> /*indices*/) {
-  constexpr auto positions = argument_positions<Parameters...>();
+bool call_body(Slot* frame, Result (* /*type*/)(Parameters...), std::index_sequence<indices...> /*indices*/) {
+  constexpr auto positions = detail::argument_positions<Parameters...>();
   if (((!std::is_arithmetic_v<Parameters> && !std::is_same_v<Parameters, Ref> &&
         static_cast<Ref>(frame[positions[indices]]) == Ref::null) ||
        ...)) {
     return false;
   }
   if constexpr (std::is_void_v<Result>) {
-    function(intrinsic_argument<Parameters>(frame[positions[indices]])...);
+    function(argument<Parameters>(frame[positions[indices]])...);
     return true;
   } else {
-    return deliver(frame, function(intrinsic_argument<Parameters>(frame[positions[indices]])...));
+    return deliver(frame, function(argument<Parameters>(frame[positions[indices]])...));
   }
 }
 
-}  // namespace detail
-
+// A body as a NativeInvoker, which is how generated code calls it.
 template <auto function>
-Slot intrinsic(Slot* frame, Method* /*method*/) {
-  return detail::call_intrinsic<function>(frame, function, detail::parameter_indices(function)) ? 1 : 0;
+Slot cpp(Slot* frame, Method* /*method*/) {
+  return call_body<function>(frame, function, detail::parameter_indices(function)) ? 1 : 0;
 }
 
-}  // namespace vm
+}  // namespace vm::intrinsic_body

@@ -1,13 +1,16 @@
-// Only functions whose result the specification fixes to the bit, so that every mode of the VM gives one answer.
+#pragma once
+
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
 
-#include "jdk/intrinsics/intrinsics.hpp"
+#include "interp/intrinsics/body.hpp"
 
-namespace vm {
-namespace {
+// Arithmetic. Only functions whose result the specification fixes to the bit, so that every mode of the VM gives one
+// answer.
+namespace vm::intrinsic_body {
 
 template <typename T>
 int32_t bit_count(T value) {
@@ -24,18 +27,19 @@ int32_t trailing_zeros(T value) {
   return std::countr_zero(value);
 }
 
-int64_t multiply_high(int64_t left, int64_t right) {
+inline int64_t multiply_high(int64_t left, int64_t right) {
   return static_cast<int64_t>(static_cast<__int128>(left) * right >> 64);
 }
 
-// JDK 17's method keeps the sign of a NaN, but HotSpot never runs it.
-double absolute(double value) { return std::fabs(value); }
-double floor(double value) { return std::floor(value); }
-double ceil(double value) { return std::ceil(value); }
-double sqrt(double value) { return std::sqrt(value); }
-double rint(double value) { return std::rint(value); }
+// This clears the sign of a NaN too, as HotSpot does, although JDK 17's bytecode would keep it.
+inline double absolute(double value) { return std::fabs(value); }
 
-// What becomes of a NaN's bits is left to the method.
+inline double floor(double value) { return std::floor(value); }
+inline double ceil(double value) { return std::ceil(value); }
+inline double sqrt(double value) { return std::sqrt(value); }
+inline double rint(double value) { return std::rint(value); }
+
+// Declines for a NaN, so that the method decides which NaN comes back.
 template <double (*round)(double)>
 std::optional<double> rounded(double value) {
   return std::isnan(value) ? std::nullopt : std::optional(round(value));
@@ -60,7 +64,7 @@ std::optional<int32_t> write_decimal(T value, int32_t end, Array<char> text) {
 using Digits = Array<uint32_t>;
 
 // Adds `factor` times `digits` to `sum`, which is as long, and returns the carry.
-uint32_t add_product(uint32_t* sum, Digits digits, uint32_t factor) {
+inline uint32_t add_product(uint32_t* sum, Digits digits, uint32_t factor) {
   uint64_t carry = 0;
   for (size_t i = digits.size(); i-- != 0; carry >>= 32) {
     carry += uint64_t{digits[i]} * factor + sum[i];
@@ -70,13 +74,15 @@ uint32_t add_product(uint32_t* sum, Digits digits, uint32_t factor) {
 }
 
 // `offset` counts from the end of `sum`.
-std::optional<uint32_t> multiply_add(Digits sum, Digits digits, int32_t offset, int32_t length, uint32_t factor) {
+inline std::optional<uint32_t> multiply_add(Digits sum, Digits digits, int32_t offset, int32_t length,
+                                            uint32_t factor) {
   if (!holds_range(digits, 0, length) || !holds_range(sum, offset, length)) return {};
   return add_product(sum.data() + sum.size() - offset - length, digits.first(length), factor);
 }
 
-// Where the caller has brought no room for the product, the library makes it.
-std::optional<Ref> multiply(Digits left, int32_t left_length, Digits right, int32_t right_length, Object* result) {
+// Declines if `result` is too small, and the method then allocates a larger array.
+inline std::optional<Ref> multiply(Digits left, int32_t left_length, Digits right, int32_t right_length,
+                                   Object* result) {
   const Digits product(result->elements<uint32_t>(), result->length());
   if (left_length == 0 || !holds_range(left, 0, left_length) || !holds_range(right, 0, right_length) ||
       !holds_range(product, left_length, right_length) || product.data() == left.data() ||
@@ -90,8 +96,8 @@ std::optional<Ref> multiply(Digits left, int32_t left_length, Digits right, int3
 }
 
 // Subtracts `factor` times `digits` from the digits of `from` after `offset`, and returns the borrow.
-std::optional<uint32_t> multiply_subtract(Object* /*self*/, Digits from, Digits digits, uint32_t factor, int32_t length,
-                                          int32_t offset) {
+inline std::optional<uint32_t> multiply_subtract(Object* /*self*/, Digits from, Digits digits, uint32_t factor,
+                                                 int32_t length, int32_t offset) {
   if (offset < 0 || !holds_range(digits, 0, length) || size_t{1} + offset + length > from.size()) return {};
   uint64_t borrow = 0;
   for (int32_t i = length; i-- != 0;) {
@@ -104,7 +110,7 @@ std::optional<uint32_t> multiply_subtract(Object* /*self*/, Digits from, Digits 
 }
 
 // One byte at a step, by the reflected Castagnoli polynomial.
-std::optional<uint32_t> crc32c(uint32_t crc, Array<uint8_t> bytes, int32_t from, int32_t end) {
+inline std::optional<uint32_t> crc32c(uint32_t crc, Array<uint8_t> bytes, int32_t from, int32_t end) {
   static constexpr auto remainders = [] {
     std::array<uint32_t, 256> rows{};
     for (uint32_t byte = 0; byte < rows.size(); byte++) {
@@ -118,33 +124,4 @@ std::optional<uint32_t> crc32c(uint32_t crc, Array<uint8_t> bytes, int32_t from,
   return crc;
 }
 
-constexpr Builtin number_table[] = {
-    {"java/lang/Integer", "bitCount", "(I)I", intrinsic<bit_count<uint32_t>>},
-    {"java/lang/Integer", "numberOfLeadingZeros", "(I)I", intrinsic<leading_zeros<uint32_t>>},
-    {"java/lang/Integer", "numberOfTrailingZeros", "(I)I", intrinsic<trailing_zeros<uint32_t>>},
-    {"java/lang/Long", "bitCount", "(J)I", intrinsic<bit_count<uint64_t>>},
-    {"java/lang/Long", "numberOfLeadingZeros", "(J)I", intrinsic<leading_zeros<uint64_t>>},
-    {"java/lang/Long", "numberOfTrailingZeros", "(J)I", intrinsic<trailing_zeros<uint64_t>>},
-    {"java/lang/Integer", "getChars", "(II[B)I", intrinsic<write_decimal<int32_t>>},
-    {"java/lang/Long", "getChars", "(JI[B)I", intrinsic<write_decimal<int64_t>>},
-    {"jdk/internal/util/DecimalDigits", "uncheckedGetCharsLatin1", "(II[B)I", intrinsic<write_decimal<int32_t>>},
-    {"jdk/internal/util/DecimalDigits", "uncheckedGetCharsLatin1", "(JI[B)I", intrinsic<write_decimal<int64_t>>},
-    {"java/lang/Math", "multiplyHigh", "(JJ)J", intrinsic<multiply_high>},
-    {"java/lang/Math", "abs", "(D)D", intrinsic<absolute>},
-    {"java/lang/Math", "floor", "(D)D", intrinsic<rounded<floor>>},
-    {"java/lang/Math", "ceil", "(D)D", intrinsic<rounded<ceil>>},
-    {"java/lang/Math", "rint", "(D)D", intrinsic<rounded<rint>>},
-    {"java/lang/StrictMath", "sqrt", "(D)D", intrinsic<sqrt>},
-    {"java/lang/Math", "fma", "(DDD)D", intrinsic<fused_multiply_add<double>>},
-    {"java/lang/Math", "fma", "(FFF)F", intrinsic<fused_multiply_add<float>>},
-    {"java/math/BigInteger", "implMulAdd", "([I[IIII)I", intrinsic<multiply_add>},
-    {"java/math/BigInteger", "implMultiplyToLen", "([II[II[I)[I", intrinsic<multiply>},
-    {"java/math/MutableBigInteger", "mulsub", "([I[IIII)I", intrinsic<multiply_subtract>},
-    {"java/util/zip/CRC32C", "updateBytes", "(I[BII)I", intrinsic<crc32c>},
-};
-
-}  // namespace
-
-std::span<const Builtin> number_intrinsics() { return number_table; }
-
-}  // namespace vm
+}  // namespace vm::intrinsic_body

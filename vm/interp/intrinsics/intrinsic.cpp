@@ -1,0 +1,60 @@
+#include "interp/intrinsics/intrinsic.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "object/klass.hpp"
+#include "runtime/builtin.hpp"
+
+namespace vm {
+namespace {
+
+// Method::intrinsic_row is one of the first two, or else `first_row` plus the index of the method's row.
+enum RememberedRow : uint8_t { not_looked_up, not_intrinsic, first_row };
+static_assert(first_row + most_intrinsic_rows - 1 <= UINT8_MAX);
+
+bool is_one_type(std::string_view text) {
+  return text.size() == 1 || (text.starts_with('L') && text.find(';') == text.size() - 1);
+}
+
+bool fits_pattern(std::string_view pattern, std::string_view text) {
+  const auto wildcard = std::ranges::find_if(pattern, [](char each) { return each == '*' || each == '?'; });
+  if (wildcard == pattern.end()) return pattern == text;
+  const std::string_view before(pattern.begin(), wildcard);
+  const std::string_view after(wildcard + 1, pattern.end());
+  if (!text.starts_with(before)) return false;
+  text.remove_prefix(before.size());
+  if (!text.ends_with(after)) return false;
+  text.remove_suffix(after.size());
+  return *wildcard == '*' || is_one_type(text);
+}
+
+const Intrinsic* all_intrinsic_rows() { return intrinsic_table().front().rows.data(); }
+
+uint8_t look_up_row(const Method& method) {
+  if (!method.holder()->loader_data().is_boot()) return not_intrinsic;
+  const auto klass = std::ranges::find(intrinsic_table(), method.holder()->name().view(), &IntrinsicClass::name);
+  if (klass == intrinsic_table().end()) return not_intrinsic;
+  const Intrinsic* row = klass->find(method.name().view(), method.descriptor().view());
+  if (row == nullptr) return not_intrinsic;
+  return static_cast<uint8_t>(first_row + (row - all_intrinsic_rows()));
+}
+
+}  // namespace
+
+const Intrinsic* IntrinsicClass::find(std::string_view method, std::string_view descriptor) const {
+  const auto found = std::ranges::find_if(rows, [&](const Intrinsic& row) {
+    return fits_pattern(row.name, method) && fits_pattern(row.descriptor, descriptor);
+  });
+  return found != rows.end() ? &*found : nullptr;
+}
+
+const Intrinsic& intrinsic_of(const Method& method) {
+  static constexpr Intrinsic empty_row{};
+  const uint8_t number = look_up_row(method);
+  return number == not_intrinsic ? empty_row : all_intrinsic_rows()[number - first_row];
+}
+
+NativeInvoker find_intrinsic(const Method& method) { return intrinsic_of(method).body; }
+
+}  // namespace vm

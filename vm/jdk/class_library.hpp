@@ -1,0 +1,42 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdio>
+#include <vector>
+
+#include "base/part.hpp"
+#include "jdk/binding/native_binding.hpp"
+#include "jdk/foreign/stub_pools.hpp"
+#include "jdk/management/flags.hpp"
+#include "jdk/management/management_state.hpp"
+#include "jdk/system/clocks.hpp"
+#include "jdk/threads/thread_records.hpp"
+
+namespace vm {
+
+// What the library can ask about the launch of the VM, beyond the options.
+struct LaunchFacts {
+  StartTime start_time;
+  size_t initial_heap;
+  bool is_debian_jdk;  // Debian's has other folders for JNI libraries.
+  FILE* vm_output;     // Where HotSpot would print its own messages.
+  std::vector<ManagedFlag> (*read_flags)();
+};
+
+// The state of the VM's side of the class library. It is constructed before the first class is loaded.
+class ClassLibrary : public Part<ClassLibrary> {
+ public:
+  // Throws std::runtime_error with a message for the user.
+  explicit ClassLibrary(const LaunchFacts& facts) : launch(facts) {}
+
+  const LaunchFacts launch;
+  const Natives natives;
+  ThreadRecords threads;
+  DowncallStubs downcall_stubs;
+  UpcallPool upcalls;
+  ManagementState management;
+  std::atomic<bool> has_acted_on_out_of_memory = false;
+};
+
+}  // namespace vm
