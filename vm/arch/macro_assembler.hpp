@@ -1,11 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <functional>
 #include <initializer_list>
 #include <memory>
+#include <utility>
 #include <variant>
 
 #include "bytecode/basic_type.hpp"
+#include "bytecode/operators.hpp"
+#include "codegen/asmjit_forward.hpp"
 #include "codegen/code_section.hpp"
 
 namespace vm {
@@ -28,6 +33,10 @@ enum class Reg : uint8_t {
   t5,
   t6,
   t7,
+  // Generators leave these two to the MacroAssembler. Compiled code uses them, so on x86 they are changed only by
+  // division, a variable shift, a floating unary(), compare(), dispatch() and call_c().
+  own0,
+  own1,
   float_tos,
   f0,
   f1,
@@ -35,7 +44,7 @@ enum class Reg : uint8_t {
 
 constexpr Reg tos_register(BasicType type) { return is_floating(type) ? Reg::float_tos : Reg::tos; }
 
-// base + offset + (index << shift)
+// base + offset + (index << shift). Only load_address() takes one that has an index and no base.
 struct Address {
   Reg base;
   int32_t offset = 0;
@@ -57,28 +66,30 @@ struct Label {
   uint32_t id;
 };
 
-// The first six are in the order of the `if` bytecodes, where each stands beside its opposite. The last two are
-// unsigned.
-enum class Condition : uint8_t { equal, not_equal, less, greater_equal, greater, less_equal, below, above_equal };
-
-constexpr Condition opposite(Condition condition) { return static_cast<Condition>(static_cast<int>(condition) ^ 1); }
-
-enum class Arithmetic : uint8_t { add, sub, mul, div, rem, and_, or_, xor_, shl, shr, ushr, min, max };
 enum class Unary : uint8_t { negate, absolute, square_root };
 
-// What template generators are written in. Each architecture implements it. Operations have Java's meaning, take
-// their width from `type`, and change no register but their destination.
+// What template generators and the object protocol are written in. Each architecture implements it. Operations have
+// Java's meaning, take their width from `type`, and change no register but their destination.
 class MacroAssembler {
  public:
   virtual ~MacroAssembler() = default;
 
-  virtual Label new_label() = 0;
-  virtual void bind(Label label) = 0;
-  virtual void align_entry() = 0;
+  // The machine's own, for a back end that mixes its instructions with these.
+  virtual asmjit::BaseAssembler& assembler() = 0;
+
+  Label new_label();
+  void bind(Label label);
+  void align_entry();
   // Goes on at the end of that section of the buffer.
-  virtual void switch_to(SectionKind section) = 0;
+  void switch_to(SectionKind section);
   // Data, in the current section.
-  virtual void emit_word(uint32_t word) = 0;
+  void emit_word(uint32_t word);
+
+  // The label of code that seldom runs. `body` is kept until emit_out_of_line(), and must end with a jump.
+  Label out_of_line(std::function<void()> body);
+  bool has_out_of_line() const { return !out_of_line_.empty(); }
+  // Emits those bodies here, and any that they add.
+  void emit_out_of_line();
 
   // A narrow integer is extended to 32 bits by a load, and by convert().
   virtual void load(BasicType type, Reg to, Address from) = 0;
@@ -98,11 +109,12 @@ class MacroAssembler {
 
   virtual void jump(Label target) = 0;
   virtual void jump(Reg target) = 0;
-  virtual void branch(Condition condition, BasicType type, Reg left, Source right, Label target) = 0;
+  // `left` is no constant, and at most one of the two is in memory. That goes for branch_on_bits() too.
+  virtual void branch(Condition condition, BasicType type, Source left, Source right, Label target) = 0;
   virtual void branch_floating(Condition condition, bool if_unordered, BasicType type, Reg left, Reg right,
                                Label target) = 0;
   // Compares `value & mask` with zero.
-  virtual void branch_on_bits(Condition condition, Reg value, Source mask, Label target) = 0;
+  virtual void branch_on_bits(Condition condition, Source value, Source mask, Label target) = 0;
   // Subtracts one in memory, and branches unless the result is positive.
   virtual void count_down(BasicType type, Address counter, Label expired) = 0;
 
@@ -113,6 +125,10 @@ class MacroAssembler {
   // Stores `wanted` if the 32-bit word is `expected`, atomically, and then has acquired and released. Otherwise
   // branches. Changes tos.
   virtual void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) = 0;
+  // Both change one bit of a 32-bit word atomically, and have then acquired and released. The first branches if the
+  // bit was set already.
+  virtual void set_bit(Address word, uint32_t mask, Label was_set) = 0;
+  virtual void clear_bit(Address word, uint32_t mask) = 0;
 
   // Adds `length` to ip, and jumps to the codelet that the stream names there.
   virtual void dispatch(int32_t length) = 0;
@@ -133,9 +149,17 @@ class MacroAssembler {
   // and its end, which returns tos.
   virtual void enter_from_c() = 0;
   virtual void return_to_c() = 0;
+
+ protected:
+  explicit MacroAssembler(CodeBuffer& buffer) : buffer_(buffer) {}
+
+  CodeBuffer& buffer_;
+
+ private:
+  std::deque<std::pair<Label, std::function<void()>>> out_of_line_;
 };
 
-// Supplied by the architecture.
+// The architecture defines it.
 std::unique_ptr<MacroAssembler> make_macro_assembler(CodeBuffer& buffer);
 
 }  // namespace vm

@@ -1,6 +1,7 @@
 arch_sources = files(
   'foreign_stubs.cpp',
   'icache.cpp',
+  'macro_assembler.cpp',
   'native_call.cpp',
   architecture / 'foreign_code.cpp',
   architecture / 'icache.cpp',

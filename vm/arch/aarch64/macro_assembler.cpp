@@ -22,7 +22,7 @@ using a64::Inst;
 using asmjit::arm::CondCode;
 
 constexpr uint32_t own_value = 3;
-constexpr uint32_t own_quotient = 4;
+constexpr uint32_t own_second = 4;
 constexpr a64::Gp own_address = a64::x16;
 constexpr a64::Gp own_offset = a64::x17;
 
@@ -30,7 +30,8 @@ bool has_64_bits(BasicType type) { return size_of(type) == 8; }
 bool is_vector(Reg reg) { return reg >= Reg::float_tos; }
 
 uint32_t number_of(Reg reg) {
-  static constexpr std::array<uint8_t, 17> numbers = {0, 19, 20, 21, 22, 0, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2};
+  static constexpr std::array<uint8_t, 19> numbers = {0,  19, 20, 21, 22,        0,          8, 9, 10, 11,
+                                                      12, 13, 14, 15, own_value, own_second, 0, 1, 2};
   return numbers[static_cast<size_t>(reg)];
 }
 
@@ -65,13 +66,9 @@ asmjit::InstId by_size(BasicType type, const std::array<asmjit::InstId, 3>& choi
 
 class AArch64MacroAssembler final : public MacroAssembler {
  public:
-  explicit AArch64MacroAssembler(CodeBuffer& buffer) : buffer_(buffer), as_(&buffer.holder()) {}
+  explicit AArch64MacroAssembler(CodeBuffer& buffer) : MacroAssembler(buffer), as_(&buffer.holder()) {}
 
-  Label new_label() override { return {as_.newLabel().id()}; }
-  void bind(Label label) override { as_.bind(native(label)); }
-  void align_entry() override { as_.align(asmjit::AlignMode::kData, 16); }
-  void switch_to(SectionKind section) override { buffer_.switch_to(section, as_); }
-  void emit_word(uint32_t word) override { as_.embedUInt32(word); }
+  asmjit::BaseAssembler& assembler() override { return as_; }
 
   void load(BasicType type, Reg to, Address from) override { load_numbered(type, number_of(to), from); }
 
@@ -116,8 +113,8 @@ class AArch64MacroAssembler final : public MacroAssembler {
       as_.cmp(first, second);
       as_.csel(result, first, second, operation == min ? CondCode::kLT : CondCode::kGT);
     } else if (operation == rem) {
-      as_.sdiv(gp(own_quotient, type), first, second);
-      as_.msub(result, gp(own_quotient, type), second, first);
+      as_.sdiv(gp(own_second, type), first, second);
+      as_.msub(result, gp(own_second, type), second, first);
     } else {
       as_.emit(instruction_for(operation), result, first, second);
     }
@@ -152,16 +149,17 @@ class AArch64MacroAssembler final : public MacroAssembler {
   void jump(Label target) override { as_.b(native(target)); }
   void jump(Reg target) override { as_.br(gp(target)); }
 
-  void branch(Condition condition, BasicType type, Reg left, Source right, Label target) override {
+  void branch(Condition condition, BasicType type, Source left, Source right, Label target) override {
+    const a64::Gp first = in_register(left, type, own_second);
     const auto* constant = std::get_if<int32_t>(&right);
-    if (constant != nullptr && *constant == 0 && condition <= Condition::not_equal) {
-      as_.emit(condition == Condition::equal ? Inst::kIdCbz : Inst::kIdCbnz, gp(left, type), native(target));
+    if (constant != nullptr && *constant == 0 && (condition == Condition::equal || condition == Condition::not_equal)) {
+      as_.emit(condition == Condition::equal ? Inst::kIdCbz : Inst::kIdCbnz, first, native(target));
       return;
     }
     if (constant != nullptr && is_add_immediate(*constant)) {
-      as_.cmp(gp(left, type), *constant);
+      as_.cmp(first, *constant);
     } else {
-      as_.cmp(gp(left, type), in_register(right, type));
+      as_.cmp(first, in_register(right, type));
     }
     as_.b(code_of(condition), native(target));
   }
@@ -179,12 +177,13 @@ class AArch64MacroAssembler final : public MacroAssembler {
     if (condition == Condition::not_equal && !if_unordered) as_.b(kGT, native(target));
   }
 
-  void branch_on_bits(Condition condition, Reg value, Source mask, Label target) override {
+  void branch_on_bits(Condition condition, Source value, Source mask, Label target) override {
     constexpr BasicType type = BasicType::int_;
+    const a64::Gp first = in_register(value, type, own_second);
     if (const auto* constant = std::get_if<int32_t>(&mask); constant && is_logical_immediate(*constant, type)) {
-      as_.tst(gp(value, type), bits_of(*constant, type));
+      as_.tst(first, bits_of(*constant, type));
     } else {
-      as_.tst(gp(value, type), in_register(mask, type));
+      as_.tst(first, in_register(mask, type));
     }
     as_.b(code_of(condition), native(target));
   }
@@ -211,6 +210,18 @@ class AArch64MacroAssembler final : public MacroAssembler {
     as_.b(CondCode::kNE, native(failed));
     as_.stlxr(seen, gp(wanted, BasicType::int_), place);
     as_.cbnz(seen, again);
+  }
+
+  void set_bit(Address word, uint32_t mask, Label was_set) override {
+    change_atomically(word, [&](const a64::Gp& value) {
+      as_.tst(value, mask);
+      as_.b(CondCode::kNE, native(was_set));
+      as_.orr(value, value, mask);
+    });
+  }
+
+  void clear_bit(Address word, uint32_t mask) override {
+    change_atomically(word, [&](const a64::Gp& value) { as_.and_(value, value, ~mask); });
   }
 
   void dispatch(int32_t length) override {
@@ -311,7 +322,8 @@ class AArch64MacroAssembler final : public MacroAssembler {
   // The register that holds all of the address but its offset: its base, or else `sum`.
   a64::Gp with_index(Address address, const a64::Gp& sum) {
     if (address.index == Reg::none) return gp(address.base);
-    as_.add(sum, gp(address.base), gp(address.index), a64::lsl(address.shift));
+    const a64::Gp base = address.base == Reg::none ? gp(a64::Gp::kIdZr, BasicType::long_) : gp(address.base);
+    as_.add(sum, base, gp(address.index), a64::lsl(address.shift));
     return sum;
   }
 
@@ -377,14 +389,28 @@ class AArch64MacroAssembler final : public MacroAssembler {
     as_.emit(instruction(), gp(to, type), a64::w(from));
   }
 
-  a64::Gp in_register(const Source& source, BasicType type) {
+  a64::Gp in_register(const Source& source, BasicType type, uint32_t own = own_value) {
     if (const auto* reg = std::get_if<Reg>(&source)) return gp(*reg, type);
     if (const auto* address = std::get_if<Address>(&source)) {
-      load_numbered(type, own_value, *address);
+      load_numbered(type, own, *address);
     } else {
-      as_.mov(gp(own_value, type), bits_of(std::get<int32_t>(source), type));
+      as_.mov(gp(own, type), bits_of(std::get<int32_t>(source), type));
     }
-    return gp(own_value, type);
+    return gp(own, type);
+  }
+
+  // `change` is given the register that holds the word.
+  template <typename Change>
+  void change_atomically(Address word, Change change) {
+    const a64::Mem place = exact_memory(word);
+    const a64::Gp value = a64::w(own_value);
+    const a64::Gp has_failed = a64::w(own_second);
+    const asmjit::Label again = as_.newLabel();
+    as_.bind(again);
+    as_.ldaxr(value, place);
+    change(value);
+    as_.stlxr(has_failed, value, place);
+    as_.cbnz(has_failed, again);
   }
 
   // False if the constant has to go through a register.
@@ -410,7 +436,6 @@ class AArch64MacroAssembler final : public MacroAssembler {
              vec(address != nullptr ? own_value : number_of(std::get<Reg>(right)), type));
   }
 
-  CodeBuffer& buffer_;
   a64::Assembler as_;
 };
 

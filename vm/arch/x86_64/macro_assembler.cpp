@@ -6,9 +6,10 @@
 #include <asmjit/x86.h>
 
 #include <array>
-#include <limits>
+#include <bit>
 
 #include "arch/x86_64/java_arithmetic.hpp"
+#include "arch/x86_64/registers.hpp"
 #include "base/fatal.hpp"
 #include "codegen/code_buffer.hpp"
 
@@ -21,22 +22,9 @@ namespace Inst = x86::Inst;
 bool is_wide(BasicType type) { return size_of(type) == 8; }
 bool is_float_register(Reg reg) { return reg >= Reg::float_tos; }
 
-uint32_t id_of(Reg reg) {
-  using x86::Gp;
-  static constexpr std::array<uint8_t, 17> ids = {0,          Gp::kIdBx,  Gp::kIdBp, Gp::kIdR15, Gp::kIdR12, Gp::kIdAx,
-                                                  Gp::kIdSi,  Gp::kIdDi,  Gp::kIdR8, Gp::kIdR9,  Gp::kIdR10, Gp::kIdR11,
-                                                  Gp::kIdR13, Gp::kIdR14, 0,         1,          2};
-  return ids[static_cast<size_t>(reg)];
-}
-
 x86::Gp sized(uint32_t id, BasicType type) { return is_wide(type) ? x86::Gp(x86::gpq(id)) : x86::Gp(x86::gpd(id)); }
 x86::Gp gp(Reg reg, BasicType type = BasicType::long_) { return sized(id_of(reg), type); }
 x86::Xmm xmm(Reg reg) { return x86::xmm(id_of(reg)); }
-
-x86::Mem memory(Address address, uint32_t size) {
-  if (address.index == Reg::none) return x86::ptr(gp(address.base), address.offset, size);
-  return x86::ptr(gp(address.base), gp(address.index), address.shift, address.offset, size);
-}
 
 asmjit::Operand operand(const Source& source, BasicType type) {
   if (const auto* address = std::get_if<Address>(&source)) return memory(*address, size_of(type));
@@ -53,13 +41,9 @@ constexpr std::array callee_saved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86
 
 class X86MacroAssembler final : public MacroAssembler {
  public:
-  explicit X86MacroAssembler(CodeBuffer& buffer) : buffer_(buffer), as_(&buffer.holder()) {}
+  explicit X86MacroAssembler(CodeBuffer& buffer) : MacroAssembler(buffer), as_(&buffer.holder()) {}
 
-  Label new_label() override { return {as_.newLabel().id()}; }
-  void bind(Label label) override { as_.bind(native(label)); }
-  void align_entry() override { as_.align(asmjit::AlignMode::kData, 16); }
-  void switch_to(SectionKind section) override { buffer_.switch_to(section, as_); }
-  void emit_word(uint32_t word) override { as_.embedUInt32(word); }
+  asmjit::BaseAssembler& assembler() override { return as_; }
 
   void load(BasicType type, Reg to, Address from) override {
     const x86::Mem source = memory(from, size_of(type));
@@ -105,6 +89,10 @@ class X86MacroAssembler final : public MacroAssembler {
     using enum Arithmetic;
     if (!is_floating(type) && (operation == div || operation == rem)) return divide(operation, type, to, left, right);
     if (operation >= shl && operation <= ushr) return shift(operation, type, to, left, right);
+    if (const auto* constant = std::get_if<int32_t>(&right); constant != nullptr && operation == add && to != left) {
+      as_.lea(gp(to, type), memory({left, *constant}, 0));
+      return;
+    }
     const bool commutes = operation != sub && operation != div;
     if (is(right, to) && to != left && commutes) return arithmetic(operation, type, to, to, left);
     const Reg work = is(right, to) ? left : to;
@@ -164,11 +152,12 @@ class X86MacroAssembler final : public MacroAssembler {
   void jump(Label target) override { as_.jmp(native(target)); }
   void jump(Reg target) override { as_.jmp(gp(target)); }
 
-  void branch(Condition condition, BasicType type, Reg left, Source right, Label target) override {
-    if (const auto* constant = std::get_if<int32_t>(&right); constant != nullptr && *constant == 0) {
-      as_.test(gp(left, type), gp(left, type));
+  void branch(Condition condition, BasicType type, Source left, Source right, Label target) override {
+    const asmjit::Operand first = operand(left, type);
+    if (const auto* constant = std::get_if<int32_t>(&right); constant != nullptr && *constant == 0 && first.isReg()) {
+      as_.emit(Inst::kIdTest, first, first);
     } else {
-      as_.emit(Inst::kIdCmp, gp(left, type), operand(right, type));
+      as_.emit(Inst::kIdCmp, first, operand(right, type));
     }
     as_.j(code_of(condition), native(target));
   }
@@ -178,13 +167,9 @@ class X86MacroAssembler final : public MacroAssembler {
     branch_on_floating(as_, condition, if_unordered, type, xmm(left), xmm(right), native(target));
   }
 
-  void branch_on_bits(Condition condition, Reg value, Source mask, Label target) override {
-    const asmjit::Operand other = operand(mask, BasicType::int_);
-    if (other.isMem()) {
-      as_.emit(Inst::kIdTest, other, gp(value, BasicType::int_));
-    } else {
-      as_.emit(Inst::kIdTest, gp(value, BasicType::int_), other);
-    }
+  void branch_on_bits(Condition condition, Source value, Source mask, Label target) override {
+    if (std::holds_alternative<Address>(mask)) std::swap(value, mask);
+    as_.emit(Inst::kIdTest, operand(value, BasicType::int_), operand(mask, BasicType::int_));
     as_.j(code_of(condition), native(target));
   }
 
@@ -203,6 +188,15 @@ class X86MacroAssembler final : public MacroAssembler {
     move(BasicType::int_, Reg::tos, expected);
     as_.lock().cmpxchg(memory(word, 4), gp(wanted, BasicType::int_), x86::eax);
     as_.jne(native(failed));
+  }
+
+  void set_bit(Address word, uint32_t mask, Label was_set) override {
+    as_.lock().bts(memory(word, 4), std::countr_zero(mask));
+    as_.jc(native(was_set));
+  }
+
+  void clear_bit(Address word, uint32_t mask) override {
+    as_.lock().and_(memory(word, 4), static_cast<int32_t>(~mask));
   }
 
   void dispatch(int32_t length) override {
@@ -313,7 +307,6 @@ class X86MacroAssembler final : public MacroAssembler {
     if (operation == Arithmetic::rem) as_.mov(gp(to, type), sized(x86::Gp::kIdDx, type));
   }
 
-  CodeBuffer& buffer_;
   x86::Assembler as_;
 };
 

@@ -1,5 +1,6 @@
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
+#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 
 namespace vm::generate {
@@ -19,7 +20,7 @@ void allocate(Codelet& c, Reg size, Label no_room) {
   c.masm.load(long_, t7, in_thread(buffer + offsetof(AllocationBuffer, end)));
   c.masm.branch(Condition::below, long_, t7, size, no_room);
   c.masm.store(long_, top, size);
-  c.masm.load(int_, t7, c.fixed_word(0));
+  c.masm.load(int_, t7, c.word(&layout::Allocation::klass));
   c.masm.store(int_, {heap, Object::klass_offset, t6}, t7);
   c.masm.arithmetic(Arithmetic::ushr, long_, tos, t6, int32_t{ref_shift});
 }
@@ -28,8 +29,8 @@ void allocate(Codelet& c, Reg size, Label no_room) {
 
 void new_instance(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();
-  allocate(c, c.load_fixed_word(1), c.out_of_line([&c, done] {
-    c.masm.load(int_, t6, c.fixed_word(0));
+  allocate(c, c.load_word(&layout::NewInstance::size), c.out_of_line([&c, done] {
+    c.masm.load(int_, t6, c.word(&layout::Allocation::klass));
     c.stubs.call_runtime(slow_path::new_instance, FrameState::instruction, {t6});
     c.masm.jump(done);
   }));
@@ -43,11 +44,11 @@ void new_array(Codelet& c, TemplateArg /*arg*/) {
   const Reg size = c.temporary();
   const Label done = c.masm.new_label();
   c.masm.move(int_, length, c.operand(int_));
-  c.masm.arithmetic(Arithmetic::shl, long_, size, length, c.fixed_word(1));
+  c.masm.arithmetic(Arithmetic::shl, long_, size, length, c.word(&layout::NewArray::element_shift));
   c.masm.arithmetic(Arithmetic::add, long_, size, size, int32_t{Object::elements_offset + object_alignment - 1});
   c.masm.arithmetic(Arithmetic::and_, long_, size, size, -int32_t{object_alignment});
   allocate(c, size, c.out_of_line([&c, length, done] {
-    c.masm.load(int_, t6, c.fixed_word(0));
+    c.masm.load(int_, t6, c.word(&layout::Allocation::klass));
     c.stubs.call_runtime(slow_path::new_array, FrameState::instruction, {t6, length});
     c.masm.jump(done);
   }));
@@ -57,9 +58,9 @@ void new_array(Codelet& c, TemplateArg /*arg*/) {
 }
 
 void new_multi_array(Codelet& c, TemplateArg /*arg*/) {
-  const Reg klass = c.load_fixed_word(0);
-  const Reg dimensions = c.load_fixed_word(1);
-  const Reg lengths = c.load_fixed_word(2);
+  const Reg klass = c.load_word(&layout::Allocation::klass);
+  const Reg dimensions = c.load_word(&layout::NewMultiArray::dimensions);
+  const Reg lengths = c.load_word(&layout::NewMultiArray::first_length);
   c.masm.arithmetic(Arithmetic::add, long_, lengths, lengths, frame);
   c.stubs.call_runtime(slow_path::new_multi_array, FrameState::instruction, {klass, dimensions, lengths});
   c.result(reference);

@@ -1,5 +1,6 @@
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
+#include "interp/layouts.hpp"
 
 namespace vm::generate {
 
@@ -8,16 +9,11 @@ using enum BasicType;
 
 namespace {
 
-Address instance_field(Codelet& c, Reg object) {
-  c.check_not_null(object);
-  return c.field_address(object, c.load_fixed_word(0));
-}
-
 // Statics live in the Class object, which moves, so the instruction names the root that holds it.
 Address static_field(Codelet& c) {
-  const Reg mirror = c.load_fixed_word(0);
+  const Reg mirror = c.load_word(&layout::StaticField::mirror_cell);
   c.masm.load(reference, mirror, {mirror});
-  return c.field_address(mirror, c.load_fixed_word(1));
+  return c.field_address(mirror, c.load_word(&layout::StaticField::offset));
 }
 
 // A volatile read acquires.
@@ -34,11 +30,11 @@ void store_field(Codelet& c, TemplateArg arg, Address field, Reg value) {
 
 }  // namespace
 
-void get_field(Codelet& c, TemplateArg arg) { load_field_result(c, arg, instance_field(c, c.operand(reference))); }
+void get_field(Codelet& c, TemplateArg arg) { load_field_result(c, arg, c.instance_field(c.operand(reference))); }
 
 // The getter of a boolean field. Unsafe can store any byte there, and ireturn keeps only its lowest bit.
 void get_low_bit(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.load(boolean, tos, instance_field(c, c.operand(reference)));
+  c.masm.load(boolean, tos, c.instance_field(c.operand(reference)));
   c.masm.arithmetic(Arithmetic::and_, int_, tos, tos, 1);
   c.result(boolean);
 }
@@ -46,7 +42,7 @@ void get_low_bit(Codelet& c, TemplateArg /*arg*/) {
 void put_field(Codelet& c, TemplateArg arg) {
   const Reg object = c.operand(reference);
   const Reg value = c.operand(arg.type);
-  store_field(c, arg, instance_field(c, object), value);
+  store_field(c, arg, c.instance_field(object), value);
 }
 
 void get_static(Codelet& c, TemplateArg arg) { load_field_result(c, arg, static_field(c)); }

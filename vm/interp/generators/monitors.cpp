@@ -1,5 +1,6 @@
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
+#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 
 namespace vm::generate {
@@ -87,7 +88,7 @@ void monitor_enter(Codelet& c, TemplateArg arg) {
 }
 
 void lock_class(Codelet& c, TemplateArg arg) {
-  c.masm.load(reference, tos, {c.load_fixed_word(0)});
+  c.masm.load(reference, tos, {c.load_word(&layout::ClassLock::mirror_cell)});
   lock(c, tos, arg.detail);
 }
 

@@ -1,5 +1,6 @@
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
+#include "interp/layouts.hpp"
 #include "object/klass.hpp"
 
 namespace vm::generate {
@@ -15,8 +16,8 @@ void test_class(Codelet& c, Reg object, Label if_null, Failure failure) {
   c.masm.branch(Condition::equal, int_, object, 0, if_null);
   const Reg actual = c.temporary();
   c.masm.load(int_, actual, in_object(object, Object::klass_offset));
-  const Reg wanted = c.load_fixed_word(0);
-  c.check_subtype(actual, wanted, c.load_fixed_word(1), failure(actual, wanted));
+  const Reg wanted = c.load_word(&layout::TypeCheck::klass);
+  c.check_subtype(actual, wanted, c.load_word(&layout::TypeCheck::supertype_offset), failure(actual, wanted));
 }
 
 void test_instance(Codelet& c, Label otherwise) {
@@ -36,7 +37,7 @@ void check_cast(Codelet& c, TemplateArg /*arg*/) {
 // The verifier lets any object pass for an interface, so an invokespecial inside one must look.
 void check_receiver(Codelet& c, TemplateArg /*arg*/) {
   const Label passed = c.masm.new_label();
-  c.masm.load(reference, tos, {frame, 0, c.load_fixed_word(2)});
+  c.masm.load(reference, tos, {frame, 0, c.load_word(&layout::SlotTypeCheck::object)});
   test_class(c, tos, passed, [&](Reg actual, Reg wanted) { return c.fault(Fault::receiver, actual, wanted); });
   c.masm.bind(passed);
 }
