@@ -4,7 +4,6 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
-#include "interp/code_outline.hpp"
 #include "interp/translation.hpp"
 #include "opto/method_history.hpp"
 #include "opto/runtime_calls.hpp"
@@ -33,7 +32,7 @@ bool acts_on_exceptions(const SiteScope* scope) {
   bool acts = false;
   for (; scope != nullptr && !acts; scope = scope->outer()) {
     acts = scope->lock_count != 0;
-    for_each_handler_at(scope->method->code(), scope->bci, [&](ExceptionHandler) { acts = true; });
+    scope->method->code().for_each_handler_at(scope->bci, [&](ExceptionHandler) { acts = true; });
   }
   return acts;
 }

@@ -80,6 +80,11 @@ Node* ValueNumbering::word_at(Node* address, int32_t displacement, BasicType kin
   return intern(node);
 }
 
+Node* ValueNumbering::value_after(const AccessNode& store) {
+  const bool truncates = size_of(store.stored_type) < 4 && store.stored_type != BasicType::boolean;
+  return truncates ? convert(store.stored_type, store.stored_value()) : store.stored_value();
+}
+
 Node* ValueNumbering::cast(Node* control, Node* from, const Type& type) {
   if (from->type.implies(type)) return from;
   Node* node = graph_.make(Op::cast, {nullptr, from}, type);

@@ -21,6 +21,8 @@ class ValueNumbering {
   Node* convert(BasicType to, Node* from);
   Node* compare(Node* left, Node* right, int32_t if_unordered);
   Node* word_at(Node* address, int32_t displacement, BasicType kind);
+  // What a load reads after this store to its place.
+  Node* value_after(const AccessNode& store);
   // `from`, known to have the type wherever `control` dominates.
   Node* cast(Node* control, Node* from, const Type& type);
   // A division or a remainder whose divisor is not zero wherever `control` dominates.

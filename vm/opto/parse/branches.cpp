@@ -1,18 +1,19 @@
-// Branches, jumps and switches, and what the profile says of them.
+// Branches, jumps and switches. The profile gives their probabilities, and a side that it never saw becomes a trap.
+#include <algorithm>
 #include <limits>
+#include <map>
+#include <optional>
 #include <utility>
+#include <vector>
 
-#include "opto/method_history.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
 namespace {
 
-// A block must have run this often before a way out of it that was never taken counts as unreached.
+// A block must have run this often before a successor that never ran counts as unreached.
 constexpr uint64_t enough_runs = 64;
 constexpr float least_probability = 0.001F;
-
-bool returns_value(Bytecode code) { return code >= Bytecode::ireturn && code <= Bytecode::areturn; }
 
 }  // namespace
 
@@ -23,7 +24,7 @@ bool Parser::is_unreached(uint32_t target) const {
          runs_of(scope_->flow.blocks[scope_->block].start) >= enough_runs && !has_trapped(TrapReason::unreached);
 }
 
-// Blocks are counted, not edges, so a count tells of an edge only if the block has no other.
+// The profile counts blocks, not edges. A successor's count is the edge's only if it has no other predecessor.
 float Parser::probability_of(uint32_t target, uint32_t other) const {
   const BytecodeFlow::Block& block = scope_->flow.blocks[scope_->block];
   const auto is_join = [&](uint32_t bci) { return scope_->flow.blocks[block.successor(bci)].is_join; };
@@ -37,12 +38,12 @@ float Parser::probability_of(uint32_t target, uint32_t other) const {
   return std::clamp(probability, least_probability, 1 - least_probability);
 }
 
-// A return is copied to each jump to it, so that the caller may branch on each constant result.
+// Tail duplication: a jump to a return is parsed as that return. A caller that inlines the method then sees each
+// constant result on a path of its own.
 void Parser::jump(uint32_t target) {
-  const Bytecode code = scope_->method.code().at(target).code();
-  if (returns_value(code) && path_.lock_count == 0 && !scope_->method.flags().is_synchronized()) {
-    return leave_method(pop(basic_type_of(info(code).effect[0])));
-  }
+  const BytecodeInfo& row = scope_->method.code().at(target).info();
+  if (row.returns_value() && path_.lock_count == 0 && !scope_->method.flags().is_synchronized())
+    return leave_method(pop(row.type));
   forget_dead_locals(path_, target);
   scope_->arrivals[scope_->flow.blocks[scope_->block].successor(target)].push_back(take_path());
 }
@@ -53,7 +54,7 @@ void Parser::learn_from(Test test, Node* left, Node* right) {
 }
 
 void Parser::parse_branch(Instruction instruction) {
-  const std::string_view operands = info(instruction.code()).pops();
+  const std::string_view operands = instruction.info().pops();
   Node* left = peek(static_cast<uint32_t>(operands.size()));
   parse_branch(instruction, left,
                operands.size() == 2 ? peek(1)
@@ -62,12 +63,10 @@ void Parser::parse_branch(Instruction instruction) {
                operands.size());
 }
 
-// The operands, which take `slots`, may be those of a comparison just before. `if_nan` is what that gives for NaN.
+// The operands take `slots` on the stack. If they are those of a comparison just before, `if_nan` is its result for
+// NaN.
 void Parser::parse_branch(Instruction instruction, Node* left, Node* right, size_t slots, int if_nan) {
-  const Bytecode code = instruction.code();
-  const int place =
-      static_cast<int>(code) - static_cast<int>(code >= Bytecode::ifnull ? Bytecode::ifnull : Bytecode::ifeq);
-  Test test{static_cast<Condition>(place % 6)};
+  Test test{instruction.info().implied.condition};
   test.if_unordered = is_floating(left->kind()) &&
                       *decide(test, Type::constant(BasicType::int_, if_nan), Type::constant(BasicType::int_, 0));
   const uint32_t taken = instruction.branch_target();
@@ -98,7 +97,7 @@ void Parser::parse_switch(Instruction instruction) {
     if (!ranges.empty() && ranges.back().low == low) ranges.pop_back();
     if (ranges.empty() || ranges.back().projection != target) ranges.push_back({static_cast<int32_t>(low), target});
   };
-  // Until the projections are numbered, a range names its target. All unreached ones are one.
+  // A range holds its target's bci until the projections are numbered. Unreached targets share one projection.
   constexpr uint32_t unreached = UINT32_MAX;
   const auto target_or_trap = [&](uint32_t target) {
     return !key->type.is_constant() && is_unreached(target) ? unreached : target;
@@ -136,28 +135,25 @@ void Parser::parse_switch(Instruction instruction) {
   }
 }
 
-// Where the next instruction branches on a result that is constant on some paths, those go straight to their targets.
+// Jump threading: if the next instruction tests the result against zero, each path on which that is a constant goes
+// straight to its target. The other paths are merged.
 void Parser::rejoin(Paths& exits) {
-  const uint32_t next_bci = scope_->method.code().at(scope_->bci).next_bci();
-  if (exits.size() > 1 && next_bci != scope_->flow.blocks[scope_->block].end) {
-    const Instruction next = scope_->method.code().at(next_bci);
-    if (next.code() == Bytecode::ifeq || next.code() == Bytecode::ifne) {
-      const uint32_t bci = std::exchange(scope_->bci, next_bci);
-      std::erase_if(exits, [&](const Path& exit) {
-        if (exit.slots.back()->op != Op::constant) return false;
-        path_ = exit;
-        state_before_ = nullptr;
-        const uint32_t target =
-            peek(1)->type.is(0) == (next.code() == Bytecode::ifeq) ? next.branch_target() : next.next_bci();
-        if (is_unreached(target)) {
-          trap(TrapReason::unreached);
-        } else {
-          parse_branch(next);
-        }
-        return true;
-      });
-      scope_->bci = bci;
-    }
+  const std::optional<Instruction> next = exits.size() > 1 ? next_in_block() : std::nullopt;
+  if (next && (next->code() == Bytecode::ifeq || next->code() == Bytecode::ifne)) {
+    const uint32_t bci = std::exchange(scope_->bci, next->bci());
+    std::erase_if(exits, [&](const Path& exit) {
+      if (exit.slots.back()->op != Op::constant) return false;
+      path_ = exit;
+      state_before_ = nullptr;
+      const bool is_taken = peek(1)->type.is(0) == (next->code() == Bytecode::ifeq);
+      if (is_unreached(is_taken ? next->branch_target() : next->next_bci())) {
+        trap(TrapReason::unreached);
+      } else {
+        parse_branch(*next);
+      }
+      return true;
+    });
+    scope_->bci = bci;
   }
   path_ = merge(exits);
 }

@@ -1,143 +1,126 @@
-// Sorts the instructions, and parses those of constants, locals, the stack, arithmetic and locks.
-#include "interp/code_outline.hpp"
+// Dispatches on the kind of instruction, and parses constants, locals, the operand stack and arithmetic.
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "base/fatal.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
+namespace {
 
-void Parser::parse_instruction(Instruction instruction) {
-  using enum Bytecode;
-  const Bytecode code = instruction.code();
-  const BytecodeInfo& effect = info(code);
-  switch (effect.flow) {
-    case Flow::branch: return parse_branch(instruction);
-    case Flow::jump: return jump(instruction.branch_target());
-    case Flow::switch_: return parse_switch(instruction);
-    case Flow::exit:
-      if (code == athrow) return throw_exception(non_null(peek(1)));
-      return leave_method(code == return_ ? nullptr : peek(slots_of(basic_type_of(effect.effect[0]))));
-    default: break;
+Op op_of(Arithmetic operation) {
+  switch (operation) {
+    case Arithmetic::add: return Op::add;
+    case Arithmetic::sub: return Op::sub;
+    case Arithmetic::mul: return Op::mul;
+    case Arithmetic::div: return Op::div;
+    case Arithmetic::rem: return Op::rem;
+    case Arithmetic::and_: return Op::and_;
+    case Arithmetic::or_: return Op::or_;
+    case Arithmetic::xor_: return Op::xor_;
+    case Arithmetic::shl: return Op::shl;
+    case Arithmetic::shr: return Op::shr;
+    case Arithmetic::ushr: return Op::ushr;
+    case Arithmetic::min: return Op::min;
+    case Arithmetic::max: break;
   }
-  if (code == nop) return;
-  if (code <= ldc2_w) return parse_constant(instruction);
-  if (is_load(code)) return push(path_.slots[instruction.local()]);
-  if (is_store(code)) {
-    const uint32_t slots = slots_of(basic_type_of(effect.effect[0]));
-    std::copy(path_.slots.end() - slots, path_.slots.end(), path_.slots.begin() + instruction.local());
-    return drop(slots);
-  }
-  if (code <= sastore) return parse_array_access(code);
-  if (effect.is_shuffle()) return parse_shuffle(effect);
-  if (code == iinc) {
-    Node*& local = path_.slots[instruction.local()];
-    local = values_.binary(Op::add, local, values_.integer(instruction.increment()));
-    return;
-  }
-  if (code <= i2s) return parse_arithmetic(code);
-  if (code <= dcmpg) return parse_comparison(instruction);
-  if (code <= putfield) return parse_field_access(instruction);
-  if (is_invoke(code)) return parse_call(instruction);
-  if (code == new_) return parse_new(instruction);
-  if (code == checkcast || code == instanceof) return parse_type_test(instruction);
-  if (code == arraylength) {
-    Node* array = as_array(non_null(peek(1)), BasicType::void_);
-    drop(1);
-    return push(length_of(array));
-  }
-  if (code == monitorenter) {
-    Node* object = non_null(peek(1));
-    drop(1);
-    return lock(object, 0, Resumption::after_lock);
-  }
-  if (code != monitorexit) return parse_new_array(instruction);
-  if (path_.lock_count == (scope_->method.flags().is_synchronized() ? 1 : 0)) return trap(TrapReason::locks);
-  unlock(peek(1), state_before());
-  drop(1);
+  return Op::max;
 }
 
-void Parser::parse_constant(Instruction instruction) {
-  const Bytecode code = instruction.code();
-  if (code == Bytecode::aconst_null) return push(values_.null());
-  if (code <= Bytecode::sipush) {
-    return push(
-        values_.constant(basic_type_of(info(code).pushes()[0]), static_cast<int64_t>(value_of_constant(instruction))));
+}  // namespace
+
+void Parser::parse_instruction(Instruction instruction) {
+  using Kind = BytecodeKind;
+  const BytecodeInfo& row = instruction.info();
+  switch (row.kind) {
+    case Kind::nop: return;
+    case Kind::constant:
+      if (row.type == BasicType::reference) return push(values_.null());
+      return push(values_.constant(row.type, static_cast<int64_t>(instruction.constant_bits())));
+    case Kind::pool_constant: return parse_pool_constant(instruction);
+    case Kind::load: return push(path_.slots[instruction.local()]);
+    case Kind::store:
+      std::copy(path_.slots.end() - row.popped_slots, path_.slots.end(), path_.slots.begin() + instruction.local());
+      return drop(row.popped_slots);
+    case Kind::increment: {
+      Node*& local = path_.slots[instruction.local()];
+      local = values_.binary(Op::add, local, values_.integer(instruction.increment()));
+      return;
+    }
+    case Kind::array_load: return parse_array_load(row.type);
+    case Kind::array_store: return parse_array_store(row.type);
+    case Kind::array_length: return parse_array_length();
+    case Kind::shuffle: return parse_shuffle(row);
+    case Kind::arithmetic: return parse_arithmetic(row);
+    case Kind::negation: return push(values_.value(Op::negate, row.type, {pop(row.type)}));
+    case Kind::conversion: return push(values_.convert(row.type, pop(basic_type_of(row.pops()[0]))));
+    case Kind::comparison: return parse_comparison(instruction);
+    case Kind::branch: return parse_branch(instruction);
+    case Kind::jump: return jump(instruction.branch_target());
+    case Kind::switch_: return parse_switch(instruction);
+    case Kind::return_: return leave_method(row.returns_value() ? peek(row.popped_slots) : nullptr);
+    case Kind::throw_: return throw_exception(non_null(peek(1)));
+    case Kind::field_load:
+    case Kind::field_store: return parse_field_access(instruction);
+    case Kind::invoke: return parse_call(instruction);
+    case Kind::new_object: return parse_new(instruction);
+    case Kind::new_array: return parse_new_array(instruction);
+    case Kind::type_test: return parse_type_test(instruction);
+    case Kind::monitor: return parse_monitor(instruction);
+    case Kind::subroutine_call:    // BytecodeFlow has refused a method with subroutines,
+    case Kind::subroutine_return:  // and an Instruction has the kind of what `wide` widens.
+    case Kind::prefix: fatal("the compiler's parser has met an instruction that it should never see");
   }
+}
+
+void Parser::parse_pool_constant(Instruction instruction) {
   Klass* holder = scope_->method.holder();
-  const uint16_t index = instruction.pool_index();
-  const std::optional<Constant> constant = try_resolve_constant(holder, index);
+  const std::optional<Constant> constant = try_resolve_constant(holder, instruction.pool_index());
   if (!constant) return trap(TrapReason::unresolved);
-  const BasicType type = constant_type(scope_->method.pool(), index);
-  if (type != BasicType::reference) return push(values_.constant(type, static_cast<int64_t>(constant->bits)));
+  const BasicType type = StackEffect(instruction, scope_->method.pool()).result();
+  if (type != BasicType::reference)
+    return push(values_.constant(type, static_cast<int64_t>(constant->bits)));
   push(constant->root != nullptr ? values_.constant(assumptions_.constant_in(constant->root, holder)) : values_.null());
 }
 
-void Parser::parse_shuffle(const BytecodeInfo& effect) {
-  const std::vector<Node*> popped(path_.slots.end() - static_cast<ptrdiff_t>(effect.pops().size()), path_.slots.end());
+void Parser::parse_shuffle(const BytecodeInfo& row) {
+  const std::vector<Node*> popped(path_.slots.end() - row.popped_slots, path_.slots.end());
   drop(popped.size());
-  for (const char letter : effect.pushes()) path_.slots.push_back(popped[letter - 'a']);
+  for (size_t i = 0; i < row.pushed_slots; i++) path_.slots.push_back(popped[row.shuffle_source(i)]);
 }
 
-// The opcodes of an operation are together, one for each type.
-void Parser::parse_arithmetic(Bytecode code) {
-  using enum Bytecode;
-  const std::string_view pops = info(code).pops();
-  const BasicType kind = basic_type_of(info(code).pushes()[0]);
-  const auto distance_from = [&](Bytecode first) { return static_cast<size_t>(code) - static_cast<size_t>(first); };
-  if (code >= i2l) {
-    constexpr BasicType narrow[] = {BasicType::byte, BasicType::char_, BasicType::short_};
-    return push(values_.convert(code >= i2b ? narrow[distance_from(i2b)] : kind, this->pop(basic_type_of(pops[0]))));
-  }
-  if (pops.size() == 1) return push(values_.value(Op::negate, kind, {this->pop(kind)}));
-  constexpr Op of_any_type[] = {Op::add, Op::sub, Op::mul, Op::div, Op::rem};
-  constexpr Op of_integers[] = {Op::shl, Op::shr, Op::ushr, Op::and_, Op::or_, Op::xor_};
-  const Op op = code >= ishl ? of_integers[distance_from(ishl) / 2] : of_any_type[distance_from(iadd) / 4];
-  const uint32_t right_slots = slots_of(basic_type_of(pops[1]));
-  Node* left = peek(right_slots + slots_of(kind));
-  Node* right = peek(right_slots);
+void Parser::parse_arithmetic(const BytecodeInfo& row) {
+  const BasicType kind = row.type;
+  const Op op = op_of(row.implied.operation);
+  Node* left = peek(row.popped_slots);
+  Node* right = peek(row.popped_slots - slots_of(kind));
   Node* result = nullptr;
-  if (op != Op::div && op != Op::rem) {
-    result = values_.binary(op, left, right);
-  } else if (!is_floating(kind)) {
-    require({Condition::not_equal}, right, values_.constant(kind, 0), Fault::divide_by_zero);
-    result = values_.division(op, path_.control, left, right);
-  } else if (op == Op::div) {
-    result = values_.division(op, path_.control, left, right);
-  } else {
+  if (op == Op::rem && is_floating(kind)) {
     const RuntimeCall& remainder = kind == BasicType::float_ ? runtime::float_remainder : runtime::double_remainder;
     result = call_runtime(remainder, std::array{left, right}, state_before(), Type::any(kind));
+  } else if (op == Op::div || op == Op::rem) {
+    if (!is_floating(kind)) require({Condition::not_equal}, right, values_.constant(kind, 0), Fault::divide_by_zero);
+    result = values_.division(op, path_.control, left, right);
+  } else {
+    result = values_.binary(op, left, right);
   }
-  drop(right_slots + slots_of(kind));
+  drop(row.popped_slots);
   push(result);
 }
 
-// With a branch on its result, it is one test.
+// A comparison and the branch on its result become one test.
 void Parser::parse_comparison(Instruction instruction) {
-  const Bytecode code = instruction.code();
-  const uint32_t slots = slots_of(basic_type_of(info(code).effect[0]));
-  Node* left = peek(2 * slots);
-  Node* right = peek(slots);
-  const int if_nan = code == Bytecode::fcmpg || code == Bytecode::dcmpg ? 1 : -1;
-  if (instruction.next_bci() != scope_->flow.blocks[scope_->block].end) {
-    const Instruction next = scope_->method.code().at(instruction.next_bci());
-    if (next.code() >= Bytecode::ifeq && next.code() <= Bytecode::ifle)
-      return parse_branch(next, left, right, size_t{2} * slots, if_nan);
-  }
-  drop(size_t{2} * slots);
-  push(values_.compare(left, right, if_nan));
-}
-
-void Parser::lock(Node* object, uint32_t flags, Resumption resumption) {
-  append<LockNode>(Op::lock, {capture(resumption), object})->entry_flags = flags;
-  path_.lock_count++;
-}
-
-// Only the latest lock is released here, and the interpreter sees to any other. A null object is the method's own.
-void Parser::unlock(Node* object, StateNode* state) {
-  Node* mismatch = object != nullptr ? append(Op::lock_mismatch, {object}, Type::any(BasicType::int_))
-                                     : append(Op::lock_mismatch, {}, Type::any(BasicType::int_));
-  path_.control =
-      graph_.make_check(path_.position(), {Condition::equal}, mismatch, values_.integer(0), state, TrapReason::locks);
-  append(Op::unlock, {});
-  path_.lock_count--;
+  const BytecodeInfo& row = instruction.info();
+  Node* left = peek(row.popped_slots);
+  Node* right = peek(slots_of(row.type));
+  const std::optional<Instruction> next = next_in_block();
+  if (next && next->info().is_conditional_branch() && next->info().pops() == "I")
+    return parse_branch(*next, left, right, row.popped_slots, row.implied.if_nan);
+  drop(row.popped_slots);
+  push(values_.compare(left, right, row.implied.if_nan));
 }
 
 }  // namespace vm::opto

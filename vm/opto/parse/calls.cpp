@@ -1,6 +1,12 @@
-// Finds a call's target by its receiver's type, the class hierarchy or the profile, and makes the calls that remain.
+// Calls. A virtual call is devirtualised by the receiver's type, by class hierarchy analysis or by the type profile.
+// One that is not then inlined becomes a call node.
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/code_outline.hpp"
 #include "interp/translation.hpp"
 #include "opto/commanded_methods.hpp"
 #include "opto/parse/parser.hpp"
@@ -8,7 +14,8 @@
 namespace vm::opto {
 namespace {
 
-// Null if the class has not met the call.
+// The method that a receiver of this class selects. Null if there is none, or the interface call has not selected it
+// yet.
 Method* target_in(const Klass* klass, const CallTarget& target) {
   if (target.dispatch == CallTarget::Dispatch::selector) return klass->find_selected(*target.selector);
   return klass->is_subtype_of(target.method->holder()) ? klass->vtable_entry(target.method->vtable_offset()) : nullptr;
@@ -22,9 +29,9 @@ void Parser::parse_call(Instruction instruction) {
   if (!target) return trap(TrapReason::unresolved);
   Method& callee = *target->method;
   const uint16_t index = instruction.pool_index();
-  const uint32_t slots = argument_slots_of(caller.pool(), instruction);
+  const uint32_t slots = StackEffect(instruction, caller.pool()).popped_slots();
   if (callee.flags().is_static() && !ensure_initialized(callee.holder())) return;
-  if (has_receiver(instruction.code())) {
+  if (instruction.info().has_receiver()) {
     Node* receiver = non_null(peek(slots));
     if (instruction.code() == Bytecode::invokevirtual) {
       sharpen(receiver,
@@ -37,7 +44,7 @@ void Parser::parse_call(Instruction instruction) {
   }
 
   Paths exits;
-  // A linker narrows nothing, and gives any class of object.
+  // The verifier has not checked what a method handle returns, so only its kind is known.
   const std::string_view result = MethodDescriptor(caller.pool().name_and_type(index).descriptor.view()).result();
   const bool is_linked =
       instruction.code() == Bytecode::invokedynamic || is_signature_polymorphic(caller.pool(), index);
@@ -56,7 +63,7 @@ void Parser::parse_call(Instruction instruction) {
   rejoin(exits);
 }
 
-// The receiver is not null. This and the functions below end the path.
+// The receiver is not null. This, call_known() and call() end the current path, and add to the site's exits.
 void Parser::dispatch(CallSite& site, const CallTarget& target) {
   if (target.dispatch == CallTarget::Dispatch::direct) return call_known(site, *target.method);
   if (Method* sole = sole_target(site.arguments[0]->type, target)) return call_known(site, *sole);
@@ -74,7 +81,8 @@ Method* Parser::sole_target(const Type& receiver, const CallTarget& target) {
   return !method->flags().is_abstract() && assumptions_.assume_final(*method) ? method : nullptr;
 }
 
-// Inlines for the classes that the call has mostly met. Leaves the path of any other, unless that is a trap.
+// Guarded inlining: tests for each common class in the profile, and inlines its method. The current path is then that
+// of any other class. If the profile has seen no other, the last test is a check, and no path is left.
 void Parser::dispatch_by_profile(CallSite& site, const CallTarget& target) {
   struct Choice {
     Klass* klass;
@@ -143,9 +151,7 @@ void Parser::call(CallSite& site, const CallTarget& target) {
   node->selector = target.selector;
   if (target.dispatch == CallTarget::Dispatch::direct) node->intrinsic = usable_intrinsic(*target.method);
   assumptions_.use(target.selector != nullptr ? target.selector->named_class() : target.method->holder());
-  Node* result = finish_call(node);
-  if (site.result.kind != BasicType::void_) push(result);
-  site.exits.push_back(take_path());
+  add_exit(site, finish_call(node));
 }
 
 CallNode* Parser::make_call(Graph::Inputs arguments, StateNode* state, const Type& result) {
@@ -174,9 +180,13 @@ Node* Parser::call_runtime(const RuntimeCall& function, Graph::Inputs arguments,
   return finish_call(node);
 }
 
-// For a call whose work has been done in place.
+// Ends a call that became other nodes, and no call node.
 void Parser::leave_call(CallSite& site, Node* result) {
   drop(site.popped_slots);
+  add_exit(site, result);
+}
+
+void Parser::add_exit(CallSite& site, Node* result) {
   if (site.result.kind != BasicType::void_) push(result);
   site.exits.push_back(take_path());
 }

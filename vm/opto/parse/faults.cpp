@@ -1,5 +1,9 @@
-// A fault is first compiled as a trap, and the interpreter throws. One that has happened gets code that throws.
-#include "interp/code_outline.hpp"
+// Traps and exceptions. A null check, a range check or a cast is first compiled as an uncommon trap, and the
+// interpreter throws. Once it has failed at a bytecode, the next compilation has code that throws there.
+#include <array>
+#include <optional>
+#include <utility>
+
 #include "opto/method_history.hpp"
 #include "opto/parse/parser.hpp"
 
@@ -19,7 +23,8 @@ void Parser::trap(TrapReason reason, StateNode* state) {
   take_path();
 }
 
-// A test that must fail is left for constant propagation, so that the path never ends in the middle of an instruction.
+// A check that always fails is made all the same, so that callers need not handle a path that ends within an
+// instruction. Constant propagation removes what follows it.
 void Parser::check(Test test, Node* left, Node* right, TrapReason reason) {
   if (decide(test, left->type, right->type) == true) return;
   path_.control = graph_.make_check(path_.position(), test, left, right, state_before(), reason);
@@ -42,35 +47,35 @@ Node* Parser::non_null(Node* object) {
   return sharpen(object, Type::any(BasicType::reference).non_null());
 }
 
-// Without one, an exception that some frame must act on sends them all to the interpreter.
+// Whether a call here gets an exceptional edge. Without one, an exception that meets a handler or a lock in this
+// compiled frame deoptimises it.
 bool Parser::needs_handler() const {
   bool is_needed = has_trapped(TrapReason::exception);
   for (const Scope* scope = scope_; scope != nullptr && !is_needed; scope = scope->caller) {
-    for_each_handler_at(scope->method.code(), scope->bci, [&](ExceptionHandler handler) {
+    scope->method.code().for_each_handler_at(scope->bci, [&](ExceptionHandler handler) {
       is_needed |= scope->profile != nullptr && scope->profile->runs_of(handler.handler) != 0;
     });
   }
   return is_needed;
 }
 
-// Ends the path.
+// Ends the path, in this method's handlers or by leaving the method.
 void Parser::throw_exception(Node* exception) {
   path_.slots.resize(scope_->method.code().max_locals);
   push(exception);
   find_handler(exception);
   if (path_.control == nullptr) return;
-  const bool is_synchronized = scope_->method.flags().is_synchronized();
-  if (path_.lock_count != (is_synchronized ? 1 : 0)) return trap(TrapReason::locks, capture(Resumption::throwing));
-  if (is_synchronized) unlock(nullptr, capture(Resumption::throwing));
+  if (path_.lock_count != method_lock_count()) return trap(TrapReason::locks, capture(Resumption::throwing));
+  if (path_.lock_count != 0) unlock(nullptr, capture(Resumption::throwing));
   path_.slots = {exception};
   if (scope_->caller != nullptr) return scope_->throws.push_back(take_path());
   graph_.make_exit(Op::rethrow, path_.position(), path_.slots);
   take_path();
 }
 
-// Leaves the path on which none of this method's handlers takes the exception.
+// Tests the exception against each handler. The current path is then the one on which none takes it.
 void Parser::find_handler(Node* exception) {
-  for_each_handler_at(scope_->method.code(), scope_->bci, [&](ExceptionHandler handler) {
+  scope_->method.code().for_each_handler_at(scope_->bci, [&](ExceptionHandler handler) {
     if (path_.control == nullptr) return;
     Path uncaught;
     if (handler.catch_type != 0) {

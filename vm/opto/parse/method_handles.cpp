@@ -1,4 +1,7 @@
-// A linker's target is in its handle or in its last argument, a MemberName. If that is constant, so is the call.
+// The linkers: MethodHandle.invokeBasic, which finds its target in the handle, and linkToStatic and its like, which
+// find it in their last argument, a MemberName.
+#include <vector>
+
 #include "loader/dynamic_linking.hpp"
 #include "opto/parse/parser.hpp"
 
@@ -9,6 +12,7 @@ bool dispatches(Linker linker) { return linker == Linker::link_to_virtual || lin
 
 }  // namespace
 
+// If the handle or the MemberName is a constant, calls the target in place of the linker.
 bool Parser::link_constant(CallSite& site, const Method& linker) {
   const Linker kind = linker.linker();
   const Type& holder = (kind == Linker::invoke_basic ? site.arguments.front() : site.arguments.back())->type;
@@ -24,6 +28,7 @@ bool Parser::link_constant(CallSite& site, const Method& linker) {
     site.arguments[0] = sharpen(site.arguments[0], Assumptions::declared_type(target.method->holder()).non_null());
   }
   if (dispatches(kind)) {
+    // vmindex is a vtable offset plus one, or the address of a Selector.
     const auto word = member.get<uint32_t>(known::member_name_vmindex);
     target.dispatch = word % 2 != 0 ? CallTarget::Dispatch::vtable : CallTarget::Dispatch::selector;
     if (word % 2 == 0) target.selector = from_low<Selector>(word);
@@ -34,8 +39,8 @@ bool Parser::link_constant(CallSite& site, const Method& linker) {
   return true;
 }
 
-// The code of a linker itself, for the calls that remain. It leaves no frame, and gives its rare cases to the
-// interpreter's stub.
+// The graph of a linker itself, for calls whose target is not constant. It ends in a tail call, so it leaves no frame.
+// A null receiver and an interface call go to the interpreter's stub.
 void Parser::parse_linker() {
   Method& linker = request_.method;
   const Linker kind = linker.linker();
@@ -64,8 +69,8 @@ void Parser::parse_linker() {
   Node* word = field(member, known::member_name_vmindex, BasicType::int_);
   give_up_if({Condition::equal}, values_.binary(Op::and_, word, values_.integer(1)), values_.integer(0));
   Node* receiver = values_.cast(path_.control, operands[1], Type::any(BasicType::reference).non_null());
-  leave(Op::tail_call,
-        word_at(values_.binary(Op::add, class_of(receiver), values_.binary(Op::sub, word, values_.integer(1))), 0));
+  Node* vtable_offset = values_.binary(Op::sub, word, values_.integer(1));
+  leave(Op::tail_call, word_at(values_.binary(Op::add, class_of(receiver), vtable_offset), 0));
 }
 
 }  // namespace vm::opto

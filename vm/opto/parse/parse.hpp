@@ -11,8 +11,8 @@ namespace vm::opto {
 
 struct ParseRequest {
   Method& method;
-  const LoopEntry* loop_entry;  // Null to start at the top.
-  bool trusts_profile;          // Whether a path that it has not seen may become a trap.
+  const LoopEntry* loop_entry;  // For on-stack replacement, or null.
+  bool trusts_profile;          // Whether a path that the profile has not seen may become a trap.
 };
 
 struct ParseResult {
@@ -20,7 +20,8 @@ struct ParseResult {
   std::vector<Method*> called_linkers;
 };
 
-// Builds the graph of a method and of what it inlines. The thread is running. Throws Refusal.
+// Builds the graph of a method and of what it inlines. It reads the heap, so the thread must be running.
+// Throws Refusal.
 ParseResult parse(const ParseRequest& request, Graph& graph, ValueNumbering& values, Assumptions& assumptions);
 
 // Why the method can be neither compiled nor inlined, or null.

@@ -1,4 +1,8 @@
+// Enters and leaves methods, and walks their blocks and loops.
 #include "opto/parse/parser.hpp"
+
+#include <algorithm>
+#include <utility>
 
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
@@ -43,6 +47,7 @@ ParseResult Parser::run() {
     parse_blocks();
     scope_ = nullptr;
   }
+  // A loop whose back edge was never reached is no loop.
   for (Node* node : graph_.nodes()) {
     if (node->op == Op::loop && node->input_count() == 1) graph_.dissolve(node);
   }
@@ -56,21 +61,21 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
   scope.frame_slots = (scope_ != nullptr ? scope_->frame_slots : 0) + frame_slots_of(method.code()) + Frame::link_slots;
   scope.bci = entry_bci;
   scope.arrivals.resize(flow.blocks.size());
-  // A frame that is replaced in a loop has a long way to go.
+  // On-stack replacement happens only in a long loop, so that loop counts as running many times.
   const float runs = caller_state == nullptr && request_.loop_entry != nullptr ? 100 : path_.frequency;
   if (scope.profile != nullptr)
     scope.frequency_per_run = runs / static_cast<float>(std::max<uint64_t>(scope.profile->runs_of(entry_bci), 1));
   return scope;
 }
 
-// A floating argument comes as bits in an integer register.
+// A floating-point argument arrives as bits in an integer register.
 Node* Parser::parameter(uint32_t slot, const Type& type) {
   const BasicType bits = type.kind == BasicType::float_ ? BasicType::int_ : BasicType::long_;
   Node* node = graph_.make_parameter(slot, is_floating(type.kind) ? Type::any(bits) : type);
   return is_floating(type.kind) ? values_.value(Op::reinterpret, type.kind, {node}) : node;
 }
 
-// The verifier lets any int pass for a narrower type.
+// A byte, char, short or boolean parameter gets the whole range of int, since the verifier lets any int be passed.
 std::vector<Node*> Parser::parameters_of(const Method& method) {
   std::vector<Node*> slots;
   const auto add = [&](const Type& type) {
@@ -88,7 +93,8 @@ std::vector<Node*> Parser::parameters_of(const Method& method) {
   return slots;
 }
 
-// Nothing declares the classes of the frame's objects, so the code bets on those that it was shown.
+// The entry of on-stack replacement. Locals have no declared classes, so the code speculates that those which the loop
+// does not write have the classes that they had when it was requested.
 void Parser::enter_at_loop(const LoopEntry& entry) {
   const TypeFlow::Types types =
       Translation::of(scope_->method).type_flow().types_at({0, static_cast<uint16_t>(entry.bci)});
@@ -140,6 +146,12 @@ void Parser::parse_blocks() {
   for (auto& [index, header] : loops) close_loop(header, scope.arrivals[index]);
 }
 
+std::optional<Instruction> Parser::next_in_block() const {
+  const Code& code = scope_->method.code();
+  const uint32_t next = code.at(scope_->bci).next_bci();
+  return next != scope_->flow.blocks[scope_->block].end ? std::optional(code.at(next)) : std::nullopt;
+}
+
 void Parser::parse_block() {
   const uint32_t end = scope_->flow.blocks[scope_->block].end;
   while (path_.control != nullptr) {
@@ -151,7 +163,8 @@ void Parser::parse_block() {
   }
 }
 
-// Returns the path at the top of the loop, whose phis still lack their second values.
+// Makes the loop node, its phis and its safepoint poll. Returns the path at the header, for close_loop() to add the
+// back edge to.
 Path Parser::open_loop(const BytecodeFlow::Block& header) {
   constexpr float usual_rounds = 8;
   const auto runs = static_cast<float>(runs_of(header.start));
@@ -187,8 +200,8 @@ void Parser::close_loop(const Path& header, Paths& back_edges) {
 
 void Parser::leave_method(Node* result) {
   const Method& method = scope_->method;
-  if (path_.lock_count != (method.flags().is_synchronized() ? 1 : 0)) return trap(TrapReason::locks);
-  if (method.flags().is_synchronized()) unlock(nullptr, state_before());
+  if (path_.lock_count != method_lock_count()) return trap(TrapReason::locks);
+  if (path_.lock_count != 0) unlock(nullptr, state_before());
   const BasicType type = method.signature().result_type();
   if (type == BasicType::boolean) {
     result = values_.binary(Op::and_, result, values_.integer(1));

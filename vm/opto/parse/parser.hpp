@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
 #include <map>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "interp/profile.hpp"
 #include "interp/stubs.hpp"
@@ -16,7 +22,7 @@ enum class Expansion : uint8_t;
 
 namespace vm::opto {
 
-// One path through a method, as far as it has been parsed.
+// The abstract state at the end of one path through a method: a node for each thing that the interpreter would hold.
 struct Path {
   // Until memory is split, one state stands for both memory and I/O.
   Position position() const { return {control, memory, memory}; }
@@ -30,20 +36,20 @@ struct Path {
 
 using Paths = std::vector<Path>;
 
-// A method that is being parsed: the root, or one call's copy of an inlined one.
+// A method that is being parsed: the one being compiled, or one inlined copy of a callee.
 struct Scope {
   Scope* caller;
   Method& method;
   const BytecodeFlow& flow;
   const Profile* profile;
   StateNode* caller_state;
-  uint32_t depth = 0;        // Not counting the methods that must be inlined.
-  uint32_t frame_slots = 0;  // Of its interpreter frame and those of its callers.
-  float frequency_per_run = 0;
+  uint32_t depth = 0;           // Of inlining, not counting forced methods.
+  uint32_t frame_slots = 0;     // Of its interpreter frame and those of its callers.
+  float frequency_per_run = 0;  // Turns a count in the profile into a frequency.
   uint32_t block = 0;
   uint32_t bci = 0;
-  std::vector<Paths> arrivals{};  // By block.
-  // These hold only the result, or the exception.
+  std::vector<Paths> arrivals{};  // The paths that wait at the start of each block.
+  // The paths that have left an inlined method. Their only slot is the result or the exception.
   Paths returns{};
   Paths throws{};
 };
@@ -57,7 +63,8 @@ struct CallSite {
   Paths& exits;  // Gains each path on which the call has returned.
 };
 
-// Interprets bytecode over nodes. An instruction leaves its operands on the stack until it can no longer trap.
+// Builds the graph by abstract interpretation: it runs each bytecode once, on nodes in place of values. An instruction
+// leaves its operands on the stack until it can no longer trap, since the interpreter would run it again.
 class Parser {
  public:
   Parser(const ParseRequest& request, Graph& graph, ValueNumbering& values, Assumptions& assumptions)
@@ -74,6 +81,7 @@ class Parser {
   void enter_method(std::vector<Node*> arguments);
   void parse_blocks();
   void parse_block();
+  std::optional<Instruction> next_in_block() const;
   Path open_loop(const BytecodeFlow::Block& header);
   void close_loop(const Path& header, Paths& back_edges);
   void leave_method(Node* result);
@@ -91,6 +99,7 @@ class Parser {
   void push(Node* value);
   StateNode* capture(Resumption resumption);
   StateNode* state_before();
+  // Adds an effect to the current path. A node that has a state takes it as the first of `operands`.
   template <typename Derived = Node>
   Derived* append(Op op, std::initializer_list<Node*> operands, const Type& type = {}) {
     auto* node = graph_.make<Derived>(op, {path_.control, path_.memory, path_.memory}, type);
@@ -99,7 +108,7 @@ class Parser {
     if (node->has(OpInfo::writes)) path_.memory = node;
     return node;
   }
-  // Makes the slots that hold the value hold it with a sharper type, which it has from here on.
+  // Casts the value to a type that it is known to have from here on, in every slot that holds it.
   Node* sharpen(Node* value, const Type& type);
 
   // branches.cpp
@@ -108,7 +117,7 @@ class Parser {
   void parse_switch(Instruction instruction);
   void jump(uint32_t target);
   void learn_from(Test test, Node* left, Node* right);
-  // Goes on after an instruction that has ended on several paths.
+  // Continues after an instruction that has ended on several paths.
   void rejoin(Paths& exits);
   uint64_t runs_of(uint32_t bci) const;
   bool is_unreached(uint32_t target) const;
@@ -117,7 +126,9 @@ class Parser {
   // faults.cpp: traps and exceptions.
   bool has_trapped(TrapReason reason) const;
   void trap(TrapReason reason, StateNode* state = nullptr);
+  // Traps unless the test holds.
   void check(Test test, Node* left, Node* right, TrapReason reason);
+  // Throws the fault's exception unless the test holds. `first` and `second` go into its message.
   void require(Test test, Node* left, Node* right, Fault fault, Node* first = nullptr, Node* second = nullptr);
   Node* non_null(Node* object);
   bool needs_handler() const;
@@ -126,37 +137,52 @@ class Parser {
 
   // bytecodes.cpp
   void parse_instruction(Instruction instruction);
-  void parse_constant(Instruction instruction);
-  void parse_shuffle(const BytecodeInfo& effect);
-  void parse_arithmetic(Bytecode code);
+  void parse_pool_constant(Instruction instruction);
+  void parse_shuffle(const BytecodeInfo& row);
+  void parse_arithmetic(const BytecodeInfo& row);
   void parse_comparison(Instruction instruction);
+
+  // locks.cpp
+  uint32_t method_lock_count() const { return scope_->method.flags().is_synchronized() ? 1 : 0; }
+  void parse_monitor(Instruction instruction);
   void lock(Node* object, uint32_t flags, Resumption resumption);
   void unlock(Node* object, StateNode* state);
 
-  // objects.cpp
+  // classes.cpp
   Klass* resolved_class(Instruction instruction);
   bool ensure_initialized(Klass* klass);
   Node* class_word(Klass* klass);
   Node* class_of(Node* object) { return values_.value(Op::class_of, BasicType::int_, {object}); }
-  Node* length_of(Node* array);
   Node* word_at(Node* address, size_t offset, BasicType kind = BasicType::int_);
+  void parse_type_test(Instruction instruction);
+  void test_instance(Node* object, Node* wanted, size_t popped_slots, Paths& exits);
+
+  // memory.cpp
   AccessNode* access(Op op, MemoryPlace place, std::initializer_list<Node*> operands, const Type& type = {});
   Node* load(MemoryPlace place, Node* base, Node* index, const Type& type);
   Node* load_in_order(MemoryPlace place, Node* base, Node* index, const Type& type);
   void store(MemoryPlace place, Node* base, Node* index, Node* value);
   // Reads native memory, or writes it if there is a value.
   Node* access_raw(BasicType type, Node* address, Node* value = nullptr);
+
+  // fields.cpp
   bool must_read_afresh(const Field& field) const;
   Node* load_field(Node* object, const Field& field);
   void parse_field_access(Instruction instruction);
+
+  // arrays.cpp
+  Node* length_of(Node* array);
   Node* as_array(Node* array, BasicType element);
-  void parse_array_access(Bytecode code);
+  Node* check_element(BasicType element, uint32_t value_slots);
+  void parse_array_length();
+  void parse_array_load(BasicType element);
+  void parse_array_store(BasicType element);
+
+  // new_objects.cpp
   Node* new_instance(Klass* klass);
   void parse_new(Instruction instruction);
   void call_object_constructor(CallSite& site, Method& constructor);
   void parse_new_array(Instruction instruction);
-  void parse_type_test(Instruction instruction);
-  void test_instance(Node* object, Node* wanted, size_t popped_slots, Paths& exits);
 
   // calls.cpp
   void parse_call(Instruction instruction);
@@ -165,11 +191,12 @@ class Parser {
   void dispatch_by_profile(CallSite& site, const CallTarget& target);
   void call_known(CallSite& site, Method& callee);
   void call(CallSite& site, const CallTarget& target);
-  // Continues on the path where it returns.
+  // Adds any exceptional edge, and continues on the path where the call returns.
   Node* finish_call(CallNode* call);
   CallNode* make_call(Graph::Inputs arguments, StateNode* state, const Type& result);
   Node* call_runtime(const RuntimeCall& function, Graph::Inputs arguments, StateNode* state, const Type& result = {});
   void leave_call(CallSite& site, Node* result);
+  void add_exit(CallSite& site, Node* result);
 
   // inlining.cpp
   bool should_inline(const Method& callee, float frequency) const;

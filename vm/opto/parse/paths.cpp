@@ -1,4 +1,5 @@
-// Paths: their stacks, their states, and how they part and meet.
+// Paths: their operand stacks and frame states, and how they split and merge. Merging builds the phis of SSA form.
+#include <algorithm>
 #include <utility>
 
 #include "opto/parse/parser.hpp"
@@ -24,7 +25,7 @@ void Parser::forget_dead_locals(Path& path, uint32_t bci) const {
   }
 }
 
-// It holds no casts, so it serves on any path of the instruction.
+// The state holds values without their casts, so it is valid on every path within the instruction.
 StateNode* Parser::capture(Resumption resumption) {
   const uint32_t locals = scope_->method.code().max_locals;
   inputs_.assign(1, scope_->caller_state);
@@ -88,16 +89,16 @@ Node* Parser::merge_slot(Node* region, const Paths& paths, size_t slot) {
   Node* first = paths[0].slots[slot];
   if (first == nullptr) return nullptr;
   Type type = first->type;
-  Node* shared = first;  // The sharpest cast of one value that all the paths have, if any.
+  Node* shared = first;  // If all the paths have casts of one value, the narrowest that they have in common.
   for (const Path& path : paths) {
     Node* value = path.slots[slot];
     if (value == first) continue;
     if (value == nullptr || value->kind() != first->kind()) return nullptr;
     type = meet(type, value->type);
     const auto is_behind = [&](const Node* candidate) {
-      const Node* step = value;
-      while (step != candidate && step->op == Op::cast) step = step->operand(0);
-      return step == candidate;
+      const Node* inner = value;
+      while (inner != candidate && inner->op == Op::cast) inner = inner->operand(0);
+      return inner == candidate;
     };
     while (shared != nullptr && !is_behind(shared)) shared = shared->op == Op::cast ? shared->operand(0) : nullptr;
   }

@@ -34,7 +34,7 @@ class LoadRemover {
   Node* known_value(AccessNode& load, const BasicBlock* block) {
     const Node* memory = load.memory();
     if (memory->op == Op::store && load.has_place_of(memory->as<AccessNode>())) {
-      return value_after_store(values_, memory->as<AccessNode>());
+      return values_.value_after(memory->as<AccessNode>());
     }
     std::vector<AccessNode*>& earlier = seen_[uint64_t{memory->id} << 32 | load.base()->uncast()->id];
     constexpr size_t farthest_back = 64;
@@ -56,12 +56,6 @@ class LoadRemover {
 };
 
 }  // namespace
-
-Node* value_after_store(ValueNumbering& values, const AccessNode& store) {
-  return size_of(store.stored_type) < 4 && store.stored_type != BasicType::boolean
-             ? values.convert(store.stored_type, store.stored_value())
-             : store.stored_value();
-}
 
 void remove_redundant_loads(Graph& graph, ValueNumbering& values) {
   LoadRemover(graph, values).run();
