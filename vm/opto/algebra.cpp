@@ -1,5 +1,6 @@
-// The rewrites that value numbering tries on each pure node.
+// Algebraic simplification and strength reduction: the rewrites that value numbering tries on each pure node.
 #include <bit>
+#include <cstdlib>
 
 #include "opto/value_numbering.hpp"
 
@@ -19,13 +20,13 @@ bool has_constant_right(const Node* node, Op op) { return node->op == op && node
 Node* ValueNumbering::rewrite(Node* node) {
   Node* left = node->left();
   if (node->op == Op::cast) return left->type.implies(node->type) ? left : nullptr;
-  // A new array's length is the one asked for, which its allocation has shown not to be negative.
+  // The length of a new array is its allocation's operand, which is not negative once the allocation has succeeded.
   if (Node* made = left->uncast(); node->op == Op::length_of)
     return made->op == Op::new_array ? cast(made, made->as<AllocationNode>().length(), node->type) : nullptr;
   if (node->op == Op::convert || node->op == Op::reinterpret) return rewrite_conversion(node);
   if (node->operand_count() != 2 || is_floating(left->kind())) return nullptr;
 
-  // A constant goes to the right.
+  // Canonical form: a constant is the right operand.
   if (node->has(OpInfo::commutes) && left->op == Op::constant) {
     node->set_operand(0, node->right());
     node->set_operand(1, left);
@@ -50,7 +51,7 @@ Node* ValueNumbering::rewrite_with_constant(Node* node, Node* left, int64_t righ
       [[fallthrough]];
     case Op::or_:
     case Op::xor_: return right == 0 ? left : nullptr;
-    case Op::and_:  // A mask of all the bits that x can have leaves it.
+    case Op::and_:  // x & mask = x, if the mask has every bit that x may have
       return right == -1 || ((bits & (bits + 1)) == 0 && left->type.lies_in(0, right)) ? left : nullptr;
     case Op::mul: return is_power_of_two(right) ? binary(Op::shl, left, integer(log2_of(right))) : nullptr;
     case Op::shl:
@@ -72,6 +73,7 @@ Node* ValueNumbering::rewrite_with_constant(Node* node, Node* left, int64_t righ
   }
 }
 
+// Division by a constant, as a multiplication by its reciprocal.
 // With 2^(l-1) < d <= 2^l and m = 2^(n-1+l) / d + 1, an n-bit x / d = (x * m >> (n-1+l)) + (x < 0).
 Node* ValueNumbering::divide(Node* dividend, int64_t divisor) {
   const bool may_be_negative = dividend->type.low < 0;
@@ -80,7 +82,7 @@ Node* ValueNumbering::divide(Node* dividend, int64_t divisor) {
   const auto log = static_cast<int>(std::bit_width(static_cast<uint64_t>(divisor - 1)));
   const int64_t shift = width_of(dividend) - 1 + log;
   Node* factor = constant(long_, static_cast<int64_t>((UnsignedWide{1} << shift) / divisor + 1));
-  // A long's factor has wrapped by 2^64, which adding x makes up for.
+  // For a long, m overflows to m - 2^64, so x is added to the high half of the product.
   Node* floor =
       dividend->kind() == int_
           ? convert(int_, binary(Op::shr, binary(Op::mul, convert(long_, dividend), factor), integer(shift)))
@@ -88,7 +90,7 @@ Node* ValueNumbering::divide(Node* dividend, int64_t divisor) {
   return may_be_negative ? binary(Op::sub, floor, binary(Op::shr, dividend, integer(width_of(dividend) - 1))) : floor;
 }
 
-// x << c | x >>> (n - c) rotates.
+// x << c | x >>> (n - c) = rotate_left(x, c)
 Node* ValueNumbering::rewrite_rotation(const Node* node) {
   const bool is_left_first = node->left()->op == Op::shl;
   const Node* up = node->operand(is_left_first ? 0 : 1);
@@ -100,7 +102,7 @@ Node* ValueNumbering::rewrite_rotation(const Node* node) {
   return binary(Op::rotate_left, up->left(), up->right());
 }
 
-// A conversion to a type that holds the value already, or back to the type that it came from, is none.
+// Removes a narrowing that cannot change the value, and a lossless round trip such as (int) (long) x.
 Node* ValueNumbering::rewrite_conversion(const Node* node) {
   Node* from = node->left();
   const bool goes_back = from->op == node->op && from->left()->kind() == node->kind();

@@ -1,4 +1,5 @@
-// One method's way through the compiler. The thread holds up safepoints only while it reads the heap and the classes.
+// Compiles one method: parsing, the passes, code motion, register allocation, emission and installation. The thread is
+// in a safe region whenever it does not read the heap or the classes, so that safepoints need not wait for it.
 #include "opto/compilation.hpp"
 
 #include <chrono>
@@ -26,7 +27,7 @@
 namespace vm::opto {
 namespace {
 
-// After this many retirements, a method's code has every path, whatever the profile says.
+// Once a method's code has been retired this often, its paths are all compiled, whatever the profile says.
 constexpr uint32_t trusting_retirements = 4;
 
 class Compilation {
@@ -40,6 +41,7 @@ class Compilation {
     code_->id = ++count;
     code_->name = name_of_code(method, loop_entry);
     if (loop_entry != nullptr) code_->loop_entry = LoopEntry{loop_entry->bci, loop_entry->lock_count, {}};
+    if (is_shown(options().compiler.dumped_graphs, method)) dump_.emplace(method, code_->id, code_->name);
   }
 
   std::vector<Method*> run() {
@@ -67,7 +69,7 @@ class Compilation {
   }
 
   void after_pass(const char* pass, const ControlFlow* flow = nullptr) {
-    if (dumps_graph_) dump_graph(graph_, flow, {code_->id, ++passes_, pass, method_, code_->name});
+    if (dump_) dump_->write(graph_, flow, pass);
     if (!options().compiler.checks_graphs) return;
     const std::string fault = find_fault(graph_);
     if (!fault.empty()) fatal(format("the graph of {} is wrong after {}: {}", code_->name, pass, fault));
@@ -79,6 +81,9 @@ class Compilation {
     after_pass("code-motion", &flow);
     MachineCode machine{graph_, method_, loop_entry_ != nullptr};
     allocate_registers(flow, machine);
+    if (const std::string fault = options().compiler.checks_graphs ? find_allocation_fault(flow, machine) : "";
+        !fault.empty())
+      fatal(format("the register allocation of {} is wrong: {}", code_->name, fault));
     lay_out_blocks(flow, machine);
     CodeBuffer buffer;
     const CodeAddresses addresses = emit_code(machine, buffer, prints_assembly_);
@@ -106,7 +111,8 @@ class Compilation {
     code_->table.places.shrink_to_fit();
   }
 
-  // A class that overrides one of these methods from now on must wait for a safepoint, and then finds the code.
+  // No safepoint comes between registering the dependencies and installing the code. A class that breaks one later
+  // stops the world first, so it always finds the code.
   void install(size_t inlined_methods) {
     code_->final_methods = assumptions_.final_methods;
     if (!std::ranges::all_of(code_->final_methods, &Method::try_to_assume_final)) {
@@ -136,10 +142,9 @@ class Compilation {
   Method& method_;
   const LoopEntry* loop_entry_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const bool dumps_graph_ = is_shown(options().compiler.dumped_graphs, method_);
   const bool prints_assembly_ =
       is_shown(options().compiler.printed_assembly, method_) || is_commanded(Directive::print, method_);
-  uint32_t passes_ = 0;
+  std::optional<GraphDump> dump_;
   std::unique_ptr<CompiledMethod> code_;
   Assumptions assumptions_;
   Graph graph_;

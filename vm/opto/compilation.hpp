@@ -6,7 +6,8 @@
 
 namespace vm::opto {
 
-// On the compiler's thread, running. Installs the code, or notes why there is none. Returns the linkers that it calls.
+// Runs on the compiler's thread. Installs the code, or records why the method is refused. Returns the method handle
+// linkers that the code calls, which need code of their own.
 std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry);
 
 }  // namespace vm::opto

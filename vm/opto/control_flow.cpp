@@ -1,5 +1,8 @@
 #include "opto/control_flow.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "opto/loop_forest.hpp"
 
 namespace vm::opto {
@@ -72,7 +75,7 @@ BasicBlock* ControlFlow::common_dominator(BasicBlock* first, BasicBlock* second)
   return first;
 }
 
-// Every loop has one entry, so back edges do not count.
+// The graph is reducible, so one pass in reverse postorder that ignores back edges finds the dominators.
 void ControlFlow::find_dominators() {
   for (BasicBlock* block : std::span(blocks).subspan(1)) {
     for (BasicBlock* predecessor : block->predecessors) {

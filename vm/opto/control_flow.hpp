@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <vector>
 
@@ -9,7 +10,8 @@ namespace vm::opto {
 
 struct LoopBlocks;
 
-// A stretch of the chain of control with no branch or merge inside. A check does not end one.
+// A part of the control path with no branch or merge inside. A check does not end a block, since its trap never
+// comes back.
 struct BasicBlock {
   Node* head() const { return nodes.front(); }
   float frequency() const { return head()->frequency; }
@@ -19,27 +21,28 @@ struct BasicBlock {
 
   uint32_t index = 0;
   std::vector<Node*> nodes;
-  std::vector<BasicBlock*> predecessors;  // As its region has them.
-  std::vector<BasicBlock*> successors;    // As its projections are numbered.
+  std::vector<BasicBlock*> predecessors;  // In the order of its region's inputs.
+  std::vector<BasicBlock*> successors;    // By the index of each projection.
   BasicBlock* dominator = nullptr;
   std::vector<BasicBlock*> dominated;
   uint32_t dominator_depth = 0;
-  uint32_t tree_begin = 0;  // Its stretch of the dominator tree, in preorder.
+  uint32_t tree_begin = 0;  // The preorder numbers of its subtree in the dominator tree.
   uint32_t tree_end = 1;
   const LoopBlocks* loop = nullptr;  // The innermost.
   uint32_t loop_depth = 0;
 };
 
+// A loop's blocks are those from its header's index up to `end`.
 struct LoopBlocks {
   bool contains(const BasicBlock* block) const { return block->index >= header->index && block->index < end; }
-  BasicBlock* preheader() const { return header->predecessors[0]; }
-  BasicBlock* latch() const { return header->predecessors[1]; }
+  BasicBlock* preheader() const { return header->predecessors[LoopNode::entry_index]; }
+  BasicBlock* latch() const { return header->predecessors[LoopNode::back_edge_index]; }
 
   BasicBlock* header;
   uint32_t end;
 };
 
-// The blocks of a graph that has just been swept, with their dominators and loops.
+// The control-flow graph of a graph that has just been swept: its basic blocks, dominator tree and loops.
 class ControlFlow {
  public:
   explicit ControlFlow(const Graph& graph);
@@ -49,10 +52,10 @@ class ControlFlow {
   // Null for a node that is not placed.
   BasicBlock* block_of(const Node* node) const { return node->id < block_of_.size() ? block_of_[node->id] : nullptr; }
   void place(const Node* node, BasicBlock* block);
-  // Either may be null.
+  // The lowest common ancestor in the dominator tree. If one block is null, it is the other.
   static BasicBlock* common_dominator(BasicBlock* first, BasicBlock* second);
 
-  std::vector<BasicBlock*> blocks;  // Only back edges go backward, and each loop is in one piece.
+  std::vector<BasicBlock*> blocks;  // In reverse postorder, with each loop contiguous.
   std::deque<LoopBlocks> loops;     // Outer ones first.
 
  private:

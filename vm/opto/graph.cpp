@@ -138,7 +138,7 @@ void Graph::mark_from(Node* node, std::vector<bool>& is_live) const {
   }
 }
 
-// Returns the halt.
+// Puts a never_branch after the loop's poll. Returns the halt on the side that is never taken.
 Node* Graph::add_false_exit(Node* loop) {
   Node* poll = loop->as<LoopNode>().poll();
   Node* next = poll->successor();

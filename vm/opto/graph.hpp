@@ -1,15 +1,17 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 #include <initializer_list>
 #include <memory_resource>
+#include <span>
 #include <vector>
 
 #include "opto/node.hpp"
 
 namespace vm::opto {
 
-// The compiler cannot take the method.
+// Thrown when the method cannot be compiled. It then stays interpreted.
 struct Refusal {
   const char* reason;
 };
@@ -23,7 +25,7 @@ struct Position {
 
 std::vector<Node*> phis_of(const Node* region);
 
-// A sea of nodes, and the memory that they live in.
+// The sea of nodes: one graph of control, effects and values, in SSA form. It owns the arena that the nodes live in.
 class Graph {
  public:
   using Inputs = std::span<Node* const>;
@@ -32,11 +34,11 @@ class Graph {
 
   RootNode* root() const { return root_; }
   Node* start() const { return start_; }
-  // By id, with the removed ones. Making a node moves the vector.
+  // By id, including removed nodes. Making a node invalidates iterators, so a loop that does must copy the vector.
   const std::vector<Node*>& nodes() const { return nodes_; }
   uint32_t size() const { return static_cast<uint32_t>(nodes_.size()); }
 
-  // Throws Refusal when the graph grows too large.
+  // `Derived` must be the subclass of that kind of node, if it has one. Throws Refusal when the graph grows too large.
   template <typename Derived = Node>
   Derived* make(Op op, Inputs inputs, const Type& type = {}) {
     auto* node = new (arena_.allocate(sizeof(Derived), alignof(Derived))) Derived();
@@ -47,6 +49,7 @@ class Graph {
   Derived* make(Op op, std::initializer_list<Node*> inputs, const Type& type = {}) {
     return make<Derived>(op, Inputs(inputs.begin(), inputs.size()), type);
   }
+  // Copies the items into the arena.
   template <typename T>
   std::span<const T> keep(const std::vector<T>& items) {
     T* copy = static_cast<T*>(arena_.allocate(items.size() * sizeof(T) + 1, alignof(T)));
@@ -65,13 +68,14 @@ class Graph {
   // Gives the node's uses to another, and removes it.
   void replace(Node* node, Node* replacement);
   void remove(Node* node);
-  // Removes a node that has only just been made, and takes its id back if it can.
+  // Removes a node that has just been made. If it is the newest, its id is used again.
   void discard(Node* node);
-  // Takes a check, or a branch's one possible projection, off the chain of control. It must guard nothing by now.
+  // Takes a check, or a branch and its only reachable projection, off the control path. It must guard no node.
   void bypass(Node* test);
   // Removes a region or a loop that has one predecessor.
   void dissolve(Node* region);
-  // Removes all that the root does not reach, after giving each endless loop a false exit so that it does.
+  // Dead code elimination: removes every node that the root does not reach. An infinite loop first gets an exit that is
+  // never taken, which keeps it alive.
   void sweep();
 
  private:

@@ -1,11 +1,15 @@
-// A picture for people. It leaves out what every graph has much of: a check's trap and halt, and the states. A constant
-// is written where it is used.
+// Draws a graph for people. To stay readable, the picture leaves out frame states, the trap and the halt of each check,
+// and the memory and I/O inputs of effects. A constant is written in the nodes that use it.
 #include "opto/graph_dump.hpp"
 
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/outputs/output_checks.hpp"
@@ -20,12 +24,9 @@ namespace vm::opto {
 namespace {
 
 std::string name_of_alias(Alias alias) {
-  const auto number = static_cast<uintptr_t>(alias);
   if (alias == Alias::any || alias == Alias::io) return alias == Alias::any ? "memory" : "I/O";
-  if (number <= static_cast<uintptr_t>(BasicType::void_))
-    return format("{}[]", java_name(static_cast<BasicType>(number)));
-  const auto* field = std::bit_cast<const Field*>(number);
-  return format("{}.{}", field->holder->external_name(), field->name.view());
+  if (const Field* field = field_of(alias)) return format("{}.{}", field->holder->external_name(), field->name.view());
+  return format("{}[]", java_name(element_type_of(alias)));
 }
 
 std::string dot_string(std::string_view text) {
@@ -69,14 +70,14 @@ std::string node_line(const Node& node) {
                 node.has(OpInfo::fixed) ? "filled" : "filled,rounded", fill);
 }
 
-// Empty for an edge that is left out. Of the states of memory, only those that loads and phis read are drawn.
+// Empty for an edge that is left out.
 std::string edge_style(const Node& user, size_t index) {
   const Node& input = *user.input(index);
   const bool is_operand = index >= user.info().first_operand;
   const Node* merge = user.op == Op::phi ? user.control() : &user;
   const bool is_back = merge->op == Op::loop && index == user.info().first_operand + LoopNode::back_edge_index;
   const std::string direction = is_back || input.op == Op::root ? ", constraint=false" : "";
-  if (user.is_merge() || user.op == Op::root || (user.has(OpInfo::fixed) && index == 0))
+  if (user.is_merge() || user.op == Op::root || (user.has(OpInfo::fixed) && index == Node::control_index))
     return "color=\"#cc0000\", penwidth=2, weight=4" + direction;
   if (user.op == Op::phi && is_operand && input.kind() == BasicType::void_)
     return "color=\"#2266cc\", style=dashed" + direction;
@@ -141,22 +142,26 @@ std::string to_dot(const Graph& graph, const ControlFlow* schedule, const std::s
   return text + edges + "}\n";
 }
 
-void dump_graph(const Graph& graph, const ControlFlow* schedule, const DumpName& name) {
+GraphDump::GraphDump(const Method& method, uint32_t compilation, std::string code_name)
+    : code_name_(std::move(code_name)), inputs_(inputs_of_run(options())) {
   constexpr size_t longest_name = 120;
-  std::string method = dotted_name(name.method).substr(0, longest_name);
+  std::string name = dotted_name(method).substr(0, longest_name);
   std::ranges::replace_if(
-      method, [](unsigned char letter) { return letter > 127 || (std::isalnum(letter) == 0 && letter != '.'); }, '_');
+      name, [](unsigned char letter) { return letter > 127 || (std::isalnum(letter) == 0 && letter != '.'); }, '_');
+  stem_ = format("{}-{}", name, compilation);
+}
+
+void GraphDump::write(const Graph& graph, const ControlFlow* schedule, const char* pass) {
   const std::filesystem::path folder = options().compiler.graph_folder;
-  const std::filesystem::path path =
-      folder / format("{}-{}-{:02}-{}.dot", method, name.compilation, name.pass_number, name.pass);
+  const std::filesystem::path path = folder / format("{}-{:02}-{}.dot", stem_, ++passes_, pass);
   std::error_code ignored;
   std::filesystem::create_directories(folder, ignored);
-  if (const auto reason = reason_to_keep(path, inputs_of_run(options()))) {
+  if (const auto reason = reason_to_keep(path, inputs_)) {
     std::fprintf(stderr, "vm: cannot write %s: %s.\n", printable(path.string()).c_str(), reason->c_str());
     return;
   }
   std::ofstream file(path);
-  file << to_dot(graph, schedule, format("{} after {}", name.code_name, name.pass)) << std::flush;
+  file << to_dot(graph, schedule, format("{} after {}", code_name_, pass)) << std::flush;
   if (file) return;
   std::fprintf(stderr, "vm: cannot write %s: %s.\n    Name another folder with --dump-graph-to.\n",
                printable(path.string()).c_str(), std::strerror(errno));

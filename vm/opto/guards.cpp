@@ -41,7 +41,8 @@ bool is_in_bounds(const std::optional<PassedTest>& passed, Node* array, Node* in
 
 std::optional<size_t> guard_index_of(const Node& node) {
   if (node.op == Op::load) return AccessNode::load_guard_index;
-  return node.op == Op::cast || node.op == Op::div || node.op == Op::rem ? std::optional<size_t>(0) : std::nullopt;
+  return node.op == Op::cast || node.op == Op::div || node.op == Op::rem ? std::optional(Node::control_index)
+                                                                         : std::nullopt;
 }
 
 std::vector<Node*> guarded_by(const Node* guard) {
@@ -62,7 +63,7 @@ std::optional<PassedTest> test_passed_at(const Node* control) {
 
 bool is_safe_after(const Node* control, const Node& node) {
   const std::optional<PassedTest> passed = control != nullptr ? test_passed_at(control) : std::nullopt;
-  // Nothing runs below a test that cannot pass.
+  // Code after a test that cannot pass is unreachable.
   if (passed && decide(passed->test, passed->left->type, passed->right->type) == false) return true;
   if (node.op == Op::cast) return type_after(passed, node.operand(0)).implies(join(node.operand(0)->type, node.type));
   if (node.op != Op::load) return is_floating(node.kind()) || is_not_zero(passed, node.right());

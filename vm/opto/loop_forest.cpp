@@ -1,4 +1,5 @@
-// A loop is a strongly connected component. Cutting the edges to its header leaves the components that nest in it.
+// A loop is a strongly connected component. With the edges to its header removed, the components that remain in it are
+// its inner loops.
 #include "opto/loop_forest.hpp"
 
 #include <algorithm>
@@ -8,14 +9,14 @@
 
 namespace vm::opto {
 
-// Tarjan's search of one loop's body.
+// One run of Tarjan's algorithm, over the body of one loop.
 struct LoopForest::Search {
   uint32_t head;
   uint32_t loop;
   uint32_t visited = 0;
-  std::vector<uint32_t> open{};
-  std::vector<uint32_t> members{};  // Of the components, last first, each with its root last.
-  std::vector<size_t> starts{};
+  std::vector<uint32_t> open{};     // Tarjan's stack.
+  std::vector<uint32_t> members{};  // Of the components, in reverse topological order. Each ends with its root.
+  std::vector<size_t> starts{};     // Where each component begins in `members`.
 };
 
 LoopForest::LoopForest(const Successors& successors)
@@ -26,7 +27,7 @@ LoopForest::LoopForest(const Successors& successors)
   arrange(0, none);
 }
 
-// Returns the lowest number that the vertex reaches.
+// Returns the vertex's low link.
 uint32_t LoopForest::visit(uint32_t vertex, Search& search) {
   uint32_t lowest = number_[vertex] = ++search.visited;
   search.open.push_back(vertex);

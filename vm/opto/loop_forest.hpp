@@ -5,7 +5,7 @@
 
 namespace vm::opto {
 
-// The loops of a directed graph, and how they nest. A loop that has several entries gets one of them as its header.
+// The loop nesting forest of a directed graph. A loop that has several entries gets one of them as its header.
 class LoopForest {
  public:
   static constexpr uint32_t none = UINT32_MAX;
@@ -16,7 +16,7 @@ class LoopForest {
     uint32_t header;
     uint32_t parent;
     uint32_t depth;  // From 1.
-    uint32_t begin;  // Its stretch of `order`.
+    uint32_t begin;  // Its range in `order`.
     uint32_t end;
   };
 
@@ -27,10 +27,10 @@ class LoopForest {
     return rank[vertex] >= loop.begin && rank[vertex] < loop.end;
   }
 
-  // The reachable vertices. Only edges to a header go backward, and each loop is in one piece.
+  // The reachable vertices. Only edges to a header go backward, and each loop is contiguous.
   std::vector<uint32_t> order;
-  std::vector<uint32_t> rank;     // Each vertex's place in that.
-  std::vector<uint32_t> loop_of;  // Its innermost loop.
+  std::vector<uint32_t> rank;     // Each vertex's index in `order`.
+  std::vector<uint32_t> loop_of;  // Each vertex's innermost loop.
   std::vector<Loop> loops;        // Parents first.
 
  private:

@@ -50,7 +50,7 @@ opto_sources = files(
   'passes/conditional_moves.cpp',
   'passes/constant_propagation.cpp',
   'passes/graph_checker.cpp',
-  'passes/loop_invariants.cpp',
+  'passes/loop_predication.cpp',
   'passes/memory_splitting.cpp',
   'passes/pipeline.cpp',
   'passes/redundant_checks.cpp',

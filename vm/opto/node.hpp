@@ -1,10 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 
 #include "base/memory/low_memory.hpp"
 #include "object/selector.hpp"
+#include "opto/alias.hpp"
 #include "opto/trap_reason.hpp"
 #include "opto/type.hpp"
 
@@ -50,10 +52,6 @@ class Node;
 class StateNode;
 struct RuntimeCall;
 
-// An alias class: a part of the heap that overlaps no other. Each field is one, and so are the elements of each type of
-// array. `any` is the whole heap. `io` is none of it, and names the I/O state.
-enum class Alias : uintptr_t { any, io };
-
 // One input of `user`, and a link in the list of the uses of `value`.
 struct Edge {
   size_t index() const;
@@ -64,10 +62,10 @@ struct Edge {
   Edge** link = nullptr;  // What points to this edge.
 };
 
-// Lives in its Graph's arena, and is never destroyed.
+// A node of the sea of nodes. It lives in its Graph's arena, and is never destroyed.
 class Node {
  public:
-  // Stays valid while the current edge is moved or cut.
+  // The loop's body may move or remove the current edge.
   class UseIterator {
    public:
     explicit UseIterator(Edge* edge) : edge_(edge), next_(edge != nullptr ? edge->next : nullptr) {}
@@ -85,6 +83,7 @@ class Node {
   const OpInfo& info() const { return op_table[static_cast<size_t>(op)]; }
   bool has(OpInfo::Flag flag) const { return (info().flags & flag) != 0; }
   bool is_merge() const { return op == Op::region || op == Op::loop; }
+  bool is_test() const { return op == Op::if_ || op == Op::switch_ || op == Op::check; }
   bool is_allocation() const { return op == Op::new_instance || op == Op::new_array; }
   bool is_memory_phi() const { return op == Op::phi && kind() == BasicType::void_; }
   bool is_exit() const { return op >= Op::halt && op <= Op::tail_jump; }
@@ -101,7 +100,7 @@ class Node {
   size_t input_count() const { return inputs_.size(); }
   Node* input(size_t index) const { return inputs_[index].value; }
   void set_input(size_t index, Node* value);
-  void remove_input(size_t index);  // The last takes its place.
+  void remove_input(size_t index);  // The last input takes its place.
   UseIterator uses() const { return UseIterator(first_use_); }
   bool is_used() const { return first_use_ != nullptr; }
 

@@ -5,18 +5,18 @@
 
 namespace vm::opto {
 
-// Why compiled code left for the interpreter. A later compilation does not make the same bet at the same bytecode.
+// Why an uncommon trap was taken. A later compilation does not repeat that speculation at that bytecode.
 enum class TrapReason : uint8_t {
   unreached,    // A path that the profile had never seen.
   unresolved,   // A reference that was not resolved, or a class that was not initialised.
   fault,        // The instruction throws.
-  receiver,     // A call met a class that its profile lacked.
-  intrinsic,    // A library method has an unusual case.
-  hoisted,      // A check that was moved out of a loop.
-  entry_class,  // A local has another class than when the loop was compiled.
+  receiver,     // A receiver's class was not in the call's type profile.
+  intrinsic,    // An intrinsic met a case that it does not handle.
+  hoisted,      // A loop predicate failed.
+  entry_class,  // At on-stack replacement, a local's class was not the expected one.
   exception,    // A call threw, and its handler was not compiled.
   locks,        // Locks are not released in the order that they were taken.
-  forced,       // By --deopt-stress, which teaches nothing.
+  forced,       // By --deopt-stress. It is not recorded.
 };
 
 constexpr const char* name_of(TrapReason reason) {
@@ -25,13 +25,13 @@ constexpr const char* name_of(TrapReason reason) {
   return names[static_cast<size_t>(reason)];
 }
 
-// How the interpreter goes on from a state.
+// Where the interpreter resumes after deoptimisation, relative to the instruction of a frame state.
 enum class Resumption : uint8_t {
-  before,          // It runs the instruction.
-  after,           // The instruction's operands are gone, and its result is on the way.
-  after_lock,      // The same, and it is taking one more lock.
-  after_prologue,  // The method's own lock is being taken.
-  throwing,        // The top of the stack is an exception that the instruction has thrown.
+  before,          // At the instruction.
+  after,           // At the next one. The operands are popped, and the call's result is still to be pushed.
+  after_lock,      // At the one after a monitorenter, whose lock the state does not count yet.
+  after_prologue,  // At the first one, with the method's own lock, which the state does not count yet.
+  throwing,        // In the search for a handler. The exception is on top of the stack.
 };
 
 }  // namespace vm::opto

@@ -20,7 +20,7 @@ bool has_no_subtypes(Klass* klass) {
   return element->is_primitive() || element->flags().is_final();
 }
 
-// Null stands for Object in both.
+// A null class stands for Object.
 bool is_subclass(const Klass* klass, const Klass* other) {
   return other == nullptr || (klass != nullptr && klass->is_subtype_of(other));
 }
@@ -31,7 +31,7 @@ Klass* common_superclass(Klass* first, Klass* second) {
   return first;
 }
 
-// Whether no object is an instance of both. Interfaces, and arrays of references, are left open.
+// Whether no object is an instance of both. For interfaces and arrays of references the answer is a conservative no.
 bool are_disjoint(const Type& type, const Klass* wanted) {
   if (type.klass == nullptr || type.klass->is_subtype_of(wanted)) return false;
   if (type.is_exact) return true;
@@ -161,7 +161,7 @@ Type join(const Type& first, const Type& second) {
   both.high = std::min(first.high, second.high);
   if (both.low > both.high) return second;
   both.may_be_null = first.may_be_null && second.may_be_null;
-  // Fields belong to classes, so of a class and an interface the class is kept.
+  // A Type cannot hold both a class and an interface. It keeps the class, which field accesses rely on.
   const bool is_first_sharper =
       is_subclass(first.klass, second.klass) || (first.klass != nullptr && first.klass->super() != nullptr &&
                                                  !first.klass->is_interface() && second.klass->is_interface());

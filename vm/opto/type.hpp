@@ -10,16 +10,16 @@
 
 namespace vm::opto {
 
-// An object that the compiler knows by identity. A compilation has one of these for each.
+// A constant object. A compilation has one of these for each, so pointers to them compare as the objects do.
 struct KnownObject {
   Handle handle;
   Klass* klass;
   int32_t length;                    // Of an array.
-  const Ref* cell;                   // A root that lasts as long as the code. Until the code is made, it may have none.
+  const Ref* cell;                   // A root that lasts as long as the code. May be null until the code is made.
   bool has_stable_elements = false;  // Once an element is not zero, it never changes.
 };
 
-// The set of values that a node may have. Smaller sets say more.
+// The set of values that a node may have: an element of the lattice that constant propagation works on.
 struct Type {
   static Type any(BasicType type);  // Of a narrow integer type, its range.
   static Type range(BasicType kind, int64_t low, int64_t high);
@@ -36,7 +36,7 @@ struct Type {
   bool is_constant() const;
   bool is(int64_t number) const { return !is_reference() && low == number && high == number; }
   bool lies_in(int64_t lowest, int64_t highest) const { return low >= lowest && high <= highest; }
-  bool implies(const Type& other) const;
+  bool implies(const Type& other) const;  // Whether this is a subset of it.
   Type non_null() const;
   std::string to_string() const;
 
@@ -44,21 +44,21 @@ struct Type {
   bool may_be_null = false;
   bool may_be_object = false;
   bool is_exact = false;
-  // Of an integer, of the bits of a floating constant, or of an array's length.
+  // The range of an integer or of an array's length. For a floating-point constant, both are its bits.
   int64_t low = 0;
   int64_t high = 0;
   Klass* klass = nullptr;
   const KnownObject* object = nullptr;
 };
 
-// The smallest type that holds both.
+// The union: the smallest type that holds both.
 Type meet(const Type& first, const Type& second);
-// What a value of both types is. If no value is, which happens only in dead code, it is `second`.
+// The intersection. It is empty only in dead code, and the result is then `second`.
 Type join(const Type& first, const Type& second);
 
 // How a branch or a check compares its two operands.
 struct Test {
-  // A type test asks whether a reference is null or an instance of the class at an address: `equal` if so.
+  // The test of checkcast: the left operand is null or an instance of the Klass whose address is the right one.
   static constexpr Test fits() { return {Condition::equal, false, true}; }
 
   bool operator==(const Test&) const = default;
@@ -70,7 +70,7 @@ struct Test {
   bool is_type_test = false;
 };
 
-// The outcome, if the types settle it.
+// The outcome of the test, if the types of its operands decide it.
 std::optional<bool> decide(Test test, const Type& left, const Type& right);
 // What is known of the left operand once it has passed the test.
 Type narrowed(const Type& left, Test test, const Type& right);

@@ -16,7 +16,7 @@ __extension__ using Wide = __int128;
 
 int bits_in(BasicType kind) { return static_cast<int>(size_of(kind)) * 8; }
 
-// A range that does not fit says nothing, unless it is one number, which wraps.
+// A constant that overflows wraps around. Any other range that overflows becomes the whole type.
 Type integers(BasicType kind, Wide low, Wide high) {
   if (low == high) return Type::constant(kind, kind == int_ ? static_cast<int32_t>(low) : static_cast<int64_t>(low));
   const Type all = Type::any(kind);
@@ -99,7 +99,7 @@ double number_of(const Type& constant) {
                                  : std::bit_cast<double>(constant.low);
 }
 
-// NaN is left to the processor, whose bits the interpreter has.
+// NaN is never folded, so that its bits are the processor's, as they are in the interpreter.
 template <typename Number>
 Type floating(BasicType kind, Number value) {
   if (std::isnan(value)) return Type::any(kind);
@@ -107,7 +107,7 @@ Type floating(BasicType kind, Number value) {
                                              : std::bit_cast<int64_t>(static_cast<double>(value)));
 }
 
-// A double has enough digits that rounding twice gives a float's result.
+// Floats are folded as doubles. A double is precise enough that rounding twice gives the same result.
 Type floating_result(Op op, const Type& left, const Type& right) {
   if (left.is_constant() && op == Op::negate) return floating(left.kind, -number_of(left));
   if (!left.is_constant() || !right.is_constant()) return Type::any(left.kind);

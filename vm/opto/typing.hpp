@@ -4,7 +4,7 @@
 
 namespace vm::opto {
 
-// What a pure node's operands say of its value, within the type that it has already. An absent operand's is ignored.
+// The type of a pure node, given those of its left and right operands. It is never wider than the node's present type.
 Type infer_type(const Node& node, const Type& left, const Type& right);
 
 }  // namespace vm::opto

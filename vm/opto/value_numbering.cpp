@@ -38,7 +38,7 @@ bool are_alike(const Node* first, const Node* second) {
   return (first->op != Op::constant && first->op != Op::cast) || first->type == second->type;
 }
 
-// The one value that a phi has besides itself, or null.
+// A phi is redundant if all its operands are one value, or the phi itself. Returns that value, or null.
 Node* sole_value_of(const Node* phi) {
   Node* sole = nullptr;
   for (size_t i = 0; i < phi->operand_count(); i++) {

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <cstdint>
+#include <initializer_list>
 #include <vector>
 
 #include "opto/graph.hpp"
 
 namespace vm::opto {
 
-// Makes pure nodes, and keeps each as simple as it can be and the only one of its kind.
+// Global value numbering. Every pure node is made here: it is constant-folded, simplified by algebra, and replaced by
+// an equal node if there is one.
 class ValueNumbering {
  public:
   explicit ValueNumbering(Graph& graph) : graph_(graph) {}
@@ -23,22 +26,22 @@ class ValueNumbering {
   Node* word_at(Node* address, int32_t displacement, BasicType kind);
   // What a load reads after this store to its place.
   Node* value_after(const AccessNode& store);
-  // `from`, known to have the type wherever `control` dominates.
+  // The value `from`, which is known to have the type at every place that `control` dominates.
   Node* cast(Node* control, Node* from, const Type& type);
-  // A division or a remainder whose divisor is not zero wherever `control` dominates.
+  // A division or a remainder whose divisor is known not to be zero there.
   Node* division(Op op, Node* control, Node* left, Node* right);
-  // Gives the loosest guard that will do to a node that is safe wherever `control` dominates.
+  // For a node that is safe at every place that `control` dominates: sets the guard that restricts it least.
   void pin(Node& node, Node* control);
-  // Pins all that a test guards to the control that stands in for it.
+  // Pins every node that `test` guards to `stand_in`, a control where the test is known to hold.
   void repin(const Node* test, Node* stand_in);
   // Removes a check that always passes, or a branch that always takes the projection `test`.
   void remove_test(Node* test, Node* stand_in);
 
-  // Goes over the whole graph, until nothing changes.
+  // Simplifies the whole graph to a fixed point, and sweeps it.
   void run();
   // Replaces a value, and simplifies its users.
   void replace(Node* node, Node* replacement);
-  // Simplifies the nodes that have been pinned anew.
+  // Simplifies the nodes that repin() has changed.
   void drain();
 
  private:
@@ -55,7 +58,7 @@ class ValueNumbering {
   Node* divide(Node* dividend, int64_t divisor);
 
   Graph& graph_;
-  // Open-addressed. An entry goes stale when its node's inputs change, and is then passed over.
+  // A hash table with open addressing. When a node's inputs change, its old entry stays and simply fails to match.
   std::vector<Node*> table_ = std::vector<Node*>(256);
   size_t entries_ = 0;
   std::vector<Node*> worklist_;

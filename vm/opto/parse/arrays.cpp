@@ -9,7 +9,7 @@ namespace vm::opto {
 namespace {
 
 MemoryPlace place_of_elements(BasicType type) {
-  return {static_cast<Alias>(type), type, static_cast<uint8_t>(std::countr_zero(size_of(type))),
+  return {alias_of_elements(type), type, static_cast<uint8_t>(std::countr_zero(size_of(type))),
           Object::elements_offset};
 }
 

@@ -4,7 +4,6 @@
 #include <initializer_list>
 #include <map>
 #include <optional>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -210,16 +209,12 @@ class Parser {
   bool expand_to_node(CallSite& site, const Method& callee, Op op);
   bool expand_class_method(CallSite& site, Expansion expansion);
   bool parse_intrinsic(CallSite& site, Method& callee);
-  bool parse_class_intrinsic(CallSite& site, std::string_view name);
   static Klass* class_named_by(const Node* mirror);
 
   // unsafe.cpp
   bool expand_unsafe_access(CallSite& site, const Method& callee, Expansion access);
   Node* access_outside_heap(const CallSite& site, Expansion access, BasicType type);
   Node* access_in_heap(const CallSite& site, Expansion kind, BasicType type);
-  Node* access_outside_heap(const CallSite& site, std::string_view name, BasicType type);
-  bool parse_unsafe(CallSite& site, Method& callee);
-  Node* access_unsafely(const CallSite& site, std::string_view name, BasicType type);
 
   const ParseRequest& request_;
   Graph& graph_;

@@ -1,12 +1,17 @@
-// A load never sinks below the place where it was parsed. Its state of memory holds all the way from where that was
-// made to there, so anywhere between will do, and no store needs an edge to it.
+// Global code motion. A floating node may go in any block on the dominator tree between its earliest block, where its
+// inputs are ready, and its latest, which dominates its uses. It takes the latest one of the least loop depth.
+//
+// A load's latest block is also bounded by the place where it was parsed. Its memory or I/O state is unchanged from
+// its definition to that place, so any place between is right, and stores need no anti-dependence edges.
 #include "opto/passes/code_motion.hpp"
 
 #include <utility>
+#include <vector>
 
 namespace vm::opto {
 namespace {
 
+// Nothing can be added after a call that has an exceptional edge.
 bool ends_in_call(const BasicBlock* block) {
   return block->nodes.back()->op == Op::call && block->successors.size() > 1;
 }
@@ -32,6 +37,7 @@ class Scheduler {
     return (node->has(OpInfo::pure) && node->op != Op::constant) || node->op == Op::load || node->op == Op::state;
   }
 
+  // Schedule early: the deepest block of any input. A load's control bounds only its latest block.
   BasicBlock* earliest(const Node* node) {
     if (node == nullptr || node->op == Op::constant) return flow_.blocks.front();
     if (!floats(node)) return flow_.block_of(node);
@@ -44,6 +50,7 @@ class Scheduler {
     return earliest_[node->id] = block;
   }
 
+  // Schedule late, and then hoist out of loops. A phi uses a value at the end of the matching predecessor.
   BasicBlock* place(Node* node) {
     if (BasicBlock* block = flow_.block_of(node)) return block;
     BasicBlock* best = node->op == Op::load ? flow_.block_of(node->control()) : nullptr;
@@ -62,7 +69,7 @@ class Scheduler {
     return best;
   }
 
-  // After those of its inputs that belong to this block.
+  // Appends a floating node to its block, after its inputs.
   void list(Node* node, BasicBlock& block) {
     if (node == nullptr || !floats(node) || flow_.block_of(node) != &block || is_listed_[node->id]) return;
     is_listed_[node->id] = true;
@@ -80,13 +87,14 @@ class Scheduler {
     nodes.clear();
   }
 
+  // Local scheduling: fixed nodes keep their order, and each floating node comes just before its first use.
   void put_in_order(BasicBlock& block) {
     const std::vector<Node*> chain = std::exchange(block.nodes, {block.head()});
     for (const Edge& use : block.head()->uses()) {
       const bool is_pinned = use.user->op == Op::phi || use.user->op == Op::parameter;
       if (is_pinned && use.user->kind() != BasicType::void_ && use.user->is_used()) block.nodes.push_back(use.user);
     }
-    std::vector<Node*> due_loads;  // They wait for their first use, or for the next write.
+    std::vector<Node*> due_loads;  // Parsed by now. They must be listed before the next write.
     for (Node* node : chain) {
       if (node != block.head()) {
         if (node->has(OpInfo::writes)) list_all(due_loads, block);

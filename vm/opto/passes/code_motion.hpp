@@ -4,8 +4,8 @@
 
 namespace vm::opto {
 
-// Gives every floating node a block, as late as it can but out of loops, and puts each block's nodes in order.
-// Phis follow the head. Casts, constants and states need no instruction, and are left out.
+// Global code motion: gives every floating node a block, and orders the nodes of each block. Phis follow the block's
+// head. Casts, anchors, constants and states need no instruction, and are not listed.
 void schedule(const Graph& graph, ControlFlow& flow);
 
 }  // namespace vm::opto

@@ -1,15 +1,18 @@
-// A branch that only chooses between cheap values, and goes either way often, becomes a select for each.
+// If-conversion. A branch that only chooses between cheap values, and is hard to predict because both sides are
+// common, becomes a conditional move for each value.
+#include <vector>
+
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {
 namespace {
 
-constexpr float least_share = 0.15F;
+constexpr float least_share = 0.15F;  // Of the runs, for each side.
 constexpr size_t most_extra_work = 4;
 
 bool has_one_use(const Node* node) { return node->is_used() && (*node->uses()).next == nullptr; }
 
-// The nodes that would now be computed on both paths.
+// How many nodes only this value needs. They would run whichever side is chosen.
 size_t extra_work(const Node* value) {
   if (!value->has(OpInfo::pure) || value->operand_count() == 0 || !has_one_use(value)) return 0;
   if (value->op == Op::div || value->op == Op::rem || is_floating(value->operand(0)->kind()))
@@ -19,7 +22,7 @@ size_t extra_work(const Node* value) {
   return work;
 }
 
-// Nothing but the region hangs on either projection, so both values are safe before the branch.
+// The branch of a diamond whose sides are empty and guard nothing, so that both values are safe before it. Or null.
 TestNode* empty_diamond_above(const Node* region) {
   if (region->op != Op::region || region->is_removed || region->input_count() != 2) return nullptr;
   for (const Node* side : {region->input(0), region->input(1)}) {

@@ -1,4 +1,9 @@
+// Sparse conditional constant propagation (SCCP), over ranges and classes. It is optimistic: a node is unreachable and
+// has no values until an input shows otherwise, and types only widen. So it finds facts that hold around a loop, which
+// value numbering cannot. At the fixed point, it removes what was never reached.
+#include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "opto/passes/passes.hpp"
 #include "opto/typing.hpp"
@@ -23,7 +28,7 @@ class Propagation {
       if (node->is_merge() && !node->is_removed && is_reached(node)) drop_unreached_inputs(node);
     }
     for (Node* node : nodes) {
-      // A meet of two array classes can say less than the node did before.
+      // The meet of two array classes can be wider than the type that the node already had.
       if (is_reached(node) && !node->has(OpInfo::fixed)) node->type = join(type_of(node), node->type);
     }
     for (Node* node : nodes) {
@@ -34,9 +39,9 @@ class Propagation {
 
  private:
   struct Fact {
-    bool is_reached = false;  // Until then a value has no type at all.
+    bool is_reached = false;  // False is the top of the lattice, and `type` is then unused.
     bool is_queued = false;
-    uint8_t changes = 0;
+    uint8_t changes = 0;  // Of a loop's phi.
     Type type;
   };
 
@@ -50,6 +55,7 @@ class Propagation {
     worklist_.push_back(node);
   }
 
+  // No fact flows along an I/O edge.
   void enqueue_users(const Node* node) {
     for (const Edge& use : node->uses()) {
       if (!use.user->has(OpInfo::ordered) || use.index() != Node::io_index) enqueue(use.user);
@@ -61,10 +67,10 @@ class Propagation {
     return decide(test, type_of(node->left()), type_of(node->right()));
   }
 
-  // Whether control can come to `next` from its input `node`.
+  // Whether the control edge from `node` to `next` is executable.
   bool flows(const Node* node, const Node* next) const {
     if (!is_reached(node)) return false;
-    if (node->op != Op::if_ && node->op != Op::check && node->op != Op::switch_) return true;
+    if (!node->is_test()) return true;
     if (!has_operands(node)) return false;
     if (node->op == Op::switch_) {
       const auto& branch = node->as<SwitchNode>();
@@ -77,6 +83,7 @@ class Propagation {
     return outcome_of(node).value_or(needs_truth) == needs_truth;
   }
 
+  // The node's type from the facts so far, or nothing if it is not reached yet.
   std::optional<Type> evaluate(const Node* node) const {
     if (node->op == Op::start || node->input_count() == 0) return node->type;
     if (node->has(OpInfo::pure) && node->op != Op::anchor) {
@@ -98,7 +105,8 @@ class Propagation {
     return type ? std::optional(join(*type, node->type)) : std::nullopt;
   }
 
-  // A range that keeps growing jumps to its limits, by way of zero, so that a loop settles in a few rounds.
+  // Widening: a bound that keeps moving jumps to its limit, so that a loop converges in a few rounds. The lower bound
+  // stops at zero first, since range checks depend on that.
   static Type widened(Type type, const Type& old, const Type& limits) {
     if (type.low < old.low) type.low = std::max(limits.low, type.low >= 0 ? 0 : limits.low);
     if (type.high > old.high) type.high = limits.high;
@@ -110,8 +118,8 @@ class Propagation {
     std::optional<Type> type = evaluate(node);
     if (!type) return;
     if (fact.is_reached) type = meet(*type, fact.type);
-    // These pass on what has changed among their inputs.
-    const bool is_junction = node->is_merge() || (node->op >= Op::if_ && node->op <= Op::check);
+    // A merge or a test has no value of its own, but its users depend on its inputs, so they are always visited again.
+    const bool is_junction = node->is_merge() || node->is_test() || node->op == Op::never_branch;
     if (fact.is_reached && *type == fact.type && !is_junction) return;
     if (node->op == Op::phi && node->control()->op == Op::loop && fact.changes++ >= 2 && !fact.type.is_null()) {
       type = meet(*type, widened(*type, fact.type, node->type));
@@ -143,6 +151,7 @@ class Propagation {
     }
   }
 
+  // A check that always passes is removed, and one that always fails leaves only its trap.
   void settle_check(TestNode& check) {
     if (!is_reached(check.trap)) return values_.remove_test(&check, check.control());
     const Node* next = check.successor();

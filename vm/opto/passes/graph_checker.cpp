@@ -1,3 +1,10 @@
+// The invariants of a graph, for --check-graphs and the tests.
+#include <algorithm>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "base/format.hpp"
 #include "opto/control_flow.hpp"
 #include "opto/guards.hpp"
@@ -29,7 +36,7 @@ const char* shape_fault(const Graph& graph, const Node& node) {
   if (node.op == Op::halt && node.input_count() != 5) return "it does not have five inputs";
   if (node.has(OpInfo::fixed) && !node.is_exit() && node.successor() == nullptr) return "control ends in it";
   if (node.op == Op::trap && node.successor()->op != Op::halt) return "no halt follows it";
-  if (node.op == Op::loop && (node.input_count() != 2 || node.successor()->op != Op::poll))
+  if (node.op == Op::loop && (node.input_count() != 2 || node.as<LoopNode>().poll()->op != Op::poll))
     return "it lacks its back edge or its poll";
   if (node.has(OpInfo::stateful) && node.state()->op != Op::state) return "it has no state";
   if ((node.op == Op::if_ || node.op == Op::check) && !node.as<TestNode>().test.is_type_test &&
@@ -45,7 +52,7 @@ const char* shape_fault(const Graph& graph, const Node& node) {
   return nullptr;
 }
 
-// Code motion may put a node anywhere that its inputs allow, so they must keep it below what makes it safe.
+// Code motion may put a node anywhere that its inputs allow, so they must keep it after the test that makes it safe.
 const char* safety_fault(const Node& node) {
   const bool reads_object = node.op == Op::load || node.op == Op::class_of || node.op == Op::length_of;
   if (reads_object && node.operand(0)->type.may_be_null) return "its object may be null";
@@ -58,7 +65,7 @@ const char* safety_fault(const Node& node) {
              : "its guard does not make it safe";
 }
 
-// Whether every value can be computed before each of its uses.
+// The SSA property: every value can be computed at a place that dominates each of its uses.
 class DominanceCheck {
  public:
   explicit DominanceCheck(const Graph& graph) : flow_(graph) {}
@@ -149,7 +156,7 @@ std::string first_fault(const Graph& graph, const std::function<const char*(cons
 
 }  // namespace
 
-// Each round relies on the one before.
+// Each check assumes that the ones before it have passed.
 std::string find_fault(const Graph& graph) {
   std::string fault = first_fault(graph, edge_fault);
   if (fault.empty()) fault = first_fault(graph, [&](const Node& node) { return shape_fault(graph, node); });

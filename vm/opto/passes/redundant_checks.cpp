@@ -1,5 +1,9 @@
-// Walks the dominator tree with what the tests on the way have shown.
+// Conditional elimination. It walks the dominator tree with the facts that the dominating tests have established, and
+// removes each null check, range check, cast or branch that they decide.
+#include <optional>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "opto/control_flow.hpp"
 #include "opto/guards.hpp"
@@ -8,7 +12,7 @@
 namespace vm::opto {
 namespace {
 
-// Sets of outcomes: how two values may compare with a sign, without one, and in a type test.
+// A set of the ways in which two values may still compare: signed, unsigned, and in a type test.
 enum Outcomes : uint8_t { less = 1, same = 2, greater = 4, below = 8, not_below = 16, fitting = 32, unfitting = 64 };
 constexpr uint8_t all_outcomes = 127;
 
@@ -36,11 +40,11 @@ class CheckRemover {
     for (; undo_.size() > mark; undo_.pop_back()) *undo_.back().first = undo_.back().second;
   }
 
-  // Of a pair of values, or of one alone.
+  // What is known of a pair of values, or of the type of one.
   struct Knowledge {
     uint8_t outcomes = all_outcomes;
     std::optional<Type> type;
-    Node* source = nullptr;  // The latest test that added to it.
+    Node* source = nullptr;  // The nearest dominating test that added to it.
   };
 
   Knowledge& knowledge_of(Node* left, Node* right = nullptr) {
@@ -71,7 +75,7 @@ class CheckRemover {
     if (test.is_type_test) return;
     const Type right_type = type_of(right);
     learn_of(left, narrowed(type_of(left), test, right_type), source);
-    // An index in bounds shows that its array is longer.
+    // After a range check, the length is greater than the index.
     if (test.condition == Condition::below && right_type.low >= 0) {
       learn_of(right, narrowed(right_type, {Condition::greater}, type_of(left)), source);
     }
@@ -89,7 +93,8 @@ class CheckRemover {
     Node* right = node.right();
     if (is_floating(left->kind())) return;
     const Knowledge& pair = knowledge_of(left, right);
-    // What a test guards may rise as far as the latest of the tests that settle it.
+    // The nodes that this test guards are pinned to the nearest of the tests that decide it. If it takes the types of
+    // the operands too, they are pinned here.
     Node* stand_in = pair.source;
     std::optional<bool> outcome = decide_by_outcomes(node.test, pair.outcomes, Type::any(left->kind()));
     if (!outcome) {
@@ -107,7 +112,7 @@ class CheckRemover {
       if (use.user->op == Op::projection && use.user->as<ProjectionNode>().index == taken)
         values_.repin(use.user, stand_in);
     }
-    // Constant propagation removes the other path.
+    // The test becomes 0 == 0 or 0 != 0, and constant propagation removes the side that is never taken.
     node.test = {*outcome ? Condition::equal : Condition::not_equal};
     node.set_operand(0, values_.integer(0));
     node.set_operand(1, values_.integer(0));

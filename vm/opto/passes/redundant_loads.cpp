@@ -1,4 +1,8 @@
+// Redundant load elimination. A load is replaced by the value of the store that is its memory state, if they have the
+// same place, or by a dominating load of the same place from the same state.
+#include <algorithm>
 #include <unordered_map>
+#include <vector>
 
 #include "opto/control_flow.hpp"
 #include "opto/passes/passes.hpp"
@@ -6,7 +10,7 @@
 namespace vm::opto {
 namespace {
 
-// The loads whose latest place is just after this node, in the order that they were made.
+// The loads that were parsed just after this node, in program order.
 std::vector<AccessNode*> loads_after(const Node* control) {
   std::vector<AccessNode*> loads;
   for (const Edge& use : control->uses()) {
@@ -45,7 +49,7 @@ class LoadRemover {
     return nullptr;
   }
 
-  // The load's users may rely on its declared class.
+  // The load's users may rely on its declared class, which the stored value's type may not show.
   Node* keeping_type(Node* value, const AccessNode& load) {
     return load.type.is_reference() ? values_.cast(load.control(), value, load.type) : value;
   }

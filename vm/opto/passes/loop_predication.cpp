@@ -1,21 +1,28 @@
-// A check before the loop may fail where the loop's own would not have run. It then traps at the loop's header, and
-// the next compilation leaves that loop alone.
+// Loop predication. A check of loop-invariant values moves before the loop. A range check of an induction variable is
+// replaced by checks of its first and last values there. Code motion then hoists what those checks guard.
+//
+// This is speculative: a predicate may fail although the loop would never have reached the check. It then traps at the
+// loop's header, and the next compilation leaves that loop's checks in place.
+#include <algorithm>
 #include <optional>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
+#include <vector>
 
 #include "opto/control_flow.hpp"
 #include "opto/guards.hpp"
+#include "opto/method_history.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {
 namespace {
 
-// A phi that moves by a constant step towards a limit, which every round tests.
+// An induction variable: a phi that moves by a constant stride towards a limit, which every iteration tests.
 struct Counter {
   Node* phi;
   Node* limit;
-  int64_t step;
+  int64_t stride;
   int64_t last_from_limit;  // The farthest value that passes the test is the limit plus this.
   const BasicBlock* body;   // Where the test has passed.
 };
@@ -27,13 +34,13 @@ std::optional<int64_t> distance_from(const Node* base, const Node* value) {
   return is_sum ? std::optional(value->right()->type.low) : std::nullopt;
 }
 
-class LoopHoister {
+class LoopPredicator {
  public:
-  LoopHoister(Graph& graph, ValueNumbering& values, ControlFlow& flow, const LoopBlocks& loop)
+  LoopPredicator(Graph& graph, ValueNumbering& values, ControlFlow& flow, const LoopBlocks& loop)
       : graph_(graph), values_(values), flow_(flow), loop_(loop), header_(&loop.header->head()->as<LoopNode>()) {}
 
   void run(bool may_speculate) {
-    // A check that seldom runs would more likely fail for nothing than save time.
+    // Predicating a check that seldom runs saves little, and risks a needless trap.
     const float least_frequency = loop_.header->frequency() / 8;
     raise_anchors();
     for (uint32_t index = loop_.header->index; index < loop_.end; index++) {
@@ -60,13 +67,15 @@ class LoopHoister {
     if (node == nullptr || node->op == Op::parameter) return true;
     if (node->has(OpInfo::fixed)) return !loop_.contains(flow_.block_of(node));
     if (node->op == Op::phi) return is_invariant(node->control());
-    // Checks are visited before what they guard, so the answer does not change.
+    // A check is hoisted before the nodes that it guards are asked about, so a cached answer stays true.
     if (const auto known = invariance_.find(node); known != invariance_.end()) return known->second;
-    bool is_fixed = true;
-    for (size_t i = node->op == Op::load ? Node::control_index + 1 : 0; i < node->input_count() && is_fixed; i++) {
-      is_fixed = is_invariant(node->input(i));
+    bool has_invariant_inputs = true;
+    // A load's control says only where it was parsed. Its guard, its state and its operands decide.
+    for (size_t i = node->op == Op::load ? Node::control_index + 1 : 0; i < node->input_count() && has_invariant_inputs;
+         i++) {
+      has_invariant_inputs = is_invariant(node->input(i));
     }
-    return invariance_[node] = is_fixed;
+    return invariance_[node] = has_invariant_inputs;
   }
 
   void remove_check(TestNode& check, Node* stand_in) {
@@ -74,7 +83,7 @@ class LoopHoister {
     raise_anchors();
   }
 
-  // What holds at the top of every round holds on entry.
+  // An anchor at the very top of the loop has no test of the loop above it, so it moves before the loop.
   void raise_anchors() {
     for (const Edge& use : header_->poll()->uses()) {
       if (use.user->op == Op::anchor) use.user->set_input(Node::control_index, header_->entry());
@@ -86,6 +95,7 @@ class LoopHoister {
                                                                                    : value;
   }
 
+  // The frame state before the first iteration, where a predicate that fails resumes.
   StateNode* entry_state() {
     if (entry_state_ != nullptr) return entry_state_;
     const StateNode* state = header_->poll()->state();
@@ -98,7 +108,7 @@ class LoopHoister {
     return entry_state_;
   }
 
-  // Loads that an invariant value needs must now come before the loop.
+  // A predicate's operands are computed before the loop, so the loads among them must move there.
   void raise_loads(Node* value) {
     if (value == nullptr || (value->op != Op::load && !value->has(OpInfo::pure)) || !raised_.insert(value).second)
       return;
@@ -128,16 +138,17 @@ class LoopHoister {
         !block->dominates(loop_.latch()) || !is_invariant(limit)) {
       return;
     }
-    const int64_t step = distance_from(phi, phi->as<PhiNode>().back_edge_value()).value_or(0);
-    if (test.condition == (step > 0 ? Condition::less : Condition::greater) && step != 0) {
-      counters_.push_back({phi, limit, step, step > 0 ? -1 : 1, block});
-    } else if (test.condition == (step > 0 ? Condition::less_equal : Condition::greater_equal) && step != 0) {
-      counters_.push_back({phi, limit, step, 0, block});
+    const int64_t stride = distance_from(phi, phi->as<PhiNode>().back_edge_value()).value_or(0);
+    if (test.condition == (stride > 0 ? Condition::less : Condition::greater) && stride != 0) {
+      counters_.push_back({phi, limit, stride, stride > 0 ? -1 : 1, block});
+    } else if (test.condition == (stride > 0 ? Condition::less_equal : Condition::greater_equal) && stride != 0) {
+      counters_.push_back({phi, limit, stride, 0, block});
     }
   }
 
-  // The counter lies between its first value and its last, provided that the step after the last does not overflow.
-  // So an index near it is in bounds if it is at both ends. They are compared as longs, which cannot overflow.
+  // Range check elimination. The counter stays between its first and last values, provided that the stride after the
+  // last does not overflow. So counter + c is always in bounds if it is at both ends. The predicates compare longs,
+  // which cannot overflow, and those that the types already prove are left out.
   void remove_range_check(TestNode& check, const BasicBlock* block, bool may_hoist) {
     Node* length = check.right();
     const auto counter = std::ranges::find_if(counters_, [&](const Counter& each) {
@@ -151,13 +162,14 @@ class LoopHoister {
     };
     Node* first = wide(counter->phi->as<PhiNode>().entry_value(), distance);
     Node* last = wide(counter->limit, counter->last_from_limit + distance);
-    const bool rises = counter->step > 0;
+    const bool rises = counter->stride > 0;
     const Type ints = Type::any(BasicType::int_);
-    std::vector<std::pair<Node*, Node*>> ordered = {{values_.constant(BasicType::long_, -1), rises ? first : last},
-                                                    {wide(counter->limit, counter->last_from_limit + counter->step),
-                                                     values_.constant(BasicType::long_, ints.high + 1)},
-                                                    {values_.constant(BasicType::long_, ints.low - 1),
-                                                     wide(counter->limit, counter->last_from_limit + counter->step)}};
+    const auto number = [&](int64_t value) { return values_.constant(BasicType::long_, value); };
+    // The first of each pair must be less than the second.
+    std::vector<std::pair<Node*, Node*>> ordered = {{number(-1), rises ? first : last}};
+    Node* after_last = wide(counter->limit, counter->last_from_limit + counter->stride);
+    ordered.emplace_back(after_last, number(ints.high + 1));
+    ordered.emplace_back(number(ints.low - 1), after_last);
     if (!rises || counter->limit != length || counter->last_from_limit + distance >= 0) {
       ordered.emplace_back(rises ? last : first, wide(length, 0));
     }
@@ -184,9 +196,15 @@ class LoopHoister {
 void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist) {
   ControlFlow flow(graph);
   for (auto loop = flow.loops.rbegin(); loop != flow.loops.rend(); ++loop) {
-    LoopHoister(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->as<LoopNode>().poll()->state()));
+    LoopPredicator(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->as<LoopNode>().poll()->state()));
   }
   values.run();
+}
+
+void hoist_loop_checks(Graph& graph, ValueNumbering& values) {
+  hoist_loop_checks(graph, values, [](const StateNode& header) {
+    return !MethodHistory::has_trapped(*header.method, header.bci, TrapReason::hoisted);
+  });
 }
 
 }  // namespace vm::opto
