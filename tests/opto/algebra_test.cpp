@@ -70,11 +70,11 @@ class Expressions {
 
   int64_t evaluate(const Node* node) const {
     if (node->op == Op::constant || node->op == Op::parameter)
-      return node->op == Op::constant ? node->type.low : arguments_[node->detail];
+      return node->op == Op::constant ? node->type.low : arguments_[node->as<ParameterNode>().slot];
     const int64_t left = evaluate(node->operand(0));
     const int64_t right = node->operand_count() == 2 ? evaluate(node->operand(1)) : 0;
     const int64_t value = node->op == Op::convert
-                              ? wrapped(static_cast<BasicType>(node->detail), left)
+                              ? wrapped(node->as<ConvertNode>().to, left)
                               : wrapped(node->kind(), java_result(node->op, node->kind(), left, right));
     if (value < node->type.low || value > node->type.high)
       FAIL(node->info().name << " is " << value << ", but its type is " << node->type.to_string());
@@ -96,8 +96,8 @@ class Expressions {
   std::pair<Node*, int64_t> parameter(BasicType kind) {
     std::array numbers{number(kind), number(kind), number(kind)};
     std::ranges::sort(numbers);
-    Node* node = graph_.make(Op::parameter, {graph_.start()}, Type::range(kind, numbers[0], numbers[2]));
-    node->detail = static_cast<int64_t>(arguments_.size());
+    Node* node =
+        graph_.make_parameter(static_cast<uint32_t>(arguments_.size()), Type::range(kind, numbers[0], numbers[2]));
     return {node, arguments_.emplace_back(numbers[random_() % 3])};
   }
 

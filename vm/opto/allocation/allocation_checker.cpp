@@ -52,7 +52,7 @@ class AllocationChecker {
     Contents& entry = entries_[0].emplace();
     for (const Node* node : flow_.blocks[0]->nodes) {
       if (node->op != Op::parameter) continue;
-      const auto slot = static_cast<uint32_t>(node->detail);
+      const uint32_t slot = node->as<ParameterNode>().slot;
       const bool is_in_register = slot < Registers::arguments && !code_.enters_at_loop;
       entry.add({{is_in_register ? Location::reg : Location::frame_slot, slot}, node});
     }

@@ -12,7 +12,7 @@ void Allocator::enter_method() {
   state_ = {};
   for (const Node* node : block_->nodes) {
     if (node->op != Op::parameter) continue;
-    const auto slot = static_cast<uint32_t>(node->detail);
+    const uint32_t slot = node->as<ParameterNode>().slot;
     if (slot >= Registers::arguments) {
       instructions_->push_back(MachineInstruction::move(slot_of(node), {Location::frame_slot, slot}, node->kind()));
       continue;

@@ -22,7 +22,7 @@ void remove_redundant_checks(Graph& graph, ValueNumbering& values);
 void propagate_constants(Graph& graph, ValueNumbering& values);
 // Loop predication: moves invariant checks and range checks before each loop, unless one has failed there before.
 void predicate_loops(Graph& graph, ValueNumbering& values);
-// Turns small branches that are hard to predict into selects. It comes last, since no other pass knows those.
+// Turns small branches that are hard to predict into selects.
 void make_conditional_moves(Graph& graph, ValueNumbering& values);
 
 struct Pass {
@@ -54,8 +54,6 @@ void optimize(Graph& graph, ValueNumbering& values, const std::function<void(con
 // `may_hoist` is asked about each loop's header.
 void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist);
 
-// Whether the node can change that class of memory.
-bool may_write(const Node& memory, Alias alias);
 // What a load finds after a store to its place.
 Node* value_after_store(ValueNumbering& values, const AccessNode& store);
 
