@@ -24,7 +24,7 @@ _vm_offer() { mapfile -t -O "${#COMPREPLY[@]}" COMPREPLY < <(compgen -W "$*" -- 
 _vm_offer_value() {
   case $2:$3 in
     --disable:*) _vm_offer "$("$1" bench --list | _vm_rows Techniques)" ;;
-    --histogram:*) _vm_offer bytecodes pairs methods lines codelets codelet-pairs ;;
+    --histogram:*) _vm_offer "$("$1" run --help | sed -n '/^  --histogram=/{s/.* count by //; s/,\| or / /g; p}')" ;;
     --trace-format:*) _vm_offer text jsonl ;;
     --trace-scope:*) _vm_offer app all ;;
     *:COMMAND) mapfile -t COMPREPLY < <(compgen -c -- "$cur") ;;

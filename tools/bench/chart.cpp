@@ -27,7 +27,7 @@ constexpr double line_height = 18;
 constexpr double dot_pitch = 12;
 constexpr size_t longest_label = 22;
 constexpr size_t longest_line = 110;
-// Okabe and Ito's, which most colour-blind readers can tell apart.
+// The Okabe-Ito palette, which most colour-blind readers can tell apart.
 constexpr const char* colours[] = {"#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000"};
 
 const char* colour_of(size_t series) { return colours[series % std::size(colours)]; }
@@ -185,7 +185,8 @@ class Chart {
 }  // namespace
 
 void require_writable_chart(const std::string& path, std::span<const RunInput> inputs) {
-  // In `--chart fields` or `--chart before.json`, the word was surely not meant to be written over.
+  // In `--chart fields` or `--chart before.json` the file's name was left out, and the next word must not be
+  // overwritten.
   if (!path.ends_with(".svg") && !path.ends_with(".SVG")) {
     throw OptionError(format("--chart {}: a chart is an SVG file.\n    End its name with .svg.", printable(path)));
   }

@@ -16,7 +16,7 @@ constexpr Event hardware[] = {
     {"branch_misses", PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES},
 };
 
-// Off in this process. A child inherits it, and its exec turns it on.
+// The counter is disabled in this process. A child inherits it, and the child's exec enables it.
 int open_event(const Event& event) {
   perf_event_attr wishes{};
   wishes.size = sizeof wishes;

@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <chrono>
+#include <memory>
+#include <vector>
 
+#include "arch/icache.hpp"
 #include "arch/macro_assembler.hpp"
 #include "base/memory/low_memory.hpp"
-#include "codegen/abstract_icache.hpp"
 #include "codegen/code_buffer.hpp"
+#include "codegen/code_cache.hpp"
 #include "codegen/stub_code_mark.hpp"
 
 namespace vm::bench {
@@ -21,7 +24,6 @@ constexpr int most_samples = 9;
 class EmptyChain {
  public:
   EmptyChain() {
-    initialize_icache();
     CodeBuffer buffer(allocate_low_pages(64 * kilobyte));
     const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
     generate(buffer, *masm);
@@ -37,7 +39,7 @@ class EmptyChain {
   }
 
  private:
-  // The counter comes in the thread's register, and the stream in the frame's.
+  // enter_from_c puts `laps` in the thread register, and `stream` in the frame register.
   using Entry = void (*)(int64_t* laps, void* no_method, const LowAddress* stream, void* no_heap);
 
   void generate(CodeBuffer& buffer, MacroAssembler& masm) {
@@ -71,8 +73,10 @@ class EmptyChain {
 
 }  // namespace
 
-// A floor is what the machine does undisturbed, so a sample is the fastest of many short bursts.
+// Noise only adds time, so each sample is the fastest of many short bursts.
 Samples measure_floor(int repeats) {
+  constexpr size_t no_compiled_code = 0;
+  const CodeCache code_cache(std::make_unique<ICache>(), no_compiled_code);
   const EmptyChain chain;
   std::vector<double> bursts(bursts_in_a_sample);
   Samples samples;

@@ -10,7 +10,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// In ASCII, so that no character of a user's means anything to a terminal.
+// Escaped to ASCII, so that a name cannot hold a terminal's control sequence.
 std::string text_of(const Json& json) { return json.dump(2, ' ', true, Json::error_handler_t::replace); }
 
 Json spread_of(const Samples& samples) { return samples.has_spread() ? Json(samples.spread()) : Json(); }

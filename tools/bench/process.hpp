@@ -40,7 +40,7 @@ struct Outcome {
   std::string errors;
 };
 
-// A child with empty standard input. It is killed if nobody waits for it.
+// A child with empty standard input. The destructor kills it unless it has been waited for.
 class Process {
  public:
   // Throws std::system_error.

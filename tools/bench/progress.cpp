@@ -21,7 +21,7 @@ bool can_redraw() {
   return isatty(STDERR_FILENO) != 0 && (terminal == nullptr || std::string_view(terminal) != "dumb");
 }
 
-// A line that wraps cannot be drawn over. No character has more columns than it has bytes.
+// A line that wraps cannot be redrawn, so it is cut. Its length in bytes is an upper bound on its width.
 std::string fitted(std::string line) {
   winsize size{};
   const size_t columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col != 0 ? size.ws_col : 80;

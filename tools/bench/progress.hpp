@@ -5,7 +5,7 @@
 
 namespace vm::bench {
 
-// One line on standard error, if that is a terminal. It is gone when this is.
+// One line on standard error, if that is a terminal. The destructor erases it.
 class Progress {
  public:
   explicit Progress(size_t steps);

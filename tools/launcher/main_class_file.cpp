@@ -48,7 +48,7 @@ std::optional<fs::path> without_tail(const fs::path& path, const std::string& ta
   return fs::path(text.substr(0, text.size() - tail.size())).parent_path();
 }
 
-// A colon would split the entry in two, but the path from the working folder may have none.
+// A colon separates the entries of a class path. If the root has one, try its path from the working folder.
 std::string class_path_entry(const fs::path& folder) {
   if (folder.native().find(':') == std::string::npos) return folder;
   const fs::path relative = fs::relative(folder);

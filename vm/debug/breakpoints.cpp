@@ -13,7 +13,7 @@
 namespace vm::debugger {
 namespace {
 
-// At a prompt nobody wants to type the package.
+// The package may be left out.
 bool is_named(const std::string& pattern, const Method& method) {
   return matches_method(pattern, method) || matches_method("*." + pattern, method);
 }
@@ -76,7 +76,7 @@ bool Breakpoints::needs_steps() const {
   });
 }
 
-// A line stops at the start of each stretch of its code, so a loop's header stops in every round.
+// A line's breakpoint is at each of its entries in the LineNumberTable, so a loop's header stops in every iteration.
 std::vector<uint32_t> Breakpoints::find_in(const Method& method) const {
   const Code& code = method.code();
   std::vector<uint32_t> numbers(code.bytes.size());

@@ -83,7 +83,7 @@ const Frame& Debugger::selected_frame() const {
 }
 
 void Debugger::resume(Goal goal) {
-  selected_frame();  // Only a program that has one can go on.
+  selected_frame();  // Throws if the program has ended.
   goal_ = goal;
   stop_.reset();
 }

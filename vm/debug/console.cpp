@@ -21,7 +21,7 @@ constexpr const char* editor_library = "libline_editor.so";
 pthread_t editing_thread;
 std::atomic<bool> is_line_cancelled = false;
 
-// Ctrl-C may come to any thread, but only the one that reads can give its line up.
+// SIGINT may go to any thread. It is passed on to the one at the prompt, to interrupt its read.
 void cancel_line(int number) {
   is_line_cancelled = true;
   if (pthread_equal(pthread_self(), editing_thread) == 0) pthread_kill(editing_thread, number);

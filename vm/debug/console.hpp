@@ -17,11 +17,11 @@ class Console {
   Console(const std::string& script_path, Memory& memory, bool is_first_run);
 
   bool has_terminal() const { return terminal_in_ != nullptr; }
-  bool is_typed() const { return is_typed_; }  // The latest command was.
+  bool is_typed() const { return is_typed_; }  // Whether the latest command came from the terminal.
 
   // Without white space at its ends. Nothing once there are no more.
   std::optional<std::string> next_command();
-  // True unless somebody is there to say no.
+  // Asks at the terminal. For a command from a file, the answer is yes.
   bool confirm(const char* question);
 
   // `lines` is escaped already, and each has its newline.

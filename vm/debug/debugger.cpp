@@ -28,7 +28,7 @@ void interrupt(int number) {
   if (is_interrupted.exchange(true)) _exit(128 + number);
 }
 
-// At the prompt no Java code can run, so the library's handlers would only make the process deaf.
+// The library handles these signals in Java code, which cannot run at the prompt. So there they get their defaults.
 class PromptSignals {
  public:
   PromptSignals() {
@@ -47,8 +47,6 @@ class PromptSignals {
   static constexpr std::array numbers{SIGHUP, SIGINT, SIGTERM};
   std::array<struct sigaction, numbers.size()> saved_{};
 };
-
-bool is_return(Bytecode code) { return code >= Bytecode::ireturn && code <= Bytecode::return_; }
 
 }  // namespace
 
@@ -72,8 +70,8 @@ void Debugger::trace(const Step& step) {
   } else if (is_interrupted) {
     stop_at(step, false, "\nInterrupted.\n");
   }
-  // The next call may put another frame in the same place.
-  if (step.frame.slots == goal_.frame && is_return(step.instruction().code())) goal_.frame = nullptr;
+  // The frame is about to return, and the next call could put another at the same address.
+  if (step.frame.slots == goal_.frame && step.instruction().info().is_return()) goal_.frame = nullptr;
   plan_next_look(step.number);
 }
 

@@ -32,15 +32,15 @@ class Debugger final : public Analysis {
   struct Goal {
     uint64_t step = no_step;
     bool heeds_breakpoints = true;
-    // Or else to this thread's next step in a frame that is no deeper than this, or in any if it is null.
+    // For `next` and `finish`: this thread's next step in a frame no deeper than `frame`, or in any if that is null.
     uint32_t thread = 0;
     const Slot* frame = nullptr;
-    bool waits_for_return = false;  // And is not this frame.
+    bool waits_for_return = false;  // For `finish`: a step in `frame` itself does not count.
   };
 
   struct Stop {
     uint64_t step;
-    bool has_run;  // The step has: this is its exception, or the end.
+    bool has_run;  // The stop is after the step: at its exception, or at the end of the run.
     uint32_t thread = 0;
     std::vector<Frame> frames = {};
     size_t selected = 0;

@@ -25,7 +25,7 @@ FrameValues require_values(const Frame& frame) {
                           escaped(dotted_name(*frame.method))));
 }
 
-// A class's own come before those that they hide. A Class object also has the statics of its class.
+// A class's own fields come before the inherited ones that they hide. A Class object also has the statics of its class.
 std::vector<TypedValue> fields_of(Ref object) {
   std::vector<TypedValue> values;
   const auto add_fields = [&](Klass& klass, bool statics) {
@@ -66,7 +66,7 @@ class Evaluator {
   }
 
  private:
-  // About as much of the expression as has been read.
+  // The message names the part of the expression that has been read.
   [[noreturn]] void fail(const std::string& complaint) const {
     throw BadCommand(format("{} {}.", printable(whole_.substr(0, whole_.size() - rest_.size())), complaint));
   }

@@ -1,7 +1,7 @@
 // --histogram=bytecodes
 #include <array>
 
-#include "trace/analyses.hpp"
+#include "trace/histograms.hpp"
 #include "trace/opcode_index.hpp"
 
 namespace vm {

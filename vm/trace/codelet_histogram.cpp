@@ -1,6 +1,6 @@
 // --histogram=codelets and codelet-pairs. Generated code does the counting, so these want no step.
 #include "interp/dispatch_counts.hpp"
-#include "trace/analyses.hpp"
+#include "trace/histograms.hpp"
 
 namespace vm {
 namespace {

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "base/immortal.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "classfile/attributes.hpp"
 #include "interp/translation.hpp"
 #include "trace/per_method.hpp"
@@ -28,7 +29,7 @@ TypedValue blank_value(const TypeFlow& flow, SlotType type) {
   }
 }
 
-// Nothing checks the table of names against the code, so an entry counts only where the two agree.
+// The LocalVariableTable is not verified, so an entry is used only if its type is the one that the type flow found.
 void apply_declaration(TypedValue& value, const Method& method, uint32_t bci) {
   const std::optional<LocalVariable> declared = local_variable_at(method.pool(), method.code(), value.local, bci);
   if (!declared) return;
@@ -84,7 +85,7 @@ FrameValues values_of(const Frame& frame) {
     (is_local ? values.locals : values.stack).push_back(value);
   }
   if (frame.state == FrameState::calling) {
-    uint32_t taken = argument_slots_of(method.pool(), method.code().at(place.bci));
+    uint32_t taken = StackEffect(method.code().at(place.bci), method.pool()).popped_slots();
     for (; taken > 0; values.stack.pop_back()) taken -= slots_of(values.stack.back().type);
   }
   return values;

@@ -6,7 +6,7 @@
 
 namespace vm {
 
-// A reference among these is good until the closure returns.
+// A value from a frame or an object. A reference is valid only until the closure returns.
 struct TypedValue {
   // What `jsr` pushes. Its bits are the bci to return to.
   static constexpr BasicType return_address = BasicType::void_;

@@ -22,7 +22,7 @@ class LastStepsPrinter final : public BytecodePrinter {
   }
 
  private:
-  // An event goes when the step before it does.
+  // An exception's event is dropped together with the step before it.
   void print(TraceEntry&& entry) override {
     steps_ += entry.is_step() ? 1 : 0;
     entries_.push_back(std::move(entry));

@@ -1,6 +1,6 @@
 // --histogram=lines
 #include "base/format.hpp"
-#include "trace/analyses.hpp"
+#include "trace/histograms.hpp"
 #include "trace/names.hpp"
 #include "trace/per_method.hpp"
 

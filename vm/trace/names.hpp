@@ -17,7 +17,7 @@ std::string source_position(const Method& method, uint32_t bci);
 
 // Escaped already: "a.b.Tour.factorial(Tour.java:12)", as in a stack trace.
 std::string frame_text(const Method& method, uint32_t bci);
-// The same in each run, so "main" before the first thread has an object.
+// It is "main" while the first thread has no Thread object yet.
 std::string current_thread_name();
 
 // With its quotes, in ASCII.

@@ -9,7 +9,7 @@
 namespace vm {
 namespace {
 
-// Weak roots follow the objects. The index by address is made anew after they have moved.
+// Each object has a weak root, which the collector updates. The index by address is rebuilt after a collection.
 class ObjectIds {
  public:
   uint64_t id_of(Ref object) {

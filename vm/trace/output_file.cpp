@@ -36,7 +36,7 @@ bool is_open_on(int descriptor, const struct stat& file) {
 // A copy, because the program may close System.out.
 int copy_of_standard(int descriptor) { return fcntl(descriptor, F_DUPFD_CLOEXEC, 3); }
 
-// On the disk that is meant to take the output, if its file system can make a file with no name.
+// A temporary file on the output's own file system, or in memory if that has no O_TMPFILE.
 int nameless_file_beside(const std::string& path) {
   const int file = open(target_of(path).parent_path().c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
   return file >= 0 ? file : memfd_create("codelet-vm output", MFD_CLOEXEC);

@@ -62,7 +62,7 @@ class OutputFile {
 
   // Whether the program's standard output or error goes to the same place.
   bool is_shared() const { return is_same_as_[1] || is_same_as_[2]; }
-  // After a line that the program left open, our next starts afresh.
+  // If the program's output ends in mid-line, a newline goes before ours.
   void note_foreign_output(int descriptor, uint8_t last_byte);
 
  private:

@@ -1,7 +1,7 @@
 // --histogram=pairs: each step, with the one that its thread took before.
 #include <array>
 
-#include "trace/analyses.hpp"
+#include "trace/histograms.hpp"
 #include "trace/opcode_index.hpp"
 
 namespace vm {

@@ -12,11 +12,11 @@ namespace vm {
 // The values of one option: globs, `app` and `all`, each of which may follow a `!`. Any thread may ask.
 class MethodPatterns {
  public:
-  // `fallback` stands in if no value says what to take.
+  // `fallback` is added if there is no value without `!`.
   MethodPatterns(const char* option, const std::vector<std::string>& values, const char* fallback);
 
   bool selects(const Method& method);
-  // The globs that say what to take and took nothing, each as OPTION=VALUE. `took_nothing` says that of them all.
+  // The globs without `!` that matched no method, each as OPTION=VALUE. If `took_nothing`, all of them count as such.
   std::vector<std::string> unmatched(bool took_nothing) const;
   // Those, and the exclusions that matched nothing, on standard error. `candidates` completes "matched no method ...".
   void report_unmatched(const char* candidates, bool took_nothing = false) const;

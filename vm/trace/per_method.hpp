@@ -7,7 +7,7 @@
 
 namespace vm {
 
-// From 0, in the order of first asking. Only a closure may ask, so the order is that of the steps.
+// A dense index for methods, assigned from 0 at first use. Only closures use it, so it needs no lock.
 class TracedMethodNumber : public Attachment {
  public:
   static uint32_t of(const Method& method) {
@@ -32,7 +32,7 @@ class PerMethod {
   template <typename Make>
   T& get(const Method& method, Make make) {
     const uint32_t number = TracedMethodNumber::of(method);
-    // Most steps stay in one method, and then the caller need not wait for the chain of loads below.
+    // A cache of one entry, since most steps are in the same method as the step before.
     if (number == latest_number_) return *latest_;
     latest_ = number < items_.size() && items_[number] != nullptr ? items_[number].get() : &add(number, make);
     latest_number_ = number;

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "trace/analyses.hpp"
+#include "trace/histograms.hpp"
 #include "trace/names.hpp"
 #include "trace/output_file.hpp"
 
@@ -23,9 +24,14 @@ Rows largest_first(const Histogram& histogram) {
   return rows;
 }
 
+struct NamedHistogram {
+  std::string_view name;
+  const Histogram* histogram;
+};
+
 class Report final : public Analysis {
  public:
-  Report(const TraceOptions& wishes, std::vector<const Histogram*> histograms)
+  Report(const TraceOptions& wishes, std::vector<NamedHistogram> histograms)
       : wishes_(wishes), histograms_(std::move(histograms)), file_(wishes.report, "report", STDERR_FILENO) {}
 
   uint64_t next_wanted_step() const override { return no_step; }
@@ -41,17 +47,13 @@ class Report final : public Analysis {
   }
 
  private:
-  const char* name_of(size_t histogram) const {
-    return histogram_names[static_cast<size_t>(wishes_.histograms[histogram])];
-  }
-
   std::string text(const Ending& ending) const {
     std::string text = format("codelet-report {}\nscope: {}\nended: {}, status {}\nbytecodes: {}\n", report_version,
                               escaped(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
     for (const std::string& option : ending.unmatched) text += format("unmatched: {}\n", escaped(option));
     for (size_t i = 0; i < histograms_.size(); i++) {
-      text += format("\nhistogram: {}\n", name_of(i));
-      for (const auto& [name, count] : largest_first(*histograms_[i]))
+      text += format("\nhistogram: {}\n", histograms_[i].name);
+      for (const auto& [name, count] : largest_first(*histograms_[i].histogram))
         text += format("{:12}  {}\n", count, escaped(name));
     }
     return text;
@@ -73,9 +75,9 @@ class Report final : public Analysis {
                               report_version, json_string(describe_scope(wishes_)), ending.cause, ending.status,
                               ending.steps, unmatched);
     for (size_t i = 0; i < histograms_.size(); i++) {
-      text += format("{}\n    \"{}\": [", i == 0 ? "" : ",", name_of(i));
+      text += format("{}\n    \"{}\": [", i == 0 ? "" : ",", histograms_[i].name);
       const char* separator = "";
-      for (const auto& [name, count] : largest_first(*histograms_[i])) {
+      for (const auto& [name, count] : largest_first(*histograms_[i].histogram)) {
         text += format("{}\n      {{\"name\": {}, \"count\": {}}}", separator, json_string(name), count);
         separator = ",";
       }
@@ -85,14 +87,21 @@ class Report final : public Analysis {
   }
 
   const TraceOptions& wishes_;
-  std::vector<const Histogram*> histograms_;
+  std::vector<NamedHistogram> histograms_;
   OutputFile file_;
 };
 
 }  // namespace
 
-std::unique_ptr<Analysis> make_report(const TraceOptions& wishes, std::vector<const Histogram*> histograms) {
-  return std::make_unique<Report>(wishes, std::move(histograms));
+void add_report(Session& session, const TraceOptions& wishes) {
+  std::vector<NamedHistogram> histograms;
+  for (const auto kind : wishes.histograms) {
+    const HistogramRow& row = histogram_table[static_cast<size_t>(kind)];
+    std::unique_ptr<Histogram> histogram = row.make();
+    histograms.push_back({row.name, histogram.get()});
+    session.add(histogram.release());
+  }
+  session.add(new Report(wishes, std::move(histograms)));
 }
 
 }  // namespace vm

@@ -42,7 +42,7 @@ void Session::add(Analysis* analysis) {
   shares_output_ |= analysis->shares_output();
 }
 
-// A failure waits for the end of the round, so that all the analyses agree on the last step.
+// After an output fails, the other analyses still get the step, so that they all agree on the last one.
 template <typename IsChosen, typename Visit>
 void Session::visit_members(uint64_t steps, IsChosen is_chosen, Visit visit) {
   uint64_t next_wanted = no_step;

@@ -44,7 +44,7 @@ class Session final : public BytecodeClosure {
   bool shares_output_ = false;
 };
 
-// Other threads are still running, so no destructor may.
+// Runs no destructors or exit handlers, because other threads are still running.
 [[noreturn]] void leave_process(int status);
 
 }  // namespace vm

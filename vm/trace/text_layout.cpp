@@ -46,7 +46,7 @@ class TextLayout final : public TraceLayout {
     if (entry.method != method_ || entry.thread != thread_) write_header(entry);
     if (entry.is_step()) {
       if (entry.number != head_number_) format_head(entry.number);
-      // A copy of a fixed size needs no call.
+      // Copying a fixed size compiles to a few moves, with no call of memcpy.
       std::memcpy(file_.append(head_size_), head_.data(), head_.size());
       file_.write(*entry.instruction);
       advance_head();
@@ -76,8 +76,8 @@ class TextLayout final : public TraceLayout {
     head_size_ = format("{}{:8}", prefix_, number).copy(head_.data(), head_.size());
   }
 
-  // Most steps follow the one before, and counting up in the text is far cheaper than formatting. Doing it a step
-  // ahead keeps the copy from waiting for these stores.
+  // Step numbers are mostly consecutive, and incrementing the digits is far cheaper than formatting. It is done one
+  // step ahead, so that copying the text does not stall on store forwarding.
   void advance_head() {
     char* digit = &head_[head_size_ - 1];
     while (*digit == '9') *digit-- = '0';
@@ -90,7 +90,7 @@ class TextLayout final : public TraceLayout {
   const std::string* method_ = nullptr;
   uint32_t thread_ = 0;
   std::string prefix_;
-  uint64_t head_number_ = 0;                    // 0 if the head is of no use.
+  uint64_t head_number_ = 0;                    // The step that head_ is for, or 0.
   std::array<char, OutputFile::slack> head_{};  // The thread and that step's number.
   size_t head_size_ = 0;
 };

@@ -96,19 +96,6 @@ class Numbering final : public Analysis {
   bool is_cost_;
 };
 
-void add_report(Session& made, const TraceOptions& wishes) {
-  constexpr std::unique_ptr<Histogram> (*makers[])() = {make_bytecode_histogram, make_pair_histogram,
-                                                        make_method_histogram,   make_line_histogram,
-                                                        make_codelet_histogram,  make_codelet_pair_histogram};
-  std::vector<const Histogram*> histograms;
-  for (const HistogramKind kind : wishes.histograms) {
-    Histogram* histogram = makers[static_cast<size_t>(kind)]().release();
-    made.add(histogram);
-    histograms.push_back(histogram);
-  }
-  made.add(make_report(wishes, std::move(histograms)).release());
-}
-
 // Those that can end the run before a step come first, so that the others never count it.
 Session* make_session(const TraceOptions& wishes) {
   auto* made = new Session();

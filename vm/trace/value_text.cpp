@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t longest_message = 400;
 
-// An array in an array shows no elements, so that one which holds itself ends.
+// A nested array shows no elements, so an array that holds itself causes no endless recursion.
 enum class Depth : bool { outer, inner };
 
 template <typename Float>
@@ -36,7 +36,7 @@ std::string number_text(const TypedValue& value) {
   }
 }
 
-// Generated code can leave any int in a local that it declares narrower, and hiding that would hide the bug.
+// A class may leave any int in a local that it declares boolean or char. The whole int is shown, since that is a bug.
 bool is_boolean(const TypedValue& value) {
   return value.type == BasicType::boolean && static_cast<uint32_t>(value.bits) <= 1;
 }
@@ -122,7 +122,7 @@ std::string json_keys(const TypedValue& value, Depth depth) {
   return keys + ']';
 }
 
-// Asking known::Throwable could link it, which a closure must not set off.
+// Not through known::Throwable: that could link the class, and a closure must not run Java code.
 std::optional<ObjectView> message_of(Ref exception) {
   Klass* throwable = Object::at(exception)->klass();
   while (throwable->name() != known::Throwable.name()) throwable = throwable->super();

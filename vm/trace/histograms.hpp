@@ -1,0 +1,47 @@
+// The kinds of --histogram. The option, its help, its refusal and the shell's completion all follow from this table.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "trace/analysis.hpp"
+
+namespace vm {
+
+// Counts each step under exactly one name.
+class Histogram : public Analysis {
+ public:
+  using Counts = std::map<std::string, uint64_t>;  // By name, in modified UTF-8.
+
+  virtual Counts counts() const = 0;
+};
+
+// Generated code counts the codelets. They need no numbered steps, so the streams can stay folded.
+enum class Counted { steps, codelets, codelet_pairs };
+
+struct HistogramRow {
+  std::string_view name;
+  Counted counted;
+  std::unique_ptr<Histogram> (*make)();
+};
+
+std::unique_ptr<Histogram> make_bytecode_histogram();
+std::unique_ptr<Histogram> make_pair_histogram();
+std::unique_ptr<Histogram> make_method_histogram();
+std::unique_ptr<Histogram> make_line_histogram();
+std::unique_ptr<Histogram> make_codelet_histogram();
+std::unique_ptr<Histogram> make_codelet_pair_histogram();
+
+inline constexpr HistogramRow histogram_table[] = {
+    {"bytecodes", Counted::steps, make_bytecode_histogram},
+    {"pairs", Counted::steps, make_pair_histogram},
+    {"methods", Counted::steps, make_method_histogram},
+    {"lines", Counted::steps, make_line_histogram},
+    {"codelets", Counted::codelets, make_codelet_histogram},
+    {"codelet-pairs", Counted::codelet_pairs, make_codelet_pair_histogram},
+};
+
+}  // namespace vm
