@@ -82,6 +82,8 @@ command_sources = files(
   'tools/launcher/launcher_queries.cpp',
   'tools/launcher/main_class_file.cpp',
   'tools/launcher/main_method.cpp',
+  'tools/verify/batch_verifier.cpp',
+  'tools/verify/flat_hierarchy.cpp',
 )
 
 # Not libdir: no linker should find this libjvm.so, and -XXaltjvm gets the same path everywhere.

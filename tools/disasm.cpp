@@ -69,30 +69,26 @@ std::unique_ptr<ClassFile> read_class(const std::string& path) {
   }
 }
 
-// Zeros follow the code, so that measuring an instruction that is cut off reads nothing else.
-bool is_whole(const std::vector<uint8_t>& padded, size_t size, uint32_t bci) {
-  const Instruction instruction(padded, bci);
-  if (static_cast<size_t>(instruction.code()) >= bytecode_count) return false;
-  const OperandFormat operands = info(instruction.code()).format;
-  if (instruction.is_wide() && operands != OperandFormat::local && operands != OperandFormat::increment) return false;
-  if (info(instruction.code()).flow == Flow::switch_ && instruction.case_count() > size) return false;
-  return instruction.next_bci() <= size;
+bool is_whole(const Code& code, uint32_t bci) {
+  try {
+    checked_length(code.bytes, bci);
+    return true;
+  } catch (const MalformedInstruction&) {
+    return false;
+  }
 }
 
 using Lines = std::vector<std::string>;
 
 // By bci: an instruction, after its line's number if that changes.
 std::map<uint32_t, Lines> bytecode_lines(const ClassFile& file, const Code& code) {
-  constexpr size_t longest_fixed_part = 16;
-  std::vector<uint8_t> padded(code.bytes.begin(), code.bytes.end());
-  padded.resize(padded.size() + longest_fixed_part);
   std::map<uint32_t, Lines> lines;
   int line = -1;
   for (uint32_t bci = 0; bci < code.bytes.size(); bci = code.at(bci).next_bci()) {
     if (const int now = line_number_at(file.pool, code, bci); std::exchange(line, now) != now && now >= 0) {
       lines[bci].push_back(vm::format("  line {}", now));
     }
-    if (!is_whole(padded, code.bytes.size(), bci)) {
+    if (!is_whole(code, bci)) {
       lines[bci].push_back(vm::format(
           "  {:6}  (byte {:#04x} starts no whole instruction, so the rest cannot be listed)", bci, code.bytes[bci]));
       break;

@@ -3,11 +3,11 @@
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/printable.hpp"
-#include "classfile/offline/batch_verifier.hpp"
 #include "commands.hpp"
 #include "launch/jdks/jdk_home.hpp"
 #include "launcher/files.hpp"
 #include "subcommand_options.hpp"
+#include "verify/batch_verifier.hpp"
 
 namespace vm {
 namespace {

@@ -82,15 +82,15 @@ struct Assembler {
   }
 
   void add_instruction(const Statement& words) {
-    const BytecodeInfo* row = std::find_if(std::begin(bytecode_table), std::end(bytecode_table),
-                                           [&](const BytecodeInfo& each) { return each.name == words[0]; });
-    if (row == std::end(bytecode_table)) throw std::invalid_argument("no such instruction: " + words[0]);
-    const auto opcode = static_cast<Bytecode>(row - bytecode_table);
+    const auto* row = std::find_if(bytecode_table.begin(), bytecode_table.end(),
+                                   [&](const BytecodeInfo& each) { return each.name == words[0]; });
+    if (row == bytecode_table.end()) throw std::invalid_argument("no such instruction: " + words[0]);
+    const auto opcode = static_cast<Bytecode>(row - bytecode_table.begin());
     const uint32_t bci = code.size();
     const auto number = [&](size_t i) { return std::stoi(words.at(i)); };
     const auto offset = [&](size_t i) { return labels[words.at(i)] - bci; };
-    code.u1(row - bytecode_table);
-    while (row->flow == Flow::switch_ && code.size() % 4 != 0) code.u1(0);
+    code.u1(row - bytecode_table.begin());
+    while (row->is_switch() && code.size() % 4 != 0) code.u1(0);
     switch (row->format) {
       case OperandFormat::local:
       case OperandFormat::byte:

@@ -1,4 +1,5 @@
 classfile_tests = files(
+  '../../tools/verify/flat_hierarchy.cpp',
   'assembler.cpp',
   'class_builder.cpp',
   'class_file_test.cpp',

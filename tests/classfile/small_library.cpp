@@ -1,6 +1,6 @@
 #include "small_library.hpp"
 
-#include "classfile/offline/flat_hierarchy.hpp"
+#include "../../tools/verify/flat_hierarchy.hpp"
 
 namespace vm::test {
 

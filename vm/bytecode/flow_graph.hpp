@@ -26,6 +26,7 @@ class FlowGraph {
   explicit FlowGraph(const MethodBody& body);
 
   const MethodBody& body() const { return body_; }
+  const HandlerIndex& handlers() const { return handlers_; }
 
   bool starts_block(uint32_t bci) const { return marks_[bci] != 0; }
   // Whether a branch, a switch, a jsr or an exception leads here. Only at such a block can two paths meet.
@@ -34,6 +35,7 @@ class FlowGraph {
   bool is_loop_header(uint32_t bci) const { return (marks_[bci] & loop_header) != 0; }
 
   Block block_at(uint32_t start) const;
+  InstructionRange instructions(const Block& block) const { return body_.instructions(block.start, block.end); }
 
   // In the order of the code, whether they can be reached or not.
   template <typename Visit>

@@ -3,8 +3,9 @@
 #include <bit>
 #include <cstdint>
 
-#include "bytecode/byte_reader.hpp"
+#include <string>
 #include "bytecode/bytecodes.hpp"
+#include "bytecode/bytes.hpp"
 
 namespace vm {
 
@@ -73,10 +74,11 @@ class Instruction {
     const uint32_t first = s4(switch_start() + 4);
     return code() == Bytecode::lookupswitch ? first : s4(switch_start() + 8) - first + 1;
   }
+  int32_t lowest_key() const { return s4(switch_start() + 4); }  // Of a tableswitch.
   SwitchCase switch_case(uint32_t index) const {
     const uint32_t at = switch_start();
     if (code() == Bytecode::lookupswitch) return {s4(at + 8 + 8 * index), bci_ + s4(at + 12 + 8 * index)};
-    return {static_cast<int32_t>(s4(at + 4) + index), bci_ + s4(at + 12 + 4 * index)};
+    return {static_cast<int32_t>(lowest_key() + index), bci_ + s4(at + 12 + 4 * index)};
   }
 
   // Calls `visit` with the bci of each place that a branch, jsr or switch names.
@@ -92,13 +94,39 @@ class Instruction {
  private:
   uint32_t switch_start() const { return 4 - bci_ % 4; }
   int32_t s1(uint32_t at) const { return static_cast<int8_t>(start_[at]); }
-  uint16_t u2(uint32_t at) const { return static_cast<uint16_t>(start_[at] << 8 | start_[at + 1]); }
+  uint16_t u2(uint32_t at) const { return load_u2(start_ + at); }
   int32_t s2(uint32_t at) const { return static_cast<int16_t>(u2(at)); }
-  int32_t s4(uint32_t at) const { return static_cast<int32_t>(uint32_t{u2(at)} << 16 | u2(at + 2)); }
+  int32_t s4(uint32_t at) const { return static_cast<int32_t>(load_u4(start_ + at)); }
 
   const uint8_t* start_;
   uint32_t bci_;
   bool is_wide_;
 };
+
+// The instructions from one bci to just before another, for a range-based `for`.
+class InstructionRange {
+ public:
+  InstructionRange(Bytes code, uint32_t start, uint32_t end) : code_(code), bci_(start), end_(end) {}
+
+  InstructionRange begin() const { return *this; }
+  uint32_t end() const { return end_; }
+
+  Instruction operator*() const { return {code_, bci_}; }
+  void operator++() { bci_ = Instruction(code_, bci_).next_bci(); }
+  bool operator!=(uint32_t end) const { return bci_ < end; }
+
+ private:
+  Bytes code_;
+  uint32_t bci_;
+  uint32_t end_;
+};
+
+struct MalformedInstruction {
+  std::string problem;
+};
+
+// The length of the instruction at `bci`, in code that may hold anything. Throws MalformedInstruction unless it is a
+// known one and all there. After that, an Instruction may be made of it.
+uint32_t checked_length(Bytes code, uint32_t bci);
 
 }  // namespace vm

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "bytecode/byte_reader.hpp"
+#include "bytecode/bytes.hpp"
 #include "bytecode/instruction.hpp"
 
 namespace vm {
@@ -22,6 +22,8 @@ struct ExceptionHandler {
 // instructions.
 struct MethodBody {
   Instruction at(uint32_t bci) const { return {bytes, bci}; }
+  InstructionRange instructions() const { return instructions(0, static_cast<uint32_t>(bytes.size())); }
+  InstructionRange instructions(uint32_t start, uint32_t end) const { return {bytes, start, end}; }
 
   ExceptionHandler handler(size_t index) const {
     const uint8_t* row = bytes.data() + bytes.size() + 2 + 8 * index;

@@ -2,6 +2,7 @@
 #include <array>
 #include <utility>
 
+#include "classfile/byte_reader.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/format_checks.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "classfile/byte_reader.hpp"
 #include "classfile/format_checks.hpp"
 
 namespace vm {
@@ -65,10 +66,8 @@ std::vector<InnerClass> inner_class_rows(const ClassFile& file) {
       .value_or(std::vector<InnerClass>());
 }
 
-enum class Tangle : uint8_t { none, contradiction, repetition };
-
 // The first fault in the order of the rows: a class that lies inside itself, or a second row for one constant.
-Tangle find_tangle(const ConstantPool& pool, const std::vector<InnerClass>& rows) {
+InnerClassesFault first_fault(const ConstantPool& pool, const std::vector<InnerClass>& rows) {
   struct Nesting {
     uint16_t outer_index;
     const InnerClass* reached_from = nullptr;
@@ -85,7 +84,7 @@ Tangle find_tangle(const ConstantPool& pool, const std::vector<InnerClass>& rows
       const auto found = by_name.find(pool.string(index));
       if (found == by_name.end()) break;
       Nesting& nesting = found->second;
-      if (nesting.reached_from == &*row) return Tangle::contradiction;
+      if (nesting.reached_from == &*row) return InnerClassesFault::contradiction;
       if (nesting.reached_from != nullptr) break;
       nesting.reached_from = &*row;
       index = nesting.outer_index;
@@ -94,9 +93,9 @@ Tangle find_tangle(const ConstantPool& pool, const std::vector<InnerClass>& rows
     const InnerClass& next = *std::ranges::find(row + 1, rows.end(), row->inner_index, &InnerClass::inner_index);
     const bool is_same = next.outer_index == row->outer_index && next.name_index == row->name_index &&
                          next.flags.bits == row->flags.bits;
-    return is_same ? Tangle::repetition : Tangle::contradiction;
+    return is_same ? InnerClassesFault::repetition : InnerClassesFault::contradiction;
   }
-  return Tangle::none;
+  return InnerClassesFault::none;
 }
 
 }  // namespace
@@ -113,12 +112,13 @@ uint16_t constant_value_index(const ConstantPool& pool, const FieldInfo& field) 
 
 std::vector<InnerClass> inner_classes(const ClassFile& file) {
   std::vector<InnerClass> all = inner_class_rows(file);
-  if (find_tangle(file.pool, all) != Tangle::none) all.clear();
+  if (file.inner_classes_fault == InnerClassesFault::unknown) file.inner_classes_fault = first_fault(file.pool, all);
+  if (file.inner_classes_fault != InnerClassesFault::none) all.clear();
   return all;
 }
 
 bool repeats_inner_class(const ClassFile& file) {
-  return find_tangle(file.pool, inner_class_rows(file)) == Tangle::repetition;
+  return first_fault(file.pool, inner_class_rows(file)) == InnerClassesFault::repetition;
 }
 
 std::optional<EnclosingMethod> enclosing_method(const ClassFile& file) {

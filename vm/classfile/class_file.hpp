@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <atomic>
 #include "base/symbol.hpp"
 #include "bytecode/instruction.hpp"
 #include "bytecode/method_body.hpp"
@@ -64,6 +65,9 @@ struct BootstrapMethod {
   std::vector<uint16_t> arguments;
 };
 
+// Why an InnerClasses attribute is ignored: a class lies inside itself or has two different rows, or a row comes twice.
+enum class InnerClassesFault : uint8_t { unknown, none, contradiction, repetition };
+
 // A parsed class file. Its views point into `bytes`, which never change. attributes.hpp reads the rest.
 struct ClassFile {
   // Declared here, or null. A null descriptor matches any.
@@ -87,6 +91,7 @@ struct ClassFile {
   // Indices of members, sorted for searching. Empty where there are few.
   std::vector<uint16_t> field_order;
   std::vector<uint16_t> method_order;
+  mutable std::atomic<InnerClassesFault> inner_classes_fault = InnerClassesFault::unknown;  // Found on first use.
 };
 
 // A class file that cannot be used. The loader turns it into the Java error named.

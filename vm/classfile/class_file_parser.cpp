@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "classfile/byte_reader.hpp"
 #include "classfile/class_file.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/format_checks.hpp"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/symbol.hpp"
-#include "bytecode/byte_reader.hpp"
+#include "bytecode/bytes.hpp"
 
 namespace vm {
 

@@ -52,7 +52,7 @@ std::string operands_text(const ConstantPool& pool, const Instruction& instructi
     return vm::format(" {} {}", instruction.pool_index(), constant_text(pool, instruction.pool_index()));
   };
   const auto signed_bci = [](uint32_t bci) { return static_cast<int32_t>(bci); };
-  switch (info(instruction.code()).format) {
+  switch (instruction.info().format) {
     case OperandFormat::local: return vm::format(" {}", instruction.local());
     case OperandFormat::increment: return vm::format(" {} {}", instruction.local(), instruction.increment());
     case OperandFormat::byte:
@@ -150,7 +150,7 @@ std::string constant_text(const ConstantPool& pool, uint16_t index) {
 
 std::string instruction_text(const ClassFile& file, const Instruction& instruction) {
   std::string text = instruction.is_wide() ? "wide " : "";
-  text += info(instruction.code()).name;
+  text += instruction.info().name;
   return text + operands_text(file.pool, instruction);
 }
 

@@ -1,6 +1,7 @@
 #include "classfile/null_message.hpp"
 
 #include "base/format.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "classfile/attributes.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/operand_origins.hpp"
@@ -17,8 +18,7 @@ constexpr int longest_chain = 5;
 // Indices may nest without limit, and each is a chain of its own.
 constexpr int most_links_in_all = 200;
 
-bool is_between(B code, B first, B last) { return code >= first && code <= last; }
-bool is_call(B code) { return is_between(code, B::invokevirtual, B::invokeinterface); }
+bool is_call(B code) { return info(code).is_invoke() && code != B::invokedynamic; }
 
 // Drops the package of Object and String; in a parameter list, also of names that only begin as theirs do.
 std::string abbreviated(std::string name, bool by_prefix) {
@@ -47,14 +47,13 @@ std::string called_method(const ConstantPool& pool, const Instruction& call) {
 }
 
 std::optional<std::string> failed_action(const ConstantPool& pool, const Instruction& instruction) {
-  static constexpr const char* elements[] = {"int",    "long",         "float", "double",
-                                             "object", "byte/boolean", "char",  "short"};
   const B code = instruction.code();
-  const auto element = [&](B first) { return elements[static_cast<int>(code) - static_cast<int>(first)]; };
-  if (is_between(code, B::iaload, B::saload)) return vm::format("Cannot load from {} array", element(B::iaload));
-  if (is_between(code, B::iastore, B::sastore)) return vm::format("Cannot store to {} array", element(B::iastore));
+  const BytecodeInfo& row = instruction.info();
+  const char* element = row.type == BasicType::byte ? "byte/boolean" : java_name(row.type);
+  if (row.kind == BytecodeKind::array_load) return vm::format("Cannot load from {} array", element);
+  if (row.kind == BytecodeKind::array_store) return vm::format("Cannot store to {} array", element);
   // An exception made at a constructor call is the program's own `new NullPointerException()`.
-  if (is_call(code) && code != B::invokestatic && member_name(pool, instruction) != "<init>") {
+  if (row.is_invoke() && row.has_receiver() && member_name(pool, instruction) != "<init>") {
     return vm::format("Cannot invoke \"{}\"", called_method(pool, instruction));
   }
   switch (code) {
@@ -77,11 +76,10 @@ class ExpressionWriter {
   std::optional<std::string> expression(const Instruction& source, int links_left) {
     const B code = source.code();
     if (code == B::aconst_null) return "null";
-    if (is_between(code, B::iconst_m1, B::iconst_5)) {
-      return std::to_string(static_cast<int>(code) - static_cast<int>(B::iconst_0));
+    if (source.kind() == BytecodeKind::constant && source.info().type == BasicType::int_) {
+      return std::to_string(source.constant());
     }
-    if (code == B::bipush || code == B::sipush) return std::to_string(source.immediate());
-    if (is_between(code, B::iload, B::aload_3)) return variable(source);
+    if (source.info().is_load()) return variable(source);
     if (is_call(code)) return called_method(pool_, source);
     if (code == B::getstatic) return qualified_name(pool_, source);
     if (code == B::getfield) {
@@ -137,7 +135,8 @@ std::optional<std::string> null_pointer_message(const ClassFile& file, const Met
     return action;
   }
   // What may be null is always the deepest operand.
-  const std::optional<Instruction> source = origins->origin(bci, stack_slot_counts(file.pool, instruction).popped - 1);
+  const std::optional<Instruction> source =
+      origins->origin(bci, StackEffect(instruction, file.pool).popped_slots() - 1);
   if (!source) return action;
   const auto culprit = ExpressionWriter(file.pool, method, *origins).expression(*source, longest_chain);
   if (!culprit) return action;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/work_budget.hpp"
+#include "bytecode/flow_graph.hpp"
 #include "classfile/class_file.hpp"
 
 namespace vm {
@@ -40,16 +41,10 @@ class OperandOrigins {
 
   const ConstantPool& pool_;
   const Code& code_;
+  FlowGraph graph_;
   WorkBudget budget_;
-  std::unordered_map<uint32_t, State> at_labels_;
+  std::unordered_map<uint32_t, State> at_targets_;
   std::unordered_map<uint32_t, Inputs> inputs_;
 };
-
-struct SlotCounts {
-  uint32_t popped;
-  uint32_t pushed;
-};
-
-SlotCounts stack_slot_counts(const ConstantPool& pool, const Instruction& instruction);
 
 }  // namespace vm

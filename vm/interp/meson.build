@@ -11,7 +11,6 @@ interp_sources = files(
   'slow_paths.cpp',
   'stream.cpp',
   'stubs.cpp',
-  'subroutines.cpp',
   'template.cpp',
   'template_table.cpp',
   'tiers.cpp',

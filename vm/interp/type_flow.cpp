@@ -2,7 +2,9 @@
 
 #include <array>
 
+#include <iterator>
 #include "base/fatal.hpp"
+#include "bytecode/stack_effect.hpp"
 
 namespace vm {
 
@@ -29,17 +31,15 @@ void TypeFlow::State::store(uint32_t local, uint32_t slots) {
   drop(slots);
 }
 
-void TypeFlow::State::shuffle(const BytecodeInfo& effect) {
-  const auto count = static_cast<uint32_t>(effect.pops().size());
+void TypeFlow::State::shuffle(const BytecodeInfo& row) {
   std::array<SlotType, 4> popped{};
-  for (uint32_t i = 0; i < count; i++) popped[i] = stack[depth - count + i];
-  drop(count);
-  for (const char letter : effect.pushes()) push(popped[letter - 'a']);
+  for (uint32_t i = 0; i < row.popped_slots; i++) popped[i] = stack[depth - row.popped_slots + i];
+  drop(row.popped_slots);
+  for (uint32_t i = 0; i < row.pushed_slots; i++) push(popped[row.shuffle_source(i)]);
 }
 
-TypeFlow::TypeFlow(const Method& method)
-    : method_(method), code_(method.code()), outline_(code_), subroutines_(code_, outline_.handlers) {
-  State state(outline_.is_intricate ? &budget_ : nullptr);
+TypeFlow::TypeFlow(const Method& method) : method_(method), code_(method.code()), graph_(code_), subroutines_(graph_) {
+  State state(budget());
   if (!method.flags().is_static()) state.push(BasicType::reference);
   method.signature().for_each_parameter([&](std::string_view parameter) { state.push(basic_type_of(parameter[0])); });
   state.store(0, state.depth);
@@ -53,15 +53,15 @@ TypeFlow::TypeFlow(const Method& method)
 }
 
 void TypeFlow::spend(uint64_t units) {
-  if (outline_.is_intricate) budget_.spend(units);
+  if (graph_.is_intricate()) budget_.spend(units);
 }
 
-// A block starts with its whole stack spelled out, and only subroutines can have more code than a method may.
+// The translator starts a block with an entry for each stack slot. A method's own code has a limited size, so only the
+// copies of subroutines pay by the byte.
 uint64_t TypeFlow::cost_of_translating(Place start, uint32_t depth) const {
   constexpr uint64_t cost_of_a_copied_byte = 256;
-  uint32_t end = start.bci + 1;
-  while (start.copy != 0 && end < code_.bytes.size() && !outline_.starts_block(end)) end++;
-  return 4 * depth + cost_of_a_copied_byte * (end - start.bci);
+  const uint32_t bytes = start.copy != 0 ? graph_.block_at(start.bci).end - start.bci : 1;
+  return 4 * depth + cost_of_a_copied_byte * bytes;
 }
 
 void TypeFlow::merge(Place place, const State& state) {
@@ -82,63 +82,47 @@ void TypeFlow::flow_to(uint16_t copy, uint32_t bci, const State& state) {
   merge(subroutines_.place_of(copy, bci), state);
 }
 
+void TypeFlow::flow_to_handlers(Place start, const State& state) {
+  State caught(nullptr);
+  caught.locals = state.locals;
+  caught.stack.charge_to(budget());
+  caught.push(BasicType::reference);
+  const auto flow_to_handler = [&](ExceptionHandler row) { flow_to(start.copy, row.handler, caught); };
+  spend(64 + 4 * graph_.for_each_handler_at(start.bci, flow_to_handler));
+}
+
 void TypeFlow::flow_through(Place start) {
   State state = at_block_start_.at(start);
   spend(256);
+  const FlowGraph::Block block = graph_.block_at(start.bci);
   bool are_locals_new = true;
-  for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {
+  for (const Instruction instruction : graph_.instructions(block)) {
     spend(16);
-    if (are_locals_new && code_.handler_count != 0) {
-      State caught(nullptr);
-      caught.locals = state.locals;
-      caught.stack.charge_to(outline_.is_intricate ? &budget_ : nullptr);
-      caught.push(BasicType::reference);
-      const auto flow_to_handler = [&](ExceptionHandler handler) { flow_to(start.copy, handler.handler, caught); };
-      spend(64 + 4 * outline_.handlers.for_each_at(start.bci, flow_to_handler));
-    }
-    are_locals_new = is_store(instruction.code());
-    const Flow flow = info(instruction.code()).flow;
-    if (flow == Flow::subroutine_return) {
-      spend(32 * subroutines_.depth_of(start.copy));
-      return merge(target_of_ret(instruction, state), state);
-    }
-    if (flow == Flow::subroutine) {
-      const Place entry = subroutines_.enter({start.copy, static_cast<uint16_t>(instruction.bci())}, budget_);
-      state.push(static_cast<SlotType>(static_cast<int>(SlotType::return_address) + entry.copy));
-      return merge(entry, state);
-    }
-    step(instruction, state);
-    instruction.for_each_target([&](uint32_t target) { flow_to(start.copy, target, state); });
-    if (flow != Flow::next && flow != Flow::branch) return;
-    if (outline_.starts_block(instruction.next_bci())) return flow_to(start.copy, instruction.next_bci(), state);
+    if (are_locals_new && code_.handler_count != 0) flow_to_handlers(start, state);
+    are_locals_new = instruction.info().is_store();
+    execute(instruction, state);
+  }
+  const Instruction last = code_.at(block.last);
+  if (last.kind() == BytecodeKind::subroutine_call) {
+    const Place entry = subroutines_.enter({start.copy, static_cast<uint16_t>(block.last)}, budget_);
+    state.push(static_cast<SlotType>(static_cast<int>(SlotType::return_address) + entry.copy));
+    merge(entry, state);
+  } else if (last.kind() == BytecodeKind::subroutine_return) {
+    spend(32 * subroutines_.depth_of(start.copy));
+    merge(target_of_ret(last, state), state);
+  } else {
+    graph_.for_each_successor(block, [&](uint32_t next) { flow_to(start.copy, next, state); });
   }
 }
 
-void TypeFlow::step(Instruction instruction, State& state) const {
-  const BytecodeInfo& effect = info(instruction.code());
-  if (!effect.has_fixed_effect()) return step_by_descriptor(instruction, state);
-  if (effect.is_shuffle()) return state.shuffle(effect);
-  if (is_store(instruction.code())) return state.store(instruction.local(), slots_of(basic_type_of(effect.pops()[0])));
-  for (const char letter : effect.pops()) state.drop(slots_of(basic_type_of(letter)));
-  for (const char letter : effect.pushes()) state.push(basic_type_of(letter));
-}
-
-void TypeFlow::step_by_descriptor(Instruction instruction, State& state) const {
-  const ConstantPool& pool = method_.pool();
-  const Bytecode code = instruction.code();
-  if (code <= Bytecode::ldc2_w) return state.push(constant_type(pool, instruction.pool_index()));
-  if (code == Bytecode::multianewarray) {
-    state.drop(instruction.dimensions());
-    return state.push(BasicType::reference);
-  }
-  const std::string_view descriptor = pool.name_and_type(instruction.pool_index()).descriptor.view();
-  if (is_invoke(code)) {
-    state.drop(argument_slots_of(pool, instruction));
-    return state.push(MethodDescriptor(descriptor).result_type());
-  }
-  if (code == Bytecode::getfield || code == Bytecode::putfield) state.drop(1);
-  if (code == Bytecode::getfield || code == Bytecode::getstatic) return state.push(basic_type_of(descriptor[0]));
-  state.drop(slots_of(basic_type_of(descriptor[0])));
+// A jsr pushes nothing here, because the type of its return address depends on the copy that it enters.
+void TypeFlow::execute(Instruction instruction, State& state) const {
+  const BytecodeInfo& row = instruction.info();
+  if (row.is_shuffle()) return state.shuffle(row);
+  if (row.is_store()) return state.store(instruction.local(), row.popped_slots);
+  const StackEffect effect(instruction, method_.pool());
+  state.drop(effect.popped_slots());
+  state.push(effect.result());
 }
 
 TypeFlow::State TypeFlow::state_at(Place place) const {
@@ -146,7 +130,7 @@ TypeFlow::State TypeFlow::state_at(Place place) const {
   State state = at_start;
   state.locals.charge_to(nullptr);
   state.stack.charge_to(nullptr);
-  for (uint32_t bci = start.bci; bci < place.bci; bci = code_.at(bci).next_bci()) step(code_.at(bci), state);
+  for (const Instruction instruction : code_.instructions(start.bci, place.bci)) execute(instruction, state);
   return state;
 }
 

@@ -4,9 +4,12 @@
 #include <set>
 #include <vector>
 
+#include <cstdint>
 #include "base/shared_slots.hpp"
-#include "interp/code_outline.hpp"
-#include "interp/subroutines.hpp"
+#include "base/work_budget.hpp"
+#include "bytecode/flow_graph.hpp"
+#include "bytecode/place.hpp"
+#include "bytecode/subroutines.hpp"
 #include "object/method.hpp"
 
 namespace vm {
@@ -36,26 +39,27 @@ class TypeFlow {
     void push(BasicType type);
     void drop(uint32_t slots);
     void store(uint32_t local, uint32_t slots);
-    void shuffle(const BytecodeInfo& effect);
+    void shuffle(const BytecodeInfo& row);
 
     SharedSlots<SlotType> locals;
     SharedSlots<SlotType> stack;
     uint32_t depth = 0;
   };
 
+  WorkBudget* budget() { return graph_.is_intricate() ? &budget_ : nullptr; }
   void spend(uint64_t units);
   void flow_through(Place start);
+  void flow_to_handlers(Place start, const State& state);
   void flow_to(uint16_t copy, uint32_t bci, const State& state);
   void merge(Place place, const State& state);
   uint64_t cost_of_translating(Place start, uint32_t depth) const;
-  void step(Instruction instruction, State& state) const;
-  void step_by_descriptor(Instruction instruction, State& state) const;
+  void execute(Instruction instruction, State& state) const;
   State state_at(Place place) const;
   Place target_of_ret(Instruction ret, const State& state) const;
 
   const Method& method_;
   const Code& code_;
-  CodeOutline outline_;
+  FlowGraph graph_;
   Subroutines subroutines_;
   WorkBudget budget_;
   std::map<Place, State> at_block_start_;

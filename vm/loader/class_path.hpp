@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "classfile/offline/jar_file.hpp"
+#include "classfile/jar/jar_file.hpp"
 
 namespace vm {
 

@@ -4,13 +4,15 @@
 #include <array>
 
 #include "bytecode/basic_type.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "classfile/instruction_text.hpp"
 
 namespace vm::verify {
 namespace {
 
 using B = Bytecode;
-using Kind = Type::Kind;
+using K = BytecodeKind;
+using Kind = VerificationType::Kind;
 
 // Operands stay on the stack until the last check has passed, so that a report shows the frame as it was found.
 class Effects {
@@ -26,43 +28,44 @@ class Effects {
         depth_(frame_.stack.size()) {}
 
   void apply() {
-    if (opcode_.format == OperandFormat::implied_local || opcode_.format == OperandFormat::local) return move_local();
-    if (is_between(B::iaload, B::saload) || is_between(B::iastore, B::sastore)) return access_array();
-    if (is_between(B::getstatic, B::putfield)) return access_field();
-    if (is_between(B::invokevirtual, B::invokedynamic)) return invoke();
-    if (is_between(B::ireturn, B::return_)) return leave_method();
-    if (opcode_.is_shuffle()) return shuffle();
-    switch (code_) {
-      case B::aconst_null: return finish(Type(Kind::null));
-      case B::ldc:
-      case B::ldc_w:
-      case B::ldc2_w: return finish(constant_type());
-      case B::iinc: load(Type(Kind::int_)); return;
-      case B::jsr:
-      case B::jsr_w: return finish(Type(Kind::return_address, instruction_.branch_target()));
-      case B::new_: return new_object();
-      case B::newarray:
-      case B::anewarray:
-      case B::multianewarray: return new_array();
-      case B::arraylength:
-        pop_if([](Type type) { return type.is(Kind::null) || type.is_array(); }, "an array");
-        return finish(Type(Kind::int_));
-      case B::athrow: pop(Type("java/lang/Throwable"_symbol)); return finish();
-      case B::checkcast: pop_object(); return finish(Type(operand_class()));
-      case B:: instanceof: pop_object(); return finish(Type(Kind::int_));
+    switch (opcode_.kind) {
+      case K::constant: return finish(code_ == B::aconst_null ? null_type : VerificationType::primitive(opcode_.type));
+      case K::pool_constant: return finish(constant_type());
+      case K::load: return load_local();
+      case K::store: return store_local();
+      case K::increment: return expect_local(int_type);
+      case K::array_load:
+      case K::array_store: return access_array();
+      case K::shuffle: return shuffle();
+      case K::subroutine_call: return finish(VerificationType(Kind::return_address, instruction_.branch_target()));
+      case K::subroutine_return:
+        if (!frame_.local(instruction_.local()).is(Kind::return_address)) reject_local("a return address");
+        return;
+      case K::return_: return leave_method();
+      case K::throw_: pop(VerificationType("java/lang/Throwable"_symbol)); return finish();
+      case K::field_load:
+      case K::field_store: return access_field();
+      case K::invoke: return invoke();
+      case K::new_object: return new_object();
+      case K::new_array: return new_array();
+      case K::array_length:
+        pop_if([](VerificationType type) { return type.is(Kind::null) || type.is_array(); }, "an array");
+        return finish(int_type);
+      case K::type_test:
+        pop_object();
+        return finish(code_ == B::checkcast ? VerificationType(operand_class()) : int_type);
       default: return follow_table();
     }
   }
 
  private:
-  bool is_between(B first, B last) const { return code_ >= first && code_ <= last; }
   Symbol operand_class() const { return pool_.class_name(instruction_.pool_index()); }
   Symbol member_class() const { return pool_.class_name(pool_.class_index(instruction_.pool_index())); }
 
   // The value on top of what has not been popped.
-  Type peek() const {
+  VerificationType peek() const {
     if (depth_ >= 2 && frame_.stack[depth_ - 2].is_wide()) return frame_.stack[depth_ - 2];
-    return depth_ == 0 ? Type() : frame_.stack[depth_ - 1];
+    return depth_ == 0 ? top_type : frame_.stack[depth_ - 1];
   }
 
   [[noreturn]] void reject_operand(const std::string& wanted) const {
@@ -72,27 +75,27 @@ class Effects {
            peek().is_uninitialized() ? "; call its constructor first" : "");
   }
 
-  Type pop(Type wanted) {
-    const Type found = peek();
+  VerificationType pop(VerificationType wanted) {
+    const VerificationType found = peek();
     if (!types_.is_assignable(found, wanted)) reject_operand(wanted.text());
     depth_ -= wanted.slots();
     return found;
   }
 
   template <typename Test>
-  Type pop_if(Test is_suitable, const char* wanted) {
-    const Type found = peek();
+  VerificationType pop_if(Test is_suitable, const char* wanted) {
+    const VerificationType found = peek();
     if (!is_suitable(found)) reject_operand(wanted);
     depth_--;
     return found;
   }
 
-  Type pop_reference() {
-    return pop_if([](Type type) { return type.is_reference(); }, "a reference");
+  VerificationType pop_reference() {
+    return pop_if([](VerificationType type) { return type.is_reference(); }, "a reference");
   }
 
-  Type pop_object() {
-    return pop_if([](Type type) { return type.is_initialized_reference(); }, "an object");
+  VerificationType pop_object() {
+    return pop_if([](VerificationType type) { return type.is_initialized_reference(); }, "an object");
   }
 
   void make_room(size_t slots) {
@@ -103,124 +106,127 @@ class Effects {
   }
 
   // Drops the popped operands, and pushes the result unless it is `top`.
-  void finish(Type result = Type()) {
+  void finish(VerificationType result = top_type) {
     if (result.is_top()) return frame_.stack.resize(depth_);
     make_room(result.slots());
     frame_.stack.push_back(result);
     if (result.is_wide()) frame_.stack.emplace_back();
   }
 
+  // For an instruction that takes any reference, so that its stack effect says all.
   void follow_table() {
-    const std::string_view pops = opcode_.pops();
-    for (size_t i = pops.size(); i-- > 0;) pops[i] == 'L' ? pop_reference() : pop(Type::primitive(pops[i]));
-    finish(opcode_.effect.back() == '>' ? Type() : Type::primitive(opcode_.effect.back()));
+    const StackEffect effect(instruction_, pool_);
+    for (size_t i = effect.operands().size(); i-- > 0;) {
+      const BasicType operand = effect.operands()[i];
+      operand == BasicType::reference ? pop_reference() : pop(VerificationType::primitive(operand));
+    }
+    finish(VerificationType::primitive(effect.result()));
   }
 
-  // The table's letters move in at most two groups, and the second starts with the letter pushed first.
+  // A shuffle moves its slots in at most two groups, and the second starts with the slot that is pushed first.
+  // No long or double may lie across the start of a group.
   void shuffle() {
-    const size_t count = opcode_.pops().size();
-    const std::string_view pushes = opcode_.pushes();
+    const size_t count = opcode_.popped_slots;
     if (depth_ < count) reject("{} needs {} stack slots, but only {} are filled", opcode_.name, count, depth_);
     depth_ -= count;
-    const size_t second_group = pushes.empty() ? 0 : pushes[0] - 'a';
-    std::array<Type, 4> slots;
+    const size_t second_group = opcode_.pushed_slots == 0 ? 0 : opcode_.shuffle_source(0);
+    std::array<VerificationType, 4> slots;
     for (size_t i = 0; i < count; i++) {
       slots[i] = frame_.stack[depth_ + i];
       if (!slots[i].is_top()) continue;
-      const Type below = depth_ + i > 0 ? frame_.stack[depth_ + i - 1] : Type();
+      const VerificationType below = depth_ + i > 0 ? frame_.stack[depth_ + i - 1] : top_type;
       if (!below.is_wide()) reject("{} finds a stack slot with no usable value", opcode_.name);
       if (i == 0 || i == second_group) reject("{} would split the two halves of a {}", opcode_.name, below.text());
     }
-    make_room(pushes.size());
-    for (const char letter : pushes) frame_.stack.push_back(slots[letter - 'a']);
+    make_room(opcode_.pushed_slots);
+    for (size_t i = 0; i < opcode_.pushed_slots; i++) frame_.stack.push_back(slots[opcode_.shuffle_source(i)]);
   }
 
   [[noreturn]] void reject_local(const std::string& wanted) const {
     const uint32_t index = instruction_.local();
-    const Type found = frame_.local(index);
+    const VerificationType found = frame_.local(index);
     reject("{} needs {} in local {}, but finds {}{}", opcode_.name, wanted, index, found.text(),
            found.is_top() ? ": it is unset, overwritten in part, or not of one type on every path" : "");
   }
 
-  Type load(Type wanted) const {
+  void expect_local(VerificationType wanted) const {
     if (frame_.local(instruction_.local()) != wanted) reject_local(wanted.text());
-    return wanted;
   }
 
-  void move_local() {
-    const uint32_t index = instruction_.local();
-    const std::string_view effect = opcode_.effect;
-    if (code_ == B::ret) {
-      if (!frame_.local(index).is(Kind::return_address)) reject_local("a return address");
-    } else if (effect == ">L") {
-      if (!frame_.local(index).is_reference()) reject_local("a reference");
-      finish(frame_.local(index));
-    } else if (effect[0] == '>') {
-      finish(load(Type::primitive(effect[1])));
-    } else {
-      const auto is_storable = [](Type type) { return type.is_reference() || type.is(Kind::return_address); };
-      frame_.store(index, effect[0] == 'L' ? pop_if(is_storable, "a reference") : pop(Type::primitive(effect[0])));
-      finish();
+  void load_local() {
+    const VerificationType found = frame_.local(instruction_.local());
+    if (opcode_.type != BasicType::reference) {
+      expect_local(VerificationType::primitive(opcode_.type));
+    } else if (!found.is_reference()) {
+      reject_local("a reference");
     }
+    finish(found);
   }
 
-  Type pop_array(char element) {
-    const Type found = peek();
+  void store_local() {
+    const auto is_storable = [](VerificationType type) { return type.is_reference() || type.is(Kind::return_address); };
+    const bool is_reference = opcode_.type == BasicType::reference;
+    frame_.store(instruction_.local(),
+                 is_reference ? pop_if(is_storable, "a reference") : pop(VerificationType::primitive(opcode_.type)));
+    finish();
+  }
+
+  VerificationType pop_array(BasicType element) {
+    const VerificationType found = peek();
     if (found.is(Kind::null)) return pop_reference();
-    if (element == 'L')
-      return pop_if([](Type type) { return type.is_array_of_references(); }, "an array of references");
-    const char actual = found.is_array() && !found.is_array_of_references() ? found.name().c_str()[1] : '\0';
-    if (actual != element && (actual != 'Z' || element != 'B')) {
-      reject_operand(vm::format("{}[]{}", java_name(basic_type_of(element)), element == 'B' ? " or boolean[]" : ""));
+    if (element == BasicType::reference)
+      return pop_if([](VerificationType type) { return type.is_array_of_references(); }, "an array of references");
+    const bool holds_primitives = found.is_array() && !found.is_array_of_references();
+    const BasicType actual = holds_primitives ? basic_type_of(found.name().c_str()[1]) : BasicType::void_;
+    const bool takes_booleans = element == BasicType::byte;
+    if (actual != element && !(takes_booleans && actual == BasicType::boolean)) {
+      reject_operand(vm::format("{}[]{}", java_name(element), takes_booleans ? " or boolean[]" : ""));
     }
     return pop_reference();
   }
 
   void access_array() {
-    const bool is_store = code_ >= B::iastore;
-    const char element = "IJFDLBCS"[static_cast<int>(code_) - static_cast<int>(is_store ? B::iastore : B::iaload)];
-    if (is_store) element == 'L' ? pop_object() : pop(Type::primitive(element));
-    pop(Type(Kind::int_));
-    const Type array = pop_array(element);
+    const bool is_store = opcode_.kind == K::array_store;
+    const BasicType element = opcode_.type;
+    if (is_store) element == BasicType::reference ? pop_object() : pop(VerificationType::primitive(element));
+    pop(int_type);
+    const VerificationType array = pop_array(element);
     if (is_store) return finish();
-    if (element != 'L') return finish(Type::primitive(element));
+    if (element != BasicType::reference) return finish(VerificationType::primitive(element));
     finish(array.is(Kind::null) ? array : types_.element_of(array));
   }
 
-  Type constant_type() {
+  VerificationType constant_type() {
     switch (pool_.tag(instruction_.pool_index())) {
-      case Tag::integer: return Type(Kind::int_);
-      case Tag::float_: return Type(Kind::float_);
-      case Tag::long_: return Type(Kind::long_);
-      case Tag::double_: return Type(Kind::double_);
-      case Tag::string: return Type("java/lang/String"_symbol);
-      case Tag::class_: return Type("java/lang/Class"_symbol);
-      case Tag::method_handle: return Type("java/lang/invoke/MethodHandle"_symbol);
-      case Tag::method_type: return Type("java/lang/invoke/MethodType"_symbol);
-      default: return types_.signature(instruction_.pool_index()).result;
+      case Tag::string: return VerificationType("java/lang/String"_symbol);
+      case Tag::class_: return VerificationType("java/lang/Class"_symbol);
+      case Tag::method_handle: return VerificationType("java/lang/invoke/MethodHandle"_symbol);
+      case Tag::method_type: return VerificationType("java/lang/invoke/MethodType"_symbol);
+      case Tag::dynamic: return types_.signature(instruction_.pool_index()).result;
+      default: return VerificationType::primitive(StackEffect(instruction_, pool_).result());
     }
   }
 
-  void replace(Type uninitialized, Type replacement) {
+  void replace(VerificationType uninitialized, VerificationType replacement) {
     types_.budget.spend(frame_.stack.size() / 2);
     frame_.replace(uninitialized, replacement);
   }
 
   // An object from an earlier run of this `new` must not count as constructed when the next one is.
   void new_object() {
-    const Type made(Kind::uninitialized, instruction_.bci());
+    const VerificationType made(Kind::uninitialized, instruction_.bci());
     if (std::find(frame_.stack.begin(), frame_.stack.end(), made) != frame_.stack.end()) {
       reject("new runs again while its last object is still on the stack, uninitialized");
     }
-    replace(made, Type());
+    replace(made, top_type);
     finish(made);
   }
 
   void new_array() {
     for (uint32_t left = code_ == B::multianewarray ? instruction_.dimensions() : 1; left > 0; left--) {
-      pop(Type(Kind::int_));
+      pop(int_type);
     }
-    if (code_ == B::multianewarray) return finish(Type(operand_class()));
+    if (code_ == B::multianewarray) return finish(VerificationType(operand_class()));
     std::string name = "[";
     if (code_ == B::newarray) {
       name += descriptor_letter(static_cast<BasicType>(instruction_.immediate()));
@@ -233,12 +239,12 @@ class Effects {
   }
 
   void leave_method() {
-    const Type declared = state_.result;
-    const char letter = code_ == B::return_ ? 'V' : opcode_.effect[0];
-    if (letter == 'L' ? !declared.is_reference() : declared != Type::primitive(letter)) {
+    const VerificationType declared = state_.result;
+    if (opcode_.type == BasicType::reference ? !declared.is_reference()
+                                             : declared != VerificationType::primitive(opcode_.type)) {
       reject("{} cannot end a method that returns {}", opcode_.name, declared.is_top() ? "void" : declared.text());
     }
-    if (letter != 'V') pop(declared);
+    if (opcode_.returns_value()) pop(declared);
     if (frame_.this_is_uninitialized && state_.method.name == "<init>"_symbol) {
       reject("the constructor returns without having called super(...) or this(...)");
     }
@@ -246,10 +252,10 @@ class Effects {
   }
 
   // Outside its package, a protected member may be used only on objects of the class that uses it.
-  void check_protected_access(Type receiver) {
+  void check_protected_access(VerificationType receiver) {
     const uint16_t index = instruction_.pool_index();
     if (receiver == types_.current() || !types_.is_foreign_protected(index)) return;
-    const Type object("java/lang/Object"_symbol);
+    const VerificationType object("java/lang/Object"_symbol);
     if (receiver.is_array() && member_class() == object.name() && pool_.name_and_type(index).name == "clone"_symbol) {
       return;
     }
@@ -266,30 +272,32 @@ class Effects {
   }
 
   void access_field() {
-    const Type type = types_.signature(instruction_.pool_index()).result;
-    const bool is_put = code_ == B::putstatic || code_ == B::putfield;
+    const VerificationType type = types_.signature(instruction_.pool_index()).result;
+    const bool is_put = opcode_.kind == K::field_store;
     if (is_put) pop(type);
     if (code_ == B::putfield && peek().is(Kind::uninitialized_this) && may_be_set_early()) {
       pop_reference();
-    } else if (code_ >= B::getfield) {
-      check_protected_access(pop(Type(member_class())));
+    } else if (opcode_.has_receiver()) {
+      check_protected_access(pop(VerificationType(member_class())));
     }
-    finish(is_put ? Type() : type);
+    finish(is_put ? top_type : type);
   }
 
   void construct() {
-    const Type object = pop_if([](Type type) { return type.is_uninitialized(); }, "an uninitialized object");
+    const VerificationType object =
+        pop_if([](VerificationType type) { return type.is_uninitialized(); }, "an uninitialized object");
     const Symbol named = member_class();
-    Type constructed = types_.current();
+    VerificationType constructed = types_.current();
     if (object.is(Kind::uninitialized_this)) {
       if (named != state_.file.name && named != state_.file.super_name) {
-        reject("a constructor must call one of its own class or its direct superclass, not of {}", Type(named).text());
+        reject("a constructor must call one of its own class or its direct superclass, not of {}",
+               VerificationType(named).text());
       }
       frame_.this_is_uninitialized = false;
     } else {
       // A stack map may name a `new` further on, whose operand is still unchecked.
       const uint16_t index = state_.code.at(object.bci()).pool_index();
-      constructed = Type(named);
+      constructed = VerificationType(named);
       if (pool_.tag(index) != Tag::class_ || pool_.class_name(index) != named) {
         reject("the object from new {} cannot take a constructor of {}", constant_text(pool_, index),
                constructed.text());
@@ -306,10 +314,11 @@ class Effects {
     if (named == file.name || named == file.super_name) return;
     if (std::find(file.interfaces.begin(), file.interfaces.end(), named) != file.interfaces.end()) return;
     if (pool_.tag(instruction_.pool_index()) == Tag::method_ref &&
-        types_.is_assignable(types_.current(), Type(named))) {
+        types_.is_assignable(types_.current(), VerificationType(named))) {
       return;
     }
-    reject("invokespecial must name this class, a superclass or a direct superinterface, not {}", Type(named).text());
+    reject("invokespecial must name this class, a superclass or a direct superinterface, not {}",
+           VerificationType(named).text());
   }
 
   void invoke() {
@@ -320,9 +329,9 @@ class Effects {
       check_special_class();
       pop(types_.current());
     } else if (code_ == B::invokevirtual) {
-      check_protected_access(pop(Type(member_class())));
+      check_protected_access(pop(VerificationType(member_class())));
     } else if (code_ == B::invokeinterface) {
-      pop(Type(member_class()));
+      pop(VerificationType(member_class()));
     }
     finish(result);
   }
@@ -330,7 +339,7 @@ class Effects {
   MethodState& state_;
   TypeSystem& types_;
   const ConstantPool& pool_;
-  Frame& frame_;
+  FrameTypes& frame_;
   const Instruction& instruction_;
   B code_;
   const BytecodeInfo& opcode_;

@@ -12,7 +12,7 @@ namespace vm::verify {
 // A method's exception handlers, checked, and which of them guard the current instruction.
 class HandlerTable {
  public:
-  explicit HandlerTable(MethodState& state);
+  HandlerTable(MethodState& state, const HandlerIndex& index);
 
   // Calls `visit` with the bci and the caught type of each handler that has yet to see the current locals.
   template <typename Visit>
@@ -23,15 +23,15 @@ class HandlerTable {
   }
 
  private:
-  Type caught_type(const ExceptionHandler& handler) const;
+  VerificationType caught_type(const ExceptionHandler& handler) const;
   void enter_stretch();
 
   MethodState& state_;
-  HandlerIndex index_;
+  const HandlerIndex& index_;
   // The same handlers guard every instruction of a stretch.
   uint32_t stretch_start_ = 0;
   uint32_t stretch_end_ = 0;
-  std::vector<std::pair<uint32_t, Type>> guards_;
+  std::vector<std::pair<uint32_t, VerificationType>> guards_;
 };
 
 }  // namespace vm::verify

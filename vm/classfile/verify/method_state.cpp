@@ -13,13 +13,13 @@ MethodState::MethodState(TypeSystem& type_system, const MethodInfo& verified)
       frame(&types.budget) {
   types.budget = {};
   frame.stack.reserve(code.max_stack);
-  const auto add = [&](Type type) {
+  const auto add = [&](VerificationType type) {
     frame.store(argument_slots, type);
     argument_slots += type.slots();
   };
   if (!method.flags.is_static()) {
     frame.this_is_uninitialized = method.name == "<init>"_symbol && file.super_name;
-    add(frame.this_is_uninitialized ? Type(Type::Kind::uninitialized_this) : types.current());
+    add(frame.this_is_uninitialized ? VerificationType(VerificationType::Kind::uninitialized_this) : types.current());
   }
   const auto add_argument = [&](std::string_view descriptor) { add(types.of_descriptor(descriptor)); };
   result = types.of_descriptor(MethodDescriptor(method.descriptor.view()).for_each_parameter(add_argument));

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "classfile/verify/frame.hpp"
+#include "classfile/verify/frame_types.hpp"
 #include "classfile/verify/rejection.hpp"
 #include "classfile/verify/type_system.hpp"
 
@@ -20,13 +20,13 @@ struct MethodState {
   const ClassFile& file;
   const MethodInfo& method;
   const Code& code;
-  Type result;  // `top` for void.
+  VerificationType result;  // `top` for void.
   uint32_t argument_slots = 0;
 
   std::vector<uint8_t> starts;  // By bci: whether a whole, known instruction starts there.
   std::optional<uint32_t> bci;  // The instruction under inspection.
   bool frame_is_known = false;
-  Frame frame;  // The arguments, at first.
+  FrameTypes frame;  // The arguments, at first.
 };
 
 }  // namespace vm::verify

@@ -37,16 +37,16 @@ std::string listing(const MethodState& state, uint32_t fault) {
 
 std::string list_text(const std::string& items) { return items.empty() ? "(none)" : shortened(items.substr(2)); }
 
-std::string locals_text(SharedSlots<Type> locals) {
+std::string locals_text(SharedSlots<VerificationType> locals) {
   locals.charge_to(nullptr);
   std::string items;
-  locals.for_each([&](uint32_t index, Type type) {
+  locals.for_each([&](uint32_t index, VerificationType type) {
     if (items.size() <= 2 * longest_line) items += vm::format(", {}: {}", index, type.text());
   });
   return list_text(items);
 }
 
-std::string stack_text(const std::vector<Type>& stack) {
+std::string stack_text(const std::vector<VerificationType>& stack) {
   std::string items;
   for (size_t i = 0; i < stack.size() && items.size() <= 2 * longest_line; i += stack[i].slots()) {
     items += ", " + stack[i].text();
@@ -56,7 +56,7 @@ std::string stack_text(const std::vector<Type>& stack) {
 
 }  // namespace
 
-std::string frame_text(std::string_view title, const Frame& frame) {
+std::string frame_text(std::string_view title, const FrameTypes& frame) {
   return vm::format("  {}:\n    locals  {}\n    stack   {}\n", title, locals_text(frame.locals),
                     stack_text(frame.stack));
 }

@@ -11,6 +11,6 @@ namespace vm::verify {
 std::string report(const MethodState& state, const Rejection& rejection);
 
 // Three lines: the title, the locals and the stack.
-std::string frame_text(std::string_view title, const Frame& frame);
+std::string frame_text(std::string_view title, const FrameTypes& frame);
 
 }  // namespace vm::verify

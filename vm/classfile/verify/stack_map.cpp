@@ -6,7 +6,7 @@
 namespace vm::verify {
 namespace {
 
-using Kind = Type::Kind;
+using Kind = VerificationType::Kind;
 
 // The first frame type of each form.
 enum FrameForm : uint8_t {
@@ -73,7 +73,7 @@ void StackMap::read_entry(ByteReader& in) {
   entries_.push_back(latest_);
 }
 
-Type StackMap::read_type(ByteReader& in) {
+VerificationType StackMap::read_type(ByteReader& in) {
   static constexpr Kind simple[] = {
       Kind::top, Kind::int_, Kind::float_, Kind::double_, Kind::long_, Kind::null, Kind::uninitialized_this};
   constexpr uint8_t object_tag = 7;
@@ -81,21 +81,21 @@ Type StackMap::read_type(ByteReader& in) {
   const uint8_t tag = in.u1();
   if (tag < object_tag) {
     latest_.this_is_uninitialized |= simple[tag] == Kind::uninitialized_this;
-    return Type(simple[tag]);
+    return VerificationType(simple[tag]);
   }
   if (tag > uninitialized_tag) reject_unreadable("the stack map frame at {} has the unknown type {}", latest_.bci, tag);
   const uint16_t operand = in.u2();
   if (tag == object_tag) {
-    if (state_.file.pool.tag(operand) == Tag::class_) return Type(state_.file.pool.class_name(operand));
+    if (state_.file.pool.tag(operand) == Tag::class_) return VerificationType(state_.file.pool.class_name(operand));
     reject_unreadable("the stack map frame at {} names constant {}, which is not a Class", latest_.bci, operand);
   }
   if (!state_.starts_instruction(operand) || state_.code.at(operand).code() != Bytecode::new_) {
     reject_format("the stack map frame at {} has an object made at {}, where there is no new", latest_.bci, operand);
   }
-  return Type(Kind::uninitialized, operand);
+  return VerificationType(Kind::uninitialized, operand);
 }
 
-void StackMap::add_local(Type type) {
+void StackMap::add_local(VerificationType type) {
   const auto node = static_cast<uint32_t>(locals_.size());
   const uint32_t previous = std::exchange(latest_.last_local, node);
   locals_.push_back({type, latest_.local_count++, previous, type.is_top() ? locals_[previous].last_usable : node});
@@ -103,9 +103,9 @@ void StackMap::add_local(Type type) {
 
 void StackMap::read_locals(ByteReader& in, uint32_t count) {
   for (; count > 0; count--) {
-    const Type type = read_type(in);
+    const VerificationType type = read_type(in);
     add_local(type);
-    if (type.is_wide()) add_local(Type());
+    if (type.is_wide()) add_local(top_type);
   }
 }
 
@@ -129,8 +129,9 @@ void StackMap::chop_locals(uint32_t count) {
     if (latest_.local_count > 0 && locals_[latest_.last_local].type.is_wide()) drop();
   }
   if (!std::exchange(latest_.this_is_uninitialized, false)) return;
-  for_each_local(latest_,
-                 [&](uint32_t, Type type) { latest_.this_is_uninitialized |= type.is(Kind::uninitialized_this); });
+  for_each_local(latest_, [&](uint32_t, VerificationType type) {
+    latest_.this_is_uninitialized |= type.is(Kind::uninitialized_this);
+  });
 }
 
 const StackMap::Entry* StackMap::find(uint32_t bci) const {
@@ -139,8 +140,8 @@ const StackMap::Entry* StackMap::find(uint32_t bci) const {
   return found != entries_.end() && found->bci == bci ? &*found : nullptr;
 }
 
-void StackMap::expand(const Entry& entry, Frame& frame) const {
-  for_each_local(entry, [&](uint32_t index, Type type) { frame.set_local(index, type); });
+void StackMap::expand(const Entry& entry, FrameTypes& frame) const {
+  for_each_local(entry, [&](uint32_t index, VerificationType type) { frame.set_local(index, type); });
   frame.stack.assign(stack(entry).begin(), stack(entry).end());
   frame.this_is_uninitialized = entry.this_is_uninitialized;
   frame.handlers_are_due = true;

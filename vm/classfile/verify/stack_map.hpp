@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "classfile/byte_reader.hpp"
 #include "classfile/verify/method_state.hpp"
 
 namespace vm::verify {
@@ -25,10 +26,10 @@ class StackMap {
 
   std::span<const Entry> entries() const { return entries_; }
   const Entry* find(uint32_t bci) const;
-  std::span<const Type> stack(const Entry& entry) const {
+  std::span<const VerificationType> stack(const Entry& entry) const {
     return std::span(stacks_).subspan(entry.stack_start, entry.stack_depth);
   }
-  void expand(const Entry& entry, Frame& frame) const;  // Leaves the locals that the entry has as `top`.
+  void expand(const Entry& entry, FrameTypes& frame) const;  // Leaves the locals that the entry has as `top`.
 
   // Calls `visit` with the index and type of each local that is not `top`, the last first.
   template <typename Visit>
@@ -42,24 +43,24 @@ class StackMap {
 
  private:
   struct LocalNode {
-    Type type;
+    VerificationType type;
     uint32_t index;
     uint32_t previous;
     uint32_t last_usable;  // This node or an earlier one.
   };
 
   void read_entry(ByteReader& in);
-  Type read_type(ByteReader& in);
+  VerificationType read_type(ByteReader& in);
   void read_locals(ByteReader& in, uint32_t count);
   void read_stack(ByteReader& in, uint32_t count);
-  void add_local(Type type);
+  void add_local(VerificationType type);
   void chop_locals(uint32_t count);
 
   const MethodState& state_;
   Entry latest_;
   std::vector<Entry> entries_;
   std::vector<LocalNode> locals_{LocalNode{}};  // The first stands for none.
-  std::vector<Type> stacks_;
+  std::vector<VerificationType> stacks_;
 };
 
 }  // namespace vm::verify

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "bytecode/basic_type.hpp"
+#include "bytecode/stack_effect.hpp"
 
 namespace vm::verify {
 namespace {
@@ -10,39 +11,9 @@ namespace {
 using B = Bytecode;
 using F = OperandFormat;
 
-// In 64 bits, since a switch may claim 2^32 cases.
-uint64_t switch_length(Bytes rest, uint32_t bci, bool is_table) {
-  const uint32_t aligned = 4 - bci % 4;
-  const uint32_t header = aligned + (is_table ? 12 : 8);
-  if (header > rest.size()) return header;
-  const int64_t first = static_cast<int32_t>(load_u4(&rest[aligned + 4]));
-  if (!is_table) {
-    if (first < 0) reject("lookupswitch has {} cases", first);
-    return header + 8 * first;
-  }
-  const int64_t last = static_cast<int32_t>(load_u4(&rest[aligned + 8]));
-  if (last < first) reject("tableswitch runs from {} down to {}", first, last);
-  return header + 4 * (last - first + 1);
-}
-
-uint32_t checked_length(Bytes code, uint32_t bci) {
-  const Bytes rest = code.subspan(bci);
-  if (rest[0] >= bytecode_count) reject("{:#04x} is not an opcode", rest[0]);
-  const BytecodeInfo& opcode = bytecode_table[rest[0]];
-  if (opcode.format == F::wide) {
-    const F modified = rest.size() > 1 && rest[1] < bytecode_count ? bytecode_table[rest[1]].format : F::none;
-    if (modified != F::local && modified != F::increment) reject("wide must precede a load, a store, iinc or ret");
-  }
-  const uint64_t length = opcode.flow == Flow::switch_ ? switch_length(rest, bci, opcode.format == F::table_switch)
-                                                       : Instruction(code, bci).length();
-  if (length > rest.size()) reject("the code ends in the middle of {}", opcode.name);
-  return static_cast<uint32_t>(length);
-}
-
 void check_local(const MethodState& state, const Instruction& instruction) {
-  const BytecodeInfo& opcode = info(instruction.code());
-  const bool is_wide = opcode.name[0] == 'l' || opcode.name[0] == 'd';
-  const uint32_t last = instruction.local() + (is_wide ? 1 : 0);
+  const BytecodeInfo& opcode = instruction.info();
+  const uint32_t last = instruction.local() + (slots_of(opcode.type) == 2 ? 1 : 0);
   if (last >= state.code.max_locals) {
     reject("{} uses local {}, but max_locals is {}", opcode.name, last, state.code.max_locals);
   }
@@ -51,7 +22,7 @@ void check_local(const MethodState& state, const Instruction& instruction) {
 void check_targets(const MethodState& state, const Instruction& instruction) {
   instruction.for_each_target([&](uint32_t target) {
     if (state.starts_instruction(target)) return;
-    reject("{} goes to {}, which is {}", info(instruction.code()).name, static_cast<int32_t>(target),
+    reject("{} goes to {}, which is {}", instruction.info().name, static_cast<int32_t>(target),
            target < state.code.bytes.size() ? "inside an instruction" : "outside the code");
   });
 }
@@ -71,24 +42,23 @@ void check_switch(const MethodState& state, const Instruction& instruction) {
 
 void expect_constant(const Instruction& instruction, bool is_suitable, const char* wanted) {
   if (is_suitable) return;
-  reject("{} needs {}, and constant {} is not one", info(instruction.code()).name, wanted, instruction.pool_index());
+  reject("{} needs {}, and constant {} is not one", instruction.info().name, wanted, instruction.pool_index());
 }
 
 void check_loaded_constant(const MethodState& state, const Instruction& instruction) {
   const ConstantPool& pool = state.file.pool;
   const uint16_t index = instruction.pool_index();
   const Tag tag = pool.tag(index);
-  const bool is_wide =
-      tag == Tag::dynamic ? state.types.signature(index).result.is_wide() : tag == Tag::long_ || tag == Tag::double_;
-  if (instruction.code() == B::ldc2_w) return expect_constant(instruction, is_wide, "a long or double");
-  expect_constant(instruction, pool.is_loadable(index) && !is_wide, "a loadable constant of one slot");
+  const uint32_t slots = pool.is_loadable(index) ? StackEffect(instruction, pool).pushed_slots() : 0;
+  if (instruction.code() == B::ldc2_w) return expect_constant(instruction, slots == 2, "a long or double");
+  expect_constant(instruction, slots == 1, "a loadable constant of one slot");
   if (tag == Tag::class_ && state.file.major_version < 49) reject("loading a class constant needs version 49");
 }
 
 void check_field(const ConstantPool& pool, const Instruction& instruction) {
   const uint16_t index = instruction.pool_index();
   expect_constant(instruction, pool.tag(index) == Tag::field_ref, "a Fieldref");
-  if (instruction.code() >= B::getfield && pool.string(pool.class_index(index)).starts_with('[')) {
+  if (instruction.info().has_receiver() && pool.string(pool.class_index(index)).starts_with('[')) {
     reject("an array has no fields");
   }
 }
@@ -105,7 +75,7 @@ void check_call(const MethodState& state, const Instruction& instruction) {
   } else if (code == B::invokeinterface) {
     expect_constant(instruction, tag == Tag::interface_method_ref, "an InterfaceMethodref");
     uint32_t slots = 1;
-    for (const Type parameter : state.types.signature(index).parameters) slots += parameter.slots();
+    for (const VerificationType parameter : state.types.signature(index).parameters) slots += parameter.slots();
     if (bytes[3] != slots) reject("invokeinterface counts {} argument slots, but there are {}", bytes[3], slots);
     if (bytes[4] != 0) reject("the last byte of invokeinterface must be zero");
   } else if (tag != Tag::interface_method_ref || code == B::invokevirtual) {
@@ -131,27 +101,34 @@ void check_class(const ConstantPool& pool, const Instruction& instruction) {
 }
 
 void check_pool_operand(const MethodState& state, const Instruction& instruction) {
-  const B code = instruction.code();
-  if (code <= B::ldc2_w) return check_loaded_constant(state, instruction);
-  if (code <= B::putfield) return check_field(state.file.pool, instruction);
-  if (code <= B::invokedynamic) return check_call(state, instruction);
+  const BytecodeInfo& opcode = instruction.info();
+  if (opcode.is_pool_constant()) return check_loaded_constant(state, instruction);
+  if (opcode.is_field_access()) return check_field(state.file.pool, instruction);
+  if (opcode.is_invoke()) return check_call(state, instruction);
   check_class(state.file.pool, instruction);
 }
 
 }  // namespace
 
 void find_instructions(MethodState& state) {
-  for (uint32_t bci = 0; bci < state.code.bytes.size();) {
-    state.bci = bci;
-    const uint32_t length = checked_length(state.code.bytes, bci);
-    state.starts[bci] = 1;
-    bci += length;
+  try {
+    for (uint32_t bci = 0; bci < state.code.bytes.size();) {
+      state.bci = bci;
+      const uint32_t length = checked_length(state.code.bytes, bci);
+      if (const Instruction table = state.code.at(bci); table.code() == B::tableswitch && table.case_count() == 0) {
+        reject("tableswitch runs from {} down to {}", table.lowest_key(), table.lowest_key() - 1);
+      }
+      state.starts[bci] = 1;
+      bci += length;
+    }
+  } catch (const MalformedInstruction& error) {
+    reject("{}", error.problem);
   }
   state.bci.reset();
 }
 
 void check_operands(const MethodState& state, const Instruction& instruction) {
-  switch (info(instruction.code()).format) {
+  switch (instruction.info().format) {
     case F::implied_local:
     case F::local:
     case F::increment: return check_local(state, instruction);

@@ -21,7 +21,8 @@ namespace {
 
 class TypeChecker {
  public:
-  explicit TypeChecker(MethodState& state) : state_(state), frame_(state.frame), handlers_(state), map_(state) {}
+  explicit TypeChecker(MethodState& state)
+      : state_(state), frame_(state.frame), handler_index_(state.code), handlers_(state, handler_index_), map_(state) {}
 
   void run() {
     const Code& code = state_.code;
@@ -50,7 +51,7 @@ class TypeChecker {
   struct LargeFrame {
     uint32_t last_local;
     size_t used_locals;
-    Frame frame;
+    FrameTypes frame;
   };
 
   bool repeats_large_frame(const StackMap::Entry& entry) const {
@@ -67,9 +68,9 @@ class TypeChecker {
       frame_.handlers_are_due = true;
       return;
     }
-    for (const uint32_t index : used_locals_) frame_.locals.set(index, Type());
+    for (const uint32_t index : used_locals_) frame_.locals.set(index, top_type);
     used_locals_.clear();
-    map_.for_each_local(entry, [&](uint32_t index, Type /*type*/) { used_locals_.push_back(index); });
+    map_.for_each_local(entry, [&](uint32_t index, VerificationType /*type*/) { used_locals_.push_back(index); });
     map_.expand(entry, frame_);
     constexpr size_t few_locals = 128;
     large_.reset();
@@ -80,17 +81,15 @@ class TypeChecker {
 
   // Returns whether the next instruction can follow.
   bool check(const Instruction& instruction) {
-    const Flow flow = info(instruction.code()).flow;
-    if (flow == Flow::subroutine || flow == Flow::subroutine_return) {
+    const BytecodeInfo& row = instruction.info();
+    if (row.kind == BytecodeKind::subroutine_call || row.kind == BytecodeKind::subroutine_return) {
       reject("jsr and ret are not allowed from class file version 51 on");
     }
     check_operands(state_, instruction);
     check_handlers();
     const bool this_was_uninitialized = frame_.this_is_uninitialized;
     apply_effects(state_, instruction);
-    if (const Bytecode code = instruction.code(); code >= Bytecode::istore && code <= Bytecode::astore_3) {
-      used_locals_.push_back(instruction.local());
-    }
+    if (row.is_store()) used_locals_.push_back(instruction.local());
     if (is_constructor_call(state_.file.pool, instruction)) {
       // A constructor that throws may have done its work or not, so a handler must suit both.
       const bool this_is_uninitialized = std::exchange(frame_.this_is_uninitialized, this_was_uninitialized);
@@ -98,34 +97,38 @@ class TypeChecker {
       frame_.this_is_uninitialized = this_is_uninitialized;
     }
     instruction.for_each_target([&](uint32_t target) { check_arrival(target, frame_.stack, "the branch target"); });
-    return flow == Flow::next || flow == Flow::branch;
+    return row.falls_through();
   }
 
   void check_handlers() {
-    handlers_.for_each_due([&](uint32_t handler, Type caught) { check_arrival(handler, {&caught, 1}, "the handler"); });
+    handlers_.for_each_due([&](uint32_t handler, VerificationType caught) {
+      check_arrival(handler, {&caught, 1}, "the handler");
+    });
   }
 
-  void check_arrival(uint32_t target, std::span<const Type> stack, const char* place) {
+  void check_arrival(uint32_t target, std::span<const VerificationType> stack, const char* place) {
     const StackMap::Entry* entry = map_.find(target);
     if (entry == nullptr) reject_missing_frame(vm::format("{} at {}", place, target));
     check_arrival(*entry, stack, place);
   }
 
-  void check_arrival(const StackMap::Entry& entry, std::span<const Type> stack, const char* place) {
+  void check_arrival(const StackMap::Entry& entry, std::span<const VerificationType> stack, const char* place) {
     const auto mismatch = [&](const std::string& problem) {
-      Frame expected;
+      FrameTypes expected;
       map_.expand(entry, expected);
       throw Rejection{vm::format("{} at {} expects {}", place, entry.bci, problem),
                       frame_text(vm::format("The stack map frame at {}", entry.bci), expected)};
     };
-    const auto check_slot = [&](const char* kind, size_t index, Type found, Type wanted) {
+    const auto check_slot = [&](const char* kind, size_t index, VerificationType found, VerificationType wanted) {
       if (state_.types.is_assignable(found, wanted)) return;
       mismatch(vm::format("{} in {} {}, but gets {}", wanted.text(), kind, index, found.text()));
     };
-    const std::span<const Type> wanted = map_.stack(entry);
+    const std::span<const VerificationType> wanted = map_.stack(entry);
     state_.types.budget.spend(32 + 2 * stack.size());
     if (stack.size() != wanted.size()) mismatch(vm::format("a stack of depth {}, not {}", wanted.size(), stack.size()));
-    const auto check_local = [&](uint32_t index, Type type) { check_slot("local", index, frame_.local(index), type); };
+    const auto check_local = [&](uint32_t index, VerificationType type) {
+      check_slot("local", index, frame_.local(index), type);
+    };
     if (repeats_large_frame(entry)) {
       large_->frame.locals.for_each_unlike(frame_.locals, check_local);
     } else {
@@ -138,7 +141,8 @@ class TypeChecker {
   }
 
   MethodState& state_;
-  Frame& frame_;
+  FrameTypes& frame_;
+  HandlerIndex handler_index_;
   HandlerTable handlers_;
   StackMap map_;
   std::vector<uint32_t> used_locals_;  // All that may not be `top`.

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "bytecode/flow_graph.hpp"
 #include "classfile/verify/effects.hpp"
 #include "classfile/verify/handler_table.hpp"
 #include "classfile/verify/report.hpp"
@@ -18,12 +19,12 @@ namespace {
 constexpr uint32_t cost_of_a_step = 32;
 
 // Each of a frame's subroutines is searched for among the other's.
-size_t cost_of_a_visit(const Frame& frame) {
+size_t cost_of_a_visit(const FrameTypes& frame) {
   return 2 * cost_of_a_step + frame.bytes_of_a_copy() / 8 + frame.subroutines.size() * frame.subroutines.size();
 }
 
 // Keeps the subroutines that both paths are in. Returns whether `known` changed.
-bool merge_subroutines(Frame& known, const Frame& incoming) {
+bool merge_subroutines(FrameTypes& known, const FrameTypes& incoming) {
   const auto is_left = [&](const ActiveSubroutine& active) { return incoming.subroutine(active.entry) == nullptr; };
   bool changed = std::erase_if(known.subroutines, is_left) > 0;
   for (ActiveSubroutine& active : known.subroutines)
@@ -34,10 +35,10 @@ bool merge_subroutines(Frame& known, const Frame& incoming) {
 class TypeInference {
  public:
   explicit TypeInference(MethodState& state)
-      : state_(state), code_(state.code), frame_(state.frame), handlers_(state), starts_block_(code_.bytes.size()) {}
+      : state_(state), code_(state.code), frame_(state.frame), graph_(code_), handlers_(state, graph_.handlers()) {}
 
   void run() {
-    find_blocks();
+    if (graph_.has_subroutines()) find_calls();
     state_.bci = 0;
     flow_to(0, frame_, frame_.stack);
     state_.frame_is_known = true;
@@ -46,7 +47,7 @@ class TypeInference {
       auto next = pending_.lower_bound(bci);
       if (next == pending_.end()) next = pending_.begin();
       bci = pending_.extract(next).value();
-      run_block(bci++);
+      run_from(bci++);
     }
     check_no_recursion();
   }
@@ -59,19 +60,20 @@ class TypeInference {
 
   void spend(size_t units) { state_.types.budget.spend(units); }
 
-  // Each jsr and ret starts a block, since a return combines their saved frames.
-  void find_blocks() {
-    for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
-      const Instruction instruction = code_.at(bci);
-      instruction.for_each_target([&](uint32_t target) { starts_block_[target] = true; });
-      const Flow flow = info(instruction.code()).flow;
-      if (flow == Flow::subroutine) subroutines_[instruction.branch_target()].calls.push_back(bci);
-      if (flow == Flow::subroutine || flow == Flow::subroutine_return) starts_block_[bci] = true;
+  void find_calls() {
+    for (const Instruction call : code_.instructions()) {
+      if (call.kind() == BytecodeKind::subroutine_call) subroutines_[call.branch_target()].calls.push_back(call.bci());
     }
-    for (uint32_t i = 0; i < code_.handler_count; i++) starts_block_[code_.handler(i).handler] = true;
   }
 
-  void run_block(uint32_t bci) {
+  // Where paths may meet, and at each jsr and ret, since a return combines their frames.
+  bool saves_frame_at(uint32_t bci) const {
+    const BytecodeKind kind = code_.at(bci).kind();
+    return graph_.is_target(bci) || kind == BytecodeKind::subroutine_call || kind == BytecodeKind::subroutine_return;
+  }
+
+  // Goes from one saved frame to the next, through the untaken side of any branch on the way.
+  void run_from(uint32_t bci) {
     frame_ = saved_.at(bci);
     frame_.handlers_are_due = true;
     spend(cost_of_a_visit(frame_));
@@ -83,13 +85,12 @@ class TypeInference {
       apply_effects(state_, instruction);
       // A constructor that throws may have done its work or not, so a handler must suit both.
       if (is_constructor_call(state_.file.pool, instruction)) flow_to_handlers();
-      const Flow flow = info(instruction.code()).flow;
-      if (flow == Flow::subroutine) return call_subroutine(instruction);
-      if (flow == Flow::subroutine_return) return leave_subroutine(instruction);
+      if (instruction.kind() == BytecodeKind::subroutine_call) return call_subroutine(instruction);
+      if (instruction.kind() == BytecodeKind::subroutine_return) return leave_subroutine(instruction);
       instruction.for_each_target([&](uint32_t target) { flow_to(target, frame_, frame_.stack); });
-      if (flow != Flow::next && flow != Flow::branch) return;
+      if (!instruction.info().falls_through()) return;
       bci = after(instruction);
-    } while (!starts_block_[bci]);
+    } while (!saves_frame_at(bci));
     flow_to(bci, frame_, frame_.stack);
   }
 
@@ -99,19 +100,19 @@ class TypeInference {
   }
 
   void flow_to_handlers() {
-    handlers_.for_each_due([&](uint32_t handler, Type caught) { flow_to(handler, frame_, {&caught, 1}); });
+    handlers_.for_each_due([&](uint32_t handler, VerificationType caught) { flow_to(handler, frame_, {&caught, 1}); });
   }
 
-  void flow_to(uint32_t target, const Frame& incoming, std::span<const Type> stack) {
+  void flow_to(uint32_t target, const FrameTypes& incoming, std::span<const VerificationType> stack) {
     const auto [place, is_first] = saved_.try_emplace(target, incoming);
-    Frame& known = place->second;
+    FrameTypes& known = place->second;
     if (is_first) known.stack.assign(stack.begin(), stack.end());
     spend(is_first ? known.bytes_of_a_copy() : cost_of_a_visit(incoming));
     if (is_first || merge(target, known, incoming, stack)) pending_.insert(target);
   }
 
   // Returns whether `known` changed.
-  bool merge(uint32_t target, Frame& known, const Frame& incoming, std::span<const Type> stack) {
+  bool merge(uint32_t target, FrameTypes& known, const FrameTypes& incoming, std::span<const VerificationType> stack) {
     const auto mismatch = [&](const std::string& problem) {
       throw Rejection{vm::format("two paths reach {} with {}", target, problem),
                       frame_text(vm::format("At {} on the other path", target), known)};
@@ -121,13 +122,13 @@ class TypeInference {
     }
     bool changed = merge_subroutines(known, incoming);
     for (size_t i = 0; i < stack.size(); i++) {
-      const Type merged = state_.types.merge(known.stack[i], stack[i]);
+      const VerificationType merged = state_.types.merge(known.stack[i], stack[i]);
       if (merged.is_top() && known.stack[i] != stack[i]) {
         mismatch(vm::format("{} and {} in stack slot {}", stack[i].text(), known.stack[i].text(), i));
       }
       changed |= std::exchange(known.stack[i], merged) != merged;
     }
-    changed |= known.locals.merge(incoming.locals, [&](Type one, Type other) {
+    changed |= known.locals.merge(incoming.locals, [&](VerificationType one, VerificationType other) {
       spend(cost_of_a_step);
       return state_.types.merge(one, other);
     });
@@ -161,10 +162,10 @@ class TypeInference {
   }
 
   // The locals that the subroutine did not write are as this caller left them.
-  void return_to(const Instruction& call, const Frame& at_exit) {
+  void return_to(const Instruction& call, const FrameTypes& at_exit) {
     const ActiveSubroutine* finished = at_exit.subroutine(call.branch_target());
     if (finished == nullptr) return;  // The ret is pending, and will be rejected.
-    Frame resumed = saved_.at(call.bci());
+    FrameTypes resumed = saved_.at(call.bci());
     spend(cost_of_a_visit(resumed) + finished->written.size());
     for (uint32_t word = 0; word < finished->written.size(); word++) {
       for (uint64_t bits = finished->written[word]; bits != 0; bits &= bits - 1) {
@@ -194,10 +195,10 @@ class TypeInference {
 
   MethodState& state_;
   const Code& code_;
-  Frame& frame_;
+  FrameTypes& frame_;
+  FlowGraph graph_;
   HandlerTable handlers_;
-  std::vector<bool> starts_block_;
-  std::unordered_map<uint32_t, Frame> saved_;  // At the start of each block that has been reached.
+  std::unordered_map<uint32_t, FrameTypes> saved_;  // By bci, once it has been reached.
   std::set<uint32_t> pending_;
   std::map<uint32_t, Subroutine> subroutines_;  // By entry.
 };
@@ -206,9 +207,9 @@ class TypeInference {
 
 void infer_types(MethodState& state) {
   find_instructions(state);
-  for (uint32_t bci = 0; bci < state.code.bytes.size(); bci = state.code.at(bci).next_bci()) {
-    state.bci = bci;
-    check_operands(state, state.code.at(bci));
+  for (const Instruction instruction : state.code.instructions()) {
+    state.bci = instruction.bci();
+    check_operands(state, instruction);
   }
   state.bci.reset();
   TypeInference(state).run();

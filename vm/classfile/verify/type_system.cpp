@@ -8,7 +8,7 @@
 namespace vm::verify {
 namespace {
 
-using Kind = Type::Kind;
+using Kind = VerificationType::Kind;
 
 constexpr uint32_t cost_of_a_lookup = 32;
 
@@ -33,20 +33,21 @@ TypeSystem::Signature TypeSystem::signature(uint16_t member_or_dynamic_index) {
     add(text[0] == '(' ? MethodDescriptor(text).for_each_parameter(add) : text);
     cached.count = static_cast<uint32_t>(signature_types_.size()) - cached.first;
   }
-  const std::span<const Type> all(&signature_types_[cached.first], cached.count);
+  const std::span<const VerificationType> all(&signature_types_[cached.first], cached.count);
   return {all.first(all.size() - 1), all.back()};
 }
 
-Type TypeSystem::named(std::string_view class_or_array) {
+VerificationType TypeSystem::named(std::string_view class_or_array) {
   budget.spend(cost_of_a_lookup + class_or_array.size());
-  if (const auto known = names_.find(class_or_array); known != names_.end()) return Type(known->second);
+  if (const auto known = names_.find(class_or_array); known != names_.end()) return VerificationType(known->second);
   CountedSymbol name(class_or_array);
   const std::string_view text = name.view();
-  return Type(names_.emplace(text, std::move(name)).first->second);
+  return VerificationType(names_.emplace(text, std::move(name)).first->second);
 }
 
-Type TypeSystem::of_descriptor(std::string_view descriptor) {
-  return descriptor.size() == 1 ? Type::primitive(descriptor[0]) : named(class_name_of_descriptor(descriptor));
+VerificationType TypeSystem::of_descriptor(std::string_view descriptor) {
+  return descriptor.size() == 1 ? VerificationType::primitive(basic_type_of(descriptor[0]))
+                                : named(class_name_of_descriptor(descriptor));
 }
 
 const ClassFile& TypeSystem::find(Symbol name) {
@@ -56,7 +57,7 @@ const ClassFile& TypeSystem::find(Symbol name) {
   return *known;
 }
 
-bool TypeSystem::is_subtype(Type from, Type to) {
+bool TypeSystem::is_subtype(VerificationType from, VerificationType to) {
   if (!to.is(Kind::named) || !from.is_initialized_reference()) return false;
   return from.is(Kind::null) || from.all_names([&](Symbol name) { return is_subtype(name, to.name()); });
 }
@@ -64,11 +65,12 @@ bool TypeSystem::is_subtype(Type from, Type to) {
 bool TypeSystem::is_subtype(Symbol from, Symbol to) {
   budget.spend(cost_of_a_lookup);
   if (from == to || to == "java/lang/Object"_symbol) return true;
-  if (Type(to).is_array()) {
-    return Type(to).is_array_of_references() && Type(from).is_array_of_references() &&
+  if (VerificationType(to).is_array()) {
+    return VerificationType(to).is_array_of_references() && VerificationType(from).is_array_of_references() &&
            is_subtype(component(from).name(), component(to).name());
   }
-  if (Type(from).is_array()) return to == "java/lang/Cloneable"_symbol || to == "java/io/Serializable"_symbol;
+  if (VerificationType(from).is_array())
+    return to == "java/lang/Cloneable"_symbol || to == "java/io/Serializable"_symbol;
   const ClassFile& target = find(to);
   // Whether an object implements an interface is left to invokeinterface.
   return target.flags.is_interface() || is_subclass(find(from), target);
@@ -86,24 +88,24 @@ bool TypeSystem::is_subclass(const ClassFile& from, const ClassFile& to) {
   return true;
 }
 
-Type TypeSystem::merge(Type known, Type incoming) {
+VerificationType TypeSystem::merge(VerificationType known, VerificationType incoming) {
   if (known == incoming) return known;
   if (!known.is_initialized_reference() || !incoming.is_initialized_reference()) return {};
   if (incoming.is(Kind::null)) return known;
   if (known.is(Kind::null)) return incoming;
-  const Type object("java/lang/Object"_symbol);
+  const VerificationType object("java/lang/Object"_symbol);
   const bool are_classes = !known.is_array() && !incoming.is_array() && known != object && incoming != object;
   const bool are_alike = are_classes || (known.is_array_of_references() && incoming.is_array_of_references());
   return are_alike ? unite(known, incoming) : object;
 }
 
 // Lists share their tails, so that adding a name costs one node.
-Type TypeSystem::unite(Type known, Type incoming) {
-  const auto add = [&](Type type, Symbol name) {
+VerificationType TypeSystem::unite(VerificationType known, VerificationType incoming) {
+  const auto add = [&](VerificationType type, Symbol name) {
     budget.spend(2 * sizeof(Alternatives));
     const Alternatives* rest =
         type.is(Kind::one_of) ? type.alternatives() : &alternatives_.emplace_front(Alternatives{type.name(), nullptr});
-    return Type(&alternatives_.emplace_front(Alternatives{name, rest}));
+    return VerificationType(&alternatives_.emplace_front(Alternatives{name, rest}));
   };
   if (incoming.is(Kind::named)) {
     const auto is_another = [&](Symbol name) {
@@ -126,8 +128,8 @@ Type TypeSystem::unite(Type known, Type incoming) {
   return known;
 }
 
-Type TypeSystem::element_of(Type array_of_references) {
-  Type element(Kind::null);
+VerificationType TypeSystem::element_of(VerificationType array_of_references) {
+  VerificationType element(Kind::null);
   array_of_references.all_names([&](Symbol name) {
     element = merge(element, component(name));
     return true;

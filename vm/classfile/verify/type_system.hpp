@@ -10,7 +10,7 @@
 
 #include "base/work_budget.hpp"
 #include "classfile/verifier.hpp"
-#include "classfile/verify/type.hpp"
+#include "classfile/verify/verification_type.hpp"
 
 namespace vm::verify {
 
@@ -19,23 +19,25 @@ class TypeSystem {
  public:
   // A field is like a method without parameters. The view lasts until the next call of signature().
   struct Signature {
-    std::span<const Type> parameters;
-    Type result;  // `top` for void.
+    std::span<const VerificationType> parameters;
+    VerificationType result;  // `top` for void.
   };
 
   TypeSystem(const ClassFile& file, ClassHierarchy& hierarchy);
 
   const ClassFile& file() const { return file_; }
-  Type current() const { return Type(file_.name); }
+  VerificationType current() const { return VerificationType(file_.name); }
   Signature signature(uint16_t member_or_dynamic_index);
   // These last as long as this does.
-  Type named(std::string_view class_or_array);
-  Type of_descriptor(std::string_view descriptor);
+  VerificationType named(std::string_view class_or_array);
+  VerificationType of_descriptor(std::string_view descriptor);
 
-  bool is_assignable(Type from, Type to) { return from == to || to.is_top() || is_subtype(from, to); }
+  bool is_assignable(VerificationType from, VerificationType to) {
+    return from == to || to.is_top() || is_subtype(from, to);
+  }
   // The least type above both, or `top`. Returns `known` itself if `incoming` adds nothing.
-  Type merge(Type known, Type incoming);
-  Type element_of(Type array_of_references);
+  VerificationType merge(VerificationType known, VerificationType incoming);
+  VerificationType element_of(VerificationType array_of_references);
 
   // Whether the member is a protected one that this class inherits from another package (JVMS 4.10.1.8).
   bool is_foreign_protected(uint16_t member_index);
@@ -48,12 +50,12 @@ class TypeSystem {
     uint32_t count = 0;  // With the result; 0 until parsed.
   };
 
-  bool is_subtype(Type from, Type to);
+  bool is_subtype(VerificationType from, VerificationType to);
   bool is_subtype(Symbol from, Symbol to);
   bool is_subclass(const ClassFile& from, const ClassFile& to);
-  Type component(Symbol array) { return of_descriptor(array.view().substr(1)); }
+  VerificationType component(Symbol array) { return of_descriptor(array.view().substr(1)); }
   const ClassFile& find(Symbol name);
-  Type unite(Type known, Type incoming);
+  VerificationType unite(VerificationType known, VerificationType incoming);
   bool look_up_protected(uint16_t member_index);
 
   const ClassFile& file_;
@@ -63,7 +65,7 @@ class TypeSystem {
   std::set<std::pair<const ClassFile*, const ClassFile*>> distant_superclasses_;
   std::vector<const ClassFile*> superclasses_;  // This class's, once they are needed.
   std::vector<CachedSignature> signatures_;     // By the descriptor's pool index.
-  std::vector<Type> signature_types_;
+  std::vector<VerificationType> signature_types_;
   std::vector<std::optional<bool>> foreign_protected_;  // By the member's pool index.
   std::forward_list<Alternatives> alternatives_;
 };

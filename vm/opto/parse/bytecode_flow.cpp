@@ -4,18 +4,18 @@
 #include <map>
 #include <utility>
 
-#include "interp/code_outline.hpp"
 #include "opto/graph.hpp"
 
 namespace vm::opto {
 namespace {
 
-// Whether compiled code may go from the instruction to a handler. A failing monitorexit is left to the interpreter,
-// so the handlers that javac makes to cover themselves are not loops.
-bool may_reach_handler(Bytecode code) {
-  using enum Bytecode;
-  return (code >= iaload && code <= saload) || (code >= iastore && code <= sastore) || (code >= idiv && code <= drem) ||
-         (code >= getstatic && code <= multianewarray && code != monitorexit);
+// Whether compiled code may go from the instruction to a handler. It leaves an unresolved constant and a failing
+// monitorexit to the interpreter, so the handlers that javac makes to cover themselves are not loops. A floating
+// remainder is a call to the runtime, and every call has an exceptional edge.
+bool may_reach_handler(Instruction instruction) {
+  const BytecodeInfo& row = instruction.info();
+  if (row.kind == BytecodeKind::arithmetic && row.implied.operation == Arithmetic::rem) return true;
+  return row.may_throw() && !row.is_pool_constant() && instruction.code() != Bytecode::monitorexit;
 }
 
 // The loops that hold a block and were not entered at their headers, as a bit for each depth.
@@ -37,12 +37,12 @@ uint32_t BytecodeFlow::Block::successor(uint32_t bci) const {
 
 BytecodeFlow::BytecodeFlow(const Method& method, uint32_t entry_bci)
     : code_(method.code()), stride_(code_.max_locals / 64 + 1), live_(code_.bytes.size() * stride_) {
-  find_blocks();
+  number_blocks();
   find_live_locals();
   lay_out(entry_bci);
 }
 
-// Safepoints wait meanwhile.
+// No safepoint can begin during this analysis, so its time is bounded.
 void BytecodeFlow::spend(size_t steps) {
   constexpr size_t most_steps = 30'000'000;
   work_ += steps;
@@ -53,36 +53,33 @@ uint32_t BytecodeFlow::block_at(uint32_t bci) const {
   return static_cast<uint32_t>(std::ranges::upper_bound(starts_, bci) - starts_.begin() - 1);
 }
 
-void BytecodeFlow::find_blocks() {
-  const CodeOutline outline(code_);
-  if (outline.has_subroutines) throw Refusal{"it has jsr subroutines"};
+// Keeps only the exceptional edges that compiled code can take.
+void BytecodeFlow::number_blocks() {
+  const FlowGraph graph(code_);
+  if (graph.has_subroutines()) throw Refusal{"it has jsr subroutines"};
   starts_.push_back(0);
-  for (uint32_t bci = 0; bci < code_.bytes.size(); bci = code_.at(bci).next_bci()) {
-    bcis_.push_back(bci);
-    if (outline.starts_block(bci)) starts_.push_back(bci);
+  for (uint32_t bci = 0; bci <= code_.bytes.size(); bci++) {
+    if (graph.starts_block(bci)) starts_.push_back(bci);
   }
-  successors_.resize(starts_.size());
-  starts_.push_back(static_cast<uint32_t>(code_.bytes.size()));
-  successors_[0] = {1};
-  uint32_t block = 1;
-  bool may_throw = false;
-  for (const uint32_t bci : bcis_) {
-    const Instruction instruction = code_.at(bci);
-    may_throw |= may_reach_handler(instruction.code());
-    if (instruction.next_bci() != starts_[block + 1]) continue;
-    std::vector<uint32_t>& next = successors_[block++];
-    instruction.for_each_target([&](uint32_t target) { next.push_back(block_at(target)); });
-    const Flow flow = info(instruction.code()).flow;
-    if ((flow == Flow::next || flow == Flow::branch) && block < successors_.size()) next.push_back(block);
-    if (std::exchange(may_throw, false)) {
+  successors_.push_back({1});
+  graph.for_each_block([&](const FlowGraph::Block& block) {
+    std::vector<uint32_t>& next = successors_.emplace_back();
+    graph.for_each_successor(block, [&](uint32_t start) { next.push_back(block_at(start)); });
+    bool may_throw = false;
+    for (const Instruction instruction : graph.instructions(block)) {
+      bcis_.push_back(instruction.bci());
+      may_throw |= may_reach_handler(instruction);
+    }
+    if (may_throw) {
       spend(code_.handler_count);
-      for_each_handler_at(code_, bci, [&](ExceptionHandler handler) { next.push_back(block_at(handler.handler)); });
+      graph.for_each_handler_at(block.start, [&](ExceptionHandler row) { next.push_back(block_at(row.handler)); });
     }
     std::ranges::sort(next);
     next.erase(std::unique(next.begin(), next.end()), next.end());
-  }
+  });
 }
 
+// Backward data flow, repeated until nothing changes. A lone block with no edges needs one round.
 void BytecodeFlow::find_live_locals() {
   for (bool may_change = true; may_change;) {
     may_change = false;
@@ -101,16 +98,16 @@ bool BytecodeFlow::update_live_locals(uint32_t block) {
     for (size_t i = 0; i < stride_; i++) set[i] |= live_[bci * stride_ + i];
   };
   for (const uint32_t next : successors_[block]) add(live, starts_[next]);
-  for_each_handler_at(code_, starts_[block], [&](ExceptionHandler handler) { add(handled, handler.handler); });
+  code_.for_each_handler_at(starts_[block], [&](ExceptionHandler handler) { add(handled, handler.handler); });
   bool has_changed = false;
   for (auto bci = std::ranges::lower_bound(bcis_, starts_[block + 1]);
        bci != bcis_.begin() && *--bci >= starts_[block];) {
     const Instruction instruction = code_.at(*bci);
-    const Bytecode code = instruction.code();
-    if (is_load(code) || is_store(code) || code == Bytecode::iinc) {
+    const BytecodeInfo& row = instruction.info();
+    if (row.is_load() || row.writes_local()) {
       const uint64_t bit = uint64_t{1} << instruction.local() % 64;
       uint64_t& word = live[instruction.local() / 64];
-      word = is_store(code) ? word & ~bit : word | bit;
+      word = row.is_store() ? word & ~bit : word | bit;
     }
     for (size_t i = 0; i < stride_; i++) {
       live[i] |= handled[i];
@@ -120,6 +117,7 @@ bool BytecodeFlow::update_live_locals(uint32_t block) {
   return has_changed;
 }
 
+// Node splitting: a block has one copy for each set of loops that control entered from the side on the way to it.
 void BytecodeFlow::lay_out(uint32_t entry_bci) {
   const LoopForest original(successors_);
   std::vector<uint32_t> predecessor_counts(successors_.size());
@@ -160,9 +158,8 @@ void BytecodeFlow::lay_out(uint32_t entry_bci) {
 }
 
 void BytecodeFlow::note_writes(const Block& block, std::vector<bool>& writes) const {
-  for (uint32_t bci = block.start; bci < block.end; bci = code_.at(bci).next_bci()) {
-    const Instruction instruction = code_.at(bci);
-    if (is_store(instruction.code()) || instruction.code() == Bytecode::iinc) writes[instruction.local()] = true;
+  for (const Instruction instruction : code_.instructions(block.start, block.end)) {
+    if (instruction.info().writes_local()) writes[instruction.local()] = true;
   }
 }
 

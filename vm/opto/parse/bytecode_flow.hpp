@@ -2,6 +2,10 @@
 
 #include <vector>
 
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include "bytecode/flow_graph.hpp"
 #include "object/method.hpp"
 #include "opto/loop_forest.hpp"
 
@@ -36,7 +40,7 @@ class BytecodeFlow {
 
  private:
   void spend(size_t steps);
-  void find_blocks();
+  void number_blocks();
   void find_live_locals();
   bool update_live_locals(uint32_t block);
   void lay_out(uint32_t entry_bci);
@@ -44,7 +48,7 @@ class BytecodeFlow {
   uint32_t block_at(uint32_t bci) const;
 
   const Code& code_;
-  // The class file's blocks. The first leads to bci 0, and the last only ends the one before.
+  // The FlowGraph's blocks, numbered from 1. Block 0 leads to the entry, and one more start ends the last block.
   std::vector<uint32_t> starts_;
   LoopForest::Successors successors_;
   std::vector<uint32_t> bcis_;  // Of every instruction.

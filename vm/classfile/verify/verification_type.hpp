@@ -6,13 +6,14 @@
 #include <string_view>
 
 #include "base/symbol.hpp"
+#include "bytecode/basic_type.hpp"
 
 namespace vm::verify {
 
 struct Alternatives;
 
 // What a local or a stack slot holds (JVMS 4.10.1.2), in one word. The slot after a long or double is `top`.
-class Type {
+class VerificationType {
  public:
   enum class Kind : uint8_t {
     top,
@@ -28,20 +29,21 @@ class Type {
     one_of,
   };
 
-  constexpr Type() : Type(Kind::top) {}
-  constexpr explicit Type(Kind kind, uint32_t bci = 0)
+  constexpr VerificationType() : VerificationType(Kind::top) {}
+  constexpr explicit VerificationType(Kind kind, uint32_t bci = 0)
       : bits_(uintptr_t{bci} << 8 | static_cast<uintptr_t>(kind) << 2 | immediate_tag) {}
-  explicit Type(Symbol class_or_array) : bits_(std::bit_cast<uintptr_t>(class_or_array)) {}
-  explicit Type(const Alternatives* alternatives) : bits_(std::bit_cast<uintptr_t>(alternatives) | one_of_tag) {}
+  explicit VerificationType(Symbol class_or_array) : bits_(std::bit_cast<uintptr_t>(class_or_array)) {}
+  explicit VerificationType(const Alternatives* alternatives)
+      : bits_(std::bit_cast<uintptr_t>(alternatives) | one_of_tag) {}
 
-  // From a letter of the bytecode table, or a primitive's descriptor. V gives `top`.
-  static constexpr Type primitive(char letter) {
-    switch (letter) {
-      case 'F': return Type(Kind::float_);
-      case 'J': return Type(Kind::long_);
-      case 'D': return Type(Kind::double_);
-      case 'V': return {};
-      default: return Type(Kind::int_);
+  // Void gives `top`.
+  static constexpr VerificationType primitive(BasicType type) {
+    switch (type) {
+      case BasicType::float_: return VerificationType(Kind::float_);
+      case BasicType::long_: return VerificationType(Kind::long_);
+      case BasicType::double_: return VerificationType(Kind::double_);
+      case BasicType::void_: return {};
+      default: return VerificationType(Kind::int_);
     }
   }
 
@@ -50,8 +52,8 @@ class Type {
     return (bits_ & one_of_tag) != 0 ? Kind::one_of : Kind::named;
   }
   bool is(Kind wanted) const { return kind() == wanted; }
-  bool is_top() const { return *this == Type(); }
-  bool is_wide() const { return *this == Type(Kind::long_) || *this == Type(Kind::double_); }
+  bool is_top() const { return *this == VerificationType(); }
+  bool is_wide() const { return *this == VerificationType(Kind::long_) || *this == VerificationType(Kind::double_); }
   bool is_uninitialized() const { return is(Kind::uninitialized) || is(Kind::uninitialized_this); }
   bool is_reference() const { return kind() >= Kind::uninitialized_this; }
   bool is_initialized_reference() const { return kind() >= Kind::null; }
@@ -69,7 +71,7 @@ class Type {
   bool all_names(Test test) const;
 
   std::string text() const;
-  bool operator==(const Type&) const = default;
+  bool operator==(const VerificationType&) const = default;
 
  private:
   static constexpr uintptr_t immediate_tag = 1;
@@ -77,6 +79,10 @@ class Type {
 
   uintptr_t bits_;
 };
+
+inline constexpr VerificationType top_type;
+inline constexpr VerificationType int_type(VerificationType::Kind::int_);
+inline constexpr VerificationType null_type(VerificationType::Kind::null);
 
 // The classes that meet in one slot where paths join. Keeping them all, in place of their common superclass, lets
 // inference load a class only when an instruction depends on it. Either none is an array, or all hold references.
@@ -86,7 +92,7 @@ struct Alternatives {
 };
 
 template <typename Test>
-bool Type::all_names(Test test) const {
+bool VerificationType::all_names(Test test) const {
   if (is(Kind::named)) return test(name());
   for (const Alternatives* each = alternatives(); each != nullptr; each = each->rest) {
     if (!test(each->name)) return false;

@@ -3,23 +3,26 @@
 #include <map>
 #include <vector>
 
+#include <cstddef>
+#include <cstdint>
 #include "base/work_budget.hpp"
-#include "interp/code_outline.hpp"
-#include "interp/place.hpp"
+#include "bytecode/flow_graph.hpp"
+#include "bytecode/place.hpp"
 
 namespace vm {
 
 // The copies of a method's subroutines, one for each chain of `jsr` instructions that reaches one.
+// This inlines them: in a copy, a `ret` has one place to go, and each slot has one type.
 class Subroutines {
  public:
-  Subroutines(const Code& code, const HandlerIndex& handlers) : code_(code), handlers_(handlers) {}
+  explicit Subroutines(const FlowGraph& graph) : graph_(graph), code_(graph.body()) {}
 
   // Where a jump or an exception from within `copy` arrives. Code that a caller reaches too is the caller's,
   // so leaving a subroutine without `ret` leaves its copy.
   Place place_of(uint16_t copy, uint32_t bci) const;
-  // Where the jsr at `call` goes. The first makes the copy, and the second finds it.
+  // Where the jsr at `call` goes. Makes the copy if there is none yet. Throws WorkBudget::Spent.
   Place enter(Place call, WorkBudget& budget);
-  Place entered_by(Place call) const;
+  Place entered_by(Place call) const;  // The same, once the copy has been made.
   Place return_place(uint16_t copy) const;
   uint32_t depth_of(uint16_t copy) const { return copies_[copy].depth; }
 
@@ -34,8 +37,8 @@ class Subroutines {
 
   void find_reach(uint16_t entry, WorkBudget& budget);
 
-  const Code& code_;
-  const HandlerIndex& handlers_;
+  const FlowGraph& graph_;
+  const MethodBody& code_;
   std::vector<Copy> copies_{Copy{{}, 0, 0}};
   std::map<Place, uint16_t> copy_by_call_;
   std::map<uint16_t, std::vector<bool>> reach_;  // From each entry, stepping over jsr.

@@ -2,14 +2,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
+
+#include "bytecode/bytes.hpp"
 
 namespace vm {
-
-using Bytes = std::span<const uint8_t>;
-
-inline uint16_t load_u2(const uint8_t* at) { return static_cast<uint16_t>(at[0] << 8 | at[1]); }
-inline uint32_t load_u4(const uint8_t* at) { return uint32_t{load_u2(at)} << 16 | load_u2(at + 2); }
 
 // Reads big-endian numbers from bytes that may end too soon.
 class ByteReader {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "base/shared_slots.hpp"
-#include "classfile/verify/type.hpp"
+#include "classfile/verify/verification_type.hpp"
 
 namespace vm::verify {
 
@@ -17,21 +17,21 @@ struct ActiveSubroutine {
   std::vector<uint64_t> written;  // A bit for each local.
 };
 
-// The types at one point in a method.
-struct Frame {
-  explicit Frame(WorkBudget* budget = nullptr) : locals(budget) {}
+// The types of the locals and the stack at one point in a method.
+struct FrameTypes {
+  explicit FrameTypes(WorkBudget* budget = nullptr) : locals(budget) {}
 
-  Type local(uint32_t index) const { return locals[index]; }
-  void store(uint32_t index, Type type);
-  void set_local(uint32_t index, Type type);  // That slot alone.
+  VerificationType local(uint32_t index) const { return locals[index]; }
+  void store(uint32_t index, VerificationType type);
+  void set_local(uint32_t index, VerificationType type);  // That slot alone.
   // Both on the stack too.
-  void replace(Type uninitialized, Type replacement);
+  void replace(VerificationType uninitialized, VerificationType replacement);
   void forget_new_objects();
   const ActiveSubroutine* subroutine(uint32_t entry) const;
   size_t bytes_of_a_copy() const;
 
-  SharedSlots<Type> locals;
-  std::vector<Type> stack;
+  SharedSlots<VerificationType> locals;
+  std::vector<VerificationType> stack;
   bool this_is_uninitialized = false;
   std::vector<ActiveSubroutine> subroutines;
   bool handlers_are_due = true;  // Something that an exception handler would see has changed.

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/jdk_files/runtime_image.hpp"
-#include "classfile/offline/class_container.hpp"
+#include "classfile/jar/class_container.hpp"
 #include "classfile/verifier.hpp"
 #include "launch/jdks/installed_jdks.hpp"
 

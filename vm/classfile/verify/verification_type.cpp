@@ -1,4 +1,4 @@
-#include "classfile/verify/type.hpp"
+#include "classfile/verify/verification_type.hpp"
 
 #include "base/format.hpp"
 #include "classfile/descriptor.hpp"
@@ -6,14 +6,16 @@
 
 namespace vm::verify {
 
-bool Type::is_array() const {
+bool VerificationType::is_array() const {
   if (is(Kind::one_of)) return alternatives()->name.c_str()[0] == '[';
   return is(Kind::named) && name().c_str()[0] == '[';
 }
 
-bool Type::is_array_of_references() const { return is_array() && (is(Kind::one_of) || name().view().size() > 2); }
+bool VerificationType::is_array_of_references() const {
+  return is_array() && (is(Kind::one_of) || name().view().size() > 2);
+}
 
-std::string Type::text() const {
+std::string VerificationType::text() const {
   switch (kind()) {
     case Kind::top: return "no usable value";
     case Kind::int_: return "int";

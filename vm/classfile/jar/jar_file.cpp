@@ -1,4 +1,4 @@
-#include "classfile/offline/jar_file.hpp"
+#include "classfile/jar/jar_file.hpp"
 
 #include <dlfcn.h>
 

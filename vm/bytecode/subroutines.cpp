@@ -1,4 +1,4 @@
-#include "interp/subroutines.hpp"
+#include "bytecode/subroutines.hpp"
 
 namespace vm {
 
@@ -44,11 +44,10 @@ void Subroutines::find_reach(uint16_t entry, WorkBudget& budget) {
     if (bci >= reached.size() || reached[bci]) continue;
     reached[bci] = true;
     const Instruction instruction = code_.at(bci);
-    const Flow flow = info(instruction.code()).flow;
-    if (flow != Flow::subroutine) instruction.for_each_target([&](uint32_t target) { pending.push_back(target); });
-    if (flow == Flow::next || flow == Flow::branch || flow == Flow::subroutine)
-      pending.push_back(instruction.next_bci());
-    budget.spend(4 * handlers_.for_each_at(bci, [&](ExceptionHandler row) { pending.push_back(row.handler); }));
+    const bool is_call = instruction.kind() == BytecodeKind::subroutine_call;
+    if (!is_call) instruction.for_each_target([&](uint32_t target) { pending.push_back(target); });
+    if (is_call || instruction.info().falls_through()) pending.push_back(instruction.next_bci());
+    budget.spend(4 * graph_.for_each_handler_at(bci, [&](ExceptionHandler row) { pending.push_back(row.handler); }));
   }
 }
 

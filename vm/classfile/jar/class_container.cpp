@@ -1,4 +1,4 @@
-#include "classfile/offline/class_container.hpp"
+#include "classfile/jar/class_container.hpp"
 
 #include <strings.h>
 
@@ -8,7 +8,7 @@
 #include <stdexcept>
 
 #include "base/format.hpp"
-#include "classfile/offline/manifest.hpp"
+#include "classfile/jar/manifest.hpp"
 
 namespace vm {
 

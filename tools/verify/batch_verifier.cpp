@@ -1,4 +1,4 @@
-#include "classfile/offline/batch_verifier.hpp"
+#include "batch_verifier.hpp"
 
 #include <algorithm>
 #include <cstdlib>
@@ -9,7 +9,7 @@
 #include "base/settings/releases.hpp"
 #include "classfile/descriptor.hpp"
 #include "classfile/instruction_text.hpp"
-#include "classfile/offline/flat_hierarchy.hpp"
+#include "flat_hierarchy.hpp"
 
 namespace vm {
 namespace {

@@ -1,4 +1,4 @@
-#include "classfile/offline/flat_hierarchy.hpp"
+#include "flat_hierarchy.hpp"
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,4 +1,4 @@
-#include "classfile/offline/manifest.hpp"
+#include "classfile/jar/manifest.hpp"
 
 #include <strings.h>
 

@@ -1,4 +1,4 @@
-#include "classfile/verify/frame.hpp"
+#include "classfile/verify/frame_types.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -20,51 +20,51 @@ bool ActiveSubroutine::add_writes_of(const ActiveSubroutine& other) {
   return grew;
 }
 
-void Frame::set_local(uint32_t index, Type type) {
+void FrameTypes::set_local(uint32_t index, VerificationType type) {
   handlers_are_due |= locals[index] != type || !subroutines.empty();
   locals.set(index, type);
   may_have_uninitialized_local_ |= type.is_uninitialized();
   for (ActiveSubroutine& active : subroutines) active.note_written(index);
 }
 
-void Frame::store(uint32_t index, Type type) {
-  if (index > 0 && local(index - 1).is_wide()) set_local(index - 1, Type());
+void FrameTypes::store(uint32_t index, VerificationType type) {
+  if (index > 0 && local(index - 1).is_wide()) set_local(index - 1, top_type);
   set_local(index, type);
-  if (type.is_wide()) set_local(index + 1, Type());
+  if (type.is_wide()) set_local(index + 1, top_type);
 }
 
 template <typename Visit>
-void Frame::for_each_uninitialized_local(Visit visit) {
+void FrameTypes::for_each_uninitialized_local(Visit visit) {
   if (!std::exchange(may_have_uninitialized_local_, false)) return;
-  locals.for_each([&](uint32_t index, Type type) {
+  locals.for_each([&](uint32_t index, VerificationType type) {
     if (!type.is_uninitialized()) return;
     visit(index, type);
     may_have_uninitialized_local_ |= locals[index].is_uninitialized();
   });
 }
 
-void Frame::replace(Type uninitialized, Type replacement) {
-  for_each_uninitialized_local([&](uint32_t index, Type type) {
+void FrameTypes::replace(VerificationType uninitialized, VerificationType replacement) {
+  for_each_uninitialized_local([&](uint32_t index, VerificationType type) {
     if (type == uninitialized) set_local(index, replacement);
   });
   std::replace(stack.begin(), stack.end(), uninitialized, replacement);
 }
 
-void Frame::forget_new_objects() {
-  const auto is_new = [](Type type) { return type.is(Type::Kind::uninitialized); };
-  for_each_uninitialized_local([&](uint32_t index, Type type) {
-    if (is_new(type)) locals.set(index, Type());
+void FrameTypes::forget_new_objects() {
+  const auto is_new = [](VerificationType type) { return type.is(VerificationType::Kind::uninitialized); };
+  for_each_uninitialized_local([&](uint32_t index, VerificationType type) {
+    if (is_new(type)) locals.set(index, top_type);
   });
-  std::replace_if(stack.begin(), stack.end(), is_new, Type());
+  std::replace_if(stack.begin(), stack.end(), is_new, top_type);
 }
 
-size_t Frame::bytes_of_a_copy() const {
-  size_t bytes = locals.bytes_of_a_copy() + stack.size() * sizeof(Type);
+size_t FrameTypes::bytes_of_a_copy() const {
+  size_t bytes = locals.bytes_of_a_copy() + stack.size() * sizeof(VerificationType);
   for (const ActiveSubroutine& active : subroutines) bytes += sizeof active + active.written.size() * 8;
   return bytes;
 }
 
-const ActiveSubroutine* Frame::subroutine(uint32_t entry) const {
+const ActiveSubroutine* FrameTypes::subroutine(uint32_t entry) const {
   for (const ActiveSubroutine& active : subroutines) {
     if (active.entry == entry) return &active;
   }
