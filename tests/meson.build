@@ -20,8 +20,6 @@ test_support = static_library('support', 'support/process.cpp', 'support/scratch
 add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
 
 test_executables = {}
-# These need what the emulator lacks. Given any exclusion, Catch2 would also run the hidden cases, which are long.
-left_out = is_emulated ? ['~[unemulated]~[.]'] : []
 
 # Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
 # Its tests link the layers given here, and base.
@@ -52,7 +50,7 @@ foreach folder, layers : {
     build_by_default: false,
   )
   test_executables += {folder: tests}
-  test(folder, tests, args: left_out, depends: [test_classes, sample_classes, vm_command], timeout: 900)
+  test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
 # For a test that only starts programs.
@@ -78,14 +76,21 @@ whole_vm_test = {
   'build_by_default': false,
 }
 
+skip_set = find_program('support/skip-set')
+
+subdir('examples')
 subdir('install')
 subdir('fuzz')
 subdir('interp')
 subdir('jdk')
 if architecture == 'x86_64'
   subdir('opto')
+else
+  test('opto', skip_set, args: ['opto', 'there is no compiler for this machine'])
 endif
 if not get_option('product')
   subdir('trace')
+else
+  test('trace', skip_set, args: ['trace', 'a product build has no tracer'])
 endif
 subdir('releases')

@@ -8,6 +8,7 @@
 #include "base/settings/heap_sizes.hpp"
 #include "base/text/word_splitting.hpp"
 #include "launch/options/option_parser.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -124,7 +125,7 @@ TEST_CASE("StopInterpreterAt enters the debugger, counting every bytecode") {
   CHECK_FALSE(options_of("-XX:StopInterpreterAt=0").trace.is_on);
   if (is_product) {
     CHECK_THROWS_WITH(options_of("-XX:StopInterpreterAt=9"), Contains("product build"));
-    return;
+    return test::skip_part(test::no_tracer);
   }
   const TraceOptions trace = options_of("-XX:StopInterpreterAt=9").trace;
   CHECK(trace.stop_at == 9);

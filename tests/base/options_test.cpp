@@ -6,6 +6,7 @@
 #include "base/variable.hpp"
 #include "launch/options/option_parser.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm {
 namespace {
@@ -48,7 +49,7 @@ TEST_CASE("a trace flag turns tracing on and fixes the run, unless this is a pro
   const Words words{"--trace-at=42", "--trace-format=jsonl", "--trace-output=a b"};
   if (is_product) {
     CHECK_THROWS_WITH(parse(words), Contains("product build"));
-    return;
+    return test::skip_part(test::no_tracer);
   }
   const Options chosen = parse(words);
   CHECK(chosen.trace.print);

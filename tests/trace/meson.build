@@ -22,7 +22,7 @@ trace_tests = executable('trace_tests',
   'values_test.cpp',
   kwargs: command_test,
 )
-test('trace', trace_tests, args: left_out, depends: [trace_test_classes, closures, vm_command], timeout: 900)
+test('trace', trace_tests, depends: [trace_test_classes, closures, vm_command], timeout: 900)
 
 own_closure_tests = executable('own_closure_tests', 'own_closure_test.cpp', kwargs: whole_vm_test)
 test('own closure', own_closure_tests, depends: trace_test_classes)

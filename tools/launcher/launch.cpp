@@ -16,7 +16,7 @@
 #include "base/settings/option_error.hpp"
 #include "launcher_queries.hpp"
 #include "main_method.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -68,7 +68,7 @@ int run_on_this_thread(const LaunchPlan& plan) {
     status = env->ExceptionCheck() ? 1 : 0;
   } catch (const std::runtime_error& error) {
     if (dynamic_cast<const OptionError*>(&error) != nullptr) status = 2;
-    note_failure_to_start();
+    vm_events().start_failed.post();
     std::fprintf(stderr, "vm: %s\n", error.what());
   }
   java->DetachCurrentThread();  // Reports an uncaught exception.

@@ -10,4 +10,9 @@ void fatal(std::string_view message) {
   std::abort();
 }
 
+void leave_process(int status) {
+  std::fflush(nullptr);
+  std::_Exit(status);
+}
+
 }  // namespace vm

@@ -23,6 +23,7 @@ base_sources = files(
   'settings/releases.cpp',
   'settings/techniques.cpp',
   'text/modified_utf8.cpp',
+  'text/patterns.cpp',
   'text/printable.cpp',
   'text/text_lines.cpp',
   'text/word_splitting.cpp',

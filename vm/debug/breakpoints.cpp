@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/text/patterns.hpp"
 #include "base/text/printable.hpp"
 #include "debug/bad_command.hpp"
-#include "launch/options/trace_option_rows.hpp"
 #include "trace/names.hpp"
 #include "trace/patterns.hpp"
 

@@ -3,6 +3,7 @@ debug_sources = files(
   'commands.cpp',
   'console.cpp',
   'debugger.cpp',
+  'input_replay.cpp',
   'replay.cpp',
   'views.cpp',
 )

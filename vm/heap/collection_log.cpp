@@ -1,72 +1,51 @@
 #include "heap/collection_log.hpp"
 
-#include <mutex>
 #include <utility>
 
-#include "base/immortal.hpp"
-
 namespace vm {
-namespace {
 
-// A listener that never returns must not use up the memory.
-constexpr size_t longest_queue = 4096;
-
-struct CollectionLog {
-  void raise_peak(Generation space, SpaceUsage usage) {
-    if (usage.used >= peaks[space].used) peaks[space] = usage;
-  }
-
-  std::mutex mutex;
-  std::array<std::optional<CollectionRecord>, 2> last;
-  GenerationUsage peaks{};
-  std::vector<CollectionRecord> queue;
-  void (*wake)() = nullptr;
-};
-
-}  // namespace
-
-void log_collection(const CollectionRecord& record) {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  log.last[record.collector] = record;
+void CollectionLog::add(const CollectionRecord& record) {
+  // A listener that never returns must not use up the memory.
+  constexpr size_t longest_queue = 4096;
+  const std::lock_guard lock(mutex_);
+  last_[record.collector] = record;
   for (const Generation space : {young_generation, old_generation}) {
-    log.raise_peak(space, record.before[space]);
-    log.raise_peak(space, record.after[space]);
+    raise_peak(space, record.before[space]);
+    raise_peak(space, record.after[space]);
   }
-  if (log.wake == nullptr || log.queue.size() == longest_queue) return;
-  log.queue.push_back(record);
-  log.wake();
+  if (wake_ == nullptr || queue_.size() == longest_queue) return;
+  queue_.push_back(record);
+  wake_();
 }
 
-std::optional<CollectionRecord> last_collection_of(Generation collector) {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  return log.last[collector];
+std::optional<CollectionRecord> CollectionLog::last_of(Generation collector) {
+  const std::lock_guard lock(mutex_);
+  return last_[collector];
 }
 
-void follow_collections(void (*wake)()) {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  log.wake = wake;
+void CollectionLog::follow(std::function<void()> wake) {
+  const std::lock_guard lock(mutex_);
+  wake_ = std::move(wake);
 }
 
-std::vector<CollectionRecord> take_queued_collections() {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  return std::exchange(log.queue, {});
+std::vector<CollectionRecord> CollectionLog::take_queued() {
+  const std::lock_guard lock(mutex_);
+  return std::exchange(queue_, {});
 }
 
-SpaceUsage peak_usage(Generation space, SpaceUsage current) {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  log.raise_peak(space, current);
-  return log.peaks[space];
+SpaceUsage CollectionLog::peak_usage(Generation space, SpaceUsage current) {
+  const std::lock_guard lock(mutex_);
+  raise_peak(space, current);
+  return peaks_[space];
 }
 
-void reset_peak_usage(Generation space) {
-  auto& log = immortal<CollectionLog>();
-  const std::lock_guard lock(log.mutex);
-  log.peaks[space] = {};
+void CollectionLog::reset_peak_usage(Generation space) {
+  const std::lock_guard lock(mutex_);
+  peaks_[space] = {};
+}
+
+void CollectionLog::raise_peak(Generation space, SpaceUsage usage) {
+  if (usage.used >= peaks_[space].used) peaks_[space] = usage;
 }
 
 }  // namespace vm

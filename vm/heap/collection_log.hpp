@@ -1,12 +1,13 @@
 #pragma once
 
 #include <array>
-#include <atomic>
 #include <cstdint>
+#include <functional>
+#include <mutex>
 #include <optional>
 #include <vector>
 
-#include "heap/heap.hpp"
+#include "heap/usage.hpp"
 
 namespace vm {
 
@@ -25,20 +26,28 @@ struct CollectionRecord {
   GenerationUsage after;
 };
 
-// -verbose:gc, which MemoryMXBean can change.
-inline std::atomic<bool> is_verbose_gc = false;
+// What the management beans know of past collections. It is for running threads.
+class CollectionLog {
+ public:
+  void add(const CollectionRecord& record);
+  std::optional<CollectionRecord> last_of(Generation collector);
 
-// What the management beans know of past collections. All of these are for running threads.
+  // From now on records are queued, and `wake` is called for each, with the world stopped.
+  void follow(std::function<void()> wake);
+  std::vector<CollectionRecord> take_queued();
 
-void log_collection(const CollectionRecord& record);
-std::optional<CollectionRecord> last_collection_of(Generation collector);
+  // The highest of `current` and of the usage around each collection since the last reset.
+  SpaceUsage peak_usage(Generation space, SpaceUsage current);
+  void reset_peak_usage(Generation space);
 
-// From now on records are queued, and `wake` is called for each, with the world stopped.
-void follow_collections(void (*wake)());
-std::vector<CollectionRecord> take_queued_collections();
+ private:
+  void raise_peak(Generation space, SpaceUsage usage);
 
-// The highest of `current` and of the usage around each collection since the last reset.
-SpaceUsage peak_usage(Generation space, SpaceUsage current);
-void reset_peak_usage(Generation space);
+  std::mutex mutex_;
+  std::array<std::optional<CollectionRecord>, 2> last_;
+  GenerationUsage peaks_{};
+  std::vector<CollectionRecord> queue_;
+  std::function<void()> wake_;
+};
 
 }  // namespace vm

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "heap/global_roots.hpp"
+#include "heap/heap.hpp"
 #include "object/known.hpp"
 
 namespace vm {
@@ -28,8 +28,7 @@ bool Collector::defer(Object* reference) {
 }
 
 void Collector::visit_common_roots(RootVisitor& visitor) {
-  visit_runtime_roots(visitor);
-  for_each_global_root(Strength::strong, [&](Ref& cell) { visitor.visit(cell); });
+  Heap::get().roots.visit_strong(visitor);
   visitor.visit(spaces_.pending_references);
 }
 
@@ -38,11 +37,9 @@ void Collector::process_weak_references(bool young_only) {
   while (!final_.empty()) revive_finalizable_referents();
   clear_dead_referents(weak_);
   clear_dead_referents(phantom_);
-  const auto update = [this](Ref& cell) {
+  Heap::get().roots.update_weak(young_only, [this](Ref& cell) {
     if (!survives(cell)) cell = Ref::null;
-  };
-  for_each_global_root(Strength::weak, update);
-  update_interned_strings(young_only, update);
+  });
 }
 
 void Collector::clear_dead_referents(std::vector<Object*>& references) {

@@ -13,7 +13,6 @@
 #include "base/os/process_limits.hpp"
 #include "base/settings/heap_sizes.hpp"
 #include "base/settings/options.hpp"
-#include "heap/collection_log.hpp"
 #include "heap/collector.hpp"
 
 namespace vm {
@@ -49,9 +48,15 @@ size_t within_limits(size_t max_heap) {
   return std::min(max_heap, align_up(std::max(heap_within_limits(), wanted_heap_sizes().initial), megabyte));
 }
 
-class Heap {
+bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
+  return Heap::get().mutators->stop_to_collect(patience, collect);
+}
+
+}  // namespace
+
+class Generations {
  public:
-  Heap()
+  Generations()
       : max_(within_limits(chosen_max_heap())),
         max_eden_(std::min(max_ / 4, largest_eden)),
         spaces_(max_, max_eden_),
@@ -66,12 +71,12 @@ class Heap {
   Object* allocate(AllocationBuffer& buffer, size_t size) {
     if (size > max_) {
       // No room could help, but SoftReference promises that all are cleared before an OutOfMemoryError.
-      stop_the_world_to_collect(if_requested, [&] { collect_fully(true); });
+      stop_to_collect(if_requested, [&] { collect_fully(true); });
       return nullptr;
     }
     if (options().gc_stress != 0) stress();
     if (are_classes_due()) {
-      stop_the_world_to_collect(if_convenient, [&] {
+      stop_to_collect(if_convenient, [&] {
         if (are_classes_due()) collect_fully(false);
       });
     }
@@ -159,10 +164,10 @@ class Heap {
   Grant make_room_and_take(size_t size) {
     Grant grant;
     const auto collect = [&] { grant = collect_and_take(size); };
-    if (stop_the_world_to_collect(if_soon, collect)) return grant;
+    if (stop_to_collect(if_soon, collect)) return grant;
     widen_eden();
     grant = take(size, true);
-    if (grant.size == 0) stop_the_world_to_collect(however_long, collect);
+    if (grant.size == 0) stop_to_collect(however_long, collect);
     return grant;
   }
 
@@ -207,23 +212,25 @@ class Heap {
   template <typename Collect>
   void run_collection(Generation collector, bool was_requested, Collect collect) {
     const UnfailingAllocation unfailing("during a collection");
+    Heap& heap = Heap::get();
     const char* kind = collector == young_generation ? "Young" : "Full";
     CollectorTotals& totals = collector == young_generation ? young_ : full_;
     const GenerationUsage usage_before = generation_usage();
     const Clock::time_point start = Clock::now();
     const size_t eden_used = spaces_.eden.used();
     const size_t before = eden_used + retained();
-    for_each_allocation_buffer([](AllocationBuffer& buffer) { buffer = {.taken = buffer.allocated_bytes()}; });
+    heap.mutators->for_each_allocation_buffer(
+        [](AllocationBuffer& buffer) { buffer = {.taken = buffer.allocated_bytes()}; });
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
     resize_eden();
-    after_collection();
+    heap.roots.after_collection();
     if (options().gc_stress != 0) {
       std::memset(heap_base + spaces_.eden.begin, 0xdb, eden_used);
       verify_heap(spaces_);
     }
     const std::chrono::nanoseconds pause = Clock::now() - start;
-    if (is_verbose_gc) {
+    if (heap.is_verbose) {
       std::printf("[gc] GC(%lu) Pause %s %zuM->%zuM(%zuM) %.3fms\n", young_.count + full_.count, kind,
                   before / megabyte, retained() / megabyte, max_ / megabyte, static_cast<double>(pause.count()) / 1e6);
       std::fflush(stdout);
@@ -231,7 +238,7 @@ class Heap {
     totals.count++;
     totals.nanoseconds += pause.count();
     const int64_t began = std::chrono::nanoseconds(start.time_since_epoch()).count();
-    log_collection(
+    heap.log.add(
         {collector, was_requested, totals.count, began, began + pause.count(), usage_before, generation_usage()});
     keep_reserves();
   }
@@ -259,7 +266,7 @@ class Heap {
   void stress() {
     const uint64_t count = ++stress_count_;
     if (count % options().gc_stress != 0) return;
-    stop_the_world_to_collect(if_convenient, [&] {
+    stop_to_collect(if_convenient, [&] {
       if (count / options().gc_stress % 16 == 0) {
         collect_fully(false);
       } else {
@@ -283,25 +290,22 @@ class Heap {
   Clock::time_point last_full_ = Clock::now();
 };
 
-Heap* heap = nullptr;
+Heap::Heap() : generations(std::make_unique<Generations>()), is_verbose(options().verbose_gc) {}
 
-}  // namespace
+Heap::~Heap() = default;
 
-void initialize_heap() {
-  heap = new Heap();
-  is_verbose_gc = options().verbose_gc;
+Object* allocate_slowly(AllocationBuffer& buffer, size_t size) {
+  return Heap::get().generations->allocate(buffer, size);
 }
-
-Object* allocate_slowly(AllocationBuffer& buffer, size_t size) { return heap->allocate(buffer, size); }
 
 void collect_garbage() {
-  stop_the_world_to_collect(if_requested, [] { heap->collect_fully(false, true); });
+  stop_to_collect(if_requested, [] { Heap::get().generations->collect_fully(false, true); });
 }
 
-HeapStatistics heap_statistics() { return heap->statistics(); }
+HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }
 
-bool has_pending_references() { return heap->pending_references().load() != Ref::null; }
+bool has_pending_references() { return Heap::get().generations->pending_references().load() != Ref::null; }
 
-Ref take_pending_references() { return heap->pending_references().exchange(Ref::null); }
+Ref take_pending_references() { return Heap::get().generations->pending_references().exchange(Ref::null); }
 
 }  // namespace vm

@@ -1,43 +1,34 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <cstdint>
+#include <memory>
 
+#include "base/part.hpp"
+#include "heap/allocation_buffer.hpp"
+#include "heap/collection_log.hpp"
+#include "heap/mutators.hpp"
+#include "heap/roots.hpp"
+#include "heap/usage.hpp"
 #include "object/object.hpp"
 
 namespace vm {
 
-// A thread's private, zeroed stretch of the young space. Both ends are offsets from the heap base.
-struct AllocationBuffer {
-  size_t top = 0;
-  size_t end = 0;
-  uint64_t taken = 0;  // All the bytes that the thread has had from the heap.
+class Generations;
 
-  uint64_t allocated_bytes() const { return taken - (end - top); }
+// The heap layer's state.
+class Heap : public Part<Heap> {
+ public:
+  // Sized by options(). Throws std::bad_alloc if the address space is not to be had.
+  Heap();
+  ~Heap();
+
+  const std::unique_ptr<Generations> generations;
+  RootSet roots;
+  CollectionLog log;
+  std::atomic<bool> is_verbose;  // -verbose:gc, which MemoryMXBean can change.
+  Mutators* mutators = nullptr;  // Set before the first allocation.
 };
-
-struct SpaceUsage {
-  size_t used;
-  size_t committed;
-  size_t max;
-};
-
-struct CollectorTotals {
-  uint64_t count = 0;
-  uint64_t nanoseconds = 0;
-};
-
-struct HeapStatistics {
-  SpaceUsage whole;
-  SpaceUsage young;
-  SpaceUsage old;
-  CollectorTotals young_collections;
-  CollectorTotals full_collections;
-  uint64_t milliseconds_since_full_collection;
-};
-
-// Sized by options(). Throws std::bad_alloc if the address space is not to be had.
-void initialize_heap();
 
 // Zeroed memory for an object of `size` aligned bytes, or null if it does not fit after a full collection.
 // The caller writes the header before its next safepoint.

@@ -1,7 +1,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "heap/collector.hpp"
-#include "heap/global_roots.hpp"
+#include "heap/heap.hpp"
 #include "heap/live_map.hpp"
 #include "heap/object_references.hpp"
 
@@ -19,9 +19,8 @@ class HeapVerifier final : public RootVisitor {
     for_each_object(spaces_.old, [this](Object* object) { old_starts_.mark_start(object->ref()); });
 
     const auto check_root = [this](Ref& cell) { visit(cell); };
-    visit_runtime_roots(*this);
-    for_each_global_root(Strength::strong, check_root);
-    for_each_global_root(Strength::weak, check_root);
+    Heap::get().roots.visit_strong(*this);
+    Heap::get().roots.globals(Strength::weak).for_each(check_root);
     LoaderData::for_each([&](LoaderData& data) { data.for_each_root(check_root); });
     for_each_object(spaces_.survivors, [this](Object* object) { check_fields(object, false); });
     for_each_object(spaces_.old, [this](Object* object) { check_fields(object, true); });

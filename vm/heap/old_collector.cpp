@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "heap/collector.hpp"
-#include "heap/global_roots.hpp"
+#include "heap/heap.hpp"
 #include "heap/live_map.hpp"
 #include "heap/object_references.hpp"
 
@@ -83,8 +83,7 @@ class OldCollector final : public Collector {
     const auto forward = [&](Ref& cell) { forwarder.visit(cell); };
     visit_common_roots(forwarder);
     LoaderData::for_each([&](LoaderData& data) { data.for_each_root(forward); });
-    for_each_global_root(Strength::weak, forward);
-    update_interned_strings(false, forward);
+    Heap::get().roots.update_weak(false, forward);
 
     Space& old = spaces_.old;
     std::memset(card_of(heap_base + old.begin), 0, (old.used() >> card_shift) + 1);

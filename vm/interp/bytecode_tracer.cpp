@@ -16,7 +16,6 @@
 #include "interp/stream.hpp"
 #include "object/klass.hpp"
 #include "runtime/service_threads.hpp"
-#include "runtime/uncounted_scope.hpp"
 
 namespace vm {
 namespace {
@@ -280,15 +279,15 @@ void BytecodeTracer::leave_gate() {
 }
 
 // Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.
-UncountedScope::UncountedScope() {
-  if (!BytecodeTracer::has_gate()) return;
+bool BytecodeTracer::pause_gate() {
+  if (!has_gate()) return false;
   Account& account = Account::of(Thread::current());
-  has_paused_ = account.is_counting();
-  if (has_paused_) change_gate(account, {account.gate.opener, true});
+  if (!account.is_counting()) return false;
+  change_gate(account, {account.gate.opener, true});
+  return true;
 }
 
-UncountedScope::~UncountedScope() {
-  if (!has_paused_) return;
+void BytecodeTracer::resume_gate() {
   Account& account = Account::of(Thread::current());
   change_gate(account, {account.gate.opener, false});
 }

@@ -85,7 +85,10 @@ class BytecodeTracer {
   static void trace(TosState state, Slot* cached_value);
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
   static void enter_gate();
-  static void leave_gate();  // Does nothing unless this frame opened it.
+  static void leave_gate();
+  // Around an UncountedScope. False if there was nothing to pause.
+  static bool pause_gate();
+  static void resume_gate();  // Does nothing unless this frame opened it.
 };
 
 }  // namespace vm

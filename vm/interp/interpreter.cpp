@@ -1,68 +1,29 @@
-// The interpreter as the layers below see it: its start-up, the way in, and what its frames hold.
 #include "interp/interpreter.hpp"
 
 #include "base/settings/options.hpp"
-#include "codegen/abstract_icache.hpp"
-#include "heap/roots.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
-#include "interp/dispatch_counts.hpp"
+#include "interp/interpreted_frames.hpp"
 #include "interp/translation.hpp"
-#include "runtime/frames.hpp"
-#include "runtime/service_threads.hpp"
+#include "object/metadata.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
 
-std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress position, FrameState state) {
-  Method& method = stream.method();
-  const uint32_t first_home = method.code().max_locals;
-  const Site& site = stream.site_at(position, state);
-  TypeFlow::Types types = Translation::of(method).type_flow().types_at(site.place);
-  if (state == FrameState::faulted) types.resize(first_home);
-  // The callee has the arguments now, and may let them die.
-  if (state == FrameState::calling)
-    types.resize(types.size() - argument_slots_of(method.pool(), method.code().at(site.place.bci)));
-
-  std::vector<uint32_t> slots;
-  for (uint32_t slot = 0; slot < types.size(); slot++) {
-    const uint32_t depth = slot - first_home;
-    const bool is_unwritten =
-        slot >= first_home && depth < Site::foldable_depth && (site.unwritten_homes >> depth & 1) != 0;
-    if (types[slot] == SlotType::reference && !is_unwritten) slots.push_back(slot);
-  }
-  return slots;
-}
+constexpr InterpretedFrames interpreted_frames;
 
 }  // namespace
 
 void initialize_interpreter() {
-  initialize_icache();
   CodeletTable::generate(options().fold, BytecodeTracer::closure() != nullptr);
-  Method::first_call_entry = CodeletTable::get().stubs().first_call;
-}
-
-Slot enter_interpreter(Thread& thread, Method* method, Slot* frame) {
-  if (DispatchCounts::is_enabled()) DispatchCounts::admit(thread, !is_service_thread());
-  return CodeletTable::get().stubs().call_stub(&thread, method, frame, heap_base);
-}
-
-LowAddress return_to_runtime_address() { return CodeletTable::get().stubs().return_to_runtime; }
-
-Method* method_at(LowAddress position) { return &Stream::holding(position).method(); }
-
-int bci_at(LowAddress position, FrameState state) {
-  return Stream::holding(position).site_at(position, state).place.bci;
-}
-
-uint32_t frame_slots_at(LowAddress position) { return frame_slots_of(method_at(position)->code()); }
-
-void visit_stream_frame_roots(const Frame& frame, RootVisitor& visitor) {
-  Stream& stream = Stream::holding(frame.position);
-  const auto [map, is_new] =
-      stream.reference_maps.try_emplace(uint64_t{frame.position} << 8 | static_cast<uint64_t>(frame.state));
-  if (is_new) map->second = find_reference_slots(stream, frame.position, frame.state);
-  for (const uint32_t slot : map->second) visitor.visit(*reinterpret_cast<Ref*>(frame.slots + slot));
+  Metadata::get().first_call_entry = CodeletTable::get().stubs().first_call;
+  Metadata::get().dependencies.add(*new DependentStreams());
+  frame_kinds().interpreted = &interpreted_frames;
+  frame_kinds().call_stub = &interpreted_frames;
+  frame_kinds().return_to_runtime = CodeletTable::get().stubs().return_to_runtime;
+  vm_events().vm_work_begins.listen([](bool& has_paused) { has_paused |= BytecodeTracer::pause_gate(); });
+  vm_events().vm_work_ends.listen(BytecodeTracer::resume_gate);
 }
 
 }  // namespace vm

@@ -4,6 +4,7 @@ interp_sources = files(
   'codelet.cpp',
   'codelet_table.cpp',
   'dispatch_counts.cpp',
+  'interpreted_frames.cpp',
   'interpreter.cpp',
   'profile.cpp',
   'quick_templates.cpp',

@@ -15,7 +15,7 @@ void hot_method() {
     Profile& profile = *translation.profile();
     if (!translation.is_profiling()) {
       position = translation.stream_after(&stream).address_of(0);
-    } else if (const LowAddress compiled = on_hot_method(stream.method(), profile)) {
+    } else if (const LowAddress compiled = Translation::hot_code_handler->on_hot_method(stream.method(), profile)) {
       position = compiled;
     } else {
       profile.counts().calls_left++;
@@ -36,7 +36,8 @@ void hot_loop() {
     if (!translation.is_profiling()) {
       anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
     } else if (place.copy == 0) {
-      if (const LowAddress compiled = on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
+      if (const LowAddress compiled =
+              Translation::hot_code_handler->on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
         anchor.position = compiled;
     }
   });

@@ -4,9 +4,15 @@
 
 namespace vm {
 
-// Supplied by the compiler, and called when one of a profile's countdowns has run out, which they start again. Each may
-// reach a safepoint. It returns a stream that the frame is to go on in, with no safepoint before that, or 0.
-LowAddress on_hot_method(Method& method, Profile& profile);
-LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame);
+// The tier above the interpreter. It is called when one of a profile's countdowns has run out, and starts that again.
+// Each call may reach a safepoint. It returns a stream in which the frame is to go on before its next one, or 0.
+class HotCodeHandler {
+ public:
+  virtual LowAddress on_hot_method(Method& method, Profile& profile) = 0;
+  virtual LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) = 0;
+
+ protected:
+  ~HotCodeHandler() = default;
+};
 
 }  // namespace vm

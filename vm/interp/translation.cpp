@@ -5,7 +5,6 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
-#include "loader/overriding.hpp"
 #include "runtime/builtin.hpp"
 
 namespace vm {
@@ -71,7 +70,9 @@ void Translation::prepare_for_finalizers() {
   is_prepared_for_finalizers_ = true;
 }
 
-void retranslate_for_finalizers(Method& constructor) { Translation::of(constructor).prepare_for_finalizers(); }
+void DependentStreams::invalidate(Assumption broken, Method& method) {
+  if (broken == Assumption::no_finalizer) Translation::of(method).prepare_for_finalizers();
+}
 
 void Translation::divert_calls(LowAddress compiled_entry) {
   const std::lock_guard lock(mutex_);

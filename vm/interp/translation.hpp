@@ -7,7 +7,9 @@
 #include "interp/profile.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
+#include "interp/tiers.hpp"
 #include "interp/type_flow.hpp"
+#include "object/dependencies.hpp"
 
 namespace vm {
 
@@ -38,7 +40,7 @@ class Translation : public Attachment {
   const TypeFlow& type_flow();
 
   // With a compiler, a method's first stream finds out whether it is warm, and its second profiles it.
-  static inline bool finds_hot_methods = false;
+  static inline HotCodeHandler* hot_code_handler = nullptr;
   Profile* profile() const { return profile_.load(std::memory_order_acquire); }
   bool is_profiling() const { return may_compile_ && profile() != nullptr; }
   // For a method that will never be compiled. Its next streams are those of an interpreter alone.
@@ -57,9 +59,15 @@ class Translation : public Attachment {
   std::unique_ptr<TypeFlow> type_flow_;
   std::unique_ptr<Stream> resumable_;
   std::atomic<Profile*> profile_ = nullptr;
-  std::atomic<bool> may_compile_ = finds_hot_methods;
+  std::atomic<bool> may_compile_ = hot_code_handler != nullptr;
   LowAddress compiled_entry_ = 0;
   bool is_prepared_for_finalizers_ = false;
+};
+
+// A constructor's stream leaves out the call of Object's, until an object with a finalizer may need it.
+class DependentStreams final : public DependentCode {
+ public:
+  void invalidate(Assumption broken, Method& method) override;
 };
 
 }  // namespace vm

@@ -8,6 +8,7 @@
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 #include "loader/resolution.hpp"
+#include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
 
@@ -118,7 +119,7 @@ void unwind() {
       if (stream.is_traced) BytecodeTracer::leave_gate();
     }
     anchor = Frame::caller_anchor(anchor.frame);
-    if (anchor.position == return_to_runtime_address() || anchor.position == Frame::return_to_compiled) return;
+    if (!frame_kinds().is_return_to_stream(anchor.position)) return;
   }
 }
 

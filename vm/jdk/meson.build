@@ -1,7 +1,6 @@
 jdk_sources = files(
   'entry.cpp',
   'start.cpp',
-  'binding/input_replay.cpp',
   'binding/jni_invoker.cpp',
   'binding/native_binding.cpp',
   'builtins/cost.cpp',
@@ -49,6 +48,7 @@ jdk_sources = files(
   'signals/signals.cpp',
   'system/assertion_natives.cpp',
   'system/cds_natives.cpp',
+  'system/halt.cpp',
   'system/jio.cpp',
   'system/out_of_memory_actions.cpp',
   'system/platform_strings.cpp',

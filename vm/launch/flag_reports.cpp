@@ -5,8 +5,8 @@
 #include "base/settings/heap_sizes.hpp"
 #include "base/text/printable.hpp"
 #include "base/text/word_splitting.hpp"
+#include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
-#include "codegen/stub_code_mark.hpp"
 #include "heap/heap.hpp"
 #include "launch/flags/hotspot_flags.hpp"
 #include "opto/compiler.hpp"
@@ -79,14 +79,14 @@ std::string final_flags_text() {
 
 std::string interpreter_text() {
   const std::string rule(70, '-');
-  const std::vector<const StubCode*> stubs = all_stubs();
+  const std::vector<const StubCode*> stubs = CodeCache::get().stubs();
   std::string listing;
   size_t size = 0;
   for (const StubCode* stub : stubs) {
     const auto start = reinterpret_cast<uintptr_t>(stub->code.data());
     listing +=
         format("{}\n{}  [{:#018x}, {:#018x}]  {} bytes\n\n{}\n", rule, stub->name(), start, start + stub->code.size(),
-               stub->code.size(), disassemble_code(*find_code_blob(stub->code.data()), stub->code));
+               stub->code.size(), disassemble_code(*CodeCache::get().find_blob(stub->code.data()), stub->code));
     size += stub->code.size();
   }
   return format(

@@ -14,6 +14,8 @@ command_line_sources = files(
   'options/trace_option_rows.cpp',
 )
 launch_sources = files(
-  'boot.cpp',
+  'create_vm.cpp',
   'flag_reports.cpp',
+  'library_boot.cpp',
+  'virtual_machine.cpp',
 )

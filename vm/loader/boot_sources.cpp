@@ -1,76 +1,62 @@
 #include "loader/boot_sources.hpp"
 
 #include <algorithm>
-#include <mutex>
-#include <unordered_map>
 #include <unordered_set>
 
-#include "base/immortal.hpp"
-#include "base/jdk_files/runtime_image.hpp"
 #include "base/settings/options.hpp"
+#include "loader/loader.hpp"
 #include "loader/module_table.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
 
-struct BootSources {
-  BootSources() : image(options().jdk) {
-    for (const std::string& paths : options().boot_class_path) appended.append(paths);
-    for (const auto& [key, value] : options().properties) {
-      const size_t equals = value.find('=');
-      if (!key.starts_with("jdk.module.patch.") || equals == std::string::npos) continue;
-      patches[Symbol::of(value.substr(0, equals))].append(value.substr(equals + 1));
-    }
-  }
-
-  std::optional<FoundClass> search(ClassPath& path, Symbol name, Symbol package) {
-    const SafeRegion safe;
-    const std::lock_guard lock(mutex);
-    std::optional<FoundClass> found = path.find(name.view());
-    if (found) package_paths.try_emplace(Symbol::of(package.view()), found->origin);
-    return found;
-  }
-
-  std::optional<std::string> path_of_package(Symbol package) {
-    const SafeRegion safe;
-    const std::lock_guard lock(mutex);
-    const auto found = package_paths.find(package);
-    return found != package_paths.end() ? std::optional(found->second) : std::nullopt;
-  }
-
-  RuntimeImage image;
-  ClassPath appended;
-  std::unordered_map<Symbol, ClassPath> patches;  // By module.
-  std::mutex mutex;                               // Taken by safe threads only.
-  std::unordered_map<Symbol, std::string> package_paths;
-};
-
 // A package that was made at run time, such as a proxy's, has none.
 std::optional<std::string> source_of_package(Symbol package) {
   const ModuleRecord& module = module_of_package(LoaderData::boot(), package);
-  if (!module.is_named()) return immortal<BootSources>().path_of_package(package);
+  if (!module.is_named()) return Loader::get().boot_sources.path_of_package(package);
   return module.location ? std::optional(std::string(module.location.view())) : std::nullopt;
 }
 
 }  // namespace
 
-void open_boot_sources() { immortal<BootSources>(); }
+BootSources::BootSources() : image_(options().jdk) {
+  for (const std::string& paths : options().boot_class_path) appended_.append(paths);
+  for (const auto& [key, value] : options().properties) {
+    const size_t equals = value.find('=');
+    if (!key.starts_with("jdk.module.patch.") || equals == std::string::npos) continue;
+    patches_[Symbol::of(value.substr(0, equals))].append(value.substr(equals + 1));
+  }
+}
 
-std::optional<FoundClass> read_boot_class(Symbol name) {
-  auto& sources = immortal<BootSources>();
+std::optional<FoundClass> BootSources::read_class(Symbol name) {
   const CountedSymbol package(package_of(name.view()));
   const Symbol module = module_of_package(LoaderData::boot(), package).name;
   if (!module) {
-    if (sources.appended.empty() || !is_legal_class_name(name.view())) return std::nullopt;
-    return sources.search(sources.appended, name, package);
+    if (appended_.empty() || !is_legal_class_name(name.view())) return std::nullopt;
+    return search(appended_, name, package);
   }
-  if (const auto patch = sources.patches.find(module); patch != sources.patches.end()) {
-    if (std::optional<FoundClass> found = sources.search(patch->second, name, package)) return found;
+  if (const auto patch = patches_.find(module); patch != patches_.end()) {
+    if (std::optional<FoundClass> found = search(patch->second, name, package)) return found;
   }
-  std::optional<std::vector<uint8_t>> bytes = sources.image.read_class(module.c_str(), name.view());
+  std::optional<std::vector<uint8_t>> bytes = image_.read_class(module.c_str(), name.view());
   if (!bytes) return std::nullopt;
   return FoundClass{std::move(*bytes), std::string("jrt:/").append(module.view()), true};
+}
+
+std::optional<FoundClass> BootSources::search(ClassPath& path, Symbol name, Symbol package) {
+  const SafeRegion safe;
+  const std::lock_guard lock(mutex_);
+  std::optional<FoundClass> found = path.find(name.view());
+  if (found) package_paths_.try_emplace(Symbol::of(package.view()), found->origin);
+  return found;
+}
+
+std::optional<std::string> BootSources::path_of_package(Symbol package) {
+  const SafeRegion safe;
+  const std::lock_guard lock(mutex_);
+  const auto found = package_paths_.find(package);
+  return found != package_paths_.end() ? std::optional(found->second) : std::nullopt;
 }
 
 std::vector<Symbol> boot_packages() {

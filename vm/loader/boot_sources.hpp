@@ -1,20 +1,37 @@
 #pragma once
 
+#include <mutex>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "base/jdk_files/runtime_image.hpp"
 #include "base/symbol.hpp"
 #include "loader/class_path.hpp"
 
 namespace vm {
 
 // Where the boot loader's class files come from: --patch-module, the runtime image, and -Xbootclasspath/a.
+class BootSources {
+ public:
+  // Throws std::runtime_error.
+  BootSources();
 
-// Throws std::runtime_error.
-void open_boot_sources();
-// Only from the modules that were defined to the boot loader, though the image holds others too.
-std::optional<FoundClass> read_boot_class(Symbol name);
+  // Only from the modules that were defined to the boot loader, though the image holds others too.
+  std::optional<FoundClass> read_class(Symbol name);
+  // The folder or jar from which a class of the package was first read.
+  std::optional<std::string> path_of_package(Symbol package);
+
+ private:
+  std::optional<FoundClass> search(ClassPath& path, Symbol name, Symbol package);
+
+  RuntimeImage image_;
+  ClassPath appended_;
+  std::unordered_map<Symbol, ClassPath> patches_;  // By module.
+  std::mutex mutex_;                               // Taken by safe threads only.
+  std::unordered_map<Symbol, std::string> package_paths_;
+};
 
 // The packages of which the boot loader has a class.
 std::vector<Symbol> boot_packages();

@@ -7,31 +7,23 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
 #include <fstream>
-#include <map>
 #include <sstream>
 
+#include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "base/outputs/output_checks.hpp"
 #include "base/outputs/output_path.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/releases.hpp"
 #include "base/text/printable.hpp"
 #include "loader/jdk_loaders.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Dump {
-  std::mutex mutex;
-  fs::path folder;
-  bool is_input = false;  // Then the run may load what an earlier one dumped.
-  std::map<std::string, int> uses_of_name;
-};
 
 std::string complaint(const fs::path& path, const std::string& cause) {
   return format("cannot dump classes to {}: {}.\n    Give --dump-classes a folder with room, that you may write to.",
@@ -85,7 +77,7 @@ bool is_earlier_dump(const fs::path& path, const std::string& contents) {
 
 enum class Saving { done, name_taken, failed };
 
-Saving save(const fs::path& path, std::string_view bytes, bool may_replace) {
+Saving write_class_file(const fs::path& path, std::string_view bytes, bool may_replace) {
   std::error_code ignored;  // Opening the file tells.
   fs::create_directories(path.parent_path(), ignored);
   if (fs::is_regular_file(path, ignored)) {
@@ -104,42 +96,43 @@ Saving save(const fs::path& path, std::string_view bytes, bool may_replace) {
 
 [[noreturn]] void fail_to_dump(const fs::path& path, const std::string& cause) {
   std::fprintf(stderr, "vm: %s\n", complaint(path, cause).c_str());
-  end_for_failed_output();
+  vm_events().output_failed.post();
+  vm_events().run_ends.post();
+  leave_process(1);
 }
 
 }  // namespace
 
-void check_class_dump() {
+ClassDump::ClassDump() {
   if (options().class_dump.empty()) return;
-  auto& dump = immortal<Dump>();
-  dump.folder = with_process_id(options().class_dump);
+  folder_ = with_process_id(options().class_dump);
   std::error_code error;
-  fs::path existing = fs::absolute(dump.folder, error);
+  fs::path existing = fs::absolute(folder_, error);
   while (existing.has_relative_path() && !fs::exists(existing, error)) existing = existing.parent_path();
   const int obstacle = !fs::is_directory(existing, error) ? ENOTDIR : access(existing.c_str(), W_OK) != 0 ? errno : 0;
-  if (obstacle != 0) throw std::runtime_error(complaint(dump.folder, std::strerror(obstacle)));
-  dump.is_input = std::ranges::any_of(inputs_of_run(options()), [&](const RunInput& input) {
-    return !input.is_guess && is_same_file(dump.folder, input.path);
+  if (obstacle != 0) throw std::runtime_error(complaint(folder_, std::strerror(obstacle)));
+  is_input_ = std::ranges::any_of(inputs_of_run(options()), [&](const RunInput& input) {
+    return !input.is_guess && is_same_file(folder_, input.path);
   });
 }
 
-void begin_class_dump() {
+void ClassDump::create_folder() {
   if (options().class_dump.empty()) return;
   std::error_code error;
-  fs::create_directories(immortal<Dump>().folder, error);
-  if (error) fail_to_dump(immortal<Dump>().folder, error.message());
+  fs::create_directories(folder_, error);
+  if (error) fail_to_dump(folder_, error.message());
 }
 
-void dump_class(LoaderData& loader, const ClassSource& source) {
+void ClassDump::save(LoaderData& loader, const ClassSource& source) {
   if (options().class_dump.empty() || !is_made_at_run_time(loader, source)) return;
-  auto& dump = immortal<Dump>();
   const std::string name = relative_path(name_of(source));
   for (;;) {
-    std::unique_lock lock(dump.mutex);
-    const int use = ++dump.uses_of_name[name];
+    std::unique_lock lock(mutex_);
+    const int use = ++uses_of_name_[name];
     lock.unlock();
-    const fs::path path = dump.folder / (use == 1 ? name + ".class" : format("{}.{}.class", name, use));
-    switch (save(path, {reinterpret_cast<const char*>(source.bytes.data()), source.bytes.size()}, !dump.is_input)) {
+    const fs::path path = folder_ / (use == 1 ? name + ".class" : format("{}.{}.class", name, use));
+    switch (
+        write_class_file(path, {reinterpret_cast<const char*>(source.bytes.data()), source.bytes.size()}, !is_input_)) {
       case Saving::done: return;
       case Saving::name_taken: break;
       case Saving::failed: fail_to_dump(path, std::strerror(errno));

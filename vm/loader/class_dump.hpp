@@ -1,21 +1,29 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <string>
+
 #include "loader/defining.hpp"
 
 namespace vm {
 
-// Throws std::runtime_error, with a message for the user, if the folder of --dump-classes could not be made or used.
-void check_class_dump();
-// Makes it.
-void begin_class_dump();
-// Saves the class there if it was made at run time. It has not been parsed, and may be anything.
-void dump_class(LoaderData& loader, const ClassSource& source);
+// --dump-classes. Without that option it does nothing. If a write fails, the run ends with status 1.
+class ClassDump {
+ public:
+  // Throws std::runtime_error, with a message for the user, if the folder could not be made or used.
+  ClassDump();
 
-// Supplied by the trace layer.
+  void create_folder();
+  // Saves the class if it was made at run time. It has not been parsed, and may be anything.
+  void save(LoaderData& loader, const ClassSource& source);
 
-// A class from outside the JDK shows that there is a program.
-void note_program_found();
-// Completes the trace and ends the process with status 1.
-[[noreturn]] void end_for_failed_output();
+ private:
+  std::filesystem::path folder_;
+  bool is_input_ = false;  // Then the run may load what an earlier one dumped.
+  std::mutex mutex_;
+  std::map<std::string, int> uses_of_name_;
+};
 
 }  // namespace vm

@@ -6,10 +6,10 @@
 
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
-#include "loader/class_dump.hpp"
 #include "loader/constraints.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "loader/linkage.hpp"
+#include "loader/loader.hpp"
 #include "loader/loading.hpp"
 #include "loader/mirrors.hpp"
 #include "loader/module_table.hpp"
@@ -21,16 +21,11 @@
 namespace vm {
 namespace {
 
-std::atomic<uint64_t> classes_defined = 0;
-std::atomic<uint64_t> hidden_classes_named = 0;
-std::atomic<bool> reports_classes = false;
-
 void announce(const Klass* klass, std::string_view origin) {
-  using Clock = std::chrono::steady_clock;
-  static const Clock::time_point start = Clock::now();
-  classes_defined.fetch_add(1, std::memory_order_relaxed);
-  if (!reports_classes) return;
-  const std::chrono::duration<double> elapsed = Clock::now() - start;
+  Loader& loader = Loader::get();
+  loader.classes_defined.fetch_add(1, std::memory_order_relaxed);
+  if (!loader.reports_classes) return;
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - loader.start;
   const std::string line = format("[{:.3f}s][info][class,load] {} source: {}\n", elapsed.count(),
                                   klass->external_name(), origin.empty() ? "__JVM_DefineClass__" : origin);
   std::fputs(line.c_str(), stdout);
@@ -66,8 +61,8 @@ void hide_name(ClassFile& file, std::string_view name) {
 // Everything that can fail, short of running out of memory, comes before there is a Klass.
 ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) {
   ClassDefinition definition;
-  if (!source.is_from_jdk) note_program_found();
-  dump_class(loader, source);
+  if (!source.is_from_jdk) vm_events().note_program_found();
+  Loader::get().dump.save(loader, source);
   definition.file = parse(loader, source);
   ClassFile& file = *definition.file;
   const std::string_view name = source.name.empty() ? file.name.view() : source.name;
@@ -81,7 +76,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   }
   definition.name = file.name;
   if (is_hidden) {
-    definition.name = CountedSymbol(format("{}+0x{:016x}", name, ++hidden_classes_named));
+    definition.name = CountedSymbol(format("{}+0x{:016x}", name, ++Loader::get().hidden_classes_named));
     hide_name(file, name);
   }
   definition.is_hidden = is_hidden;
@@ -168,10 +163,10 @@ Handle define_hidden_class(Klass* lookup, ClassSource source, const HiddenClassO
   return mirror;
 }
 
-uint64_t defined_class_count() { return classes_defined; }
+uint64_t defined_class_count() { return Loader::get().classes_defined; }
 
-bool is_verbose_class() { return reports_classes; }
+bool is_verbose_class() { return Loader::get().reports_classes; }
 
-void set_verbose_class(bool verbose) { reports_classes = verbose; }
+void set_verbose_class(bool verbose) { Loader::get().reports_classes = verbose; }
 
 }  // namespace vm

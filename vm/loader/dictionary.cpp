@@ -2,18 +2,12 @@
 
 #include <mutex>
 
-#include "base/immortal.hpp"
+#include "loader/loader.hpp"
 
 namespace vm {
-namespace {
-
-// One for all dictionaries, since constraints tie them together.
-struct DictionaryLock : std::mutex {};
-
-}  // namespace
 
 Dictionary::~Dictionary() {
-  const std::lock_guard lock(immortal<DictionaryLock>());
+  const std::lock_guard lock(Loader::get().dictionary_mutex);
   for (auto& [name, entry] : entries_) {
     if (!entry.constraint) continue;
     std::erase(*entry.constraint, &entry);
@@ -36,20 +30,20 @@ Klass* Dictionary::Entry::required_class() const {
 }
 
 Klass* Dictionary::find(Symbol name) const {
-  const std::lock_guard lock(immortal<DictionaryLock>());
+  const std::lock_guard lock(Loader::get().dictionary_mutex);
   const auto found = entries_.find(name);
   return found != entries_.end() ? found->second.klass : nullptr;
 }
 
 Klass* Dictionary::record(Symbol name, Klass* klass) {
-  const std::lock_guard lock(immortal<DictionaryLock>());
+  const std::lock_guard lock(Loader::get().dictionary_mutex);
   Entry& entry = entry_for(name);
   if (const Klass* required = entry.required_class(); required == nullptr || required == klass) entry.klass = klass;
   return entry.klass;
 }
 
 bool Dictionary::constrain(Symbol name, Dictionary& first, Dictionary& second) {
-  const std::lock_guard lock(immortal<DictionaryLock>());
+  const std::lock_guard lock(Loader::get().dictionary_mutex);
   Entry& one = first.entry_for(name);
   Entry& other = second.entry_for(name);
   if (one.klass != nullptr && other.klass != nullptr) return one.klass == other.klass;

@@ -1,13 +1,12 @@
 // JVMS 5.5. A class's state is its lock: the thread that changes it to `initializing` runs the initialiser.
 #include <algorithm>
-#include <condition_variable>
 #include <unordered_set>
 
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "classfile/attributes.hpp"
 #include "loader/linkage.hpp"
 #include "loader/linking.hpp"
+#include "loader/loader.hpp"
 #include "loader/overriding.hpp"
 #include "object/known_reflection.hpp"
 #include "runtime/boxing.hpp"
@@ -20,26 +19,20 @@
 namespace vm {
 namespace {
 
-// Shared by all classes, since waiting is rare.
-struct Waiters {
-  std::mutex mutex;
-  std::condition_variable some_class_finished;
-};
-
 void wait_for_initializer(const Klass* klass) {
-  auto& waiters = immortal<Waiters>();
+  Loader& loader = Loader::get();
   const SafeRegion safe;
-  std::unique_lock lock(waiters.mutex);
+  std::unique_lock lock(loader.initialization_mutex);
   if (klass->state == ClassState::initializing) note_thread_rests(klass);
-  waiters.some_class_finished.wait(lock, [&] { return klass->state != ClassState::initializing; });
+  loader.some_class_initialized.wait(lock, [&] { return klass->state != ClassState::initializing; });
 }
 
 void finish(Klass* klass, ClassState state) {
   Linkage::of(klass).initializer = nullptr;
-  auto& waiters = immortal<Waiters>();
-  const std::lock_guard lock(waiters.mutex);
+  Loader& loader = Loader::get();
+  const std::lock_guard lock(loader.initialization_mutex);
   klass->state = state;
-  waiters.some_class_finished.notify_all();
+  loader.some_class_initialized.notify_all();
   if (note_rest_is_over(klass)) let_service_threads_run();
 }
 
@@ -140,8 +133,7 @@ Handle attempt(Klass* klass) {
 
 }  // namespace
 
-void initialize_class(Klass* klass) {
-  if (klass->is_initialized()) return;
+void Loader::initialize_class(Klass* klass) {
   Linkage& linkage = Linkage::of(klass);
   const Thread& thread = Thread::current();
   if (linkage.initializer.load(std::memory_order_relaxed) == &thread) return;

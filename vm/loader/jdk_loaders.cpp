@@ -1,13 +1,12 @@
 #include "loader/jdk_loaders.hpp"
 
+#include "loader/loader.hpp"
 #include "loader/loader_tables.hpp"
 #include "object/known_reflection.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
 namespace {
-
-std::atomic<LoaderData*> chosen_system_loader = nullptr;
 
 LoaderKind classify(const LoaderData& loader) {
   if (loader.is_boot()) return LoaderKind::boot;
@@ -30,13 +29,10 @@ LoaderKind kind_of(LoaderData& loader) { return LoaderTables::of(loader).kind; }
 void set_system_loader(Handle class_loader) {
   LoaderData& data = LoaderData::of(class_loader);
   data.set_pinned(true);
-  chosen_system_loader = &data;
+  Loader::get().system_loader = &data;
 }
 
-LoaderData& system_loader() {
-  LoaderData* chosen = chosen_system_loader;
-  return chosen != nullptr ? *chosen : LoaderData::boot();
-}
+LoaderData& system_loader() { return *Loader::get().system_loader; }
 
 std::string loader_description(LoaderData& loader) {
   if (loader.is_boot()) return "'bootstrap'";

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "loader/boot_sources.hpp"
 #include "loader/constraints.hpp"
 #include "loader/defining.hpp"
+#include "loader/loader.hpp"
 #include "loader/loader_tables.hpp"
 #include "loader/supertypes.hpp"
 #include "object/known_releases.hpp"
@@ -41,7 +41,7 @@ bool defers_to_boot(LoaderKind kind, Symbol name) { return kind != LoaderKind::u
 
 Klass* load_from_boot(Symbol name) {
   if (Klass* klass = LoaderTables::of(LoaderData::boot()).classes.find(name)) return klass;
-  std::optional<FoundClass> found = read_boot_class(name);
+  std::optional<FoundClass> found = Loader::get().boot_sources.read_class(name);
   if (!found) return nullptr;
   return define_boot_class({.bytes = std::move(found->bytes),
                             .name = name.view(),

@@ -1,7 +1,6 @@
 loader_sources = files(
   'access.cpp',
   'boot_sources.cpp',
-  'bootstrap.cpp',
   'class_dump.cpp',
   'class_path.cpp',
   'constants.cpp',
@@ -13,6 +12,7 @@ loader_sources = files(
   'jdk_loaders.cpp',
   'linkage.cpp',
   'linking.cpp',
+  'loader.cpp',
   'loading.cpp',
   'member_resolution.cpp',
   'members.cpp',

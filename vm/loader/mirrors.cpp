@@ -1,22 +1,16 @@
 // Class objects, and the classes that have no class file.
 #include "loader/mirrors.hpp"
 
+#include "loader/loader.hpp"
 #include "loader/modifiers.hpp"
 #include "loader/module_table.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/objects.hpp"
 
 namespace vm {
-namespace {
-
-constexpr size_t basic_type_count = static_cast<size_t>(BasicType::void_) + 1;
-
-Klass* class_of_mirrors = nullptr;
-std::array<Klass*, basic_type_count> primitive_classes{};
-
-}  // namespace
 
 Handle create_mirror(Klass* klass) {
+  Klass* class_of_mirrors = Loader::get().class_of_mirrors;
   if (class_of_mirrors == nullptr) return {};
   const Handle mirror = new_mirror(klass, class_of_mirrors);
   mirror.set_ref(known::class_loader, klass->loader().loader_object());
@@ -32,25 +26,23 @@ Handle create_mirror(Klass* klass) {
   return mirror;
 }
 
-void create_first_mirrors(Klass* class_class) {
+// Catches up with the classes that were loaded before `class_class`, and makes the primitive classes.
+void Loader::create_first_mirrors(Klass* class_class) {
   const HandleScope scope;
   class_of_mirrors = class_class;
-  for (size_t index = static_cast<size_t>(BasicType::boolean); index < basic_type_count; index++) {
+  for (size_t index = static_cast<size_t>(BasicType::boolean); index < primitive_classes_.size(); index++) {
     const auto type = static_cast<BasicType>(index);
-    if (type != BasicType::reference) primitive_classes[index] = Klass::create_primitive(type);
+    if (type != BasicType::reference) primitive_classes_[index] = Klass::create_primitive(type);
   }
   for (Klass* klass : LoaderData::boot().classes()) create_mirror(klass);
 }
 
-Klass* primitive_class(BasicType type) { return primitive_classes[static_cast<size_t>(type)]; }
-
 // Of two racing threads' classes one is kept; nothing ever refers to the other.
-Klass* array_class_of(Klass* component) {
-  Klass* array = component->array_class.load(std::memory_order_acquire);
-  if (array != nullptr) return array;
+Klass* Loader::make_array_class(Klass* component) {
   const HandleScope scope;
   Klass* made = Klass::create_array(component, known::Object, {known::Cloneable, known::Serializable});
   create_mirror(made);
+  Klass* array = nullptr;
   return component->array_class.compare_exchange_strong(array, made) ? made : array;
 }
 

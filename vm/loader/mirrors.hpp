@@ -8,7 +8,4 @@ namespace vm {
 // this does nothing and returns null.
 Handle create_mirror(Klass* klass);
 
-// Catches up with the classes that were loaded before `class_class`, and makes the primitive classes.
-void create_first_mirrors(Klass* class_class);
-
 }  // namespace vm

@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "loader/constraints.hpp"
+#include "loader/loader.hpp"
 #include "loader/loader_tables.hpp"
 #include "object/known_reflection.hpp"
 #include "runtime/exceptions.hpp"
@@ -16,20 +16,7 @@
 namespace vm {
 namespace {
 
-struct ModuleLock : std::mutex {};
-
-std::atomic<ModuleId> next_module_id = 0;
-
 ModuleTable& table_of(LoaderData& loader) { return LoaderTables::of(loader).modules; }
-
-// Exists from the first class on, long before Java defines it.
-ModuleRecord& java_base() {
-  static ModuleRecord* const record = [] {
-    const Symbol name = Symbol::of("java.base");
-    return &table_of(LoaderData::boot()).named.try_emplace(name, LoaderData::boot(), name).first->second;
-  }();
-  return *record;
-}
 
 LoaderData& loader_of_module(Handle module) { return LoaderData::of(module.get_ref(known::module_loader)); }
 
@@ -101,7 +88,7 @@ void change_exports(Handle from, Symbol package, Change change) {
   const ModuleRecord& module = record_of(from);
   if (!module.is_named() || module.is_open) return;
   ModuleTable& table = table_of(module.loader);
-  std::unique_lock lock(immortal<ModuleLock>());
+  std::unique_lock lock(Loader::get().module_mutex);
   if (const auto found = table.packages.find(package); found != table.packages.end()) {
     if (found->second.module == &module) return change(found->second);
   }
@@ -111,15 +98,15 @@ void change_exports(Handle from, Symbol package, Change change) {
 }
 
 bool reads(const ModuleRecord& from, const ModuleRecord& to) {
-  if (!from.is_named() || &to == &java_base()) return true;
-  const std::lock_guard lock(immortal<ModuleLock>());
+  if (!from.is_named() || &to == &Loader::get().java_base) return true;
+  const std::lock_guard lock(Loader::get().module_mutex);
   return (from.reads_all_unnamed && !to.is_named()) || contains(from.reads, to);
 }
 
 bool exports(const ModuleRecord& from, Symbol package, const ModuleRecord& to) {
   if (!from.is_named() || from.is_open) return true;
   const ModuleTable& table = table_of(from.loader);
-  const std::lock_guard lock(immortal<ModuleLock>());
+  const std::lock_guard lock(Loader::get().module_mutex);
   const auto found = table.packages.find(package);
   if (found == table.packages.end()) return false;
   const PackageRecord& record = found->second;
@@ -142,7 +129,7 @@ std::string describe_with_loader(const ModuleRecord& module) {
 }  // namespace
 
 ModuleRecord::ModuleRecord(LoaderData& owner, Symbol module_name)
-    : id(next_module_id++), loader(owner), name(module_name) {}
+    : id(Loader::get().next_module_id++), loader(owner), name(module_name) {}
 
 Handle ModuleRecord::object() const {
   if (is_named() || loader.is_boot()) return Handle::of_cell(root);
@@ -158,7 +145,7 @@ void define_module(Handle module, bool is_open, Symbol version, Symbol location,
   ModuleTable& table = table_of(loader);
   check_may_define(loader, name, packages);
 
-  std::unique_lock lock(immortal<ModuleLock>());
+  std::unique_lock lock(Loader::get().module_mutex);
   std::string conflict = find_conflict(table, name, packages);
   if (conflict.empty()) conflict = find_unnamed_conflict(loader, name, packages);
   if (!conflict.empty()) {
@@ -174,7 +161,7 @@ void define_module(Handle module, bool is_open, Symbol version, Symbol location,
   lock.unlock();
 
   module.set(known::module_record, &record);
-  if (&record == &java_base()) adopt_early_classes(module);
+  if (&record == &Loader::get().java_base) adopt_early_classes(module);
 }
 
 void set_boot_unnamed_module(Handle module) {
@@ -184,7 +171,7 @@ void set_boot_unnamed_module(Handle module) {
 void add_module_reads(Handle from, Handle to) {
   ModuleRecord& reader = record_of(from);
   const ModuleRecord* read = to ? &record_of(to) : nullptr;
-  const std::lock_guard lock(immortal<ModuleLock>());
+  const std::lock_guard lock(Loader::get().module_mutex);
   if (read != nullptr) {
     add_once(reader.reads, *read);
   } else {
@@ -205,19 +192,20 @@ void export_package_to_all_unnamed(Handle from, Symbol package) {
   change_exports(from, package, [](PackageRecord& record) { record.is_exported_to_all_unnamed = true; });
 }
 
-bool is_java_base_defined() { return java_base().root != nullptr; }
+bool is_java_base_defined() { return Loader::get().java_base.root != nullptr; }
 
 const ModuleRecord& module_of(Klass* klass) {
   const Ref module = klass->has_mirror() ? klass->mirror().get<Ref>(known::class_module) : Ref::null;
-  if (module == Ref::null) return klass->loader().is_boot() ? java_base() : table_of(klass->loader()).unnamed;
+  if (module == Ref::null)
+    return klass->loader().is_boot() ? Loader::get().java_base : table_of(klass->loader()).unnamed;
   const auto* named = Handle::of_cell(&module).get<const ModuleRecord*>(known::module_record);
   return named != nullptr ? *named : table_of(klass->loader()).unnamed;
 }
 
 const ModuleRecord& module_of_package(LoaderData& loader, Symbol package) {
-  if (loader.is_boot() && !is_java_base_defined()) return java_base();
+  if (loader.is_boot() && !is_java_base_defined()) return Loader::get().java_base;
   const ModuleTable& table = table_of(loader);
-  const std::lock_guard lock(immortal<ModuleLock>());
+  const std::lock_guard lock(Loader::get().module_mutex);
   const auto found = table.packages.find(package);
   return found != table.packages.end() ? *found->second.module : table.unnamed;
 }

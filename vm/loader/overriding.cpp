@@ -1,10 +1,12 @@
 #include "loader/overriding.hpp"
 
+#include "object/metadata.hpp"
+
 namespace vm {
 namespace {
 
 void mark_overridden(Method& method) {
-  if (!method.note_overridden()) discard_code_that_assumes_final(method);
+  if (!method.note_overridden()) Metadata::get().dependencies.invalidate(Assumption::not_overridden, method);
 }
 
 // Until now both tiers have left out these constructors' calls of Object's, which registers the finalizer.
@@ -13,7 +15,7 @@ void mark_constructors(const Klass* finalizable) {
     for (Method& method : klass->methods()) {
       if (!method.is_constructor()) continue;
       mark_overridden(method);
-      retranslate_for_finalizers(method);
+      Metadata::get().dependencies.invalidate(Assumption::no_finalizer, method);
     }
   }
 }

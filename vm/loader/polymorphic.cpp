@@ -1,10 +1,9 @@
 #include "loader/polymorphic.hpp"
 
 #include <algorithm>
-#include <map>
 #include <mutex>
 
-#include "base/immortal.hpp"
+#include "loader/loader.hpp"
 #include "loader/resolution.hpp"
 
 namespace vm {
@@ -45,16 +44,6 @@ Symbol erase(Symbol descriptor) {
   return Symbol::of(erased);
 }
 
-struct LinkerMethod {
-  MethodInfo info;
-  std::unique_ptr<Method> method;
-};
-
-struct LinkerMethods {
-  std::mutex mutex;
-  std::map<std::pair<Linker, const char*>, LinkerMethod> by_descriptor;
-};
-
 }  // namespace
 
 bool is_signature_polymorphic(const Method& method) {
@@ -82,7 +71,7 @@ Method* linker_method(const Method& polymorphic, Symbol descriptor) {
   if (!is_linked_by_vm(polymorphic.name())) return nullptr;
   const Linker linker = linker_named(polymorphic.name());
   const Symbol erased = erase(descriptor);
-  auto& linkers = immortal<LinkerMethods>();
+  auto& linkers = Loader::get().linkers;
   const std::lock_guard lock(linkers.mutex);
   LinkerMethod& made = linkers.by_descriptor[{linker, erased.c_str()}];
   if (!made.method) {

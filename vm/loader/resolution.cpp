@@ -52,14 +52,14 @@ const Field* link_field(Method* from, Bytecode code, uint16_t index, Effort effo
     return resolve_field_reference(reference, effort);
   });
   if (field == nullptr) return nullptr;
-  const bool wants_static = code == Bytecode::getstatic || code == Bytecode::putstatic;
+  const bool wants_static = !info(code).has_receiver();
   if (field->flags.is_static() != wants_static) {
     return fail(effort, known::IncompatibleClassChangeError, [&] {
       return format("Expected {} field {}.{}", wants_static ? "static" : "non-static",
                     named_class(from->holder(), index, effort)->external_name(), field->name.view());
     });
   }
-  const bool is_store = code == Bytecode::putfield || code == Bytecode::putstatic;
+  const bool is_store = info(code).kind == BytecodeKind::field_store;
   return is_store && field->flags.is_final() ? check_final_store(*from, *field, effort) : field;
 }
 

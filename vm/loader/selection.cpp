@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "loader/access.hpp"
 #include "loader/constraints.hpp"
+#include "loader/loader.hpp"
 #include "loader/members.hpp"
 #include "loader/resolution.hpp"
 #include "object/known_releases.hpp"
@@ -79,11 +80,8 @@ bool may_call_special_in_interface(const Klass* from, const Klass* interface) {
 
 }  // namespace
 
-Method* select_method(Klass* receiver, const Selector& selector) {
-  if (Method* method = receiver->find_selected(selector)) return method;
-  Method* method = select(receiver, selector.named_class(), selector.method());
-  receiver->add_selected(selector, method);
-  return method;
+Method* Loader::select_method(Klass* receiver, const Selector& selector) {
+  return select(receiver, selector.named_class(), selector.method());
 }
 
 Method* find_implementation(Klass* receiver, const Method& like) {

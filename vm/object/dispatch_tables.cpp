@@ -2,14 +2,12 @@
 #include <algorithm>
 #include <mutex>
 
-#include "base/immortal.hpp"
 #include "base/settings/options.hpp"
 #include "object/klass.hpp"
+#include "object/metadata.hpp"
 
 namespace vm {
 namespace {
-
-struct SelectorLock : std::mutex {};
 
 // Whether the method takes the vtable entry of one with its name and descriptor. By JVMS 5.4.5 it is enough that it can
 // override any method that has held the entry, but before Java 7 only the latest counted.
@@ -81,7 +79,7 @@ void Klass::build_vtable() {
 }
 
 const Selector& Klass::selector_for(Method* method) {
-  const std::lock_guard lock(immortal<SelectorLock>());
+  const std::lock_guard lock(Metadata::get().selector_mutex);
   const auto found = std::find_if(selectors_.begin(), selectors_.end(),
                                   [&](const auto& selector) { return selector->method() == method; });
   return found != selectors_.end() ? **found : *selectors_.emplace_back(std::make_unique<Selector>(this, method));
@@ -101,7 +99,7 @@ Method* Klass::find_selected(const Selector& selector) const {
 }
 
 void Klass::add_selected(const Selector& selector, Method* target) {
-  const std::lock_guard lock(immortal<SelectorLock>());
+  const std::lock_guard lock(Metadata::get().selector_mutex);
   if (find_selected(selector) != nullptr) return;
   const std::span<SelectorEntry> old = selector_tables_.empty() ? std::span<SelectorEntry>() : selector_tables_.back();
   // Sparse, so that most calls find their entry at the first probe.

@@ -6,18 +6,13 @@
 
 #include "base/format.hpp"
 #include "object/known.hpp"
+#include "object/metadata.hpp"
 
 namespace vm {
 namespace {
 
 constexpr uint32_t supertype_word_offset(size_t index) {
   return static_cast<uint32_t>(offsetof(KlassHeader, supertypes) + index * sizeof(LowAddress));
-}
-
-// Shared by every class that has had no call through a selector.
-LowAddress empty_selector_table() {
-  static const LowAddress table = low_address(allocate_low(sizeof(SelectorEntry)));
-  return table;
 }
 
 Shape shape_of_boot_class(Symbol name, Shape inherited) {
@@ -62,7 +57,7 @@ Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> in
       loader_data_(&data),
       super_(super),
       interfaces_(std::move(interfaces)) {
-  selector_table = empty_selector_table();
+  selector_table = Metadata::get().empty_selector_table;
   if (super != nullptr) {
     depth_ = super->depth_ + 1;
     all_interfaces_ = super->all_interfaces_;
@@ -149,7 +144,6 @@ Klass* Klass::create_primitive(BasicType type) {
 }
 
 void Klass::record_supertypes() {
-  static std::atomic<uint32_t> next_hashed_word = 0;
   constexpr size_t array_word = primary_words + hashed_words;
   const auto word_of = [&](const Klass* type) -> LowAddress& {
     return supertypes.at((type->supertype_offset - supertype_word_offset(0)) / sizeof(LowAddress));
@@ -170,7 +164,8 @@ void Klass::record_supertypes() {
     return;
   }
   const bool is_primary = !is_interface() && depth_ < primary_words;
-  supertype_offset = supertype_word_offset(is_primary ? depth_ : primary_words + next_hashed_word++ % hashed_words);
+  supertype_offset =
+      supertype_word_offset(is_primary ? depth_ : primary_words + Metadata::get().next_hashed_word++ % hashed_words);
   record(this);
 }
 

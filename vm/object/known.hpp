@@ -6,14 +6,9 @@
 
 #include "base/settings/releases.hpp"
 #include "base/symbol.hpp"
+#include "object/class_provider.hpp"
 
 namespace vm {
-
-class Klass;
-class Method;
-
-// Supplied by the loader layer. Loads and links a class of java.base; its absence is fatal.
-Klass* load_known_class(Symbol name);
 
 // A class of the library that the VM names. The first use loads it, which can allocate.
 class KnownClass {

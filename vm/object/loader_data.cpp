@@ -2,47 +2,33 @@
 
 #include <algorithm>
 
-#include "base/immortal.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
+#include "object/metadata.hpp"
 
 namespace vm {
 namespace {
-
-struct Registry {
-  std::recursive_mutex mutex;
-  std::vector<LoaderData*> all;
-  std::atomic<uint64_t> adopted_classes = 0;
-  std::atomic<uint64_t> unloaded_classes = 0;
-  std::atomic<uint64_t> class_bytes = 0;
-};
 
 size_t weight_of(const Klass* klass) { return 4 * kilobyte + (klass->has_file() ? klass->file().bytes.size() : 0); }
 
 }  // namespace
 
-LoaderData& LoaderData::create() {
-  auto& registry = immortal<Registry>();
-  const std::lock_guard lock(registry.mutex);
-  return *registry.all.emplace_back(new LoaderData());
+LoaderRegistry::LoaderRegistry() : boot(&create()) { boot->pinned_ = true; }
+
+LoaderData& LoaderRegistry::create() {
+  const std::lock_guard lock(mutex);
+  return *all.emplace_back(new LoaderData());
 }
 
-LoaderData& LoaderData::boot() {
-  static LoaderData* const data = [] {
-    LoaderData& made = create();
-    made.pinned_ = true;
-    return &made;
-  }();
-  return *data;
-}
+LoaderData& LoaderData::boot() { return *Metadata::get().loaders.boot; }
 
 LoaderData& LoaderData::of(Handle class_loader) {
   if (!class_loader) return boot();
   const std::atomic_ref field(class_loader->field<LoaderData*>(known::loader_data));
   if (LoaderData* data = field.load()) return *data;
-  const std::lock_guard lock(immortal<Registry>().mutex);
+  const std::lock_guard lock(Metadata::get().loaders.mutex);
   if (field.load() == nullptr) {
-    LoaderData& made = create();
+    LoaderData& made = Metadata::get().loaders.create();
     made.loader_object_ = made.add_root(class_loader);
     field.store(&made);
   }
@@ -50,7 +36,7 @@ LoaderData& LoaderData::of(Handle class_loader) {
 }
 
 LoaderData& LoaderData::create_for_hidden_class(LoaderData& loader) {
-  LoaderData& made = create();
+  LoaderData& made = Metadata::get().loaders.create();
   made.pinned_ = true;
   made.loader_ = &loader.loader();
   if (!loader.is_boot()) made.loader_object_ = made.add_root(loader.loader_object());
@@ -58,7 +44,7 @@ LoaderData& LoaderData::create_for_hidden_class(LoaderData& loader) {
 }
 
 void LoaderData::for_each(const std::function<void(LoaderData&)>& visit) {
-  auto& registry = immortal<Registry>();
+  auto& registry = Metadata::get().loaders;
   std::unique_lock lock(registry.mutex);
   const std::vector<LoaderData*> snapshot = registry.all;
   lock.unlock();
@@ -66,7 +52,7 @@ void LoaderData::for_each(const std::function<void(LoaderData&)>& visit) {
 }
 
 void LoaderData::unload_unmarked() {
-  auto& registry = immortal<Registry>();
+  auto& registry = Metadata::get().loaders;
   const std::lock_guard lock(registry.mutex);
   const auto first_dead = std::stable_partition(registry.all.begin(), registry.all.end(),
                                                 [](LoaderData* data) { return data->is_marked || data->is_pinned(); });
@@ -80,11 +66,11 @@ void LoaderData::unload_unmarked() {
   registry.all.erase(first_dead, registry.all.end());
 }
 
-uint64_t LoaderData::class_count() { return immortal<Registry>().adopted_classes - unloaded_class_count(); }
+uint64_t LoaderData::class_count() { return Metadata::get().loaders.adopted_classes - unloaded_class_count(); }
 
-uint64_t LoaderData::unloaded_class_count() { return immortal<Registry>().unloaded_classes; }
+uint64_t LoaderData::unloaded_class_count() { return Metadata::get().loaders.unloaded_classes; }
 
-uint64_t LoaderData::class_bytes() { return immortal<Registry>().class_bytes; }
+uint64_t LoaderData::class_bytes() { return Metadata::get().loaders.class_bytes; }
 
 LoaderData::~LoaderData() {
   std::for_each(classes_.rbegin(), classes_.rend(), Klass::destroy);
@@ -104,8 +90,8 @@ const Ref* LoaderData::add_root(Handle object) {
 void LoaderData::adopt(Klass* klass) {
   const std::lock_guard lock(mutex_);
   classes_.push_back(klass);
-  immortal<Registry>().adopted_classes++;
-  immortal<Registry>().class_bytes += weight_of(klass);
+  Metadata::get().loaders.adopted_classes++;
+  Metadata::get().loaders.class_bytes += weight_of(klass);
 }
 
 std::vector<Klass*> LoaderData::classes() {

@@ -59,10 +59,11 @@ class LoaderData {
   AttachmentSlot names;  // The loader layer's. Its destructor runs at unloading, while the world is stopped.
 
  private:
+  friend struct LoaderRegistry;
+
   static constexpr size_t cells_per_block = 30;
 
   LoaderData() = default;
-  static LoaderData& create();
 
   LoaderData* loader_ = this;
   const Ref* loader_object_ = nullptr;
@@ -71,6 +72,19 @@ class LoaderData {
   std::vector<Klass*> classes_;
   std::vector<Ref*> root_blocks_;
   Ref* next_root_ = nullptr;
+};
+
+// Every LoaderData. Other layers use that class's static functions.
+struct LoaderRegistry {
+  LoaderRegistry();
+  LoaderData& create();
+
+  std::recursive_mutex mutex;
+  std::vector<LoaderData*> all;
+  LoaderData* const boot;
+  std::atomic<uint64_t> adopted_classes = 0;
+  std::atomic<uint64_t> unloaded_classes = 0;
+  std::atomic<uint64_t> class_bytes = 0;
 };
 
 }  // namespace vm

@@ -1,4 +1,5 @@
 object_sources = files(
+  'class_provider.cpp',
   'dispatch_tables.cpp',
   'field_layout.cpp',
   'handle.cpp',

@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
 #include "object/klass.hpp"
+#include "object/metadata.hpp"
 
 namespace vm {
 namespace {
@@ -18,7 +19,9 @@ constexpr uint8_t reserved_stack_access = 32;
 }  // namespace
 
 Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
-    : argument_slots_(MethodDescriptor(info.descriptor.view()).parameter_slots() + (info.flags.is_static() ? 0 : 1)),
+    : entry_(Metadata::get().first_call_entry),
+      argument_slots_(MethodDescriptor(info.descriptor.view()).parameter_slots() + (info.flags.is_static() ? 0 : 1)),
+      compiled_entry_(Metadata::get().interpreted_entry),
       holder_(holder),
       info_(&info),
       linker_(linker) {

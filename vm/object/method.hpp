@@ -26,9 +26,6 @@ class Method : public LowAllocated {
   static constexpr uint32_t entry_offset = 0;
   static constexpr uint32_t argument_slots_offset = 4;
   static constexpr uint32_t compiled_entry_offset = 8;
-  // Set by the interpreter and by the compiler before any class is loaded.
-  static inline LowAddress first_call_entry = 0;
-  static inline LowAddress interpreted_entry = 0;
 
   // `info` outlives the method.
   Method(Klass* holder, const MethodInfo& info, Linker linker = Linker::none);
@@ -80,9 +77,9 @@ class Method : public LowAllocated {
 
   bool has_vm_annotation(uint8_t which) const;
 
-  std::atomic<LowAddress> entry_ = first_call_entry;
+  std::atomic<LowAddress> entry_;
   uint32_t argument_slots_;
-  std::atomic<uintptr_t> compiled_entry_ = interpreted_entry;
+  std::atomic<uintptr_t> compiled_entry_;
   Klass* holder_;
   const MethodInfo* info_;
   uint32_t vtable_offset_ = 0;
@@ -91,6 +88,7 @@ class Method : public LowAllocated {
   std::atomic<uint8_t> finality_ = 0;
 
  public:
+  mutable std::atomic<uint8_t> intrinsic_row = 0;  // Remembered by intrinsic_of().
   std::atomic<NativeInvoker> native_invoker = nullptr;
   std::atomic<void*> native_function = nullptr;  // The JNI function, for the invoker.
   AttachmentSlot translation;                    // The interpreter's.

@@ -1,24 +1,22 @@
-// What ends code's life from outside: a class that overrides a method, and a collection.
+#include "opto/code_lifetime.hpp"
+
 #include "base/format.hpp"
-#include "heap/roots.hpp"
 #include "interp/profile.hpp"
-#include "loader/overriding.hpp"
 #include "opto/method_history.hpp"
 
-namespace vm {
+namespace vm::opto {
 
-using opto::CompiledMethod;
-using opto::MethodHistory;
-
-void discard_code_that_assumes_final(Method& method) {
+// A constructor that may run on an object with a finalizer counts as overridden, so one assumption serves for both.
+void CodeLifetime::invalidate(Assumption broken, Method& method) {
+  if (broken != Assumption::not_overridden) return;
   stop_the_world([&] {
     const auto assumes = [&](const CompiledMethod& code) {
       return std::ranges::count(code.final_methods, &method) != 0;
     };
-    const std::lock_guard lock(opto::compiler_mutex());
+    const std::lock_guard lock(compiler_mutex());
     MethodHistory::for_each([&](MethodHistory& history) {
       for (const auto& code : history.all_code()) {
-        if (assumes(*code)) history.retire(*code, format("a class overrides {}", opto::name_of_code(method, nullptr)));
+        if (assumes(*code)) history.retire(*code, format("a class overrides {}", name_of_code(method, nullptr)));
       }
     });
     Thread::for_each([&](const Thread& thread) {
@@ -32,10 +30,10 @@ void discard_code_that_assumes_final(Method& method) {
   });
 }
 
-void drop_dead_code() {
+void CodeLifetime::after_collection() {
   Profile::forget_unloaded_classes();
-  const std::lock_guard lock(opto::compiler_mutex());
+  const std::lock_guard lock(compiler_mutex());
   MethodHistory::for_each(&MethodHistory::free_dead_code);
 }
 
-}  // namespace vm
+}  // namespace vm::opto

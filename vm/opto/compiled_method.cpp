@@ -1,4 +1,3 @@
-// Compiled code, and its frames as the layers below see them.
 #include "opto/compiled_method.hpp"
 
 #include <algorithm>
@@ -69,20 +68,6 @@ const uint8_t* trap_for_fault(const uint8_t* instruction) {
   const auto found =
       std::ranges::find_if(code->fault_traps, [&](const auto& each) { return each.first == instruction; });
   return found != code->fault_traps.end() ? found->second : nullptr;
-}
-
-const InlinedFrame* inlined_frame_at(const Slot* return_slot) {
-  return opto::CompiledMethod::of_frame(return_slot).site_of(return_slot).scope;
-}
-
-void visit_compiled_frame_roots(Slot* return_slot, RootVisitor& visitor) {
-  opto::CompiledMethod& code = opto::CompiledMethod::of_frame(return_slot);
-  code.has_frames = true;
-  code.cells.keep_alive(visitor);
-  const opto::CodeSite& site = code.site_of(return_slot);
-  for (const opto::ValuePlace place : std::span(code.table.places).subspan(site.first_place, site.reference_count)) {
-    visitor.visit(*reinterpret_cast<Ref*>(return_slot + place.code));
-  }
 }
 
 }  // namespace vm

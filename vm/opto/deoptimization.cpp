@@ -63,10 +63,10 @@ class FrameRebuilder {
     hand_over_locks();
 
     Slot* caller = return_slot_ + code_.frame_slots;
-    if (*caller == Frame::return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
+    if (*caller == shared_code().return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
     caller[-1] = std::bit_cast<Slot>(first_frame_);
     first_frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller - Frame::compiled_link_distance);
-    first_frame_[Frame::return_address_slot] = Frame::return_to_compiled;
+    first_frame_[Frame::return_address_slot] = shared_code().return_to_compiled;
     return in_interpreter(caller - 1);
   }
 
@@ -149,7 +149,7 @@ ResumePoint runtime::unwind() {
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   Slot* frame = Frame::java_frame_of_run(return_slot);
-  while (*return_slot != Frame::return_to_interpreter) {
+  while (*return_slot != shared_code().return_to_interpreter) {
     CompiledMethod& code = CompiledMethod::of_frame(return_slot);
     const CodeSite& site = code.site_of(return_slot);
     const bool is_valid = !code.is_marked_for_deoptimization(return_slot);

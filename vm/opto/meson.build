@@ -6,6 +6,7 @@ opto_sources = files(
   'compilation.cpp',
   'compilation_log.cpp',
   'compile_queue.cpp',
+  'compiled_frames.cpp',
   'compiled_method.cpp',
   'control_flow.cpp',
   'deoptimization.cpp',

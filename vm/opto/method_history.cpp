@@ -7,6 +7,7 @@
 #include "base/immortal.hpp"
 #include "interp/translation.hpp"
 #include "opto/compilation_log.hpp"
+#include "opto/runtime_calls.hpp"
 
 namespace vm::opto {
 namespace {
@@ -75,7 +76,7 @@ void MethodHistory::retire(CompiledMethod& code, std::string_view reason) {
   log_code(code, "   made not entrant");
   if (code.loop_entry) return;
   code_size_ = 0;
-  method_.set_compiled_entry(Method::interpreted_entry);
+  method_.set_compiled_entry(shared_code().call_interpreter);
   if (method_.linker() == Linker::none) Translation::of(method_).divert_calls(0);
 }
 

@@ -5,7 +5,10 @@
 #include "base/settings/options.hpp"
 #include "interp/dispatch_counts.hpp"
 #include "interp/translation.hpp"
+#include "object/metadata.hpp"
+#include "opto/code_lifetime.hpp"
 #include "opto/compile_queue.hpp"
+#include "opto/compiled_frames.hpp"
 #include "opto/compiler.hpp"
 #include "opto/method_history.hpp"
 #include "opto/runtime_calls.hpp"
@@ -50,6 +53,12 @@ LowAddress enter_loop_code(Method& method, uint32_t bci, Slot* frame) {
   return low_address(code->entry_stream.data());
 }
 
+class TierPolicy final : public HotCodeHandler {
+ public:
+  LowAddress on_hot_method(Method& method, Profile& profile) override;
+  LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) override;
+};
+
 }  // namespace
 
 const opto::SharedCode& opto::shared_code() { return immortal<SharedCode>(); }
@@ -65,13 +74,18 @@ void initialize_compiler() {
   options().compiler.commands.announce();
   if (!is_compiler_on()) return;
   immortal<opto::SharedCode>() = opto::generate_shared_code();
-  Method::interpreted_entry = opto::shared_code().call_interpreter;
-  Translation::finds_hot_methods = true;
+  Metadata::get().interpreted_entry = opto::shared_code().call_interpreter;
+  auto* lifetime = new opto::CodeLifetime();
+  Metadata::get().dependencies.add(*lifetime);
+  Heap::get().roots.add(*lifetime);
+  frame_kinds().compiled = new opto::CompiledFrames();
+  frame_kinds().return_to_compiled = opto::shared_code().return_to_compiled;
+  Translation::hot_code_handler = new TierPolicy();
 }
 
 void allow_compilation() { has_booted = true; }
 
-LowAddress on_hot_method(Method& method, Profile& profile) {
+LowAddress TierPolicy::on_hot_method(Method& method, Profile& profile) {
   profile.counts().calls_left = options().compiler.is_eager ? 1 : next_reminder();
   if (!has_booted) return 0;
   opto::request_compilation(method, nullptr);
@@ -81,7 +95,7 @@ LowAddress on_hot_method(Method& method, Profile& profile) {
 }
 
 // Code for the whole method serves its next call. Code for the loop is worth making only if this call may last.
-LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) {
+LowAddress TierPolicy::on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) {
   constexpr int32_t rounds_after_a_trap = 16;
   constexpr uint64_t long_call = 1000;  // In rounds.
   profile.counts().rounds_left = Profile::rounds_per_call * next_reminder();

@@ -1,17 +1,14 @@
-// Waiters poll, so that leaving a region costs one store.
 #include "runtime/critical_regions.hpp"
 
 #include <algorithm>
 #include <thread>
 
-#include "heap/roots.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
 
-// While there are any, no new region begins, or overlapping ones could put a collection off for ever.
-std::atomic<int> waiting_collections = 0;
-// But the region that they wait for may never end.
+// The region that a collection waits for may never end.
 constexpr std::chrono::seconds longest_wait_to_enter{1};
 
 bool is_any_region_open() {
@@ -36,9 +33,10 @@ bool doze_while(Condition condition, std::chrono::steady_clock::time_point deadl
 }  // namespace
 
 void enter_critical_region(Thread& thread) {
+  const std::atomic<int>& waiting_collections = Runtime::get().critical_regions.waiting_collections;
   const uint32_t depth = thread.critical_depth.load(std::memory_order_relaxed);
   if (depth == 0 && waiting_collections.load(std::memory_order_relaxed) != 0) [[unlikely]] {
-    doze_while([] { return waiting_collections != 0; }, std::chrono::steady_clock::now() + longest_wait_to_enter);
+    doze_while([&] { return waiting_collections != 0; }, std::chrono::steady_clock::now() + longest_wait_to_enter);
   }
   thread.critical_depth.store(depth + 1, std::memory_order_relaxed);
 }
@@ -48,12 +46,13 @@ void leave_critical_region(Thread& thread) {
   if (depth != 0) thread.critical_depth.store(depth - 1, std::memory_order_release);
 }
 
-bool stop_the_world_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
+bool CriticalRegions::stop_the_world_outside(std::chrono::milliseconds patience, const std::function<void()>& collect) {
   if (Thread::current().critical_depth != 0) return false;
   struct Waiting {
-    Waiting() { waiting_collections++; }
-    ~Waiting() { waiting_collections--; }
-  } const waiting;
+    ~Waiting() { count--; }
+    std::atomic<int>& count;
+  } const waiting{waiting_collections};
+  waiting_collections++;
   const auto deadline = std::chrono::steady_clock::now() + patience;
   bool has_collected = false;
   while (!has_collected && doze_while(is_any_region_open, deadline)) {

@@ -13,14 +13,13 @@
 #include "runtime/backtrace.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
-#include "runtime/out_of_memory_actions.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
 
-const Ref* spare_out_of_memory_error = nullptr;
 thread_local bool is_making_out_of_memory_error = false;
 
 // Throwable's methods allow for an instance whose constructor has not run.
@@ -64,13 +63,14 @@ void throw_new(Klass* klass, std::string_view message, Handle cause) {
 }
 
 void throw_stack_overflow() {
-  guarantee(spare_out_of_memory_error != nullptr, "the stack overflowed while the class library started");
+  guarantee(Runtime::get().spare_out_of_memory_error != nullptr,
+            "the stack overflowed while the class library started");
   forget_cached_scoped_values();
   throw_exception(new_unconstructed_error(known::StackOverflowError, {}));
 }
 
 void throw_out_of_memory(std::string_view message) {
-  if (spare_out_of_memory_error == nullptr) {
+  if (Runtime::get().spare_out_of_memory_error == nullptr) {
     std::fputs(message.starts_with("Java heap")
                    ? "vm: the heap is too small for the class library to start.\n    Pass a larger -Xmx.\n"
                    : "vm: there is not enough memory, or no thread, for the class library to start.\n"
@@ -79,7 +79,7 @@ void throw_out_of_memory(std::string_view message) {
     std::_Exit(1);
   }
   forget_cached_scoped_values();
-  Handle error = Handle::of_cell(spare_out_of_memory_error);
+  Handle error = Handle::of_cell(Runtime::get().spare_out_of_memory_error);
   if (!std::exchange(is_making_out_of_memory_error, true)) {
     try {
       error = new_unconstructed_error(known::OutOfMemoryError, message);
@@ -95,7 +95,7 @@ void throw_out_of_memory(std::string_view message) {
 
 void raise_native_out_of_memory() noexcept {
   constexpr const char* message = "the VM is out of native memory";
-  act_on_out_of_memory(message);
+  vm_events().out_of_memory.post(message);
   try {
     throw_out_of_memory(message);
   } catch (const JavaException&) {
@@ -112,7 +112,8 @@ void prepare_exceptions() {
     initialize_class(*type);
   }
   array_class_of(known::Object);
-  spare_out_of_memory_error = new_global_root(new_unconstructed_error(known::OutOfMemoryError, "Java heap space"));
+  Runtime::get().spare_out_of_memory_error =
+      new_global_root(new_unconstructed_error(known::OutOfMemoryError, "Java heap space"));
 }
 
 std::string describe_exception(Handle exception) {

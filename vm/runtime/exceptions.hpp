@@ -12,9 +12,6 @@ namespace vm {
 // Whoever catches it and goes on must call take_pending_exception().
 struct JavaException {};
 
-// Supplied by the loader layer (JVMS 5.5). Links the class first.
-void initialize_class(Klass* klass);
-
 // Constructs a Throwable. `message` is modified UTF-8; an empty one is null.
 Handle new_exception(Klass* klass, std::string_view message = {}, Handle cause = {});
 

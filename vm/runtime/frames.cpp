@@ -1,81 +1,86 @@
 #include "runtime/frames.hpp"
 
-#include "heap/roots.hpp"
+#include "runtime/frame_kind.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
 
-Frame frame_of(FrameAnchor anchor) {
-  Frame frame{nullptr, anchor.frame, anchor.position, anchor.state};
-  if (anchor.state == FrameState::none) return frame;
-  frame.method = frame.is_in_stream() ? method_at(anchor.position) : from_low<Method>(anchor.position);
-  return frame;
+// The frame of a native, or of a method that has not started, is only its arguments.
+class ArgumentFrames final : public FrameKind {
+ public:
+  Frame frame_at(FrameAnchor anchor) const override {
+    return {from_low<Method>(anchor.position), anchor.frame, anchor.position, anchor.state};
+  }
+
+  int bci(const Frame& /*frame*/) const override { return 0; }
+
+  void visit_roots(const Frame& frame, RootVisitor& visitor) const override {
+    Slot* argument = frame.slots;
+    if (!frame.method->flags().is_static()) visitor.visit(*reinterpret_cast<Ref*>(argument++));
+    frame.method->signature().for_each_parameter([&](std::string_view parameter) {
+      const BasicType type = basic_type_of(parameter[0]);
+      if (type == BasicType::reference) visitor.visit(*reinterpret_cast<Ref*>(argument));
+      argument += slots_of(type);
+    });
+  }
+
+  Slot* stack_top(FrameAnchor anchor) const override {
+    return anchor.frame + from_low<Method>(anchor.position)->argument_slots();
+  }
+};
+
+constexpr ArgumentFrames argument_frames;
+
+Frame frame_at(FrameAnchor anchor) {
+  if (anchor.state == FrameState::none) return {};
+  return Runtime::get().frame_kinds.of(anchor.state).frame_at(anchor);
 }
 
 }  // namespace
 
-int Frame::bci() const { return is_in_stream() ? bci_at(position, state) : inlined != nullptr ? inlined->bci : 0; }
+const FrameKind& FrameKinds::of(FrameState state) const {
+  if (is_in_stream(state)) return *interpreted;
+  return state == FrameState::compiled ? *compiled : argument_frames;
+}
+
+FrameKinds& frame_kinds() { return Runtime::get().frame_kinds; }
+
+int Frame::bci() const { return frame_kinds().of(state).bci(*this); }
 
 void Frame::visit_roots(RootVisitor& visitor) const {
   visitor.keep_class(method->holder());
-  if (state == FrameState::compiled) {
-    if (inlined->caller == nullptr) visit_compiled_frame_roots(return_slot, visitor);
-    return;
-  }
-  if (is_in_stream()) {
-    visit_stream_frame_roots(*this, visitor);
-    return;
-  }
-  Slot* argument = slots;
-  if (!method->flags().is_static()) visitor.visit(*reinterpret_cast<Ref*>(argument++));
-  method->signature().for_each_parameter([&](std::string_view parameter) {
-    const BasicType type = basic_type_of(parameter[0]);
-    if (type == BasicType::reference) visitor.visit(*reinterpret_cast<Ref*>(argument));
-    argument += slots_of(type);
-  });
+  frame_kinds().of(state).visit_roots(*this, visitor);
 }
 
 FrameIterator::FrameIterator(const Thread& thread, Unstarted unstarted)
     : entry_(thread.entry_record), unstarted_(unstarted) {
-  settle(thread.anchor);
+  settle(frame_at(thread.anchor));
 }
 
-void FrameIterator::next() {
-  if (frame_.state != FrameState::compiled) return settle(caller_of(frame_.slots));
-  if (frame_.inlined->caller == nullptr)
-    return settle_in_compiled(frame_.return_slot + frame_.inlined->frame_slots, frame_.slots);
-  frame_.inlined = frame_.inlined->caller;
-  frame_.method = frame_.inlined->method;
-}
+void FrameIterator::next() { settle(frame_kinds().of(frame_.state).sender(frame_)); }
 
-void FrameIterator::settle(FrameAnchor anchor) {
-  while (anchor.state == FrameState::entering && unstarted_ == Unstarted::skip) anchor = caller_of(anchor.frame);
-  if (anchor.state == FrameState::compiled)
-    return settle_in_compiled(anchor.frame, Frame::lock_holder_of_run(Frame::java_frame_of_run(anchor.frame)));
-  frame_ = frame_of(anchor);
-}
-
-void FrameIterator::settle_in_compiled(Slot* return_slot, Slot* lock_holder) {
-  if (*return_slot == Frame::return_to_interpreter) return settle(caller_of(return_slot + 1 + Frame::link_slots));
-  const InlinedFrame* inlined = inlined_frame_at(return_slot);
-  frame_ = {inlined->method, lock_holder, 0, FrameState::compiled, return_slot, inlined};
+void FrameIterator::settle(Frame frame) {
+  while (frame.state == FrameState::entering && (frame.method == nullptr || unstarted_ == Unstarted::skip)) {
+    frame = frame_at(caller_of(frame.slots));
+  }
+  frame_ = frame;
 }
 
 FrameAnchor FrameIterator::caller_of(const Slot* slots) {
   const FrameAnchor caller = Frame::caller_anchor(slots);
-  if (caller.position == Frame::return_to_compiled)
+  if (frame_kinds().is_return_to_stream(caller.position)) return caller;
+  if (caller.position == frame_kinds().return_to_compiled) {
     return {0, FrameState::compiled, caller.frame + Frame::compiled_link_distance};
-  if (caller.position != return_to_runtime_address()) return caller;
+  }
   const FrameAnchor outer = entry_->anchor;
   entry_ = entry_->previous;
   return outer;
 }
 
 Slot* java_stack_top(const Thread& thread) {
-  if (thread.anchor.state == FrameState::compiled) return Frame::java_frame_of_run(thread.anchor.frame);
-  const Frame top = frame_of(thread.anchor);
-  if (top.state == FrameState::none) return thread.stack_begin();
-  return top.slots + (top.is_in_stream() ? frame_slots_at(top.position) : top.method->argument_slots());
+  const FrameState state = thread.anchor.state;
+  return state == FrameState::none ? thread.stack_begin() : frame_kinds().of(state).stack_top(thread.anchor);
 }
 
 }  // namespace vm

@@ -26,13 +26,12 @@ struct Frame {
   // All the locks of a run of compiled frames name the slot this far below its Java frame, where no frame starts.
   static constexpr int lock_holder_distance = 1;
 
-  // The return address of an interpreted frame that compiled code called, and of the reverse. Set by the compiler.
-  static inline LowAddress return_to_compiled = 0;
-  static inline LowAddress return_to_interpreter = 0;
-
   // For the newest frame of a run.
   static Slot* java_frame_of_run(const Slot* return_slot) { return std::bit_cast<Slot*>(return_slot[-1]); }
   static Slot* lock_holder_of_run(Slot* java_frame) { return java_frame - lock_holder_distance; }
+
+  // Stands for the two link slots alone. A stack walk follows them, and never shows it.
+  static Frame links_below(Slot* slots) { return {nullptr, slots, 0, FrameState::entering}; }
 
   static FrameAnchor caller_anchor(const Slot* slots) {
     return {static_cast<LowAddress>(slots[return_address_slot]), FrameState::calling,
@@ -40,7 +39,7 @@ struct Frame {
   }
 
   int bci() const;  // 0 in a native.
-  bool is_in_stream() const { return state >= FrameState::instruction && state <= FrameState::calling; }
+  bool is_in_stream() const { return vm::is_in_stream(state); }
   bool has_bci() const { return is_in_stream() || state == FrameState::compiled; }
   void visit_roots(RootVisitor& visitor) const;
   bool has_started() const { return state != FrameState::entering; }
@@ -68,8 +67,7 @@ class FrameIterator {
   void next();
 
  private:
-  void settle(FrameAnchor anchor);
-  void settle_in_compiled(Slot* return_slot, Slot* lock_holder);
+  void settle(Frame frame);
   FrameAnchor caller_of(const Slot* slots);
 
   Frame frame_{};
@@ -79,24 +77,5 @@ class FrameIterator {
 
 // Where the frame of a call from C++ may start: past the frames that the thread has.
 Slot* java_stack_top(const Thread& thread);
-
-// Supplied by the JDK layer.
-bool has_inspected_frame(const Method& method);  // The VM reads its locals, so it must stay interpreted.
-bool is_plumbing(const Method& method);          // It only passes a reflective or method-handle call on.
-
-// Supplied by the compiler. The last runs after each collection, which has shown it every compiled frame.
-const InlinedFrame* inlined_frame_at(const Slot* return_slot);
-void visit_compiled_frame_roots(Slot* return_slot, RootVisitor& visitor);
-void drop_dead_code();
-
-// Supplied by the interpreter, for frames that are in a stream.
-Method* method_at(LowAddress position);
-int bci_at(LowAddress position, FrameState state);
-uint32_t frame_slots_at(LowAddress position);
-void visit_stream_frame_roots(const Frame& frame, RootVisitor& visitor);
-// The return address of a frame that C++ called.
-LowAddress return_to_runtime_address();
-// Runs `method` in `frame`, which holds its arguments. Leaves an exception pending.
-Slot enter_interpreter(Thread& thread, Method* method, Slot* frame);
 
 }  // namespace vm

@@ -6,6 +6,7 @@
 #include "base/os/float_mode.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
+#include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/reserved_stack.hpp"
@@ -38,13 +39,13 @@ Value call_java(Method* method, std::span<const Value> arguments) {
   check_java_stack(frame);
   check_native_stack();
   frame[Frame::caller_frame_slot] = std::bit_cast<Slot>(result_slot);
-  frame[Frame::return_address_slot] = return_to_runtime_address();
+  frame[Frame::return_address_slot] = frame_kinds().return_to_runtime;
   copy_arguments(*method, arguments, frame);
 
   const JavaFloatScope float_scope;
   const EntryRecord record{thread.anchor, thread.entry_record};
   thread.entry_record = &record;
-  const Slot result = enter_interpreter(thread, method, frame);
+  const Slot result = frame_kinds().call_stub->call(thread, method, frame);
   thread.entry_record = record.previous;
   thread.anchor = record.anchor;
   if (thread.pending_exception != Ref::null) throw JavaException();

@@ -3,6 +3,7 @@
 #include <initializer_list>
 #include <span>
 
+#include "object/class_provider.hpp"
 #include "object/method.hpp"
 #include "object/selector.hpp"
 #include "object/value.hpp"
@@ -30,9 +31,5 @@ inline Handle construct(Method* constructor, std::initializer_list<Value> argume
 
 // What a virtual call of `method` on such a receiver runs.
 Method* select_virtual(Klass* receiver, Method* method);
-
-// Supplied by the loader layer: selection (JVMS 5.4.6) with the errors of invokeinterface. Notes the result in the
-// receiver's selector table, and looks there first.
-Method* select_method(Klass* receiver, const Selector& selector);
 
 }  // namespace vm

@@ -3,62 +3,14 @@
 #include "runtime/monitors.hpp"
 
 #include <algorithm>
-#include <deque>
-#include <mutex>
-#include <thread>
-#include <unordered_map>
-#include <utility>
 
-#include "base/immortal.hpp"
-#include "heap/roots.hpp"
 #include "runtime/exceptions.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
 
-struct Monitor {
-  Ref object;
-  std::deque<Thread*> entering;
-  std::deque<Thread*> waiting;
-};
-
-class MonitorTable {
- public:
-  // Runs `change` on the object's Monitor, which exists only while it has threads.
-  template <typename Change>
-  void edit(Handle object, Change change) {
-    const std::lock_guard lock(mutex_);
-    const auto [entry, is_new] = monitors_.try_emplace(object.ref());
-    Monitor& monitor = entry->second;
-    if (is_new) {
-      monitor.object = object.ref();
-      object->mark().fetch_or(Mark::has_monitor);
-    }
-    change(monitor);
-    if (monitor.entering.empty() && monitor.waiting.empty()) {
-      object->mark().fetch_and(~Mark::has_monitor);
-      monitors_.erase(entry);
-    }
-  }
-
-  void visit_roots(RootVisitor& visitor) {
-    for (auto& [key, monitor] : monitors_) visitor.visit(monitor.object);
-  }
-
-  void rehash() {
-    for (auto stale = std::exchange(monitors_, {}); !stale.empty();) {
-      auto node = stale.extract(stale.begin());
-      node.key() = node.mapped().object;
-      monitors_.insert(std::move(node));
-    }
-  }
-
- private:
-  std::mutex mutex_;
-  std::unordered_map<Ref, Monitor> monitors_;
-};
-
-MonitorTable& monitors() { return immortal<MonitorTable>(); }
+MonitorTable& monitors() { return Runtime::get().monitors; }
 
 bool try_acquire(Handle object) {
   return (object->mark().load(std::memory_order_relaxed) & Mark::locked) == 0 &&
@@ -132,10 +84,9 @@ void wake_one_entering(Handle object) {
   });
 }
 
-// While a thread waits on an object, its entries stay on its lock stack, but it does not hold the lock.
 bool holds_lock(const Thread& thread, Ref object) {
-  return object != thread.blocked_on && std::any_of(thread.locks_begin, thread.locks_top,
-                                                    [&](const LockEntry& entry) { return entry.object == object; });
+  return object != thread.blocked_on &&
+         std::ranges::any_of(thread.locks(), [&](const LockEntry& entry) { return entry.object == object; });
 }
 
 void lock_object(Handle object, uint32_t flags) {
@@ -211,9 +162,5 @@ void wait_on_object(Handle object, int64_t milliseconds) {
 void notify_one(Handle object) { notify(object, false); }
 
 void notify_all(Handle object) { notify(object, true); }
-
-void visit_monitor_roots(RootVisitor& visitor) { monitors().visit_roots(visitor); }
-
-void rehash_monitors() { monitors().rehash(); }
 
 }  // namespace vm

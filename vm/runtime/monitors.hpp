@@ -39,8 +39,4 @@ class ObjectLock {
   Handle object_;
 };
 
-// For the collector.
-void visit_monitor_roots(RootVisitor& visitor);
-void rehash_monitors();
-
 }  // namespace vm

@@ -7,15 +7,15 @@
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
-#include "runtime/out_of_memory_actions.hpp"
 #include "runtime/reference_copy.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
 
 [[noreturn]] void fail_allocation(const char* message) {
-  act_on_out_of_memory(message);
+  vm_events().out_of_memory.post(message);
   throw_out_of_memory(message);
 }
 

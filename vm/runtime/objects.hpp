@@ -4,13 +4,10 @@
 #include <span>
 
 #include "bytecode/basic_type.hpp"
+#include "object/class_provider.hpp"
 #include "object/handle.hpp"
 
 namespace vm {
-
-// Supplied by the loader layer. Both make the class, and its Class object, on first use.
-Klass* array_class_of(Klass* component);
-Klass* primitive_class(BasicType type);
 
 // All of these throw OutOfMemoryError.
 

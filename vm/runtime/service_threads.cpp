@@ -1,12 +1,10 @@
 #include "runtime/service_threads.hpp"
 
-#include <condition_variable>
 #include <mutex>
-#include <set>
 
-#include "base/immortal.hpp"
 #include "base/settings/options.hpp"
 #include "object/klass.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/thread.hpp"
 #include "runtime/thread_fields.hpp"
 
@@ -15,20 +13,6 @@ namespace {
 
 thread_local bool is_service = false;
 thread_local bool is_in_lockstep = false;
-
-struct Lockstep {
-  void note_one_rests() {
-    if (--busy != 0) return;
-    has_given_up = false;
-    all_rest.notify_all();
-  }
-
-  std::mutex mutex;
-  std::condition_variable all_rest;
-  int busy = 0;
-  std::multiset<const void*> causes;
-  bool has_given_up = false;
-};
 
 bool is_of_class(Handle object, std::string_view name) {
   return object && object.klass()->name() == name && object.klass()->loader().is_boot();
@@ -44,7 +28,7 @@ bool runs_in_lockstep(Handle thread_object) {
 // A program's finalizer may spin or read for ever, and must not hang the program that would run without it.
 void wait_until_all_rest() {
   constexpr std::chrono::seconds patience{2};
-  auto& lockstep = immortal<Lockstep>();
+  auto& lockstep = Runtime::get().service_threads;
   const SafeRegion safe;
   std::unique_lock lock(lockstep.mutex);
   if (lockstep.has_given_up) return;
@@ -59,8 +43,8 @@ void mark_as_service_thread() { is_service = true; }
 
 void before_thread_starts(Handle thread_object) {
   if (!runs_in_lockstep(thread_object)) return;
-  const std::lock_guard lock(immortal<Lockstep>().mutex);
-  immortal<Lockstep>().busy++;
+  const std::lock_guard lock(Runtime::get().service_threads.mutex);
+  Runtime::get().service_threads.busy++;
 }
 
 void after_thread_started(Handle thread_object) {
@@ -71,13 +55,13 @@ void note_thread_runs(Handle thread_object) { is_service = is_in_lockstep = runs
 
 void note_thread_ends() {
   if (!is_in_lockstep) return;
-  const std::lock_guard lock(immortal<Lockstep>().mutex);
-  immortal<Lockstep>().note_one_rests();
+  const std::lock_guard lock(Runtime::get().service_threads.mutex);
+  Runtime::get().service_threads.note_one_rests();
 }
 
 void note_thread_rests(const void* cause) {
   if (!is_in_lockstep) return;
-  auto& lockstep = immortal<Lockstep>();
+  auto& lockstep = Runtime::get().service_threads;
   const std::lock_guard lock(lockstep.mutex);
   lockstep.causes.insert(cause);
   lockstep.note_one_rests();
@@ -85,7 +69,7 @@ void note_thread_rests(const void* cause) {
 
 bool note_rest_is_over(const void* cause) {
   if (!options().deterministic) return false;
-  auto& lockstep = immortal<Lockstep>();
+  auto& lockstep = Runtime::get().service_threads;
   const std::lock_guard lock(lockstep.mutex);
   const size_t woken = lockstep.causes.erase(cause);
   lockstep.busy += static_cast<int>(woken);

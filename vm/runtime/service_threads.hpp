@@ -1,5 +1,9 @@
 #pragma once
 
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
 #include "object/handle.hpp"
 
 // Service threads handle references, finalizers, cleaners and signals. Their steps are never counted. In a
@@ -22,5 +26,20 @@ void note_thread_rests(const void* cause);
 bool note_rest_is_over(const void* cause);
 // Makes the current thread wait for them at its next poll, where it holds none of the VM's locks.
 void let_service_threads_run();
+
+// The service threads of a deterministic run.
+struct Lockstep {
+  void note_one_rests() {
+    if (--busy != 0) return;
+    has_given_up = false;
+    all_rest.notify_all();
+  }
+
+  std::mutex mutex;
+  std::condition_variable all_rest;
+  int busy = 0;
+  std::multiset<const void*> causes;
+  bool has_given_up = false;
+};
 
 }  // namespace vm

@@ -10,8 +10,8 @@
 #include "runtime/crash_stack.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/thread_fields.hpp"
-#include "runtime/thread_list.hpp"
 
 namespace vm {
 namespace {
@@ -62,7 +62,7 @@ Thread* Thread::create(size_t stack_size) { return enlist(new Thread(stack_size)
 Thread* Thread::create_for_vm() { return enlist(new Thread(0), false); }
 
 Thread* Thread::enlist(Thread* thread, bool runs_java) {
-  ThreadList& list = ThreadList::get();
+  ThreadList& list = Runtime::get().threads;
   const std::lock_guard lock(list.mutex);
   // The same threads, started in the same order, give the same hashes.
   if (runs_java) thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
@@ -83,7 +83,7 @@ void Thread::attach() {
   os_thread = pthread_self();
   {
     const auto [lowest, size] = current_native_stack(java_stack_.size() / java_stack_factor + native_stack_reserve);
-    const std::lock_guard lock(ThreadList::get().mutex);
+    const std::lock_guard lock(Runtime::get().threads.mutex);
     native_limit_ = lowest + std::min(size / 2, native_stack_reserve / 2);
     arm_poll(frame_limit == 0);
   }
@@ -95,20 +95,20 @@ void Thread::destroy(Thread* thread) {
     while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
     current_ = nullptr;
   }
-  ThreadList& list = ThreadList::get();
+  ThreadList& list = Runtime::get().threads;
   const std::lock_guard lock(list.mutex);
   std::erase(list.threads, thread);
   delete thread;
 }
 
 void Thread::for_each(const std::function<void(Thread&)>& visit) {
-  ThreadList& list = ThreadList::get();
+  ThreadList& list = Runtime::get().threads;
   const std::lock_guard lock(list.mutex);
   for (Thread* thread : list.threads) visit(*thread);
 }
 
 void Thread::with_thread_of(Handle thread_object, const std::function<void(Thread&)>& visit) {
-  const std::lock_guard lock(ThreadList::get().mutex);
+  const std::lock_guard lock(Runtime::get().threads.mutex);
   if (Thread* thread = std::atomic_ref(thread_object->field<Thread*>(known::thread_eetop)).load()) visit(*thread);
 }
 
@@ -121,7 +121,7 @@ void Thread::set_status(JavaStatus status) const {
 }
 
 void Thread::run_at_next_poll(std::function<void()> action) {
-  const std::lock_guard lock(ThreadList::get().mutex);
+  const std::lock_guard lock(Runtime::get().threads.mutex);
   poll_actions_.push_back(std::move(action));
   has_poll_actions_ = true;
   arm_poll(true);
@@ -129,11 +129,11 @@ void Thread::run_at_next_poll(std::function<void()> action) {
 
 void Thread::run_poll_actions() {
   while (has_poll_actions_) {
-    std::unique_lock lock(ThreadList::get().mutex);
+    std::unique_lock lock(Runtime::get().threads.mutex);
     const std::function<void()> action = std::move(poll_actions_.front());
     poll_actions_.erase(poll_actions_.begin());
     has_poll_actions_ = !poll_actions_.empty();
-    if (!has_poll_actions_ && !ThreadList::get().is_stopping) arm_poll(false);
+    if (!has_poll_actions_ && !Runtime::get().threads.is_stopping) arm_poll(false);
     lock.unlock();
     action();
   }
@@ -178,10 +178,16 @@ void Thread::visit_roots(RootVisitor& visitor) {
   visitor.visit(object);
   visitor.visit(blocked_on);
   std::for_each(handles.begin(), handles.top(), [&](Ref& cell) { visitor.visit(cell); });
-  std::for_each(locks_begin, locks_top, [&](LockEntry& entry) { visitor.visit(entry.object); });
+  for (LockEntry& entry : locks()) visitor.visit(entry.object);
   for (FrameIterator frames(*this, FrameIterator::Unstarted::include); !frames.done(); frames.next()) {
     frames->visit_roots(visitor);
   }
+}
+
+StatusScope::StatusScope(JavaStatus status)
+    : time_(status == JavaStatus::blocked ? Thread::current().blocked_time : Thread::current().waited_time) {
+  Thread::current().set_status(status);
+  if (Runtime::get().threads.measures_wait_times.load(std::memory_order_relaxed)) time_.begin();
 }
 
 }  // namespace vm

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "base/memory/memory.hpp"
@@ -12,11 +13,10 @@
 #include "object/attachment.hpp"
 #include "object/value.hpp"
 #include "runtime/event.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/wait_time.hpp"
 
 namespace vm {
-
-class RootVisitor;
 
 // How far the top frame had come when generated code called the runtime.
 enum class FrameState : uint32_t {
@@ -29,6 +29,10 @@ enum class FrameState : uint32_t {
   native,       // The same, while its C++ or C body runs.
   compiled,     // `frame` is the slot on the native stack that holds the address at which compiled code goes on.
 };
+
+constexpr bool is_in_stream(FrameState state) {
+  return state >= FrameState::instruction && state <= FrameState::calling;
+}
 
 struct FrameAnchor {
   LowAddress position = 0;
@@ -144,6 +148,8 @@ class Thread : public ThreadContext {
   bool is_native_stack_low(size_t allowance = 0) const {
     return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + allowance < native_limit_;
   }
+  // Oldest first. While the thread waits on an object, that one's entries stay, though it does not hold the lock.
+  std::span<LockEntry> locks() const { return {locks_begin, locks_top}; }
   void grow_lock_stack();
   void visit_roots(RootVisitor& visitor);
 
@@ -201,11 +207,7 @@ class SafeRegion {
 // Shows a status in the current thread's Thread.getState() for a while.
 class StatusScope {
  public:
-  explicit StatusScope(JavaStatus status)
-      : time_(status == JavaStatus::blocked ? Thread::current().blocked_time : Thread::current().waited_time) {
-    Thread::current().set_status(status);
-    time_.begin();
-  }
+  explicit StatusScope(JavaStatus status);
   StatusScope(const StatusScope&) = delete;
   StatusScope& operator=(const StatusScope&) = delete;
   ~StatusScope() {

@@ -3,19 +3,22 @@
 #include <mutex>
 #include <vector>
 
-#include "base/immortal.hpp"
+#include "heap/roots.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
 
-// Every Thread. Private to the runtime layer.
-struct ThreadList {
-  static ThreadList& get() { return immortal<ThreadList>(); }
+// Every Thread. Other layers use Thread::for_each().
+struct ThreadList final : RootSource {
+  void visit_strong_roots(RootVisitor& visitor) override {
+    Thread::for_each([&](Thread& thread) { thread.visit_roots(visitor); });
+  }
 
   std::recursive_mutex mutex;
   std::vector<Thread*> threads;
   uint32_t created = 0;
-  bool is_stopping = false;  // A safepoint has begun, so a new thread starts with its poll armed.
+  bool is_stopping = false;                       // A safepoint has begun, so a new thread starts with its poll armed.
+  std::atomic<bool> measures_wait_times = false;  // ThreadMXBean's contention monitoring.
 };
 
 }  // namespace vm

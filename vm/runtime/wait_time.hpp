@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 
 namespace vm {
@@ -10,12 +9,9 @@ class WaitTime {
  public:
   using Clock = std::chrono::steady_clock;
 
-  // ThreadMXBean's contention monitoring.
-  static inline std::atomic<bool> is_measured = false;
-
   void begin() {
-    is_waiting_ = is_measured.load(std::memory_order_relaxed);
-    if (is_waiting_) began_ = Clock::now();
+    is_waiting_ = true;
+    began_ = Clock::now();
   }
   void end() {
     ended_ = total();

@@ -17,6 +17,7 @@ trace_sources = files(
   'patient_writer.cpp',
   'patterns.cpp',
   'profile.cpp',
+  'program_output.cpp',
   'report.cpp',
   'session.cpp',
   'text_layout.cpp',

@@ -30,11 +30,6 @@ StopRun stop_for(const OutputError& error, uint64_t steps) {
 
 }  // namespace
 
-void leave_process(int status) {
-  std::fflush(nullptr);
-  _exit(status);
-}
-
 void Session::add(Analysis* analysis) {
   members_.push_back({analysis, analysis->next_wanted_step()});
   next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);

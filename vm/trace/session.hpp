@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/fatal.hpp"
 #include "trace/analysis.hpp"
 
 namespace vm {
@@ -43,8 +44,5 @@ class Session final : public BytecodeClosure {
   bool wants_exceptions_ = false;
   bool shares_output_ = false;
 };
-
-// Runs no destructors or exit handlers, because other threads are still running.
-[[noreturn]] void leave_process(int status);
 
 }  // namespace vm

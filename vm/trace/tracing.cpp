@@ -10,10 +10,12 @@
 #include "base/build_kind.hpp"
 #include "base/outputs/output_checks.hpp"
 #include "base/settings/options.hpp"
-#include "loader/class_dump.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/analyses.hpp"
 #include "trace/bytecode_printer.hpp"
+#include "trace/patient_writer.hpp"
+#include "trace/program_output.hpp"
 #include "trace/session.hpp"
 
 namespace vm {
@@ -30,11 +32,6 @@ int last_signal = 0;
 pthread_t main_thread;
 pid_t traced_process = 0;
 std::atomic<bool> is_finishing = false;
-std::atomic<bool> awaits_program = false;
-
-bool is_under_launcher() {
-  return std::ranges::any_of(options().properties, [](const auto& each) { return each.first == "sun.java.launcher"; });
-}
 
 // Settles what becomes of the held files, if the run ends before its program has been found.
 class HeldFiles final : public Analysis {
@@ -44,7 +41,8 @@ class HeldFiles final : public Analysis {
 
   void amend(Ending& end) override {
     // That is how the stock launcher fails.
-    if (awaits_program && end.cause == std::string_view("exit") && end.status != 0) end.cause = "not-started";
+    if (!vm_events().has_found_program() && end.cause == std::string_view("exit") && end.status != 0)
+      end.cause = "not-started";
   }
 
   void finish(const Ending& end) override {
@@ -128,54 +126,7 @@ void note_ending(const char* cause, int status) {
   between_steps([&](uint64_t /*steps*/) { ending = {cause, status, 0}; });
 }
 
-// Native code, or an embedder, has called exit(). A running thread that calls it is inside a closure or the VM's own
-// exit, and a forked child has only a copy of the trace.
-void finish_at_native_exit(int status, void* /*unused*/) {
-  const Thread* thread = Thread::current_or_null();
-  if (is_finishing || getpid() != traced_process || (thread != nullptr && thread->is_running())) return;
-  note_exit(status);
-  finish_tracing();
-}
-
 bool shares_output() { return !is_product && session != nullptr && session->shares_output(); }
-
-}  // namespace
-
-std::string describe_scope(const TraceOptions& wishes) {
-  if (wishes.counts_only_dispatches()) return "none";
-  std::string text = wishes.is_gated() ? " within" : "";
-  for (const std::string& pattern : wishes.is_gated() ? wishes.within : wishes.scope) text += ' ' + pattern;
-  if (wishes.measures_costs) text += " codelet.Cost.of";
-  return text.empty() ? "app" : text.substr(1);
-}
-
-void start_tracing() {
-  check_trace_outputs(options());
-  check_class_dump();
-  awaits_program = true;
-  if (!is_product && options().trace.is_on) {
-    main_thread = pthread_self();
-    OutputFile::hold_new_files();
-    session = make_session(options().trace);
-    BytecodeTracer::set_closure(session);
-    traced_process = getpid();
-    on_exit(finish_at_native_exit, nullptr);
-  }
-  // An embedder has no program but itself.
-  if (!is_under_launcher()) note_program_found();
-}
-
-void note_program_found() {
-  if (!awaits_program.load(std::memory_order_relaxed) || !awaits_program.exchange(false)) return;
-  tell_analyses([](Analysis& /*analysis*/) { OutputFile::create_held_files(); });
-  begin_class_dump();
-}
-
-void finish_tracing() {
-  if (is_product || session == nullptr) return;
-  is_finishing = true;
-  BytecodeTracer::finish([](uint64_t steps) { session->finish({ending.cause, ending.status, steps}); });
-}
 
 void flush_trace_after_crash() {
   if (is_product || session == nullptr || !BytecodeTracer::seize() || !options().trace.print) return;
@@ -183,14 +134,6 @@ void flush_trace_after_crash() {
   standard_printer().show_recent_steps();
   standard_printer().yield_output();
 }
-
-void end_for_failed_output() {
-  note_ending("output-failed", 1);
-  finish_tracing();
-  leave_process(1);
-}
-
-void note_failure_to_start() { note_ending("not-started", 1); }
 
 void note_uncaught_exception() {
   if (pthread_equal(pthread_self(), main_thread) != 0) note_ending("uncaught-exception", 1);
@@ -211,6 +154,58 @@ void note_exit(int status) {
 
 void before_program_output() {
   if (shares_output() && options().trace.print) tell_analyses([](Analysis& analysis) { analysis.yield_output(); });
+}
+
+// Native code, or an embedder, has called exit(). A running thread that calls it is inside a closure or the VM's own
+// exit, and a forked child has only a copy of the trace.
+void finish_at_native_exit(int status, void* /*unused*/) {
+  const Thread* thread = Thread::current_or_null();
+  if (is_finishing || getpid() != traced_process || (thread != nullptr && thread->is_running())) return;
+  note_exit(status);
+  finish_tracing();
+}
+
+void listen_to(VmEvents& events) {
+  events.program_found.listen([] { tell_analyses([](Analysis& /*analysis*/) { OutputFile::create_held_files(); }); });
+  events.native_bound.listen(watch_program_output);
+  events.before_program_output.listen(before_program_output);
+  events.uncaught_exception.listen(note_uncaught_exception);
+  events.shutdown_signal_arrived.listen(PatientWriter::lose_patience);
+  events.signal_delivered.listen(note_signal_delivery);
+  events.exit_called.listen(note_exit);
+  events.start_failed.listen([] { note_ending("not-started", 1); });
+  events.output_failed.listen([] { note_ending("output-failed", 1); });
+  events.run_ends.listen(finish_tracing);
+  events.crashed.listen(flush_trace_after_crash);
+}
+
+}  // namespace
+
+std::string describe_scope(const TraceOptions& wishes) {
+  if (wishes.counts_only_dispatches()) return "none";
+  std::string text = wishes.is_gated() ? " within" : "";
+  for (const std::string& pattern : wishes.is_gated() ? wishes.within : wishes.scope) text += ' ' + pattern;
+  if (wishes.measures_costs) text += " codelet.Cost.of";
+  return text.empty() ? "app" : text.substr(1);
+}
+
+void start_tracing() {
+  check_trace_outputs(options());
+  if (!is_product && options().trace.is_on) {
+    main_thread = pthread_self();
+    OutputFile::hold_new_files();
+    session = make_session(options().trace);
+    BytecodeTracer::set_closure(session);
+    traced_process = getpid();
+    on_exit(finish_at_native_exit, nullptr);
+    listen_to(vm_events());
+  }
+}
+
+void finish_tracing() {
+  if (is_product || session == nullptr) return;
+  is_finishing = true;
+  BytecodeTracer::finish([](uint64_t steps) { session->finish({ending.cause, ending.status, steps}); });
 }
 
 void note_program_output(int descriptor, uint8_t last_byte) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -10,5 +11,10 @@ namespace vm {
 // Also takes standard UTF-8's four-byte forms. A malformed byte becomes U+FFFD.
 std::u16string decode_modified_utf8(std::string_view text);
 std::string encode_modified_utf8(std::u16string_view text);
+
+// Then it is the same in every encoding that the VM meets, but for a zero in modified UTF-8.
+inline bool is_ascii(std::string_view text) {
+  return std::all_of(text.begin(), text.end(), [](char byte) { return static_cast<unsigned char>(byte) < 0x80; });
+}
 
 }  // namespace vm

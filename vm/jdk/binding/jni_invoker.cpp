@@ -3,13 +3,9 @@
 #include <array>
 
 #include "arch/native_call.hpp"
-#include "base/build_kind.hpp"
-#include "base/settings/options.hpp"
-#include "jdk/binding/input_replay.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
-#include "object/known_library.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -37,6 +33,8 @@ Slot result_slot(BasicType type, uint64_t result) {
   return 0;
 }
 
+}  // namespace
+
 Slot invoke_jni(Slot* slots, Method* method) {
   Thread& thread = Thread::current();
   void* function = ClassLibrary::get().natives.jni_function_of(method);
@@ -54,7 +52,7 @@ Slot invoke_jni(Slot* slots, Method* method) {
     slot += slots_of(type);
   });
 
-  before_program_output();
+  vm_events().before_program_output.post();
   const BasicType result_type = basic_type_of(result_descriptor[0]);
   uint64_t result = 0;
   {
@@ -65,38 +63,10 @@ Slot invoke_jni(Slot* slots, Method* method) {
   return result_slot(result_type, result);
 }
 
-void note_write(Slot stream, uint8_t last_byte) {
-  const Handle descriptor = from_slot<Handle>(stream).get_ref(known::output_stream_descriptor);
-  note_program_output(descriptor.get<int32_t>(known::descriptor_number), last_byte);
-}
-
-// FileOutputStream.write(int b, boolean append)
-Slot invoke_traced_write(Slot* slots, Method* method) {
-  invoke_jni(slots, method);
-  note_write(slots[0], from_slot<uint8_t>(slots[1]));
-  return 0;
-}
-
-// FileOutputStream.writeBytes(byte[] b, int offset, int length, boolean append)
-Slot invoke_traced_write_bytes(Slot* slots, Method* method) {
-  invoke_jni(slots, method);
-  const auto offset = from_slot<int32_t>(slots[2]);
-  const auto length = from_slot<int32_t>(slots[3]);
-  if (length > 0) note_write(slots[0], from_slot<Handle>(slots[1])->elements<uint8_t>()[offset + length - 1]);
-  return 0;
-}
-
-}  // namespace
-
 NativeInvoker jni_invoker_for(const Method& method) {
-  if (!is_product && options().trace.stop_at != 0 && method.holder()->name() == "java/io/FileInputStream") {
-    return [](Slot* slots, Method* native) { return invoke_with_replay(invoke_jni, slots, native); };
-  }
-  if (options().trace.is_on && method.holder()->name() == known::FileOutputStream.name()) {
-    if (method.name() == "write") return invoke_traced_write;
-    if (method.name() == "writeBytes") return invoke_traced_write_bytes;
-  }
-  return invoke_jni;
+  NativeInvoker invoker = invoke_jni;
+  vm_events().native_bound.post(method, invoker);
+  return invoker;
 }
 
 }  // namespace vm

@@ -9,7 +9,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
 #include "object/known_reflection.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -68,7 +68,7 @@ void run_downcall(const Downcall& call, const Slot* slots, ForeignRegisters& res
 Slot link_to_native(Slot* slots, Method* linker) {
   const uint32_t stub_field = known::entry_point_stub;
   const Downcall& call = *from_slot<Handle>(slots[linker->argument_slots() - 1]).get<const Downcall*>(stub_field);
-  before_program_output();
+  vm_events().before_program_output.post();
   for (const uint32_t slot : call.heap_bases) {
     const auto base = from_slot<Ref>(slots[slot]);
     if (base != Ref::null) slots[slot + 1] += reinterpret_cast<uintptr_t>(Object::at(base));

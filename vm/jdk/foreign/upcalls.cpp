@@ -11,7 +11,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
 #include "jdk/jni/invocation.hpp"
-#include "launch/boot.hpp"
+#include "jdk/system/halt.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "runtime/java_calls.hpp"
 

@@ -12,7 +12,7 @@
 #include "object/known_library.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -78,7 +78,8 @@ jmethodID get_method_id(JNIEnv*, jclass mirror, const char* name, const char* de
     Method* method = klass->is_primitive() ? nullptr : lookup_method(klass, wanted, CountedSymbol(descriptor));
     if (method == nullptr || method->flags().is_static() != is_static)
       throw_new(known::NoSuchMethodError, wanted.view());
-    if (wanted.view() == "main") note_program_found();  // A launcher asks, even if the program is a part of the JDK.
+    if (wanted.view() == "main")
+      vm_events().note_program_found();  // A launcher asks, even if the program is a part of the JDK.
     return id_of(method);
   });
 }

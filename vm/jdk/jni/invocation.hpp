@@ -7,6 +7,10 @@ namespace vm {
 // The process's one JavaVM.
 JavaVM* java_vm();
 
+// From the end of the boot until DestroyJavaVM.
+void note_vm_running();
+bool is_vm_running();
+
 // Both depend on the release in use.
 bool is_supported_jni_version(jint version);
 jint newest_jni_version();

@@ -10,6 +10,7 @@
 
 #include "base/format.hpp"
 #include "base/os/machine_share.hpp"
+#include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -18,6 +19,7 @@
 #include "loader/loading.hpp"
 #include "object/known_releases.hpp"
 #include "opto/compiler.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
@@ -92,9 +94,9 @@ jint long_attributes(JNIEnv* env, jobject bean, const LongAttribute* attributes,
 
 jboolean get_switch(JNIEnv*, Switch which) {
   switch (which) {
-    case Switch::verbose_gc: return is_verbose_gc;
+    case Switch::verbose_gc: return Heap::get().is_verbose;
     case Switch::verbose_class: return is_verbose_class();
-    case Switch::contention_timing: return WaitTime::is_measured;
+    case Switch::contention_timing: return Runtime::get().threads.measures_wait_times;
     case Switch::cpu_time: return ClassLibrary::get().management.measures_cpu_time;
     case Switch::allocated_memory: return ClassLibrary::get().management.measures_allocation;
     default: return JNI_FALSE;
@@ -104,7 +106,7 @@ jboolean get_switch(JNIEnv*, Switch which) {
 // The times count from when it was last turned on.
 void set_contention_timing(bool on) {
   stop_the_world([on] {
-    WaitTime::is_measured = on;
+    Runtime::get().threads.measures_wait_times = on;
     Thread::for_each([](Thread& thread) {
       thread.blocked_time.reset();
       thread.waited_time.reset();
@@ -118,7 +120,7 @@ jboolean set_switch(JNIEnv* env, Switch which, jboolean on) {
   if (was_on == on) return was_on;
   in_vm([&] {
     switch (which) {
-      case Switch::verbose_gc: is_verbose_gc = on; break;
+      case Switch::verbose_gc: Heap::get().is_verbose = on; break;
       case Switch::contention_timing: set_contention_timing(on); break;
       case Switch::verbose_class: set_verbose_class(on); break;
       case Switch::cpu_time: ClassLibrary::get().management.measures_cpu_time = on; break;
@@ -132,7 +134,7 @@ jboolean reset_statistic(JNIEnv*, jvalue subject, Statistic statistic) {
   switch (statistic) {
     case Statistic::peak_thread_count: ClassLibrary::get().threads.census.reset_peak(); return JNI_TRUE;
     case Statistic::peak_pool_usage:
-      in_vm([&] { reset_peak_usage(generation_of_pool(handle_of(subject.l))); });
+      in_vm([&] { Heap::get().log.reset_peak_usage(generation_of_pool(handle_of(subject.l))); });
       return JNI_TRUE;
   }
   return JNI_FALSE;

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
@@ -82,7 +83,7 @@ jobject pool_usage(JNIEnv*, jobject pool) {
   return in_vm([&] {
     const Generation space = generation_of_pool(handle_of(pool));
     const SpaceUsage usage = usage_of(space);
-    peak_usage(space, usage);
+    Heap::get().log.peak_usage(space, usage);
     return new_memory_usage(usage);
   });
 }
@@ -90,7 +91,7 @@ jobject pool_usage(JNIEnv*, jobject pool) {
 jobject peak_pool_usage(JNIEnv*, jobject pool) {
   return in_vm([&] {
     const Generation space = generation_of_pool(handle_of(pool));
-    return new_memory_usage(peak_usage(space, usage_of(space)));
+    return new_memory_usage(Heap::get().log.peak_usage(space, usage_of(space)));
   });
 }
 
@@ -110,8 +111,8 @@ jobject memory_usage(JNIEnv*, jboolean of_heap) {
 jobject pool_usage_after_collection(JNIEnv*, jobject pool) {
   return in_vm([&] {
     const Generation space = generation_of_pool(handle_of(pool));
-    std::optional<CollectionRecord> last = last_collection_of(old_generation);
-    const std::optional<CollectionRecord> own = last_collection_of(space);
+    std::optional<CollectionRecord> last = Heap::get().log.last_of(old_generation);
+    const std::optional<CollectionRecord> own = Heap::get().log.last_of(space);
     if (own && (!last || own->end > last->end)) last = own;
     return new_memory_usage(last ? last->after[space] : SpaceUsage{0, 0, usage_of(space).max});
   });
@@ -127,7 +128,7 @@ jint collector_attributes(JNIEnv*, jobject, CollectorAttribute* attributes, jint
 void last_collection(JNIEnv*, jobject collector, CollectionAnswer* answer) {
   answer->number = 0;
   in_vm([&] {
-    const std::optional<CollectionRecord> last = last_collection_of(generation_of_collector(handle_of(collector)));
+    const std::optional<CollectionRecord> last = Heap::get().log.last_of(generation_of_collector(handle_of(collector)));
     if (!last) return;
     fill_usages(handle_of(answer->usage_before), last->before);
     fill_usages(handle_of(answer->usage_after), last->after);

@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -70,7 +71,7 @@ void attempt(const auto& delivery) {
 }
 
 void deliver_notices(MemoryNotices& notices) {
-  for (const CollectionRecord& record : take_queued_collections()) {
+  for (const CollectionRecord& record : Heap::get().log.take_queued()) {
     if (notices.has_listeners[record.collector]) attempt([&] { notify_listeners(record); });
     // A record may be older than the last check, so it may trigger the sensor but must not clear it.
     if (const SpaceUsage usage = record.before[old_generation]; reaches(usage, notices.of_old_usage)) {
@@ -103,7 +104,7 @@ void wake_notification_thread() { memory_notices().work.signal(); }
 
 void start_delivering() {
   MemoryNotices& notices = memory_notices();
-  follow_collections(wake_notification_thread);
+  Heap::get().log.follow(wake_notification_thread);
   wake_notification_thread();
   if (notices.has_thread.exchange(true)) return;
   try {

@@ -5,6 +5,7 @@
 #include <ctime>
 #include <unordered_map>
 
+#include "heap/heap.hpp"
 #include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -15,6 +16,7 @@
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
@@ -22,7 +24,9 @@ namespace {
 constexpr int64_t unmeasured = -1;
 
 int64_t measured_milliseconds(WaitTime::Clock::duration time) {
-  return WaitTime::is_measured ? std::chrono::duration_cast<std::chrono::milliseconds>(time).count() : unmeasured;
+  return Runtime::get().threads.measures_wait_times
+             ? std::chrono::duration_cast<std::chrono::milliseconds>(time).count()
+             : unmeasured;
 }
 
 Handle new_thread_info(const ThreadSnapshot& thread, bool with_monitors) {

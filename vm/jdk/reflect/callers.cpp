@@ -6,13 +6,10 @@
 #include "loader/jdk_loaders.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/library_frames.hpp"
 
 namespace vm {
 namespace {
-
-bool is_privilege_boundary(const Method& method) {
-  return method.name() == "executePrivileged"_symbol && method.holder()->name() == "java/security/AccessController";
-}
 
 Handle domain_of(Handle mirror) { return mirror ? mirror.get_ref(*known::class_protection_domain) : Handle(); }
 
@@ -46,15 +43,6 @@ Handle stack_access_control_context() {
 }
 
 }  // namespace
-
-bool is_plumbing(const Method& method) {
-  const Klass* holder = method.holder();
-  if (holder->package() == "jdk/internal/reflect"_symbol) return holder->is_subtype_of(known::MethodAccessorImpl);
-  if (holder->name() == "java/lang/reflect/Method"_symbol) return method.name() == "invoke"_symbol;
-  return method.is_compiled_lambda_form();
-}
-
-bool has_inspected_frame(const Method& method) { return is_privilege_boundary(method); }
 
 Handle caller_class() {
   FrameIterator frame;

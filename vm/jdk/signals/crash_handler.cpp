@@ -11,7 +11,7 @@
 #include <cstdio>
 
 #include "jdk/signals/crash_report.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -49,7 +49,7 @@ void on_crash(int number, siginfo_t* info, void* context) {
   }
   std::signal(SIGALRM, give_up_part);
   attempt_part("flushing the trace", [] {
-    flush_trace_after_crash();
+    vm_events().crashed.post();
     std::fflush(nullptr);
   });
   CrashReport report(*info, MachineState::at_signal(context));

@@ -13,14 +13,15 @@
 #include "base/build_kind.hpp"
 #include "base/settings/options.hpp"
 #include "base/text/printable.hpp"
+#include "classfile/instruction_text.hpp"
 #include "codegen/code_blob.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
 #include "opto/compiled_method.hpp"
+#include "runtime/frame_names.hpp"
 #include "runtime/frames.hpp"
-#include "trace/names.hpp"
 
 namespace vm {
 namespace {

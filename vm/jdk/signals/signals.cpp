@@ -23,8 +23,7 @@
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/service_threads.hpp"
-#include "trace/patient_writer.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -43,7 +42,7 @@ bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGIN
 
 void note_signal(int number) {
   const int saved = errno;
-  if (is_shutdown_signal(number)) PatientWriter::lose_patience();
+  if (is_shutdown_signal(number)) vm_events().shutdown_signal_arrived.post();
   pending[number]++;
   sem_post(&arrivals);
   errno = saved;
@@ -81,7 +80,7 @@ bool is_left_alone(int number) {
 
 void print_thread_dump() {
   const std::string text = thread_dump();
-  before_program_output();
+  vm_events().before_program_output.post();
   const SafeRegion safe;
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
@@ -95,7 +94,7 @@ bool ensure_attached() {
 }
 
 bool deliver(int number) {
-  note_signal_delivery(number);
+  vm_events().signal_delivered.post(number);
   if (!ensure_attached()) return false;
   const jint status = status_in_vm([&] {
     if (number == SIGQUIT) {
@@ -112,8 +111,8 @@ bool deliver(int number) {
 void report_lost(int number) {
   std::fprintf(stderr, "vm: SIG%s could not be handled, for want of memory or threads.\n", sigabbrev_np(number));
   if (!is_shutdown_signal(number)) return;
-  note_exit(128 + number);
-  finish_tracing();
+  vm_events().exit_called.post(128 + number);
+  vm_events().run_ends.post();
   install(number, SIG_DFL);
   raise(number);
 }

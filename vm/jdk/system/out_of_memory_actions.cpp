@@ -1,5 +1,5 @@
 // The messages and the exit statuses are HotSpot's, because supervisors look for them.
-#include "runtime/out_of_memory_actions.hpp"
+#include "jdk/system/out_of_memory_actions.hpp"
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -16,9 +16,9 @@
 #include "base/text/word_splitting.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
+#include "jdk/system/halt.hpp"
 #include "jdk/threads/thread_dump.hpp"
-#include "launch/boot.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -80,8 +80,8 @@ void unless_memory_is_lacking(const char* what, Action action) {
 // The crash report would blame the VM, so a thread dump takes its place.
 [[noreturn]] void abort_for_core_dump() {
   unless_memory_is_lacking("a thread dump", [] { std::fputs(thread_dump().c_str(), stderr); });
-  note_exit(128 + SIGABRT);
-  finish_tracing();
+  vm_events().exit_called.post(128 + SIGABRT);
+  vm_events().run_ends.post();
   std::signal(SIGABRT, SIG_DFL);
   std::abort();
 }
@@ -92,7 +92,7 @@ void act_on_out_of_memory(const char* message) noexcept {
   const OutOfMemoryActions& actions = options().on_out_of_memory;
   if (actions.commands.empty() && !actions.crashes && !actions.exits) return;
   if (ClassLibrary::get().has_acted_on_out_of_memory.exchange(true)) return;
-  before_program_output();
+  vm_events().before_program_output.post();
   if (!actions.commands.empty()) {
     unless_memory_is_lacking("-XX:OnOutOfMemoryError", [&] { run_commands(actions.commands, message); });
     std::fflush(announcements());

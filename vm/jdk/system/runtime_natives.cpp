@@ -11,7 +11,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/invocation.hpp"
 #include "jdk/system/clocks.hpp"
-#include "launch/boot.hpp"
+#include "jdk/system/halt.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/strings.hpp"
 

@@ -19,7 +19,7 @@
 #include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread_fields.hpp"
-#include "trace/tracing.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -53,7 +53,7 @@ Handle create_own_object(Handle group, const char* name) {
 }
 
 void report_uncaught_exception(Handle thread_object) {
-  note_uncaught_exception();
+  vm_events().uncaught_exception.post();
   try {
     call_java(known::thread_dispatch_uncaught, {thread_object, take_pending_exception()});
   } catch (const JavaException&) {

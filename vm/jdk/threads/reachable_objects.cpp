@@ -3,7 +3,7 @@
 #include <climits>
 #include <vector>
 
-#include "heap/global_roots.hpp"
+#include "heap/heap.hpp"
 #include "heap/object_references.hpp"
 
 namespace vm {
@@ -39,8 +39,7 @@ class Worklist : public RootVisitor {
 void for_each_reachable_object(const std::function<void(Object*)>& visit) {
   Worklist worklist;
   const auto add = [&](Ref& cell) { worklist.visit(cell); };
-  visit_runtime_roots(worklist);
-  for_each_global_root(Strength::strong, add);
+  Heap::get().roots.visit_strong(worklist);
   LoaderData::for_each([&](LoaderData& data) { data.for_each_root(add); });
   while (Object* object = worklist.take()) {
     visit(object);

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/text/patterns.hpp"
 #include "base/text/text_lines.hpp"
 #include "base/text/word_splitting.hpp"
 #include "launch/options/option_sources.hpp"
-#include "launch/options/trace_option_rows.hpp"
 
 namespace vm {
 namespace {

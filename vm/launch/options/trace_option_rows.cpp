@@ -5,6 +5,7 @@
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
+#include "base/text/patterns.hpp"
 
 namespace vm {
 namespace {
@@ -143,17 +144,6 @@ void check_trace_options(const TraceOptions& chosen) {
                "Choose one. To print less, use --trace-filter.",
                chosen.measures_costs ? "--measure-costs" : "--trace-within"));
   }
-}
-
-const char* fault_in_pattern(std::string_view pattern) {
-  if (pattern.empty()) return "the pattern is empty";
-  if (pattern.find_first_of("(;") != std::string_view::npos) return "a pattern has no parameters or descriptor";
-  if (const size_t open = pattern.rfind('[');
-      open != std::string_view::npos && pattern.find(']', open + 2) == std::string_view::npos) {
-    return "the pattern has a [ that is never closed";
-  }
-  const size_t backslashes = pattern.size() - (pattern.find_last_not_of('\\') + 1);
-  return backslashes % 2 != 0 ? "the pattern ends in a backslash" : nullptr;
 }
 
 }  // namespace vm

@@ -12,7 +12,4 @@ std::span<const OptionRow> trace_option_rows();
 // Throws OptionError if the options contradict each other.
 void check_trace_options(const TraceOptions& chosen);
 
-// What is wrong with a glob over package.Class.method, or null.
-const char* fault_in_pattern(std::string_view pattern);
-
 }  // namespace vm

@@ -7,6 +7,7 @@
 #include "interp/intrinsics/intrinsic.hpp"
 #include "opto/back_end.hpp"
 #include "opto/parse/parser.hpp"
+#include "runtime/library_frames.hpp"
 
 namespace vm::opto {
 

@@ -8,6 +8,7 @@
 #include "interp/translation.hpp"
 #include "opto/commanded_methods.hpp"
 #include "opto/method_history.hpp"
+#include "runtime/library_frames.hpp"
 
 namespace vm::opto {
 namespace {
@@ -29,7 +30,7 @@ const char* reason_to_interpret(const Method& method) {
   if (is_commanded(Directive::exclude, method)) return "a CompileCommand excludes it";
   if (frame_slots_of(method.code()) * sizeof(Slot) > Thread::unchecked_frame_size) return "its frame is too large";
   if (method.is_object_constructor()) return "it registers finalizers";
-  return has_inspected_frame(method) ? "the VM reads its frame" : nullptr;
+  return is_privilege_boundary(method) ? "the VM reads its frame" : nullptr;
 }
 
 ParseResult Parser::run() {

@@ -24,7 +24,7 @@ class SharedCodeGenerator {
   explicit SharedCodeGenerator(Helpers& helpers) : helpers_(helpers) {}
 
   SharedCode run() {
-    Frame::return_to_compiled = shared_.return_to_compiled = low_address(&return_stream_[1]);
+    shared_.return_to_compiled = low_address(&return_stream_[1]);
     generate_runtime_calls();
     generate_interpreter_calls();
     generate_selector_miss();
@@ -215,7 +215,7 @@ class SharedCodeGenerator {
       as_.push(java_slot(Frame::caller_frame_slot));
       as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
       as_.call(rcx);
-      Frame::return_to_interpreter = shared_.return_to_interpreter = low_address(buffer_.here());
+      shared_.return_to_interpreter = low_address(buffer_.here());
       as_.pop(rbp);
       as_.pop(rbx);
       as_.mov(ecx, x86::dword_ptr(rbx, -int32_t{sizeof(uint32_t)}));

@@ -1,4 +1,4 @@
-#include "jdk/binding/input_replay.hpp"
+#include "debug/input_replay.hpp"
 
 #include <unistd.h>
 
@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "debug/replay.hpp"
+#include "jdk/binding/jni_invoker.hpp"
 #include "object/klass.hpp"
 #include "object/known_library.hpp"
 
@@ -22,10 +23,9 @@ char* destination_of(const Slot* slots) {
   return from_slot<Handle>(slots[1])->elements<char>() + from_slot<int32_t>(slots[2]);
 }
 
-}  // namespace
-
-Slot invoke_with_replay(NativeInvoker invoke, Slot* slots, Method* method) {
-  if (method->flags().is_static() || !is_on_standard_input(slots[0], *method->holder())) return invoke(slots, method);
+Slot invoke_with_replay(Slot* slots, Method* method) {
+  if (method->flags().is_static() || !is_on_standard_input(slots[0], *method->holder()))
+    return invoke_jni(slots, method);
   const bool reads_bytes = method->name() == "readBytes";
   std::string call(method->name().view());
   // Bad bounds are the native's to throw for.
@@ -33,17 +33,23 @@ Slot invoke_with_replay(NativeInvoker invoke, Slot* slots, Method* method) {
     const Handle array = from_slot<Handle>(slots[1]);
     const auto offset = from_slot<int32_t>(slots[2]);
     const auto length = from_slot<int32_t>(slots[3]);
-    if (!array || offset < 0 || length < 0 || length > array.length() - offset) return invoke(slots, method);
+    if (!array || offset < 0 || length < 0 || length > array.length() - offset) return invoke_jni(slots, method);
     call += format(" {}", length);
   }
   if (const auto record = debugger::replay_input(call)) {
     if (reads_bytes) std::memcpy(destination_of(slots), record->bytes.data(), record->bytes.size());
     return record->result;
   }
-  const Slot result = invoke(slots, method);
+  const Slot result = invoke_jni(slots, method);
   const int32_t count = reads_bytes ? from_slot<int32_t>(result) : 0;
   debugger::record_input({call, result, count > 0 ? std::string(destination_of(slots), count) : ""});
   return result;
+}
+
+}  // namespace
+
+void replay_standard_input(const Method& method, NativeInvoker& invoker) {
+  if (method.holder()->name() == "java/io/FileInputStream") invoker = invoke_with_replay;
 }
 
 }  // namespace vm

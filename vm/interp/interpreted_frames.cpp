@@ -1,0 +1,58 @@
+#include "interp/interpreted_frames.hpp"
+
+#include "interp/codelet_table.hpp"
+#include "interp/dispatch_counts.hpp"
+#include "interp/translation.hpp"
+#include "runtime/service_threads.hpp"
+
+namespace vm {
+namespace {
+
+std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress position, FrameState state) {
+  Method& method = stream.method();
+  const uint32_t first_home = method.code().max_locals;
+  const Site& site = stream.site_at(position, state);
+  TypeFlow::Types types = Translation::of(method).type_flow().types_at(site.place);
+  if (state == FrameState::faulted) types.resize(first_home);
+  // The callee has the arguments now, and may let them die.
+  if (state == FrameState::calling)
+    types.resize(types.size() - argument_slots_of(method.pool(), method.code().at(site.place.bci)));
+
+  std::vector<uint32_t> slots;
+  for (uint32_t slot = 0; slot < types.size(); slot++) {
+    const uint32_t depth = slot - first_home;
+    const bool is_unwritten =
+        slot >= first_home && depth < Site::foldable_depth && (site.unwritten_homes >> depth & 1) != 0;
+    if (types[slot] == SlotType::reference && !is_unwritten) slots.push_back(slot);
+  }
+  return slots;
+}
+
+}  // namespace
+
+Frame InterpretedFrames::frame_at(FrameAnchor anchor) const {
+  return {&Stream::holding(anchor.position).method(), anchor.frame, anchor.position, anchor.state};
+}
+
+int InterpretedFrames::bci(const Frame& frame) const {
+  return Stream::holding(frame.position).site_at(frame.position, frame.state).place.bci;
+}
+
+void InterpretedFrames::visit_roots(const Frame& frame, RootVisitor& visitor) const {
+  Stream& stream = Stream::holding(frame.position);
+  const auto [map, is_new] =
+      stream.reference_maps.try_emplace(uint64_t{frame.position} << 8 | static_cast<uint64_t>(frame.state));
+  if (is_new) map->second = find_reference_slots(stream, frame.position, frame.state);
+  for (const uint32_t slot : map->second) visitor.visit(*reinterpret_cast<Ref*>(frame.slots + slot));
+}
+
+Slot* InterpretedFrames::stack_top(FrameAnchor anchor) const {
+  return anchor.frame + frame_slots_of(Stream::holding(anchor.position).method().code());
+}
+
+Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const {
+  if (DispatchCounts::is_enabled()) DispatchCounts::admit(thread, !is_service_thread());
+  return CodeletTable::get().stubs().call_stub(&thread, method, frame, heap_base);
+}
+
+}  // namespace vm

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "runtime/frame_kind.hpp"
+
+namespace vm {
+
+// The frames that are in a stream, and the way into them from C++.
+class InterpretedFrames final : public FrameKind, public CallStub {
+ public:
+  Frame frame_at(FrameAnchor anchor) const override;
+  int bci(const Frame& frame) const override;
+  void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
+  Slot* stack_top(FrameAnchor anchor) const override;
+
+  Slot call(Thread& thread, Method* method, Slot* frame) const override;
+};
+
+}  // namespace vm

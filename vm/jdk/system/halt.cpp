@@ -1,0 +1,30 @@
+#include "jdk/system/halt.hpp"
+
+#include <cstdlib>
+
+#include "opto/compiler.hpp"
+#include "runtime/safepoint.hpp"
+#include "runtime/vm_events.hpp"
+
+namespace vm {
+namespace {
+
+void (*exit_hook)(int) = nullptr;
+
+}  // namespace
+
+void halt_vm(int status) {
+  vm_events().exit_called.post(status);
+  vm_events().run_ends.post();
+  report_methods_not_shown();
+  // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.
+  stop_the_world([status] {
+    if (exit_hook != nullptr) exit_hook(status);
+    std::exit(status);
+  });
+  std::abort();
+}
+
+void set_exit_hook(void (*hook)(int)) { exit_hook = hook; }
+
+}  // namespace vm

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "heap/roots.hpp"
+#include "runtime/frames.hpp"
+
+namespace vm {
+
+// How to read the frames of one tier. Stack walks, and so the collector, know the tiers only through this.
+class FrameKind {
+ public:
+  // The newest frame, when the thread left such a frame at this anchor.
+  virtual Frame frame_at(FrameAnchor anchor) const = 0;
+  // The frame's caller, if the kind can tell it by itself. Otherwise the links that lead to it.
+  virtual Frame sender(const Frame& frame) const { return Frame::links_below(frame.slots); }
+  virtual int bci(const Frame& frame) const = 0;
+  virtual void visit_roots(const Frame& frame, RootVisitor& visitor) const = 0;
+  // The first slot of the Java stack that neither this frame nor an older one uses.
+  virtual Slot* stack_top(FrameAnchor anchor) const = 0;
+
+ protected:
+  ~FrameKind() = default;
+};
+
+// The way from C++ into Java code.
+class CallStub {
+ public:
+  // Runs `method` in `frame`, which holds its links and its arguments. Leaves an exception pending.
+  virtual Slot call(Thread& thread, Method* method, Slot* frame) const = 0;
+
+ protected:
+  ~CallStub() = default;
+};
+
+// The tiers fill this in, before any class is loaded. The runtime itself reads the frames of natives, and those that
+// have not started. A frame's return address tells which kind its caller is.
+struct FrameKinds {
+  const FrameKind& of(FrameState state) const;
+  bool is_return_to_stream(LowAddress address) const {
+    return address != return_to_runtime && address != return_to_compiled;
+  }
+
+  const CallStub* call_stub = nullptr;
+  LowAddress return_to_runtime = 0;
+  const FrameKind* interpreted = nullptr;
+  const FrameKind* compiled = nullptr;  // Null without a compiler.
+  LowAddress return_to_compiled = 0;
+};
+
+FrameKinds& frame_kinds();
+
+}  // namespace vm

@@ -1,0 +1,32 @@
+#include "runtime/intern_table.hpp"
+
+namespace vm {
+
+Handle InternTable::find_or_add(StringContent content, Handle candidate) {
+  const size_t hash = content.hash();
+  const std::lock_guard lock(mutex_);
+  for (auto [entry, end] = strings_.equal_range(hash); entry != end; ++entry) {
+    if (entry->second != Ref::null && StringContent::of(entry->second) == content) return Handle(entry->second);
+  }
+  if (candidate) young_.push_back(&strings_.emplace(hash, candidate.ref())->second);
+  return candidate;
+}
+
+void InternTable::update_weak_roots(bool young_only, const WeakUpdate& update) {
+  if (young_only) {
+    // A cell that stays the same is of an old string.
+    std::erase_if(young_, [&](Ref* cell) {
+      const Ref before = *cell;
+      update(*cell);
+      return *cell == before || *cell == Ref::null;
+    });
+    return;
+  }
+  young_.clear();
+  for (auto& [hash, cell] : strings_) {
+    if (cell != Ref::null) update(cell);
+  }
+  std::erase_if(strings_, [](const auto& entry) { return entry.second == Ref::null; });
+}
+
+}  // namespace vm

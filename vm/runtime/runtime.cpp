@@ -1,0 +1,23 @@
+#include "runtime/runtime.hpp"
+
+namespace vm {
+
+Runtime::Runtime(Heap& heap) {
+  heap.mutators = this;
+  heap.roots.add(threads);
+  heap.roots.add(monitors);
+  heap.roots.add(strings);
+  heap.roots.add(pending_references);
+}
+
+bool Runtime::stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
+  return critical_regions.stop_the_world_outside(patience, collect);
+}
+
+void Runtime::for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& visit) {
+  Thread::for_each([&](Thread& thread) { visit(thread.allocation); });
+}
+
+VmEvents& vm_events() { return Runtime::get().events; }
+
+}  // namespace vm

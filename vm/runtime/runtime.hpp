@@ -1,0 +1,43 @@
+#pragma once
+
+#include <atomic>
+
+#include "base/part.hpp"
+#include "heap/heap.hpp"
+#include "runtime/critical_regions.hpp"
+#include "runtime/frame_kind.hpp"
+#include "runtime/intern_table.hpp"
+#include "runtime/monitor_table.hpp"
+#include "runtime/pending_references.hpp"
+#include "runtime/safepoint.hpp"
+#include "runtime/service_threads.hpp"
+#include "runtime/thread_list.hpp"
+#include "runtime/vm_events.hpp"
+
+namespace vm {
+
+// The runtime layer's state. It gives the heap its mutators, and most of its roots.
+class Runtime : public Part<Runtime>, private Mutators {
+ public:
+  explicit Runtime(Heap& heap);
+
+  VmEvents events;
+  FrameKinds frame_kinds;
+
+  ThreadList threads;
+  Safepoint safepoint{threads};
+  CriticalRegions critical_regions;
+  Lockstep service_threads;
+
+  MonitorTable monitors;
+  InternTable strings;
+  PendingReferences pending_references;
+  // Null until prepare_exceptions().
+  const Ref* spare_out_of_memory_error = nullptr;
+
+ private:
+  bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) override;
+  void for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& visit) override;
+};
+
+}  // namespace vm

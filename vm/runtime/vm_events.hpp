@@ -1,0 +1,66 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <vector>
+
+#include "object/method.hpp"
+
+namespace vm {
+
+// One kind of event. Listeners are added during the boot, before a second thread runs, and are called in that order
+// on the thread that posts.
+template <typename... Arguments>
+class Topic {
+ public:
+  void listen(std::function<void(Arguments...)> listener) { listeners_.push_back(std::move(listener)); }
+
+  void post(Arguments... arguments) const {
+    for (const auto& listener : listeners_) listener(arguments...);
+  }
+
+ private:
+  std::vector<std::function<void(Arguments...)>> listeners_;
+};
+
+// What happens in a run, for the layers above the one in which it happens.
+class VmEvents {
+ public:
+  // Posts program_found, the first time.
+  void note_program_found() {
+    if (!has_found_program() && !has_found_program_.exchange(true)) program_found.post();
+  }
+  bool has_found_program() const { return has_found_program_.load(std::memory_order_relaxed); }
+
+  // The launcher has got as far as a program, so output files may be created.
+  Topic<> program_found;
+  // This thread starts and stops loading, linking or initialising for the code that it runs. Pairs nest.
+  // A listener that acts on the first sets the flag, and only then is the second posted.
+  Topic<bool&> vm_work_begins;
+  Topic<> vm_work_ends;
+  // A JNI method is about to get this invoker. A listener may put another in its place.
+  Topic<const Method&, NativeInvoker&> native_bound;
+  // Native code, or the VM in the program's name, may be about to write to standard output.
+  Topic<> before_program_output;
+
+  Topic<> uncaught_exception;
+  Topic<const char*> out_of_memory;  // With the error's message, before it is thrown. A listener must not throw.
+  Topic<> shutdown_signal_arrived;   // From a signal handler.
+  Topic<int> signal_delivered;       // To Java code.
+
+  // Why the run will end. Without one of these three, its threads have returned.
+  Topic<int> exit_called;
+  Topic<> start_failed;
+  Topic<> output_failed;
+  // The process is about to end. It may be posted more than once.
+  Topic<> run_ends;
+  // In place of that, from the handler of a fatal signal.
+  Topic<> crashed;
+
+ private:
+  std::atomic<bool> has_found_program_ = false;
+};
+
+VmEvents& vm_events();
+
+}  // namespace vm

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "object/method.hpp"
+
+namespace vm {
+
+// For VmEvents::native_bound. Has FileOutputStream's natives tell note_program_output() of the last byte they write.
+void watch_program_output(const Method& method, NativeInvoker& invoker);
+
+}  // namespace vm
