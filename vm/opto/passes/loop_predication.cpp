@@ -156,15 +156,15 @@ class LoopPredicator {
     });
     if (counter == counters_.end() || length->type.low < 0 || !is_invariant(length)) return;
     const int64_t distance = *distance_from(counter->phi, check.left());
+    const auto number = [&](int64_t value) { return values_.constant(BasicType::long_, value); };
     const auto wide = [&](Node* value, int64_t addend) {
-      return values_.binary(Op::add, values_.convert(BasicType::long_, value),
-                            values_.constant(BasicType::long_, addend));
+      Node* constant = number(addend);
+      return values_.binary(Op::add, values_.convert(BasicType::long_, value), constant);
     };
     Node* first = wide(counter->phi->as<PhiNode>().entry_value(), distance);
     Node* last = wide(counter->limit, counter->last_from_limit + distance);
     const bool rises = counter->stride > 0;
     const Type ints = Type::any(BasicType::int_);
-    const auto number = [&](int64_t value) { return values_.constant(BasicType::long_, value); };
     // The first of each pair must be less than the second.
     std::vector<std::pair<Node*, Node*>> ordered = {{number(-1), rises ? first : last}};
     Node* after_last = wide(counter->limit, counter->last_from_limit + counter->stride);
