@@ -21,7 +21,7 @@ void remove_redundant_checks(Graph& graph, ValueNumbering& values);
 // Sparse conditional constant propagation (SCCP): finds every node's type, and removes paths that cannot be taken.
 void propagate_constants(Graph& graph, ValueNumbering& values);
 // Loop predication: moves invariant checks and range checks before each loop, unless one has failed there before.
-void predicate_loops(Graph& graph, ValueNumbering& values);
+void hoist_loop_checks(Graph& graph, ValueNumbering& values);
 // Turns small branches that are hard to predict into selects.
 void make_conditional_moves(Graph& graph, ValueNumbering& values);
 
@@ -40,7 +40,7 @@ inline constexpr Pass pipeline[] = {
     {"redundant-loads",      remove_redundant_loads,  Pass::always},
     {"redundant-checks",     remove_redundant_checks, Pass::always},
     {"constant-propagation", propagate_constants,     Pass::always},
-    {"loop-invariants",      predicate_loops,         Pass::with_loops},
+    {"loop-invariants",      hoist_loop_checks,       Pass::with_loops},
     {"redundant-checks",     remove_redundant_checks, Pass::with_loops},
     {"constant-propagation", propagate_constants,     Pass::with_loops},
     {"conditional-moves",    make_conditional_moves,  Pass::always},
@@ -50,12 +50,6 @@ inline constexpr Pass pipeline[] = {
 // Runs the pipeline on a graph that has just been parsed. `after_pass` sees the graph before the first pass and after
 // each: the compiler dumps and checks it there, and the tests evaluate it.
 void optimize(Graph& graph, ValueNumbering& values, const std::function<void(const char* pass)>& after_pass);
-
-// `may_hoist` is asked about each loop's header.
-void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist);
-
-// What a load finds after a store to its place.
-Node* value_after_store(ValueNumbering& values, const AccessNode& store);
 
 // The first thing that is wrong with the graph, or nothing.
 std::string find_fault(const Graph& graph);

@@ -1,6 +1,5 @@
 #include <optional>
 
-#include "opto/method_history.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {
@@ -13,12 +12,6 @@ bool has_loop(const Graph& graph) {
 }  // namespace
 
 void number_values(Graph& /*graph*/, ValueNumbering& values) { values.run(); }
-
-void predicate_loops(Graph& graph, ValueNumbering& values) {
-  hoist_loop_checks(graph, values, [](const StateNode& header) {
-    return !MethodHistory::has_trapped(*header.method, header.bci, TrapReason::hoisted);
-  });
-}
 
 void optimize(Graph& graph, ValueNumbering& values, const std::function<void(const char* pass)>& after_pass) {
   after_pass("parsing");
