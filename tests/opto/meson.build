@@ -4,11 +4,21 @@ opto_classes = custom_target('opto_classes',
   command: [compile_java, meson.current_source_dir(), '@OUTDIR@', '@OUTPUT@', '-XDignore.symbol.file', '-cp', asm_jar],
 )
 
+# Unlike the tests it is optimised, since the random graphs spend their time in it.
+evaluator = static_library('evaluator', 'evaluator/effects.cpp', 'evaluator/evaluator.cpp',
+  'evaluator/memory_states.cpp', 'evaluator/observation.cpp', 'evaluator/resumption.cpp', 'evaluator/values.cpp',
+  include_directories: test_includes,
+  dependencies: vm_dependencies,
+  build_by_default: false,
+)
+
 test('opto',
-  executable('opto_tests', 'algebra_test.cpp', 'commands_test.cpp', 'graph_test.cpp', 'parts_test.cpp',
-    'tiers_test.cpp', '../interp/booted.cpp', '../classfile/assembler.cpp', '../classfile/class_builder.cpp',
+  executable('opto_tests', 'algebra_test.cpp', 'allocation_test.cpp', 'commands_test.cpp', 'evaluator_test.cpp',
+    'graph_test.cpp', 'graph_text.cpp', 'parts_test.cpp', 'random_graphs_test.cpp', 'sample.cpp', 'test_vm.cpp',
+    'tiers_test.cpp', '../classfile/assembler.cpp', '../classfile/class_builder.cpp',
+    objects: evaluator.extract_all_objects(recursive: false),
     kwargs: whole_vm_test,
   ),
-  depends: [opto_classes, sample_classes, vm_command, companions],
+  depends: [opto_classes, generated_classes, sample_classes, vm_command, companions],
   timeout: 300,
 )

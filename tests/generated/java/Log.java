@@ -7,6 +7,7 @@ public final class Log {
     /** Collections are most of a long run's time, so it can leave them out of some classes. */
     private static final int COLLECT_EVERY = Integer.getInteger("collectEvery", 1);
 
+    private static boolean logsLines = true;
     private static int started;
     private static long hash;
     private static long values;
@@ -63,7 +64,7 @@ public final class Log {
         }
         boolean showsOperand = exception instanceof IndexOutOfBoundsException
                 || exception instanceof NegativeArraySizeException;
-        StackTraceElement frame = generatedFrame(exception);
+        StackTraceElement frame = logsLines ? generatedFrame(exception) : null;
         if (VERBOSE) {
             System.out.println("  " + exception + " at " + frame);
         }
@@ -89,6 +90,13 @@ public final class Log {
     public static void start() {
         started++;
         reset();
+    }
+
+    /** For the graph evaluator, which has no Java frame to give a line. It makes too many runs to collect in each. */
+    static void startWithoutLines() {
+        reset();
+        logsLines = false;
+        collectionsLeft = 0;
     }
 
     private static void reset() {

@@ -10,6 +10,34 @@ import java.util.Arrays;
 
 /** Runner FOLDER [CLASS...] runs the generated classes in a folder, each in a loader that then dies. */
 public final class Runner {
+    /** The arguments of one call of a RandomCase. Making them resets the statics of Box. */
+    static final class Round {
+        final int i;
+        final long j;
+        final float f;
+        final double d;
+        final Box first;
+        final Box other;
+        final Box second;
+
+        Round(int round) {
+            i = round % 5 - 1;
+            j = Edges.LONGS[round % Edges.LONGS.length];
+            f = round * 0.75f;
+            d = Edges.DOUBLES[round % Edges.DOUBLES.length];
+            first = new Box(round + 1);
+            other = round % 4 == 3 ? first : new Box.Sub(-round);
+            second = round % 8 == 6 ? null : other;
+            first.fieldL = other;
+            first.arrayL[1] = round % 8 == 5 ? null : other;
+            Box.resetStatics(first);
+        }
+
+        long on(RandomCase subject) {
+            return subject.body(i, j, f, d, first, second);
+        }
+    }
+
     /** What RandomGenerator's classes extend. */
     public abstract static class RandomCase implements Runnable {
         public abstract long body(int i, long j, float f, double d, Box first, Box second);
@@ -22,25 +50,20 @@ public final class Runner {
             long place = seed % (seed < 1000 ? 100 : 1000);
             int rounds = place == 7 || place == 8 ? 1200 : 8;
             for (int round = 0; round < rounds; round++) {
-                Box first = new Box(round + 1);
-                Box second = round % 4 == 3 ? first : new Box.Sub(-round);
-                first.fieldL = second;
-                first.arrayL[1] = round % 8 == 5 ? null : second;
-                Box.resetStatics(first);
+                Round call = new Round(round);
                 try {
-                    Log.value(body(round % 5 - 1, Edges.LONGS[round % Edges.LONGS.length], round * 0.75f,
-                            Edges.DOUBLES[round % Edges.DOUBLES.length], first, round % 8 == 6 ? null : second));
+                    Log.value(call.on(this));
                 } catch (RuntimeException exception) {
                     Log.caught(exception);
                 }
-                first.logEverything();
-                second.logEverything();
+                call.first.logEverything();
+                call.other.logEverything();
             }
             Log.report(name);
         }
     }
 
-    private static final class FolderLoader extends ClassLoader {
+    static final class FolderLoader extends ClassLoader {
         private final String folder;
 
         FolderLoader(String folder) {
