@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "arch/icache.hpp"
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/printable.hpp"
-#include "codegen/abstract_icache.hpp"
 #include "codegen/code_blob.hpp"
+#include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "commands.hpp"
@@ -32,17 +33,24 @@ Examples:
 )";
 
 struct Codelet {
+  size_t size() const { return stub->code.size() + (slow_paths != nullptr ? slow_paths->code.size() : 0); }
+
   const StubCode* stub;
+  const StubCode* slow_paths;  // Null if it has none.
   bool is_plain;
 };
+
+const StubCode* stub_at(LowAddress address) {
+  return address == 0 ? nullptr : CodeCache::get().find_stub(from_low<uint8_t>(address));
+}
 
 std::vector<Codelet> codelets_of(TemplateId id) {
   const Template& row = CodeletTable::get().row(id);
   std::vector<Codelet> codelets;
   for (uint32_t number = 0; row.generator != nullptr && number < row.forms.variant_count(); number++) {
-    const LowAddress start = CodeletTable::get().entry(id, number).start;
-    const StubCode* stub = start == 0 ? nullptr : find_stub(from_low<uint8_t>(start));
-    if (stub != nullptr) codelets.push_back({stub, row.is_plain(row.forms.variant(number))});
+    const CodeletTable::Entry& entry = CodeletTable::get().entry(id, number);
+    if (entry.start == 0) continue;
+    codelets.push_back({stub_at(entry.start), stub_at(entry.slow_paths), row.is_plain(row.forms.variant(number))});
   }
   return codelets;
 }
@@ -77,7 +85,7 @@ std::string table_text(const std::vector<TemplateId>& ids) {
     const Template& row = TemplateTable::get()[id];
     const std::vector<Codelet> codelets = codelets_of(id);
     size_t bytes = 0;
-    for (const Codelet& codelet : codelets) bytes += codelet.stub->code.size();
+    for (const Codelet& codelet : codelets) bytes += codelet.size();
     text += line(row.name, flags_text(row), name_of(row.tos_in), name_of(row.tos_out), codelets.size(), bytes);
     all_variants += codelets.size();
     all_bytes += bytes;
@@ -92,9 +100,12 @@ std::string wide_table_text() {
 }
 
 std::string disassembly(const Codelet& codelet) {
-  const std::span<const uint8_t> code = codelet.stub->code;
-  return format("{}  ({}, {} bytes)\n{}\n", codelet.stub->name(), codelet.is_plain ? "plain" : "folded", code.size(),
-                disassemble_code(*find_code_blob(code.data()), code));
+  const CodeBlob& blob = *CodeCache::get().find_blob(codelet.stub->code.data());
+  std::string text = format("{}  ({}, {} bytes)\n{}", codelet.stub->name(), codelet.is_plain ? "plain" : "folded",
+                            codelet.size(), disassemble_code(blob, codelet.stub->code));
+  if (codelet.slow_paths != nullptr)
+    text += format("{:14};; slow path\n{}", "", disassemble_code(blob, codelet.slow_paths->code));
+  return text + '\n';
 }
 
 // "get_field" is "get_field_int" and its like too.
@@ -131,7 +142,7 @@ int codelets_command(Words words) {
       names.push_back(word);
     }
   }
-  initialize_icache();
+  const CodeCache code_cache(std::make_unique<ICache>(), 0);
   CodeletTable::generate(true, with_tracing);
   std::string text = names.empty() ? table_text(defined_templates()) : "";
   for (const std::string& name : names) text += name == "wide" ? wide_table_text() : disassembly_of(name);

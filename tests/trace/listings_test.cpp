@@ -68,11 +68,23 @@ TEST_CASE("codelets disassembles a bytecode's variants with their comments") {
   CHECK_THAT(unknown.errors, Contains("no bytecode or template called iadder"));
 }
 
+TEST_CASE("a codelet's slow path is listed with it, and lies far from it") {
+  const std::string code = vm({"codelets", "new_instance"}).output;
+  const auto address_after = [](const std::string& text, const std::string& mark) {
+    const size_t place = text.find(mark);
+    REQUIRE(place != std::string::npos);
+    return std::stoul(text.substr(place + mark.size()), nullptr, 16);
+  };
+  const size_t to_slow_path = address_after(code, ";; slow path\n") - address_after(code, " bytes)\n");
+  CHECK(to_slow_path > 256 * 1024);
+  CHECK_THAT(code, Contains("<new_instance -> slot (slow path)>"));
+}
+
 TEST_CASE("--perf-map names the codelets") {
   const Outcome outcome =
       run(Command{"sh", "-c", R"(printf $$ >&2; exec "$@")", "sh"} + vm_run() + Command{"--perf-map", tour});
   const std::string map = "/tmp/perf-" + outcome.errors + ".map";
-  CHECK_THAT(read_file(map), Contains(" iadd slot, slot -> slot\n"));
+  CHECK_THAT(read_file(map), Contains(" iadd slot, slot -> slot\n") && Contains(" new_instance -> slot (slow path)\n"));
   std::filesystem::remove(map);
 }
 

@@ -33,7 +33,12 @@ void Codelet::generate() {
   row_.generator(*this, row_.arg);
   check_against_template();
   if (!row_.has(Template::transfers) && !has_left_) dispatch();
-  for (const auto& [label, body] : out_of_line_) {
+}
+
+// A slow path may add others.
+void Codelet::generate_slow_paths() {
+  for (size_t i = 0; i < out_of_line_.size(); i++) {  // NOLINT(modernize-loop-convert)
+    const auto [label, body] = std::move(out_of_line_[i]);
     masm.bind(label);
     body();
   }

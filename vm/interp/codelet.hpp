@@ -10,13 +10,16 @@
 namespace vm {
 
 // One variant of a Template while it is generated. It hides the operands' forms from the generator, which reads
-// them in order. t6 and t7 are never handed out: they serve within a single step here, or carry a stub's arguments.
+// them in order. t6 and t7 are never handed out: they serve within one of these functions, or carry a stub's arguments.
 class Codelet {
  public:
   Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant);
 
   // Runs the generator, and ends with the dispatch. Fatal if the generator disagrees with tos_in or tos_out.
   void generate();
+  // Afterwards, in whichever section is then current: the code that was given to out_of_line().
+  bool has_slow_paths() const { return !out_of_line_.empty(); }
+  void generate_slow_paths();
 
   // The next operand, in a register that the generator may change.
   Reg operand(BasicType type);
@@ -75,7 +78,7 @@ class Codelet {
   // `test` branches to its label when the bytecode's branch is not taken.
   void branch_unless(const std::function<void(Label)>& test);
 
-  // Code that is seldom run, and is placed after the dispatch.
+  // A slow path. It goes in the stubs section, so that the fast paths lie close together. It must end with a jump.
   Label out_of_line(std::function<void()> body);
 
   MacroAssembler& masm;

@@ -1,5 +1,7 @@
 #include "interp/codelet_table.hpp"
 
+#include <optional>
+
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/codelet.hpp"
@@ -8,11 +10,13 @@
 namespace vm {
 namespace {
 
+// On AArch64 a conditional branch reaches this far, and one may lead from the first codelet to the last slow path.
 constexpr size_t code_size = megabyte;
+constexpr SectionSizes section_sizes{.stubs = 192 * kilobyte, .constants = kilobyte};
 
-// A resolver writes an instruction's fixed words, and then releases its first: variant 0 of a Template that is no
-// bytecode's own. A jump through that word orders no load, so such a codelet starts by acquiring it. It then sees the
-// fixed words, and all that the class's initialiser wrote.
+// Whether the resolver may patch this codelet into a stream. It writes the fixed words first, and the codelet's address
+// last, with a release. The dispatch reads that address with a plain load, so such a codelet starts by acquiring it. It
+// then sees the fixed words, and all that the class's initialiser wrote.
 bool may_replace_resolver(TemplateId id, const Template& row, uint32_t number) {
   return !id.is_bytecode() && row.forms.fixed_words != 0 && number == 0;
 }
@@ -24,7 +28,7 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
   CodeletTable::Entry entry;
   masm.align_entry();
   const auto name = [&row, number] { return row.name_of(row.forms.variant(number)); };
-  const StubCodeMark mark(buffer, "codelets", name);
+  std::optional<StubCodeMark> mark(std::in_place, buffer, "codelets", name);
   if (with_hook) {
     const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
     const Label trace_stub = stubs.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
@@ -43,6 +47,15 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
   if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm, name);
   if (may_be_patched_in) masm.acquire({Reg::ip});
   codelet.generate();
+  mark.reset();
+  if (!codelet.has_slow_paths()) return entry;
+
+  masm.switch_to(SectionKind::stubs);
+  entry.slow_paths = low_address(buffer.here());
+  mark.emplace(buffer, "codelets", [name] { return name() + " (slow path)"; });
+  codelet.generate_slow_paths();
+  mark.reset();
+  masm.switch_to(SectionKind::instructions);
   return entry;
 }
 
@@ -50,7 +63,7 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
 
 void CodeletTable::generate(bool with_folded, bool with_tracing) {
   auto* table = new CodeletTable();
-  CodeBuffer buffer(allocate_low_pages(DispatchCounts::is_enabled() ? 2 * code_size : code_size));
+  CodeBuffer buffer(allocate_low_pages(code_size), section_sizes);
   const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
   Stubs stubs(buffer, *masm);
   table->stubs_ = stubs.generate(with_tracing);

@@ -15,6 +15,7 @@ class CodeletTable {
   struct Entry {
     LowAddress start = 0;
     LowAddress traced_start = 0;  // Of a plain codelet: counts the step, then runs on into `start`.
+    LowAddress slow_paths = 0;    // In the stubs section, if it has any.
   };
 
   static const CodeletTable& get() { return *instance_; }

@@ -7,6 +7,7 @@
 
 #include "base/immortal.hpp"
 #include "base/settings/options.hpp"
+#include "bytecode/flow_graph.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
@@ -27,10 +28,10 @@ T* element_for(const std::vector<uint16_t>& bcis, uint32_t bci, T* elements) {
 }  // namespace
 
 Profile::Profile(const Code& code) {
-  const CodeOutline outline(code);
+  const FlowGraph graph(code);
   for (uint32_t bci = 0; bci < code.bytes.size(); bci = code.at(bci).next_bci()) {
     const Bytecode bytecode = code.at(bci).code();
-    if (outline.starts_block(bci)) blocks_.push_back(static_cast<uint16_t>(bci));
+    if (graph.starts_block(bci)) blocks_.push_back(static_cast<uint16_t>(bci));
     if (bytecode == Bytecode::invokevirtual || bytecode == Bytecode::invokeinterface)
       calls_.push_back(static_cast<uint16_t>(bci));
   }

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "interp/code_outline.hpp"
 #include "object/method.hpp"
 
 namespace vm {

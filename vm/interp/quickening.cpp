@@ -3,7 +3,8 @@
 #include <bit>
 
 #include "base/settings/techniques.hpp"
-#include "interp/code_outline.hpp"
+#include "bytecode/stack_effect.hpp"
+#include "interp/codelet_table.hpp"
 #include "interp/stubs.hpp"
 #include "loader/resolution.hpp"
 #include "runtime/exceptions.hpp"
@@ -14,12 +15,9 @@ namespace {
 
 using enum Bytecode;
 
-LowAddress null_root() {
-  static const LowAddress cell = low_address(allocate_low(sizeof(Ref)));
-  return cell;
+LowAddress cell_or_null(const Ref* cell) {
+  return cell != nullptr ? low_address(cell) : CodeletTable::get().stubs().null_cell;
 }
-
-LowAddress cell_or_null(const Ref* cell) { return cell != nullptr ? low_address(cell) : null_root(); }
 
 Typed field_family(Bytecode code, bool is_volatile) {
   switch (code) {
@@ -31,17 +29,20 @@ Typed field_family(Bytecode code, bool is_volatile) {
   }
 }
 
-bool is_field_access(Bytecode code) { return code >= getstatic && code <= putfield; }
+bool loads_reference(const ConstantPool& pool, Instruction constant) {
+  return StackEffect(constant, pool).result() == BasicType::reference;
+}
 
 Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind with_receiver) {
-  const uint32_t slots = argument_slots_of(pool, invoke);
+  const uint32_t slots = StackEffect(invoke, pool).popped_slots();
   if (invoke.code() != invokedynamic && !is_signature_polymorphic(pool, invoke.pool_index()))
-    return {{has_receiver(invoke.code()) ? with_receiver : CallKind::static_, slots}};
-  const CallKind kind = has_receiver(invoke.code()) ? CallKind::linked_direct : CallKind::linked_static;
+    return {{invoke.info().has_receiver() ? with_receiver : CallKind::static_, slots}};
+  const CallKind kind = invoke.info().has_receiver() ? CallKind::linked_direct : CallKind::linked_static;
   return {.id = {kind, slots}, .is_linked_call = true};
 }
 
-// Until some linker has run, the offsets that these read are not known.
+// Calls of these two linkers have Templates that do the linker's work in place. They read the LinkerOffsets, which are
+// not known until some linker has run.
 std::optional<CallKind> own_call_kind(Linker linker) {
   if (!linker_offsets().are_known || !options().fold || !uses(Technique::handle_calls)) return {};
   if (linker == Linker::invoke_basic) return CallKind::invoke_basic;
@@ -49,16 +50,16 @@ std::optional<CallKind> own_call_kind(Linker linker) {
   return {};
 }
 
-// `is_ahead`: give up rather than load, initialise or throw.
+// With `is_ahead`, the instruction is not running yet, so this gives up rather than load, initialise or throw.
 class Quickener {
  public:
   Quickener(Method& method, Instruction instruction, bool is_ahead)
       : method_(method), instruction_(instruction), code_(instruction.code()), is_ahead_(is_ahead) {}
 
   std::optional<Quickened> run() const {
-    if (code_ <= ldc2_w) return constant();
-    if (is_field_access(code_)) return field_access();
-    if (is_invoke(code_)) return call();
+    if (info(code_).is_pool_constant()) return constant();
+    if (info(code_).is_field_access()) return field_access();
+    if (info(code_).is_invoke()) return call();
     if (code_ == newarray) return new_array(primitive_class(static_cast<BasicType>(instruction_.immediate())));
     const uint16_t index = instruction_.pool_index();
     Klass* klass = is_ahead_ ? try_resolve_class(method_.holder(), index) : resolve_class(method_.holder(), index);
@@ -85,7 +86,7 @@ class Quickener {
   std::optional<Quickened> constant() const {
     if (is_ahead_) return {};
     const auto [root, bits] = resolve_constant(method_.holder(), instruction_.pool_index());
-    if (constant_type(method_.pool(), instruction_.pool_index()) == BasicType::reference) {
+    if (loads_reference(method_.pool(), instruction_)) {
       return Quickened{Quick::load_root, layout::RootConstant{cell_or_null(root), 0}};
     }
     return Quickened{Quick::load_bits, std::bit_cast<layout::NumberConstant>(bits)};
@@ -155,13 +156,10 @@ std::optional<Quickened> try_quicken(Method& method, Instruction instruction) {
 Quickened layout_of(const Method& method, Instruction instruction) {
   const ConstantPool& pool = method.pool();
   const Bytecode code = instruction.code();
-  if (code <= ldc2_w) {
-    return {constant_type(pool, instruction.pool_index()) == BasicType::reference ? Quick::load_root
-                                                                                  : Quick::load_bits};
-  }
-  if (is_invoke(code)) return call_layout(pool, instruction, CallKind::direct);
-  if (is_field_access(code)) {
-    const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
+  if (info(code).is_pool_constant()) return {loads_reference(pool, instruction) ? Quick::load_root : Quick::load_bits};
+  if (info(code).is_invoke()) return call_layout(pool, instruction, CallKind::direct);
+  if (info(code).is_field_access()) {
+    const BasicType type = basic_type_of(pool.descriptor(instruction.pool_index())[0]);
     return {{field_family(code, false), type}};
   }
   switch (code) {

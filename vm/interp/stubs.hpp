@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <tuple>
 
@@ -27,7 +28,8 @@ struct StubAddresses {
   using CallStub = Slot (*)(ThreadContext* thread, void* method, Slot* frame, uint8_t* heap);
 
   CallStub call_stub = nullptr;
-  // Streams of one instruction.
+  // These are in the constants section: a root that is always null, and streams of one instruction.
+  LowAddress null_cell = 0;
   LowAddress return_to_runtime = 0;
   LowAddress first_call = 0;
   LowAddress native_call = 0;
@@ -72,7 +74,7 @@ class Stubs {
   Stubs(CodeBuffer& buffer, MacroAssembler& masm) : buffer_(buffer), masm_(masm) {}
 
   StubAddresses generate(bool with_tracing);
-  // Once the codelets have asked for them.
+  // In the stubs section, once the codelets have asked for them.
   void generate_faults();
 
   // Raises the exception for the site that is `offset` bytes into the current instruction.
@@ -108,16 +110,19 @@ class Stubs {
   std::array<Label, tos_state_count> trace{};   // Subroutines.
 
  private:
+  // stub_sequences.cpp
   void branch_if_exception(Label target);
   void reenter_method();
-  template <typename Body>
-  LowAddress stub(const char* name, Body body);
-  template <typename Body>
-  LowAddress codelet_stub(const char* name, Body body);
-  template <typename Body>
-  LowAddress entry_stream(const char* name, Body body);
+
+  // stubs.cpp
+  LowAddress stub(const char* name, const std::function<void()>& body);
+  LowAddress codelet_stub(const char* name, const std::function<void()>& body);
+  LowAddress constant_word(uint32_t word);
+  LowAddress entry_stream(const char* name, const std::function<void()>& body);
   LowAddress generate_selector_miss();
   void generate_trace_stub(TosState state);
+
+  // linker_stubs.cpp
   void generate_linkers(StubAddresses& addresses);
   void load_linker_field(Reg to, Reg object, size_t which);
   void pop_member_name(Reg member);

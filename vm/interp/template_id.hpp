@@ -99,6 +99,17 @@ enum class Fused : uint16_t {
   count,
 };
 
+// The other of a floating pair. Any other family is unchanged.
+constexpr Fused with_nan_reversed(Fused family) {
+  switch (family) {
+    case Fused::compare_float: return Fused::compare_float_or_nan;
+    case Fused::compare_float_or_nan: return Fused::compare_float;
+    case Fused::compare_double: return Fused::compare_double_or_nan;
+    case Fused::compare_double_or_nan: return Fused::compare_double;
+    default: return family;
+  }
+}
+
 // One Template for each number of argument slots up to max_operands, and one for more.
 enum class CallKind : uint16_t {
   static_,
@@ -155,20 +166,16 @@ class TemplateId {
   constexpr uint16_t index() const { return index_; }
   constexpr bool is_bytecode() const { return index_ < first_quick; }
   constexpr bool is_wide() const { return index_ >= first_wide && index_ < first_quick; }
+  // If is_bytecode().
+  constexpr Bytecode bytecode() const { return static_cast<Bytecode>(is_wide() ? index_ - first_wide : index_); }
   constexpr bool operator==(const TemplateId&) const = default;
 
   // Of a conditional branch: the one that branches exactly when this does not.
-  constexpr TemplateId opposite_branch() const {
-    if (index_ < first_fused) {
-      const auto first =
-          static_cast<int>(index_ >= static_cast<int>(Bytecode::ifnull) ? Bytecode::ifnull : Bytecode::ifeq);
-      return at(first + ((index_ - first) ^ 1));
-    }
-    int family = (index_ - first_fused) / conditions;
-    if (family >= static_cast<int>(Fused::compare_float) && family <= static_cast<int>(Fused::compare_double_or_nan)) {
-      family += (family - static_cast<int>(Fused::compare_float)) % 2 == 0 ? 1 : -1;
-    }
-    return {static_cast<Fused>(family), opposite(static_cast<Condition>((index_ - first_fused) % conditions))};
+  TemplateId opposite_branch() const {
+    if (is_bytecode()) return vm::opposite_branch(bytecode());
+    const auto family = static_cast<Fused>((index_ - first_fused) / conditions);
+    const auto condition = static_cast<Condition>((index_ - first_fused) % conditions);
+    return {with_nan_reversed(family), opposite(condition)};
   }
 
  private:

@@ -79,7 +79,7 @@ std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   if (method.code().handler_count == 0) return {};
   const Place thrower = stream.site_at(thread.anchor.position, thread.anchor.state).place;
   std::optional<LowAddress> found;
-  for_each_handler_at(method.code(), thrower.bci, [&](ExceptionHandler handler) {
+  method.code().for_each_handler_at(thrower.bci, [&](ExceptionHandler handler) {
     if (found || !catches(thread, method, handler.catch_type)) return;
     found = stream.label_address(place_of_handler(method, thrower, handler.handler));
   });

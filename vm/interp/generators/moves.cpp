@@ -33,14 +33,14 @@ void load_then_increment(Codelet& c, TemplateArg /*arg*/) {
 
 // The bytecode's stack effect, such as "ab>bab", says which slot goes where.
 void shuffle(Codelet& c, TemplateArg arg) {
-  const BytecodeInfo& effect = info(arg.as<Bytecode>());
-  if (effect.pushes().empty()) return;
+  const BytecodeInfo& row = info(arg.as<Bytecode>());
+  if (row.pushed_slots == 0) return;
   const Reg lowest = c.load_word(&layout::Shuffle::lowest);
   const auto slot = [&](size_t index) { return Address{frame, static_cast<int32_t>(index * sizeof(Slot)), lowest}; };
   std::array<Reg, 4> values{};
-  for (size_t i = 0; i < effect.pops().size(); i++) c.masm.load(long_, values.at(i) = c.temporary(), slot(i));
-  for (size_t i = 0; i < effect.pushes().size(); i++) {
-    const size_t from = effect.pushes()[i] - 'a';
+  for (size_t i = 0; i < row.popped_slots; i++) c.masm.load(long_, values.at(i) = c.temporary(), slot(i));
+  for (size_t i = 0; i < row.pushed_slots; i++) {
+    const size_t from = row.shuffle_source(i);
     if (from != i) c.masm.store(long_, slot(i), values.at(from));
   }
 }

@@ -1,13 +1,17 @@
 #pragma once
 
-#include "interp/code_outline.hpp"
+#include <cstdint>
+#include <vector>
+
+#include "bytecode/flow_graph.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translator/operand_stack.hpp"
 #include "interp/type_flow.hpp"
 
 namespace vm {
 
-// Whether doing the work of a call without its frame could show only in the speed, provided that it does not throw.
+// Whether the callee's work may be done in the caller's frame. As long as it does not throw, nobody can tell.
 bool may_lose_its_frame(const Method& callee);
 
 // Walks a method's reachable blocks, and turns each bytecode into operations, or into a pending operand.
@@ -24,9 +28,11 @@ class BlockTranslator {
   void add_counter(Place start);
   void translate_bytecode(Instruction instruction);
   void translate_by_effect(Instruction instruction);
-  void translate_constant(Instruction instruction);
+  void translate_pool_constant(Instruction instruction);
   void push_number(BasicType type, Slot bits);
-  bool fold_array_read(Instruction instruction);
+  bool fold_arithmetic(Bytecode code);
+  bool fold_array_length();
+  bool fold_array_load(BasicType type);
   void translate_return(Bytecode code);
   TemplateId own_template(Instruction instruction) const;
   // Notes that the block is reached, with the stack as it is now.
@@ -41,16 +47,15 @@ class BlockTranslator {
 
   // references.cpp
   void translate_reference(Instruction instruction);
-  Operation& apply_quickened(Instruction instruction, const Quickened& quick, bool is_resolved);
   void check_receiver(Instruction invoke);
-  void profile_receiver(Instruction invoke);
-  uint32_t operand_slots_of(Instruction instruction) const;
-  Operation& apply_call(Instruction instruction, const Quickened& quick);
+  void profile_receiver(Instruction invoke, uint32_t argument_slots);
+  Operation& apply_quickened(Instruction instruction, const StackEffect& effect, const Quickened& quick);
+  Operation& apply_call(const StackEffect& effect, const Quickened& quick);
   bool fold_resolved(Instruction instruction, const Quickened& quick);
   bool fold_constant(const Field& field);
   bool fold_field_read(const Field& field);
   Operand unused_result() const;
-  uint32_t callee_frame_offset() const;
+  layout::FrameOffset callee_frame_offset() const;
 
   // library_calls.cpp
   bool fold_call(Method& callee);
@@ -60,7 +65,7 @@ class BlockTranslator {
   Method& method_;
   const Code& code_;
   const bool folds_;
-  const CodeOutline outline_;
+  const FlowGraph graph_;
   const TypeFlow* subroutine_flow_;  // Null unless the method has a jsr.
   OperandStack stack_;
   std::vector<Place> untranslated_;

@@ -13,14 +13,14 @@ bool holds(Condition condition, int32_t value) {
   return outcomes.at(static_cast<size_t>(condition));
 }
 
+// The family of Templates that does `test`, and then branches if its result compares so with zero.
 std::optional<Fused> fusion_of(TemplateId test, Condition condition) {
-  // What a floating comparison gives for NaN decides whether NaN takes the branch.
-  const auto floating = [&](Fused family, int32_t if_nan) {
-    return static_cast<Fused>(static_cast<int>(family) + (holds(condition, if_nan) ? 1 : 0));
-  };
-  if (test == lcmp) return Fused::compare_long;
-  if (test == fcmpl || test == fcmpg) return floating(Fused::compare_float, test == fcmpl ? -1 : 1);
-  if (test == dcmpl || test == dcmpg) return floating(Fused::compare_double, test == dcmpl ? -1 : 1);
+  if (test.is_bytecode() && info(test.bytecode()).kind == BytecodeKind::comparison) {
+    const BytecodeInfo& comparison = info(test.bytecode());
+    if (comparison.type == BasicType::long_) return Fused::compare_long;
+    const Fused family = comparison.type == BasicType::float_ ? Fused::compare_float : Fused::compare_double;
+    return holds(condition, comparison.implied.if_nan) ? with_nan_reversed(family) : family;
+  }
   if (condition != Condition::equal && condition != Condition::not_equal) return {};
   if (test == iand) return Fused::test_bits;
   if (test == Quick::get_low_bit) return Fused::test_low_bit;
@@ -32,24 +32,19 @@ std::optional<Fused> fusion_of(TemplateId test, Condition condition) {
   return {};
 }
 
-Bytecode offset_by(Bytecode code, int distance) { return static_cast<Bytecode>(static_cast<int>(code) + distance); }
-int distance(Bytecode from, Bytecode to) { return static_cast<int>(to) - static_cast<int>(from); }
-
 // A reference is 32 bits, so folded code tests one as it tests an int.
-Bytecode as_int_branch(Bytecode code) {
-  if (code == ifnull || code == ifnonnull) return offset_by(ifeq, distance(ifnull, code));
-  if (code == if_acmpeq || code == if_acmpne) return offset_by(if_icmpeq, distance(if_acmpeq, code));
-  return code;
+Bytecode as_int_branch(const BytecodeInfo& branch) {
+  return branch_bytecode(BasicType::int_, branch.popped_slots, branch.implied.condition);
 }
 
 }  // namespace
 
 void BlockTranslator::translate_branch(Instruction instruction) {
-  const Bytecode code = folds_ ? as_int_branch(instruction.code()) : instruction.code();
-  const std::string_view pops = info(code).pops();
-  stack_.settle_all_but(static_cast<uint32_t>(pops.size()));
-  const bool tests_one_int = folds_ && code <= ifle;
-  const auto condition = static_cast<Condition>(distance(ifeq, code));
+  const Bytecode code = folds_ ? as_int_branch(instruction.info()) : instruction.code();
+  const BytecodeInfo& row = info(code);
+  stack_.settle_all_but(row.popped_slots);
+  const bool tests_one_int = folds_ && row.popped_slots == 1;
+  const Condition condition = row.implied.condition;
   if (tests_one_int && stack_.peek(1).form == Form::immediate) {
     const bool is_taken = holds(condition, static_cast<int32_t>(stack_.peek(1).value));
     stack_.drop(1);
@@ -57,8 +52,8 @@ void BlockTranslator::translate_branch(Instruction instruction) {
     return;
   }
   if (!tests_one_int || !fuse_test(condition)) {
-    const std::array types = {basic_type_of(pops[0]), basic_type_of(pops[0])};
-    stack_.apply(code, std::span(types).first(pops.size()), BasicType::void_, code == if_icmpeq || code == if_icmpne);
+    const std::array types = {row.type, row.type};
+    stack_.apply(code, std::span(types).first(row.popped_slots), BasicType::void_, row.is_commutative());
   }
   operations_.back().target = reach(instruction.branch_target());
   block_->next = reach(instruction.next_bci());
@@ -79,15 +74,15 @@ bool BlockTranslator::fuse_test(Condition condition) {
 
 void BlockTranslator::translate_jump(Instruction instruction) {
   stack_.settle_all_but(0);
-  const Flow flow = info(instruction.code()).flow;
-  if (flow == Flow::subroutine) {
+  if (instruction.kind() == BytecodeKind::subroutine_call) {
     Operation& call = stack_.apply(instruction.code(), {}, BasicType::void_);
     call.words = layout::SubroutineCall{frame_offset(stack_.home(stack_.depth()))};
     call.target = reach(subroutine_flow_->subroutines().entered_by(place_), stack_.depth() + 1);
     return;
   }
-  const Place target = flow == Flow::jump ? reach(instruction.branch_target())
-                                          : reach(subroutine_flow_->target_of_ret(place_), stack_.depth());
+  const Place target = instruction.kind() == BytecodeKind::jump
+                           ? reach(instruction.branch_target())
+                           : reach(subroutine_flow_->target_of_ret(place_), stack_.depth());
   if (folds_) {
     block_->next = target;
   } else {

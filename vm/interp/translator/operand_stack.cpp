@@ -228,30 +228,31 @@ bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
       std::any_of(entries_.begin(), entries_.end(), std::mem_fn(&Operand::reads_heap))) {
     return false;
   }
-  producer->result = {Form::field, type, place_.bci, object.slot, true, false, offset};
+  producer->result = Operand::field(type, place_.bci, object.slot, offset);
   entries_.resize(depth() - slots - 1);
   return true;
 }
 
 void OperandStack::shuffle(Bytecode code) {
   if (leaves_pending_ && fold_shuffle(code)) return;
-  const BytecodeInfo& effect = info(code);
-  const uint32_t base = depth() - static_cast<uint32_t>(effect.pops().size());
+  const BytecodeInfo& row = info(code);
+  const uint32_t base = depth() - row.popped_slots;
   settle_all_but(0);
   emit(code).words = layout::Shuffle{frame_offset(home(base))};
   entries_.resize(base);
-  while (depth() < base + effect.pushes().size()) push_entry(Operand::in_slot(BasicType::void_, home(depth())));
+  while (depth() < base + row.pushed_slots) push_entry(Operand::in_slot(BasicType::void_, home(depth())));
 }
 
 bool OperandStack::fold_shuffle(Bytecode code) {
-  const auto popped = static_cast<uint32_t>(info(code).pops().size());
-  const auto pushed = static_cast<uint32_t>(info(code).pushes().size());
+  const uint32_t popped = info(code).popped_slots;
+  const uint32_t pushed = info(code).pushed_slots;
   if (pushed == 0) {
     drop(popped);
     return true;
   }
   if (code == Bytecode::swap || depth() + pushed - popped > Site::foldable_depth) return false;
-  return fold_duplicate_under(pushed - popped, 2 * popped - pushed);
+  const uint32_t copied = pushed - popped;
+  return fold_duplicate_under(copied, popped - copied);
 }
 
 // Copies the top `slots` to below the `skipped` ones under them.

@@ -16,10 +16,16 @@ namespace vm {
 
 inline layout::FrameOffset frame_offset(uint32_t slot) { return slot * sizeof(Slot); }
 
-// A value that the translator knows how to get, but has not yet got.
+// Where a value is, or how to compute it. No code has loaded it yet.
 struct Operand {
   static Operand in_slot(BasicType type, uint32_t slot) { return {Form::slot, type, 0, slot}; }
   static Operand constant(BasicType type, uint64_t bits) { return {Form::immediate, type, 0, 0, false, false, bits}; }
+  static Operand field(BasicType type, uint16_t bci, uint32_t object, uint32_t offset, bool may_be_null = true) {
+    return {Form::field, type, bci, object, may_be_null, false, offset};
+  }
+  static Operand element(BasicType type, uint16_t bci, uint32_t array, uint32_t index) {
+    return {Form::element, type, bci, array, true, false, index};
+  }
 
   bool reads_heap() const { return form == Form::field || form == Form::element; }
   bool reads(uint32_t other) const {
@@ -36,7 +42,7 @@ struct Operand {
   uint64_t value = 0;            // The constant, the field's offset, the second slot, or the increment.
 };
 
-// One instruction of the stream to be.
+// An instruction of the stream, before it is encoded.
 struct Operation {
   TemplateId id;
   Place place;

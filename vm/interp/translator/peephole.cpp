@@ -14,7 +14,7 @@ bool ends_in_branch(const Block& block) {
   return block.next && !block.operations.empty() && block.operations.back().target;
 }
 
-// Steps over blocks that do nothing. A loop of them is left alone.
+// Jump threading: passes over blocks that do nothing. A loop of them is left alone.
 Place final_target(const Program& program, Place place) {
   for (int hops = 0; hops < 4; hops++) {
     const Block& block = program.blocks.at(place);
@@ -86,9 +86,9 @@ bool feeds(const Operation& producer, const Operand& operand) {
 
 void fuse_return(Operations& operations) {
   if (operations.size() < 2) return;
-  const uint16_t exit = operations.back().id.index();
+  const TemplateId exit = operations.back().id;
   Operation& producer = operations[operations.size() - 2];
-  if (exit < TemplateId(Bytecode::ireturn).index() || exit > TemplateId(Bytecode::areturn).index() ||
+  if (!exit.is_bytecode() || !info(exit.bytecode()).returns_value() ||
       !feeds(producer, operations.back().operands[0]) || !forms_of(producer).result.has(Form::returned)) {
     return;
   }
@@ -96,7 +96,8 @@ void fuse_return(Operations& operations) {
   operations.pop_back();
 }
 
-// Makes `sum` do the multiplication too. The term is read last: if it could fault before a factor, it was settled.
+// Makes `sum` do the multiplication too. The fused instruction reads the term last. That keeps the order of faults,
+// because a term that could fault before a factor has been settled already.
 bool absorb_product(const Operation& product, Operation& sum) {
   if (product.id != Bytecode::imul && product.id != Bytecode::dmul) return false;
   const bool is_right = feeds(product, sum.operands[1]);
@@ -130,6 +131,7 @@ void invert_branch(Block& block) {
   std::swap(branch.target, block.next);
 }
 
+// Tail duplication: a short block is copied in place of the jump to it. For a loop's test, this is loop inversion.
 void copy_successor(Program& program, Block& block, std::optional<Place> following) {
   const Block& target = program.blocks.at(*block.next);
   // Falling into a block costs nothing, unless it is only there to return a value that this one has at hand.

@@ -35,90 +35,66 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
   const std::optional<Quickened> resolved = try_quicken(method_, instruction);
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
+  const StackEffect effect(instruction, method_.pool());
   if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))
-    profile_receiver(instruction);
-  const Quickened quick = resolved ? *resolved : layout_of(method_, instruction);
-  Operation& operation = apply_quickened(instruction, quick, resolved.has_value());
-  if (resolved) return;
-  operation.resolver = instruction.code();
-  has_unresolved_ |= instruction.code() > ldc2_w;
+    profile_receiver(instruction, effect.popped_slots());
+  if (resolved) {
+    apply_quickened(instruction, effect, *resolved);
+    return;
+  }
+  // Resolving can run Java code and collect, and then goes on in the plain codelet. So the operands must be in the
+  // frame, and no read of the heap may be pending.
+  stack_.settle_for_resolver(effect.popped_slots());
+  apply_quickened(instruction, effect, layout_of(method_, instruction)).resolver = instruction.code();
+  // A constant is never resolved ahead of time, so a second translation would gain nothing.
+  has_unresolved_ |= !instruction.info().is_pool_constant();
 }
 
 void BlockTranslator::check_receiver(Instruction invoke) {
   if (method_.pool().name_and_type(invoke.pool_index()).name == "<init>"_symbol) return;
   stack_.settle_all_but(0);
-  const layout::FrameOffset receiver = frame_offset(stack_.home(stack_.depth() - operand_slots_of(invoke)));
+  const uint32_t argument_slots = StackEffect(invoke, method_.pool()).popped_slots();
+  const layout::FrameOffset receiver = frame_offset(stack_.home(stack_.depth() - argument_slots));
   const Klass* holder = method_.holder();
   stack_.apply(Quick::check_receiver, {}, void_).words =
       layout::SlotTypeCheck{{low_address(holder), holder->supertype_offset}, receiver};
 }
 
-void BlockTranslator::profile_receiver(Instruction invoke) {
+void BlockTranslator::profile_receiver(Instruction invoke, uint32_t argument_slots) {
   const ReceiverCounts* counts = program_.mode.profile->receivers_at(invoke.bci());
   if (counts == nullptr) return;
-  const uint32_t slots = operand_slots_of(invoke);
-  if (stack_.peek(slots).form != Form::slot) stack_.settle_all_but(0);
+  if (stack_.peek(argument_slots).form != Form::slot) stack_.settle_all_but(0);
   stack_.apply(Quick::profile_receiver, {}, void_).words =
-      layout::ReceiverProfile{low_address(counts), frame_offset(stack_.peek(slots).slot)};
+      layout::ReceiverProfile{low_address(counts), frame_offset(stack_.peek(argument_slots).slot)};
 }
 
-// Resolving can run Java code and collect, and then goes on in the plain codelet: so the operands must be in the frame,
-// and no read of the heap may be pending.
-Operation& BlockTranslator::apply_quickened(Instruction instruction, const Quickened& quick, bool is_resolved) {
-  const Bytecode code = instruction.code();
-  const ConstantPool& pool = method_.pool();
-  if (!is_resolved) stack_.settle_for_resolver(operand_slots_of(instruction));
-  if (is_invoke(code)) return apply_call(instruction, quick);
-  if (code == multianewarray) {
-    const layout::FrameOffset lengths = frame_offset(stack_.home(stack_.depth() - instruction.dimensions()));
-    Operation& operation = stack_.apply_to_slots(quick.id, instruction.dimensions(), reference);
+Operation& BlockTranslator::apply_quickened(Instruction instruction, const StackEffect& effect,
+                                            const Quickened& quick) {
+  if (instruction.info().is_invoke()) return apply_call(effect, quick);
+  if (instruction.code() == multianewarray) {
+    const layout::FrameOffset lengths = frame_offset(stack_.home(stack_.depth() - effect.popped_slots()));
+    Operation& operation = stack_.apply_to_slots(quick.id, effect.popped_slots(), effect.result());
     operation.words = layout::NewMultiArray{quick.words.as<layout::Allocation>(), instruction.dimensions(), lengths};
     return operation;
   }
-  const auto apply = [&](std::initializer_list<BasicType> operands, BasicType result) -> Operation& {
-    Operation& operation = stack_.apply(quick.id, operands, result);
-    operation.words = quick.words;
-    return operation;
-  };
-  if (code <= ldc2_w) return apply({}, constant_type(pool, instruction.pool_index()));
-  if (info(code).has_fixed_effect()) {
-    const BasicType result = basic_type_of(info(code).pushes()[0]);
-    return code == new_ ? apply({}, result) : apply({basic_type_of(info(code).effect[0])}, result);
-  }
-  const BasicType type = basic_type_of(pool.name_and_type(instruction.pool_index()).descriptor.view()[0]);
-  // What follows a volatile read must not be read before it, nor what precedes it after.
+  // No other read of the heap may move across a volatile access.
   if (quick.field != nullptr && quick.field->flags.is_volatile()) stack_.settle_heap_reads();
-  switch (code) {
-    case getstatic: return apply({}, type);
-    case putstatic: return apply({type}, void_);
-    case getfield: return apply({reference}, type);
-    default: return apply({reference, type}, void_);
-  }
-}
-
-uint32_t BlockTranslator::operand_slots_of(Instruction instruction) const {
-  const Bytecode code = instruction.code();
-  if (is_invoke(code)) return argument_slots_of(method_.pool(), instruction);
-  if (code == multianewarray) return instruction.dimensions();
-  if (info(code).has_fixed_effect()) return static_cast<uint32_t>(info(code).pops().size());
-  if (code != putstatic && code != putfield) return code == getfield ? 1 : 0;
-  const std::string_view descriptor = method_.pool().name_and_type(instruction.pool_index()).descriptor.view();
-  return slots_of(basic_type_of(descriptor[0])) + (code == putfield ? 1 : 0);
+  Operation& operation = stack_.apply(quick.id, effect.operands(), effect.result());
+  operation.words = quick.words;
+  return operation;
 }
 
 Operand BlockTranslator::unused_result() const { return Operand::in_slot(void_, frame_slots_of(code_) - 1); }
 
-uint32_t BlockTranslator::callee_frame_offset() const {
+layout::FrameOffset BlockTranslator::callee_frame_offset() const {
   return frame_offset(frame_slots_of(code_) + Frame::link_slots);
 }
 
-Operation& BlockTranslator::apply_call(Instruction instruction, const Quickened& quick) {
-  const MethodDescriptor descriptor(method_.pool().name_and_type(instruction.pool_index()).descriptor.view());
-  const uint32_t slots = argument_slots_of(method_.pool(), instruction);
+Operation& BlockTranslator::apply_call(const StackEffect& effect, const Quickened& quick) {
+  const uint32_t slots = effect.popped_slots();
   const uint32_t first_argument = stack_.home(stack_.depth() - slots);
-  const BasicType result = descriptor.result_type();
-  Operation& call = stack_.apply_to_slots(quick.id, slots, result);
-  if (result == void_) call.result = unused_result();
+  Operation& call = stack_.apply_to_slots(quick.id, slots, effect.result());
+  if (effect.result() == void_) call.result = unused_result();
   // A shorter call's words are the first of these.
   const auto words = [&]<typename Resolved>(Resolved callee) -> FixedWords {
     return layout::LongCall<Resolved>{{callee, callee_frame_offset(), 0}, frame_offset(first_argument), slots};
@@ -140,7 +116,8 @@ bool BlockTranslator::fold_resolved(Instruction instruction, const Quickened& qu
   }
 }
 
-// Tests set a program's final statics through Unsafe or JNI. On HotSpot, code sees that until it is hot.
+// Some programs change their own final statics through Unsafe or JNI, and on HotSpot cold code sees the change. So
+// outside the boot loader a constant is folded only in a later translation.
 bool BlockTranslator::fold_constant(const Field& field) {
   if (program_.mode.is_cold && !field.holder->loader().is_boot()) {
     has_unresolved_ = true;
@@ -153,8 +130,8 @@ bool BlockTranslator::fold_constant(const Field& field) {
 bool BlockTranslator::fold_field_read(const Field& field) {
   if (size_of(field.type) < 4 || !uses(Technique::field_operands) || !stack_.can_fold_read(1)) return false;
   const uint32_t object = stack_.peek(1).slot;
-  const bool is_this = object == 0 && !method_.flags().is_static() && !outline_.writes_first_local;
-  stack_.replace(1, {Form::field, field.type, place_.bci, object, !is_this, false, field.offset});
+  const bool is_this = object == 0 && !method_.flags().is_static() && !graph_.stores_to_first_local();
+  stack_.replace(1, Operand::field(field.type, place_.bci, object, field.offset, !is_this));
   return true;
 }
 

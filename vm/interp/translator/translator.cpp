@@ -1,21 +1,12 @@
 #include "interp/translator/translator.hpp"
 
-#include <algorithm>
-
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "interp/translator/block_translator.hpp"
 
 namespace vm {
-namespace {
 
 using enum Bytecode;
-
-bool commutes(Bytecode code) {
-  return (code >= iadd && code <= dadd) || (code >= imul && code <= dmul) || (code >= iand && code <= lxor);
-}
-
-}  // namespace
 
 Program translate(Method& method, TranslationMode mode) {
   Program program(method, mode);
@@ -29,11 +20,11 @@ BlockTranslator::BlockTranslator(Program& program)
       method_(program.method),
       code_(method_.code()),
       folds_(program.mode.folds),
-      outline_(code_),
-      subroutine_flow_(outline_.has_subroutines ? &Translation::of(method_).type_flow() : nullptr),
+      graph_(code_),
+      subroutine_flow_(graph_.has_subroutines() ? &Translation::of(method_).type_flow() : nullptr),
       stack_(code_.max_locals, folds_) {
-  // A collection needs the flow, and could neither wait long for it nor refuse the method.
-  if (outline_.is_intricate) Translation::of(method_).type_flow();
+  // The collector needs the type flow, and cannot refuse a method whose flow costs too much. The translator can.
+  if (graph_.is_intricate()) Translation::of(method_).type_flow();
 }
 
 void BlockTranslator::run() {
@@ -81,8 +72,8 @@ void BlockTranslator::translate_block(Place start) {
   operations.clear();
   place_ = start;
   has_unresolved_ = false;
-  stack_.start_block(operations, 1);
-  outline_.handlers.for_each_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
+  stack_.start_block(operations, 1);  // A handler starts with the exception alone.
+  graph_.for_each_handler_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
   stack_.start_block(operations, block_->entry_depth);
 
   for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {
@@ -91,8 +82,8 @@ void BlockTranslator::translate_block(Place start) {
     const size_t first = operations.size();
     translate_bytecode(instruction);
     if (program_.mode.is_traced) operations[first].is_step = true;
-    if (info(instruction.code()).flow != Flow::next) break;
-    if (!outline_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) continue;
+    if (instruction.info().ends_block()) break;
+    if (!graph_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) continue;
     stack_.settle_all_but(0);
     block_->next = reach(instruction.next_bci());
     break;
@@ -102,6 +93,7 @@ void BlockTranslator::translate_block(Place start) {
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
 }
 
+// Starts the block with a countdown to the next translation, or else with a counter of the profile.
 void BlockTranslator::add_counter(Place start) {
   const TranslationMode& mode = program_.mode;
   const auto add = [&](Quick id, FixedWords words) {
@@ -110,7 +102,7 @@ void BlockTranslator::add_counter(Place start) {
     counter.id = id;
     counter.words = words;
   };
-  const bool is_loop = outline_.starts_loop(start.bci);
+  const bool is_loop = graph_.is_loop_header(start.bci);
   const bool may_be_hot = mode.is_resumable ? is_loop : mode.counts_heat ? is_loop || start.bci == 0 : has_unresolved_;
   if (may_be_hot && mode.threshold != 0) return add(Quick::count_block, layout::BlockCountdown{mode.threshold});
   const uint32_t* counter = mode.profile != nullptr ? mode.profile->counter_of(start.bci) : nullptr;
@@ -127,52 +119,53 @@ TemplateId BlockTranslator::own_template(Instruction instruction) const {
 }
 
 void BlockTranslator::translate_bytecode(Instruction instruction) {
+  using Kind = BytecodeKind;
   const Bytecode code = instruction.code();
-  const BytecodeInfo& effect = info(code);
-  switch (effect.flow) {
-    case Flow::next: break;
-    case Flow::branch: return translate_branch(instruction);
-    case Flow::switch_: return translate_switch(instruction);
-    case Flow::exit: return translate_return(code);
-    default: return translate_jump(instruction);
+  const BytecodeInfo& row = instruction.info();
+  bool is_folded = false;
+  switch (row.kind) {
+    case Kind::constant: return stack_.push(Operand::constant(row.type, instruction.constant_bits()), code);
+    case Kind::pool_constant: return translate_pool_constant(instruction);
+    case Kind::load: return stack_.push(Operand::in_slot(row.type, instruction.local()), own_template(instruction));
+    case Kind::store: return stack_.store_local(row.type, instruction.local(), own_template(instruction));
+    case Kind::increment:
+      return stack_.increment_local(instruction.local(), instruction.increment(), own_template(instruction));
+    case Kind::shuffle: return stack_.shuffle(code);
+    case Kind::branch: return translate_branch(instruction);
+    case Kind::jump:
+    case Kind::subroutine_call:
+    case Kind::subroutine_return: return translate_jump(instruction);
+    case Kind::switch_: return translate_switch(instruction);
+    case Kind::return_: return translate_return(code);
+    case Kind::field_load:
+    case Kind::field_store:
+    case Kind::invoke:
+    case Kind::new_object:
+    case Kind::new_array:
+    case Kind::type_test: return translate_reference(instruction);
+    case Kind::nop: is_folded = folds_; break;
+    case Kind::arithmetic: is_folded = fold_arithmetic(code); break;
+    case Kind::array_length: is_folded = fold_array_length(); break;
+    case Kind::array_load: is_folded = fold_array_load(row.type); break;
+    default: break;
   }
-  if (code == nop && folds_) return;
-  if (code >= aconst_null && code <= ldc2_w) return translate_constant(instruction);
-  if (is_load(code)) {
-    return stack_.push(Operand::in_slot(basic_type_of(effect.pushes()[0]), instruction.local()),
-                       own_template(instruction));
-  }
-  if (is_store(code))
-    return stack_.store_local(basic_type_of(effect.effect[0]), instruction.local(), own_template(instruction));
-  if (code == iinc)
-    return stack_.increment_local(instruction.local(), instruction.increment(), own_template(instruction));
-  if (effect.is_shuffle()) return stack_.shuffle(code);
-  if (effect.format != OperandFormat::none) return translate_reference(instruction);
-  if ((code == iadd || code == isub) && stack_.fold_sum(code == isub)) return;
-  if (!fold_array_read(instruction)) translate_by_effect(instruction);
+  if (!is_folded) translate_by_effect(instruction);
 }
 
 void BlockTranslator::translate_by_effect(Instruction instruction) {
-  const BytecodeInfo& effect = info(instruction.code());
-  const std::string_view pops = effect.pops();
-  const std::string_view pushes = effect.pushes();
-  std::array<BasicType, 3> types{};
-  std::transform(pops.begin(), pops.end(), types.begin(), basic_type_of);
-  stack_.apply(instruction.code(), std::span(types).first(pops.size()),
-               pushes.empty() ? BasicType::void_ : basic_type_of(pushes[0]), commutes(instruction.code()));
+  const StackEffect effect(instruction, method_.pool());
+  stack_.apply(instruction.code(), effect.operands(), effect.result(), instruction.info().is_commutative());
 }
 
-void BlockTranslator::translate_constant(Instruction instruction) {
-  if (instruction.code() <= sipush) {
-    const BasicType type = basic_type_of(info(instruction.code()).pushes()[0]);
-    return stack_.push(Operand::constant(type, value_of_constant(instruction)), instruction.code());
-  }
+// A number needs no resolving.
+void BlockTranslator::translate_pool_constant(Instruction instruction) {
   const ConstantPool& pool = method_.pool();
   const uint16_t index = instruction.pool_index();
   if (pool.tag(index) < Tag::integer || pool.tag(index) > Tag::double_) return translate_reference(instruction);
-  push_number(constant_type(pool, index), pool.bits(index));
+  push_number(StackEffect(instruction, pool).result(), pool.bits(index));
 }
 
+// The plain Template may be any that loads a constant of the type, since the value is in the stream.
 void BlockTranslator::push_number(BasicType type, Slot bits) {
   const Bytecode plain = type == BasicType::int_     ? sipush
                          : type == BasicType::long_  ? lconst_0
@@ -181,27 +174,27 @@ void BlockTranslator::push_number(BasicType type, Slot bits) {
   stack_.push(Operand::constant(type, bits), plain);
 }
 
-bool BlockTranslator::fold_array_read(Instruction instruction) {
-  const Bytecode code = instruction.code();
-  if (code == arraylength && uses(Technique::field_operands) && stack_.can_fold_read(1)) {
-    stack_.replace(1,
-                   {Form::field, BasicType::int_, place_.bci, stack_.peek(1).slot, true, false, Object::length_offset});
-    return true;
-  }
-  if (code < iaload || code > aaload || !uses(Technique::element_operands) || !stack_.can_fold_read(2)) return false;
-  const BasicType type = basic_type_of(info(code).pushes()[0]);
-  stack_.replace(2, {Form::element, type, place_.bci, stack_.peek(2).slot, true, false, stack_.peek(1).slot});
+bool BlockTranslator::fold_arithmetic(Bytecode code) {
+  return (code == iadd || code == isub) && stack_.fold_sum(code == isub);
+}
+
+bool BlockTranslator::fold_array_length() {
+  if (!uses(Technique::field_operands) || !stack_.can_fold_read(1)) return false;
+  stack_.replace(1, Operand::field(BasicType::int_, place_.bci, stack_.peek(1).slot, Object::length_offset));
+  return true;
+}
+
+// An operand is read at the width of its stack type, so a narrow element cannot be one.
+bool BlockTranslator::fold_array_load(BasicType type) {
+  if (size_of(type) < 4 || !uses(Technique::element_operands) || !stack_.can_fold_read(2)) return false;
+  stack_.replace(2, Operand::element(type, place_.bci, stack_.peek(2).slot, stack_.peek(1).slot));
   return true;
 }
 
 void BlockTranslator::translate_return(Bytecode code) {
-  if (code == athrow) {
-    stack_.apply(code, {BasicType::reference}, BasicType::void_);
-    return;
-  }
   if (method_.flags().is_synchronized()) {
     stack_.apply(Quick::unlock_method, {}, BasicType::void_);
-  } else if (outline_.has_monitors) {
+  } else if (graph_.has_monitors()) {
     stack_.apply(Quick::check_unlocked, {}, BasicType::void_);
   }
   if (method_.is_object_constructor()) stack_.apply(Quick::register_finalizer, {}, BasicType::void_);
