@@ -35,15 +35,6 @@ void Codelet::generate() {
   if (!row_.has(Template::transfers) && !has_left_) dispatch();
 }
 
-// A slow path may add others.
-void Codelet::generate_slow_paths() {
-  for (size_t i = 0; i < out_of_line_.size(); i++) {  // NOLINT(modernize-loop-convert)
-    const auto [label, body] = std::move(out_of_line_[i]);
-    masm.bind(label);
-    body();
-  }
-}
-
 void Codelet::check_against_template() const {
   const auto agrees = [&](TosState declared, TosState generated) {
     return declared == generated || (declared == TosState::vtos && row_.has(Template::untyped));
@@ -73,12 +64,6 @@ Address Codelet::word_at(int32_t offset) const {
 }
 
 Address Codelet::next_word() { return {ip, std::exchange(cursor_, cursor_ + word_size)}; }
-
-Reg Codelet::load_fixed_word(int index) {
-  const Reg value = temporary();
-  masm.load(int_, value, fixed_word(index));
-  return value;
-}
 
 Form Codelet::next_form(BasicType type) {
   guarantee(operands_read_ < row_.forms.operand_count, "a generator reads more operands than its template has");
@@ -238,10 +223,6 @@ void Codelet::branch_unless(const std::function<void(Label)>& test) {
   test(not_taken);
   jump_to(next_word());
   masm.bind(not_taken);
-}
-
-Label Codelet::out_of_line(std::function<void()> body) {
-  return out_of_line_.emplace_back(masm.new_label(), std::move(body)).first;
 }
 
 }  // namespace vm

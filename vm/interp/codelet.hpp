@@ -1,7 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <utility>
 
 #include "arch/macro_assembler.hpp"
 #include "interp/stubs.hpp"
@@ -16,10 +16,8 @@ class Codelet {
   Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant);
 
   // Runs the generator, and ends with the dispatch. Fatal if the generator disagrees with tos_in or tos_out.
+  // The slow paths are left for masm.emit_out_of_line(), which must come while this object lives.
   void generate();
-  // Afterwards, in whichever section is then current: the code that was given to out_of_line().
-  bool has_slow_paths() const { return !out_of_line_.empty(); }
-  void generate_slow_paths();
 
   // The next operand, in a register that the generator may change.
   Reg operand(BasicType type);
@@ -44,8 +42,6 @@ class Codelet {
     masm.load(BasicType::int_, value, word(member));
     return value;
   }
-  Address fixed_word(int index) const { return {Reg::ip, 4 + 4 * index}; }
-  Reg load_fixed_word(int index);
   // The word after all that has been read, which is then passed over: a branch target, say.
   Address next_word();
   int32_t length() const { return cursor_; }
@@ -79,7 +75,7 @@ class Codelet {
   void branch_unless(const std::function<void(Label)>& test);
 
   // A slow path. It goes in the stubs section, so that the fast paths lie close together. It must end with a jump.
-  Label out_of_line(std::function<void()> body);
+  Label out_of_line(std::function<void()> body) { return masm.out_of_line(std::move(body)); }
 
   MacroAssembler& masm;
   Stubs& stubs;
@@ -104,7 +100,6 @@ class Codelet {
   bool has_left_ = false;
   uint32_t used_temporaries_ = 0;
   uint32_t used_floats_ = 0;
-  std::vector<std::pair<Label, std::function<void()>>> out_of_line_;
 };
 
 }  // namespace vm

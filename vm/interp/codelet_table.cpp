@@ -12,7 +12,7 @@ namespace {
 
 // On AArch64 a conditional branch reaches this far, and one may lead from the first codelet to the last slow path.
 constexpr size_t code_size = megabyte;
-constexpr SectionSizes section_sizes{.stubs = 192 * kilobyte, .constants = kilobyte};
+constexpr SectionSizes section_sizes{.stubs = 96 * kilobyte, .constants = kilobyte};
 
 // Whether the resolver may patch this codelet into a stream. It writes the fixed words first, and the codelet's address
 // last, with a release. The dispatch reads that address with a plain load, so such a codelet starts by acquiring it. It
@@ -48,12 +48,12 @@ CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, S
   if (may_be_patched_in) masm.acquire({Reg::ip});
   codelet.generate();
   mark.reset();
-  if (!codelet.has_slow_paths()) return entry;
+  if (!masm.has_out_of_line()) return entry;
 
   masm.switch_to(SectionKind::stubs);
   entry.slow_paths = low_address(buffer.here());
   mark.emplace(buffer, "codelets", [name] { return name() + " (slow path)"; });
-  codelet.generate_slow_paths();
+  masm.emit_out_of_line();
   mark.reset();
   masm.switch_to(SectionKind::instructions);
   return entry;

@@ -1,4 +1,4 @@
-// The Templates that the translator puts in place of a resolved bytecode, of several, or of none.
+// The quick Templates that have a TemplateId of their own: resolved bytecodes, fused branches and housekeeping.
 #include "base/format.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_forms.hpp"
@@ -24,64 +24,31 @@ Forms call_forms(bool is_long) {
 // clang-format off
 void TemplateTable::define_quick() {
   using Q = Quick;
-  using Op = Arithmetic;
   constexpr TemplateArg method_lock{void_, LockEntry::for_method};
-  //  id and name                                    flags      in    out   generator            arg                            forms
-  def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},                            with<layout::RootConstant>({}, cached));
-  def(Q::load_bits,           "load_bits",           untyped,   vtos, vtos, load_bits,           {},                            with<layout::NumberConstant>({}, in_frame));
-  def(Q::new_instance,        "new_instance",        calls,     vtos, atos, new_instance,        {},                            with<layout::NewInstance>({}, cached));
-  def(Q::register_finalizer,  "register_finalizer",  calls,     vtos, vtos, register_finalizer,  {},                            bare);
-  def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},                            with<layout::NewArray>({scalar}, cached));
-  def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},                            with<layout::NewMultiArray>({}, in_frame));
-  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},                            with<layout::TypeCheck>({loaded}, or_out));
-  def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},                            with<layout::TypeCheck>({loaded}, cached));
-  def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},                            with<layout::SlotTypeCheck>());
-  def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},                            with<layout::Increment>({}, cached));
-  def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},                            bare);
-  def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},                            with<layout::BlockCountdown>());
-  def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},                            with<layout::ProfileCountdown>());
-  def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},                            with<layout::LoopProfile>());
-  def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},                            with<layout::BlockProfile>());
-  def(Q::profile_receiver,    "profile_receiver",    none,      vtos, vtos, profile_receiver,    {},                            with<layout::ReceiverProfile>());
-  def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock,                   Forms({in_frame}));
-  def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock,                   with<layout::ClassLock>());
-  def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},                            bare);
-  def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},                            bare);
-  def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},                            bare);
-  def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},                            bare);
-  def(Q::square_root,         "square_root",         none,      dtos, dtos, unary,               {double_, Unary::square_root}, one_operand);
-  def(Q::absolute_double,     "absolute_double",     none,      dtos, dtos, unary,               {double_, Unary::absolute},    one_operand);
-  def(Q::min_int,             "min_int",             none,      itos, itos, binary,              {int_, Op::min},               rare_binary);
-  def(Q::max_int,             "max_int",             none,      itos, itos, binary,              {int_, Op::max},               rare_binary);
-  def(Q::min_long,            "min_long",            none,      ltos, ltos, binary,              {long_, Op::min},              plain_binary);
-  def(Q::max_long,            "max_long",            none,      ltos, ltos, binary,              {long_, Op::max},              plain_binary);
-  def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},                            with<layout::InstanceField>({loaded}, or_out));
-  def(Q::get_class,           "get_class",           can_throw, atos, atos, get_class,           {},                            one_operand);
-  def(Q::current_thread,      "current_thread",      none,      vtos, atos, current_thread,      {},                            Forms({}, cached));
-}
-
-void TemplateTable::define_shortcuts() {
-  using Q = Quick;
-  constexpr Forms get = with<layout::Shortcut>({cached, in_frame, simple}, in_frame);
-  constexpr Forms put = with<layout::Shortcut>({in_frame, in_frame, simple, cached}, in_frame);
-  def(Q::string_length,           "string_length",           can_throw, atos, itos, string_length,    {},         with<layout::StringShortcut>({loaded}, cached));
-  def(Q::string_char_at,          "string_char_at",          calls,     itos, ctos, string_char_at,   {},         with<layout::StringShortcut>({near, numeric}, in_frame));
-  def(Q::string_hash_code,        "string_hash_code",        calls,     atos, itos, string_hash_code, {},         with<layout::FieldShortcut>({near}, in_frame));
-  def(Q::require_non_null,        "require_non_null",        calls,     atos, atos, require_non_null, {void_, 1}, with<layout::Shortcut>({near}, in_frame));
-  def(Q::require_non_null_or_say, "require_non_null_or_say", calls,     atos, atos, require_non_null, {void_, 2}, with<layout::Shortcut>({in_frame, cached}, in_frame));
-  def(Q::check_index,             "check_index",             calls,     itos, itos, check_index,      {},         with<layout::Shortcut>({cached, scalar}, in_frame));
-  def(Q::class_cast,              "class_cast",              calls,     atos, atos, class_cast,       {},         with<layout::FieldShortcut>({near, near}, in_frame));
-  def(Q::unsafe_get_byte,         "unsafe_get_byte",         calls,     ltos, btos, unsafe_get,       byte,       get);
-  def(Q::unsafe_get_int,          "unsafe_get_int",          calls,     ltos, itos, unsafe_get,       int_,       get);
-  def(Q::unsafe_get_long,         "unsafe_get_long",         calls,     ltos, ltos, unsafe_get,       long_,      get);
-  def(Q::unsafe_get_reference,    "unsafe_get_reference",    calls,     ltos, atos, unsafe_get,       reference,  get);
-  def(Q::unsafe_put_int,          "unsafe_put_int",          calls,     itos, vtos, unsafe_put,       int_,       put);
-  def(Q::unsafe_put_long,         "unsafe_put_long",         calls,     ltos, vtos, unsafe_put,       long_,      put);
-  def(Q::unsafe_put_reference,    "unsafe_put_reference",    calls,     atos, vtos, unsafe_put,       reference,  put);
-  if (!is_weakly_ordered) return;
-  def(Q::unsafe_get_volatile_int,       "unsafe_get_volatile_int",       calls, ltos, itos, unsafe_get, {int_, true},      get);
-  def(Q::unsafe_get_volatile_long,      "unsafe_get_volatile_long",      calls, ltos, ltos, unsafe_get, {long_, true},     get);
-  def(Q::unsafe_get_volatile_reference, "unsafe_get_volatile_reference", calls, ltos, atos, unsafe_get, {reference, true}, get);
+  //  id and name                                    flags      in    out   generator            arg          forms
+  def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},          with<layout::RootConstant>({}, cached));
+  def(Q::load_bits,           "load_bits",           untyped,   vtos, vtos, load_bits,           {},          with<layout::NumberConstant>({}, in_frame));
+  def(Q::new_instance,        "new_instance",        calls,     vtos, atos, new_instance,        {},          with<layout::NewInstance>({}, cached));
+  def(Q::register_finalizer,  "register_finalizer",  calls,     vtos, vtos, register_finalizer,  {},          bare);
+  def(Q::new_array,           "new_array",           calls,     itos, atos, new_array,           {},          with<layout::NewArray>({scalar}, cached));
+  def(Q::new_multi_array,     "new_multi_array",     calls,     vtos, atos, new_multi_array,     {},          with<layout::NewMultiArray>({}, in_frame));
+  def(Q::check_cast,          "check_cast",          can_throw, atos, atos, check_cast,          {},          with<layout::TypeCheck>({loaded}, or_out));
+  def(Q::instance_of,         "instance_of",         none,      atos, itos, instance_of,         {},          with<layout::TypeCheck>({loaded}, cached));
+  def(Q::check_receiver,      "check_receiver",      can_throw, vtos, vtos, check_receiver,      {},          with<layout::SlotTypeCheck>());
+  def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},          with<layout::Increment>({}, cached));
+  def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},          bare);
+  def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},          with<layout::BlockCountdown>());
+  def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},          with<layout::ProfileCountdown>());
+  def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},          with<layout::LoopProfile>());
+  def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},          with<layout::BlockProfile>());
+  def(Q::profile_receiver,    "profile_receiver",    none,      vtos, vtos, profile_receiver,    {},          with<layout::ReceiverProfile>());
+  def(Q::lock_receiver,       "lock_receiver",       calls,     atos, vtos, monitor_enter,       method_lock, Forms({in_frame}));
+  def(Q::lock_class,          "lock_class",          calls,     vtos, vtos, lock_class,          method_lock, with<layout::ClassLock>());
+  def(Q::unlock_method,       "unlock_method",       calls,     vtos, vtos, unlock_method,       {},          bare);
+  def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},          bare);
+  def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},          bare);
+  def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},          bare);
+  def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},          with<layout::InstanceField>({loaded}, or_out));
 }
 
 void TemplateTable::define_fields() {

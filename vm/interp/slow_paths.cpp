@@ -80,7 +80,7 @@ void prepare_method(Method* method) {
     }
     if (install_intrinsic(*method)) return;
     if (!method->flags().is_native()) return translate_first(*method);
-    method->native_invoker = bind_native(method);
+    method->native_invoker = NativeBinder::get().bind(*method);
     install_entry(*method, CodeletTable::get().stubs().native_call);
   });
 }

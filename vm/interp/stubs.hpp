@@ -8,6 +8,7 @@
 
 #include "arch/macro_assembler.hpp"
 #include "base/memory/low_memory.hpp"
+#include "interp/addresses.hpp"
 #include "interp/tos_state.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"
@@ -57,11 +58,6 @@ struct LinkerOffsets {
 };
 LinkerOffsets& linker_offsets();
 
-inline Address in_thread(size_t offset) { return {Reg::thread, static_cast<int32_t>(offset)}; }
-inline Address in_object(Reg object, uint32_t offset) {
-  return {Reg::heap, static_cast<int32_t>(offset), object, ref_shift};
-}
-inline Address at(Reg base, size_t offset) { return {base, static_cast<int32_t>(offset)}; }
 // The load acquires, so that the stream is seen whole, and with it the classes that its translator found initialised.
 inline Address entry_of(Reg method) { return ordered(at(method, Method::entry_offset)); }
 

@@ -30,11 +30,11 @@ TemplateTable::TemplateTable() {
   define_objects();
   define_wide();
   define_quick();
-  define_shortcuts();
   define_fields();
   define_fused_branches();
   define_calls();
   define_superinstructions(*this);
+  define_shortcuts(*this);
 }
 
 const TemplateTable& TemplateTable::get() { return immortal<TemplateTable>(); }

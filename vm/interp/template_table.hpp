@@ -46,7 +46,6 @@ class TemplateTable {
 
   // quick_templates.cpp
   void define_quick();
-  void define_shortcuts();
   void define_fields();
   void define_fused_branches();
   void define_calls();

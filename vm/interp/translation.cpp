@@ -4,8 +4,8 @@
 #include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet_table.hpp"
+#include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translator/translator.hpp"
-#include "runtime/builtin.hpp"
 
 namespace vm {
 namespace {
@@ -16,7 +16,7 @@ constexpr size_t most_streams = 12;
 }  // namespace
 
 NativeInvoker usable_intrinsic(const Method& method) {
-  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? find_intrinsic(method) : nullptr;
+  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? intrinsic_of(method).body : nullptr;
   return intrinsic != nullptr && (method.flags().is_native() || !BytecodeTracer::is_in_scope(method)) ? intrinsic
                                                                                                       : nullptr;
 }

@@ -81,16 +81,6 @@ void lock_class(Codelet& c, TemplateArg arg);
 void unlock_method(Codelet& c, TemplateArg arg);
 void check_unlocked(Codelet& c, TemplateArg arg);
 
-// shortcuts.cpp
-void string_length(Codelet& c, TemplateArg arg);
-void string_char_at(Codelet& c, TemplateArg arg);
-void string_hash_code(Codelet& c, TemplateArg arg);
-void require_non_null(Codelet& c, TemplateArg arg);
-void check_index(Codelet& c, TemplateArg arg);
-void class_cast(Codelet& c, TemplateArg arg);
-void unsafe_get(Codelet& c, TemplateArg arg);
-void unsafe_put(Codelet& c, TemplateArg arg);
-
 // housekeeping.cpp
 void resolve(Codelet& c, TemplateArg arg);
 void count_block(Codelet& c, TemplateArg arg);

@@ -92,9 +92,7 @@ class Encoder {
     const size_t own_sites = sites_.size();
 
     words_.push_back(codelet);
-    size_t k = 0;
-    for (const uint32_t word : operation.words.first(row.forms.fixed_words))
-      words_.push_back(word | operation.fixed_words[k++]);
+    for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
     for (size_t i = 0; i < row.forms.operand_count; i++)
       encode(operation.operands[i], variant.operands[i], operation.place);
     // A call is found by its last word, so that must not belong to a folded read.

@@ -50,7 +50,6 @@ struct Operation {
   bool is_step = false;              // Starts a traced bytecode.
   uint32_t unwritten_homes = 0;
   FixedWords words;
-  std::array<uint32_t, 6> fixed_words{};
   std::array<Operand, max_operands> operands{};
   Operand result;
   std::optional<Place> target;
