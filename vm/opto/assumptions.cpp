@@ -1,6 +1,8 @@
 #include "opto/assumptions.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <span>
 
 #include "classfile/attributes.hpp"
 #include "loader/loading.hpp"
@@ -50,7 +52,8 @@ void Assumptions::make_cells(const Graph& graph, WeakCells& cells) {
 }
 
 bool Assumptions::assume_final(Method& method) {
-  // Another package can take the place of a package-private method, final or not, by overriding what that overrides.
+  // `final` is not enough for a package-private method: a subclass in another package can still replace it in the
+  // vtable, by overriding a public method that it overrides.
   if ((method.flags().is_final() && !method.flags().is_package_private()) || method.holder()->flags().is_final())
     return true;
   if (method.is_overridden()) return false;
@@ -131,7 +134,7 @@ std::optional<Type> Assumptions::lasting_element(const KnownObject& array, Basic
   return is_zero(value) ? std::nullopt : std::optional(value);
 }
 
-// The verifier lets any object pass for an interface.
+// The verifier does not check interface types, so a value that is declared as one may be any object.
 Type Assumptions::declared_type(Klass* klass) {
   return Type::instance_of(klass != nullptr && !klass->element_class()->is_interface() ? klass : nullptr);
 }

@@ -2,7 +2,10 @@
 
 #include <deque>
 #include <map>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "object/klass.hpp"
@@ -11,28 +14,28 @@
 
 namespace vm::opto {
 
-// What a compilation takes from the running VM, and so what its code depends on. Only a running thread may use it,
-// within one HandleScope.
+// The compiler's view of the running VM: constant objects, classes and the class hierarchy. It records what the code
+// therefore depends on. Only a running thread may use it, and within one HandleScope.
 class Assumptions {
  public:
   explicit Assumptions(const Method& root) : own_data_(root.holder()->loader_data()) {}
 
-  // For a class that the code names, and that may be unloaded before the code's own.
+  // Records that the code names the class, so that it is retired if the class is unloaded.
   Klass* use(Klass* klass);
-  // True if no class has overridden the method. The code then lasts only until one does.
+  // Class hierarchy analysis: true if no class has overridden the method. The code is then valid only until one does.
   bool assume_final(Method& method);
 
-  // `owner` is the class whose LoaderData has the cell.
+  // The constant object in a root. `owner` is the class whose LoaderData holds that root.
   Type constant_in(const Ref* cell, const Klass* owner);
   Type mirror_of(Klass* klass) { return constant_in(from_low<Ref>(klass->mirror_cell), klass); }
-  // Each of these gives the value, if it will never change. For a static the object is the holder's mirror.
+  // Constant folding of loads: the value, if it will never change. A static field's object is its class's mirror.
   std::optional<Type> lasting_field(const KnownObject& object, const Field& field);
   std::optional<Type> lasting_element(const KnownObject& array, BasicType type, int64_t index);
   // What the verifier guarantees of a value with that field descriptor in `context`.
   Type declared_type(const Klass* context, std::string_view descriptor);
   static Type declared_type(Klass* klass);
 
-  // Gives a root to each object that the graph still names, and to each class that may be unloaded.
+  // Gives a weak root to each object that the graph still names, and to each class that may be unloaded.
   void make_cells(const Graph& graph, WeakCells& cells);
 
   std::vector<Method*> final_methods;

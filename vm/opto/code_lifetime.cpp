@@ -1,8 +1,10 @@
 #include "opto/code_lifetime.hpp"
 
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "interp/profile.hpp"
-#include "opto/method_history.hpp"
+#include "runtime/frames.hpp"
 
 namespace vm::opto {
 
@@ -13,8 +15,8 @@ void CodeLifetime::invalidate(Assumption broken, Method& method) {
     const auto assumes = [&](const CompiledMethod& code) {
       return std::ranges::count(code.final_methods, &method) != 0;
     };
-    const std::lock_guard lock(compiler_mutex());
-    MethodHistory::for_each([&](MethodHistory& history) {
+    const std::lock_guard lock(histories_.mutex);
+    histories_.for_each_with_code([&](MethodHistory& history) {
       for (const auto& code : history.all_code()) {
         if (assumes(*code)) history.retire(*code, format("a class overrides {}", name_of_code(method, nullptr)));
       }
@@ -32,8 +34,8 @@ void CodeLifetime::invalidate(Assumption broken, Method& method) {
 
 void CodeLifetime::after_collection() {
   Profile::forget_unloaded_classes();
-  const std::lock_guard lock(compiler_mutex());
-  MethodHistory::for_each(&MethodHistory::free_dead_code);
+  const std::lock_guard lock(histories_.mutex);
+  histories_.for_each_with_code(&MethodHistory::free_dead_code);
 }
 
 }  // namespace vm::opto

@@ -2,8 +2,13 @@
 // in a safe region whenever it does not read the heap or the classes, so that safepoints need not wait for it.
 #include "opto/compilation.hpp"
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
@@ -12,17 +17,14 @@
 #include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
-#include "codegen/perf_map.hpp"
 #include "opto/allocation/allocation.hpp"
 #include "opto/commanded_methods.hpp"
-#include "opto/compilation_log.hpp"
+#include "opto/compiler.hpp"
 #include "opto/graph_dump.hpp"
 #include "opto/method_history.hpp"
 #include "opto/parse/parse.hpp"
 #include "opto/passes/code_motion.hpp"
 #include "opto/passes/passes.hpp"
-#include "opto/runtime_calls.hpp"
-#include "opto/shown_methods.hpp"
 
 namespace vm::opto {
 namespace {
@@ -32,16 +34,16 @@ constexpr uint32_t trusting_retirements = 4;
 
 class Compilation {
  public:
-  Compilation(Method& method, const LoopEntry* loop_entry)
+  Compilation(uint32_t id, Method& method, const LoopEntry* loop_entry)
       : method_(method),
         loop_entry_(loop_entry),
         code_(std::make_unique<CompiledMethod>(method)),
         assumptions_(method) {
-    static uint32_t count = 0;
-    code_->id = ++count;
+    code_->id = id;
     code_->name = name_of_code(method, loop_entry);
     if (loop_entry != nullptr) code_->loop_entry = LoopEntry{loop_entry->bci, loop_entry->lock_count, {}};
-    if (is_shown(options().compiler.dumped_graphs, method)) dump_.emplace(method, code_->id, code_->name);
+    if (compiler_.shown_methods.matches(options().compiler.dumped_graphs, method))
+      dump_.emplace(method, code_->id, code_->name);
   }
 
   std::vector<Method*> run() {
@@ -64,7 +66,7 @@ class Compilation {
 
  private:
   uint32_t retirements() const {
-    const std::lock_guard lock(compiler_mutex());
+    const std::lock_guard lock(compiler_.histories.mutex);
     return MethodHistory::of(method_).retirements;
   }
 
@@ -75,28 +77,32 @@ class Compilation {
     if (!fault.empty()) fatal(format("the graph of {} is wrong after {}: {}", code_->name, pass, fault));
   }
 
+  void check_allocation(const ControlFlow& flow, const MachineCode& machine) const {
+    const std::string fault = find_allocation_fault(flow, machine);
+    if (!fault.empty()) fatal(format("the register allocation of {} is wrong: {}", code_->name, fault));
+  }
+
   void generate() {
     ControlFlow flow(graph_);
     schedule(graph_, flow);
     after_pass("code-motion", &flow);
     MachineCode machine{graph_, method_, loop_entry_ != nullptr};
     allocate_registers(flow, machine);
-    if (const std::string fault = options().compiler.checks_graphs ? find_allocation_fault(flow, machine) : "";
-        !fault.empty())
-      fatal(format("the register allocation of {} is wrong: {}", code_->name, fault));
+    if (options().compiler.checks_graphs) check_allocation(flow, machine);
     lay_out_blocks(flow, machine);
     CodeBuffer buffer;
-    const CodeAddresses addresses = emit_code(machine, buffer, prints_assembly_);
-    if (!CodeCache::add(buffer, *code_)) throw Refusal{"the code cache is full"};
+    const CodeAddresses addresses = compiler_.back_end().emit_code(machine, buffer, prints_assembly_);
+    if (!CodeCache::get().heap().add(buffer, *code_)) throw Refusal{"the code cache is full"};
     code_->frame_slots = machine.frame_slots();
     code_->table = std::move(machine.sites);
     place_sites(addresses.sites);
     for (const auto [instruction, stub] : addresses.faults)
       code_->fault_traps.emplace_back(&code_->code[instruction], &code_->section(SectionKind::stubs)[stub]);
     const auto entry = loop_entry_ != nullptr ? CodeOffsets::Entry::osr_entry : CodeOffsets::Entry::entry;
-    code_->entry_stream = {shared_code().enter_compiled, low_address(code_->entry(entry))};
+    code_->entry_stream = {compiler_.shared_code.enter_compiled, low_address(code_->entry(entry))};
   }
 
+  // Gives each site its offset in the installed code. One that is reached from several places is copied for each.
   void place_sites(const std::vector<SiteAddress>& addresses) {
     std::vector<CodeSite> sites;
     sites.reserve(addresses.size());
@@ -116,17 +122,17 @@ class Compilation {
   void install(size_t inlined_methods) {
     code_->final_methods = assumptions_.final_methods;
     if (!std::ranges::all_of(code_->final_methods, &Method::try_to_assume_final)) {
-      return log_compilation(code_->id, code_->name, "dropped: a class has overridden a method meanwhile");
+      return compiler_.log.event(code_->id, code_->name, "dropped: a class has overridden a method meanwhile");
     }
     const auto time = std::chrono::duration_cast<std::chrono::microseconds>(std::chrono::steady_clock::now() - start_);
-    log_code(*code_, "");
-    log_compilation(
+    compiler_.log.columns(*code_, "");
+    compiler_.log.event(
         code_->id, code_->name,
         format("compiled: {} bytes and {} inlined methods, to {} nodes and {} bytes, in {} us",
                method_.code().bytes.size(), inlined_methods, graph_.size(), code_->code.size(), time.count()));
     if (prints_assembly_) print_assembly();
-    if (options().perf_map) add_to_perf_map(code_->code, code_->name);
-    const std::lock_guard lock(compiler_mutex());
+    CodeCache::get().add_to_perf_map(*code_);
+    const std::lock_guard lock(compiler_.histories.mutex);
     MethodHistory::of(method_).install(std::move(code_));
   }
 
@@ -139,11 +145,12 @@ class Compilation {
     }
   }
 
+  Compiler& compiler_ = Compiler::get();
   Method& method_;
   const LoopEntry* loop_entry_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const bool prints_assembly_ =
-      is_shown(options().compiler.printed_assembly, method_) || is_commanded(Directive::print, method_);
+  const bool prints_assembly_ = compiler_.shown_methods.matches(options().compiler.printed_assembly, method_) ||
+                                is_commanded(Directive::print, method_);
   std::optional<GraphDump> dump_;
   std::unique_ptr<CompiledMethod> code_;
   Assumptions assumptions_;
@@ -153,11 +160,11 @@ class Compilation {
 
 }  // namespace
 
-std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry) {
+std::vector<Method*> compile(uint32_t id, Method& method, const LoopEntry* loop_entry) {
   const HandleScope scope;
   const char* reason = "there is no memory to compile it in";
   try {
-    return Compilation(method, loop_entry).run();
+    return Compilation(id, method, loop_entry).run();
   } catch (const Refusal& refusal) {
     reason = refusal.reason;
   } catch (const WorkBudget::Spent&) {
@@ -165,7 +172,7 @@ std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry) {
   } catch (const std::bad_alloc&) {
   }
   const UnfailingAllocation unfailing("while the compiler gave a method up");
-  const std::lock_guard lock(compiler_mutex());
+  const std::lock_guard lock(Compiler::get().histories.mutex);
   MethodHistory::of(method).refuse(loop_entry, reason);
   return {};
 }

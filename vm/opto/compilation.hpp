@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "opto/compiled_method.hpp"
@@ -8,6 +9,6 @@ namespace vm::opto {
 
 // Runs on the compiler's thread. Installs the code, or records why the method is refused. Returns the method handle
 // linkers that the code calls, which need code of their own.
-std::vector<Method*> compile(Method& method, const LoopEntry* loop_entry);
+std::vector<Method*> compile(uint32_t id, Method& method, const LoopEntry* loop_entry);
 
 }  // namespace vm::opto

@@ -1,20 +1,18 @@
 #include "opto/compiled_frames.hpp"
 
+#include <span>
+
 #include "opto/compiled_method.hpp"
-#include "opto/runtime_calls.hpp"
 
 namespace vm::opto {
-namespace {
 
-// The innermost method of a frame, or past the oldest frame of a run, that one's links.
-Frame frame_of_return_slot(Slot* return_slot, Slot* lock_holder) {
-  if (*return_slot == shared_code().return_to_interpreter)
-    return Frame::links_below(return_slot + 1 + Frame::link_slots);
+// The innermost inlined method of a compiled frame. Past the oldest frame of a run, the links to its interpreted
+// caller.
+Frame CompiledFrames::frame_of_return_slot(Slot* return_slot, Slot* lock_holder) const {
+  if (*return_slot == return_to_interpreter_) return Frame::links_below(return_slot + 1 + Frame::link_slots);
   const InlinedFrame* inlined = CompiledMethod::of_frame(return_slot).site_of(return_slot).scope;
   return {inlined->method, lock_holder, 0, FrameState::compiled, return_slot, inlined};
 }
-
-}  // namespace
 
 Frame CompiledFrames::frame_at(FrameAnchor anchor) const {
   return frame_of_return_slot(anchor.frame, Frame::lock_holder_of_run(Frame::java_frame_of_run(anchor.frame)));
@@ -26,7 +24,7 @@ Frame CompiledFrames::sender(const Frame& frame) const {
   return {caller->method, frame.slots, 0, FrameState::compiled, frame.return_slot, caller};
 }
 
-// The outermost method stands for the whole frame.
+// Inlined methods share one frame, so its roots are visited once, for the outermost.
 void CompiledFrames::visit_roots(const Frame& frame, RootVisitor& visitor) const {
   if (frame.inlined->caller != nullptr) return;
   CompiledMethod& code = CompiledMethod::of_frame(frame.return_slot);

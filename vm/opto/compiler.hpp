@@ -2,21 +2,57 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
+
+#include "base/part.hpp"
+#include "heap/heap.hpp"
+#include "object/metadata.hpp"
+#include "opto/back_end.hpp"
+#include "opto/code_lifetime.hpp"
+#include "opto/commanded_methods.hpp"
+#include "opto/compilation_log.hpp"
+#include "opto/compile_queue.hpp"
+#include "opto/compiled_frames.hpp"
+#include "opto/method_history.hpp"
+#include "opto/shown_methods.hpp"
+#include "opto/tier_policy.hpp"
 
 namespace vm {
 
-// After initialize_interpreter(), and before any class is loaded.
-void initialize_compiler();
-// Nothing is compiled until the class library has booted.
-void allow_compilation();
-// Whether there is a back end for this machine, and whether the options leave it on too.
-bool has_compiler();
-bool is_compiler_on();
-// At exit, on standard error: the patterns of --print-assembly and --dump-graph that nothing came of.
-void report_methods_not_shown();
-// For a signal handler: where to go on if that instruction is compiled code's access outside the heap, or null.
+// The compiler's state. It is constructed after the interpreter and before any class is loaded, even if it is off.
+class Compiler : public Part<Compiler> {
+  const std::unique_ptr<opto::BackEnd> back_end_;
+  const bool is_on_;
+
+ public:
+  // `back_end` is null on an architecture that has none.
+  Compiler(std::unique_ptr<opto::BackEnd> back_end, Metadata& metadata, Heap& heap);
+
+  // Whether there is a back end, and the options leave the compiler on.
+  bool is_on() const { return is_on_; }
+  const opto::BackEnd& back_end() const { return *back_end_; }
+
+  const opto::SharedCode shared_code;
+  opto::CompilationLog log;
+  opto::ShownMethods shown_methods;
+  opto::Blackholes blackholes;
+  opto::Histories histories;
+  opto::CompileQueue queue{histories.mutex};
+
+  // These three are how the lower layers reach the compiler.
+  opto::TierPolicy tier_policy{queue, histories.mutex};
+  opto::CodeLifetime code_lifetime{histories};
+  opto::CompiledFrames frames{shared_code.return_to_interpreter};
+};
+
+// For a signal handler: where to continue if that instruction is an access to native memory by compiled code, or null.
 const uint8_t* trap_for_fault(const uint8_t* instruction);
-// For the management bean. It stays zero in a deterministic run.
-std::chrono::nanoseconds time_spent_compiling();
+
+void initialize_compiler();
+inline void allow_compilation() { Compiler::get().tier_policy.allow_compilation(); }
+bool has_compiler();
+inline bool is_compiler_on() { return Compiler::get().is_on(); }
+inline void report_methods_not_shown() { Compiler::get().shown_methods.report_unmatched(); }
+inline std::chrono::nanoseconds time_spent_compiling() { return Compiler::get().queue.time_spent(); }
 
 }  // namespace vm

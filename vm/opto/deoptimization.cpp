@@ -1,10 +1,17 @@
-// Leaving compiled frames: for the interpreter after a trap or a broken assumption, and by an exception.
+// Deoptimisation and unwinding. After an uncommon trap or a broken dependency, a compiled frame is replaced by the
+// interpreter frames that it stands for. An exception pops compiled frames until one has a handler or must be rebuilt.
+//
+// A run is a sequence of compiled frames with no interpreted one between them. back_end.hpp draws it.
 #include <algorithm>
+#include <bit>
+#include <utility>
+#include <vector>
 
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
 #include "interp/translation.hpp"
+#include "opto/compiler.hpp"
 #include "opto/method_history.hpp"
 #include "opto/runtime_calls.hpp"
 #include "runtime/monitors.hpp"
@@ -12,14 +19,14 @@
 namespace vm::opto {
 namespace {
 
-// Each new code for a method may trap twice as often as the last before it is given up.
+// Code is retired after this many traps. The limit doubles at each recompilation.
 constexpr uint32_t first_trap_limit = 8;
 constexpr uint32_t most_retirements = 14;
 constexpr const char* leaving_compiled_code = "while a frame left compiled code";
 
 void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason reason) {
   if (reason == TrapReason::forced) return;
-  const std::lock_guard lock(compiler_mutex());
+  const std::lock_guard lock(Compiler::get().histories.mutex);
   MethodHistory::of(*scope.method).note_trap(scope.bci, reason);
   MethodHistory& history = MethodHistory::of(code.method);
   const uint32_t limit = (options().compiler.is_eager ? 1 : first_trap_limit) << history.retirements;
@@ -28,6 +35,7 @@ void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason re
   if (++history.retirements == most_retirements) history.refuse(nullptr, "its code keeps trapping");
 }
 
+// Whether any of the inlined methods has a handler here or holds a lock, so that the frame cannot simply be popped.
 bool acts_on_exceptions(const SiteScope* scope) {
   bool acts = false;
   for (; scope != nullptr && !acts; scope = scope->outer()) {
@@ -37,16 +45,19 @@ bool acts_on_exceptions(const SiteScope* scope) {
   return acts;
 }
 
-// Copies the links of the oldest frame of a run back to the Java frame, and returns the interpreter's native stack.
+// Ends a run: copies the links to its interpreted caller back to the Java frame. Returns the native stack pointer that
+// the interpreter had.
 Slot* leave_run(Slot* return_slot, Slot* frame) {
   frame[Frame::caller_frame_slot] = return_slot[1];
   frame[Frame::return_address_slot] = return_slot[2];
   return return_slot + 3;
 }
 
-ResumePoint in_interpreter(Slot* stack) { return {stack, from_low<void>(shared_code().resume_interpreter)}; }
+ResumePoint in_interpreter(Slot* stack) {
+  return {stack, from_low<void>(Compiler::get().shared_code.resume_interpreter)};
+}
 
-// Makes the interpreter frames that a compiled one stands for, from the Java frame up.
+// Builds the interpreter frames that a compiled frame stands for, on the Java stack, from its site's scopes.
 class FrameRebuilder {
  public:
   FrameRebuilder(Thread& thread, Slot* return_slot, Slot* frame)
@@ -63,10 +74,12 @@ class FrameRebuilder {
     hand_over_locks();
 
     Slot* caller = return_slot_ + code_.frame_slots;
-    if (*caller == shared_code().return_to_interpreter) return in_interpreter(leave_run(caller, first_frame_));
+    if (*caller == Compiler::get().shared_code.return_to_interpreter)
+      return in_interpreter(leave_run(caller, first_frame_));
+    // The caller is compiled, so it is made to look as if it had called the interpreter.
     caller[-1] = std::bit_cast<Slot>(first_frame_);
     first_frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller - Frame::compiled_link_distance);
-    first_frame_[Frame::return_address_slot] = shared_code().return_to_compiled;
+    first_frame_[Frame::return_address_slot] = Compiler::get().shared_code.return_to_compiled;
     return in_interpreter(caller - 1);
   }
 
@@ -75,12 +88,13 @@ class FrameRebuilder {
     return *Translation::of(*scope.method).resumable_stream().label_address({0, static_cast<uint16_t>(bci)});
   }
 
-  // A call is the last word before it.
+  // The label of the next bytecode. It serves as a return address, since the call's words end just before it.
   static LowAddress next_label(const SiteScope& scope) {
     return label_of(scope, scope.method->code().at(scope.bci).next_bci());
   }
 
-  // Returns the scope's frame. A dead local may still be a root, so all else is zeroed.
+  // Fills the frames of the scope and its callers, and returns the scope's. Slots that were dead in compiled code are
+  // zeroed, since the collector may still scan them in an interpreted frame.
   Slot* fill(const SiteScope& scope, size_t first_place) {
     Slot* frame = first_frame_;
     if (const SiteScope* outer = scope.outer()) {
@@ -113,7 +127,7 @@ class FrameRebuilder {
       lockers_.push_back(frame);
   }
 
-  // From the run, whose latest locks they are.
+  // The run held the locks as a whole. Its newest ones now pass to the rebuilt frames that took them.
   void hand_over_locks() const {
     LockEntry* entry = nullptr;
     for (auto locker = lockers_.rbegin(); locker != lockers_.rend(); ++locker) {
@@ -149,7 +163,7 @@ ResumePoint runtime::unwind() {
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   Slot* frame = Frame::java_frame_of_run(return_slot);
-  while (*return_slot != shared_code().return_to_interpreter) {
+  while (*return_slot != Compiler::get().shared_code.return_to_interpreter) {
     CompiledMethod& code = CompiledMethod::of_frame(return_slot);
     const CodeSite& site = code.site_of(return_slot);
     const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
@@ -163,7 +177,8 @@ ResumePoint runtime::unwind() {
     }
     return_slot += code.frame_slots;
   }
-  // The interpreter pops a frame that has not started without looking at it.
+  // No frame of the run had a handler. The interpreter goes on unwinding from what looks like a method that is still
+  // being entered, which it pops without reading.
   thread.anchor = {0, FrameState::entering, frame};
   return in_interpreter(leave_run(return_slot, frame));
 }

@@ -1,30 +1,21 @@
 #include "opto/method_history.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "interp/translation.hpp"
-#include "opto/compilation_log.hpp"
-#include "opto/runtime_calls.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm::opto {
-namespace {
 
-struct Histories {
-  std::mutex mutex;
-  std::unordered_set<MethodHistory*> with_code;
-};
-
-}  // namespace
-
-std::mutex& compiler_mutex() { return immortal<Histories>().mutex; }
+void Histories::for_each_with_code(const std::function<void(MethodHistory&)>& visit) {
+  for (auto next = with_code.begin(); next != with_code.end();) visit(**next++);
+}
 
 MethodHistory::~MethodHistory() {
   if (code_.empty()) return;
-  const std::lock_guard lock(compiler_mutex());
-  immortal<Histories>().with_code.erase(this);
+  const std::lock_guard lock(Compiler::get().histories.mutex);
+  Compiler::get().histories.with_code.erase(this);
 }
 
 MethodHistory& MethodHistory::of(Method& method) { return Translation::of(method).history.get<MethodHistory>(method); }
@@ -37,7 +28,7 @@ const MethodHistory* MethodHistory::find(const Method& method) {
 bool MethodHistory::has_trapped(const Method& method, uint32_t bci, TrapReason reason) {
   const MethodHistory* history = find(method);
   if (history == nullptr || !history->has_traps_) return false;
-  const std::lock_guard lock(compiler_mutex());
+  const std::lock_guard lock(Compiler::get().histories.mutex);
   return std::ranges::count(history->traps_, std::pair(bci, reason)) != 0;
 }
 
@@ -47,11 +38,6 @@ size_t MethodHistory::code_size(const Method& method) {
   return find(method) != nullptr ? find(method)->code_size_.load() : 0;
 }
 
-void MethodHistory::for_each(const std::function<void(MethodHistory&)>& visit) {
-  std::unordered_set<MethodHistory*>& histories = immortal<Histories>().with_code;
-  for (auto next = histories.begin(); next != histories.end();) visit(**next++);
-}
-
 CompiledMethod* MethodHistory::code_for(std::optional<uint32_t> loop_bci) const {
   const auto found = std::ranges::find_if(code_, [&](const auto& code) {
     return !code->is_retired && (code->loop_entry ? loop_bci == code->loop_entry->bci : !loop_bci);
@@ -59,9 +45,10 @@ CompiledMethod* MethodHistory::code_for(std::optional<uint32_t> loop_bci) const 
   return found != code_.end() ? found->get() : nullptr;
 }
 
-// The interpreter has stubs of its own for linkers, and a method's intrinsic is tried before its code.
+// Compiled callers use the compiled entry, unless the method has an intrinsic that must be tried first. Interpreted
+// callers are diverted too, but not for a linker, for which the interpreter has a stub of its own.
 void MethodHistory::install(std::unique_ptr<CompiledMethod> code) {
-  immortal<Histories>().with_code.insert(this);
+  Compiler::get().histories.with_code.insert(this);
   const CompiledMethod& added = *code_.emplace_back(std::move(code));
   if (added.loop_entry) return;
   code_size_ = added.section(SectionKind::instructions).size();
@@ -72,11 +59,11 @@ void MethodHistory::install(std::unique_ptr<CompiledMethod> code) {
 
 void MethodHistory::retire(CompiledMethod& code, std::string_view reason) {
   if (std::exchange(code.is_retired, true)) return;
-  log_compilation(code.id, code.name, format("retired: {}", reason));
-  log_code(code, "   made not entrant");
+  Compiler::get().log.event(code.id, code.name, format("retired: {}", reason));
+  Compiler::get().log.columns(code, "   made not entrant");
   if (code.loop_entry) return;
   code_size_ = 0;
-  method_.set_compiled_entry(shared_code().call_interpreter);
+  method_.set_compiled_entry(Compiler::get().shared_code.call_interpreter);
   if (method_.linker() == Linker::none) Translation::of(method_).divert_calls(0);
 }
 
@@ -86,14 +73,14 @@ void MethodHistory::free_dead_code() {
   }
   std::erase_if(code_, [](const auto& code) {
     const bool is_dead = !std::exchange(code->has_frames, false) && code->is_retired;
-    if (is_dead) log_compilation(code->id, code->name, "freed");
+    if (is_dead) Compiler::get().log.event(code->id, code->name, "freed");
     return is_dead;
   });
-  if (code_.empty()) immortal<Histories>().with_code.erase(this);
+  if (code_.empty()) Compiler::get().histories.with_code.erase(this);
 }
 
 void MethodHistory::refuse(const LoopEntry* loop_entry, std::string_view reason) {
-  log_compilation(0, name_of_code(method_, loop_entry), format("not compiled: {}", reason));
+  Compiler::get().log.event(0, name_of_code(method_, loop_entry), format("not compiled: {}", reason));
   is_refused_ = true;
   if (method_.linker() == Linker::none) Translation::of(method_).stop_profiling();
 }

@@ -1,18 +1,34 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "opto/compiled_method.hpp"
 
 namespace vm::opto {
 
-// Guards every history, the compiler's queue, and the change of any method's entries. No safepoint is reached under it.
-std::mutex& compiler_mutex();
+class MethodHistory;
 
-// A method's code, and what has become of its earlier code. Unless it is static, a function needs the mutex held.
+struct Histories {
+  // `visit` may take the history out of the set.
+  void for_each_with_code(const std::function<void(MethodHistory&)>& visit);
+
+  // Guards this, every history, the compile queue and changes to any method's entries. A thread that holds it must not
+  // reach a safepoint.
+  std::mutex mutex;
+  std::unordered_set<MethodHistory*> with_code;  // Retired or not.
+};
+
+// A method's compiled code, and the traps and retirements of its earlier code. The static queries need no lock. For
+// the rest, the caller holds the mutex of Histories.
 class MethodHistory : public Attachment {
  public:
   explicit MethodHistory(Method& method) : method_(method) {}
@@ -22,18 +38,16 @@ class MethodHistory : public Attachment {
   static bool has_trapped(const Method& method, uint32_t bci, TrapReason reason);
   static bool is_refused(const Method& method);
   static size_t code_size(const Method& method);  // 0 while it has none.
-  // Over those that have code, retired or not.
-  static void for_each(const std::function<void(MethodHistory&)>& visit);
 
-  // Null if there is none. Without a bci, the code that calls start in.
+  // The code for on-stack replacement at a loop, or without a bci the code for calls. Null if there is none.
   CompiledMethod* code_for(std::optional<uint32_t> loop_bci) const;
   const std::vector<std::unique_ptr<CompiledMethod>>& all_code() const { return code_; }
   void install(std::unique_ptr<CompiledMethod> code);
-  // Calls go to the interpreter again, which profiles them. Frames that are in the code stay in it.
+  // Makes the code not entrant: calls go to the interpreter again, which profiles them. Running frames stay in it.
   void retire(CompiledMethod& code, std::string_view reason);
-  // After a collection.
+  // After a collection: retires code whose constants have died, and frees retired code that has no frames.
   void free_dead_code();
-  // For good, and for the whole method, even if it was one loop that could not be compiled.
+  // The whole method stays interpreted from now on, even if it was one loop that could not be compiled.
   void refuse(const LoopEntry* loop_entry, std::string_view reason);
   bool may_compile(std::optional<uint32_t> loop_bci) const;
   void note_trap(uint32_t bci, TrapReason reason);

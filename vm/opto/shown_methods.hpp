@@ -1,5 +1,7 @@
 #pragma once
 
+#include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -7,7 +9,20 @@
 
 namespace vm::opto {
 
-// Whether one of the globs of --print-assembly or of --dump-graph names a method that is being compiled.
-bool is_shown(const std::vector<std::string>& globs, const Method& method);
+// The patterns of --print-assembly and --dump-graph, and which of them have matched a compiled method.
+class ShownMethods {
+ public:
+  bool matches(const std::vector<std::string>& globs, const Method& method);
+  // At exit: warns on standard error of each pattern that never matched.
+  void report_unmatched();
+
+ private:
+  void report_unmatched(const char* option, const std::vector<std::string>& globs);
+  // True the first time.
+  bool settle(const std::string& glob);
+
+  std::mutex mutex_;
+  std::set<const std::string*> settled_;  // The globs that have matched, or have been reported.
+};
 
 }  // namespace vm::opto

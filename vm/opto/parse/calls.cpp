@@ -8,7 +8,7 @@
 #include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
-#include "opto/commanded_methods.hpp"
+#include "opto/compiler.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
@@ -128,7 +128,7 @@ void Parser::call_known(CallSite& site, Method& callee) {
   if (callee.linker() != Linker::none) {
     if (link_constant(site, callee)) return;
     result_.called_linkers.push_back(&callee);
-  } else if (is_blackhole(callee)) {
+  } else if (Compiler::get().blackholes.contains(callee)) {
     for (Node* argument : site.arguments) {
       if (argument != nullptr) append(Op::keep_alive, {argument});
     }
