@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/settings/releases.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
+#include "interp/template_table.hpp"
 #include "launch/jdks/installed_jdks.hpp"
 #include "support/process.hpp"
 #include "support/skip.hpp"
@@ -69,6 +70,18 @@ TEST_CASE("each class has all its rows in one place") {
   for (const IntrinsicClass& klass : intrinsic_table()) {
     INFO(klass.name);
     CHECK(&class_called(klass.name) == &klass);
+  }
+}
+
+TEST_CASE("each Template that a row names exists") {
+  const TemplateTable templates;
+  std::set<std::string> names;
+  for (uint32_t index = 0; index < templates.size(); index++) names.insert(templates[TemplateId::at(index)].name);
+  for (const IntrinsicClass& klass : intrinsic_table()) {
+    for (const Intrinsic& row : klass.rows) {
+      INFO(klass.name << '.' << row.name);
+      if (row.replacement.template_name != nullptr) CHECK(names.contains(row.replacement.template_name));
+    }
   }
 }
 

@@ -12,6 +12,7 @@
 #include "jdk/management/management_state.hpp"
 #include "jdk/system/clocks.hpp"
 #include "jdk/threads/thread_records.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 
@@ -22,14 +23,16 @@ struct LaunchFacts {
   bool is_debian_jdk;  // Debian's has other folders for JNI libraries.
   FILE* vm_output;     // Where HotSpot would print its own messages.
   std::vector<ManagedFlag> (*read_flags)();
+  void (*exit_hook)(int status);  // What an embedder wants called before the process ends, or null.
 };
 
 // The state of the VM's side of the class library. It is constructed before the first class is loaded.
 class ClassLibrary : public Part<ClassLibrary> {
  public:
   // Throws std::runtime_error with a message for the user.
-  explicit ClassLibrary(const LaunchFacts& facts) : launch(facts) {}
+  ClassLibrary(VmEvents& events, const LaunchFacts& facts);
 
+  std::atomic<bool> is_running = false;  // From the end of the boot until DestroyJavaVM.
   const LaunchFacts launch;
   const Natives natives;
   ThreadRecords threads;

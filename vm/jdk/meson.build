@@ -1,4 +1,5 @@
 jdk_sources = files(
+  'class_library.cpp',
   'entry.cpp',
   'start.cpp',
   'binding/jni_invoker.cpp',

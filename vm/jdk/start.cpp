@@ -10,6 +10,7 @@ namespace vm {
 namespace {
 
 StartTime start_of_boot{};
+void (*exit_hook)(int) = nullptr;
 
 ManagedFlag::Value typed_value(const FlagReading& flag) {
   switch (flag.type) {
@@ -34,12 +35,15 @@ std::vector<ManagedFlag> read_managed_flags() {
 
 void note_start_time() { start_of_boot = StartTime::now(); }
 
+void set_exit_hook(void (*hook)(int)) { exit_hook = hook; }
+
 void open_libjava() {
-  new ClassLibrary({.start_time = start_of_boot,
-                    .initial_heap = running_vm().initial_heap,
-                    .is_debian_jdk = is_packaged_by_debian(options().jdk),
-                    .vm_output = vm_output(),
-                    .read_flags = read_managed_flags});
+  new ClassLibrary(vm_events(), {.start_time = start_of_boot,
+                                 .initial_heap = running_vm().initial_heap,
+                                 .is_debian_jdk = is_packaged_by_debian(options().jdk),
+                                 .vm_output = vm_output(),
+                                 .read_flags = read_managed_flags,
+                                 .exit_hook = exit_hook});
 }
 
 }  // namespace vm

@@ -51,7 +51,11 @@ const Intrinsic* IntrinsicClass::find(std::string_view method, std::string_view 
 
 const Intrinsic& intrinsic_of(const Method& method) {
   static constexpr Intrinsic empty_row{};
-  const uint8_t number = look_up_row(method);
+  uint8_t number = method.intrinsic_row.load(std::memory_order_relaxed);
+  if (number == not_looked_up) {
+    number = look_up_row(method);
+    method.intrinsic_row.store(number, std::memory_order_relaxed);
+  }
   return number == not_intrinsic ? empty_row : all_intrinsic_rows()[number - first_row];
 }
 

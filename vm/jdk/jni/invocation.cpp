@@ -2,8 +2,8 @@
 #include "jdk/jni/invocation.hpp"
 
 #include <algorithm>
-#include <atomic>
 
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/threads/java_threads.hpp"
 #include "object/known_releases.hpp"
@@ -13,8 +13,6 @@
 
 namespace vm {
 namespace {
-
-std::atomic<bool> is_running = false;
 
 jint attach(void** env, const JavaVMAttachArgs* arguments, bool is_daemon) {
   // Native libraries attach during the boot too, but only on the threads that Java has started.
@@ -69,7 +67,7 @@ jint destroy_vm(JavaVM* vm) {
     freeze_other_threads();
     abandon_current_thread();
   }
-  is_running = false;
+  ClassLibrary::get().is_running = false;
   vm_events().run_ends.post();
   report_methods_not_shown();
   return JNI_OK;
@@ -77,15 +75,15 @@ jint destroy_vm(JavaVM* vm) {
 
 }  // namespace
 
-void note_vm_running() { is_running = true; }
+void note_vm_running() { ClassLibrary::get().is_running = true; }
 
-bool is_vm_running() { return is_running; }
+bool is_vm_running() { return ClassLibrary::exists() && ClassLibrary::get().is_running; }
 
 JavaVM* java_vm() {
   static constexpr JNIInvokeInterface_ functions = {
       nullptr, nullptr, nullptr, destroy_vm, attach_thread, detach_thread, get_env, attach_daemon_thread,
   };
-  static JavaVM instance{&functions};
+  static constinit JavaVM instance{&functions};  // Never written, but JNI's type for it is not const.
   return &instance;
 }
 

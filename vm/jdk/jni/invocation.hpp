@@ -7,8 +7,8 @@ namespace vm {
 // The process's one JavaVM.
 JavaVM* java_vm();
 
-// From the end of the boot until DestroyJavaVM.
 void note_vm_running();
+// From the end of the boot until DestroyJavaVM. It may be asked before there is a VM.
 bool is_vm_running();
 
 // Both depend on the release in use.

@@ -2,16 +2,12 @@
 
 #include <cstdlib>
 
+#include "jdk/class_library.hpp"
 #include "opto/compiler.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {
-namespace {
-
-void (*exit_hook)(int) = nullptr;
-
-}  // namespace
 
 void halt_vm(int status) {
   vm_events().exit_called.post(status);
@@ -19,12 +15,10 @@ void halt_vm(int status) {
   report_methods_not_shown();
   // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.
   stop_the_world([status] {
-    if (exit_hook != nullptr) exit_hook(status);
+    if (const auto exit_hook = ClassLibrary::get().launch.exit_hook) exit_hook(status);
     std::exit(status);
   });
   std::abort();
 }
-
-void set_exit_hook(void (*hook)(int)) { exit_hook = hook; }
 
 }  // namespace vm

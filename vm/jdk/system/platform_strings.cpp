@@ -1,7 +1,6 @@
 #include "jdk/system/platform_strings.hpp"
 
-#include <algorithm>
-
+#include "base/text/modified_utf8.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "object/known.hpp"
@@ -11,7 +10,7 @@ namespace vm {
 
 // The library's own decoder, so that a property equals the same bytes as an argument or a file's name.
 jstring new_platform_string(JNIEnv& env, const std::string& bytes) {
-  if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return env.NewStringUTF(bytes.c_str());
+  if (is_ascii(bytes)) return env.NewStringUTF(bytes.c_str());
   const auto decode = reinterpret_cast<jstring (*)(JNIEnv*, const char*)>(
       ClassLibrary::get().natives.find_in_libjava("JNU_NewStringPlatform"));
   return decode(&env, bytes.c_str());

@@ -26,7 +26,8 @@ struct Locker {
 // Both the lockers and the monitors are in the order of the frames, the newest first.
 std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<Locker> lockers) {
   std::vector<HeldMonitor> monitors;
-  for (const LockEntry* entry = thread.locks_top; entry-- != thread.locks_begin;) {
+  const std::span<const LockEntry> locks = thread.locks();
+  for (auto entry = locks.rbegin(); entry != locks.rend(); ++entry) {
     const auto locker = std::ranges::find_if(
         lockers, [&](const Locker& each) { return each.address == entry->holder() && each.most_locks != 0; });
     if (locker != lockers.end()) locker->most_locks--;
@@ -56,7 +57,7 @@ class Photographer {
 
   std::vector<ThreadSnapshot> take() {
     Thread::for_each([&](const Thread& thread) {
-      for (const LockEntry& entry : std::span(thread.locks_begin, thread.locks_top)) {
+      for (const LockEntry& entry : thread.locks()) {
         if (entry.object != thread.blocked_on) monitor_owners_[entry.object] = thread.object;
       }
     });
