@@ -14,7 +14,6 @@
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/reflect/reflection.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"

@@ -6,11 +6,16 @@
 
 namespace vm {
 
-// Natives that the VM supplies itself: because no library of the JDK does, or because JNI would be too slow.
+// The natives that the VM supplies itself: because no library of the JDK does, because JNI would be too slow, or
+// because their parameters differ by release. Each table lies beside its functions.
 std::span<const Builtin> lang_builtins();
 std::span<const Builtin> unsafe_access_builtins();
 std::span<const Builtin> unsafe_builtins();
 std::span<const Builtin> internal_builtins();
+std::span<const Builtin> method_handle_builtins();
+std::span<const Builtin> reflection_builtins();
+std::span<const Builtin> stack_trace_builtins();
+std::span<const Builtin> stack_walker_builtins();
 std::span<const Builtin> downcall_builtins();
 std::span<const Builtin> upcall_builtins();
 

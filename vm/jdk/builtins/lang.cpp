@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "jdk/builtins/builtins.hpp"
+#include "jdk/objects/mirrors.hpp"
 #include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
@@ -52,7 +53,7 @@ void keep_for_that_search(Ref /*bindings*/) {}
 bool is_instance(Handle self, Handle object) { return object && object.klass()->is_subtype_of(Klass::of_mirror(self)); }
 
 bool is_assignable_from(Handle self, Handle other) {
-  const Klass* source = Klass::of_mirror(require_non_null(other));
+  const Klass* source = klass_of(other);
   const Klass* target = Klass::of_mirror(self);
   return source->is_primitive() || target->is_primitive() ? source == target : source->is_subtype_of(target);
 }
@@ -82,7 +83,7 @@ Handle fill_in_stack_trace(Handle self, int32_t /*unused*/) {
 
 Handle new_reflected_array(Handle component_type, int32_t length) {
   constexpr size_t max_dimensions = 255;
-  Klass* component = Klass::of_mirror(require_non_null(component_type));
+  Klass* component = klass_of(component_type);
   if (length < 0) throw_new(known::NegativeArraySizeException, std::to_string(length));
   if (component->value_type() == BasicType::void_ ||
       component->name().view().find_first_not_of('[') >= max_dimensions) {

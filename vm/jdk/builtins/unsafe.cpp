@@ -3,8 +3,9 @@
 #include <cstdlib>
 
 #include "jdk/builtins/builtins.hpp"
-#include "jdk/instantiation.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/objects/instantiation.hpp"
+#include "jdk/objects/mirrors.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "jdk/system/clocks.hpp"
 #include "loader/defining.hpp"
 #include "runtime/exceptions.hpp"
@@ -13,8 +14,6 @@
 
 namespace vm {
 namespace {
-
-Klass* mirrored_class(Handle mirror) { return Klass::of_mirror(require_non_null(mirror)); }
 
 const Field& field_reflected_by(Handle reflected, bool is_static) {
   const Field& field = *field_of_reflected(require_non_null(reflected));
@@ -28,13 +27,13 @@ Handle holder_of_static(Handle /*self*/, Handle field) { return field_reflected_
 
 int64_t named_field_offset(Handle /*self*/, Handle holder, Handle name) {
   const std::string text = string_text(require_non_null(name));
-  const Field* field = mirrored_class(holder)->find_field(CountedSymbol(text));
+  const Field* field = klass_of(holder)->find_field(CountedSymbol(text));
   if (field == nullptr || field->is_injected()) throw_new(known::InternalError, text);
   return field->offset;
 }
 
 const Klass& array_class_at(Handle mirror) {
-  const Klass& klass = *mirrored_class(mirror);
+  const Klass& klass = *klass_of(mirror);
   if (!klass.is_array()) throw_new(known::IllegalArgumentException, klass.external_name() + " is not an array class");
   return klass;
 }
@@ -46,11 +45,11 @@ int32_t array_base_offset(Handle /*self*/, Handle mirror) {
 
 int32_t array_index_scale(Handle /*self*/, Handle mirror) { return 1 << array_class_at(mirror).element_shift; }
 
-bool should_be_initialized(Handle /*self*/, Handle mirror) { return !mirrored_class(mirror)->is_initialized(); }
+bool should_be_initialized(Handle /*self*/, Handle mirror) { return !klass_of(mirror)->is_initialized(); }
 
-void ensure_class_initialized(Handle /*self*/, Handle mirror) { initialize_class(mirrored_class(mirror)); }
+void ensure_class_initialized(Handle /*self*/, Handle mirror) { initialize_class(klass_of(mirror)); }
 
-Handle allocate_instance(Handle /*self*/, Handle mirror) { return instantiate(mirrored_class(mirror)); }
+Handle allocate_instance(Handle /*self*/, Handle mirror) { return instantiate(klass_of(mirror)); }
 
 Handle define(Handle /*self*/, Handle name, Handle bytes, int32_t offset, int32_t length, Handle loader,
               Handle domain) {

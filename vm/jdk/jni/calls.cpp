@@ -3,9 +3,9 @@
 #include <vector>
 
 #include "jdk/entry.hpp"
-#include "jdk/instantiation.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
+#include "jdk/objects/instantiation.hpp"
 #include "runtime/java_calls.hpp"
 
 namespace vm {

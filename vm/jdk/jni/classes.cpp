@@ -3,7 +3,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "loader/defining.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "loader/loading.hpp"
@@ -17,7 +17,7 @@
 namespace vm {
 namespace {
 
-// That of the native method's class; in JNI_OnLoad and JNI_OnUnload, that of the class that loaded the library.
+// The loader of the native method's class. In JNI_OnLoad and JNI_OnUnload, that of the class that loaded the library.
 LoaderData& calling_loader() {
   const FrameIterator frames;
   if (frames.done()) return system_loader();

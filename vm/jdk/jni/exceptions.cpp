@@ -1,4 +1,4 @@
-// JNI: exceptions. in_vm sets a pending exception aside, so the functions that look at it do without.
+// JNI: exceptions. in_vm sets a pending exception aside, so the functions that read it do not use in_vm.
 #include <cstdio>
 
 #include "base/fatal.hpp"
@@ -37,7 +37,7 @@ jint make_new_pending(JNIEnv* env, jclass mirror, const char* message) {
   return status;
 }
 
-// Only this thread makes it null or not null, so that much can be read while a collection runs.
+// A collection may move the exception, but never makes it null. So this needs no thread transition.
 jboolean exception_check(JNIEnv*) {
   return std::atomic_ref(Thread::current().pending_exception).load(std::memory_order_relaxed) != Ref::null;
 }

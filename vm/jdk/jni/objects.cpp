@@ -1,8 +1,8 @@
 // JNI: objects, their monitors, and direct buffers.
 #include "base/format.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/instantiation.hpp"
 #include "jdk/jni/table.hpp"
+#include "jdk/objects/instantiation.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/thread_fields.hpp"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "jdk/system/platform_strings.hpp"
 #include "runtime/strings.hpp"
 

@@ -7,10 +7,10 @@
 
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
-#include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "jdk/system/clocks.hpp"
 #include "loader/loading.hpp"
 #include "object/known_library.hpp"
@@ -31,7 +31,7 @@ Handle bean_at(std::atomic<Ref*>& root, const auto& create) {
   return Handle::of_cell(root);
 }
 
-// An undefined threshold tells the library that the pool has none: the young space is meant to fill up.
+// The young space is meant to fill up, so it supports no usage threshold. `undefined` tells the library that.
 Handle pool_bean(Generation space) {
   return bean_at(ClassLibrary::get().management.pools[space], [&] {
     constexpr int64_t not_yet_set = 0;
@@ -57,7 +57,7 @@ Handle new_usage(size_t used, size_t committed, int64_t max, int64_t initial = u
                    {initial, static_cast<int64_t>(used), backed, max == undefined ? undefined : std::max(max, backed)});
 }
 
-// For null, all.
+// The pools that the collector manages, or all if it is null.
 jobject pools(JNIEnv*, jobject collector) {
   return in_vm([&] {
     std::vector<Handle> beans{pool_bean(young_generation)};

@@ -6,12 +6,13 @@
 #include <unordered_map>
 
 #include "heap/heap.hpp"
-#include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/stacks/stack_traces.hpp"
 #include "jdk/system/clocks.hpp"
+#include "jdk/threads/deadlocks.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"

@@ -3,7 +3,7 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "loader/member_resolution.hpp"
 
 namespace vm {

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string_view>
 
-#include "jdk/array_building.hpp"
-#include "jdk/instantiation.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/objects/instantiation.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"

@@ -2,7 +2,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "loader/linking.hpp"
 #include "loader/loading.hpp"
 #include "object/known_reflection.hpp"

@@ -1,8 +1,8 @@
 // java.lang.reflect's Method, Constructor and Field, to and from the VM's own.
+#include "jdk/reflect/member_objects.hpp"
 #include "base/format.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
 #include "loader/loading.hpp"
 #include "loader/resolution.hpp"
 #include "object/known_reflection.hpp"

@@ -1,8 +1,9 @@
-#include "jdk/reflect/callers.hpp"
+#include "jdk/builtins/builtins.hpp"
+#include "jdk/objects/mirrors.hpp"
 #include "jdk/reflect/class_queries.hpp"
-#include "jdk/reflect/reflection.hpp"
 #include "jdk/reflect/reflective_arrays.hpp"
 #include "jdk/reflect/reflective_calls.hpp"
+#include "jdk/stacks/callers.hpp"
 #include "runtime/exceptions.hpp"
 
 namespace vm {
@@ -11,7 +12,7 @@ namespace {
 bool is_hidden(Handle self) { return Klass::of_mirror(self)->is_hidden(); }
 int32_t get_modifiers(Handle self) { return modifiers_of(Klass::of_mirror(self)); }
 
-int32_t get_class_access_flags(Handle mirror) { return Klass::of_mirror(require_non_null(mirror))->flags().bits; }
+int32_t get_class_access_flags(Handle mirror) { return klass_of(mirror)->flags().bits; }
 
 constexpr Builtin reflection_table[] = {
     {"java/lang/Class", "isHidden", nullptr, builtin<is_hidden>},

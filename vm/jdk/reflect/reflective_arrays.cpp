@@ -1,6 +1,7 @@
 #include "jdk/reflect/reflective_arrays.hpp"
 
 #include "jdk/entry.hpp"
+#include "jdk/objects/mirrors.hpp"
 #include "jdk/reflect/reflective_calls.hpp"
 #include "runtime/boxing.hpp"
 #include "runtime/objects.hpp"
@@ -77,7 +78,7 @@ void reflective_array::set(Handle array, int32_t index, Handle value) {
 }
 
 Handle reflective_array::create(Handle component_mirror, int32_t length) {
-  return new_array(with_dimensions(Klass::of_mirror(require_non_null(component_mirror)), 1), length);
+  return new_array(with_dimensions(klass_of(component_mirror), 1), length);
 }
 
 extern "C" {

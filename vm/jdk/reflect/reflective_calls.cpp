@@ -1,9 +1,10 @@
 #include "jdk/reflect/reflective_calls.hpp"
 
 #include "jdk/entry.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "loader/selection.hpp"
 #include "object/known_reflection.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
 
@@ -36,7 +37,7 @@ Value call_target(Method* method, std::span<const Value> arguments) {
     check_defaults_agree(arguments[0].handle().klass(), *method);
     return call_virtual(method, arguments);
   } catch (const JavaException&) {
-    // Left before more Java code runs.
+    // The exception is wrapped below, so that no Java code runs inside a C++ handler.
   }
   throw_exception(construct(known::invocation_target_exception_of_cause, {take_pending_exception()}));
 }

@@ -2,8 +2,8 @@
 #include <optional>
 
 #include "base/settings/options.hpp"
-#include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "object/known_library.hpp"
 #include "runtime/objects.hpp"
 

@@ -1,15 +1,10 @@
-// java.lang.Runtime, System and Shutdown, and the small services that the JDK's C libraries ask for.
-#include <dlfcn.h>
+// java.lang.Runtime, System and Shutdown.
+#include <atomic>
 
-#include <mutex>
-
-#include "base/format.hpp"
-#include "base/jdk_files/late_imports.hpp"
 #include "base/os/machine_share.hpp"
 #include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/jni/invocation.hpp"
 #include "jdk/system/clocks.hpp"
 #include "jdk/system/halt.hpp"
 #include "runtime/objects.hpp"
@@ -48,7 +43,7 @@ JNIEXPORT jobject JVM_InternString(JNIEnv*, jstring text) {
   return in_vm([&] { return intern_string(require_non_null(handle_of(text))); });
 }
 
-// The hooks come next and may be traced, so all the work is JVM_Halt's.
+// The shutdown hooks run after this and may be traced, so the VM does not begin to stop until JVM_Halt.
 JNIEXPORT void JVM_BeforeHalt() {}
 
 JNIEXPORT void JVM_Halt(jint status) {
@@ -86,37 +81,6 @@ JNIEXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
 
 JNIEXPORT jboolean JVM_SupportsCX8() { return std::atomic<int64_t>::is_always_lock_free; }
-
-JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
-  const char* reason = nullptr;
-  void* library = open_native_library(path, RTLD_LAZY, reason);
-  if (library == nullptr && throw_on_failure) {
-    in_vm([&] { throw_new(known::UnsatisfiedLinkError, format("{}: {}", path, reason)); });
-  }
-  return library;
-}
-
-// For libjimage, when the runtime image is compressed.
-JNIEXPORT void* JVM_LoadZipLibrary() { return JVM_LoadLibrary((options().jdk + "/lib/libzip.so").c_str(), JNI_FALSE); }
-
-JNIEXPORT void JVM_UnloadLibrary(void* library) { dlclose(library); }
-
-JNIEXPORT void* JVM_FindLibraryEntry(void* library, const char* name) { return dlsym(library, name); }
-
-JNIEXPORT jboolean JVM_IsSupportedJNIVersion(jint version) { return is_supported_jni_version(version); }
-
-JNIEXPORT void* JVM_RawMonitorCreate() { return new (std::nothrow) std::recursive_mutex; }
-
-JNIEXPORT void JVM_RawMonitorDestroy(std::recursive_mutex* monitor) { delete monitor; }
-
-JNIEXPORT jint JVM_RawMonitorEnter(std::recursive_mutex* monitor) {
-  monitor->lock();
-  return 0;
-}
-
-JNIEXPORT void JVM_RawMonitorExit(std::recursive_mutex* monitor) { monitor->unlock(); }
-
-JNIEXPORT char* JVM_NativePath(char* path) { return path; }
 
 }  // extern "C"
 }  // namespace vm

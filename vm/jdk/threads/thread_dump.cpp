@@ -3,6 +3,7 @@
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
+#include "jdk/threads/deadlocks.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "object/klass.hpp"
 #include "runtime/thread_fields.hpp"

@@ -5,10 +5,10 @@
 #include <functional>
 
 #include "heap/roots.hpp"
-#include "jdk/array_building.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/stacks/stack_traces.hpp"
 #include "jdk/threads/java_threads.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "runtime/monitors.hpp"
@@ -107,7 +107,7 @@ JNIEXPORT jobject JVM_CurrentThread(JNIEnv*, jclass) {
   return in_vm([] { return Thread::current().java_object(); });
 }
 
-// The early updates of 17 ask. Later ones read the field themselves.
+// Only the early updates of 17 call this. Later ones read the field themselves.
 JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv*, jobject self) {
   return in_vm([&] { return std::atomic_ref(handle_of(self)->field<Thread*>(known::thread_eetop)).load() != nullptr; });
 }

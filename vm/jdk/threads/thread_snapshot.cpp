@@ -5,8 +5,8 @@
 #include <unordered_set>
 
 #include "heap/roots.hpp"
-#include "jdk/array_building.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "jdk/threads/reachable_objects.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/strings.hpp"
@@ -15,9 +15,8 @@
 namespace vm {
 namespace {
 
-bool is_parked(JavaStatus status) { return status == JavaStatus::parked || status == JavaStatus::timed_parked; }
-
-// A recorded frame, as the locks that it holds name it. A compiled one shares that name, and has a count.
+// A lock's entry names the frame that took it by that frame's address. The methods of compiled code share one address,
+// so each is given only as many locks as the compiler recorded for it.
 struct Locker {
   LowAddress address;
   uint32_t most_locks;
@@ -51,9 +50,9 @@ void record_stack(ThreadSnapshot& snapshot, const Thread& thread, size_t max_fra
 }
 
 // Everything here runs while the world is stopped, so a Ref is a stable key.
-class Photographer {
+class SnapshotTaker {
  public:
-  explicit Photographer(const SnapshotWish& wish) : wish_(wish) {}
+  explicit SnapshotTaker(const SnapshotWish& wish) : wish_(wish) {}
 
   std::vector<ThreadSnapshot> take() {
     Thread::for_each([&](const Thread& thread) {
@@ -123,9 +122,9 @@ int64_t ThreadSnapshot::id() const { return object.get<int64_t>(known::thread_id
 std::string ThreadSnapshot::name() const { return string_text(object.get_ref(known::thread_name)); }
 
 std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish) {
-  Photographer photographer(wish);
+  SnapshotTaker taker(wish);
   std::vector<ThreadSnapshot> snapshots;
-  stop_the_world([&] { snapshots = photographer.take(); });
+  stop_the_world([&] { snapshots = taker.take(); });
   return snapshots;
 }
 
@@ -153,28 +152,6 @@ bool is_visible_to_java(const Thread& thread) {
 
 bool is_platform_thread(const Thread& thread) {
   return is_visible_to_java(thread) && !is_virtual_thread(Handle::of_cell(&thread.object));
-}
-
-std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> threads, Locks locks) {
-  std::unordered_map<Ref, const ThreadSnapshot*> by_object;
-  for (const ThreadSnapshot& thread : threads) by_object[thread.object.ref()] = &thread;
-  const auto awaited_by = [&](const ThreadSnapshot& thread) -> const ThreadSnapshot* {
-    const bool wants_lock = thread.status == JavaStatus::blocked ||
-                            (locks == Locks::monitors_and_synchronizers && is_parked(thread.status));
-    const auto owner = by_object.find(thread.blocker_owner.ref());
-    return wants_lock && owner != by_object.end() ? owner->second : nullptr;
-  };
-
-  std::vector<Deadlock> deadlocks;
-  std::unordered_set<const ThreadSnapshot*> seen;
-  for (const ThreadSnapshot& first : threads) {
-    Deadlock path;
-    const ThreadSnapshot* next = &first;
-    for (; next != nullptr && seen.insert(next).second; next = awaited_by(*next)) path.push_back(next);
-    const auto cycle = std::find(path.begin(), path.end(), next);
-    if (cycle != path.end()) deadlocks.emplace_back(cycle, path.end());
-  }
-  return deadlocks;
 }
 
 }  // namespace vm

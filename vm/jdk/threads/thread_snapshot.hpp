@@ -2,13 +2,15 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
+#include <string>
 #include <vector>
 
 #include "runtime/backtrace.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
+
+inline bool is_parked(JavaStatus status) { return status == JavaStatus::parked || status == JavaStatus::timed_parked; }
 
 struct HeldMonitor {
   Handle object;
@@ -53,10 +55,5 @@ void drop_hidden_frames(ThreadSnapshot& snapshot);
 bool is_visible_to_java(const Thread& thread);
 // That, and not virtual: one that lists of threads show.
 bool is_platform_thread(const Thread& thread);
-
-// In each, every thread waits for a lock that the next holds, and the last for the first's.
-using Deadlock = std::vector<const ThreadSnapshot*>;
-enum class Locks : bool { monitors, monitors_and_synchronizers };
-std::vector<Deadlock> find_deadlocks(std::span<const ThreadSnapshot> threads, Locks locks);
 
 }  // namespace vm

@@ -3,8 +3,9 @@
 #include <unistd.h>
 
 #include "jdk/entry.hpp"
-#include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/objects/instantiation.hpp"
+#include "jdk/stacks/stack_traces.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/java_calls.hpp"

@@ -1,9 +1,10 @@
 // java.lang.StackStreamFactory.AbstractStackWalker. The anchor is the address of a FrameIterator, which lasts for
 // the upcall; the library checks that it is used only then, and only by this thread.
 #include "base/format.hpp"
+#include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
-#include "jdk/reflect/member_names.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/invoke/member_names.hpp"
+#include "jdk/stacks/stack_traces.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/backtrace.hpp"
@@ -79,7 +80,7 @@ Handle walk_in_scope(Handle walker, jlong mode, jint skip, Ref /*scope*/, Ref /*
   return walk(walker, mode, skip, count, start, buffer);
 }
 
-// These two are told the size of the buffer in place of a count, and the second answers with a count.
+// The forms of later releases take the buffer's size in place of a count. The second returns a count, not an index.
 Handle walk_to_size(Handle walker, jint mode, jint skip, Ref /*scope*/, Ref /*continuation*/, jint size, jint start,
                     Handle buffer) {
   return walk(walker, mode, skip, size - start, start, buffer);

@@ -1,9 +1,9 @@
-// Who is on the stack, for caller-sensitive methods and the security manager.
-#include "jdk/reflect/callers.hpp"
+// java.security.AccessController, in the releases that have a security manager.
+#include <vector>
 
 #include "jdk/entry.hpp"
-#include "jdk/reflect/java_values.hpp"
-#include "loader/jdk_loaders.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/objects/instantiation.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/library_frames.hpp"
@@ -34,7 +34,7 @@ Handle stack_access_control_context() {
 
   const Handle context = new_blank(known::AccessControlContext);
   if (!domains.empty()) {
-    context.set_ref(known::context_domains, new_array_from(known::ProtectionDomain, domains, std::identity()));
+    context.set_ref(known::context_domains, new_array_with(known::ProtectionDomain, domains));
   }
   context.set_ref(known::context_privileged_context, privileged_context);
   context.set<bool>(known::context_is_privileged, is_privileged);
@@ -44,44 +44,7 @@ Handle stack_access_control_context() {
 
 }  // namespace
 
-Handle caller_class() {
-  FrameIterator frame;
-  if (!frame.done()) frame.next();
-  if (frame.done()) return {};
-  if (!frame->method->is_caller_sensitive()) {
-    throw_new(known::InternalError, "CallerSensitive annotation expected at frame 1");
-  }
-  for (frame.next(); !frame.done(); frame.next()) {
-    if (!is_plumbing(*frame->method)) return frame->method->holder()->mirror();
-  }
-  return {};
-}
-
 extern "C" {
-
-JNIEXPORT jobject JVM_GetCallerClass(JNIEnv*) { return in_vm(caller_class); }
-
-JNIEXPORT jobject JVM_GetClassContext(JNIEnv*) {
-  return in_vm([] {
-    std::vector<Klass*> classes;
-    for (FrameIterator frame; !frame.done(); frame.next()) {
-      const Method& method = *frame->method;
-      if (!method.flags().is_native() && !is_plumbing(method)) classes.push_back(method.holder());
-    }
-    return new_class_array(classes);
-  });
-}
-
-JNIEXPORT jobject JVM_LatestUserDefinedLoader(JNIEnv*) {
-  return in_vm([] {
-    for (FrameIterator frame; !frame.done(); frame.next()) {
-      LoaderData& loader = frame->method->holder()->loader();
-      const LoaderKind kind = kind_of(loader);
-      if (kind == LoaderKind::application || kind == LoaderKind::user) return loader.loader_object();
-    }
-    return Handle();
-  });
-}
 
 JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv*, jclass) { return in_vm(stack_access_control_context); }
 

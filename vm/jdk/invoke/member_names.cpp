@@ -1,8 +1,7 @@
-#include "jdk/reflect/member_names.hpp"
+#include "jdk/invoke/member_names.hpp"
 
 #include "jdk/reflect/class_queries.hpp"
-#include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/reflect/member_objects.hpp"
 #include "loader/constants.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "loader/linking.hpp"
@@ -50,7 +49,8 @@ void describe_method(Handle member, const Method& method, const Klass* holder, R
   describe(member, holder, kind, flags_of(method), index);
 }
 
-// The kind that is written picks the linker, so it follows from the method and not from what was asked.
+// The library chooses a linkTo method by the reference kind that is written here. So the kind says how the method is
+// really dispatched, and may differ from the one that was asked for.
 void describe_call(Handle member, Klass* named, Method* method) {
   Klass* holder = method->holder();
   if (method->flags().has(AccessFlags::static_ | AccessFlags::private_ | AccessFlags::final_) ||

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jdk/entry.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "loader/boot_sources.hpp"
 #include "loader/defining.hpp"
@@ -27,7 +28,8 @@ ClassSource source_of(const char* name, const jbyte* bytes, jint length, jobject
   return {.bytes = {bytes, bytes + length}, .name = text_or_empty(name), .protection_domain = handle_of(domain)};
 }
 
-// The library names its generators in place of a URL, which no program can do.
+// Whether a class comes from the JDK, by the origin that its definer gave. For a class that the library generates, that
+// is a fixed word where a program's class would have a URL.
 bool is_jdk_origin(LoaderData& loader, std::string_view origin) {
   if (origin == "__dynamic_proxy__" || origin == "__ClassDefiner__" || origin.starts_with("_ClassSpecializer_")) {
     return true;
@@ -38,7 +40,7 @@ bool is_jdk_origin(LoaderData& loader, std::string_view origin) {
   return type != nullptr && type->loader().is_boot() && type->name() == "sun/reflect/misc/MethodUtil";
 }
 
-// The library's generators use Lookup as programs do, so only the frame that called Lookup tells them apart.
+// The library defines its generated classes through Lookup, as a program may. So look at who called Lookup.
 bool is_called_by_jdk_generator() {
   static constexpr std::string_view generators[] = {
       "java/lang/invoke/ClassSpecializer",         "java/lang/invoke/InnerClassLambdaMetafactory",

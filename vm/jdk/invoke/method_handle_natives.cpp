@@ -1,8 +1,9 @@
 // java.lang.invoke.MethodHandleNatives
 #include "base/format.hpp"
-#include "jdk/reflect/member_names.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/builtins/builtins.hpp"
+#include "jdk/invoke/member_names.hpp"
 #include "object/known_reflection.hpp"
+#include "runtime/boxing.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"
 
@@ -48,7 +49,7 @@ Handle get_member_vm_info(Handle member) {
   return info;
 }
 
-// Leaving the box empty ends the list of constants that the library would compare with its own.
+// Under -esa the library asks for the VM's constants one by one, to check its own. Giving no name ends the list.
 int32_t get_named_constant(int32_t /*which*/, Handle /*name_box*/) { return 0; }
 
 void set_call_site_target(Handle site, Handle target) {
@@ -57,7 +58,7 @@ void set_call_site_target(Handle site, Handle target) {
   std::atomic_thread_fence(std::memory_order_seq_cst);
 }
 
-// The natives are bound by name, and no code depends on a call site's target.
+// There is nothing to register, because builtins are bound by name. Nor is there a call site's context to clear.
 void do_nothing() {}
 
 Slot refuse_unused(Slot* /*arguments*/, Method* method) {

@@ -1,4 +1,4 @@
-#include "jdk/entry.hpp"
+#include "jdk/jni/jni_thread.hpp"
 
 #include "jdk/jni/table.hpp"
 

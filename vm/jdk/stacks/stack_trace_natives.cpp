@@ -1,10 +1,13 @@
 // java.lang.Throwable, StackTraceElement and NullPointerException.
 #include "base/settings/options.hpp"
 #include "classfile/null_message.hpp"
+#include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/objects/array_building.hpp"
+#include "jdk/objects/instantiation.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
-#include "jdk/reflect/reflection.hpp"
+#include "jdk/stacks/stack_traces.hpp"
 #include "loader/modules.hpp"
 #include "object/known_reflection.hpp"
 
