@@ -1,54 +1,23 @@
 #include <algorithm>
-#include <iterator>
-#include <sstream>
-#include <stdexcept>
 
 #include "class_builder.hpp"
-#include "classfile/descriptor.hpp"
 
 namespace vm::test {
 namespace {
 
-using Statement = std::vector<std::string>;
-using Labels = std::map<std::string, uint32_t>;
+// Adds stack maps, line numbers and a class's constant pool to CodeAssembler.
+struct Assembler : CodeAssembler {
+  Assembler(ClassBuilder& class_builder, Labels& known)
+      : CodeAssembler{known, [this](Bytecode opcode, const std::string& word) { return constant(opcode, word); }},
+        builder(class_builder) {}
 
-// A semicolon inside a descriptor is told apart by the L... that it closes.
-std::vector<Statement> split(const std::string& source) {
-  std::vector<Statement> statements;
-  std::istringstream lines(source);
-  for (std::string line; std::getline(lines, line);) {
-    statements.emplace_back();
-    std::istringstream words(line);
-    for (std::string word; words >> word;) {
-      const size_t type = word.find_first_of(":[");
-      const size_t open =
-          type == std::string::npos ? type : word.find('L', std::max(type, word.rfind(';', word.size() - 2) + 1));
-      const bool is_last = word.back() == ';' && open == std::string::npos;
-      statements.back().push_back(is_last ? word.substr(0, word.size() - 1) : word);
-      if (is_last || word.back() == ':') statements.emplace_back();
-    }
-  }
-  std::erase(statements, Statement());
-  return statements;
-}
-
-// One pass over the source. The first finds the labels for the second.
-struct Assembler {
   void add(const Statement& words) {
-    const std::string& head = words[0];
-    if (head.back() == ':') {
-      labels[head.substr(0, head.size() - 1)] = code.size();
-    } else if (head == "frame") {
+    if (words[0] == "frame") {
       add_frame(words);
-    } else if (head == "catch") {
-      handlers.u2(labels[words[1]]).u2(labels[words[2]]).u2(labels[words[3]]);
-      handlers.u2(words[4] == "any" ? 0 : builder.class_constant(words[4]));
-    } else if (head == "line") {
+    } else if (words[0] == "line") {
       lines.u2(code.size()).u2(std::stoi(words[1]));
-    } else if (head == "bytes") {
-      for (size_t i = 1; i < words.size(); i++) code.u1(std::stoi(words[i], nullptr, 0));
     } else {
-      add_instruction(words);
+      CodeAssembler::add(words);
     }
   }
 
@@ -81,49 +50,7 @@ struct Assembler {
     return builder.member(opcode == Bytecode::invokeinterface ? Tag::interface_method_ref : Tag::method_ref, word);
   }
 
-  void add_instruction(const Statement& words) {
-    const auto* row = std::find_if(bytecode_table.begin(), bytecode_table.end(),
-                                   [&](const BytecodeInfo& each) { return each.name == words[0]; });
-    if (row == bytecode_table.end()) throw std::invalid_argument("no such instruction: " + words[0]);
-    const auto opcode = static_cast<Bytecode>(row - bytecode_table.begin());
-    const uint32_t bci = code.size();
-    const auto number = [&](size_t i) { return std::stoi(words.at(i)); };
-    const auto offset = [&](size_t i) { return labels[words.at(i)] - bci; };
-    code.u1(row - bytecode_table.begin());
-    while (row->is_switch() && code.size() % 4 != 0) code.u1(0);
-    switch (row->format) {
-      case OperandFormat::local:
-      case OperandFormat::byte:
-      case OperandFormat::array_type: code.u1(number(1)); break;
-      case OperandFormat::increment: code.u1(number(1)).u1(number(2)); break;
-      case OperandFormat::short_: code.u2(number(1)); break;
-      case OperandFormat::pool_byte: code.u1(constant(opcode, words[1])); break;
-      case OperandFormat::pool: code.u2(constant(opcode, words[1])); break;
-      case OperandFormat::multi_array: code.u2(constant(opcode, words[1])).u1(number(2)); break;
-      case OperandFormat::dynamic_call: code.u2(constant(opcode, words[1])).u2(0); break;
-      case OperandFormat::interface_call: {
-        const std::string descriptor = words[1].substr(words[1].find('('));
-        code.u2(constant(opcode, words[1])).u1(MethodDescriptor(descriptor).parameter_slots() + 1).u1(0);
-        break;
-      }
-      case OperandFormat::branch: code.u2(offset(1)); break;
-      case OperandFormat::far_branch: code.u4(offset(1)); break;
-      case OperandFormat::table_switch:
-        code.u4(offset(1)).u4(number(2)).u4(number(2) + words.size() - 4);
-        for (size_t i = 3; i < words.size(); i++) code.u4(offset(i));
-        break;
-      case OperandFormat::lookup_switch:
-        code.u4(offset(1)).u4(words.size() / 2 - 1);
-        for (size_t i = 2; i < words.size(); i += 2) code.u4(number(i)).u4(offset(i + 1));
-        break;
-      default: break;
-    }
-  }
-
   ClassBuilder& builder;
-  Labels& labels;
-  Blob code = {};
-  Blob handlers = {};
   Blob lines = {};
   Blob frames = {};
   uint32_t frame_count = 0;
@@ -136,7 +63,7 @@ Blob assemble(ClassBuilder& builder, const MethodSpec& method) {
   Labels labels;
   Assembler draft{builder, labels};
   Assembler out{builder, labels};
-  const std::vector<Statement> statements = split(method.code);
+  const std::vector<Statement> statements = split_statements(method.code);
   for (const Statement& statement : statements) draft.add(statement);
   for (const Statement& statement : statements) out.add(statement);
 

@@ -2,20 +2,6 @@
 
 namespace vm::test {
 
-Blob& Blob::u1(uint32_t value) {
-  push_back(static_cast<uint8_t>(value));
-  return *this;
-}
-
-Blob& Blob::u2(uint32_t value) { return u1(value >> 8).u1(value); }
-
-Blob& Blob::u4(uint32_t value) { return u2(value >> 16).u2(value); }
-
-Blob& Blob::append(const std::vector<uint8_t>& more) {
-  insert(end(), more.begin(), more.end());
-  return *this;
-}
-
 uint16_t ClassBuilder::constant(const Blob& entry) {
   const auto [place, is_new] = indices_.try_emplace(entry, pool_count_);
   if (is_new) {

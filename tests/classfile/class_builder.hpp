@@ -6,32 +6,19 @@
 #include <string>
 #include <vector>
 
+#include "bytecode/code_assembler.hpp"
 #include "classfile/class_file.hpp"
 
 namespace vm::test {
-
-// Bytes, written big-endian.
-struct Blob : std::vector<uint8_t> {
-  Blob& u1(uint32_t value);
-  Blob& u2(uint32_t value);
-  Blob& u4(uint32_t value);
-  Blob& append(const std::vector<uint8_t>& more);
-};
 
 struct RawAttribute {
   std::string name;
   Blob body;
 };
 
-// `code` is assembly, with a semicolon or newline after each statement; empty leaves out the Code attribute.
-// A descriptor that ends in a semicolon takes a second.
-//   instructions  iload 4    iinc 1 -1    ifeq done    ldc "text"    new a/B    getfield a/B.size:I
-//                 invokevirtual a/B.run:()V    tableswitch DEFAULT LOW CASE...    lookupswitch DEFAULT KEY CASE...
-//   done:                        a label
+// `code` is the assembly of code_assembler.hpp; empty leaves out the Code attribute. It has two more statements:
 //   frame I a/B | null           a stack map frame: locals, then the stack; also top, this, and @LABEL of a new
-//   catch FROM TO HANDLER a/B    `any` catches everything
 //   line 7                       a row of the line table
-//   bytes 1 2 3                  raw bytes
 struct MethodSpec {
   std::string name = "m";
   std::string descriptor = "()V";

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "bytecode/basic_type.hpp"
+#include "bytecode/operators.hpp"
 
 namespace vm {
 
@@ -88,9 +89,6 @@ enum class BytecodeKind : uint8_t {
 
 // Where control goes, exceptions aside.
 enum class Flow : uint8_t { next, branch, jump, switch_, subroutine, subroutine_return, exit };
-
-enum class Condition : uint8_t;
-enum class Arithmetic : uint8_t;
 
 // The operand that is part of an opcode: the 2 of iload_2, the "less" of iflt.
 struct ImpliedOperand {
