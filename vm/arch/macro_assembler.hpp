@@ -122,9 +122,6 @@ class MacroAssembler {
   virtual void full_barrier() = 0;
   // Has the effect that ordered() would have had on the last load from the 32-bit word.
   virtual void acquire(Address word) = 0;
-  // Stores `wanted` if the 32-bit word is `expected`, atomically, and then has acquired and released. Otherwise
-  // branches. Changes tos.
-  virtual void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) = 0;
   // Both change one bit of a 32-bit word atomically, and have then acquired and released. The first branches if the
   // bit was set already.
   virtual void set_bit(Address word, uint32_t mask, Label was_set) = 0;

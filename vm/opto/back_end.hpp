@@ -32,6 +32,7 @@ struct SharedCode {
   LowAddress call_interpreter = 0;       // A Method's compiled entry while it has no code.
   LowAddress return_to_compiled = 0;     // The return address of an interpreted frame that compiled code called,
   LowAddress return_to_interpreter = 0;  // and of a compiled frame that the interpreter called.
+  uint32_t dead_entry = 0;  // An instruction for a verified entry, which sends calls to the Method's current entry.
 };
 
 // A place in the code at which a site is reached.
@@ -49,9 +50,17 @@ struct FaultAddress {
   uint32_t stub;
 };
 
+// An instruction past the prologue at which the frame does not have its full size.
+struct StackDepth {
+  SectionKind section;
+  uint32_t offset;
+  uint32_t slots;  // From the stack pointer to the caller's return slot.
+};
+
 struct CodeAddresses {
   std::vector<SiteAddress> sites;
   std::vector<FaultAddress> faults;
+  std::vector<StackDepth> depths;
 };
 
 // What the compiler asks of the machine. On an architecture that has none, the VM interprets.

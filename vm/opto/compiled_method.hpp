@@ -1,10 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "codegen/code_blob.hpp"
+#include "opto/back_end.hpp"
 #include "opto/site_table.hpp"
 
 namespace vm::opto {
@@ -40,6 +44,15 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   CompiledMethod& operator=(const CompiledMethod&) = delete;
   ~CompiledMethod();
 
+  // Once the code has its address: takes the machine code's sites, and what the back end says of them.
+  void describe(MachineCode& machine, CodeAddresses addresses, const SharedCode& shared);
+  // Patches the entry, so that a thread which has already loaded its address goes to the Method's current entry.
+  // That entry must have been changed first.
+  void make_not_entrant() const;
+
+  // For a signal handler. Where a thread that is at `pc` in this code, with that stack pointer, will return through.
+  Slot* return_slot_of_caller(const uint8_t* pc, Slot* stack) const;
+
   // For a frame, which back_end.hpp draws.
   static CompiledMethod& of_frame(const Slot* return_slot);
   const CodeSite& site_of(const Slot* return_slot) const;
@@ -58,6 +71,12 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   uint32_t traps = 0;
   bool is_retired = false;  // No call starts in it any more.
   bool has_frames = false;  // As the latest collection found.
+
+ private:
+  const uint8_t* address_of(SectionKind kind, uint32_t offset) const { return section(kind).data() + offset; }
+
+  std::vector<StackDepth> depths_;
+  uint32_t dead_entry_ = 0;
 };
 
 // "a.B.run(I)V", with " @ 12" for a loop.

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "interp/protocol/locks.hpp"
 #include "interp/slow_paths.hpp"
-#include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/reserved_stack.hpp"
 
@@ -63,7 +63,7 @@ Slot lock_slowly(const Slot* arguments) {
 }
 
 Slot wake_next_locker(const Slot* arguments) {
-  guarded([&] { wake_one_entering(Handle(static_cast<Ref>(arguments[0]))); });
+  protocol::wake_successor(static_cast<Ref>(arguments[0]));
   return 0;
 }
 

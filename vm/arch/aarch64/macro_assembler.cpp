@@ -200,18 +200,6 @@ class AArch64MacroAssembler final : public MacroAssembler {
   // A second load of one word never sees an older value than the first did.
   void acquire(Address word) override { load_numbered(BasicType::int_, own_value, ordered(word)); }
 
-  void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) override {
-    const a64::Mem place = exact_memory(word);
-    const a64::Gp seen = a64::w(own_value);
-    const asmjit::Label again = as_.newLabel();
-    as_.bind(again);
-    as_.ldaxr(seen, place);
-    as_.cmp(seen, gp(expected, BasicType::int_));
-    as_.b(CondCode::kNE, native(failed));
-    as_.stlxr(seen, gp(wanted, BasicType::int_), place);
-    as_.cbnz(seen, again);
-  }
-
   void set_bit(Address word, uint32_t mask, Label was_set) override {
     change_atomically(word, [&](const a64::Gp& value) {
       as_.tst(value, mask);

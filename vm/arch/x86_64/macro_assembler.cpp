@@ -9,7 +9,7 @@
 #include <bit>
 
 #include "arch/x86_64/java_arithmetic.hpp"
-#include "arch/x86_64/registers.hpp"
+#include "arch/x86_64/operands.hpp"
 #include "base/fatal.hpp"
 #include "codegen/code_buffer.hpp"
 
@@ -34,8 +34,6 @@ asmjit::Operand operand(const Source& source, BasicType type) {
 }
 
 bool is(const Source& source, Reg reg) { return std::holds_alternative<Reg>(source) && std::get<Reg>(source) == reg; }
-
-asmjit::Label native(Label label) { return asmjit::Label(label.id); }
 
 constexpr std::array callee_saved = {x86::rbx, x86::rbp, x86::r12, x86::r13, x86::r14, x86::r15};
 
@@ -183,12 +181,6 @@ class X86MacroAssembler final : public MacroAssembler {
 
   // Every load acquires and every store releases, so Address::is_ordered needs nothing either.
   void acquire(Address /*word*/) override {}
-
-  void compare_and_swap(Address word, Reg expected, Reg wanted, Label failed) override {
-    move(BasicType::int_, Reg::tos, expected);
-    as_.lock().cmpxchg(memory(word, 4), gp(wanted, BasicType::int_), x86::eax);
-    as_.jne(native(failed));
-  }
 
   void set_bit(Address word, uint32_t mask, Label was_set) override {
     as_.lock().bts(memory(word, 4), std::countr_zero(mask));

@@ -1,3 +1,4 @@
+#include "interp/protocol/allocation.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/layouts.hpp"
@@ -8,51 +9,31 @@ namespace vm::generate {
 using enum Reg;
 using enum BasicType;
 
-namespace {
-
-constexpr size_t buffer = offsetof(ThreadContext, allocation);
-
-// Takes `size` bytes from the thread's buffer, which is zeroed already. Leaves the object in tos.
-void allocate(Codelet& c, Reg size, Label no_room) {
-  const Address top = in_thread(buffer + offsetof(AllocationBuffer, top));
-  c.masm.load(long_, t6, top);
-  c.masm.arithmetic(Arithmetic::add, long_, size, size, t6);
-  c.masm.load(long_, t7, in_thread(buffer + offsetof(AllocationBuffer, end)));
-  c.masm.branch(Condition::below, long_, t7, size, no_room);
-  c.masm.store(long_, top, size);
-  c.masm.load(int_, t7, c.word(&layout::Allocation::klass));
-  c.masm.store(int_, {heap, Object::klass_offset, t6}, t7);
-  c.masm.arithmetic(Arithmetic::ushr, long_, tos, t6, int32_t{ref_shift});
-}
-
-}  // namespace
-
 void new_instance(Codelet& c, TemplateArg /*arg*/) {
+  const Address klass = c.word(&layout::Allocation::klass);
   const Label done = c.masm.new_label();
-  allocate(c, c.load_word(&layout::NewInstance::size), c.out_of_line([&c, done] {
-    c.masm.load(int_, t6, c.word(&layout::Allocation::klass));
+  const Label no_room = c.masm.out_of_line([&c, klass, done] {
+    c.masm.load(int_, t6, klass);
     c.stubs.call_runtime(slow_path::new_instance, FrameState::instruction, {t6});
     c.masm.jump(done);
-  }));
+  });
+  protocol::allocate_instance(c.masm, {klass, tos, t6, no_room}, c.word(&layout::NewInstance::size));
   c.masm.bind(done);
   c.result(reference);
 }
 
-// A negative length, taken as unsigned, does not fit either, and the runtime throws.
+// The slow path also throws for a negative length.
 void new_array(Codelet& c, TemplateArg /*arg*/) {
+  const Address klass = c.word(&layout::Allocation::klass);
   const Reg length = c.temporary();
-  const Reg size = c.temporary();
   const Label done = c.masm.new_label();
-  c.masm.move(int_, length, c.operand(int_));
-  c.masm.arithmetic(Arithmetic::shl, long_, size, length, c.word(&layout::NewArray::element_shift));
-  c.masm.arithmetic(Arithmetic::add, long_, size, size, int32_t{Object::elements_offset + object_alignment - 1});
-  c.masm.arithmetic(Arithmetic::and_, long_, size, size, -int32_t{object_alignment});
-  allocate(c, size, c.out_of_line([&c, length, done] {
-    c.masm.load(int_, t6, c.word(&layout::Allocation::klass));
+  const Label no_room = c.masm.out_of_line([&c, klass, length, done] {
+    c.masm.load(int_, t6, klass);
     c.stubs.call_runtime(slow_path::new_array, FrameState::instruction, {t6, length});
     c.masm.jump(done);
-  }));
-  c.masm.store(int_, in_object(tos, Object::length_offset), length);
+  });
+  c.masm.move(int_, length, c.operand(int_));
+  protocol::allocate_array(c.masm, {klass, tos, t6, no_room}, length, c.word(&layout::NewArray::element_shift));
   c.masm.bind(done);
   c.result(reference);
 }
@@ -72,7 +53,7 @@ void register_finalizer(Codelet& c, TemplateArg /*arg*/) {
   c.masm.load(reference, t6, {frame});
   c.masm.load(int_, t6, in_object(t6, Object::klass_offset));
   c.masm.load(int_, t6, at(t6, offsetof(KlassHeader, finalizes)));
-  c.masm.branch(Condition::not_equal, int_, t6, 0, c.out_of_line([&c, done] {
+  c.masm.branch(Condition::not_equal, int_, t6, 0, c.masm.out_of_line([&c, done] {
     c.stubs.call_runtime(slow_path::register_finalizer, FrameState::instruction);
     c.masm.jump(done);
   }));

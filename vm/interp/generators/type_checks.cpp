@@ -44,7 +44,7 @@ void check_receiver(Codelet& c, TemplateArg /*arg*/) {
 
 void instance_of(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();
-  test_instance(c, c.out_of_line([&c, done] {
+  test_instance(c, c.masm.out_of_line([&c, done] {
     c.masm.move_constant(tos, 0);
     c.masm.jump(done);
   }));

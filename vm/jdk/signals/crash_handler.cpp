@@ -19,6 +19,7 @@ namespace {
 constexpr int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
 constexpr unsigned seconds_for_a_part = 5;
 
+// Global, because the signal handlers use them.
 std::atomic<pthread_t> reporter = 0;
 sigjmp_buf next_part;
 

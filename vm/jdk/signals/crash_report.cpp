@@ -19,6 +19,7 @@
 #include "codegen/stub_code_mark.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
+#include "object/method_globs.hpp"
 #include "opto/compiled_method.hpp"
 #include "runtime/frame_names.hpp"
 #include "runtime/frames.hpp"
@@ -41,10 +42,10 @@ bool print_code_address(const uint8_t* pc) {
                      found.dli_sname != nullptr ? found.dli_sname : "");
     return false;
   }
-  if (const StubCode* stub = find_stub(pc)) {
+  if (const StubCode* stub = CodeCache::get().find_stub(pc)) {
     CrashReport::say("    %s `%s` +%td\n", is_codelet(stub) ? "codelet" : "stub", stub->name().c_str(),
                      pc - stub->code.data());
-  } else if (const CodeBlob* blob = find_code_blob(pc)) {
+  } else if (const CodeBlob* blob = CodeCache::get().find_blob(pc)) {
     CrashReport::say("    generated code `%s` +%td\n", printable(blob->name).c_str(), pc - blob->code.data());
   } else {
     CrashReport::say("    %p, which is no known code\n", pc);
@@ -68,16 +69,18 @@ FrameAnchor anchor_in_stream(LowAddress position, Slot* frame) {
   return {position, label > site ? FrameState::label : FrameState::instruction, frame};
 }
 
-// Generated code records its frame only before some calls, so the thread's own anchor may be stale.
+const opto::CompiledMethod* compiled_method_at(const uint8_t* pc) {
+  return static_cast<const opto::CompiledMethod*>(CodeCache::get().heap().blob_at(pc));
+}
+
+// Generated code records its frame only before some calls, so the thread's own anchor may be stale. In a compiled
+// method, this is its caller's.
 FrameAnchor anchor_at(const Thread& thread, MachineState state, bool has_called_out) {
   auto* frame = std::bit_cast<Slot*>(state.frame);
   if (frame < thread.stack_begin() || state.frame >= thread.stack_limit()) return thread.anchor;
-  // The machine stack has named the compiled method, whose callers are known if its frame is complete.
-  if (const CodeBlob* code = CodeCache::blob_at(state.pc)) {
-    const uint32_t frame_slots = static_cast<const opto::CompiledMethod*>(code)->frame_slots;
-    return {0, FrameState::compiled, std::bit_cast<Slot*>(state.stack) + frame_slots - 1};
-  }
-  const StubCode* stub = find_stub(state.pc);
+  if (const opto::CompiledMethod* code = compiled_method_at(state.pc))
+    return {0, FrameState::compiled, code->return_slot_of_caller(state.pc, std::bit_cast<Slot*>(state.stack))};
+  const StubCode* stub = CodeCache::get().find_stub(state.pc);
   if (has_called_out && stub != nullptr && stub->group == std::string_view("compiler")) return thread.anchor;
   const auto position = static_cast<LowAddress>(state.ip);
   if (stub != nullptr && stub->name() == "intrinsic") {
@@ -114,7 +117,7 @@ void CrashReport::note_machine_frame(MachineState state) {
   // Past the frames that are shown, only generated code is of interest.
   const bool is_shown = ++machine_frames_ <= most_machine_frames;
   if (machine_frames_ == most_machine_frames + 1) say("    ...\n");
-  if ((is_shown || find_code_blob(state.pc) != nullptr) && print_code_address(state.pc)) generated_ = state;
+  if ((is_shown || CodeCache::get().find_blob(state.pc) != nullptr) && print_code_address(state.pc)) generated_ = state;
 }
 
 // Generated code has no unwind tables, so the walk ends there.
@@ -146,6 +149,9 @@ void CrashReport::print_java_stack() const {
   Thread* thread = Thread::current_or_null();
   if (thread == nullptr) return;
   if (generated_) thread->anchor = anchor_at(*thread, *generated_, generated_->pc != fault_.pc);
+  // Away from its sites, compiled code has no bci, and does not say which inlined method it is in.
+  if (const opto::CompiledMethod* code = generated_ ? compiled_method_at(generated_->pc) : nullptr)
+    say("    at %s(compiled code)\n", escaped(dotted_name(code->method)).c_str());
   int count = 0;
   for (FrameIterator frame; !frame.done(); frame.next()) {
     if (++count > most_java_frames) return say("    ...\n");

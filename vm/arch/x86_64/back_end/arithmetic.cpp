@@ -60,7 +60,7 @@ void Emitter::emit_arithmetic(const MachineInstruction& instruction) {
     case Op::compare:
       if (is_floating(kind)) {
         compare_floating_to_sign(as_, kind, xmm(instruction.operands[0]), xmm(instruction.operands[1]),
-                                 static_cast<int>(node.detail), al);
+                                 node.as<CompareNode>().if_unordered, al);
       } else {
         as_.cmp(gp(instruction.operands[0], kind), gp(instruction.operands[1], kind));
         as_.setg(cl);
@@ -144,12 +144,12 @@ void Emitter::emit_floating_unary(const MachineInstruction& instruction) {
     as_.emit(size_of(kind) == 8 ? x86::Inst::kIdSqrtsd : x86::Inst::kIdSqrtss, to, to);
     return;
   }
-  as_.movsd(xmm15, x86::qword_ptr(pooled(instruction.node->op == Op::negate ? sign : sign - 1)));
+  as_.movsd(xmm15, pooled(instruction.node->op == Op::negate ? sign : sign - 1));
   as_.emit(instruction.node->op == Op::negate ? x86::Inst::kIdXorps : x86::Inst::kIdAndps, to, xmm15);
 }
 
 void Emitter::emit_conversion(const MachineInstruction& instruction) {
-  const auto to_type = static_cast<BasicType>(instruction.node->detail);
+  const BasicType to_type = instruction.node->as<ConvertNode>().to;
   const BasicType from_type = instruction.node->operand(0)->kind();
   const Location from = instruction.operands[0];
   if (is_floating(to_type)) {

@@ -1,5 +1,7 @@
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "arch/x86_64/java_arithmetic.hpp"
+#include "interp/protocol/subtype_tests.hpp"
+#include "interp/stubs.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {
@@ -38,52 +40,49 @@ void Emitter::branch(const MachineInstruction& instruction, Test test, const asm
   as_.j(code, target);
 }
 
-// KlassHeader explains the words that this reads.
+// Null fits every class.
 void Emitter::branch_on_type(const MachineInstruction& instruction, bool if_fits, const asmjit::Label& target) {
-  const asmjit::Label onward = as_.newLabel();
-  const asmjit::Label fits = if_fits ? target : onward;
-  const asmjit::Label misfits = if_fits ? onward : target;
-  const x86::Gp object = gp(instruction.operands[0], BasicType::reference);
+  const Label onward = masm_.new_label();
+  const Reg object = reg(instruction.operands[0]);
+  const Address class_word = in_object(object, Object::klass_offset);
   const Location wanted = instruction.operands[1];
-  const Klass* known =
+  Klass* known =
       wanted.kind == Location::constant ? from_low<Klass>(static_cast<LowAddress>(constant_at(wanted).low)) : nullptr;
-  if (instruction.node->operand(0)->type.may_be_null) {
-    as_.test(object, object);
-    as_.jz(fits);
+  if (instruction.node->operand(0)->type.may_be_null)
+    masm_.branch(Condition::equal, BasicType::reference, object, 0, if_fits ? label_of(target) : onward);
+  if (known != nullptr && Type::instance_of(known).is_exact) {
+    masm_.branch(if_fits ? Condition::equal : Condition::not_equal, BasicType::int_, class_word,
+                 static_cast<int32_t>(low_address(known)), label_of(target));
+    return masm_.bind(onward);
   }
-  const bool is_leaf = known != nullptr && Type::instance_of(const_cast<Klass*>(known)).is_exact;
-  x86::Mem word = object_word(object, Object::klass_offset);
-  if (!is_leaf) {
-    as_.mov(eax, word);
-    if (known == nullptr) as_.mov(ecx, x86::dword_ptr(gp(wanted), offsetof(KlassHeader, supertype_offset)));
-    word = known != nullptr ? x86::dword_ptr(rax, static_cast<int32_t>(known->supertype_offset))
-                            : x86::dword_ptr(rax, rcx);
-  }
-  const asmjit::Operand klass = source(wanted, BasicType::int_);
-  as_.emit(x86::Inst::kIdCmp, word, klass);
-  constexpr size_t first_shared_word =
-      offsetof(KlassHeader, supertypes) + KlassHeader::primary_words * sizeof(LowAddress);
-  if (is_leaf || (known != nullptr && known->supertype_offset < first_shared_word)) {
-    as_.j(if_fits ? x86::CondCode::kE : x86::CondCode::kNE, target);
+
+  protocol::SubtypeTest test{rax_reg, Reg::none, rcx_reg, [this, wanted](Label fits, Label misfits) {
+                               move_to_integer(ecx, wanted, BasicType::int_);
+                               as_.call(trampoline_to(Helper::search_supertypes));
+                               as_.je(native(fits));
+                               masm_.jump(misfits);
+                             }};
+  masm_.load(BasicType::int_, rax_reg, class_word);
+  if (known != nullptr) {
+    test.wanted = static_cast<int32_t>(low_address(known));
+    test.supertype_offset = static_cast<int32_t>(known->supertype_offset);
   } else {
-    as_.je(fits);
-    as_.cmp(word, KlassHeader::ask_runtime);
-    as_.je(out_of_line([=, this] {
-      as_.emit(x86::Inst::kIdMov, ecx, klass);
-      as_.call(label_of(Helper::search_supertypes));
-      as_.je(fits);
-      as_.jmp(misfits);
-    }));
-    if (!if_fits) as_.jmp(target);
+    test.wanted = reg(wanted);
+    masm_.load(BasicType::int_, rcx_reg, at(reg(wanted), offsetof(KlassHeader, supertype_offset)));
   }
-  as_.bind(onward);
+  if (instruction.node->op == Op::check && !if_fits) {
+    protocol::check_subtype(masm_, test, label_of(target));
+  } else {
+    protocol::branch_on_subtype(masm_, test, if_fits, label_of(target));
+  }
+  masm_.bind(onward);
 }
 
 void Emitter::emit_select(const MachineInstruction& instruction) {
   const BasicType compared = instruction.node->operand(0)->kind();
   const BasicType kind = instruction.node->kind();
   const bool has_first = instruction.result == instruction.operands[2];
-  const x86::CondCode code = code_of(static_cast<Condition>(instruction.node->detail));
+  const x86::CondCode code = code_of(instruction.node->as<SelectNode>().condition);
   as_.emit(x86::Inst::kIdCmp, gp(instruction.operands[0], compared), source(instruction.operands[1], compared));
   if (!has_first) move(instruction.result, instruction.operands[3], kind);
   as_.cmov(has_first ? x86::negateCond(code) : code, gp(instruction.result, kind),

@@ -15,7 +15,7 @@ void Emitter::note_site(const MachineInstruction& instruction, bool is_forced) {
 asmjit::Label Emitter::trap_label(const MachineInstruction& instruction, bool is_forced) {
   return out_of_line([this, &instruction, is_forced] {
     if (is_forced) as_.mov(x86::dword_ptr(rcx), options().compiler.deopt_stress);
-    as_.call(label_of(Helper::take_trap));
+    as_.call(trampoline_to(Helper::take_trap));
     note_site(instruction, is_forced);
   });
 }
@@ -30,7 +30,7 @@ void Emitter::force_trap_sometimes(const MachineInstruction& instruction) {
 void Emitter::call_runtime(const RuntimeCall& function) {
   comment(function.name);
   as_.mov(rcx, reinterpret_cast<uintptr_t>(function.function));
-  as_.call(label_of(Helper::call_runtime));
+  as_.call(trampoline_to(Helper::call_runtime));
 }
 
 void Emitter::emit_poll(const MachineInstruction& instruction) {
@@ -98,7 +98,7 @@ void Emitter::emit_intrinsic_call(const MachineInstruction& instruction) {
   as_.test(eax, eax);
   as_.jz(out_of_line([this, &instruction, &call, done] {
     as_.mov(eax, low_address(call.method));
-    as_.call(label_of(Helper::call_with_frame));
+    as_.call(trampoline_to(Helper::call_with_frame));
     note_site(instruction);
     as_.jmp(done);
   }));

@@ -3,7 +3,11 @@
 #include <asmjit/x86.h>
 
 #include <array>
+#include <cstddef>
+#include <cstdint>
 
+#include "arch/x86_64/operands.hpp"
+#include "object/method.hpp"
 #include "opto/back_end.hpp"
 #include "runtime/thread.hpp"
 
@@ -17,15 +21,21 @@ namespace x86 = asmjit::x86;
 inline constexpr std::array<x86::Gpq, Registers::integers> value_registers = {
     x86::rsi, x86::rdi, x86::rdx, x86::r8, x86::r9, x86::r10, x86::r11, x86::rbx, x86::r13, x86::r14};
 
-inline x86::Mem thread_word(size_t offset, uint32_t size = 8) {
+// The scratch registers, for the MacroAssembler.
+inline constexpr Reg rax_reg = reg_of(x86::rax);
+inline constexpr Reg rcx_reg = reg_of(x86::rcx);
+
+constexpr x86::Mem thread_word(size_t offset, uint32_t size = 8) {
   return x86::ptr(x86::r15, static_cast<int32_t>(offset), size);
 }
-inline x86::Mem pending_exception() { return thread_word(offsetof(ThreadContext, pending_exception), 4); }
-inline x86::Mem java_slot(int index, uint32_t size = 8) { return x86::ptr(x86::rbp, index * int{sizeof(Slot)}, size); }
-inline x86::Mem object_word(const x86::Gp& object, uint32_t offset, uint32_t size = 4) {
+constexpr x86::Mem pending_exception() { return thread_word(offsetof(ThreadContext, pending_exception), 4); }
+constexpr x86::Mem java_slot(int index, uint32_t size = 8) {
+  return x86::ptr(x86::rbp, index * int{sizeof(Slot)}, size);
+}
+constexpr x86::Mem object_word(const x86::Gp& object, uint32_t offset, uint32_t size = 4) {
   return x86::ptr(x86::r12, object.r64(), ref_shift, static_cast<int32_t>(offset), size);
 }
-inline x86::Mem compiled_entry_of_eax() { return x86::qword_ptr(x86::rax, Method::compiled_entry_offset); }
+constexpr x86::Mem compiled_entry_of_eax() { return x86::qword_ptr(x86::rax, Method::compiled_entry_offset); }
 
 // The stubs that only the back end knows. All but the last expect a site's address on top of the stack.
 enum class Helper : uint8_t {
@@ -36,7 +46,7 @@ enum class Helper : uint8_t {
   call_with_frame,    // The same, for arguments that are in the Java frame.
   poll_at_entry,      // As a Method's entry, with the address after its check of the stack in rbx.
   miss_selector,      // As an entry, with the selector in ecx.
-  search_supertypes,  // Sets the zero flag if class eax is a subtype of class ecx. Keeps the other registers.
+  search_supertypes,  // Sets the zero flag if class eax is a subtype of class ecx. Keeps the others.
   count,
 };
 

@@ -37,16 +37,24 @@ void Emitter::comment(std::string_view text) {
   if (with_comments_) buffer_.comment(text);
 }
 
+void Emitter::mark(Entry entry, std::string_view name) {
+  buffer_.offsets().set(entry, as_.offset());
+  comment(name);
+}
+
+// For the next instruction alone.
+void Emitter::note_depth(uint32_t slots) {
+  addresses_.depths.push_back({section_, static_cast<uint32_t>(as_.offset()), slots});
+}
+
+// The verified entry is aligned, and its first instruction fills a word at least, so that word can be patched.
 // A method that calls nothing cannot overflow the stack, and soon comes to a poll.
 void Emitter::emit_entries() {
-  const auto mark = [&](Entry entry, const char* name) {
-    buffer_.offsets().set(entry, as_.offset());
-    comment(name);
-  };
   if (code_.enters_at_loop) {
     mark(Entry::osr_entry, "OSR entry");
   } else {
     mark(Entry::entry, "entry, from the interpreter");
+    as_.mov(eax, low_address(&code_.method));
     uint32_t slot = 0;
     const auto load = [&](BasicType type) {
       const BasicType kind = stack_type_of(type);
@@ -63,8 +71,9 @@ void Emitter::emit_entries() {
       as_.cmp(rsp, thread_word(offsetof(ThreadContext, native_stack_limit)));
       const asmjit::Label checked = as_.newLabel();
       as_.jb(out_of_line([this, checked] {
-        as_.mov(eax, low_address(&code_.method));
+        note_depth(0);
         as_.lea(rbx, x86::ptr(checked));
+        note_depth(0);
         as_.jmp(helpers_[Helper::poll_at_entry]);
       }));
       as_.bind(checked);
@@ -74,7 +83,11 @@ void Emitter::emit_entries() {
   mark(Entry::frame_complete, "frame complete");
 }
 
-void Emitter::pop_frame() { as_.add(rsp, (code_.frame_slots() - 1) * sizeof(Slot)); }
+// The next instruction must leave the method.
+void Emitter::pop_frame() {
+  as_.add(rsp, (code_.frame_slots() - 1) * sizeof(Slot));
+  note_depth(0);
+}
 
 void Emitter::emit_block(uint32_t index) {
   block_ = &code_.blocks[index];
@@ -103,7 +116,7 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
     case Op::check:
       force_trap_sometimes(instruction);
       return branch(instruction, node.as<TestNode>().test.negated(), trap_label(instruction));
-    case Op::trap: as_.call(label_of(Helper::take_trap)); return note_site(instruction);
+    case Op::trap: as_.call(trampoline_to(Helper::take_trap)); return note_site(instruction);
     case Op::poll: return emit_poll(instruction);
     case Op::call: return emit_call(instruction);
     case Op::new_instance:
@@ -118,10 +131,12 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
     case Op::load:
     case Op::ordered_load: return emit_load(instruction);
     case Op::compare_and_swap: return emit_compare_and_swap(instruction);
-    case Op::fence: as_.lock().add(x86::dword_ptr(rsp, -64), 0); return;
+    case Op::fence: return masm_.full_barrier();
     case Op::class_of: return load_word(object_word(gp(instruction.operands[0]), Object::klass_offset));
     case Op::length_of: return load_word(object_word(gp(instruction.operands[0]), Object::length_offset));
-    case Op::word_at: return load_word(x86::dword_ptr(gp(instruction.operands[0]), static_cast<int32_t>(node.detail)));
+    case Op::word_at:
+      return load_word(
+          x86::dword_ptr(gp(instruction.operands[0]), static_cast<int32_t>(node.as<WordNode>().displacement)));
     case Op::current_thread: return load_word(thread_word(offsetof(ThreadContext, object), 4));
     default: return node.is_exit() ? emit_exit(instruction) : emit_arithmetic(instruction);
   }
@@ -129,14 +144,10 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
 
 // The three handlers end the instructions, since CodeOffsets counts from those.
 void Emitter::emit_stubs() {
-  const auto mark = [&](Entry entry, const char* name) {
-    buffer_.offsets().set(entry, as_.offset());
-    comment(name);
-  };
   mark(Entry::unwind_handler, "unwind handler");
   as_.bind(unwind_handler_);
   pop_frame();
-  as_.jmp(label_of(Helper::unwind));
+  as_.jmp(helpers_[Helper::unwind]);
   if (std::ranges::any_of(handlers_, &asmjit::Label::isValid)) {
     mark(Entry::exception_handler, "exception handler: the runtime has put the block's address in the frame");
     as_.mov(eax, pending_exception());
@@ -148,40 +159,28 @@ void Emitter::emit_stubs() {
   as_.bind(self);
   as_.lea(rcx, x86::ptr(self));
   as_.push(rcx);
-  as_.jmp(label_of(Helper::take_trap));
+  note_depth(code_.frame_slots());
+  as_.jmp(trampoline_to(Helper::take_trap));
 
   buffer_.switch_to(section_ = SectionKind::stubs, as_);
   comment("stubs");
-  for (; !out_of_line_.empty(); out_of_line_.pop_front()) {
-    as_.bind(out_of_line_.front().first);
-    out_of_line_.front().second();
-  }
+  masm_.emit_out_of_line();
   buffer_.switch_to(SectionKind::constants, as_);
-  for (const auto& [bits, label] : pool_) {
-    as_.bind(label);
-    as_.embedUInt64(bits);
-  }
   for (const auto& [label, targets] : jump_tables_) {
     as_.bind(label);
     for (const asmjit::Label& target : targets) as_.embedLabel(target, sizeof(void*));
   }
 }
 
-asmjit::Label Emitter::out_of_line(std::function<void()> body) {
-  return out_of_line_.emplace_back(as_.newLabel(), std::move(body)).first;
-}
-
 // One jump for each helper, so that the calls to it need no relocation.
-asmjit::Label Emitter::label_of(Helper helper) {
+asmjit::Label Emitter::trampoline_to(Helper helper) {
   asmjit::Label& label = helper_jumps_[static_cast<size_t>(helper)];
-  if (!label.isValid()) label = out_of_line([this, helper] { as_.jmp(helpers_[helper]); });
+  if (label.isValid()) return label;
+  label = out_of_line([this, helper] {
+    note_depth(code_.frame_slots());
+    as_.jmp(helpers_[helper]);
+  });
   return label;
-}
-
-asmjit::Label Emitter::pooled(uint64_t bits) {
-  const auto [entry, is_new] = pool_.try_emplace(bits);
-  if (is_new) entry->second = as_.newLabel();
-  return entry->second;
 }
 
 x86::Gp Emitter::gp(Location location, BasicType kind) {
@@ -235,8 +234,7 @@ void Emitter::move_to_floating(const x86::Xmm& to, Location from, BasicType kind
   if (from.kind == Location::constant && constant_at(from).low == 0) {
     as_.xorps(to, to);
   } else if (from.kind == Location::constant) {
-    as_.movsd(to,
-              x86::qword_ptr(pooled(is_wide ? constant_at(from).low : static_cast<uint32_t>(constant_at(from).low))));
+    as_.movsd(to, pooled(is_wide ? constant_at(from).low : static_cast<uint32_t>(constant_at(from).low)));
   } else if (is_floating_register(from)) {
     as_.movaps(to, xmm(from));
   } else if (from.kind == Location::slot || from.kind == Location::frame_slot) {

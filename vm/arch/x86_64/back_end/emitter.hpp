@@ -1,8 +1,12 @@
 #pragma once
 
-#include <deque>
+#include <array>
 #include <functional>
-#include <map>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+#include <vector>
 
 #include "arch/x86_64/back_end/conventions.hpp"
 #include "opto/runtime_calls.hpp"
@@ -13,7 +17,7 @@ namespace vm::opto {
 class Emitter {
  public:
   Emitter(const MachineCode& code, const Helpers& helpers, CodeBuffer& buffer, bool with_comments)
-      : code_(code), helpers_(helpers), buffer_(buffer), as_(&buffer.holder()), with_comments_(with_comments) {}
+      : code_(code), helpers_(helpers), buffer_(buffer), with_comments_(with_comments) {}
 
   CodeAddresses run();
 
@@ -23,6 +27,8 @@ class Emitter {
   void emit_block(uint32_t index);
   void emit_instruction(const MachineInstruction& instruction);
   void emit_stubs();
+  void mark(CodeOffsets::Entry entry, std::string_view name);
+  void note_depth(uint32_t slots);
   void pop_frame();
   void comment(std::string_view text);
   void move(Location to, Location from, BasicType kind);
@@ -31,6 +37,9 @@ class Emitter {
   void move_to_integer(const x86::Gp& to, Location from, BasicType kind);
   static x86::Gp gp(Location location, BasicType kind = BasicType::long_);
   static x86::Xmm xmm(Location location) { return x86::xmm(location.index - Registers::integers); }
+  static Reg reg(Location location) {
+    return is_floating_register(location) ? reg_of(xmm(location)) : reg_of(gp(location));
+  }
   static bool is_floating_register(Location location) {
     return location.kind == Location::reg && location.index >= Registers::integers;
   }
@@ -38,9 +47,9 @@ class Emitter {
   asmjit::Operand source(Location location, BasicType kind) const;
   const Type& constant_at(Location location) const { return code_.graph.nodes()[location.index]->type; }
   // Code that seldom runs goes in the stubs section.
-  asmjit::Label out_of_line(std::function<void()> body);
-  asmjit::Label label_of(Helper helper);
-  asmjit::Label pooled(uint64_t bits);
+  asmjit::Label out_of_line(std::function<void()> body) { return native(masm_.out_of_line(std::move(body))); }
+  asmjit::Label trampoline_to(Helper helper);
+  x86::Mem pooled(uint64_t bits) { return x86::qword_ptr(buffer_.constant(bits, as_)); }
 
   // arithmetic.cpp
   void emit_arithmetic(const MachineInstruction& instruction);
@@ -62,11 +71,10 @@ class Emitter {
   void emit_table(const x86::Gp& key, std::span<const SwitchNode::Range> ranges);
 
   // objects.cpp
-  x86::Mem address_of_access(const MachineInstruction& instruction);
+  Address address_of_access(const MachineInstruction& instruction);
   void emit_load(const MachineInstruction& instruction);
   void emit_store(const MachineInstruction& instruction);
   void emit_raw_access(const MachineInstruction& instruction);
-  void mark_card(const MachineInstruction& instruction);
   void emit_compare_and_swap(const MachineInstruction& instruction);
   void emit_allocation(const MachineInstruction& instruction);
   void emit_lock(const MachineInstruction& instruction);
@@ -87,16 +95,16 @@ class Emitter {
   const MachineCode& code_;
   const Helpers& helpers_;
   CodeBuffer& buffer_;
-  x86::Assembler as_;
+  const std::unique_ptr<MacroAssembler> owned_masm_ = make_macro_assembler(buffer_);
+  MacroAssembler& masm_ = *owned_masm_;
+  x86::Assembler& as_ = static_cast<x86::Assembler&>(masm_.assembler());
   const bool with_comments_;
   std::vector<asmjit::Label> labels_;  // By block.
   const MachineBlock* block_ = nullptr;
   uint32_t next_block_ = 0;
   SectionKind section_ = SectionKind::instructions;
   asmjit::Label unwind_handler_ = as_.newLabel();
-  std::deque<std::pair<asmjit::Label, std::function<void()>>> out_of_line_;
   std::array<asmjit::Label, static_cast<size_t>(Helper::count)> helper_jumps_;
-  std::map<uint64_t, asmjit::Label> pool_;
   std::vector<std::pair<asmjit::Label, std::vector<asmjit::Label>>> jump_tables_;
   CodeAddresses addresses_;
   std::vector<asmjit::Label> handlers_;  // By site of the table.

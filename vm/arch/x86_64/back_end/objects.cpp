@@ -1,6 +1,9 @@
 // Loads, stores, allocation and locks.
 #include "arch/x86_64/back_end/emitter.hpp"
-#include "arch/x86_64/java_arithmetic.hpp"
+#include "interp/protocol/allocation.hpp"
+#include "interp/protocol/card_marks.hpp"
+#include "interp/protocol/locks.hpp"
+#include "interp/stubs.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {
@@ -9,21 +12,9 @@ using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
 
 namespace {
 
-const x86::Mem buffer_top = thread_word(offsetof(ThreadContext, allocation) + offsetof(AllocationBuffer, top));
-const x86::Mem buffer_end = thread_word(offsetof(ThreadContext, allocation) + offsetof(AllocationBuffer, end));
-const x86::Mem top_of_locks = thread_word(offsetof(ThreadContext, locks_top));
-constexpr int32_t lock_entry_size = sizeof(LockEntry);
-
-// Of the entry `back` places below rcx.
-x86::Mem locked_object(int back) {
-  return x86::dword_ptr(rcx, int32_t{offsetof(LockEntry, object)} - back * lock_entry_size);
-}
-x86::Mem lock_flags(int back) {
-  return x86::dword_ptr(rcx, int32_t{offsetof(LockEntry, flags)} - back * lock_entry_size);
-}
-// For lea: the flags of an entry that this run of frames has pushed.
-x86::Mem own_flags(int64_t kind) {
-  return x86::ptr(rbp, static_cast<int32_t>(kind) - Frame::lock_holder_distance * int{sizeof(Slot)});
+// The flags of the entries that this run of frames pushes, as a distance from its Java frame.
+int32_t own_lock_flags(uint32_t kind) {
+  return static_cast<int32_t>(kind) - Frame::lock_holder_distance * int32_t{sizeof(Slot)};
 }
 
 // Whether no collection can have come between the allocation of the object and this store to it.
@@ -39,178 +30,129 @@ bool is_to_new_object(const AccessNode& store) {
 }  // namespace
 
 // May use rcx. An int for a base is an address in low memory.
-x86::Mem Emitter::address_of_access(const MachineInstruction& instruction) {
+Address Emitter::address_of_access(const MachineInstruction& instruction) {
   const auto& access = instruction.node->as<AccessNode>();
-  const x86::Gp base = gp(instruction.operands[0]);
-  const Location index = instruction.operands[1];
-  const uint32_t size = size_of(access.stored_type);
-  if (!access.base()->type.is_reference()) return x86::ptr(base, static_cast<int32_t>(access.offset), size);
-  if (index.kind == Location::none) return object_word(base, access.offset, size);
+  const Reg base = reg(instruction.operands[AccessNode::base_operand]);
+  const Location index = instruction.operands[AccessNode::index_operand];
+  if (!access.base()->type.is_reference()) return at(base, access.offset);
+  if (index.kind == Location::none) return in_object(base, access.offset);
   if (index.kind == Location::constant)
-    return object_word(base, access.offset + (constant_at(index).low << access.shift), size);
-  as_.lea(rcx, object_word(base, 0));
-  return x86::ptr(rcx, gp(index), access.shift, static_cast<int32_t>(access.offset), size);
+    return in_object(base, access.offset + (constant_at(index).low << access.shift));
+  masm_.load_address(rcx_reg, in_object(base, 0));
+  return {rcx_reg, static_cast<int32_t>(access.offset), reg(index), access.shift};
 }
 
 void Emitter::emit_load(const MachineInstruction& instruction) {
-  const BasicType type = instruction.node->as<AccessNode>().stored_type;
-  const x86::Mem place = address_of_access(instruction);
-  as_.emit(is_floating(type) ? floating_move(type) : extending_move(type),
-           source(instruction.result, stack_type_of(type)), place);
+  masm_.load(instruction.node->as<AccessNode>().stored_type, reg(instruction.result), address_of_access(instruction));
 }
 
 void Emitter::emit_store(const MachineInstruction& instruction) {
   const auto& store = instruction.node->as<AccessNode>();
   const BasicType type = store.stored_type;
-  const Location value = instruction.operands[2];
-  const x86::Mem place = address_of_access(instruction);
+  const Location value = instruction.operands[AccessNode::stored_operand];
+  const Address place = address_of_access(instruction);
   if (value.kind == Location::constant) {
-    const int64_t bits = constant_at(value).low;
-    as_.mov(place, size_of(type) == 1   ? static_cast<int8_t>(bits)
-                   : size_of(type) == 2 ? static_cast<int16_t>(bits)
-                                        : bits);
-  } else if (is_floating(type)) {
-    as_.emit(floating_move(type), place, xmm(value));
+    const auto bits = static_cast<int32_t>(constant_at(value).low);
+    masm_.store(type, place,
+                size_of(type) == 1   ? static_cast<int8_t>(bits)
+                : size_of(type) == 2 ? static_cast<int16_t>(bits)
+                                     : bits);
+  } else if (type == BasicType::reference && !is_to_new_object(store)) {
+    protocol::store_reference(masm_, place, reg(value), rcx_reg);
   } else {
-    as_.mov(place, part_of(gp(value), type));
-    if (type == BasicType::reference && !is_to_new_object(store)) mark_card(instruction);
+    masm_.store(type, place, reg(value));
   }
 }
 
 void Emitter::emit_raw_access(const MachineInstruction& instruction) {
-  const auto type = static_cast<BasicType>(instruction.node->detail);
-  const x86::Mem place = x86::ptr(gp(instruction.operands[0]), 0, size_of(type));
+  const BasicType type = instruction.node->as<RawAccessNode>().raw_type;
+  const Address place{reg(instruction.operands[0])};
   out_of_line([this, &instruction, faulting = static_cast<uint32_t>(as_.offset())] {
     addresses_.faults.push_back({faulting, static_cast<uint32_t>(as_.offset())});
-    as_.call(label_of(Helper::take_trap));
+    as_.call(trampoline_to(Helper::take_trap));
     note_site(instruction);
   });
   if (instruction.result.kind != Location::none) {
-    as_.emit(is_floating(type) ? floating_move(type) : extending_move(type),
-             source(instruction.result, stack_type_of(type)), place);
-  } else if (is_floating(type)) {
-    as_.emit(floating_move(type), place, xmm(instruction.operands[1]));
+    masm_.load(type, reg(instruction.result), place);
   } else {
-    as_.mov(place, part_of(gp(instruction.operands[1]), type));
+    masm_.store(type, place, reg(instruction.operands[1]));
   }
-}
-
-// Changes rcx and the flags.
-void Emitter::mark_card(const MachineInstruction& instruction) {
-  const auto& access = instruction.node->as<AccessNode>();
-  const Location index = instruction.operands[1];
-  const int64_t offset =
-      access.offset + (index.kind == Location::constant ? constant_at(index).low << access.shift : 0);
-  as_.lea(rcx, x86::ptr(offset, gp(instruction.operands[0]), ref_shift));
-  if (index.kind == Location::reg) as_.lea(rcx, x86::ptr(rcx, gp(index), access.shift));
-  as_.shr(rcx, card_shift);
-  as_.mov(x86::byte_ptr(r12, rcx, 0, static_cast<int32_t>(-card_table_size)), dirty_card);
 }
 
 void Emitter::emit_compare_and_swap(const MachineInstruction& instruction) {
   const BasicType type = instruction.node->as<AccessNode>().stored_type;
-  const x86::Mem place = address_of_access(instruction);
+  const Address place = address_of_access(instruction);
   as_.mov(rax, gp(instruction.operands[2]));
-  as_.lock().cmpxchg(place, gp(instruction.operands[3], type), gp({Location::scratch}, type));
+  as_.lock().cmpxchg(vm::memory(place, size_of(type)), gp(instruction.operands[3], type),
+                     gp({Location::scratch}, type));
   as_.sete(al);
-  if (type == BasicType::reference) mark_card(instruction);
+  if (type == BasicType::reference) protocol::mark_card(masm_, place, rcx_reg);
   as_.movzx(gp(instruction.result, BasicType::int_), al);
 }
 
-// The thread's buffer is zeroed already. rax is the object's offset, then its reference.
 void Emitter::emit_allocation(const MachineInstruction& instruction) {
-  const auto address = static_cast<LowAddress>(instruction.node->detail);
+  const auto address = static_cast<int32_t>(instruction.node->as<AllocationNode>().klass);
   const Klass* klass = from_low<Klass>(address);
   const Location length = instruction.operands[0];
-  const asmjit::Label done = as_.newLabel();
-  as_.mov(rax, buffer_top);
-  if (length.kind == Location::reg) {
-    as_.lea(rcx, x86::ptr(rax, gp(length), klass->element_shift, Object::elements_offset + object_alignment - 1));
-    as_.and_(rcx, -int32_t{object_alignment});
-  } else {
-    const size_t size =
-        length.kind == Location::constant ? klass->array_size(constant_at(length).low) : klass->instance_size;
-    as_.lea(rcx, x86::ptr(rax, static_cast<int32_t>(size)));
-  }
-  as_.cmp(rcx, buffer_end);
-  as_.ja(out_of_line([=, this, &instruction] {
-    as_.mov(java_slot(0, 4), static_cast<int32_t>(address));
+  const Label done = masm_.new_label();
+  const Label no_room = masm_.out_of_line([=, this, &instruction] {
+    as_.mov(java_slot(0, 4), address);
     if (length.kind != Location::none) move({Location::frame_slot, 1}, length, BasicType::int_);
     call_runtime(length.kind != Location::none ? runtime::new_array : runtime::new_instance);
     note_site(instruction);
-    as_.jmp(done);
-  }));
-  as_.mov(buffer_top, rcx);
-  as_.mov(x86::dword_ptr(r12, rax, 0, Object::klass_offset), static_cast<int32_t>(address));
-  if (length.kind != Location::none)
-    as_.emit(x86::Inst::kIdMov, x86::dword_ptr(r12, rax, 0, Object::length_offset), source(length, BasicType::int_));
-  as_.shr(rax, ref_shift);
-  as_.bind(done);
+    masm_.jump(done);
+  });
+  const protocol::Allocation allocation{address, rax_reg, rcx_reg, no_room};
+  if (length.kind == Location::none) {
+    protocol::allocate_instance(masm_, allocation, static_cast<int32_t>(klass->instance_size));
+  } else if (length.kind == Location::constant) {
+    const auto count = static_cast<int32_t>(constant_at(length).low);
+    protocol::allocate_array_of_known_size(masm_, allocation, count, static_cast<int32_t>(klass->array_size(count)));
+  } else {
+    protocol::allocate_array(masm_, allocation, reg(length), int32_t{klass->element_shift});
+  }
+  masm_.bind(done);
   move(instruction.result, {Location::scratch}, BasicType::reference);
 }
 
-// As in the interpreter, this takes a free lock, and the one that the thread took last.
 void Emitter::emit_lock(const MachineInstruction& instruction) {
-  const x86::Gp object = gp(instruction.operands[0], BasicType::reference);
-  const asmjit::Label push = as_.newLabel();
-  const asmjit::Label done = as_.newLabel();
-  const asmjit::Label slow = out_of_line([=, this, &instruction] {
-    as_.mov(java_slot(0), object.r64());
+  const Location object = instruction.operands[0];
+  const Label done = masm_.new_label();
+  const Label slow = masm_.out_of_line([=, this, &instruction] {
+    as_.mov(java_slot(0), gp(object));
     as_.mov(java_slot(1), rax);
     call_runtime(runtime::lock);
     note_site(instruction);
-    as_.jmp(done);
+    masm_.jump(done);
   });
-  as_.lea(eax, own_flags(instruction.node->detail));
-  as_.mov(rcx, top_of_locks);
-  as_.cmp(rcx, thread_word(offsetof(ThreadContext, locks_end)));
-  as_.je(slow);
-  as_.cmp(object, locked_object(1));
-  as_.je(out_of_line([=, this] {
-    as_.or_(eax, LockEntry::recursive);
-    as_.jmp(push);
-  }));
-  as_.lock().bts(object_word(object, Object::mark_offset), std::countr_zero(Mark::locked));
-  as_.jc(slow);
-  as_.bind(push);
-  as_.mov(locked_object(0), object);
-  as_.mov(lock_flags(0), eax);
-  as_.add(rcx, lock_entry_size);
-  as_.mov(top_of_locks, rcx);
-  as_.bind(done);
+  const int32_t flags = own_lock_flags(instruction.node->as<LockNode>().entry_flags);
+  protocol::lock(masm_, reg(object), flags, rax_reg, rcx_reg, slow);
+  masm_.bind(done);
 }
 
+// The result is zero if the latest lock is the method's own, or else that of the operand.
 void Emitter::emit_lock_mismatch(const MachineInstruction& instruction) {
   const bool is_of_method = instruction.node->operand_count() == 0;
-  as_.mov(rcx, top_of_locks);
-  as_.lea(eax, own_flags(is_of_method ? LockEntry::for_method : 0));
-  as_.xor_(eax, lock_flags(1));
-  as_.and_(eax, ~int32_t{LockEntry::recursive});
+  protocol::load_lock_top(masm_, rcx_reg);
+  protocol::compare_latest_lock(masm_, rcx_reg, own_lock_flags(is_of_method ? LockEntry::for_method : 0), rax_reg);
   if (!is_of_method) {
-    as_.mov(ecx, locked_object(1));
+    masm_.load(BasicType::reference, rcx_reg, protocol::latest_locked_object(rcx_reg));
     as_.xor_(ecx, gp(instruction.operands[0], BasicType::reference));
     as_.or_(eax, ecx);
   }
   move(instruction.result, {Location::scratch}, BasicType::int_);
 }
 
-// A thread that began to wait before the bit was cleared has set the monitor's bit before that.
 void Emitter::emit_unlock() {
-  const asmjit::Label done = as_.newLabel();
-  as_.mov(rcx, top_of_locks);
-  as_.sub(rcx, lock_entry_size);
-  as_.mov(top_of_locks, rcx);
-  as_.test(lock_flags(0), LockEntry::recursive);
-  as_.short_().jnz(done);
-  as_.mov(eax, locked_object(0));
-  as_.lock().and_(object_word(rax, Object::mark_offset), ~int32_t{Mark::locked});
-  as_.test(object_word(rax, Object::mark_offset), Mark::has_monitor);
-  as_.jnz(out_of_line([=, this] {
+  const Label done = masm_.new_label();
+  const Label contended = masm_.out_of_line([=, this] {
     as_.mov(java_slot(0), rax);
     call_runtime(runtime::wake_successor);
-    as_.jmp(done);
-  }));
-  as_.bind(done);
+    masm_.jump(done);
+  });
+  protocol::load_lock_top(masm_, rcx_reg);
+  protocol::unlock(masm_, rcx_reg, rax_reg, contended);
+  masm_.bind(done);
 }
 
 }  // namespace vm::opto

@@ -12,12 +12,16 @@ namespace {
 using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
 
 constexpr size_t anchor_offset = offsetof(ThreadContext, anchor);
-const x86::Mem anchor_position = thread_word(anchor_offset + offsetof(FrameAnchor, position), 4);
-const x86::Mem anchor_state = thread_word(anchor_offset + offsetof(FrameAnchor, state), 4);
-const x86::Mem anchor_frame = thread_word(anchor_offset + offsetof(FrameAnchor, frame));
+constexpr x86::Mem anchor_position = thread_word(anchor_offset + offsetof(FrameAnchor, position), 4);
+constexpr x86::Mem anchor_state = thread_word(anchor_offset + offsetof(FrameAnchor, state), 4);
+constexpr x86::Mem anchor_frame = thread_word(anchor_offset + offsetof(FrameAnchor, frame));
 
 // With the Java frame and the return address, a multiple of 16.
 constexpr int32_t saved_bytes = (Registers::count + 1) / 2 * 16;
+
+// `jmp [rax + compiled_entry_offset]` and an int3: the call goes on to whatever the Method's entry now is.
+static_assert(Method::compiled_entry_offset <= INT8_MAX);
+constexpr uint32_t jump_through_method = 0xCC0060FF | Method::compiled_entry_offset << 16;
 
 class SharedCodeGenerator {
  public:
@@ -25,6 +29,7 @@ class SharedCodeGenerator {
 
   SharedCode run() {
     shared_.return_to_compiled = low_address(&return_stream_[1]);
+    shared_.dead_entry = jump_through_method;
     generate_runtime_calls();
     generate_interpreter_calls();
     generate_selector_miss();
@@ -118,11 +123,6 @@ class SharedCodeGenerator {
       leave_by(runtime::take_trap);
     });
     helper(Helper::search_supertypes, "search_supertypes_compiled", [&] {
-      const asmjit::Label differ = as_.newLabel();
-      as_.cmp(eax, ecx);
-      as_.short_().jne(differ);
-      as_.ret();
-      as_.bind(differ);
       save_registers();
       as_.mov(edi, eax);
       as_.mov(esi, ecx);

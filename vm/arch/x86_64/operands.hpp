@@ -8,7 +8,7 @@
 
 #include "arch/macro_assembler.hpp"
 
-// Which x86 register each Reg is. The floating ones count up from float_tos, which is xmm0.
+// Between the MacroAssembler's operands and x86's. The floating registers count up from float_tos, which is xmm0.
 namespace vm {
 
 inline constexpr auto integer_registers = [] {
@@ -39,5 +39,8 @@ inline asmjit::x86::Mem memory(Address address, uint32_t size) {
   if (address.base == Reg::none) return x86::ptr(address.offset, index, address.shift, size);
   return x86::ptr(base, index, address.shift, address.offset, size);
 }
+
+inline asmjit::Label native(Label label) { return asmjit::Label(label.id); }
+inline Label label_of(const asmjit::Label& label) { return {label.id()}; }
 
 }  // namespace vm
