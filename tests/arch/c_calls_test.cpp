@@ -4,7 +4,7 @@
 
 #include "arch/foreign_code.hpp"
 #include "arch/native_call.hpp"
-#include "codegen/abstract_icache.hpp"
+#include "with_code_cache.hpp"
 
 namespace vm::test {
 namespace {
@@ -69,8 +69,7 @@ TEST_CASE("a native gets arguments from both register files and the stack") {
   CHECK(received == sent());
 }
 
-TEST_CASE("a downcall gets arguments from both register files and the stack") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "a downcall gets arguments from both register files and the stack") {
   ForeignRegisters results{};
   received.clear();
   generate_downcall_stub(moves_of_pairs())(receiver(), sent_words().data(), &results);
@@ -78,8 +77,7 @@ TEST_CASE("a downcall gets arguments from both register files and the stack") {
   CHECK(received == sent());
 }
 
-TEST_CASE("an upcall's handler gets its cell and every argument, and gives the result") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "an upcall's handler gets its cell and every argument, and gives the result") {
   std::array<std::vector<uint64_t>, 240> seen;
   std::vector<void*> cells;
   for (auto& words : seen) cells.push_back(&words);
@@ -96,8 +94,7 @@ TEST_CASE("an upcall's handler gets its cell and every argument, and gives the r
 }
 
 #ifdef __aarch64__
-TEST_CASE("a structure comes back in four vector registers, or where x8 points") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "a structure comes back in four vector registers, or where x8 points") {
   using Four = std::array<double, 4>;
   using Large = std::array<int64_t, 3>;
   const ForeignStorage x8{storage_types.integer, 8};

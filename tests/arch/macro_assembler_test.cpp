@@ -6,8 +6,8 @@
 #include <cstring>
 
 #include "base/memory/low_memory.hpp"
-#include "codegen/abstract_icache.hpp"
 #include "codegen/code_buffer.hpp"
+#include "with_code_cache.hpp"
 
 namespace vm::test {
 namespace {
@@ -19,7 +19,7 @@ using enum BasicType;
 using Generated = uint64_t (*)(const void* in_thread, uint64_t in_t0, uint64_t in_frame);
 
 // Many functions in one buffer, since each buffer takes a page.
-class Functions {
+class Functions : WithCodeCache {
  public:
   template <typename Body>
   void add(Body body) {
@@ -30,13 +30,12 @@ class Functions {
   }
 
   std::vector<Generated> finish() {
-    initialize_icache();
     buffer_.make_executable("test");
     return entries_;
   }
 
  private:
-  CodeBuffer buffer_{allocate_low_pages(128 * kilobyte)};
+  CodeBuffer buffer_{allocate_low_pages(128 * kilobyte), {.stubs = 256, .constants = 64}};
   std::unique_ptr<MacroAssembler> masm_ = make_macro_assembler(buffer_);
   std::vector<Generated> entries_;
 };
@@ -162,17 +161,65 @@ TEST_CASE("a branch compares with any constant") {
   }
 }
 
-TEST_CASE("compare_and_swap stores only over the expected value") {
+TEST_CASE("a branch takes its first operand from memory") {
+  Functions functions;
+  const Address word{thread, 4};
+  for (const Source right : {Source(0), Source(5), Source(0x12345678), Source(t0)}) {
+    functions.add([&](MacroAssembler& masm) {
+      note_branch(masm, [&](Label taken) { masm.branch(Condition::less, int_, word, right, taken); });
+    });
+  }
+  functions.add([&](MacroAssembler& masm) {
+    note_branch(masm, [&](Label taken) { masm.branch_on_bits(Condition::not_equal, word, 2, taken); });
+  });
+  const std::vector<Generated> branches = functions.finish();
+  for (const int32_t value : constants) {
+    const std::array words{~value, value, ~value};
+    const std::array<bool, 5> holds{value < 0, value < 5, value < 0x12345678, value < 33, (value & 2) != 0};
+    for (size_t i = 0; i < holds.size(); i++) CHECK((branches[i](words.data(), 33, 0) == 1) == holds[i]);
+  }
+}
+
+TEST_CASE("set_bit and clear_bit change one bit, and set_bit branches if it was set") {
   Functions functions;
   functions.add([](MacroAssembler& masm) {
-    note_branch(masm, [&](Label failed) { masm.compare_and_swap({thread, 4}, t0, frame, failed); });
+    note_branch(masm, [&](Label was_set) { masm.set_bit({thread, 4}, 8, was_set); });
   });
-  const Generated fails = functions.finish().at(0);
-  std::array<uint32_t, 3> words{1, 2, 3};
-  CHECK(fails(words.data(), 1, 9) == 1);
-  CHECK(words == std::array<uint32_t, 3>{1, 2, 3});
-  CHECK(fails(words.data(), 2, 9) == 0);
-  CHECK(words == std::array<uint32_t, 3>{1, 9, 3});
+  functions.add([](MacroAssembler& masm) { masm.clear_bit({thread, 4}, 8); });
+  const std::vector<Generated> set_and_clear = functions.finish();
+  using Words = std::array<uint32_t, 3>;
+  Words words{1, 0x80000003, 9};
+  CHECK(set_and_clear[0](words.data(), 0, 0) == 0);
+  CHECK(set_and_clear[0](words.data(), 0, 0) == 1);
+  CHECK(words == Words{1, 0x8000000B, 9});
+  set_and_clear[1](words.data(), 0, 0);
+  CHECK(words == Words{1, 0x80000003, 9});
+}
+
+TEST_CASE("load_address takes an index with no base") {
+  Functions functions;
+  functions.add([](MacroAssembler& masm) { masm.load_address(tos, {none, 20, t0, 3}); });
+  CHECK(functions.finish().at(0)(nullptr, 0x80000000, 0) == 0x400000014);
+}
+
+uint64_t twice(uint64_t value) { return 2 * value; }
+
+TEST_CASE("out-of-line code in the stubs section calls C through the constants section") {
+  Functions functions;
+  functions.add([](MacroAssembler& masm) {
+    const Label back = masm.new_label();
+    masm.jump(masm.out_of_line([&] {
+      masm.jump(masm.out_of_line([&] {
+        masm.call_c(reinterpret_cast<const void*>(twice), {t0});
+        masm.jump(back);
+      }));
+    }));
+    masm.switch_to(SectionKind::stubs);
+    masm.emit_out_of_line();
+    masm.switch_to(SectionKind::instructions);
+    masm.bind(back);
+  });
+  CHECK(functions.finish().at(0)(nullptr, 21, 0) == 42);
 }
 
 }  // namespace

@@ -1,11 +1,5 @@
 #include <asmjit/arm/a64assembler.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <catch2/catch.hpp>
-
-#include "arch/aarch64/icache.hpp"
-#include "codegen/stub_code_mark.hpp"
 #include "tour.hpp"
 
 namespace vm::test {
@@ -54,27 +48,21 @@ void emit_tour(CodeBuffer& buffer, size_t padding) {
   a.embedInt32(200);
 }
 
-// An emulator has no caches, so only the instructions can be checked.
-TEST_CASE("the flush stub cleans, waits, invalidates, waits and then drains the pipeline") {
-  const std::vector<uint32_t> expected = {
-      0xd50b7b23,  // dc cvau, x3
-      0xd5033b9f,  // dsb ish
-      0xd50b7523,  // ic ivau, x3
-      0xd5033b9f,  // dsb ish
-      0xd5033fdf,  // isb
-  };
-  initialize_icache();
-  const std::span<const uint8_t> code = all_stubs().at(0)->code;
-  const std::span words(reinterpret_cast<const uint32_t*>(code.data()), code.size() / sizeof(uint32_t));
-  std::vector<uint32_t> system_instructions;
-  std::ranges::copy_if(words, std::back_inserter(system_instructions),
-                       [](uint32_t word) { return word >> 24 == 0xd5; });
-  CHECK(system_instructions == expected);
+void emit_answer(CodeBuffer& buffer, uint64_t value) {
+  a64::Assembler a(&buffer.holder());
+  a.ldr(a64::x0, a64::ptr(buffer.constant(value, a)));
+  a.ret(a64::x30);
 }
 
-TEST_CASE("the flush stub's stride is the smaller of the processor's two line sizes") {
-  const auto smaller = std::min(sysconf(_SC_LEVEL1_ICACHE_LINESIZE), sysconf(_SC_LEVEL1_DCACHE_LINESIZE));
-  CHECK(ICache::line_size() == static_cast<size_t>(smaller));
+uint32_t emit_endless_loop(CodeBuffer& buffer) {
+  a64::Assembler a(&buffer.holder());
+  const auto self = a.newLabel();
+  buffer.offsets().set(CodeOffsets::Entry::entry, a.offset());
+  a.bind(self);
+  a.b(self);
+  a.mov(a64::w0, 42);
+  a.ret(a64::x30);
+  return 0xD503201F;
 }
 
 }  // namespace vm::test

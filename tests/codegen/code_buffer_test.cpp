@@ -1,12 +1,14 @@
 #include "codegen/code_buffer.hpp"
 
 #include <catch2/catch.hpp>
+#include <chrono>
 #include <fstream>
+#include <future>
 
 #include "base/memory/low_memory.hpp"
-#include "codegen/abstract_icache.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "tour.hpp"
+#include "with_code_cache.hpp"
 
 namespace vm::test {
 namespace {
@@ -25,8 +27,7 @@ std::string permissions_at(const void* address) {
   return "unmapped";
 }
 
-TEST_CASE("references between sections survive growth and copying") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "references between sections survive growth and copying") {
   const size_t padding = GENERATE(0, 3, 100'001);
   CodeBuffer buffer;
   emit_tour(buffer, padding);
@@ -37,7 +38,7 @@ TEST_CASE("references between sections survive growth and copying") {
   const CodeBlob& blob = buffer.make_executable("tour");
   CHECK(run(blob.entry(Entry::entry)) == 1234);
   CHECK(blob.entry(Entry::osr_entry) == nullptr);
-  CHECK(find_code_blob(blob.entry(Entry::entry)) == &blob);
+  CHECK(cache.find_blob(blob.entry(Entry::entry)) == &blob);
 
   const auto instructions = blob.section(SectionKind::instructions);
   const auto stubs = blob.section(SectionKind::stubs);
@@ -45,8 +46,7 @@ TEST_CASE("references between sections survive growth and copying") {
   CHECK(blob.section(SectionKind::constants).data() == stubs.data() + align_up(stubs.size(), 16));
 }
 
-TEST_CASE("a fixed buffer's code runs where it was written") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "a fixed buffer's code runs where it was written") {
   const auto pages = allocate_low_pages(8 * kilobyte);
   CodeBuffer buffer(pages, {.stubs = 512, .constants = 64});
   emit_tour(buffer, 100);
@@ -55,8 +55,7 @@ TEST_CASE("a fixed buffer's code runs where it was written") {
   CHECK(run(blob.entry(Entry::entry)) == 1234);
 }
 
-TEST_CASE("comments travel into the blob, unless this is a product build") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "comments travel into the blob, unless this is a product build") {
   CodeBuffer buffer;
   emit_tour(buffer, 7);
   const CodeBlob& blob = buffer.make_executable("tour");
@@ -67,8 +66,7 @@ TEST_CASE("comments travel into the blob, unless this is a product build") {
   CHECK(at(blob.entry(Entry::entry)).empty());
 }
 
-TEST_CASE("code is writable or executable, never both") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "code is writable or executable, never both") {
   const auto pages = allocate_low_pages(4 * kilobyte);
   CodeBuffer buffer(pages);
   emit_traps(buffer, 1);
@@ -77,8 +75,7 @@ TEST_CASE("code is writable or executable, never both") {
   CHECK(permissions_at(pages.data()) == "r-xp");
 }
 
-TEST_CASE("a mark names the code that it brackets") {
-  initialize_icache();
+TEST_CASE_METHOD(WithCodeCache, "a mark names the code that it brackets") {
   CodeBuffer buffer(allocate_low_pages(4 * kilobyte));
   const uint8_t* start = buffer.here();
   {
@@ -89,10 +86,52 @@ TEST_CASE("a mark names the code that it brackets") {
     const StubCodeMark mark(buffer, "test", [] { return std::string("second"); });
     emit_traps(buffer, 2);
   }
-  CHECK(find_stub(start + 3 * trap_size - 1)->name() == "first");
-  CHECK(find_stub(start + 3 * trap_size)->name() == "second");
-  CHECK(find_stub(start + 3 * trap_size)->code.size() == 2 * trap_size);
-  CHECK(find_stub(start + 5 * trap_size) == nullptr);
+  CHECK(cache.find_stub(start + 3 * trap_size - 1)->name() == "first");
+  CHECK(cache.find_stub(start + 3 * trap_size)->name() == "second");
+  CHECK(cache.find_stub(start + 3 * trap_size)->code.size() == 2 * trap_size);
+  CHECK(cache.find_stub(start + 5 * trap_size) == nullptr);
+}
+
+TEST_CASE_METHOD(WithCodeCache, "a constant is in the constants section once") {
+  CodeBuffer buffer;
+  emit_answer(buffer, 7);
+  emit_answer(buffer, 7);
+  CHECK(buffer.section(SectionKind::constants).size() == 8);
+  CHECK(run(buffer.make_executable("answer").code.data()) == 7);
+}
+
+TEST_CASE_METHOD(WithCodeCache, "the heap refuses code that does not fit, and reuses what is released") {
+  const auto add = [&](CodeBlob& blob) {
+    CodeBuffer buffer;
+    emit_traps(buffer, heap_size / trap_size * 2 / 3);
+    return cache.heap().add(buffer, blob);
+  };
+  CodeBlob first;
+  CodeBlob second;
+  REQUIRE(add(first));
+  CHECK(cache.find_blob(&first.code.back()) == &first);
+  CHECK_FALSE(add(second));
+  cache.heap().release(first.code);
+  CHECK(cache.find_blob(first.code.data()) == nullptr);
+  CHECK(add(second));
+}
+
+TEST_CASE_METHOD(WithCodeCache, "a patched word reaches a thread that is running the code") {
+  CodeBuffer buffer;
+  const uint32_t no_jump = emit_endless_loop(buffer);
+  CodeBlob blob;
+  REQUIRE(cache.heap().add(buffer, blob));
+  const uint8_t* jump = blob.entry(Entry::entry);
+  std::future<int> answer = std::async(std::launch::async, run, jump);
+  CHECK(answer.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout);
+
+  NotingICache::last_flushed = {};
+  cache.patch_word(jump, no_jump);
+  CHECK(answer.get() == 42);
+  CHECK(NotingICache::last_flushed.data() == jump);
+  CHECK(NotingICache::last_flushed.size() == NotingICache::line);
+  CHECK(permissions_at(jump) == "r-xs");
+  CHECK(permissions_at(cache.heap().writable_view_of(jump)) == "rw-s");
 }
 
 }  // namespace

@@ -1,1 +1,1 @@
-codegen_tests = files('code_buffer_test.cpp', 'icache_test.cpp', architecture + '.cpp')
+codegen_tests = files('code_buffer_test.cpp', architecture + '.cpp')

@@ -3,8 +3,8 @@
 #include <catch2/catch.hpp>
 
 #include "base/memory/low_memory.hpp"
-#include "codegen/abstract_icache.hpp"
 #include "tour.hpp"
+#include "with_code_cache.hpp"
 
 namespace vm::test {
 
@@ -51,8 +51,25 @@ void emit_tour(CodeBuffer& buffer, size_t padding) {
   a.jmp(x86::qword_ptr(table));
 }
 
-TEST_CASE("a fixed buffer reaches nearby addresses from any section without relocations") {
-  initialize_icache();
+void emit_answer(CodeBuffer& buffer, uint64_t value) {
+  x86::Assembler a(&buffer.holder());
+  a.mov(x86::rax, x86::qword_ptr(buffer.constant(value, a)));
+  a.ret();
+}
+
+uint32_t emit_endless_loop(CodeBuffer& buffer) {
+  x86::Assembler a(&buffer.holder());
+  const auto self = a.newLabel();
+  buffer.offsets().set(CodeOffsets::Entry::entry, a.offset());
+  a.bind(self);
+  a.short_().jmp(self);
+  a.embedUInt8(0xCC, 2);
+  a.mov(x86::eax, 42);
+  a.ret();
+  return 0x90909090;
+}
+
+TEST_CASE_METHOD(WithCodeCache, "a fixed buffer reaches nearby addresses from any section without relocations") {
   const SectionKind kind = GENERATE(SectionKind::instructions, SectionKind::stubs);
   auto* cell = new (allocate_low(sizeof(int))) int(40);
   CodeBuffer buffer(allocate_low_pages(4 * kilobyte), {.stubs = 512});

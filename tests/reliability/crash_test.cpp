@@ -5,6 +5,7 @@
 #include "base/build_kind.hpp"
 #include "programs.hpp"
 #include "support/scratch.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -46,14 +47,14 @@ TEST_CASE("native code that faults, aborts or runs out of stack is reported") {
 }
 
 TEST_CASE("a crash leaves the trace complete up to the step that crashed") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   const Scratch folder;
   crash("codelet", {GENERATE("--trace-bytecodes", "--trace-last=3"), "--trace-output=" + folder / "trace"});
   CHECK_THAT(read_file(folder / "trace"), Catch::EndsWith("1  arraylength\n"));
 }
 
 TEST_CASE("native code that calls exit leaves the trace and the report complete") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   const Scratch folder;
   CHECK(crash("exit", {"--trace-output=" + folder / "trace", "--report=" + folder / "report"}).status == 7);
   CHECK_THAT(read_file(folder / "trace"), Catch::EndsWith("<Crashes.exit()V>\n"));
@@ -61,14 +62,14 @@ TEST_CASE("native code that calls exit leaves the trace and the report complete"
 }
 
 TEST_CASE("a closure may call exit within a step") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   CHECK(run(Command{"env", "CLOSURE_EXITS=1"} + vm_run() + Command{"--trace-closure=" + faults_library()} +
             reliability_classes() + Command{"Crashes", "exit", faults_library()})
             .status == 8);
 }
 
 TEST_CASE("a closure that crashes within a step does not hold up the trace or the report") {
-  if (is_product) return;
+  if (is_product) return skip(no_tracer);
   const Outcome outcome = crash("write", {"--trace-bytecodes", "--trace-closure=" + faults_library()});
   CHECK(outcome.status == 128 + SIGSEGV);
   CHECK_THAT(outcome.output, Contains("4     3  invokestatic"));

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "interp/slow_paths.hpp"
-#include "interp/stubs.hpp"
+#include "interp/addresses.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/thread.hpp"
 

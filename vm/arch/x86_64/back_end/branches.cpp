@@ -1,7 +1,7 @@
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "arch/x86_64/java_arithmetic.hpp"
 #include "interp/protocol/subtype_tests.hpp"
-#include "interp/stubs.hpp"
+#include "interp/addresses.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {

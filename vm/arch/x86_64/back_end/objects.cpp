@@ -3,7 +3,7 @@
 #include "interp/protocol/allocation.hpp"
 #include "interp/protocol/card_marks.hpp"
 #include "interp/protocol/locks.hpp"
-#include "interp/stubs.hpp"
+#include "interp/addresses.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {
