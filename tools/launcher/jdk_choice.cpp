@@ -10,8 +10,8 @@
 #include "base/format.hpp"
 #include "base/settings/releases.hpp"
 #include "base/text/printable.hpp"
-#include "classfile/offline/class_container.hpp"
-#include "classfile/offline/manifest.hpp"
+#include "classfile/jar/class_container.hpp"
+#include "classfile/jar/manifest.hpp"
 
 namespace vm {
 namespace {

@@ -4,7 +4,6 @@
 #include <langinfo.h>
 #include <pthread.h>
 
-#include <algorithm>
 #include <clocale>
 #include <cstdio>
 #include <cstring>
@@ -14,6 +13,7 @@
 #include "base/memory/memory.hpp"
 #include "base/os/native_thread.hpp"
 #include "base/settings/option_error.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "launcher_queries.hpp"
 #include "main_method.hpp"
 #include "runtime/vm_events.hpp"
@@ -24,13 +24,9 @@ namespace {
 // For the VM's own C++ frames and for native code, on top of -Xss.
 constexpr size_t native_stack_size = megabyte;
 
-bool is_ascii(const std::string& text) {
-  return std::all_of(text.begin(), text.end(), [](unsigned char c) { return c < 0x80; });
-}
-
 bool needs_more_than_ascii(const LaunchPlan& plan) {
   std::error_code error;
-  return plan.has_non_ascii_options || !is_ascii(std::filesystem::current_path(error));
+  return plan.has_non_ascii_options || !is_ascii(std::filesystem::current_path(error).native());
 }
 
 bool users_locale_is_ascii() {

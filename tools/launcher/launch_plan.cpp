@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "base/format.hpp"
+#include "base/text/modified_utf8.hpp"
 #include "files.hpp"
 #include "jdk_choice.hpp"
 #include "launch/flags/hotspot_flags.hpp"
@@ -154,11 +155,7 @@ void add_launcher_properties(LaunchPlan& plan) {
   plan.vm_options.emplace_back("-Dsun.java.launcher=SUN_STANDARD");
 }
 
-bool has_non_ascii(const std::vector<std::string>& words) {
-  return std::ranges::any_of(words, [](const std::string& word) {
-    return std::ranges::any_of(word, [](unsigned char c) { return c >= 0x80; });
-  });
-}
+bool has_non_ascii(const std::vector<std::string>& words) { return !std::ranges::all_of(words, is_ascii); }
 
 // As with `java`, these are printed even though the program is missing.
 bool prints_without_program(const LauncherQueries& queries, const Options& chosen) {

@@ -115,15 +115,15 @@ void Debugger::go_to_step(uint64_t target) {
     throw BadCommand(
         format("a second thread has run since step {}, so only earlier steps can be found again.", shared));
   }
-  if (!is_rerun_) {
+  if (!replay_.is_rerun()) {
     console_.say(
         "Going back runs the program again, with the same standard input.\n"
         "Its file writes and other effects will repeat.\n");
     if (!console_.confirm("Go back? (y or n) ")) return;
   }
-  memory_.target_step = target;
-  memory_.breakpoints = breakpoints_.places();
-  run_again(memory_);
+  replay_.memory().target_step = target;
+  replay_.memory().breakpoints = breakpoints_.places();
+  replay_.run_again();
 }
 
 void Debugger::add_breakpoint(Argument place) {

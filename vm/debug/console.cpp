@@ -18,6 +18,7 @@ namespace {
 constexpr const char* prompt = "(vm) ";
 constexpr const char* editor_library = "libline_editor.so";
 
+// These two are global for the signal handler.
 pthread_t editing_thread;
 std::atomic<bool> is_line_cancelled = false;
 
@@ -78,16 +79,14 @@ Console::Console(const std::string& script_path, Memory& memory, bool is_first_r
   if (!has_terminal()) return;
   terminal_out_ = std::fopen("/dev/tty", "we");
   edit_line_ = reinterpret_cast<decltype(edit_line_)>(companion_function(editor_library, "codelet_edit_line"));
-  remember_line_ =
-      reinterpret_cast<decltype(remember_line_)>(companion_function(editor_library, "codelet_remember_line"));
-  for (const std::string& line : memory.history) remember_line_(line.c_str());
+  users_locale_ = newlocale(LC_CTYPE_MASK, "", nullptr);
 }
 
 std::optional<std::string> Console::next_command() {
   is_typed_ = memory_.script.empty() && has_terminal();
   if (is_typed_) {
     std::optional<std::string> line = edit_line(prompt);
-    if (line && !line->empty()) remember_line_(memory_.history.emplace_back(*line).c_str());
+    if (line && !line->empty()) memory_.history.push_back(*line);
     return line;
   }
   for (;;) {
@@ -111,9 +110,8 @@ bool Console::confirm(const char* question) {
 }
 
 std::optional<std::string> Console::edit_line(const char* shown) {
-  // The thread's own locale, so that the program's encoding stays as it is.
-  static const locale_t users_locale = newlocale(LC_CTYPE_MASK, "", nullptr);
-  const locale_t programs_locale = uselocale(users_locale);
+  // Only this thread's locale changes, so that the program's encoding stays as it is.
+  const locale_t programs_locale = uselocale(users_locale_);
   editing_thread = pthread_self();
   struct sigaction cancel {};
   struct sigaction previous {};
@@ -121,8 +119,10 @@ std::optional<std::string> Console::edit_line(const char* shown) {
   sigaction(SIGINT, &cancel, &previous);
   is_line_cancelled = false;
   char* typed = nullptr;
-  while ((typed = edit_line_(terminal_in_, terminal_out_, shown)) == nullptr && is_line_cancelled.exchange(false))
-    say("\n");
+  for (;; say("\n")) {
+    typed = edit_line_(terminal_in_, terminal_out_, shown, memory_.history);
+    if (typed != nullptr || !is_line_cancelled.exchange(false)) break;
+  }
   sigaction(SIGINT, &previous, nullptr);
   uselocale(programs_locale);
   if (typed == nullptr) {

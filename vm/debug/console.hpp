@@ -1,5 +1,6 @@
 #pragma once
 
+#include <clocale>
 #include <cstdio>
 #include <optional>
 #include <string>
@@ -38,7 +39,7 @@ class Console {
   FILE* terminal_out_ = nullptr;
   OutputFile output_;
   decltype(&codelet_edit_line) edit_line_ = nullptr;
-  decltype(&codelet_remember_line) remember_line_ = nullptr;
+  locale_t users_locale_ = nullptr;
   bool is_typed_ = false;
 };
 

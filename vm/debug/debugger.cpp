@@ -6,13 +6,14 @@
 #include <atomic>
 #include <csignal>
 
+#include "base/build_kind.hpp"
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "debug/bad_command.hpp"
 #include "debug/views.hpp"
-#include "trace/analyses.hpp"
 #include "trace/names.hpp"
 #include "trace/session.hpp"
+#include "trace/tracing.hpp"
 #include "trace/value_text.hpp"
 
 namespace vm::debugger {
@@ -21,6 +22,7 @@ namespace {
 constexpr uint64_t steps_between_looks = 100000;  // For Ctrl-C.
 constexpr int bad_script_status = 2;
 
+// Global, because a signal handler sets it.
 std::atomic<bool> is_interrupted = false;
 
 // A second Ctrl-C ends a program that takes no more steps to stop at.
@@ -50,15 +52,13 @@ class PromptSignals {
 
 }  // namespace
 
-Debugger::Debugger(const TraceOptions& wishes, Analysis* printer, std::optional<Memory> recalled)
+Debugger::Debugger(const TraceOptions& wishes, Analysis* printer)
     : printer_(printer),
-      is_rerun_(recalled.has_value()),
-      memory_(std::move(recalled).value_or(Memory())),
-      console_(wishes.commands, memory_, !is_rerun_),
-      breakpoints_(memory_.breakpoints),
-      goal_{is_rerun_ ? memory_.target_step : wishes.stop_at, false},
+      console_(wishes.commands, replay_.memory(), !replay_.is_rerun()),
+      breakpoints_(replay_.memory().breakpoints),
+      goal_{replay_.is_rerun() ? replay_.memory().target_step : wishes.stop_at, false},
       next_wanted_(goal_.step) {
-  if (is_rerun_) mute_program();
+  if (replay_.is_rerun()) replay_.mute_program();
 }
 
 void Debugger::trace(const Step& step) {
@@ -99,7 +99,7 @@ void Debugger::plan_next_look(uint64_t step) {
 }
 
 void Debugger::stop_at(const Step& step, bool has_run, const std::string& reason) {
-  unmute_program();
+  replay_.unmute_program();
   if (printer_ != nullptr) printer_->yield_output();
   stop_ = {step.number, has_run, step.thread, visible_frames()};
   const bool has_threads = BytecodeTracer::first_step_of_second_thread() != 0;
@@ -123,13 +123,13 @@ void Debugger::take_commands() {
   }
 }
 
-int Debugger::quit_status() const { return memory_.has_failed ? bad_script_status : 0; }
+int Debugger::quit_status() const { return replay_.memory().has_failed ? bad_script_status : 0; }
 
 void Debugger::note_foreign_output(int descriptor, uint8_t last_byte) {
-  if (!is_program_muted()) console_.note_foreign_output(descriptor, last_byte);
+  if (!replay_.is_program_muted()) console_.note_foreign_output(descriptor, last_byte);
 }
 
-void Debugger::finish(const Ending& /*ending*/) { unmute_program(); }
+void Debugger::finish(const Ending& /*ending*/) { replay_.unmute_program(); }
 
 void Debugger::linger(const Ending& ending) {
   const std::string_view cause = ending.cause;
@@ -138,15 +138,13 @@ void Debugger::linger(const Ending& ending) {
                       breakpoints_.unreached()));
   stop_ = {ending.steps, true};
   take_commands();
-  if (memory_.has_failed) leave_process(bad_script_status);
+  if (replay_.memory().has_failed) leave_process(bad_script_status);
+}
+
+std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer) {
+  return std::make_unique<Debugger>(wishes, printer);
 }
 
 }  // namespace vm::debugger
 
-namespace vm {
-
-std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer) {
-  return std::make_unique<debugger::Debugger>(wishes, printer, debugger::recall());
-}
-
-}  // namespace vm
+void vm::start_tracing() { new Tracing(options(), vm_events(), is_product ? nullptr : debugger::make_debugger); }

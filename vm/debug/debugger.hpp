@@ -1,21 +1,27 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/part.hpp"
 #include "base/settings/trace_options.hpp"
 #include "debug/breakpoints.hpp"
 #include "debug/console.hpp"
+#include "debug/replay.hpp"
 #include "trace/analysis.hpp"
 
 namespace vm::debugger {
 
 // Stops the program by not returning from a step. debugger.cpp decides where; commands.cpp obeys the user there.
-class Debugger final : public Analysis {
+class Debugger final : public Analysis, public Part<Debugger> {
  public:
-  Debugger(const TraceOptions& wishes, Analysis* printer, std::optional<Memory> recalled);
+  // `printer` may be null. Throws std::runtime_error, with a message for the user.
+  Debugger(const TraceOptions& wishes, Analysis* printer);
+
+  Replay& replay() { return replay_; }
 
   uint64_t next_wanted_step() const override { return next_wanted_; }
   void trace(const Step& step) override;
@@ -85,8 +91,7 @@ class Debugger final : public Analysis {
   void quit(Argument /*none*/);
 
   Analysis* printer_;
-  bool is_rerun_;
-  Memory memory_;
+  Replay replay_;
   Console console_;
   Breakpoints breakpoints_;
   Goal goal_;
@@ -95,5 +100,8 @@ class Debugger final : public Analysis {
   std::string repeated_;      // What an empty line does.
   bool has_quit_ = false;
 };
+
+// For Tracing, whose session then owns the debugger.
+std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer);
 
 }  // namespace vm::debugger

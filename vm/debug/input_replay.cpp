@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "base/format.hpp"
+#include "debug/debugger.hpp"
 #include "debug/replay.hpp"
 #include "jdk/binding/jni_invoker.hpp"
 #include "object/klass.hpp"
@@ -36,13 +37,14 @@ Slot invoke_with_replay(Slot* slots, Method* method) {
     if (!array || offset < 0 || length < 0 || length > array.length() - offset) return invoke_jni(slots, method);
     call += format(" {}", length);
   }
-  if (const auto record = debugger::replay_input(call)) {
+  debugger::Replay& replay = debugger::Debugger::get().replay();
+  if (const auto record = replay.replay_input(call)) {
     if (reads_bytes) std::memcpy(destination_of(slots), record->bytes.data(), record->bytes.size());
     return record->result;
   }
   const Slot result = invoke_jni(slots, method);
   const int32_t count = reads_bytes ? from_slot<int32_t>(result) : 0;
-  debugger::record_input({call, result, count > 0 ? std::string(destination_of(slots), count) : ""});
+  replay.record_input({call, result, count > 0 ? std::string(destination_of(slots), count) : ""});
   return result;
 }
 

@@ -3,24 +3,14 @@
 
 #include <editline/readline.h>
 
-#include <string>
-#include <vector>
-
-namespace {
-
-// libedit fixes its streams at the first call, which must therefore be the one that names them.
-std::vector<std::string> unsaved_lines;
-
-}  // namespace
-
-char* codelet_edit_line(FILE* terminal_in, FILE* terminal_out, const char* prompt) {
+char* codelet_edit_line(FILE* terminal_in, FILE* terminal_out, const char* prompt,
+                        std::span<const std::string> history) {
+  // libedit fixes its streams at the first call of any function, so they are set first.
   rl_instream = terminal_in;
   rl_outstream = terminal_out;
   rl_readline_name = "codelet-vm";
   rl_inhibit_completion = 1;
-  for (const std::string& line : unsaved_lines) add_history(line.c_str());
-  unsaved_lines.clear();
+  clear_history();
+  for (const std::string& line : history) add_history(line.c_str());
   return readline(prompt);
 }
-
-void codelet_remember_line(const char* line) { unsaved_lines.emplace_back(line); }

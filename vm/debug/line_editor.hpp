@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdio>
+#include <span>
+#include <string>
 
-// The functions of libline_editor.so.
+// The function of libline_editor.so.
 extern "C" {
 
 // Null at the end of the input. The caller frees the line.
-[[gnu::visibility("default")]] char* codelet_edit_line(FILE* terminal_in, FILE* terminal_out, const char* prompt);
-[[gnu::visibility("default")]] void codelet_remember_line(const char* line);
+[[gnu::visibility("default")]] char* codelet_edit_line(FILE* terminal_in, FILE* terminal_out, const char* prompt,
+                                                       std::span<const std::string> history);
 }

@@ -7,8 +7,8 @@
 #include "classfile/instruction_text.hpp"
 #include "debug/bad_command.hpp"
 #include "trace/names.hpp"
-#include "trace/object_ids.hpp"
 #include "trace/object_view.hpp"
+#include "trace/tracing.hpp"
 #include "trace/value_text.hpp"
 
 namespace vm::debugger {
@@ -90,7 +90,7 @@ class Evaluator {
   TypedValue first_value() {
     const std::string_view name = take_name();
     if (name.starts_with('#')) {
-      const Ref object = object_with_id(whole_number(name.substr(1)).value_or(0));
+      const Ref object = Tracing::get().object_ids().object_with_id(whole_number(name.substr(1)).value_or(0));
       if (object == Ref::null) fail("is not the id of an object that has been shown and is still alive");
       return TypedValue::of(object);
     }

@@ -16,8 +16,7 @@ void add_report(Session& session, const TraceOptions& wishes);
 std::unique_ptr<Analysis> make_budget(uint64_t steps);
 std::unique_ptr<Analysis> make_profile(const TraceOptions& wishes);
 std::unique_ptr<Analysis> make_user_closure(const std::string& library_and_arguments);
-// `printer` may be null.
-std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer);
+std::unique_ptr<Analysis> make_numbering(const TraceOptions& wishes);
 
 // "app", "a.* !a.B.*" or "within a.B.f"
 std::string describe_scope(const TraceOptions& wishes);

@@ -2,18 +2,13 @@
 
 #include <map>
 
-#include "base/immortal.hpp"
 #include "bytecode/stack_effect.hpp"
 #include "classfile/attributes.hpp"
 #include "interp/translation.hpp"
-#include "trace/per_method.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
-
-// The type and name of each slot in use, with the slot's index in `local`.
-using Layout = std::vector<TypedValue>;
-using Layouts = std::map<Place, Layout>;
 
 TypedValue blank_value(const TypeFlow& flow, SlotType type) {
   switch (type) {
@@ -39,10 +34,10 @@ void apply_declaration(TypedValue& value, const Method& method, uint32_t bci) {
   value.type = type;
 }
 
-Layout layout_at(Method& method, Place place) {
+FrameLayout layout_at(Method& method, Place place) {
   const TypeFlow& flow = Translation::of(method).type_flow();
   const TypeFlow::Types types = flow.types_at(place);
-  Layout layout;
+  FrameLayout layout;
   for (size_t slot = 0; slot < types.size(); slot++) {
     if (types[slot] == SlotType::unusable) continue;
     TypedValue& value = layout.emplace_back(blank_value(flow, types[slot]));
@@ -72,7 +67,7 @@ bool has_values(const Frame& frame) { return frame.is_in_stream() && Stream::hol
 FrameValues values_of(const Frame& frame) {
   Method& method = *frame.method;
   const Place place = Stream::holding(frame.position).site_at(frame.position, frame.state).place;
-  Layouts& layouts = immortal<PerMethod<Layouts>>().get(method, [] { return Layouts(); });
+  auto& layouts = Tracing::get().frame_layouts().get(method, [] { return std::map<Place, FrameLayout>(); });
   const auto [entry, is_new] = layouts.try_emplace(place);
   if (is_new) entry->second = layout_at(method, place);
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <map>
 #include <vector>
 
+#include "interp/place.hpp"
 #include "runtime/frames.hpp"
+#include "trace/per_method.hpp"
 
 namespace vm {
 
@@ -27,6 +30,11 @@ struct FrameValues {
   std::vector<TypedValue> stack;  // The top comes last.
   std::vector<TypedValue> locals;
 };
+
+// The type and name of each slot in use, with the slot's index in `local`.
+using FrameLayout = std::vector<TypedValue>;
+// The cache of values_of().
+using FrameLayouts = PerMethod<std::map<Place, FrameLayout>>;
 
 // Only a frame whose method is in scope keeps every value in its slot.
 bool has_values(const Frame& frame);

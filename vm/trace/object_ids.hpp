@@ -1,14 +1,31 @@
 #pragma once
 
 #include <cstdint>
+#include <unordered_map>
 
 #include "object/object.hpp"
 
-// Numbers for objects, from 1 in the order in which closures ask. They keep nothing alive, and touch no identity hash.
 namespace vm {
 
-uint64_t id_of(Ref object);
-// Null if there is none, or it has been collected.
-Ref object_with_id(uint64_t id);
+// Numbers for objects, from 1 in the order in which closures ask. They keep nothing alive, and touch no identity hash.
+// Each object has a weak root, which the collector updates. The index by address is rebuilt after a collection.
+class ObjectIds {
+ public:
+  uint64_t id_of(Ref object);
+  // Null if there is none, or it has been collected.
+  Ref object_with_id(uint64_t id) const;
+
+ private:
+  struct Entry {
+    Ref* cell;
+    uint64_t id;
+  };
+
+  void catch_up_with_collections();
+
+  std::unordered_map<Ref, Entry> by_address_;
+  uint64_t last_id_ = 0;
+  uint64_t collections_ = 0;
+};
 
 }  // namespace vm

@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "base/outputs/output_checks.hpp"
 #include "base/outputs/output_path.hpp"
 #include "base/text/printable.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
@@ -22,11 +22,7 @@ namespace {
 constexpr const char* name_another_file = "Name a file in a folder that exists and that you may write to";
 constexpr const char* make_room_for_file = "It is incomplete. Make room, or write it somewhere else";
 
-struct OutputFiles {
-  bool are_held = false;
-  std::vector<OutputFile*> held;
-  bool has_given_one_up = false;
-};
+OutputFiles& files_of_run() { return Tracing::get().output_files(); }
 
 bool is_open_on(int descriptor, const struct stat& file) {
   struct stat other {};
@@ -56,16 +52,18 @@ OutputFile::OutputFile(std::string path, const char* what, int standard_descript
   }
   if (standard >= 0) {
     use(copy_of_standard(standard));
-  } else if (!immortal<OutputFiles>().are_held || (exists && !S_ISREG(file.st_mode))) {
+  } else if (!files_of_run().are_held_ || (exists && !S_ISREG(file.st_mode))) {
     create();
   } else {
     if (const int error = obstacle_to_writing(path_)) fail(error, name_another_file);
     is_held_ = true;
-    immortal<OutputFiles>().held.push_back(this);
+    files_of_run().held_.push_back(this);
   }
 }
 
-OutputFile::~OutputFile() { std::erase(immortal<OutputFiles>().held, this); }
+OutputFile::~OutputFile() {
+  if (Tracing::exists()) std::erase(files_of_run().held_, this);
+}
 
 void OutputFile::use(int descriptor) {
   if (descriptor < 0) fail(errno, name_another_file);
@@ -73,17 +71,6 @@ void OutputFile::use(int descriptor) {
 }
 
 void OutputFile::create() { use(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666)); }
-
-void OutputFile::hold_new_files() { immortal<OutputFiles>().are_held = true; }
-
-void OutputFile::create_held_files() {
-  auto& files = immortal<OutputFiles>();
-  while (!files.held.empty()) {
-    OutputFile* file = files.held.front();
-    std::erase(files.held, file);
-    file->stop_holding();
-  }
-}
 
 void OutputFile::stop_holding() {
   is_held_ = false;
@@ -99,20 +86,16 @@ void OutputFile::stop_holding() {
   }
 }
 
-void OutputFile::drop_held_files() {
-  for (OutputFile* file : std::exchange(immortal<OutputFiles>().held, {})) {
-    file->is_held_ = false;
-    file->has_failed_ = file->standard_descriptor_ != STDERR_FILENO;
-    if (file->has_failed_) continue;
-    if (has_nothing_to_lose(file->path_)) {
-      file->create();
-    } else {
-      file->use(copy_of_standard(STDERR_FILENO));
-    }
+void OutputFile::drop() {
+  is_held_ = false;
+  has_failed_ = standard_descriptor_ != STDERR_FILENO;
+  if (has_failed_) return;
+  if (has_nothing_to_lose(path_)) {
+    create();
+  } else {
+    use(copy_of_standard(STDERR_FILENO));
   }
 }
-
-bool OutputFile::has_given_one_up() { return immortal<OutputFiles>().has_given_one_up; }
 
 void OutputFile::make_room(size_t size) { buffer_.resize(2 * (used_ + size)); }
 
@@ -133,7 +116,7 @@ void OutputFile::send(std::string_view bytes) {
 // This is no OutputError, since the run goes on to its hooks.
 void OutputFile::give_up() {
   has_failed_ = true;
-  immortal<OutputFiles>().has_given_one_up = true;
+  files_of_run().has_given_one_up_ = true;
   if (pollfd errors{STDERR_FILENO, POLLOUT, 0}; poll(&errors, 1, 0) != 1) return;
   std::fprintf(stderr, "vm: the %s is incomplete: a signal came while nothing read %s.\n", what_, name().c_str());
 }
@@ -160,6 +143,18 @@ void OutputFile::fail(int error, const char* way_out) {
   has_failed_ = true;
   throw OutputError(format("cannot write the {} to {}: {}.\n    {}.", what_, name(), std::strerror(error), way_out),
                     error == EPIPE);
+}
+
+void OutputFiles::create_held_files() {
+  while (!held_.empty()) {
+    OutputFile* file = held_.front();
+    std::erase(held_, file);
+    file->stop_holding();
+  }
+}
+
+void OutputFiles::drop_held_files() {
+  for (OutputFile* file : std::exchange(held_, {})) file->drop();
 }
 
 }  // namespace vm

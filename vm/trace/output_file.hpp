@@ -33,16 +33,6 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();  // Drops what close() or flush() has not sent.
 
-  // Until a program is known to exist, the word that was taken for an output's name may have been meant otherwise.
-  // So files can be held: what is written to them is set aside, and they are not touched.
-  static void hold_new_files();
-  static void create_held_files();
-  // What was meant for them is lost, unless its usual place is standard error, as a report's is. An earlier report must
-  // not pass for this run's, so that still goes to its file if nothing else is in it, and otherwise to standard error.
-  static void drop_held_files();
-  // Whether one is incomplete because its reader stalled. See PatientWriter.
-  static bool has_given_one_up();
-
   void write(std::string_view text) { std::memcpy(append(text.size()), text.data(), text.size()); }
   // Where to put the next `size` bytes. Up to `slack` more may be written there, and are not kept.
   char* append(size_t size) {
@@ -66,11 +56,14 @@ class OutputFile {
   void note_foreign_output(int descriptor, uint8_t last_byte);
 
  private:
+  friend class OutputFiles;
+
   static constexpr size_t flush_size = size_t{1} << 17;
 
   void use(int descriptor);
   void create();
   void stop_holding();
+  void drop();
   void make_room(size_t size);
   void send(std::string_view bytes);
   void give_up();
@@ -87,6 +80,26 @@ class OutputFile {
   bool has_failed_ = false;
   std::vector<char> buffer_;
   size_t used_ = 0;
+};
+
+// The files of a run. In `--profile Foo.java 100` the output's name was left out, and Foo.java must survive. So until
+// the program has been found, a new file is *held*: what is written to it goes to a temporary file.
+class OutputFiles {
+ public:
+  void hold_new_files() { are_held_ = true; }
+  void create_held_files();
+  // Their content is lost, except for a report's. An earlier report must not be taken for this run's, so the new one
+  // still goes to its file if nothing else is in it, and otherwise to standard error.
+  void drop_held_files();
+  // Whether one is incomplete because its reader stalled. See PatientWriter.
+  bool has_given_one_up() const { return has_given_one_up_; }
+
+ private:
+  friend class OutputFile;
+
+  bool are_held_ = false;
+  std::vector<OutputFile*> held_;
+  bool has_given_one_up_ = false;
 };
 
 }  // namespace vm

@@ -25,6 +25,7 @@ constexpr std::chrono::milliseconds stall{1000};
 // A program that is still running so long after a signal has handled it, and means to go on.
 constexpr std::chrono::seconds impatience{60};
 
+// Global, because a signal handler sets it.
 std::atomic<SteadyClock::time_point> impatient_until;
 
 // Opening the master side of a pseudo-terminal anew would make another terminal.

@@ -16,12 +16,9 @@ class TracedMethodNumber : public Attachment {
   }
 
  private:
-  [[gnu::noinline]] static uint32_t assign(const Method& method) {
-    return method.trace_data.get<TracedMethodNumber>().value_;
-  }
+  [[gnu::noinline]] static uint32_t assign(const Method& method);
 
-  static inline uint32_t next_ = 0;
-  uint32_t value_ = next_++;
+  uint32_t value_ = 0;
 };
 
 // What an analysis keeps for each method that it has seen. That outlives a method whose class is unloaded.

@@ -10,7 +10,7 @@ namespace {
 
 void note_write(Slot stream, uint8_t last_byte) {
   const Handle descriptor = from_slot<Handle>(stream).get_ref(known::output_stream_descriptor);
-  note_program_output(descriptor.get<int32_t>(known::descriptor_number), last_byte);
+  Tracing::get().note_program_output(descriptor.get<int32_t>(known::descriptor_number), last_byte);
 }
 
 // FileOutputStream.write(int b, boolean append)

@@ -99,9 +99,9 @@ void add_report(Session& session, const TraceOptions& wishes) {
     const HistogramRow& row = histogram_table[static_cast<size_t>(kind)];
     std::unique_ptr<Histogram> histogram = row.make();
     histograms.push_back({row.name, histogram.get()});
-    session.add(histogram.release());
+    session.add(std::move(histogram));
   }
-  session.add(new Report(wishes, std::move(histograms)));
+  session.add(std::make_unique<Report>(wishes, std::move(histograms)));
 }
 
 }  // namespace vm

@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "trace/output_file.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
@@ -30,11 +31,11 @@ StopRun stop_for(const OutputError& error, uint64_t steps) {
 
 }  // namespace
 
-void Session::add(Analysis* analysis) {
-  members_.push_back({analysis, analysis->next_wanted_step()});
+void Session::add(Analysis& analysis) {
+  members_.push_back({&analysis, analysis.next_wanted_step()});
   next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);
-  wants_exceptions_ |= analysis->wants_exceptions();
-  shares_output_ |= analysis->shares_output();
+  wants_exceptions_ |= analysis.wants_exceptions();
+  shares_output_ |= analysis.shares_output();
 }
 
 // After an output fails, the other analyses still get the step, so that they all agree on the last one.
@@ -97,7 +98,7 @@ int Session::finish_each(Ending ending, const std::string& message) {
   tell_all(&Analysis::finish);
   tell_user(message);
   tell_all(&Analysis::linger);
-  if (ending.status == 0 && OutputFile::has_given_one_up()) is_complete = false;
+  if (ending.status == 0 && Tracing::get().output_files().has_given_one_up()) is_complete = false;
   return is_complete ? ending.status : failure_status;
 }
 

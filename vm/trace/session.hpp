@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -13,8 +14,9 @@ namespace vm {
 // Its functions must not overlap with a step, so others than the tracer call them in BytecodeTracer::between_steps.
 class Session final : public BytecodeClosure {
  public:
-  // The analysis is never destroyed. Those that are added first see a step first.
-  void add(Analysis* analysis);
+  // Those that are added first see a step first.
+  void add(Analysis& analysis);
+  void add(std::unique_ptr<Analysis> analysis) { add(*owned_.emplace_back(std::move(analysis))); }
   bool shares_output() const { return shares_output_; }
 
   uint64_t next_wanted_step() const override { return next_wanted_; }
@@ -38,6 +40,7 @@ class Session final : public BytecodeClosure {
   // Returns the status for the process.
   int finish_each(Ending ending, const std::string& message);
 
+  std::vector<std::unique_ptr<Analysis>> owned_;
   std::vector<Member> members_;
   uint64_t next_wanted_ = no_step;
   std::optional<StopRun> failure_;

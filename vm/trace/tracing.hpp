@@ -1,14 +1,70 @@
 #pragma once
 
+#include <pthread.h>
+#include <sys/types.h>
+
+#include <atomic>
 #include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "base/part.hpp"
+#include "base/settings/options.hpp"
+#include "runtime/vm_events.hpp"
+#include "trace/analysis.hpp"
+#include "trace/frame_values.hpp"
+#include "trace/object_ids.hpp"
+#include "trace/output_file.hpp"
+#include "trace/session.hpp"
 
 namespace vm {
 
-// Installs the closures that options() asks for. Throws std::runtime_error with a message for the user.
+// Runs the analyses that the options ask for, and owns what they share. If there are none, it listens to no event.
+class Tracing : public Part<Tracing> {
+ public:
+  // The debugger is a layer above. `printer` may be null.
+  using DebuggerMaker = std::unique_ptr<Analysis> (*)(const TraceOptions& wishes, Analysis* printer);
+
+  // On the main thread. Throws std::runtime_error, with a message for the user.
+  Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_debugger);
+
+  // These four are for analyses, which never run at the same time.
+  OutputFiles& output_files() { return output_files_; }
+  ObjectIds& object_ids() { return object_ids_; }
+  FrameLayouts& frame_layouts() { return frame_layouts_; }
+  uint32_t next_method_number() { return numbered_methods_++; }
+
+  // The program has written to a file. An output that shares that file then starts on a new line.
+  void note_program_output(int descriptor, uint8_t last_byte);
+
+ private:
+  void add_analyses(const TraceOptions& wishes, DebuggerMaker make_debugger);
+  void listen_to(VmEvents& events);
+  void tell_analyses(const std::function<void(Analysis&)>& tell);
+
+  void note_ending(const char* cause, int status);
+  void note_uncaught_exception();
+  void note_signal_delivery(int number);
+  void note_exit(int status);
+  void finish();
+  void finish_at_native_exit(int status);
+  void flush_after_crash();
+
+  OutputFiles output_files_;
+  ObjectIds object_ids_;
+  FrameLayouts frame_layouts_;
+  uint32_t numbered_methods_ = 0;
+
+  Session session_;
+  Analysis* printer_ = nullptr;
+  const pthread_t main_thread_ = pthread_self();
+  pid_t process_ = 0;
+  std::atomic<bool> is_finishing_ = false;
+  // These two change only between steps.
+  Ending ending_{"returned", 0, 0};
+  int last_signal_ = 0;
+};
+
 void start_tracing();
-// Completes the trace, however the run ends. Later calls do nothing.
-void finish_tracing();
-// A trace on standard output starts its lines afresh after the program's own output.
-void note_program_output(int descriptor, uint8_t last_byte);
 
 }  // namespace vm

@@ -10,9 +10,9 @@
 #include "classfile/instruction_text.hpp"
 #include "trace/analyses.hpp"
 #include "trace/names.hpp"
-#include "trace/object_ids.hpp"
 #include "trace/output_file.hpp"
 #include "trace/per_method.hpp"
+#include "trace/tracing.hpp"
 #include "trace/value_text.hpp"
 
 namespace vm {
@@ -53,7 +53,8 @@ struct PublicValue {
       case BasicType::double_: view.real = from_slot<double>(value.bits); break;
       case BasicType::long_: view.integer = from_slot<int64_t>(value.bits); break;
       case BasicType::reference:
-        view.integer = value.ref() == Ref::null ? 0 : static_cast<int64_t>(id_of(value.ref()));
+        view.integer =
+            value.ref() == Ref::null ? 0 : static_cast<int64_t>(Tracing::get().object_ids().id_of(value.ref()));
         break;
       default: view.integer = from_slot<int32_t>(value.bits);
     }

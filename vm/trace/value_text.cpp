@@ -7,8 +7,8 @@
 #include "classfile/instruction_text.hpp"
 #include "object/known.hpp"
 #include "trace/names.hpp"
-#include "trace/object_ids.hpp"
 #include "trace/object_view.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
@@ -62,7 +62,7 @@ std::string text_of(const TypedValue& value, Depth depth);
 std::string array_text(Ref array, const ObjectView& view, Depth depth) {
   std::string text = escaped(source_name(*view.klass));
   text.insert(text.find('[') + 1, std::to_string(*view.length));
-  text += format("#{}", id_of(array));
+  text += format("#{}", Tracing::get().object_ids().id_of(array));
   if (depth == Depth::inner) return text;
   text += '{';
   for (const TypedValue& element : view.elements) {
@@ -77,7 +77,8 @@ std::string object_text(Ref object, Depth depth) {
   const ObjectView view(object);
   if (view.text) return string_text_of(view);
   if (view.klass->is_array()) return array_text(object, view, depth);
-  const std::string name = format("{}#{}", escaped(source_name(*view.klass)), id_of(object));
+  const std::string name =
+      format("{}#{}", escaped(source_name(*view.klass)), Tracing::get().object_ids().id_of(object));
   if (view.mirrored != nullptr) return format("{}{{{}}}", name, escaped(source_name(*view.mirrored)));
   return view.boxed ? format("{}{{{}}}", name, text_of(*view.boxed, depth)) : name;
 }
@@ -107,7 +108,7 @@ std::string json_keys(const TypedValue& value, Depth depth) {
   if (value.ref() == Ref::null) return keys + R"("value":null)";
   const ObjectView view(value.ref());
   keys += R"("class":)" + json_string(source_name(*view.klass));
-  if (!view.text) keys += format(R"(,"id":{})", id_of(value.ref()));
+  if (!view.text) keys += format(R"(,"id":{})", Tracing::get().object_ids().id_of(value.ref()));
   if (view.length) keys += format(R"(,"length":{})", *view.length);
   if (view.text) keys += R"(,"value":)" + json_string(*view.text);
   if (view.boxed) keys += R"(,"value":)" + primitive_json(*view.boxed);
