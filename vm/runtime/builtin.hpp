@@ -79,7 +79,4 @@ class NativeBinder : public Part<NativeBinder> {
   ~NativeBinder() = default;
 };
 
-inline NativeInvoker bind_native(Method* method) { return NativeBinder::get().bind(*method); }
-NativeInvoker find_intrinsic(const Method& method);
-
 }  // namespace vm

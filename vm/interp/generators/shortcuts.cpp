@@ -59,8 +59,6 @@ Address unsafe_address(Codelet& c, const Call& call) {
   return c.field_address(call.arguments[1], call.arguments[2]);
 }
 
-}  // namespace
-
 void string_length(Codelet& c, TemplateArg /*arg*/) {
   const Reg string = c.operand(reference);
   c.check_not_null(string);
@@ -131,6 +129,8 @@ void unsafe_put(Codelet& c, TemplateArg arg) {
   c.store_in_heap(arg.type, unsafe_address(c, call), call.arguments[3]);
   c.skip_result();
 }
+
+}  // namespace
 
 // clang-format off
 void define_shortcuts(TemplateTable& table) {

@@ -4,7 +4,6 @@
 #include <atomic>
 
 #include "object/klass.hpp"
-#include "runtime/builtin.hpp"
 
 namespace vm {
 namespace {
@@ -58,7 +57,5 @@ const Intrinsic& intrinsic_of(const Method& method) {
   }
   return number == not_intrinsic ? empty_row : all_intrinsic_rows()[number - first_row];
 }
-
-NativeInvoker find_intrinsic(const Method& method) { return intrinsic_of(method).body; }
 
 }  // namespace vm
