@@ -69,7 +69,7 @@ jint destroy_vm(JavaVM* vm) {
   }
   ClassLibrary::get().is_running = false;
   vm_events().run_ends.post();
-  report_methods_not_shown();
+  Compiler::get().shown_methods.report_unmatched();
   return JNI_OK;
 }
 

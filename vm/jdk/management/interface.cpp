@@ -66,7 +66,7 @@ int64_t value_of(Handle bean, LongAttribute attribute) {
     case LongAttribute::threads_daemon: return threads.daemons;
     case LongAttribute::start_time: return start.milliseconds_of_epoch;
     case LongAttribute::compile_time:
-      return std::chrono::duration_cast<std::chrono::milliseconds>(time_spent_compiling()).count();
+      return std::chrono::duration_cast<std::chrono::milliseconds>(Compiler::get().queue.time_spent()).count();
     case LongAttribute::collection_time:
       return static_cast<int64_t>(totals_of_collector(bean).nanoseconds) / nanoseconds_per_millisecond;
     case LongAttribute::collection_count: return static_cast<int64_t>(totals_of_collector(bean).count);

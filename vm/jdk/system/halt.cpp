@@ -12,7 +12,7 @@ namespace vm {
 void halt_vm(int status) {
   vm_events().exit_called.post(status);
   vm_events().run_ends.post();
-  report_methods_not_shown();
+  Compiler::get().shown_methods.report_unmatched();
   // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.
   stop_the_world([status] {
     if (const auto exit_hook = ClassLibrary::get().launch.exit_hook) exit_hook(status);

@@ -66,6 +66,7 @@ std::vector<Property> system_properties(const std::string& runtime_version) {
       given.push_back(property);
     }
   }
+  const bool compiles = Compiler::get().is_on();
   std::vector<Property> properties = {
       {"java.home", options().jdk},
       {"sun.boot.library.path", boot_library_path},
@@ -76,13 +77,13 @@ std::vector<Property> system_properties(const std::string& runtime_version) {
       {"java.vm.version", java_vm_version(runtime_version)},
       {"java.vm.compressedOopsMode", "Non-zero based"},
       {"java.vm.vendor", "Codelet"},
-      {"java.vm.info", !is_compiler_on()             ? "interpreted mode"
+      {"java.vm.info", !compiles                     ? "interpreted mode"
                        : options().compiler.is_eager ? "compiled mode"
                                                      : "mixed mode"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", std::to_string(options().release)},
-      {"sun.management.compiler", is_compiler_on() ? "Codelet Compiler" : "Codelet Translator"},
+      {"sun.management.compiler", compiles ? "Codelet Compiler" : "Codelet Translator"},
       {"jdk.debug", "release"},
   };
   if (!options().boot_class_path.empty()) {

@@ -6,6 +6,7 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "opto/back_end.hpp"
+#include "opto/compiler.hpp"
 #include "opto/parse/parser.hpp"
 #include "runtime/library_frames.hpp"
 
@@ -96,7 +97,7 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
 
 // For a static method of one or two numbers.
 bool Parser::expand_to_node(CallSite& site, const Method& callee, Op op) {
-  if (!has_instruction_for(op)) return false;
+  if (!Compiler::get().back_end().has_instruction_for(op)) return false;
   Node* first = site.arguments[0];
   // In some releases Math.abs(float) keeps the sign of a NaN, so a NaN is left to the method.
   if (op == Op::absolute && first->kind() == BasicType::float_) {
