@@ -40,25 +40,35 @@ struct Codelet {
   bool is_plain;
 };
 
+// The parts of the interpreter that need no running VM.
+struct Generated {
+  explicit Generated(bool with_tracing) : codelets(templates, {.folded = true, .traced = with_tracing}, counts) {}
+
+  CodeCache code_cache{std::make_unique<ICache>(), 0};
+  TemplateTable templates;
+  DispatchCounts counts{DispatchCounts::Detail::off};
+  CodeletTable codelets;
+};
+
 const StubCode* stub_at(LowAddress address) {
   return address == 0 ? nullptr : CodeCache::get().find_stub(from_low<uint8_t>(address));
 }
 
-std::vector<Codelet> codelets_of(TemplateId id) {
-  const Template& row = CodeletTable::get().row(id);
+std::vector<Codelet> codelets_of(const Generated& generated, TemplateId id) {
+  const Template& row = generated.templates[id];
   std::vector<Codelet> codelets;
   for (uint32_t number = 0; row.generator != nullptr && number < row.forms.variant_count(); number++) {
-    const CodeletTable::Entry& entry = CodeletTable::get().entry(id, number);
+    const CodeletTable::Entry& entry = generated.codelets.entry(id, number);
     if (entry.start == 0) continue;
     codelets.push_back({stub_at(entry.start), stub_at(entry.slow_paths), row.is_plain(row.forms.variant(number))});
   }
   return codelets;
 }
 
-std::vector<TemplateId> defined_templates() {
+std::vector<TemplateId> defined_templates(const Generated& generated) {
   std::vector<TemplateId> ids;
-  for (uint32_t index = 0; index < TemplateTable::get().size(); index++) {
-    if (!TemplateTable::get()[TemplateId::at(index)].name.empty()) ids.push_back(TemplateId::at(index));
+  for (uint32_t index = 0; index < generated.templates.size(); index++) {
+    if (!generated.templates[TemplateId::at(index)].name.empty()) ids.push_back(TemplateId::at(index));
   }
   return ids;
 }
@@ -76,14 +86,14 @@ std::string flags_text(const Template& row) {
   return text.empty() ? "-" : text;
 }
 
-std::string table_text(const std::vector<TemplateId>& ids) {
+std::string table_text(const Generated& generated, const std::vector<TemplateId>& ids) {
   const auto line = [](const auto&... cells) { return format("{:34}{:28}{:8}{:8}{:>9}{:>8}\n", cells...); };
   std::string text = line("template", "flags", "tos_in", "tos_out", "variants", "bytes");
   size_t all_variants = 0;
   size_t all_bytes = 0;
   for (const TemplateId id : ids) {
-    const Template& row = TemplateTable::get()[id];
-    const std::vector<Codelet> codelets = codelets_of(id);
+    const Template& row = generated.templates[id];
+    const std::vector<Codelet> codelets = codelets_of(generated, id);
     size_t bytes = 0;
     for (const Codelet& codelet : codelets) bytes += codelet.size();
     text += line(row.name, flags_text(row), name_of(row.tos_in), name_of(row.tos_out), codelets.size(), bytes);
@@ -93,10 +103,10 @@ std::string table_text(const std::vector<TemplateId>& ids) {
   return text + line(format("{} templates", ids.size()), "", "", "", all_variants, all_bytes);
 }
 
-std::string wide_table_text() {
-  std::vector<TemplateId> ids = defined_templates();
+std::string wide_table_text(const Generated& generated) {
+  std::vector<TemplateId> ids = defined_templates(generated);
   std::erase_if(ids, [](TemplateId id) { return !id.is_wide(); });
-  return table_text(ids);
+  return table_text(generated, ids);
 }
 
 std::string disassembly(const Codelet& codelet) {
@@ -109,15 +119,15 @@ std::string disassembly(const Codelet& codelet) {
 }
 
 // "get_field" is "get_field_int" and its like too.
-std::string disassembly_of(const std::string& name) {
-  std::vector<TemplateId> ids = defined_templates();
-  const auto own_name = [](TemplateId id) -> const std::string& { return TemplateTable::get()[id].name; };
+std::string disassembly_of(const Generated& generated, const std::string& name) {
+  std::vector<TemplateId> ids = defined_templates(generated);
+  const auto own_name = [&](TemplateId id) -> const std::string& { return generated.templates[id].name; };
   const bool is_exact = std::any_of(ids.begin(), ids.end(), [&](TemplateId id) { return own_name(id) == name; });
   std::erase_if(ids,
                 [&](TemplateId id) { return is_exact ? own_name(id) != name : !own_name(id).starts_with(name + '_'); });
   std::string text;
   for (const TemplateId id : ids) {
-    for (const Codelet& codelet : codelets_of(id)) text += disassembly(codelet);
+    for (const Codelet& codelet : codelets_of(generated, id)) text += disassembly(codelet);
   }
   if (!ids.empty()) return text;
   throw OptionError(
@@ -142,10 +152,10 @@ int codelets_command(Words words) {
       names.push_back(word);
     }
   }
-  const CodeCache code_cache(std::make_unique<ICache>(), 0);
-  CodeletTable::generate(true, with_tracing);
-  std::string text = names.empty() ? table_text(defined_templates()) : "";
-  for (const std::string& name : names) text += name == "wide" ? wide_table_text() : disassembly_of(name);
+  const Generated generated(with_tracing);
+  std::string text = names.empty() ? table_text(generated, defined_templates(generated)) : "";
+  for (const std::string& name : names)
+    text += name == "wide" ? wide_table_text(generated) : disassembly_of(generated, name);
   return print_result(text);
 }
 

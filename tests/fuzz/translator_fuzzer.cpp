@@ -12,6 +12,7 @@
 #include "loader/defining.hpp"
 #include "loader/linking.hpp"
 #include "loader/resolution.hpp"
+#include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 
@@ -52,7 +53,8 @@ void find_references(const Stream& stream) {
   const auto visit = [&](const std::vector<Site>& sites, FrameState state) {
     const size_t stride = 1 + sites.size() / 16;
     for (size_t i = 0; i < sites.size(); i += stride) {
-      visit_stream_frame_roots({&stream.method(), slots.data(), stream.address_of(sites[i].word), state}, reader);
+      frame_kinds().interpreted->visit_roots({&stream.method(), slots.data(), stream.address_of(sites[i].word), state},
+                                             reader);
     }
   };
   visit(stream.sites, FrameState::instruction);

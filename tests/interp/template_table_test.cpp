@@ -20,7 +20,8 @@ bool generates(const Template& row) {
     close(STDERR_FILENO);
     CodeBuffer buffer(allocate_low_pages(page_size()));
     const auto masm = make_macro_assembler(buffer);
-    Stubs stubs(buffer, *masm);
+    DispatchCounts counts(DispatchCounts::Detail::off);
+    Stubs stubs(buffer, *masm, counts);
     Codelet(*masm, stubs, row, row.forms.variant(0)).generate();
     _exit(0);
   }
@@ -30,19 +31,19 @@ bool generates(const Template& row) {
 }
 
 TEST_CASE("every bytecode has a Template, and a wide one if it names a local") {
+  const TemplateTable table;
   for (size_t opcode = 0; opcode < bytecode_count; opcode++) {
     const auto code = static_cast<Bytecode>(opcode);
     CAPTURE(info(code).name);
-    CHECK(TemplateTable::get()[code].name == info(code).name);
-    CHECK((TemplateTable::get()[code].generator != nullptr) == (code != Bytecode::wide));
-    const bool has_wide_form =
-        info(code).format == OperandFormat::local || info(code).format == OperandFormat::increment;
-    CHECK((TemplateTable::get()[TemplateId::wide(code)].generator != nullptr) == has_wide_form);
+    CHECK(table[code].name == info(code).name);
+    CHECK((table[code].generator != nullptr) == (code != Bytecode::wide));
+    CHECK((table[TemplateId::wide(code)].generator != nullptr) == info(code).can_be_wide());
   }
 }
 
 TEST_CASE("generation fails if a generator disagrees with tos_in or tos_out") {
-  Template row = TemplateTable::get()[Bytecode::i2l];
+  const TemplateTable table;
+  Template row = table[Bytecode::i2l];
   CHECK(generates(row));
   SECTION("in") { row.tos_in = TosState::ftos; }
   SECTION("out") { row.tos_out = TosState::itos; }
@@ -50,14 +51,15 @@ TEST_CASE("generation fails if a generator disagrees with tos_in or tos_out") {
 }
 
 TEST_CASE("generation fails if a generator reads a word that its Template's layout lacks") {
-  Template row = TemplateTable::get()[Bytecode::iinc];
+  const TemplateTable table;
+  Template row = table[Bytecode::iinc];
   CHECK(generates(row));
   row.forms = with<layout::Shuffle>();
   CHECK_FALSE(generates(row));
 }
 
 TEST_CASE("a Template's name finds it") {
-  const TemplateTable& table = TemplateTable::get();
+  const TemplateTable table;
   for (uint32_t index = 0; index < table.size(); index++) {
     const std::string& name = table[TemplateId::at(index)].name;
     if (!name.empty()) CHECK(table.named(name).index() == index);
@@ -65,15 +67,17 @@ TEST_CASE("a Template's name finds it") {
 }
 
 TEST_CASE("a variant's number finds that variant") {
-  for (uint32_t index = 0; index < TemplateTable::get().size(); index++) {
-    const Forms& forms = TemplateTable::get()[TemplateId::at(index)].forms;
+  const TemplateTable table;
+  for (uint32_t index = 0; index < table.size(); index++) {
+    const Forms& forms = table[TemplateId::at(index)].forms;
     for (uint32_t number = 0; number < forms.variant_count(); number++)
       REQUIRE(forms.number_of(forms.variant(number)) == number);
   }
 }
 
 TEST_CASE("the opposite of a branch takes the other way, for NaN too") {
-  const auto opposite_of = [](TemplateId id) { return TemplateTable::get()[id.opposite_branch()].name; };
+  const TemplateTable table;
+  const auto opposite_of = [&](TemplateId id) { return table[id.opposite_branch()].name; };
   CHECK(opposite_of(Bytecode::ifle) == "ifgt");
   CHECK(opposite_of(Bytecode::if_icmplt) == "if_icmpge");
   CHECK(opposite_of(Bytecode::ifnull) == "ifnonnull");

@@ -1,6 +1,7 @@
 // Boots the VM in this process, which can happen only once.
 #include <jni.h>
 
+#include <array>
 #include <catch2/catch.hpp>
 
 #include "base/format.hpp"
@@ -22,16 +23,17 @@ class Recorder : public BytecodeClosure {
 };
 
 TEST_CASE("a closure sees the steps that it asks for, in the methods of its scope") {
+  std::string class_path = "-Djava.class.path=" + in_build("tests/trace");
+  std::string turns_tracing_on = "--trace-scope=app";
+  std::array vm_options{JavaVMOption{class_path.data(), nullptr}, JavaVMOption{turns_tracing_on.data(), nullptr}};
+  JavaVMInitArgs arguments{JNI_VERSION_10, vm_options.size(), vm_options.data(), JNI_FALSE};
+  JavaVM* java = nullptr;
+  JNIEnv* env = nullptr;
+  REQUIRE(JNI_CreateJavaVM(&java, reinterpret_cast<void**>(&env), &arguments) == JNI_OK);
   auto* recorder = new Recorder();
   BytecodeTracer::set_closure(recorder);
   BytecodeTracer::set_scope([](const Method& method) { return method.name() == "factorial"; });
 
-  std::string class_path = "-Djava.class.path=" + in_build("tests/trace");
-  JavaVMOption option{class_path.data(), nullptr};
-  JavaVMInitArgs arguments{JNI_VERSION_10, 1, &option, JNI_FALSE};
-  JavaVM* java = nullptr;
-  JNIEnv* env = nullptr;
-  REQUIRE(JNI_CreateJavaVM(&java, reinterpret_cast<void**>(&env), &arguments) == JNI_OK);
   jclass tour = env->FindClass("a/b/Tour");
   REQUIRE(tour != nullptr);
   CHECK(env->CallStaticIntMethod(tour, env->GetStaticMethodID(tour, "factorial", "(I)I"), 2) == 2);

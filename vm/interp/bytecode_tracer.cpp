@@ -1,146 +1,34 @@
-// An atomic add for each step would cost more than the step. So a thread is granted a budget of steps, which its
-// codelets count down, and settles up when that runs out. Grants shrink as the next wanted step comes near.
 #include "interp/bytecode_tracer.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <chrono>
 #include <mutex>
 #include <thread>
-#include <vector>
+#include <utility>
 
 #include "base/build_kind.hpp"
-#include "base/immortal.hpp"
+#include "base/fatal.hpp"
 #include "base/memory/memory_reserve.hpp"
-#include "heap/roots.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
+#include "interp/step_ledger.hpp"
 #include "interp/stream.hpp"
-#include "object/klass.hpp"
-#include "runtime/service_threads.hpp"
 
 namespace vm {
 namespace {
 
-class Account;
+StepLedger& ledger() { return Interpreter::get().ledger; }
 
-// Taken for every step that a closure sees, so it costs one atomic instruction where a mutex costs two. Nobody wakes
-// a waiter; it dozes, since the holder may be at the debugger's prompt.
-class StepLock {
- public:
-  void lock() {
-    if (is_held_.exchange(true, std::memory_order_acquire)) [[unlikely]] {
-      wait();
-    }
-  }
-  bool try_lock() { return !is_held_.exchange(true, std::memory_order_acquire); }
-  void unlock() { is_held_.store(false, std::memory_order_release); }
-
- private:
-  [[gnu::noinline]] void wait() {
-    constexpr int yields = 20;
-    constexpr int longest_nap = 2000;
-    for (int nap = -yields; is_held_.exchange(true, std::memory_order_acquire); nap = std::min(nap + 1, longest_nap)) {
-      if (nap < 0) {
-        std::this_thread::yield();
-      } else {
-        std::this_thread::sleep_for(std::chrono::microseconds(nap));
-      }
-    }
-  }
-
-  std::atomic<bool> is_held_ = false;
-};
-
-struct Ledger {
-  BytecodeClosure* closure = nullptr;
-  BytecodeTracer::Scope scope = [](const Method& method) { return !method.holder()->is_from_jdk(); };
-  BytecodeTracer::Scope opens_gate;
-  StepLock mutex;
-  std::vector<Account*> accounts;
-  uint64_t settled = 0;  // Steps that have been counted.
-  uint64_t granted = 0;  // Steps that threads may yet take without a call.
-  uint64_t wanted = 0;   // The closure's next_wanted_step().
-  uint32_t threads = 0;
-  uint64_t first_step_of_second_thread = 0;
-  bool is_finished = false;
-};
-
-Ledger& the_ledger = immortal<Ledger>();  // Found once, since each step asks several times.
-
-Ledger& ledger() { return the_ledger; }
-
-struct Gate {
-  const Slot* opener = nullptr;
-  bool is_paused = false;
-};
-
-// Its functions need the ledger's lock, except that a thread may read its own gate.
-class Account : public Attachment {
- public:
-  explicit Account(Thread& thread) : budget_(thread.trace_budget) {
-    const std::lock_guard lock(ledger().mutex);
-    ledger().accounts.push_back(this);
-  }
-  ~Account() override {
-    const std::lock_guard lock(ledger().mutex);
-    settle();
-    std::erase(ledger().accounts, this);
-  }
-
-  static Account& of(Thread& thread) {
-    if (auto* account = thread.trace_data.find<Account>()) return *account;
-    const UnfailingAllocation unfailing("while a thread began to be traced");
-    return thread.trace_data.get<Account>(thread);
-  }
-
-  bool is_counting() const { return !is_service_ && (!is_gated_ || (gate.opener != nullptr && !gate.is_paused)); }
-
-  uint64_t unsettled() const {
-    return grant_ - std::clamp<int64_t>(budget_.load(std::memory_order_relaxed) - 1, 0, grant_);
-  }
-
-  void settle() {
-    if (grant_ == 0) return budget_.store(1, std::memory_order_relaxed);
-    const uint64_t taken = unsettled();
-    steps += taken;
-    ledger().settled += taken;
-    ledger().granted -= grant_;
-    grant(0);
-  }
-
-  // The step after these calls the tracer.
-  void grant(int64_t count) {
-    grant_ = count;
-    ledger().granted += count;
-    budget_.store(count + 1, std::memory_order_relaxed);
-  }
-
-  // Until the next settle(), steps neither count nor call.
-  void look_away() { budget_.store(std::numeric_limits<int64_t>::max(), std::memory_order_relaxed); }
-
-  uint32_t number = 0;  // Until its first step.
-  uint64_t steps = 0;
-  size_t latest_site = 0;
-  Gate gate;
-
- private:
-  std::atomic_ref<int64_t> budget_;
-  int64_t grant_ = 0;
-  bool is_service_ = is_service_thread();
-  bool is_gated_ = BytecodeTracer::has_gate();
-};
-
-// Returns the steps that the thread has taken.
-uint64_t change_gate(Account& account, Gate gate) {
-  const std::lock_guard lock(ledger().mutex);
-  account.settle();
-  account.gate = gate;
-  if (!account.is_counting()) account.look_away();
-  return account.steps;
+StepAccount& account_of(Thread& thread) {
+  if (auto* account = thread.trace_data.find<StepAccount>()) return *account;
+  const UnfailingAllocation unfailing("while a thread began to be traced");
+  return thread.trace_data.get<StepAccount>(ledger(), thread);
 }
 
+// Describes the place at which the thread's frame is anchored, and gives that to `receive`.
 template <typename Receive>
-void pass_anchored_step(const Thread& thread, Account& account, Receive receive) {
-  Ledger& book = ledger();
+void pass_anchored_step(const Thread& thread, StepAccount& account, Receive receive) {
+  StepLedger& book = ledger();
   const auto [position, state, slots] = thread.anchor;
   const Stream& stream = Stream::holding(position);
   const Frame frame{&stream.method(), slots, position, state};
@@ -154,26 +42,17 @@ void pass_anchored_step(const Thread& thread, Account& account, Receive receive)
   book.wanted = book.closure->next_wanted_step();
 }
 
-// Only the other threads' counts can tell whether this is the wanted step.
-[[gnu::noinline]] void settle_all(std::unique_lock<StepLock>& lock) {
-  lock.unlock();
-  stop_the_world([] {
-    const std::lock_guard stopped(ledger().mutex);
-    for (Account* account : ledger().accounts) account->settle();
-  });
-  lock.lock();
-}
-
 void take_step(Thread& thread) {
   constexpr uint64_t largest_grant = uint64_t{1} << 30;
-  Ledger& book = ledger();
-  Account& account = Account::of(thread);
+  StepLedger& book = ledger();
+  StepAccount& account = account_of(thread);
   std::unique_lock lock(book.mutex);
   account.settle();
+  // Near the wanted step, only the other threads' counts can tell whether this is it.
   while (book.granted != 0 && book.settled + book.granted + 1 >= book.wanted && account.is_counting() &&
          !book.is_finished)
-    settle_all(lock);
-  if (book.is_finished || !account.is_counting()) return account.look_away();
+    book.settle_all(lock);
+  if (book.is_finished || !account.is_counting()) return account.stop_counting();
   account.steps++;
   book.settled++;
   if (account.number == 0 && (account.number = ++book.threads) == 2) book.first_step_of_second_thread = book.settled;
@@ -187,15 +66,31 @@ void take_step(Thread& thread) {
 }  // namespace
 
 void BytecodeTracer::set_closure(BytecodeClosure* closure) {
+  initialize_interpreter();
   ledger().closure = closure;
   ledger().wanted = closure->next_wanted_step();
 }
 
-void BytecodeTracer::set_scope(Scope scope) { ledger().scope = std::move(scope); }
+void BytecodeTracer::set_scope(Scope scope) {
+  initialize_interpreter();
+  ledger().scope = std::move(scope);
+}
 
 void BytecodeTracer::set_gate(Scope opens_gate) { ledger().opens_gate = std::move(opens_gate); }
 
 BytecodeClosure* BytecodeTracer::closure() { return is_product ? nullptr : ledger().closure; }
+
+void BytecodeTracer::set_std_closure(ClosureMaker make) {
+  initialize_interpreter();
+  ledger().make_std_closure = make;
+}
+
+BytecodeClosure* BytecodeTracer::std_closure() {
+  StepLedger& book = ledger();
+  guarantee(book.make_std_closure != nullptr, "no standard closure has been registered");
+  if (book.std_closure == nullptr) book.std_closure = book.make_std_closure();
+  return book.std_closure.get();
+}
 
 bool BytecodeTracer::is_in_scope(const Method& method) { return closure() != nullptr && ledger().scope(method); }
 
@@ -204,11 +99,11 @@ bool BytecodeTracer::has_gate() { return closure() != nullptr && ledger().opens_
 bool BytecodeTracer::opens_gate(const Method& method) { return has_gate() && ledger().opens_gate(method); }
 
 void BytecodeTracer::between_steps(const std::function<void(uint64_t)>& action) {
-  Ledger& book = ledger();
+  StepLedger& book = ledger();
   const std::lock_guard lock(book.mutex);
   if (book.is_finished) return;
   uint64_t steps = book.settled;
-  for (const Account* account : book.accounts) steps += account->unsettled();
+  for (const StepAccount* account : book.accounts) steps += account->unsettled();
   action(steps);
 }
 
@@ -229,19 +124,19 @@ bool BytecodeTracer::seize() {
 
 uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {
   Thread& thread = Thread::current();
-  Account& account = Account::of(thread);
-  const Gate outer = account.gate;
-  const uint64_t before = change_gate(account, {outer.opener != nullptr ? outer.opener : thread.anchor.frame});
+  StepAccount& account = account_of(thread);
+  const Gate outer = account.gate();
+  const uint64_t before = account.change_gate({outer.opener != nullptr ? outer.opener : thread.anchor.frame});
   try {
     body();
   } catch (...) {
-    change_gate(account, outer);
+    account.change_gate(outer);
     throw;
   }
-  return change_gate(account, outer) - before;
+  return account.change_gate(outer) - before;
 }
 
-const Slot* BytecodeTracer::gate_frame() { return Account::of(Thread::current()).gate.opener; }
+const Slot* BytecodeTracer::gate_frame() { return account_of(Thread::current()).gate().opener; }
 
 uint64_t BytecodeTracer::first_step_of_second_thread() { return ledger().first_step_of_second_thread; }
 
@@ -258,7 +153,7 @@ void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
   const UnfailingAllocation unfailing("while an exception was traced");
   const HandleScope scope;
   Thread& thread = Thread::current();
-  Account& account = Account::of(thread);
+  StepAccount& account = account_of(thread);
   const std::lock_guard lock(ledger().mutex);
   if (ledger().is_finished || !account.is_counting() || account.number == 0) return;
   account.settle();
@@ -267,29 +162,29 @@ void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
 
 void BytecodeTracer::enter_gate() {
   Thread& thread = Thread::current();
-  Account& account = Account::of(thread);
-  if (account.gate.opener == nullptr) change_gate(account, {thread.anchor.frame});
+  StepAccount& account = account_of(thread);
+  if (account.gate().opener == nullptr) account.change_gate({thread.anchor.frame});
 }
 
 void BytecodeTracer::leave_gate() {
   if (!has_gate()) return;
   Thread& thread = Thread::current();
-  Account& account = Account::of(thread);
-  if (account.gate.opener == thread.anchor.frame) change_gate(account, {});
+  StepAccount& account = account_of(thread);
+  if (account.gate().opener == thread.anchor.frame) account.change_gate({});
 }
 
 // Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.
 bool BytecodeTracer::pause_gate() {
   if (!has_gate()) return false;
-  Account& account = Account::of(Thread::current());
+  StepAccount& account = account_of(Thread::current());
   if (!account.is_counting()) return false;
-  change_gate(account, {account.gate.opener, true});
+  account.change_gate({account.gate().opener, true});
   return true;
 }
 
 void BytecodeTracer::resume_gate() {
-  Account& account = Account::of(Thread::current());
-  change_gate(account, {account.gate.opener, false});
+  StepAccount& account = account_of(Thread::current());
+  account.change_gate({account.gate().opener, false});
 }
 
 }  // namespace vm

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "interp/tos_state.hpp"
 #include "object/method.hpp"
@@ -49,15 +50,19 @@ class BytecodeClosure {
 class BytecodeTracer {
  public:
   using Scope = std::function<bool(const Method&)>;
+  using ClosureMaker = std::unique_ptr<BytecodeClosure> (*)();
 
-  // These come before initialize_interpreter(). With no closure, no hook is generated. The closure is never destroyed.
+  // These three come before a method that is to be traced first runs. They need options().trace.is_on, without which
+  // the codelets have no traced entries. The closure is never destroyed.
   static void set_closure(BytecodeClosure* closure);
   static void set_scope(Scope scope);  // By default, the application's methods.
   // A thread's steps count only while such a method is on its stack, and not in an UncountedScope above it.
   static void set_gate(Scope opens_gate);
 
   static BytecodeClosure* closure();
-  // The BytecodePrinter for options().trace. Supplied by the trace layer.
+  // The default printer, which --trace runs. The trace layer registers the maker of its BytecodePrinter. The tracer
+  // calls that when the printer is first asked for, because making it opens the trace's file.
+  static void set_std_closure(ClosureMaker make);
   static BytecodeClosure* std_closure();
   static bool is_in_scope(const Method& method);
   static bool has_gate();
@@ -85,10 +90,10 @@ class BytecodeTracer {
   static void trace(TosState state, Slot* cached_value);
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
   static void enter_gate();
-  static void leave_gate();
+  static void leave_gate();  // Does nothing unless this frame opened it.
   // Around an UncountedScope. False if there was nothing to pause.
   static bool pause_gate();
-  static void resume_gate();  // Does nothing unless this frame opened it.
+  static void resume_gate();
 };
 
 }  // namespace vm

@@ -1,11 +1,12 @@
 #include "interp/codelet_table.hpp"
 
-#include <optional>
+#include <cstddef>
+#include <memory>
+#include <utility>
 
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/codelet.hpp"
-#include "interp/dispatch_counts.hpp"
 
 namespace vm {
 namespace {
@@ -21,68 +22,88 @@ bool may_replace_resolver(TemplateId id, const Template& row, uint32_t number) {
   return !id.is_bytecode() && row.forms.fixed_words != 0 && number == 0;
 }
 
-CodeletTable::Entry generate_variant(CodeBuffer& buffer, MacroAssembler& masm, Stubs& stubs, const Template& row,
-                                     uint32_t number, bool with_hook, bool may_be_patched_in) {
-  const Variant variant = row.forms.variant(number);
-  Codelet codelet(masm, stubs, row, variant);
-  CodeletTable::Entry entry;
-  masm.align_entry();
-  const auto name = [&row, number] { return row.name_of(row.forms.variant(number)); };
-  std::optional<StubCodeMark> mark(std::in_place, buffer, "codelets", name);
-  if (with_hook) {
-    const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
-    const Label trace_stub = stubs.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
-    const Label start = masm.new_label();
-    entry.traced_start = low_address(buffer.here());
-    buffer.comment("traced entry: count the step");
-    masm.count_down(BasicType::long_, in_thread(offsetof(ThreadContext, trace_budget)),
-                    codelet.out_of_line([&masm, trace_stub, start] {
-                      masm.call(trace_stub);
-                      masm.jump(start);
-                    }));
-    masm.bind(start);
-    buffer.comment("entry");
-  }
-  entry.start = low_address(buffer.here());
-  if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm, name);
-  if (may_be_patched_in) masm.acquire({Reg::ip});
-  codelet.generate();
-  mark.reset();
-  if (!masm.has_out_of_line()) return entry;
+// Fills one fixed CodeBuffer: fast paths in its instructions section, and slow paths in its stubs section.
+class CodeletWriter {
+ public:
+  explicit CodeletWriter(DispatchCounts& counts) : counts_(counts) {}
 
-  masm.switch_to(SectionKind::stubs);
-  entry.slow_paths = low_address(buffer.here());
-  mark.emplace(buffer, "codelets", [name] { return name() + " (slow path)"; });
-  masm.emit_out_of_line();
-  mark.reset();
-  masm.switch_to(SectionKind::instructions);
-  return entry;
-}
+  StubAddresses write_stubs(bool with_tracing) { return stubs_.generate(with_tracing); }
+
+  CodeletTable::Entry write_codelet(const Template& row, uint32_t number, bool is_traced, bool may_be_patched_in) {
+    const Variant variant = row.forms.variant(number);
+    const auto name = [&row, number] { return row.name_of(row.forms.variant(number)); };
+    Codelet codelet(*masm_, stubs_, row, variant);
+    CodeletTable::Entry entry;
+    masm_->align_entry();
+    {
+      const StubCodeMark mark(buffer_, "codelets", name);
+      if (is_traced) entry.traced_start = write_traced_entry(row, variant);
+      entry.start = low_address(buffer_.here());
+      if (counts_.is_on()) counts_.generate_hook(*masm_, name);
+      if (may_be_patched_in) masm_->acquire({Reg::ip});
+      codelet.generate();
+    }
+    if (masm_->has_out_of_line()) entry.slow_paths = write_slow_paths([name] { return name() + " (slow path)"; });
+    return entry;
+  }
+
+  void finish() {
+    stubs_.generate_faults();
+    buffer_.make_executable("interpreter");
+  }
+
+ private:
+  LowAddress write_traced_entry(const Template& row, const Variant& variant) {
+    const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
+    const Label trace_stub = stubs_.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
+    const Label start = masm_->new_label();
+    const LowAddress address = low_address(buffer_.here());
+    buffer_.comment("traced entry: count the step");
+    masm_->count_down(BasicType::long_, in_thread(offsetof(ThreadContext, trace_budget)),
+                      masm_->out_of_line([this, trace_stub, start] {
+                        masm_->call(trace_stub);
+                        masm_->jump(start);
+                      }));
+    masm_->bind(start);
+    buffer_.comment("entry");
+    return address;
+  }
+
+  LowAddress write_slow_paths(LazyName name) {
+    masm_->switch_to(SectionKind::stubs);
+    const LowAddress address = low_address(buffer_.here());
+    {
+      const StubCodeMark mark(buffer_, "codelets", std::move(name));
+      masm_->emit_out_of_line();
+    }
+    masm_->switch_to(SectionKind::instructions);
+    return address;
+  }
+
+  DispatchCounts& counts_;
+  CodeBuffer buffer_{allocate_low_pages(code_size), section_sizes};
+  const std::unique_ptr<MacroAssembler> masm_ = make_macro_assembler(buffer_);
+  Stubs stubs_{buffer_, *masm_, counts_};
+};
 
 }  // namespace
 
-void CodeletTable::generate(bool with_folded, bool with_tracing) {
-  auto* table = new CodeletTable();
-  CodeBuffer buffer(allocate_low_pages(code_size), section_sizes);
-  const std::unique_ptr<MacroAssembler> masm = make_macro_assembler(buffer);
-  Stubs stubs(buffer, *masm);
-  table->stubs_ = stubs.generate(with_tracing);
-  for (uint32_t index = 0; index < table->templates_.size(); index++) {
-    const Template& row = table->row(TemplateId::at(index));
-    table->first_entry_.push_back(static_cast<uint32_t>(table->entries_.size()));
+CodeletTable::CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts) {
+  CodeletWriter writer(counts);
+  stubs_ = writer.write_stubs(extras.traced);
+  for (uint32_t index = 0; index < templates.size(); index++) {
+    const TemplateId id = TemplateId::at(index);
+    const Template& row = templates[id];
+    first_entry_.push_back(static_cast<uint32_t>(entries_.size()));
     for (uint32_t number = 0, count = row.forms.variant_count(); number < count && row.generator != nullptr; number++) {
       const Variant variant = row.forms.variant(number);
       const bool is_plain = row.is_plain(variant);
-      const bool is_wanted = is_plain || (with_folded && row.is_useful(variant));
-      table->entries_.push_back(is_wanted
-                                    ? generate_variant(buffer, *masm, stubs, row, number, with_tracing && is_plain,
-                                                       may_replace_resolver(TemplateId::at(index), row, number))
-                                    : Entry());
+      Entry& entry = entries_.emplace_back();
+      if (is_plain || (extras.folded && row.is_useful(variant)))
+        entry = writer.write_codelet(row, number, extras.traced && is_plain, may_replace_resolver(id, row, number));
     }
   }
-  stubs.generate_faults();
-  buffer.make_executable("interpreter");
-  instance_ = table;
+  writer.finish();
 }
 
 }  // namespace vm

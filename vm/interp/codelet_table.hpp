@@ -1,15 +1,17 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <vector>
 
 #include "base/memory/low_memory.hpp"
+#include "interp/dispatch_counts.hpp"
 #include "interp/stubs.hpp"
 #include "interp/template_table.hpp"
 
 namespace vm {
 
-// Where each variant of each Template starts. Filled once, by initialize_interpreter().
+// The interpreter's generated code: the stubs, and where each variant of each Template starts. It needs a CodeCache,
+// and no other part of the VM.
 class CodeletTable {
  public:
   struct Entry {
@@ -18,10 +20,16 @@ class CodeletTable {
     LowAddress slow_paths = 0;    // In the stubs section, if it has any.
   };
 
-  static const CodeletTable& get() { return *instance_; }
-  static void generate(bool with_folded, bool with_tracing);
+  // What is generated besides the plain codelets.
+  struct Extras {
+    bool folded;
+    bool traced;
+  };
 
-  const Template& row(TemplateId id) const { return templates_[id]; }
+  CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts);
+
+  static const CodeletTable& get();
+
   // `start` is 0 if the variant was not generated.
   const Entry& entry(TemplateId id, uint32_t variant_number) const {
     return entries_[first_entry_[id.index()] + variant_number];
@@ -29,10 +37,7 @@ class CodeletTable {
   const StubAddresses& stubs() const { return stubs_; }
 
  private:
-  static inline const CodeletTable* instance_ = nullptr;
-
-  const TemplateTable& templates_ = TemplateTable::get();
-  std::vector<uint32_t> first_entry_;
+  std::vector<uint32_t> first_entry_;  // By TemplateId.
   std::vector<Entry> entries_;
   StubAddresses stubs_;
 };

@@ -8,17 +8,24 @@
 #include <mutex>
 #include <utility>
 
-#include "base/build_kind.hpp"
 #include "base/fatal.hpp"
-#include "base/immortal.hpp"
-#include "interp/stubs.hpp"
+#include "interp/addresses.hpp"
+#include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
 
-// Rows of counters follow this header, with a column for each hook. Row 0 has the totals. With pairs, each
-// further row has what came after one hook, but for the first of them, which has what came after none.
-struct Table {
+void add_one_to(MacroAssembler& masm, Address counter) {
+  masm.load(BasicType::long_, Reg::t7, counter);
+  masm.arithmetic(Arithmetic::add, BasicType::long_, Reg::t7, Reg::t7, 1);
+  masm.store(BasicType::long_, counter, Reg::t7);
+}
+
+}  // namespace
+
+// Rows of counters follow this header, with a column for each hook. Row 0 has the totals. With pairs, row 1 counts a
+// thread's first dispatch, and each further row counts the dispatches that came straight after one hook.
+struct DispatchCounts::Table {
   static constexpr size_t first_pair_row = 1;
   static constexpr size_t row_after(size_t hook) { return first_pair_row + 1 + hook; }
 
@@ -32,38 +39,22 @@ struct Table {
   }
 };
 
-// A table outlives its thread, and the next thread adds to it.
-struct TablePool {
-  std::vector<Table*> all;
-  std::vector<Table*> idle;
-};
-
-struct Registry {
-  bool is_enabled = false;
-  bool with_pairs = false;
-  std::vector<LazyName> names;
-  std::mutex mutex;
-  TablePool counted;
-  TablePool ignored;
-};
-
-Registry& registry() { return immortal<Registry>(); }
-
 // The rows of pairs are sparse, and calloc leaves the pages of a large block untouched.
-Table* make_table() {
-  const size_t hooks = registry().names.size();
-  const size_t rows = registry().with_pairs ? Table::row_after(hooks) : 1;
+DispatchCounts::Table* DispatchCounts::make_table() const {
+  const size_t hooks = names_.size();
+  const size_t rows = detail_ == Detail::pairs ? Table::row_after(hooks) : 1;
   auto* table = static_cast<Table*>(std::calloc(1, sizeof(Table) + rows * hooks * sizeof(uint64_t)));
   guarantee(table != nullptr, "there is no memory for a thread's dispatch counts");
   table->row_size = hooks * sizeof(uint64_t);
   return table;
 }
 
-class Loan {
+// A thread's use of a table.
+class DispatchCounts::Loan {
  public:
-  explicit Loan(TablePool& pool) : pool_(pool) {
-    const std::lock_guard lock(registry().mutex);
-    if (pool.idle.empty()) pool.idle.push_back(pool.all.emplace_back(make_table()));
+  Loan(DispatchCounts& owner, TablePool& pool) : mutex_(owner.mutex_), pool_(pool) {
+    const std::lock_guard lock(mutex_);
+    if (pool.idle.empty()) pool.idle.push_back(pool.all.emplace_back(owner.make_table()));
     table_ = pool.idle.back();
     pool.idle.pop_back();
     table_->next_row = Table::first_pair_row;
@@ -71,89 +62,71 @@ class Loan {
   Loan(const Loan&) = delete;
   Loan& operator=(const Loan&) = delete;
   ~Loan() {
-    const std::lock_guard lock(registry().mutex);
+    const std::lock_guard lock(mutex_);
     pool_.idle.push_back(table_);
   }
 
   Table* table() const { return table_; }
 
  private:
+  std::mutex& mutex_;
   TablePool& pool_;
   Table* table_;
 };
 
-void increment(MacroAssembler& masm, Address counter) {
-  masm.load(BasicType::long_, Reg::t7, counter);
-  masm.arithmetic(Arithmetic::add, BasicType::long_, Reg::t7, Reg::t7, 1);
-  masm.store(BasicType::long_, counter, Reg::t7);
-}
-
-using Totals = std::map<std::pair<std::string, std::string>, uint64_t>;
-
-void add_row(Totals& totals, Table& table, size_t row, const std::string& previous) {
-  const std::vector<LazyName>& names = registry().names;
-  for (size_t hook = 0; hook < names.size(); hook++) {
-    if (const uint64_t count = table.count(row, hook)) totals[{previous, names[hook]()}] += count;
+void DispatchCounts::add_row(Totals& totals, Table& table, size_t row, const std::string& previous) const {
+  for (size_t hook = 0; hook < names_.size(); hook++) {
+    if (const uint64_t count = table.count(row, hook)) totals[{previous, names_[hook]()}] += count;
   }
 }
 
-std::vector<DispatchCounts::Row> rows_of(const Totals& totals) {
-  std::vector<DispatchCounts::Row> rows;
+std::vector<DispatchCounts::Row> DispatchCounts::rows_of(const Totals& totals) {
+  std::vector<Row> rows;
   for (const auto& [names, count] : totals) rows.push_back({names.first, names.second, count});
   return rows;
 }
 
-}  // namespace
-
-void DispatchCounts::enable(bool with_pairs) {
-  registry().is_enabled = true;
-  registry().with_pairs |= with_pairs;
-}
-
-bool DispatchCounts::is_enabled() { return !is_product && registry().is_enabled; }
-
 void DispatchCounts::generate_hook(MacroAssembler& masm, LazyName name) {
   using enum Reg;
   using enum BasicType;
-  const size_t hook = registry().names.size();
-  registry().names.push_back(std::move(name));
+  const size_t hook = names_.size();
+  names_.push_back(std::move(name));
   const Address counter = at(t6, sizeof(Table) + hook * sizeof(uint64_t));
   masm.load(long_, t6, in_thread(offsetof(ThreadContext, dispatch_counts)));
-  increment(masm, counter);
-  if (!registry().with_pairs) return;
+  add_one_to(masm, counter);
+  if (detail_ != Detail::pairs) return;
   masm.load(long_, t7, at(t6, offsetof(Table, next_row)));
   masm.store(long_, at(t6, offsetof(Table, next_row)), static_cast<int32_t>(Table::row_after(hook)));
   masm.arithmetic(Arithmetic::mul, long_, t7, t7, at(t6, offsetof(Table, row_size)));
   masm.arithmetic(Arithmetic::add, long_, t6, t6, t7);
-  increment(masm, counter);
+  add_one_to(masm, counter);
 }
 
 void DispatchCounts::admit(ThreadContext& thread, bool is_counted) {
   if (is_counted) {
-    thread_local const Loan loan(registry().counted);
+    thread_local const Loan loan(*this, counted_);
     thread.dispatch_counts = loan.table();
   } else {
-    thread_local const Loan loan(registry().ignored);
+    thread_local const Loan loan(*this, ignored_);
     thread.dispatch_counts = loan.table();
   }
 }
 
-std::vector<DispatchCounts::Row> DispatchCounts::by_codelet() {
-  const std::lock_guard lock(registry().mutex);
+std::vector<DispatchCounts::Row> DispatchCounts::codelet_rows() {
+  const std::lock_guard lock(mutex_);
   Totals totals;
-  for (Table* table : registry().counted.all) add_row(totals, *table, 0, "");
+  for (Table* table : counted_.all) add_row(totals, *table, 0, "");
   return rows_of(totals);
 }
 
-std::vector<DispatchCounts::Row> DispatchCounts::by_pair() {
-  guarantee(registry().with_pairs, "pairs of dispatches were not counted");
-  const std::lock_guard lock(registry().mutex);
-  const std::vector<LazyName>& names = registry().names;
+std::vector<DispatchCounts::Row> DispatchCounts::pair_rows() {
+  guarantee(detail_ == Detail::pairs, "pairs of dispatches were not counted");
+  const std::lock_guard lock(mutex_);
   Totals totals;
-  for (Table* table : registry().counted.all) {
+  for (Table* table : counted_.all) {
     add_row(totals, *table, Table::first_pair_row, "");
-    for (size_t hook = 0; hook < names.size(); hook++) {
-      if (table->count(0, hook) != 0) add_row(totals, *table, Table::row_after(hook), names[hook]());
+    for (size_t hook = 0; hook < names_.size(); hook++) {
+      if (table->count(0, hook) != 0) add_row(totals, *table, Table::row_after(hook), names_[hook]());
     }
   }
   return rows_of(totals);

@@ -1,7 +1,6 @@
 #include "interp/interpreted_frames.hpp"
 
-#include "interp/codelet_table.hpp"
-#include "interp/dispatch_counts.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "interp/translation.hpp"
 #include "runtime/service_threads.hpp"
 
@@ -16,7 +15,7 @@ std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress posi
   if (state == FrameState::faulted) types.resize(first_home);
   // The callee has the arguments now, and may let them die.
   if (state == FrameState::calling)
-    types.resize(types.size() - argument_slots_of(method.pool(), method.code().at(site.place.bci)));
+    types.resize(types.size() - StackEffect(method.code().at(site.place.bci), method.pool()).popped_slots());
 
   std::vector<uint32_t> slots;
   for (uint32_t slot = 0; slot < types.size(); slot++) {
@@ -51,8 +50,8 @@ Slot* InterpretedFrames::stack_top(FrameAnchor anchor) const {
 }
 
 Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const {
-  if (DispatchCounts::is_enabled()) DispatchCounts::admit(thread, !is_service_thread());
-  return CodeletTable::get().stubs().call_stub(&thread, method, frame, heap_base);
+  if (counts_.is_on()) counts_.admit(thread, !is_service_thread());
+  return call_stub_(&thread, method, frame, heap_base);
 }
 
 }  // namespace vm

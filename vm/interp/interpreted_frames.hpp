@@ -1,5 +1,7 @@
 #pragma once
 
+#include "interp/dispatch_counts.hpp"
+#include "interp/stubs.hpp"
 #include "runtime/frame_kind.hpp"
 
 namespace vm {
@@ -7,12 +9,19 @@ namespace vm {
 // The frames that are in a stream, and the way into them from C++.
 class InterpretedFrames final : public FrameKind, public CallStub {
  public:
+  InterpretedFrames(StubAddresses::CallStub call_stub, DispatchCounts& counts)
+      : call_stub_(call_stub), counts_(counts) {}
+
   Frame frame_at(FrameAnchor anchor) const override;
   int bci(const Frame& frame) const override;
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
   Slot* stack_top(FrameAnchor anchor) const override;
 
   Slot call(Thread& thread, Method* method, Slot* frame) const override;
+
+ private:
+  StubAddresses::CallStub call_stub_;
+  DispatchCounts& counts_;
 };
 
 }  // namespace vm

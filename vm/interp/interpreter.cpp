@@ -1,29 +1,50 @@
 #include "interp/interpreter.hpp"
 
+#include <algorithm>
+
+#include "base/build_kind.hpp"
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/codelet_table.hpp"
-#include "interp/interpreted_frames.hpp"
-#include "interp/translation.hpp"
 #include "object/metadata.hpp"
-#include "runtime/vm_events.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
 
-constexpr InterpretedFrames interpreted_frames;
+DispatchCounts::Detail detail_wanted_by(const TraceOptions& trace) {
+  const auto has = [&](HistogramKind kind) { return std::ranges::count(trace.histograms, kind) != 0; };
+  if (has(HistogramKind::codelet_pairs)) return DispatchCounts::Detail::pairs;
+  return has(HistogramKind::codelets) ? DispatchCounts::Detail::codelets : DispatchCounts::Detail::off;
+}
 
 }  // namespace
 
+Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
+    : dispatch_counts(detail_wanted_by(options().trace)),
+      codelets(templates, {.folded = options().fold, .traced = !is_product && options().trace.is_on}, dispatch_counts) {
+  metadata.first_call_entry = codelets.stubs().first_call;
+  metadata.dependencies.add(dependent_streams_);
+  runtime.frame_kinds.interpreted = &frames_;
+  runtime.frame_kinds.call_stub = &frames_;
+  runtime.frame_kinds.return_to_runtime = codelets.stubs().return_to_runtime;
+  runtime.events.vm_work_begins.listen([](bool& has_paused) { has_paused |= BytecodeTracer::pause_gate(); });
+  runtime.events.vm_work_ends.listen(BytecodeTracer::resume_gate);
+}
+
 void initialize_interpreter() {
-  CodeletTable::generate(options().fold, BytecodeTracer::closure() != nullptr);
-  Metadata::get().first_call_entry = CodeletTable::get().stubs().first_call;
-  Metadata::get().dependencies.add(*new DependentStreams());
-  frame_kinds().interpreted = &interpreted_frames;
-  frame_kinds().call_stub = &interpreted_frames;
-  frame_kinds().return_to_runtime = CodeletTable::get().stubs().return_to_runtime;
-  vm_events().vm_work_begins.listen([](bool& has_paused) { has_paused |= BytecodeTracer::pause_gate(); });
-  vm_events().vm_work_ends.listen(BytecodeTracer::resume_gate);
+  if (!Interpreter::exists()) new Interpreter(Metadata::get(), Runtime::get());
+}
+
+const TemplateTable& TemplateTable::get() { return Interpreter::get().templates; }
+const CodeletTable& CodeletTable::get() { return Interpreter::get().codelets; }
+bool DispatchCounts::is_enabled() { return Interpreter::get().dispatch_counts.is_on(); }
+std::vector<DispatchCounts::Row> DispatchCounts::by_codelet() {
+  return Interpreter::get().dispatch_counts.codelet_rows();
+}
+std::vector<DispatchCounts::Row> DispatchCounts::by_pair() { return Interpreter::get().dispatch_counts.pair_rows(); }
+void Profile::forget_unloaded_classes() { Interpreter::get().profiles.forget_unloaded_classes(); }
+void Translation::HandlerSetter::operator=(HotCodeHandler* handler) const {
+  Interpreter::get().hot_code_handler = handler;
 }
 
 }  // namespace vm

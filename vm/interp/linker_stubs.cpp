@@ -11,13 +11,8 @@ namespace vm {
 using enum Reg;
 using enum BasicType;
 
-LinkerOffsets& linker_offsets() {
-  static auto* const offsets = static_cast<LinkerOffsets*>(allocate_low(sizeof(LinkerOffsets)));
-  return *offsets;
-}
-
 void Stubs::load_linker_field(Reg to, Reg object, size_t which) {
-  masm_.move_constant(t5, low_address(&linker_offsets()) + which);
+  masm_.move_constant(t5, low_address(linker_offsets_) + which);
   masm_.load(int_, t5, {t5});
   masm_.arithmetic(Arithmetic::add, long_, t5, t5, heap);
   masm_.load(int_, to, {t5, 0, object, ref_shift});
@@ -46,6 +41,7 @@ void Stubs::find_target_of_member() {
 }
 
 void Stubs::generate_linkers(StubAddresses& addresses) {
+  addresses.linker_offsets = linker_offsets_ = new LinkerOffsets();
   const auto linker = [&](Linker which) -> LowAddress& { return addresses.linkers[static_cast<size_t>(which)]; };
   const auto load_receiver = [&](Reg to) {
     masm_.load(int_, to, {frame});

@@ -11,6 +11,7 @@ interp_sources = files(
   'quick_templates.cpp',
   'quickening.cpp',
   'slow_paths.cpp',
+  'step_ledger.cpp',
   'stream.cpp',
   'stub_sequences.cpp',
   'stubs.cpp',

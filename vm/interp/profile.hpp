@@ -1,7 +1,10 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <mutex>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "object/method.hpp"
@@ -38,7 +41,6 @@ class Profile {
   Profile& operator=(const Profile&) = delete;
   ~Profile();
 
-  // While the world is stopped, after a collection.
   static void forget_unloaded_classes();
 
   Countdowns& counts() const { return *countdowns_; }
@@ -48,6 +50,8 @@ class Profile {
   uint64_t runs_of(uint32_t bci) const { return counter_of(bci) != nullptr ? *counter_of(bci) : 0; }
 
  private:
+  friend class ProfileRegistry;
+
   size_t size() const;
   uint32_t* counters() const { return reinterpret_cast<uint32_t*>(countdowns_ + 1); }
   std::span<ReceiverCounts> receivers() const {
@@ -57,6 +61,20 @@ class Profile {
   std::vector<uint16_t> blocks_;
   std::vector<uint16_t> calls_;
   Countdowns* countdowns_;  // In low memory, before the counters and the receivers.
+};
+
+// All the profiles. They name classes without keeping them alive, so they must be told of unloading.
+class ProfileRegistry {
+ public:
+  void add(const Profile* profile);
+  void remove(const Profile* profile);
+  // While the world is stopped, after a collection.
+  void forget_unloaded_classes();
+
+ private:
+  std::mutex mutex_;
+  std::unordered_set<const Profile*> profiles_;
+  uint64_t unloaded_classes_ = 0;  // At the last call.
 };
 
 // Null until the method is warm.

@@ -4,7 +4,7 @@
 
 #include "base/settings/techniques.hpp"
 #include "bytecode/stack_effect.hpp"
-#include "interp/codelet_table.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/stubs.hpp"
 #include "loader/resolution.hpp"
 #include "runtime/exceptions.hpp"
@@ -16,7 +16,7 @@ namespace {
 using enum Bytecode;
 
 LowAddress cell_or_null(const Ref* cell) {
-  return cell != nullptr ? low_address(cell) : CodeletTable::get().stubs().null_cell;
+  return cell != nullptr ? low_address(cell) : Interpreter::get().codelets.stubs().null_cell;
 }
 
 Typed field_family(Bytecode code, bool is_volatile) {
@@ -44,7 +44,9 @@ Quickened call_layout(const ConstantPool& pool, Instruction invoke, CallKind wit
 // Calls of these two linkers have Templates that do the linker's work in place. They read the LinkerOffsets, which are
 // not known until some linker has run.
 std::optional<CallKind> own_call_kind(Linker linker) {
-  if (!linker_offsets().are_known || !options().fold || !uses(Technique::handle_calls)) return {};
+  if (!Interpreter::get().codelets.stubs().linker_offsets->are_known || !options().fold ||
+      !uses(Technique::handle_calls))
+    return {};
   if (linker == Linker::invoke_basic) return CallKind::invoke_basic;
   if (linker == Linker::link_to_static) return CallKind::link_to_static;
   return {};

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/format.hpp"
-#include "interp/codelet_table.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
 #include "loader/linking.hpp"
@@ -20,22 +20,24 @@
 namespace vm::slow_path {
 namespace {
 
+const CodeletTable& codelets() { return Interpreter::get().codelets; }
+
 LowAddress entry_of_linker(Linker linker) {
-  LinkerOffsets& offsets = linker_offsets();
+  LinkerOffsets& offsets = *codelets().stubs().linker_offsets;
   offsets.form = known::method_handle_form;
   offsets.vmentry = known::lambda_form_vmentry;
   offsets.method = known::member_name_method;
   offsets.vmtarget = known::resolved_method_vmtarget;
   offsets.vmindex = known::member_name_vmindex;
   offsets.are_known = true;
-  return CodeletTable::get().stubs().linkers[static_cast<size_t>(linker)];
+  return codelets().stubs().linkers[static_cast<size_t>(linker)];
 }
 
 // Only the boot loader's methods have one, so the entry is never freed.
 bool install_intrinsic(Method& method) {
   const NativeInvoker intrinsic = usable_intrinsic(method);
   if (intrinsic == nullptr || intrinsic_entry_of(method) != nullptr) return false;
-  const StubAddresses& stubs = CodeletTable::get().stubs();
+  const StubAddresses& stubs = codelets().stubs();
   method.set_entry(
       low_address(new IntrinsicEntry{{}, stubs.intrinsic_codelet, low_address(&method), stubs.first_call, intrinsic}));
   return true;
@@ -81,7 +83,7 @@ void prepare_method(Method* method) {
     if (install_intrinsic(*method)) return;
     if (!method->flags().is_native()) return translate_first(*method);
     method->native_invoker = NativeBinder::get().bind(*method);
-    install_entry(*method, CodeletTable::get().stubs().native_call);
+    install_entry(*method, codelets().stubs().native_call);
   });
 }
 
@@ -110,7 +112,7 @@ Method* select(Klass* receiver, const Selector* selector) {
   return guarded([&] { return select_method(receiver, *selector); });
 }
 
-// Threads that race here write the same words. The codelet's address is written last, and makes them count.
+// Threads that race here write the same words. The codelet's address is written last, which publishes them.
 uintptr_t resolve() {
   return guarded([]() -> uintptr_t {
     const LowAddress position = Thread::current().anchor.position;
@@ -118,15 +120,15 @@ uintptr_t resolve() {
     const uint32_t bci = stream.site_at(position, FrameState::instruction).place.bci;
     const Instruction instruction = stream.method().code().at(bci);
     if (tests_null(instruction.code(), position)) {
-      return CodeletTable::get().entry(layout_of(stream.method(), instruction).id, 0).start;
+      return codelets().entry(layout_of(stream.method(), instruction).id, 0).start;
     }
     const UncountedScope uncounted;
     const Quickened quick = quicken(stream.method(), instruction);
-    const CodeletTable::Entry& codelet = CodeletTable::get().entry(quick.id, 0);
+    const CodeletTable::Entry& codelet = codelets().entry(quick.id, 0);
     auto* next_word = from_low<uint32_t>(position + word_size);
     for (const uint32_t word : quick.words.given())
       std::atomic_ref(*next_word++).store(word, std::memory_order_relaxed);
-    const CodeletTable::Entry& resolver = CodeletTable::get().entry(instruction.code(), 0);
+    const CodeletTable::Entry& resolver = codelets().entry(instruction.code(), 0);
     const std::atomic_ref codelet_word(*from_low<LowAddress>(position));
     if (const LowAddress current = codelet_word;
         quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
@@ -141,7 +143,7 @@ void retranslate() {
     LowAddress& position = Thread::current().anchor.position;
     const Stream& outdated = Stream::holding(position);
     const Place place = outdated.site_at(position, FrameState::label).place;
-    // A constant that was not yet one may have cut the block off from the new stream.
+    // The new stream lacks the block if a branch to it now tests a constant. Then the frame stays, and stops counting.
     if (const auto label = Translation::of(outdated.method()).stream_after(&outdated).label_address(place)) {
       position = *label;
     } else {

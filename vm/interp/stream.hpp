@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/memory/low_memory.hpp"
-#include "interp/place.hpp"
+#include "bytecode/place.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"
 
@@ -14,12 +14,12 @@ namespace vm {
 
 // Ties the words of a stream, from `word` up to the next Site, to a bytecode.
 struct Site {
-  // Only this many of the operand stack's lowest slots can be folded, and so not be in their homes.
+  // Only this many of the operand stack's slots, from the bottom, can be left out of their homes by folding.
   static constexpr uint32_t foldable_depth = 32;
 
   uint32_t word;
   Place place;
-  uint32_t unwritten_homes = 0;  // A bit for each of those that is not.
+  uint32_t unwritten_homes = 0;  // A bit for each such slot whose home does not hold its value here.
 };
 
 // A method's code as the interpreter runs it: 32-bit words, laid out as each instruction's Template says.
@@ -51,6 +51,23 @@ class Stream : public LowAllocated {
  private:
   Method& method_;
   std::span<uint32_t> words_;
+};
+
+// Finds the stream that holds an address, with one load. Streams take whole granules of low memory, and a sparse table
+// says whose each granule is.
+class StreamIndex {
+ public:
+  static constexpr size_t granule = 64;
+
+  void add(const Stream& stream, LowAddress start, size_t size);
+  Stream& holding(LowAddress position) const { return *from_low<Stream>(owner_of(position)); }
+
+ private:
+  LowAddress& owner_of(LowAddress address) const {
+    return reinterpret_cast<LowAddress*>(table_.begin())[address % low_memory_size / granule];
+  }
+
+  Mapping table_{low_memory_size / granule * sizeof(LowAddress), Usage::sparse};
 };
 
 // The locals, the operand stack's homes, and a slot for the result of a call that has none.

@@ -4,7 +4,6 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/dispatch_counts.hpp"
 #include "interp/slow_paths.hpp"
 #include "object/klass.hpp"
 #include "runtime/frames.hpp"
@@ -30,7 +29,7 @@ LowAddress Stubs::stub(const char* name, const std::function<void()>& body) {
 // A stub that a stream names as its instruction.
 LowAddress Stubs::codelet_stub(const char* name, const std::function<void()>& body) {
   return stub(name, [&] {
-    if (DispatchCounts::is_enabled()) DispatchCounts::generate_hook(masm_, [name] { return name; });
+    if (counts_.is_on()) counts_.generate_hook(masm_, [name] { return name; });
     body();
   });
 }

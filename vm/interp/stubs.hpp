@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <map>
@@ -9,6 +10,7 @@
 #include "arch/macro_assembler.hpp"
 #include "base/memory/low_memory.hpp"
 #include "interp/addresses.hpp"
+#include "interp/dispatch_counts.hpp"
 #include "interp/tos_state.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"
@@ -24,6 +26,12 @@ enum class Fault : uint8_t {
   array_store,  // value's class
 };
 
+// The linkers read these fields, whose offsets are not known until their classes are loaded.
+struct LinkerOffsets : LowAllocated {
+  uint32_t form, vmentry, method, vmtarget, vmindex;
+  std::atomic<bool> are_known;
+};
+
 // Generated code that is entered from outside, or that stands in a Method's entry in place of a stream.
 struct StubAddresses {
   using CallStub = Slot (*)(ThreadContext* thread, void* method, Slot* frame, uint8_t* heap);
@@ -35,6 +43,7 @@ struct StubAddresses {
   LowAddress first_call = 0;
   LowAddress native_call = 0;
   std::array<LowAddress, 6> linkers{};  // By Linker.
+  LinkerOffsets* linker_offsets = nullptr;
 
   LowAddress intrinsic_codelet = 0;
   // For compiled code: the labels of Stubs that have these names.
@@ -51,13 +60,6 @@ struct IntrinsicEntry : LowAllocated {
   NativeInvoker intrinsic;
 };
 
-// The linkers read these fields, whose offsets are not known until their classes are loaded.
-struct LinkerOffsets {
-  uint32_t form, vmentry, method, vmtarget, vmindex;
-  std::atomic<bool> are_known;
-};
-LinkerOffsets& linker_offsets();
-
 // The load acquires, so that the stream is seen whole, and with it the classes that its translator found initialised.
 inline Address entry_of(Reg method) { return ordered(at(method, Method::entry_offset)); }
 
@@ -65,9 +67,11 @@ inline Address entry_of(Reg method) { return ordered(at(method, Method::entry_of
 class Stubs {
   CodeBuffer& buffer_;
   MacroAssembler& masm_;
+  DispatchCounts& counts_;
 
  public:
-  Stubs(CodeBuffer& buffer, MacroAssembler& masm) : buffer_(buffer), masm_(masm) {}
+  Stubs(CodeBuffer& buffer, MacroAssembler& masm, DispatchCounts& counts)
+      : buffer_(buffer), masm_(masm), counts_(counts) {}
 
   StubAddresses generate(bool with_tracing);
   // In the stubs section, once the codelets have asked for them.
@@ -124,6 +128,7 @@ class Stubs {
   void pop_member_name(Reg member);
   void load_target(Reg member);
 
+  LinkerOffsets* linker_offsets_ = nullptr;  // Lasts as long as the code that reads it.
   Label poll_at_label_ = masm_.new_label();
   Label poll_at_entry_ = masm_.new_label();
   Label null_receiver_ = masm_.new_label();

@@ -5,7 +5,6 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "base/immortal.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_forms.hpp"
 
@@ -36,8 +35,6 @@ TemplateTable::TemplateTable() {
   define_superinstructions(*this);
   define_shortcuts(*this);
 }
-
-const TemplateTable& TemplateTable::get() { return immortal<TemplateTable>(); }
 
 // From the end, where the rows that have only a name are.
 TemplateId TemplateTable::named(std::string_view name) const {

@@ -3,14 +3,14 @@
 #include "base/settings/options.hpp"
 #include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/codelet_table.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translator/translator.hpp"
 
 namespace vm {
 namespace {
 
-// Each further one takes twice as many runs of a block.
+// Of one method. Each translation doubles the number of runs that a block needs to cause the next.
 constexpr size_t most_streams = 12;
 
 }  // namespace
@@ -23,7 +23,7 @@ NativeInvoker usable_intrinsic(const Method& method) {
 
 IntrinsicEntry* intrinsic_entry_of(const Method& method) {
   const LowAddress entry = method.entry();
-  const bool is_intrinsic = *from_low<LowAddress>(entry) == CodeletTable::get().stubs().intrinsic_codelet;
+  const bool is_intrinsic = *from_low<LowAddress>(entry) == Interpreter::get().codelets.stubs().intrinsic_codelet;
   return is_intrinsic ? from_low<IntrinsicEntry>(entry) : nullptr;
 }
 
@@ -39,6 +39,9 @@ const Profile* find_profile(const Method& method) {
   const auto* translation = method.translation.find<Translation>();
   return translation != nullptr ? translation->profile() : nullptr;
 }
+
+Translation::Translation(Method& method)
+    : method_(method), may_compile_(Interpreter::get().hot_code_handler != nullptr) {}
 
 TranslationMode Translation::next_mode() {
   if (BytecodeTracer::is_in_scope(method_)) return {.folds = false, .is_traced = true};

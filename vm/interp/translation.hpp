@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <vector>
@@ -25,7 +26,7 @@ IntrinsicEntry* intrinsic_entry_of(const Method& method);
 // What the interpreter keeps with a method.
 class Translation : public Attachment {
  public:
-  explicit Translation(Method& method) : method_(method) {}
+  explicit Translation(Method& method);
   ~Translation() override { delete profile_.load(); }
 
   static Translation& of(Method& method) { return method.translation.get<Translation>(method); }
@@ -35,12 +36,16 @@ class Translation : public Attachment {
   const Stream& stream_after(const Stream* outdated);
   // Once, for a constructor that now counts as overridden: its streams so far may leave out Object's constructor.
   void prepare_for_finalizers();
-  // A plain one in which a frame can go on at any bytecode. It leaves for the newest stream at the next loop.
+  // For deoptimisation: a plain stream with a label at every bytecode. A frame in it moves to the newest stream at its
+  // next loop header.
   const Stream& resumable_stream();
   const TypeFlow& type_flow();
 
-  // With a compiler, a method's first stream finds out whether it is warm, and its second profiles it.
-  static inline HotCodeHandler* hot_code_handler = nullptr;
+  struct HandlerSetter {
+    void operator=(HotCodeHandler* handler) const;
+  };
+  static constexpr HandlerSetter hot_code_handler{};
+  // Null until the method is warm.
   Profile* profile() const { return profile_.load(std::memory_order_acquire); }
   bool is_profiling() const { return may_compile_ && profile() != nullptr; }
   // For a method that will never be compiled. Its next streams are those of an interpreter alone.
@@ -59,7 +64,7 @@ class Translation : public Attachment {
   std::unique_ptr<TypeFlow> type_flow_;
   std::unique_ptr<Stream> resumable_;
   std::atomic<Profile*> profile_ = nullptr;
-  std::atomic<bool> may_compile_ = hot_code_handler != nullptr;
+  std::atomic<bool> may_compile_;
   LowAddress compiled_entry_ = 0;
   bool is_prepared_for_finalizers_ = false;
 };

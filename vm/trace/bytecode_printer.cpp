@@ -84,13 +84,14 @@ void BytecodePrinter::finish(const Ending& ending) {
   }
 }
 
-BytecodePrinter& standard_printer() {
+std::unique_ptr<BytecodeClosure> make_standard_printer() {
   const TraceOptions& wishes = options().trace;
-  static auto* const printer =
-      wishes.kept_steps == 0 ? new BytecodePrinter(wishes) : make_last_steps_printer(wishes).release();
-  return *printer;
+  return wishes.kept_steps == 0 ? std::make_unique<BytecodePrinter>(wishes) : make_last_steps_printer(wishes);
 }
 
-BytecodeClosure* BytecodeTracer::std_closure() { return &standard_printer(); }
+BytecodePrinter& standard_printer() {
+  BytecodeTracer::set_std_closure(make_standard_printer);
+  return static_cast<BytecodePrinter&>(*BytecodeTracer::std_closure());
+}
 
 }  // namespace vm

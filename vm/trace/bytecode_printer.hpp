@@ -53,7 +53,9 @@ class BytecodePrinter : public Analysis {
 // Keeps the last steps, and prints them only when the run ends or asks for them.
 std::unique_ptr<BytecodePrinter> make_last_steps_printer(const TraceOptions& wishes);
 
-// The one for options().trace.
+// The printer for options().trace, as BytecodeTracer::set_std_closure() takes it.
+std::unique_ptr<BytecodeClosure> make_standard_printer();
+// BytecodeTracer::std_closure(), with its own type.
 BytecodePrinter& standard_printer();
 
 }  // namespace vm

@@ -6,16 +6,16 @@
 namespace vm {
 namespace {
 
-// Calls and load_bits deal in slots of any type. They take an operand from tos, and leave even a floating result there
-// too.
+// Calls and load_bits move slots without knowing their types. They read any cached operand from the integer register,
+// and leave a floating result in both top-of-stack registers.
 bool is_typeless(const Template& row) {
   return row.has(Template::untyped) && row.tos_in == TosState::vtos && row.tos_out == TosState::vtos;
 }
 
 // The operand that can come from the register in which the previous operation leaves its result.
 std::optional<size_t> cached_operand(const Operation& previous, const Operation& operation, bool folds) {
-  const Template& producer = TemplateTable::get()[previous.id];
-  const Template& row = TemplateTable::get()[operation.id];
+  const Template& producer = template_of(previous.id);
+  const Template& row = template_of(operation.id);
   if (previous.result.form != Form::slot || operation.resolver) return {};
   if (folds && !uses(Technique::cached_results)) return {};
   if (!folds && (producer.tos_out == TosState::vtos || row.tos_in == TosState::vtos)) return {};
@@ -75,7 +75,7 @@ class Encoder {
   }
 
   void encode(const Operation& operation, const Variant& variant) {
-    const Template& row = codelets_.row(operation.id);
+    const Template& row = template_of(operation.id);
     const CodeletTable::Entry& entry = operation.resolver ? codelets_.entry(*operation.resolver, 0)
                                                           : codelets_.entry(operation.id, row.forms.number_of(variant));
     const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
@@ -95,7 +95,8 @@ class Encoder {
     for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
     for (size_t i = 0; i < row.forms.operand_count; i++)
       encode(operation.operands[i], variant.operands[i], operation.place);
-    // A call is found by its last word, so that must not belong to a folded read.
+    // A frame that is calling is looked up by the call's last word. That word needs the call's site, not that of an
+    // argument that was read from the heap.
     site.word = here();
     if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
     encode(operation.result, variant.result, operation.place);
@@ -121,7 +122,7 @@ class Encoder {
   }
 
   const Program& program_;
-  const CodeletTable& codelets_ = CodeletTable::get();
+  const CodeletTable& codelets_ = Interpreter::get().codelets;
   const uint32_t first_home_ = program_.method.code().max_locals;
   std::pmr::vector<uint32_t> words_{program_.arena.get()};
   std::pmr::vector<Site> sites_{program_.arena.get()};
@@ -142,7 +143,7 @@ void for_each_variant(const Operations& operations, TranslationMode mode,
     if (cached) variant.operands[*cached] = Form::tos;
     cached = k + 1 < operations.size() ? cached_operand(operation, operations[k + 1], mode.folds) : std::nullopt;
     if (cached && operations[k + 1].operands[*cached].is_last_use && !operation.resolver &&
-        TemplateTable::get()[operation.id].forms.result.has(Form::tos)) {
+        template_of(operation.id).forms.result.has(Form::tos)) {
       variant.result = Form::tos;
     }
     visit(operation, variant);

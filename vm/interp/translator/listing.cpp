@@ -37,7 +37,7 @@ std::string text_of(const Operand& operand, Form form) {
 std::string text_of(const Operations& operations, TranslationMode mode) {
   std::string text;
   for_each_variant(operations, mode, [&](const Operation& operation, const Variant& variant) {
-    const Template& row = TemplateTable::get()[operation.id];
+    const Template& row = template_of(operation.id);
     text += operation.resolver ? format("  unresolved {}", info(*operation.resolver).name) : "  " + row.name;
     if (operation.id == Bytecode::iinc || operation.id == TemplateId::wide(Bytecode::iinc) ||
         operation.id == Quick::load_then_increment) {

@@ -130,7 +130,7 @@ void OperandStack::settle_below(const Template& row, uint32_t base) {
 
 Operation& OperandStack::finish(TemplateId id, uint32_t base, std::span<const uint32_t> operand_indices,
                                 BasicType result) {
-  settle_below(templates_[id], base);
+  settle_below(template_of(id), base);
   Operation& operation = emit(id);
   for (size_t i = 0; i < operand_indices.size(); i++) {
     const uint32_t index = operand_indices[i];
@@ -155,7 +155,7 @@ Operation& OperandStack::apply(TemplateId id, std::span<const BasicType> operand
     entries_[base].type = stack_type_of(operands[i]);
   }
   if (commutes && entries_[base].form == Form::immediate) std::swap(indices[0], indices[1]);
-  const Forms& forms = templates_[id].forms;
+  const Forms& forms = template_of(id).forms;
   for (size_t i = 0; i < operands.size(); i++) {
     if (!forms.operands[i].has(entries_[indices[i]].form)) settle(indices[i]);
   }
@@ -163,7 +163,7 @@ Operation& OperandStack::apply(TemplateId id, std::span<const BasicType> operand
 }
 
 Operation& OperandStack::apply_to_slots(TemplateId id, uint32_t slots, BasicType result) {
-  const Forms& forms = templates_[id].forms;
+  const Forms& forms = template_of(id).forms;
   const uint32_t base = depth() - slots;
   for (uint32_t index = base; index < depth() && forms.operand_count == 0; index++) settle(index);
   std::array<uint32_t, max_operands> indices{};
@@ -224,7 +224,7 @@ bool OperandStack::fold_field_store(BasicType type, uint32_t offset) {
   Operation* producer = producer_of_top(slots);
   const Operand object = peek(slots + 1);
   if (producer == nullptr || !uses(Technique::store_folding) || producer->result.type != type ||
-      !templates_[producer->id].forms.result.has(Form::field) || object.form != Form::slot ||
+      !template_of(producer->id).forms.result.has(Form::field) || object.form != Form::slot ||
       std::any_of(entries_.begin(), entries_.end(), std::mem_fn(&Operand::reads_heap))) {
     return false;
   }

@@ -13,7 +13,8 @@ namespace vm {
 //
 // An entry is either in its home slot or *pending*: a constant, or a read that will be folded into whatever uses it.
 // A pending read is carried out, or *settled*, before anything that could change its value or its place among the
-// faults. An entry may read another's home only if that lies below it, or is its own array's index just above it.
+// faults. A pending entry may read the home of an entry below it. An array element may also read the home just above
+// its own, where its index was.
 class OperandStack {
  public:
   OperandStack(uint32_t first_home, bool folds) : first_home_(first_home), folds_(folds) {}
@@ -72,7 +73,6 @@ class OperandStack {
   bool fold_shuffle(Bytecode code);
   bool fold_duplicate_under(uint32_t slots, uint32_t skipped);
 
-  const TemplateTable& templates_ = TemplateTable::get();
   uint32_t first_home_;
   bool folds_;
   bool leaves_pending_ = folds_ && uses(Technique::pending_operands);

@@ -5,14 +5,19 @@
 #include <memory>
 #include <memory_resource>
 #include <optional>
+#include <string_view>
 #include <vector>
 
-#include "interp/place.hpp"
+#include "bytecode/place.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/profile.hpp"
 #include "interp/template_table.hpp"
 #include "object/method.hpp"
 
 namespace vm {
+
+inline const Template& template_of(TemplateId id) { return Interpreter::get().templates[id]; }
+inline TemplateId template_named(std::string_view name) { return Interpreter::get().templates.named(name); }
 
 inline layout::FrameOffset frame_offset(uint32_t slot) { return slot * sizeof(Slot); }
 
@@ -58,7 +63,7 @@ struct Operation {
 
 // Whether the Template takes its operands in the forms that the operation has them in.
 inline bool has_variant_for(TemplateId id, const Operation& operation) {
-  const Forms& forms = TemplateTable::get()[id].forms;
+  const Forms& forms = template_of(id).forms;
   for (size_t i = 0; i < forms.operand_count; i++) {
     if (!forms.operands[i].has(operation.operands[i].form)) return false;
   }

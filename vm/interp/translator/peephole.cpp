@@ -8,7 +8,7 @@ namespace {
 
 constexpr size_t longest_copy = 3;
 
-const Forms& forms_of(const Operation& operation) { return TemplateTable::get()[operation.id].forms; }
+const Forms& forms_of(const Operation& operation) { return template_of(operation.id).forms; }
 
 bool ends_in_branch(const Block& block) {
   return block.next && !block.operations.empty() && block.operations.back().target;
@@ -104,9 +104,9 @@ bool absorb_product(const Operation& product, Operation& sum) {
   if (!is_right && !feeds(product, sum.operands[0])) return false;
   Operation fused = sum;
   if (sum.id == Bytecode::iadd || sum.id == Bytecode::dadd) {
-    fused.id = TemplateTable::get().named(sum.id == Bytecode::iadd ? "add_int_product" : "add_product");
+    fused.id = template_named(sum.id == Bytecode::iadd ? "add_int_product" : "add_product");
   } else if (sum.id == Bytecode::dsub && is_right) {
-    fused.id = TemplateTable::get().named("subtract_product");
+    fused.id = template_named("subtract_product");
   } else {
     return false;
   }
