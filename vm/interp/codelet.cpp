@@ -6,7 +6,8 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "object/klass.hpp"
+#include "interp/protocol/card_marks.hpp"
+#include "interp/protocol/subtype_tests.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -179,31 +180,21 @@ Address Codelet::instance_field(Reg object) {
   return field_address(object, load_word(&layout::InstanceField::offset));
 }
 
-// Every store of a reference releases, and whoever loads it reaches the object through that value. So no thread sees an
-// object without its header, its zeroes or its final fields, and allocations and constructors need no barrier.
 void Codelet::store_in_heap(BasicType type, Address address, Reg value) {
+  if (type == reference) return protocol::store_reference(masm, address, value, t6);
   if (type == boolean) masm.arithmetic(Arithmetic::and_, int_, value, value, 1);
-  masm.store(type, ordered(address, type == reference), value);
-  if (type != reference) return;
-  masm.load_address(t6, address);
-  masm.arithmetic(Arithmetic::sub, long_, t6, t6, heap);
-  masm.arithmetic(Arithmetic::ushr, long_, t6, t6, int32_t{card_shift});
-  masm.store(byte, {heap, static_cast<int32_t>(-card_table_size), t6}, int32_t{dirty_card});
+  masm.store(type, address, value);
 }
 
 void Codelet::check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
-  const Label passed = masm.new_label();
-  masm.load(int_, offset, {klass, 0, offset});
-  masm.branch(Condition::not_equal, int_, offset, wanted, out_of_line([=, this] {
-                masm.branch(Condition::not_equal, int_, offset, int32_t{KlassHeader::ask_runtime}, failed);
-                masm.branch(Condition::equal, int_, klass, wanted, passed);
-                masm.move(int_, t6, klass);
-                masm.move(int_, t7, wanted);
-                masm.call(stubs.search_supertypes);
-                masm.branch(Condition::equal, int_, t7, 0, failed);
-                masm.jump(passed);
-              }));
-  masm.bind(passed);
+  const auto search = [=, this](Label fits, Label misfits) {
+    masm.move(int_, t6, klass);
+    masm.move(int_, t7, wanted);
+    masm.call(stubs.search_supertypes);
+    masm.branch(Condition::equal, int_, t7, 0, misfits);
+    masm.jump(fits);
+  };
+  protocol::check_subtype(masm, {klass, wanted, offset, search}, failed);
 }
 
 void Codelet::push_frame(Reg new_frame) {

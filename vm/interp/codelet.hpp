@@ -61,7 +61,7 @@ class Codelet {
   Address instance_field(Reg object);
   // Stores a value in the heap, with the card mark that a reference needs.
   void store_in_heap(BasicType type, Address address, Reg value);
-  // Goes on if the class is a subtype of `wanted`, whose supertype offset is given. Changes `offset`.
+  // Goes on if the class is a subtype of `wanted`, whose supertype offset is given.
   void check_subtype(Reg klass, Reg wanted, Reg offset, Label failed);
 
   // Links a new frame to this one, with the next instruction to return to, and makes it current.

@@ -54,7 +54,7 @@ void table_switch(Codelet& c, TemplateArg /*arg*/) {
   const Address otherwise = c.next_word();
   c.masm.arithmetic(Arithmetic::sub, int_, index, index, c.word(&layout::TableSwitch::lowest_key));
   c.masm.branch(Condition::above_equal, int_, index, c.word(&layout::TableSwitch::case_count),
-                c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
+                c.masm.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
   c.jump_to({ip, c.length(), index, 2});
 }
 
@@ -73,7 +73,8 @@ void lookup_switch(Codelet& c, TemplateArg /*arg*/) {
   c.masm.move_constant(low, 0);
 
   c.masm.bind(search);
-  c.masm.branch(Condition::greater_equal, int_, low, high, c.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
+  c.masm.branch(Condition::greater_equal, int_, low, high,
+                c.masm.out_of_line([&c, otherwise] { c.jump_to(otherwise); }));
   c.masm.arithmetic(Arithmetic::add, int_, middle, low, high);
   c.masm.arithmetic(Arithmetic::ushr, int_, middle, middle, 1);
   c.masm.load(int_, t6, {keys, 0, middle, 2});

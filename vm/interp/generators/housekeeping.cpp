@@ -17,7 +17,7 @@ void resolve(Codelet& c, TemplateArg /*arg*/) {
 
 // Starts a block that was translated with something unresolved. If it turns out hot, the frame moves to a new stream.
 void count_block(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.count_down(int_, c.word(&layout::BlockCountdown::runs_left), c.out_of_line([&c] {
+  c.masm.count_down(int_, c.word(&layout::BlockCountdown::runs_left), c.masm.out_of_line([&c] {
     c.stubs.call_runtime(slow_path::retranslate, FrameState::label);
     c.stubs.resume_at_anchor();
   }));

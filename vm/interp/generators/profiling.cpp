@@ -18,10 +18,11 @@ void add_one(Codelet& c, Address counter) {
 }
 
 void count_towards_compiler(Codelet& c, void (*slow_path)(), FrameState state) {
-  c.masm.count_down(int_, {c.load_word(&layout::ProfileCountdown::countdown)}, c.out_of_line([&c, slow_path, state] {
-    c.stubs.call_runtime(slow_path, state);
-    c.stubs.resume_at_anchor();
-  }));
+  c.masm.count_down(int_, {c.load_word(&layout::ProfileCountdown::countdown)},
+                    c.masm.out_of_line([&c, slow_path, state] {
+                      c.stubs.call_runtime(slow_path, state);
+                      c.stubs.resume_at_anchor();
+                    }));
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ void profile_receiver(Codelet& c, TemplateArg /*arg*/) {
   c.masm.load(reference, klass, {frame, 0, klass});
   c.masm.branch(Condition::equal, int_, klass, 0, done);
   c.masm.load(int_, klass, in_object(klass, Object::klass_offset));
-  const Label is_empty = c.out_of_line([=, &c] {
+  const Label is_empty = c.masm.out_of_line([=, &c] {
     c.masm.store(int_, at(row, offsetof(Row, address)), klass);
     c.masm.jump(found);
   });
