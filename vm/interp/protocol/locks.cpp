@@ -55,15 +55,20 @@ void compare_latest_lock(MacroAssembler& masm, Reg top, int32_t own_flags, Reg d
 }
 
 // A thread sets has_monitor before its last try for the lock. So if that try failed, the test here sees the bit.
+// The pop comes last, because an atomic instruction waits for earlier stores.
 void unlock(MacroAssembler& masm, Reg top, Reg object, Label contended) {
-  const Label done = masm.new_label();
+  const Label pop = masm.new_label();
+  const Label pop_contended = masm.out_of_line([=, &masm] {
+    masm.store(long_, lock_stack_top, top);
+    masm.jump(contended);
+  });
   masm.arithmetic(Arithmetic::sub, long_, top, top, lock_entry_size);
-  masm.store(long_, lock_stack_top, top);
-  masm.branch_on_bits(Condition::not_equal, flags_in(top), int32_t{LockEntry::recursive}, done);
+  masm.branch_on_bits(Condition::not_equal, flags_in(top), int32_t{LockEntry::recursive}, pop);
   masm.load(reference, object, object_in(top));
   masm.clear_bit(mark_of(object), Mark::locked);
-  masm.branch_on_bits(Condition::not_equal, mark_of(object), int32_t{Mark::has_monitor}, contended);
-  masm.bind(done);
+  masm.branch_on_bits(Condition::not_equal, mark_of(object), int32_t{Mark::has_monitor}, pop_contended);
+  masm.bind(pop);
+  masm.store(long_, lock_stack_top, top);
 }
 
 void wake_successor(Ref object) {
