@@ -2,8 +2,8 @@
 
 #include "arch/icache_stub_generator.hpp"
 #include "base/memory/low_memory.hpp"
-#include "base/settings/options.hpp"
-#include "codegen/code_cache.hpp"
+#include "codegen/code_buffer.hpp"
+#include "codegen/stub_code_mark.hpp"
 
 namespace vm {
 
@@ -13,10 +13,6 @@ void ICache::initialize() {
   const StubCodeMark mark(buffer, "icache", "flush");
   install(ICacheStubGenerator(buffer).generate());
   buffer.make_executable("instruction cache");
-}
-
-void initialize_icache() {
-  if (!CodeCache::exists()) new CodeCache(std::make_unique<ICache>(), options().compiler.code_cache_size);
 }
 
 }  // namespace vm

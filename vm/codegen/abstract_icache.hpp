@@ -33,8 +33,4 @@ class AbstractICache {
   bool flushed_itself_ = false;
 };
 
-// Generates the flush stub, which must come before any other code. Later calls do nothing.
-// The architecture defines it.
-void initialize_icache();
-
 }  // namespace vm

@@ -28,6 +28,4 @@ struct CodeBlob {
   CodeComments comments;  // By offset in `code`.
 };
 
-const CodeBlob* find_code_blob(const void* address);
-
 }  // namespace vm

@@ -58,12 +58,4 @@ void CodeCache::add_to_perf_map(const CodeBlob& blob) {
   if (perf_map_) perf_map_->add(blob.code, blob.name);
 }
 
-const StubCode* find_stub(const void* address) { return CodeCache::get().find_stub(address); }
-std::vector<const StubCode*> all_stubs() { return CodeCache::get().stubs(); }
-const CodeBlob* find_code_blob(const void* address) { return CodeCache::get().find_blob(address); }
-void write_perf_map() { CodeCache::get().write_perf_map(); }
-void add_to_perf_map(std::span<const uint8_t> code, std::string_view) {
-  CodeCache::get().add_to_perf_map(*CodeCache::get().find_blob(code.data()));
-}
-
 }  // namespace vm

@@ -44,9 +44,6 @@ class CodeCache : public Part<CodeCache> {
   // Does nothing unless there is a perf map.
   void add_to_perf_map(const CodeBlob& blob);
 
-  static bool add(CodeBuffer& buffer, CodeBlob& blob) { return get().heap().add(buffer, blob); }
-  static CodeBlob* blob_at(const void* address) { return get().heap().blob_at(address); }
-
  private:
   std::unique_ptr<AbstractICache> icache_;
   CodeHeap heap_;

@@ -25,7 +25,4 @@ class PerfMap {
   std::unique_ptr<FILE, int (*)(FILE*)> file_{nullptr, std::fclose};
 };
 
-void write_perf_map();
-void add_to_perf_map(std::span<const uint8_t> code, std::string_view name);
-
 }  // namespace vm

@@ -4,7 +4,6 @@
 #include <functional>
 #include <span>
 #include <string>
-#include <vector>
 
 namespace vm {
 
@@ -39,10 +38,5 @@ class StubCodeMark {
   LazyName name_;
   uint8_t* begin_;
 };
-
-// The innermost stub that holds the address, or null.
-const StubCode* find_stub(const void* address);
-// In the order their marks closed.
-std::vector<const StubCode*> all_stubs();
 
 }  // namespace vm

@@ -34,6 +34,4 @@ ResumePoint unwind();
 
 }  // namespace runtime
 
-const SharedCode& shared_code();
-
 }  // namespace vm::opto
