@@ -11,13 +11,13 @@ namespace vm {
 class CodeOffsets {
  public:
   enum class Entry {
-    entry,
-    verified_entry,
-    frame_complete,
-    osr_entry,
-    exception_handler,
-    deopt_handler,
-    unwind_handler
+    entry,              // Of a compiled method, for the interpreter: the arguments are in the Java frame.
+    verified_entry,     // For compiled code: the arguments are in registers. It is patched when the code is retired.
+    frame_complete,     // The end of the prologue. A stack walk from a signal needs it.
+    osr_entry,          // For a frame that moves from the interpreter in a loop.
+    exception_handler,  // Takes the pending exception to a handler of this frame.
+    deopt_handler,      // Where a callee returns to once this frame is to be deoptimised.
+    unwind_handler,     // Pops the frame, and passes the pending exception to its caller.
   };
 
   void set(Entry entry, size_t offset) { offsets_[static_cast<size_t>(entry)] = static_cast<uint32_t>(offset); }

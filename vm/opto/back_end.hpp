@@ -79,11 +79,7 @@ class BackEnd {
   virtual CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) const = 0;
 };
 
-bool has_back_end();
-bool has_instruction_for(Op op);
 bool takes_constant(const Node& node, size_t operand);
 bool takes_slot(const Node& node, size_t operand);
-SharedCode generate_shared_code();
-CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments);
 
 }  // namespace vm::opto

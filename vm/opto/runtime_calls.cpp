@@ -80,8 +80,9 @@ const RuntimeCall wake_successor{"wake_successor", wake_next_locker};
 const RuntimeCall float_remainder{"float_remainder", remainder_of<float>};
 const RuntimeCall double_remainder{"double_remainder", remainder_of<double>};
 
-// The stack is measured here, a little below the place where the code asked, so what passes here passes there.
-// The reserve is granted without a safepoint, which could free the code that asked.
+// This frame is deeper than the compiled method's, so if the stack check passes here it would pass there. When the
+// stack is low there must be no safepoint: the method goes on after its own check, and a collection could free its
+// code.
 bool poll_at_entry() {
   const bool is_low = Thread::current().is_native_stack_low();
   is_low ? guarded(check_native_stack) : slow_path::poll();

@@ -1,7 +1,7 @@
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "arch/x86_64/java_arithmetic.hpp"
-#include "interp/protocol/subtype_tests.hpp"
 #include "interp/addresses.hpp"
+#include "interp/protocol/subtype_tests.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {
@@ -81,12 +81,15 @@ void Emitter::branch_on_type(const MachineInstruction& instruction, bool if_fits
 void Emitter::emit_select(const MachineInstruction& instruction) {
   const BasicType compared = instruction.node->operand(0)->kind();
   const BasicType kind = instruction.node->kind();
-  const bool has_first = instruction.result == instruction.operands[2];
+  const Location if_true = instruction.operands[SelectNode::if_true_operand];
+  const Location if_false = instruction.operands[SelectNode::if_false_operand];
+  const bool holds_if_true = instruction.result == if_true;
   const x86::CondCode code = code_of(instruction.node->as<SelectNode>().condition);
-  as_.emit(x86::Inst::kIdCmp, gp(instruction.operands[0], compared), source(instruction.operands[1], compared));
-  if (!has_first) move(instruction.result, instruction.operands[3], kind);
-  as_.cmov(has_first ? x86::negateCond(code) : code, gp(instruction.result, kind),
-           gp(instruction.operands[has_first ? 3 : 2], kind));
+  as_.emit(x86::Inst::kIdCmp, gp(instruction.operands[SelectNode::left_operand], compared),
+           source(instruction.operands[SelectNode::right_operand], compared));
+  if (!holds_if_true) move(instruction.result, if_false, kind);
+  as_.cmov(holds_if_true ? x86::negateCond(code) : code, gp(instruction.result, kind),
+           gp(holds_if_true ? if_false : if_true, kind));
 }
 
 void Emitter::emit_switch(const MachineInstruction& instruction) {

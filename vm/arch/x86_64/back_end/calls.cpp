@@ -1,4 +1,4 @@
-// Calls, traps, polls and the ways out.
+// Calls, traps, safepoint polls and returns.
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "base/settings/options.hpp"
 #include "object/klass.hpp"
@@ -7,7 +7,7 @@ namespace vm::opto {
 
 using namespace asmjit::x86::regs;  // NOLINT(google-build-using-namespace)
 
-// Just after a call instruction.
+// Records the return address of the call that was just emitted.
 void Emitter::note_site(const MachineInstruction& instruction, bool is_forced) {
   addresses_.sites.push_back({instruction.site, section_, static_cast<uint32_t>(as_.offset()), 0, is_forced});
 }

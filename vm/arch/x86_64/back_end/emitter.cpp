@@ -42,13 +42,13 @@ void Emitter::mark(Entry entry, std::string_view name) {
   comment(name);
 }
 
-// For the next instruction alone.
+// Records where the caller's return slot is at the next instruction, for a stack walk from a signal.
 void Emitter::note_depth(uint32_t slots) {
   addresses_.depths.push_back({section_, static_cast<uint32_t>(as_.offset()), slots});
 }
 
 // The verified entry is aligned, and its first instruction fills a word at least, so that word can be patched.
-// A method that calls nothing cannot overflow the stack, and soon comes to a poll.
+// One comparison serves as the stack check and as a safepoint poll. A leaf method needs neither.
 void Emitter::emit_entries() {
   if (code_.enters_at_loop) {
     mark(Entry::osr_entry, "OSR entry");
@@ -142,7 +142,7 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
   }
 }
 
-// The three handlers end the instructions, since CodeOffsets counts from those.
+// The three handlers are in the instructions section, because CodeOffsets are offsets into it.
 void Emitter::emit_stubs() {
   mark(Entry::unwind_handler, "unwind handler");
   as_.bind(unwind_handler_);

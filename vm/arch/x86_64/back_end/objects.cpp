@@ -1,9 +1,9 @@
 // Loads, stores, allocation and locks.
 #include "arch/x86_64/back_end/emitter.hpp"
+#include "interp/addresses.hpp"
 #include "interp/protocol/allocation.hpp"
 #include "interp/protocol/card_marks.hpp"
 #include "interp/protocol/locks.hpp"
-#include "interp/addresses.hpp"
 #include "object/klass.hpp"
 
 namespace vm::opto {
@@ -17,7 +17,7 @@ int32_t own_lock_flags(uint32_t kind) {
   return static_cast<int32_t>(kind) - Frame::lock_holder_distance * int32_t{sizeof(Slot)};
 }
 
-// Whether no collection can have come between the allocation of the object and this store to it.
+// Whether no safepoint lies between the object's allocation and this store to it, which then needs no card mark.
 bool is_to_new_object(const AccessNode& store) {
   constexpr int farthest = 40;
   const Node* control = store.control();
@@ -82,9 +82,10 @@ void Emitter::emit_raw_access(const MachineInstruction& instruction) {
 void Emitter::emit_compare_and_swap(const MachineInstruction& instruction) {
   const BasicType type = instruction.node->as<AccessNode>().stored_type;
   const Address place = address_of_access(instruction);
-  as_.mov(rax, gp(instruction.operands[2]));
-  as_.lock().cmpxchg(vm::memory(place, size_of(type)), gp(instruction.operands[3], type),
-                     gp({Location::scratch}, type));
+  const Location expected = instruction.operands[2];
+  const Location wanted = instruction.operands[3];
+  as_.mov(rax, gp(expected));
+  as_.lock().cmpxchg(vm::memory(place, size_of(type)), gp(wanted, type), gp({Location::scratch}, type));
   as_.sete(al);
   if (type == BasicType::reference) protocol::mark_card(masm_, place, rcx_reg);
   as_.movzx(gp(instruction.result, BasicType::int_), al);

@@ -29,7 +29,7 @@ bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
   if (node.op == Op::call || node.is_exit()) return true;
   const Type& constant = node.operand(operand)->uncast()->type;
   if (!fits_immediate(constant)) return false;
-  if (node.op == Op::store && operand == 2) return true;
+  if (node.op == Op::store && operand == AccessNode::stored_operand) return true;
   if (is_floating(constant.kind)) return false;
   constexpr int64_t largest_index = 1 << 24;
   switch (node.op) {
@@ -38,8 +38,8 @@ bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
     case Op::load:
     case Op::ordered_load:
     case Op::store:
-    case Op::compare_and_swap: return operand == 1 && constant.lies_in(0, largest_index);
-    case Op::select: return operand == 1;
+    case Op::compare_and_swap: return operand == AccessNode::index_operand && constant.lies_in(0, largest_index);
+    case Op::select: return operand == SelectNode::right_operand;
     case Op::new_array: return constant.lies_in(0, largest_index);
     default:
       return operand == 1 &&

@@ -1,4 +1,4 @@
-// The ways between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
+// The stubs between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
 // entered, rdi a selector, and rsp is aligned for a call.
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "codegen/stub_code_mark.hpp"
@@ -87,6 +87,7 @@ class SharedCodeGenerator {
     as_.call(rax);
   }
 
+  // The function returns a ResumePoint, in rax and rdx.
   void leave_by(ResumePoint (*function)()) {
     call_cpp(function);
     as_.mov(rsp, rax);
@@ -100,7 +101,7 @@ class SharedCodeGenerator {
 
   void generate_runtime_calls() {
     const asmjit::Label anchored = as_.newLabel();
-    // A frame is seen with its registers only if the runtime has saved them.
+    // No registers are saved: the site is a call, across which no value is in one.
     helper(Helper::unwind, "unwind_compiled", [&] {
       as_.push(rbp);
       anchor_compiled_frame(8);
