@@ -96,7 +96,7 @@ TEST_CASE("--dump-graph writes a file for each pass that Graphviz takes") {
   Command files;
   for (const auto& file : std::filesystem::directory_iterator(folder / "new folder")) files.push_back(file.path());
   std::ranges::sort(files);
-  REQUIRE(files.size() == 11);
+  REQUIRE(files.size() == std::size(opto::pipeline) + 2);  // With parsing and code motion.
   CHECK_THAT(files.front(), Catch::Matches(".*/Scenes.sum-[0-9]+-01-parsing.dot"));
   const Outcome drawn = run(Command{"dot", "-Tplain"} + files);
   CHECK(drawn.errors == "");
