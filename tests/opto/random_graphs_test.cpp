@@ -17,7 +17,10 @@ namespace {
 using test::Command;
 using test::operator+;
 
-constexpr int trials_of_a_method = 6;
+constexpr uint32_t trials_of_a_method = 6;
+// It bounds the time of a long loop. Every pass's graph runs about as far, so a failure shows at the pass that caused
+// it.
+constexpr Patience usual_patience{.safepoints = 150};
 
 Method* method_named(Klass* klass, std::initializer_list<std::string_view> names) {
   return &*std::ranges::find_if(
@@ -32,7 +35,7 @@ class Subject {
         class_(call_java(method_named(trials_, {"load"}), {new_string(folder), seed}).handle()),
         method_(*method_named(Klass::of_mirror(class_), {"test", "body"})),
         random_(seed) {
-    for (int trial = 0; trial < trials_of_a_method; trial++)
+    for (uint32_t trial = 0; trial < trials_of_a_method; trial++)
       expected_.push_back(run(trial, [&](std::span<const Value> arguments) { return call_java(&method_, arguments); }));
   }
 
@@ -43,7 +46,9 @@ class Subject {
       for (const bool trusts_profile : {true, random_() % 2 == 0}) {
         CAPTURE(trusts_profile);
         const OptimizedGraph whole({method_, nullptr, trusts_profile}, [&](const Graph& graph) {
-          for (int trial = 0; trial < trials_of_a_method; trial++) check(graph, trial);
+          for (uint32_t trial = 0; trial < trials_of_a_method; trial++) check(graph, trial, usual_patience);
+          // Leaving at a random place tests the frame states that no trap has used.
+          for (int i = 0; i < 2; i++) check(graph, up_to(trials_of_a_method) - 1, {up_to(20), up_to(40)});
         });
         check_loop_entry(whole.graph, trusts_profile);
         for (const Trap& trap : traps_) note_trap(*trap.method, trap.bci, trap.reason);
@@ -61,12 +66,10 @@ class Subject {
     TrapReason reason;
   };
 
-  // Leaving early tests the frame states, and bounds the time of a long loop.
-  uint32_t some_patience() { return 1 + random_() % (random_() % 3 == 0 ? 40 : 1000); }
+  uint32_t up_to(uint32_t most) { return 1 + random_() % most; }
 
-  void check(const Graph& graph, int trial) {
-    const uint32_t patience = some_patience();
-    CAPTURE(patience);
+  void check(const Graph& graph, uint32_t trial, Patience patience) {
+    CAPTURE(patience.safepoints, patience.checks);
     Evaluator evaluator(graph, patience);
     require_expected(evaluator, trial);
     if (const auto trap = evaluator.trap) traps_.push_back({trap->state->method, trap->state->bci, trap->reason});
@@ -74,10 +77,10 @@ class Subject {
 
   // The whole method's graph brings a frame to some loop, and a graph for on-stack replacement goes on from there.
   void check_loop_entry(const Graph& whole, bool trusts_profile) {
-    const auto trial = static_cast<int>(random_() % trials_of_a_method);
-    const uint32_t polls = 1 + random_() % 4;
+    const uint32_t trial = up_to(trials_of_a_method) - 1;
+    const uint32_t polls = up_to(4);
     const auto run_to_loop = [&](const std::function<Value(const FrameValues&)>& rest) {
-      Evaluator evaluator(whole);
+      Evaluator evaluator(whole, usual_patience);
       evaluator.replace_frame_after(polls, rest);
       require_expected(evaluator, trial);
     };
@@ -90,18 +93,18 @@ class Subject {
     if (!entry) return;
     CAPTURE(entry->bci);
     const OptimizedGraph rest({method_, &*entry, trusts_profile}, [&](const Graph& graph) {
-      run_to_loop([&](const FrameValues& frame) { return Evaluator(graph, some_patience()).run(frame.slots); });
+      run_to_loop([&](const FrameValues& frame) { return Evaluator(graph, usual_patience).run(frame.slots); });
     });
   }
 
-  void require_expected(Evaluator& evaluator, int trial) {
+  void require_expected(Evaluator& evaluator, uint32_t trial) {
     CAPTURE(trial);
     const std::string outcome =
         run(trial, [&](std::span<const Value> arguments) { return evaluator.run(method_, arguments); });
     REQUIRE(outcome == expected_[trial]);
   }
 
-  std::string run(int trial, const std::function<Value(std::span<const Value>)>& call) {
+  std::string run(uint32_t trial, const std::function<Value(std::span<const Value>)>& call) {
     const HandleScope scope;
     const Handle objects = call_java(method_named(trials_, {"arguments"}), {class_, trial}).handle();
     std::vector<Value> roots;

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "base/build_kind.hpp"
+#include "opto/passes/passes.hpp"
 #include "opto/scenes.hpp"
 #include "support/scratch.hpp"
 #include "support/skip.hpp"

@@ -73,7 +73,7 @@ const Node* Evaluator::step(const Node& node) {
     case Op::check: {
       const auto& check = node.as<TestNode>();
       if (!passes(check.test, node.left()->kind(), operand(node, 0), operand(node, 1))) return step(*check.trap);
-      if (--patience_ == 0) return leave(*check.trap);
+      if (--patience_.checks == 0) return leave(*check.trap);
       break;
     }
     case Op::trap: trap = {node.state(), node.as<TrapNode>().reason}; return leave(node);
@@ -94,7 +94,7 @@ const Node* Evaluator::step(const Node& node) {
   if (node.has(OpInfo::stateful) && node.op != Op::raw_access) {
     const bool is_unhandled = thrown_ && !(node.op == Op::call && node.as<CallNode>().has_handler);
     if (is_unhandled) trap = {node.state(), TrapReason::exception};
-    if (is_unhandled || --patience_ == 0) return leave(node, result.value, thrown_);
+    if (is_unhandled || --patience_.safepoints == 0) return leave(node, result.value, thrown_);
   }
   result.has_value = !thrown_ || node.op != Op::call;
   define(node, result);

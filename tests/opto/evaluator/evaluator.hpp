@@ -11,6 +11,12 @@
 
 namespace vm::opto {
 
+// The evaluator deoptimises when either count runs out, as compiled code does under --deopt-stress.
+struct Patience {
+  uint32_t safepoints = 1'000'000;
+  uint32_t checks = UINT32_MAX;
+};
+
 // Runs a graph by its edges alone, with no schedule. Control walks the fixed nodes. A floating node is computed as soon
 // as all its inputs have values, which is the earliest that code motion could put it. So a node that lacks an edge runs
 // too soon. Every value is held to its node's type.
@@ -21,8 +27,7 @@ class Evaluator {
     TrapReason reason;
   };
 
-  // At the `patience`th check or safepoint it leaves for the interpreter, as under --deopt-stress.
-  explicit Evaluator(const Graph& graph, uint32_t patience = 1'000'000)
+  explicit Evaluator(const Graph& graph, Patience patience = {})
       : graph_(graph), patience_(patience), results_(graph.size()) {}
 
   // Like call_java, and only once. Throws JavaException, or EvaluationFault if the graph cannot be run.
@@ -68,7 +73,7 @@ class Evaluator {
   HeapPlace place_of(const AccessNode& access) const;
 
   const Graph& graph_;
-  uint32_t patience_;
+  Patience patience_;
   uint32_t polls_left_ = 0;
   std::function<Value(const FrameValues&)> replacement_;
   MemoryStates memory_;
