@@ -3,6 +3,7 @@
 #include <catch2/catch.hpp>
 
 #include "jdk/entry.hpp"
+#include "opto/compiler.hpp"
 #include "opto/method_history.hpp"
 #include "opto/passes/passes.hpp"
 #include "support/process.hpp"
@@ -42,7 +43,7 @@ Klass* InTestVm::find_class(const std::function<jclass(JNIEnv*)>& find) const {
 }
 
 void note_trap(Method& method, uint32_t bci, TrapReason reason) {
-  const std::lock_guard lock(compiler_mutex());
+  const std::lock_guard lock(Compiler::get().histories.mutex);
   MethodHistory::of(method).note_trap(bci, reason);
 }
 

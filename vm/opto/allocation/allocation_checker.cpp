@@ -7,7 +7,7 @@
 #include "opto/allocation/allocation.hpp"
 #include "opto/allocation/contents.hpp"
 #include "opto/allocation/operands.hpp"
-#include "opto/back_end.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm::opto {
 namespace {
@@ -120,11 +120,8 @@ class AllocationChecker {
     for_each_operand(node, [&](const Node* value, size_t index) {
       if (passes_arguments(node)) return expect(argument_location(node, index), value, "argument");
       const Location location = instruction.operands[index];
-      const bool is_encodable = location.kind == Location::constant
-                                    ? value->op == Op::constant && takes_constant(node, index)
-                                : location.kind == Location::slot ? takes_slot(node, index)
-                                                                  : is_register_for(location, value->kind());
-      if (!is_encodable) fail(format("it cannot take an operand from {}", name_of_location(location)));
+      if (!can_take(node, index, location))
+        fail(format("it cannot take an operand from {}", name_of_location(location)));
       expect(location, value, "operand");
     });
     contents_.clobber_all(Location::scratch);
@@ -137,6 +134,14 @@ class AllocationChecker {
       fail(format("it cannot put its result in {}", name_of_location(instruction.result)));
     contents_.clobber(instruction.result);
     contents_.add({instruction.result, &node});
+  }
+
+  bool can_take(const Node& node, size_t operand, Location location) const {
+    const Node* value = node.operand(operand)->uncast();
+    if (location.kind == Location::constant)
+      return value->op == Op::constant && back_end_.takes_constant(node, operand);
+    return location.kind == Location::slot ? back_end_.takes_slot(node, operand)
+                                           : is_register_for(location, value->kind());
   }
 
   // The frame may be deoptimised after a collection, so its state is read last.
@@ -201,6 +206,7 @@ class AllocationChecker {
       fail(format("{} has not been kept", name_of_value(*value)));
   }
 
+  const BackEnd& back_end_ = Compiler::get().back_end();
   const ControlFlow& flow_;
   const MachineCode& code_;
   std::vector<std::optional<Contents>> entries_;  // By block. None until a path reaches it.

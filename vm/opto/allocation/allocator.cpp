@@ -3,16 +3,17 @@
 #include "opto/allocation/allocation.hpp"
 #include "opto/allocation/operands.hpp"
 #include "opto/allocation/parallel_moves.hpp"
-#include "opto/back_end.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm::opto {
 
 void allocate_registers(const ControlFlow& flow, MachineCode& code) { Allocator(flow, code).run(); }
 
 Allocator::Allocator(const ControlFlow& flow, MachineCode& code)
-    : flow_(flow),
+    : back_end_(Compiler::get().back_end()),
+      flow_(flow),
       code_(code),
-      liveness_(code.graph, flow),
+      liveness_(back_end_, code.graph, flow),
       values_(code.graph.size()),
       entries_(flow.blocks.size()),
       exits_(flow.blocks.size()) {}
@@ -159,10 +160,10 @@ Location Allocator::location_of(const Node* value, const RegisterState& state) {
 }
 
 Location Allocator::operand_for(const Node& node, const Node* value, size_t index, uint32_t& taken) {
-  if (value->op == Op::constant && takes_constant(node, index)) return {Location::constant, value->id};
+  if (value->op == Op::constant && back_end_.takes_constant(node, index)) return {Location::constant, value->id};
   const Location from = location_of(value, state_);
   if (from.kind == Location::reg) return from;
-  if (from.kind == Location::slot && takes_slot(node, index) &&
+  if (from.kind == Location::slot && back_end_.takes_slot(node, index) &&
       (liveness_.life_of(value).uses.back() == position_ || !free_register(value, position_, taken))) {
     return from;
   }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "opto/allocation/liveness.hpp"
+#include "opto/back_end.hpp"
 #include "opto/machine_code.hpp"
 
 namespace vm::opto {
@@ -78,6 +79,7 @@ class Allocator {
   const SiteScope* scope_for(const StateNode* state);
   ValuePlace place_of(const Node* value);
 
+  const BackEnd& back_end_;
   const ControlFlow& flow_;
   MachineCode& code_;
   const Liveness liveness_;

@@ -3,7 +3,6 @@
 #include "opto/allocation/allocator.hpp"
 #include "opto/allocation/operands.hpp"
 #include "opto/allocation/parallel_moves.hpp"
-#include "opto/back_end.hpp"
 
 namespace vm::opto {
 
@@ -66,7 +65,7 @@ std::vector<const Node*> Allocator::values_worth_registers() {
       if (node->op == Op::call) call_frequency += block->frequency();
       for_each_operand(*node, [&](const Node* value, size_t index) {
         const bool is_wanted =
-            value->op == Op::constant ? !takes_constant(*node, index) : !loop.contains(flow_.block_of(value));
+            value->op == Op::constant ? !back_end_.takes_constant(*node, index) : !loop.contains(flow_.block_of(value));
         float& weight = values_[value->id].weight;
         if (node->op == Op::call || (weight == 0 && !is_wanted)) return;
         if (weight == 0) candidates.push_back(value);

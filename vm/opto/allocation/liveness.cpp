@@ -1,12 +1,16 @@
 #include "opto/allocation/liveness.hpp"
 
 #include "opto/allocation/operands.hpp"
-#include "opto/back_end.hpp"
 
 namespace vm::opto {
 
-Liveness::Liveness(const Graph& graph, const ControlFlow& flow)
-    : flow_(flow), starts_{1}, live_in_(flow.blocks.size()), lives_(graph.size()), using_blocks_(graph.size()) {
+Liveness::Liveness(const BackEnd& back_end, const Graph& graph, const ControlFlow& flow)
+    : back_end_(back_end),
+      flow_(flow),
+      starts_{1},
+      live_in_(flow.blocks.size()),
+      lives_(graph.size()),
+      using_blocks_(graph.size()) {
   for (const BasicBlock* block : flow.blocks)
     starts_.push_back(starts_.back() + static_cast<uint32_t>(block->nodes.size()) + 1);
   for (const BasicBlock* block : flow.blocks) note_uses(*block);
@@ -33,7 +37,7 @@ void Liveness::note_uses(const BasicBlock& block) {
     if (node->op != Op::parameter && node->op != Op::phi) life.begin = position;
     for_each_operand(*node, [&](const Node* value, size_t index) {
       note_use(value, block, position);
-      const bool is_in_place = value->op == Op::constant && takes_constant(*node, index);
+      const bool is_in_place = value->op == Op::constant && back_end_.takes_constant(*node, index);
       if (node->op != Op::keep_alive && !is_in_place) lives_[value->id].uses.push_back(position);
     });
     for_each_state_value(*node, [&](const Node* value, size_t) { note_use(value, block, position); });

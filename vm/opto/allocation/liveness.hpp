@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "opto/back_end.hpp"
 #include "opto/control_flow.hpp"
 
 namespace vm::opto {
@@ -18,7 +19,7 @@ class Liveness {
   };
 
   // Throws Refusal if too many values live too long.
-  Liveness(const Graph& graph, const ControlFlow& flow);
+  Liveness(const BackEnd& back_end, const Graph& graph, const ControlFlow& flow);
 
   uint32_t start_of(size_t block) const { return starts_[block]; }
   // One position after the last node, for the moves on the way out.
@@ -33,6 +34,7 @@ class Liveness {
   void mark_live_in(Node* value);
   void charge_budget();
 
+  const BackEnd& back_end_;
   const ControlFlow& flow_;
   std::vector<uint32_t> starts_;
   std::vector<std::vector<Node*>> live_in_;
