@@ -14,8 +14,9 @@ namespace {
 using Catch::Matches;
 
 struct Allocated {
-  Allocated(const std::string& descriptor, const std::string& bytecode, const Sample::Traps& traps = {})
-      : sample(descriptor, bytecode, {}, traps) {
+  Allocated(const std::string& descriptor, const std::string& bytecode, const std::vector<Run>& runs = {},
+            const Sample::Traps& traps = {})
+      : sample(descriptor, bytecode, runs, traps) {
     schedule(sample.graph(), flow);
     allocate_registers(flow, code);
     REQUIRE(fault() == "");
@@ -37,7 +38,7 @@ struct Allocated {
   }
 
   Sample sample;
-  ControlFlow flow{sample.graph()};
+  ControlFlow flow{sample.recompile()};
   MachineCode code{sample.graph(), sample.method(), false};
 };
 
@@ -139,7 +140,7 @@ TEST_CASE("the allocation checker knows what runs on an exception edge") {
   Allocated allocated("(I)I",
                       "from:; invokestatic Sample.outside:()V; to:; iconst_0; ireturn; "
                       "failed:; pop; iload_0; ineg; ireturn; catch from to failed any",
-                      {{0, TrapReason::exception}});
+                      {}, {{0, TrapReason::exception}});
   std::vector<MachineInstruction>& handler = allocated.instructions_with(Op::caught);
   const auto found = std::ranges::find(handler, nullptr, &MachineInstruction::node);
   REQUIRE(found != handler.end());
@@ -154,6 +155,16 @@ TEST_CASE("the allocation checker knows what runs on an exception edge") {
     caller.push_back(reload);
     CHECK_THAT(allocated.fault(), Matches("call .*: an instruction follows the end of its block"));
   }
+}
+
+TEST_CASE("the allocation checker finds a reference that is dropped before its reachability fence") {
+  Allocated allocated("([I)V",
+                      "iconst_1; newarray 10; pop; "
+                      "aload_0; invokestatic java/lang/ref/Reference.reachabilityFence:(Ljava/lang/Object;)V; return",
+                      {{"[1]", "returns with [1]"}});
+  allocated.sample.find(Op::new_array)->state()->set_operand(0, nullptr);
+  allocated.drop_first_map_entry(Op::new_array);
+  CHECK_THAT(allocated.fault(), Matches("keep_alive .*: parameter .* has not been kept"));
 }
 
 // Twelve ints that all live around a loop need more registers than there are.

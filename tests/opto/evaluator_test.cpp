@@ -109,6 +109,30 @@ TEST_CASE("the evaluator allocates, and takes a call's exception to the interpre
   CHECK(sample.evaluate("3") == "returns [0 0 0]");
 }
 
+TEST_CASE("the evaluator runs the nodes that random methods seldom make") {
+  const auto check_node = [](Op op, const std::string& descriptor, const std::string& code, const Run& run) {
+    Sample sample(descriptor, code, {run});
+    sample.recompile();
+    CHECK(sample.find(op) != nullptr);
+  };
+  check_node(Op::square_root, "(D)D", "dload_0; invokestatic java/lang/Math.sqrt:(D)D; dreturn",
+             {"6.25", "returns 2.5"});
+  check_node(Op::absolute, "(F)F", "fload_0; invokestatic java/lang/Math.abs:(F)F; freturn", {"-0", "returns 0"});
+  check_node(Op::current_thread, "()Ljava/lang/Thread;",
+             "invokestatic java/lang/Thread.currentThread:()Ljava/lang/Thread;; areturn",
+             {"", "returns java.lang.Thread{}"});
+  check_node(Op::keep_alive, "([I)V",
+             "aload_0; invokestatic java/lang/ref/Reference.reachabilityFence:(Ljava/lang/Object;)V; return",
+             {"[1]", "returns with [1]"});
+  check_node(Op::raw_access, "(I)I",
+             "getstatic World.UNSAFE:Lsun/misc/Unsafe;; dup; astore_1; lconst_1; "
+             "invokevirtual sun/misc/Unsafe.allocateMemory:(J)J; lstore_2; "
+             "aload_1; lload_2; iload_0; i2b; invokevirtual sun/misc/Unsafe.putByte:(JB)V; "
+             "aload_1; lload_2; invokevirtual sun/misc/Unsafe.getByte:(J)B; "
+             "aload_1; lload_2; invokevirtual sun/misc/Unsafe.freeMemory:(J)V; ireturn",
+             {"511", "returns -1"});
+}
+
 TEST_CASE("the evaluator names a node that it cannot run") {
   const Sample sample("(I)I", "iload_0; ireturn");
   sample.find(Op::return_)->op = Op::tail_call;

@@ -73,12 +73,8 @@ std::vector<Value> arguments_from(const std::string& list, const Method& method)
 
 // The interpreter runs last, so that it resolves nothing that the parser could use.
 Sample::Sample(const std::string& descriptor, const std::string& code, const std::vector<Run>& runs, const Traps& traps)
-    : method_(define(vm_, descriptor, code, traps)), optimized_({method_, nullptr, false}, [&](const Graph& graph) {
-        for (const auto& [arguments, outcome] : runs) {
-          INFO("evaluating with " + arguments);
-          CHECK(evaluate(graph, arguments) == outcome);
-        }
-      }) {
+    : method_(define(vm_, descriptor, code, traps)), runs_(runs) {
+  recompile();
   for (const Run& run : runs) {
     INFO("interpreting with " + run.arguments);
     const std::vector<Value> arguments = arguments_from(run.arguments, method_);
@@ -86,8 +82,18 @@ Sample::Sample(const std::string& descriptor, const std::string& code, const std
   }
 }
 
+Graph& Sample::recompile() {
+  optimized_.emplace(ParseRequest{method_, nullptr, false}, [&](const Graph& graph) {
+    for (const Run& run : runs_) {
+      INFO("evaluating with " + run.arguments);
+      CHECK(evaluate(graph, run.arguments) == run.outcome);
+    }
+  });
+  return graph();
+}
+
 Node* Sample::find(Op op, size_t skipped) const {
-  const std::vector<Node*>& nodes = optimized_.graph.nodes();
+  const std::vector<Node*>& nodes = optimized_->graph.nodes();
   const auto found = std::ranges::find_if(
       nodes, [&](const Node* node) { return node->op == op && !node->is_removed && skipped-- == 0; });
   REQUIRE(found != nodes.end());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,19 +27,23 @@ class Sample {
   Sample(const std::string& descriptor, const std::string& code, const std::vector<Run>& runs = {},
          const Traps& traps = {});
 
+  // Makes and checks the graph again, now that the interpreter has resolved what the runs reach.
+  Graph& recompile();
+
   Method& method() const { return method_; }
-  Graph& graph() { return optimized_.graph; }
+  Graph& graph() { return optimized_->graph; }
   // The first node of that kind, or a later one.
   Node* find(Op op, size_t skipped = 0) const;
   // The outcome of a call, by the graph as it is now.
-  std::string evaluate(const std::string& arguments) const { return evaluate(optimized_.graph, arguments); }
+  std::string evaluate(const std::string& arguments) const { return evaluate(optimized_->graph, arguments); }
 
  private:
   std::string evaluate(const Graph& graph, const std::string& arguments) const;
 
   InTestVm vm_;
   Method& method_;
-  OptimizedGraph optimized_;
+  std::vector<Run> runs_;
+  std::optional<OptimizedGraph> optimized_;
 };
 
 }  // namespace vm::opto
