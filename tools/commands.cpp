@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "arch/make_back_end.hpp"
 #include "base/build_facts.hpp"
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
@@ -14,7 +15,7 @@
 #include "base/text/printable.hpp"
 #include "launch/jdks/installed_jdks.hpp"
 #include "launch/options/spelling.hpp"
-#include "opto/compiler.hpp"
+#include "opto/back_end.hpp"
 
 namespace vm {
 namespace {
@@ -49,8 +50,9 @@ int print_version(Words words) {
   if (!words.empty() && !names_jdk) throw OptionError("--version takes only --jdk DIR.\n    Remove the rest.");
   std::printf("Codelet VM %s (%s build, for Java %s)\n", vm_version, is_product ? "product" : "non-product",
               supported_releases_text().c_str());
-  if (!has_compiler())
+  if (opto::make_back_end() == nullptr) {
     std::printf("It only interprets: the optimising compiler has no back end for this architecture.\n");
+  }
   std::fflush(stdout);
   const Jdk in_use = find_jdk(!names_jdk ? "" : words.size() == 2 ? words[1] : words[0].substr(words[0].find('=') + 1));
   std::string text = format("In use:     JDK {} at {}\n", in_use.release, printable(in_use.home));

@@ -4,13 +4,14 @@
 #include <boost/program_options/parsers.hpp>
 #include <fstream>
 
+#include "arch/make_back_end.hpp"
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/printable.hpp"
 #include "event_counters.hpp"
 #include "floor.hpp"
 #include "harness.hpp"
-#include "opto/compiler.hpp"
+#include "opto/back_end.hpp"
 #include "progress.hpp"
 
 namespace vm::bench {
@@ -50,7 +51,7 @@ std::vector<Contender> contenders_for(const Request& request) {
   if (!request.disabled.empty()) contenders.push_back({"all techniques", full, true});
   Command compiled = folded;
   std::ranges::replace(compiled, "-Xint", "-Xmixed");
-  if (has_compiler()) contenders.push_back({"compiled", compiled, true, true});
+  if (opto::make_back_end() != nullptr) contenders.push_back({"compiled", compiled, true, true});
   for (const std::string& text : request.rivals) contenders.push_back(rival(text));
   return contenders;
 }
@@ -93,7 +94,7 @@ class Trial {
   }
 
   static size_t steps_for(const Subject& subject, const Request& request, size_t contenders) {
-    const size_t counts = 1 + contenders - request.rivals.size() - (has_compiler() ? 1 : 0);
+    const size_t counts = 1 + contenders - request.rivals.size() - (opto::make_back_end() != nullptr ? 1 : 0);
     return counts + contenders * (warm_up_runs(subject, request) + request.repeats);
   }
 

@@ -10,7 +10,9 @@
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "debug/bad_command.hpp"
+#include "debug/input_replay.hpp"
 #include "debug/views.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/names.hpp"
 #include "trace/session.hpp"
 #include "trace/tracing.hpp"
@@ -142,7 +144,9 @@ void Debugger::linger(const Ending& ending) {
 }
 
 std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer) {
-  return std::make_unique<Debugger>(wishes, printer);
+  auto made = std::make_unique<Debugger>(wishes, printer);
+  vm_events().native_bound.listen(replay_standard_input);
+  return made;
 }
 
 }  // namespace vm::debugger

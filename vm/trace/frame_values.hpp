@@ -3,7 +3,7 @@
 #include <map>
 #include <vector>
 
-#include "interp/place.hpp"
+#include "bytecode/place.hpp"
 #include "runtime/frames.hpp"
 #include "trace/per_method.hpp"
 

@@ -48,6 +48,7 @@ class HeldFiles final : public Analysis {
 Tracing::Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_debugger) {
   check_trace_outputs(chosen);
   if (is_product || !chosen.trace.is_on) return;
+  BytecodeTracer::set_std_closure(make_standard_printer);
   add_analyses(chosen.trace, make_debugger);
   BytecodeTracer::set_closure(&session_);
   listen_to(events);
