@@ -87,9 +87,6 @@ enum class BytecodeKind : uint8_t {
   prefix,  // wide
 };
 
-// Where control goes, exceptions aside.
-enum class Flow : uint8_t { next, branch, jump, switch_, subroutine, subroutine_return, exit };
-
 // The operand that is part of an opcode: the 2 of iload_2, the "less" of iflt.
 struct ImpliedOperand {
   int8_t constant = 0;     // Of a constant.
@@ -107,13 +104,6 @@ struct BytecodeInfo {
   constexpr BytecodeInfo(std::string_view name, Kind kind, OperandFormat format, std::string_view effect,
                          BasicType type = BasicType::void_, uint8_t traits = none, ImpliedOperand implied = {})
       : name(name), effect(effect), kind(kind), format(format), type(type), implied(implied), traits_(traits) {
-    flow = kind == Kind::branch                            ? Flow::branch
-           : kind == Kind::jump                            ? Flow::jump
-           : kind == Kind::switch_                         ? Flow::switch_
-           : kind == Kind::subroutine_call                 ? Flow::subroutine
-           : kind == Kind::subroutine_return               ? Flow::subroutine_return
-           : kind == Kind::return_ || kind == Kind::throw_ ? Flow::exit
-                                                           : Flow::next;
     if (!has_fixed_effect()) return;
     operand_count_ = static_cast<uint8_t>(effect.find('>'));
     for (const char letter : pops()) popped_slots += slots_of(basic_type_of(letter));
@@ -160,7 +150,6 @@ struct BytecodeInfo {
   std::string_view effect;
   Kind kind;
   OperandFormat format;
-  Flow flow{};
   // What the mnemonic says that it works on: a constant, a local, an array's element, the operands, the value returned.
   // Of a conversion, the type that it converts to. Otherwise void.
   BasicType type;

@@ -1,6 +1,5 @@
 interp_sources = files(
   'bytecode_tracer.cpp',
-  'code_outline.cpp',
   'codelet.cpp',
   'codelet_table.cpp',
   'dispatch_counts.cpp',

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "classfile/jar/class_container.hpp"
