@@ -79,7 +79,4 @@ class BackEnd {
   virtual CodeAddresses emit_code(const MachineCode& code, CodeBuffer& buffer, bool with_comments) const = 0;
 };
 
-bool takes_constant(const Node& node, size_t operand);
-bool takes_slot(const Node& node, size_t operand);
-
 }  // namespace vm::opto

@@ -32,7 +32,7 @@ constexpr x86::Mem pending_exception() { return thread_word(offsetof(ThreadConte
 constexpr x86::Mem java_slot(int index, uint32_t size = 8) {
   return x86::ptr(x86::rbp, index * int{sizeof(Slot)}, size);
 }
-constexpr x86::Mem object_word(const x86::Gp& object, uint32_t offset, uint32_t size = 4) {
+inline x86::Mem object_word(const x86::Gp& object, uint32_t offset, uint32_t size = 4) {
   return x86::ptr(x86::r12, object.r64(), ref_shift, static_cast<int32_t>(offset), size);
 }
 constexpr x86::Mem compiled_entry_of_eax() { return x86::qword_ptr(x86::rax, Method::compiled_entry_offset); }

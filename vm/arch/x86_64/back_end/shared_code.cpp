@@ -2,7 +2,7 @@
 // entered, rdi a selector, and rsp is aligned for a call.
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "codegen/stub_code_mark.hpp"
-#include "interp/codelet_table.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
 #include "opto/runtime_calls.hpp"
 
@@ -234,7 +234,7 @@ class SharedCodeGenerator {
   }
 
   Helpers& helpers_;
-  const StubAddresses& interpreter_ = CodeletTable::get().stubs();
+  const StubAddresses& interpreter_ = Interpreter::get().codelets.stubs();
   CodeBuffer buffer_{allocate_low_pages(4 * kilobyte)};
   x86::Assembler as_{&buffer_.holder()};
   // The word before its instruction is the offset of the result's slot.
