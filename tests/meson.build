@@ -32,6 +32,7 @@ foreach folder, layers : {
   'codegen': [vm_layers['arch'], vm_layers['codegen']],
   'command': [],
   'generated': [],
+  'launch': [],
   'linking': [],
   'programs': [],
   'reliability': [],
@@ -75,6 +76,31 @@ whole_vm_test = {
   'override_options': test_options,
   'build_by_default': false,
 }
+
+class_builder = static_library('class_builder', 'classfile/assembler.cpp', 'classfile/class_builder.cpp',
+  include_directories: test_includes,
+  override_options: test_options,
+  build_by_default: false,
+)
+foreach folder : ['object', 'heap', 'runtime', 'loader']
+  subdir(folder)
+  below = []
+  foreach name : vm_layer_names
+    below += vm_layers[name]
+    if name == folder
+      break
+    endif
+  endforeach
+  test(folder, executable(folder + '_tests', get_variable(folder + '_tests'),
+    include_directories: test_includes,
+    link_with: [class_builder, below],
+    dependencies: test_dependencies,
+    link_args: [vm_link_arguments, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so'],
+    override_options: test_options,
+    build_by_default: false,
+  ))
+endforeach
+subdir('layers')
 
 skip_set = find_program('support/skip-set')
 

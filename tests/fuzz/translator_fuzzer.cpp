@@ -2,7 +2,7 @@
 // None of the class's code runs.
 #include <algorithm>
 
-#include "base/settings/options.hpp"
+#include "base/settings/settings.hpp"
 #include "classfile/null_message.hpp"
 #include "fuzzed_vm.hpp"
 #include "heap/roots.hpp"
@@ -41,9 +41,7 @@ bool succeeds(Action action) {
 }
 
 bool links(Klass* klass, bool use_stack_maps) {
-  Options changed = options();
-  changed.use_stack_maps = use_stack_maps;
-  set_options(std::move(changed));
+  Settings::get().options.use_stack_maps = use_stack_maps;
   return succeeds([&] { link_class(klass); });
 }
 

@@ -11,8 +11,8 @@
 
 #include "base/memory/memory_reserve.hpp"
 #include "base/os/process_limits.hpp"
-#include "base/settings/heap_sizes.hpp"
 #include "base/settings/options.hpp"
+#include "base/settings/settings.hpp"
 #include "heap/collector.hpp"
 
 namespace vm {
@@ -34,8 +34,8 @@ constexpr std::chrono::seconds if_requested{1};
 constexpr std::chrono::years however_long{100};
 
 size_t chosen_max_heap() {
-  const size_t wanted = wanted_heap_sizes().max;
-  if (wanted > largest_heap && wanted_heap_sizes().is_users_choice) {
+  const size_t wanted = Settings::get().heap_sizes.max;
+  if (wanted > largest_heap && Settings::get().heap_sizes.is_users_choice) {
     std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n",
                  largest_heap / megabyte);
   }
@@ -44,8 +44,8 @@ size_t chosen_max_heap() {
 
 // A heap that the user has not sized also keeps within `ulimit`.
 size_t within_limits(size_t max_heap) {
-  if (wanted_heap_sizes().is_users_choice) return max_heap;
-  return std::min(max_heap, align_up(std::max(heap_within_limits(), wanted_heap_sizes().initial), megabyte));
+  if (Settings::get().heap_sizes.is_users_choice) return max_heap;
+  return std::min(max_heap, align_up(std::max(heap_within_limits(), Settings::get().heap_sizes.initial), megabyte));
 }
 
 bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
@@ -257,7 +257,7 @@ class Generations {
 
   void plan_next_full_collection() {
     const size_t live = spaces_.old.used();
-    const size_t wanted = std::max({2 * live, first_old_limit, wanted_heap_sizes().initial});
+    const size_t wanted = std::max({2 * live, first_old_limit, Settings::get().heap_sizes.initial});
     old_limit_ = std::min(wanted, live + (max_ - std::min(max_, live)) / 4 * 3);
     class_limit_ = LoaderData::class_bytes() + std::max<uint64_t>(LoaderData::class_bytes(), class_allowance);
   }

@@ -2,7 +2,7 @@
 #include "launch/flag_reports.hpp"
 
 #include "base/format.hpp"
-#include "base/settings/heap_sizes.hpp"
+#include "base/settings/settings.hpp"
 #include "base/text/printable.hpp"
 #include "base/text/word_splitting.hpp"
 #include "codegen/code_cache.hpp"
@@ -114,7 +114,7 @@ void report_flags() {
 const RunningVm& running_vm() {
   static const RunningVm vm = [] {
     const SpaceUsage heap = heap_statistics().whole;
-    const size_t wanted = wanted_heap_sizes().initial;
+    const size_t wanted = Settings::get().heap_sizes.initial;
     return RunningVm{options(), heap.max, wanted != 0 ? std::min(wanted, heap.max) : heap.committed, is_compiler_on()};
   }();
   return vm;

@@ -4,14 +4,8 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <limits>
 
-#include "base/immortal.hpp"
 #include "base/memory/memory.hpp"
-#include "base/os/control_group.hpp"
-#include "base/settings/options.hpp"
 
 namespace vm {
 namespace {
@@ -23,33 +17,30 @@ int64_t allowed_processors() {
   return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-// Programs ask often, and the files are slow to read.
-int64_t processor_quota() {
-  using Clock = std::chrono::steady_clock;
-  static std::atomic<int64_t> quota = std::numeric_limits<int64_t>::max();
-  static std::atomic<Clock::time_point> stale_at;
-  if (const auto now = Clock::now(); options().container_support && now >= stale_at.load()) {
-    quota = immortal<ControlGroup>().processor_limit().value_or(std::numeric_limits<int64_t>::max());
-    stale_at = now + std::chrono::milliseconds(100);
-  }
-  return quota;
-}
-
 }  // namespace
 
-size_t available_memory() {
-  if (!options().container_support) return physical_memory();
-  return std::min(physical_memory(), immortal<ControlGroup>().memory_limit().value_or(SIZE_MAX));
+MachineShare::MachineShare(const Options& chosen) : chosen_processors_(chosen.processor_count) {
+  if (chosen.container_support) group_.emplace();
 }
 
-int32_t available_processors() {
-  if (options().processor_count > 0) return options().processor_count;
-  return static_cast<int32_t>(std::min(allowed_processors(), processor_quota()));
+size_t MachineShare::memory() const {
+  return std::min(physical_memory(), group_ ? group_->memory_limit().value_or(SIZE_MAX) : SIZE_MAX);
 }
 
-bool is_limited_by_control_group() {
-  return available_memory() < physical_memory() ||
-         std::min(allowed_processors(), processor_quota()) < sysconf(_SC_NPROCESSORS_ONLN);
+int32_t MachineShare::processors() {
+  return chosen_processors_ > 0 ? chosen_processors_ : static_cast<int32_t>(processors_within_quota());
+}
+
+bool MachineShare::is_limited_by_control_group() {
+  return memory() < physical_memory() || processors_within_quota() < sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+int64_t MachineShare::processors_within_quota() {
+  if (const auto now = Clock::now(); group_ && now >= quota_stale_at_.load()) {
+    quota_ = group_->processor_limit().value_or(INT64_MAX);
+    quota_stale_at_ = now + std::chrono::milliseconds(100);
+  }
+  return std::min(allowed_processors(), quota_.load());
 }
 
 }  // namespace vm

@@ -116,7 +116,7 @@ std::optional<std::string> reason_to_keep(const std::string& path, std::span<con
   for (const auto& [beginning, kind] : kept_beginnings) {
     if (head.starts_with(beginning)) return format("it is {}", kind);
   }
-  const bool is_expendable = has_nothing_to_lose(path);
+  const bool is_expendable = fs::is_empty(path, error) || is_earlier_output(head);
   for (const RunInput& input : inputs) {
     if (!(input.is_guess && is_expendable) && is_same_file(path, input.path)) return format("it is {}", input.role);
   }

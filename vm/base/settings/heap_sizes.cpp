@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "base/os/machine_share.hpp"
-
 namespace vm {
 namespace {
 
@@ -33,11 +31,6 @@ HeapSizes heap_sizes_for(const Options& chosen, size_t memory) {
   const size_t initial = chosen.initial_heap != 0 ? 0 : std::min(share_of(memory, rules.initial_ram_percentage), max);
   const bool has_own_share = rules.max_ram != 0 || rules.max_ram_percentage != HeapErgonomics().max_ram_percentage;
   return {max, std::max(initial, least), chosen.max_heap != 0 || least == max || has_own_share};
-}
-
-const HeapSizes& wanted_heap_sizes() {
-  static const HeapSizes sizes = heap_sizes_for(options(), available_memory());
-  return sizes;
 }
 
 }  // namespace vm

@@ -14,7 +14,5 @@ struct HeapSizes {
 
 // What the options ask for, by HotSpot's rules, where the process may use `memory` bytes.
 HeapSizes heap_sizes_for(const Options& chosen, size_t memory);
-// The same for options() and this process.
-const HeapSizes& wanted_heap_sizes();
 
 }  // namespace vm

@@ -1,11 +1,9 @@
 #include "base/settings/options.hpp"
 
-#include "base/immortal.hpp"
+#include "base/settings/settings.hpp"
 
 namespace vm {
 
-const Options& options() { return immortal<Options>(); }
-
-void set_options(Options chosen) { immortal<Options>() = std::move(chosen); }
+const Options& options() { return Settings::get().options; }
 
 }  // namespace vm

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/format.hpp"
-#include "base/os/machine_share.hpp"
+#include "base/settings/settings.hpp"
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
@@ -73,7 +73,7 @@ int64_t value_of(Handle bean, LongAttribute attribute) {
     case LongAttribute::uptime: return start.uptime_milliseconds_at(nano_time());
     case LongAttribute::flag_count: return static_cast<int64_t>(library.launch.read_flags().size());
     case LongAttribute::process_id: return getpid();
-    case LongAttribute::physical_memory: return static_cast<int64_t>(available_memory());
+    case LongAttribute::physical_memory: return static_cast<int64_t>(Settings::get().machine.memory());
     case LongAttribute::collector_attribute_count: return 1;
   }
   return unknown;

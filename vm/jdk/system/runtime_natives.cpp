@@ -3,6 +3,7 @@
 
 #include "base/os/machine_share.hpp"
 #include "base/settings/options.hpp"
+#include "base/settings/settings.hpp"
 #include "heap/heap.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/system/clocks.hpp"
@@ -68,11 +69,13 @@ JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
   return static_cast<jlong>(statistics().milliseconds_since_full_collection);
 }
 
-JNIEXPORT jint JVM_ActiveProcessorCount() { return available_processors(); }
+JNIEXPORT jint JVM_ActiveProcessorCount() { return Settings::get().machine.processors(); }
 
 JNIEXPORT jboolean JVM_IsUseContainerSupport() { return options().container_support; }
 
-JNIEXPORT jboolean JVM_IsContainerized() { return options().container_support && is_limited_by_control_group(); }
+JNIEXPORT jboolean JVM_IsContainerized() {
+  return options().container_support && Settings::get().machine.is_limited_by_control_group();
+}
 
 JNIEXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
 

@@ -4,7 +4,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "base/variable.hpp"
+#include "launch/variable.hpp"
 #include "support/scratch.hpp"
 
 namespace vm::test {

@@ -3,8 +3,8 @@
 #include "base/build_facts.hpp"
 #include "base/build_kind.hpp"
 #include "base/text/word_splitting.hpp"
-#include "base/variable.hpp"
 #include "launch/options/option_parser.hpp"
+#include "launch/variable.hpp"
 #include "support/scratch.hpp"
 #include "support/skip.hpp"
 

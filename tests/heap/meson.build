@@ -1,0 +1,1 @@
+heap_tests = files('collector_test.cpp', '../object/sample_classes.cpp')

@@ -1,0 +1,1 @@
+loader_tests = files('loader_test.cpp')

@@ -1,0 +1,1 @@
+object_tests = files('klass_test.cpp', 'sample_classes.cpp')
