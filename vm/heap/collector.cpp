@@ -53,7 +53,8 @@ void Collector::clear_dead_referents(std::vector<Object*>& references) {
   }
 }
 
-// All are judged before any is revived, so that objects which reach each other are finalized together.
+// First finds all the dead referents, and only then marks them, so that objects which reach each other are finalized
+// together.
 void Collector::revive_finalizable_referents() {
   const std::vector<Object*> references = std::exchange(final_, {});
   std::vector<Object*> dead;

@@ -160,7 +160,7 @@ class Generations {
     return spaces_.commit_old(retained() + (spaces_.eden.end - spaces_.eden.begin) + size);
   }
 
-  // A critical region may be waiting for this very thread, so the heap is used up before the wait is for good.
+  // A thread in a JNI critical region may be waiting for this one. So use up the heap before waiting without a limit.
   Grant make_room_and_take(size_t size) {
     Grant grant;
     const auto collect = [&] { grant = collect_and_take(size); };
@@ -243,7 +243,7 @@ class Generations {
     keep_reserves();
   }
 
-  // Enough for the mark bitmap and its counts, and a stack of marked objects as large again.
+  // Native memory for a full collection: the mark bitmap, its counts, and as much again for the mark stack.
   void keep_reserves() const { keep_memory_reserves(max_ / 16); }
 
   GenerationUsage generation_usage() {

@@ -9,7 +9,7 @@
 namespace vm {
 namespace {
 
-// A copied object's class word is zero, and its mark word says where it went.
+// A copying collector. A copied object's class word is zero, and its mark word is the forwarding pointer.
 class YoungCollector final : public Collector {
  public:
   YoungCollector(Spaces& spaces, size_t survivor_room)

@@ -30,7 +30,7 @@ std::string complaint(const fs::path& path, const std::string& cause) {
                 printable(path.native()), cause);
 }
 
-// The boot loader's are the library's own business: lambda forms, above all.
+// Leaves out what the library generates for the boot loader, which is mostly lambda forms.
 bool is_made_at_run_time(LoaderData& loader, const ClassSource& source) {
   if (loader.is_boot()) return !source.is_from_jdk && source.origin.find('/') == std::string_view::npos;
   const bool has_url = source.origin.starts_with("jrt:") || source.origin.starts_with("file:");

@@ -94,7 +94,7 @@ Klass* create(LoaderData& data, ClassDefinition definition, const ClassSource& s
   return klass;
 }
 
-// For a message. The JDK's own loaders have parents that everyone knows.
+// For a message, which names the parent only of a loader that is not the JDK's own.
 std::string parent_clause(LoaderData& loader) {
   if (kind_of(loader) != LoaderKind::user) return "";
   return ", parent loader " + loader_description(LoaderData::of(loader.loader_object().get_ref(known::loader_parent)));

@@ -11,7 +11,7 @@ Dictionary::~Dictionary() {
   for (auto& [name, entry] : entries_) {
     if (!entry.constraint) continue;
     std::erase(*entry.constraint, &entry);
-    // A loader that lives on would otherwise collect the names of all that it was ever tied to.
+    // Drop a constraint that binds only one loader now, or a long-lived loader's table would grow without end.
     const Entry* last = entry.constraint->size() == 1 ? entry.constraint->front() : nullptr;
     if (last != nullptr && last->klass == nullptr) last->owner->entries_.erase(Symbol(last->name));
   }

@@ -14,7 +14,8 @@
 namespace vm {
 namespace {
 
-// Null for none, the value itself for one that cannot be mistaken, and otherwise an Object[].
+// A bootstrap method's static arguments: null for none, the value itself for one that is neither null nor an array,
+// and otherwise an Object[].
 Handle static_arguments(Klass* from, const BootstrapMethod& bootstrap) {
   const std::vector<uint16_t>& indices = bootstrap.arguments;
   if (indices.empty()) return {};

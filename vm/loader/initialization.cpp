@@ -91,7 +91,8 @@ bool must_precede_implementors(const Klass* interface) {
   });
 }
 
-// Depth first, each interface after its own. A lattice has too many paths to follow them all.
+// Depth first, each interface after its superinterfaces. Each is visited once, as a lattice has exponentially many
+// paths.
 void initialize_superinterfaces(Klass* klass) {
   const auto all = klass->all_interfaces();
   if (std::none_of(all.begin(), all.end(), must_precede_implementors)) return;

@@ -65,7 +65,7 @@ std::string quoted_method(const Klass* klass, Symbol name, Symbol descriptor) {
   return format("'{} {}.{}({})'", source_name_of_descriptor(result), klass->external_name(), name.view(), parameters);
 }
 
-// A constructor that only a superclass has is worded apart.
+// The message differs for a constructor that only a superclass has.
 std::string missing_method_message(const MemberReference& reference) {
   std::string method = quoted_method(reference.named, reference.name, reference.descriptor);
   if (reference.name != "<init>"_symbol) return method;

@@ -26,8 +26,8 @@ Field* declared_field(Klass* klass, Symbol name, Symbol descriptor) {
   return field != nullptr && !field->is_injected() ? field : nullptr;
 }
 
-// JVMS 5.4.3.3 leaves the choice open, but it shows in messages, handles and loading constraints. HotSpot's is among
-// what the supertypes inherit, if there is any, and only then among what the direct interfaces declare.
+// JVMS 5.4.3.3 leaves the choice open, but it shows in messages, handles and loading constraints. HotSpot looks first
+// at the methods that the supertypes inherit, and then at those that the direct interfaces declare.
 Method* choose_abstract_method(const Klass* klass, Symbol name, Symbol descriptor) {
   const auto declared = [&](const Klass* interface) {
     Method* method = interface->find_method(name, descriptor);

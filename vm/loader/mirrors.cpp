@@ -21,7 +21,7 @@ Handle create_mirror(Klass* klass) {
   }
   const ModuleRecord& module =
       klass->is_array() ? module_of(klass->component_class()) : module_of_package(klass->loader(), klass->package());
-  // Without one yet, the definition of java.base fills the field, perhaps on another thread at this moment.
+  // If the module has no object yet, defining java.base will fill the field, perhaps on another thread just now.
   if (const Handle object = module.object()) mirror.set_ref(known::class_module, object);
   return mirror;
 }

@@ -8,7 +8,7 @@ std::optional<InnerClass> own_inner_class_row(const Klass* klass) {
   if (!klass->has_file()) return std::nullopt;
   const ConstantPool& pool = klass->file().pool;
   for (const InnerClass& row : inner_classes(klass->file())) {
-    // No row can have a hidden class's name, but one can share its pool entry.
+    // An InnerClasses row cannot name a hidden class by its text, but it can use the pool entry of this_class.
     const bool is_own = row.inner_index == klass->file().this_index ||
                         (row.inner_index != 0 && klass->name() == pool.text(pool.first_word(row.inner_index)));
     if (is_own) return row;

@@ -49,7 +49,7 @@ std::string find_conflict(const ModuleTable& table, Symbol name, const std::vect
 
 // A package that has a class in the loader's unnamed module stays there. Empty if there is none.
 std::string find_unnamed_conflict(LoaderData& loader, Symbol name, const std::vector<CountedSymbol>& packages) {
-  // The boot loader's early classes are waiting for their modules.
+  // The boot loader's first classes are unnamed only until their modules are defined.
   if (loader.is_boot()) return {};
   std::unordered_set<Symbol> used;
   for (const Klass* klass : loader.classes()) used.insert(klass->package());

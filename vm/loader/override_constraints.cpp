@@ -49,7 +49,7 @@ void constrain_implementation(Klass* klass, const Method& like) {
   }
 }
 
-// Of two methods that have different loaders, one at least is not of the class's own. So most classes need no search.
+// A constraint needs two loaders, so a class whose supertypes all have its own loader needs no search.
 void constrain_implementations(Klass* klass, const Klass* supertype) {
   if (&supertype->loader() == &klass->loader()) return;
   for (const Method& method : supertype->methods()) {

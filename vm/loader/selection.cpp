@@ -28,7 +28,7 @@ std::string missing_implementation(const Klass* receiver, const Method& resolved
   return format("{} Selected method is 'abstract {}'.", message, selected->to_string());
 }
 
-// What the newest frame's call names. A handle or JNI may have made the call instead, and then `selected` must do.
+// The method that the newest frame's invoke instruction names, or `selected` if a method handle or JNI made the call.
 const Method& resolved_by_caller(const Method& selected) {
   const FrameIterator caller;
   if (caller.done() || !caller->has_bci()) return selected;

@@ -56,8 +56,8 @@ void Klass::build_vtable() {
     if (!declared.may_hold(inherited.name())) continue;
     Method* method = find_method(inherited.name(), inherited.descriptor());
     if (method == nullptr || !is_virtual(*method) || !takes_entry(*method, offset_of(index))) continue;
-    // Whatever overrides the one then overrides the other, so they can share the entry. Only reflection and JNI
-    // look at a final method's.
+    // Any override of one of the two methods overrides the other too, so they share the entry. Only reflection and JNI
+    // look at a final method's entry.
     if (method->flags().is_final() ||
         (!inherited.flags().is_package_private() && !method->flags().is_package_private())) {
       method->set_vtable_offset(offset_of(index));
@@ -89,7 +89,7 @@ Method* Klass::find_selected(const Selector& selector) const {
   const uint32_t mask = __atomic_load_n(&selector_mask, __ATOMIC_ACQUIRE);
   const LowAddress table = __atomic_load_n(&selector_table, __ATOMIC_ACQUIRE);
   const LowAddress key = low_address(&selector);
-  // A mask older than its table may cover no empty entry, so the search is bounded.
+  // A racing reader may pair an old, smaller mask with the new table. That part may be full, so the search is bounded.
   for (uint32_t step = 0; step <= mask; step += sizeof(SelectorEntry)) {
     const SelectorEntry entry = std::atomic_ref(*from_low<SelectorEntry>(table + ((key + step) & mask))).load();
     if (entry.selector == key) return from_low<Method>(entry.target);

@@ -25,7 +25,7 @@ Shape shape_of_boot_class(Symbol name, Shape inherited) {
   return inherited;
 }
 
-// Each of `direct` and then its own, unless it is there already.
+// Appends each direct interface, followed by those that it inherits, without repeats.
 void add_interfaces(std::vector<Klass*>& all, std::span<Klass* const> direct) {
   if (direct.empty()) return;
   constexpr size_t longest_search = 32;

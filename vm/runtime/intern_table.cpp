@@ -14,7 +14,7 @@ Handle InternTable::find_or_add(StringContent content, Handle candidate) {
 
 void InternTable::update_weak_roots(bool young_only, const WeakUpdate& update) {
   if (young_only) {
-    // A cell that stays the same is of an old string.
+    // A young collection moves every young survivor. So an unchanged cell holds an old string, and leaves the list.
     std::erase_if(young_, [&](Ref* cell) {
       const Ref before = *cell;
       update(*cell);

@@ -29,7 +29,7 @@ void acquire(Thread& thread, Handle object) {
   for (bool acquired = false;; thread.monitor_event.wait()) {
     monitors().edit(object, [&](Monitor& monitor) {
       std::erase(monitor.entering, &thread);
-      // The monitor bit is set by now, so an owner that this attempt loses to will look for a successor.
+      // The monitor bit is set by now. So if this attempt fails, the owner will wake a waiter when it unlocks.
       acquired = (object->mark().fetch_or(Mark::locked) & Mark::locked) == 0;
       if (!acquired) monitor.entering.push_back(&thread);
     });

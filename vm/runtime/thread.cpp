@@ -16,7 +16,8 @@
 namespace vm {
 namespace {
 
-// Beyond the limit: the rest of a frame that passed the check, and the arguments of the call that fails it.
+// Room past the stack's limit, for the rest of a frame that passed the check and the arguments of the call that fails
+// it.
 constexpr size_t stack_margin = 4 * Thread::unchecked_frame_size + Thread::reserved_stack;
 // Frames here are larger than compiled ones, on which programs size their -Xss.
 constexpr size_t java_stack_factor = 2;

@@ -64,7 +64,7 @@ bool is_stream(const std::string& path) {
   return fs::is_other(path, error);
 }
 
-// Outputs that go there share its position.
+// Several outputs may go to one of these, since they share its file position.
 bool is_standard_output_or_error(const std::string& path) {
   return is_same_file(path, "/dev/stdout") || is_same_file(path, "/dev/stderr");
 }
