@@ -49,7 +49,7 @@ void constrain_implementation(Klass* klass, const Method& like) {
   }
 }
 
-// A constraint needs two loaders, so a class whose supertypes all have its own loader needs no search.
+// A constraint joins two loaders, so one of its methods is in a supertype of another loader. Only those are searched.
 void constrain_implementations(Klass* klass, const Klass* supertype) {
   if (&supertype->loader() == &klass->loader()) return;
   for (const Method& method : supertype->methods()) {
