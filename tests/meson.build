@@ -29,7 +29,7 @@ foreach folder, layers : {
   'bench': [],
   'bytecode': [vm_layers['bytecode']],
   'classfile': [vm_layers['classfile'], vm_layers['bytecode']],
-  'codegen': [vm_layers['arch'], vm_layers['codegen']],
+  'codegen': [vm_layers['codegen']],
   'command': [],
   'generated': [],
   'launch': [],

@@ -10,7 +10,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "base/text/word_splitting.hpp"
-#include "classfile/offline/manifest.hpp"
+#include "classfile/jar/manifest.hpp"
 #include "debug/debugger.hpp"
 #include "fuzzed_vm.hpp"
 #include "launch/options/option_parser.hpp"

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdio>
+#include <functional>
 #include <vector>
 
 #include "base/part.hpp"
@@ -22,7 +23,7 @@ struct LaunchFacts {
   size_t initial_heap;
   bool is_debian_jdk;  // Debian's has other folders for JNI libraries.
   FILE* vm_output;     // Where HotSpot would print its own messages.
-  std::vector<ManagedFlag> (*read_flags)();
+  std::function<std::vector<ManagedFlag>()> read_flags;
   void (*exit_hook)(int status);  // What an embedder wants called before the process ends, or null.
 };
 

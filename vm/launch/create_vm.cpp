@@ -7,7 +7,6 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/jni/invocation.hpp"
-#include "jdk/system/halt.hpp"
 #include "launch/options/option_parser.hpp"
 #include "launch/virtual_machine.hpp"
 #include "object/known_releases.hpp"
@@ -36,11 +35,18 @@ bool is_jni_version_of_any_release(jint version) {
 
 Options options_from(const JavaVMInitArgs& arguments) {
   std::vector<std::string> words;
-  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions)) {
+  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions))
     words.emplace_back(option.optionString);
-    if (words.back() == "exit") set_exit_hook(reinterpret_cast<void (*)(int)>(option.extraInfo));
-  }
   return arguments.ignoreUnrecognized ? parse_vm_options_leniently(words) : parse_vm_options(words);
+}
+
+VirtualMachine::ExitHook exit_hook_from(const JavaVMInitArgs& arguments) {
+  VirtualMachine::ExitHook hook = nullptr;
+  for (const JavaVMOption& option : std::span(arguments.options, arguments.nOptions)) {
+    if (option.optionString == std::string_view("exit"))
+      hook = reinterpret_cast<VirtualMachine::ExitHook>(option.extraInfo);
+  }
+  return hook;
 }
 
 jint refuse(const char* reason, jint status) {
@@ -48,11 +54,9 @@ jint refuse(const char* reason, jint status) {
   return status;
 }
 
-// The VM is never destroyed, because daemon threads still run while the process exits.
-jint boot_and_report() {
+jint start_and_report(Options chosen, VirtualMachine::ExitHook exit_hook) {
   try {
-    VirtualMachine::prepare_process();
-    return (new VirtualMachine())->boot() ? JNI_OK : JNI_ERR;
+    return VirtualMachine::start(std::move(chosen), exit_hook) ? JNI_OK : JNI_ERR;
   } catch (const std::runtime_error& error) {
     return refuse(error.what(), JNI_EINVAL);
   } catch (const std::bad_alloc&) {
@@ -74,13 +78,14 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_arguments) {
   if (Creation seen = Creation::not_begun; !creation.compare_exchange_strong(seen, Creation::booting)) {
     return seen == Creation::booting || is_vm_running() ? JNI_EEXIST : JNI_ERR;
   }
+  Options chosen;
   try {
-    set_options(options_from(arguments));
+    chosen = options_from(arguments);
   } catch (const OptionError& error) {
     creation = Creation::not_begun;
     return refuse(error.what(), JNI_EINVAL);
   }
-  const jint status = boot_and_report();
+  const jint status = start_and_report(std::move(chosen), exit_hook_from(arguments));
   creation = Creation::over;
   if (status != JNI_OK) return status;
   *vm = java_vm();

@@ -2,14 +2,11 @@
 #include "launch/flag_reports.hpp"
 
 #include "base/format.hpp"
-#include "base/settings/settings.hpp"
 #include "base/text/printable.hpp"
 #include "base/text/word_splitting.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
-#include "heap/heap.hpp"
 #include "launch/flags/hotspot_flags.hpp"
-#include "opto/compiler.hpp"
 
 namespace vm {
 namespace {
@@ -27,9 +24,9 @@ std::string given_options_text() {
   return text;
 }
 
-std::string command_line_text() {
+std::string command_line_text(const RunningVm& vm) {
   std::string text;
-  for (const FlagReading& flag : read_all_flags(running_vm())) {
+  for (const FlagReading& flag : read_all_flags(vm)) {
     if (flag.origin == FlagOrigin::by_default && !flag.is_ergonomic) continue;
     for (const std::string& value : split_at(flag.value, '\n')) {
       text += printable(flag_word(flag.name, flag.type, value)) + ' ';
@@ -68,9 +65,9 @@ const char* origin_label(const FlagReading& flag) {
   return flag.is_ergonomic ? "{ergonomic}" : "{default}";
 }
 
-std::string final_flags_text() {
+std::string final_flags_text(const RunningVm& vm) {
   std::string text = "[Global flags]\n";
-  for (const FlagReading& flag : read_all_flags(running_vm())) {
+  for (const FlagReading& flag : read_all_flags(vm)) {
     text += format("{:>9} {:<40} = {:<30} {:>20} {}\n", type_label(flag.type), flag.name, printable(flag.value),
                    class_label(flag.kind), origin_label(flag));
   }
@@ -97,27 +94,19 @@ std::string interpreter_text() {
 
 }  // namespace
 
-void report_flags() {
-  running_vm();  // Before the heap grows.
+void report_flags(const RunningVm& vm) {
   if (is_flag_on(options(), "PrintWarnings")) {
     for (const std::string& warning : options().warnings) std::fprintf(stderr, "vm: warning: %s\n", warning.c_str());
   }
-  for (const auto& [flag, text] :
-       {std::pair{"PrintVMOptions", &given_options_text}, std::pair{"PrintCommandLineFlags", &command_line_text},
-        std::pair{"PrintInterpreter", &interpreter_text}, std::pair{"PrintFlagsFinal", &final_flags_text}}) {
-    if (!is_flag_on(options(), flag)) continue;
-    std::fputs(text().c_str(), vm_output());
+  const auto report = [](const char* flag, auto make_text) {
+    if (!is_flag_on(options(), flag)) return;
+    std::fputs(make_text().c_str(), vm_output());
     std::fflush(vm_output());
-  }
-}
-
-const RunningVm& running_vm() {
-  static const RunningVm vm = [] {
-    const SpaceUsage heap = heap_statistics().whole;
-    const size_t wanted = Settings::get().heap_sizes.initial;
-    return RunningVm{options(), heap.max, wanted != 0 ? std::min(wanted, heap.max) : heap.committed, is_compiler_on()};
-  }();
-  return vm;
+  };
+  report("PrintVMOptions", given_options_text);
+  report("PrintCommandLineFlags", [&] { return command_line_text(vm); });
+  report("PrintInterpreter", interpreter_text);
+  report("PrintFlagsFinal", [&] { return final_flags_text(vm); });
 }
 
 FILE* vm_output() { return is_flag_on(options(), "DisplayVMOutputToStderr") ? stderr : stdout; }

@@ -5,36 +5,37 @@
 #include <new>
 
 #include "arch/icache.hpp"
+#include "arch/make_back_end.hpp"
 #include "base/build_kind.hpp"
 #include "base/os/float_mode.hpp"
 #include "base/os/process_limits.hpp"
-#include "base/settings/options.hpp"
-#include "debug/input_replay.hpp"
-#include "interp/interpreter.hpp"
-#include "jdk/binding/native_binding.hpp"
+#include "debug/debugger.hpp"
 #include "jdk/jni/invocation.hpp"
 #include "jdk/signals/signals.hpp"
-#include "jdk/system/clocks.hpp"
-#include "jdk/system/out_of_memory_actions.hpp"
 #include "launch/flag_reports.hpp"
+#include "launch/jdks/jdk_home.hpp"
 #include "launch/library_boot.hpp"
-#include "opto/compiler.hpp"
+#include "launch/managed_flags.hpp"
 #include "runtime/exceptions.hpp"
-#include "trace/tracing.hpp"
 
 namespace vm {
 namespace {
 
-// No boot fits in less, and its first steps, such as generating the interpreter, cannot fail cleanly.
-constexpr size_t smallest_data_limit = 40 * megabyte;
+void prepare_process(const Options& chosen) {
+  // No boot fits in less, and its first steps, such as generating the interpreter, cannot fail cleanly.
+  constexpr size_t smallest_data_limit = 40 * megabyte;
+  if (data_limit() < smallest_data_limit) throw std::bad_alloc();
+  occupy_closed_standard_descriptors();
+  if (chosen.raises_file_limit) allow_all_open_files();
+  prepare_allocator();
+}
 
 bool is_under_launcher() {
   return std::ranges::any_of(options().properties, [](const auto& each) { return each.first == "sun.java.launcher"; });
 }
 
-// Ends the trace as that of a run that did not start, unless the boot succeeds.
-class StartAttempt {
- public:
+// However the boot fails, the trace ends as that of a run that did not start.
+struct StartAttempt {
   ~StartAttempt() {
     if (is_vm_running()) return;
     vm_events().start_failed.post();
@@ -44,51 +45,71 @@ class StartAttempt {
 
 }  // namespace
 
-void VirtualMachine::prepare_process() {
-  note_start_time();
-  if (data_limit() < smallest_data_limit) throw std::bad_alloc();
-  occupy_closed_standard_descriptors();
-  if (options().raises_file_limit) allow_all_open_files();
-  prepare_allocator();
+VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time)
+    : settings_(std::move(chosen)),
+      code_cache_(std::make_unique<ICache>(), settings_.options.compiler.code_cache_size),
+      runtime_(heap_),
+      loader_(metadata_, runtime_.events),
+      interpreter_(metadata_, runtime_),
+      compiler_(opto::make_back_end(), metadata_, heap_),
+      as_started_(describe_for_flags()),
+      class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
+      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger) {}
+
+// The VM is never destroyed, because daemon threads still run while the process exits.
+bool VirtualMachine::start(Options chosen, ExitHook exit_hook) {
+  const StartTime start_time = StartTime::now();
+  const JavaFloatScope float_scope;
+  prepare_process(chosen);
+  return (new VirtualMachine(std::move(chosen), exit_hook, start_time))->boot();
 }
 
-VirtualMachine::VirtualMachine() : code_cache_(std::make_unique<ICache>(), options().compiler.code_cache_size) {}
+RunningVm VirtualMachine::describe_for_flags() const {
+  const SpaceUsage heap = heap_statistics().whole;
+  const size_t wanted = settings_.heap_sizes.initial;
+  return {settings_.options, heap.max, wanted != 0 ? std::min(wanted, heap.max) : heap.committed, compiler_.is_on()};
+}
+
+LaunchFacts VirtualMachine::launch_facts(ExitHook exit_hook, StartTime start_time) const {
+  return {.start_time = start_time,
+          .initial_heap = as_started_.initial_heap,
+          .is_debian_jdk = is_packaged_by_debian(settings_.options.jdk),
+          .vm_output = vm_output(),
+          .read_flags = [this] { return read_managed_flags(as_started_); },
+          .exit_hook = exit_hook};
+}
 
 bool VirtualMachine::boot() {
   const StartAttempt attempt;
-  const JavaFloatScope float_scope;
   prepare_signals();
-  start_tracing();
   // An embedder has no program but itself.
   if (!is_under_launcher()) runtime_.events.note_program_found();
-  initialize_interpreter();
-  initialize_compiler();
-  runtime_.events.out_of_memory.listen(act_on_out_of_memory);
-  if (!is_product && options().trace.stop_at != 0) runtime_.events.native_bound.listen(replay_standard_input);
-  if (options().perf_map) code_cache_.write_perf_map();
-  report_flags();
-  open_libjava();
-  Thread* thread = Thread::create(options().stack_size);
-  thread->attach();
+  if (settings_.options.perf_map) code_cache_.write_perf_map();
+  report_flags(as_started_);
 
-  bool has_booted = false;
-  {
-    const HandleScope scope;
-    try {
-      loader_.load_first_classes();
-      has_booted = boot_library();
-    } catch (const JavaException&) {
-      const std::string description = describe_exception(take_pending_exception());
-      std::fprintf(stderr, "vm: the class library of %s failed to start.\n%s\n", options().jdk.c_str(),
-                   description.c_str());
-    }
-  }
+  Thread* thread = Thread::create(settings_.options.stack_size);
+  thread->attach();
+  const bool has_booted = boot_on_main_thread();
   thread->become_safe();
-  allow_compilation();
   if (!has_booted) return false;
+
+  compiler_.tier_policy.allow_compilation();
   start_signal_thread();
   note_vm_running();
   return true;
+}
+
+bool VirtualMachine::boot_on_main_thread() {
+  const HandleScope scope;
+  try {
+    loader_.load_first_classes();
+    return boot_library();
+  } catch (const JavaException&) {
+    const std::string description = describe_exception(take_pending_exception());
+    std::fprintf(stderr, "vm: the class library of %s failed to start.\n%s\n", settings_.options.jdk.c_str(),
+                 description.c_str());
+    return false;
+  }
 }
 
 }  // namespace vm

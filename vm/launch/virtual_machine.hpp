@@ -1,30 +1,49 @@
 #pragma once
 
+#include "base/settings/settings.hpp"
 #include "codegen/code_cache.hpp"
 #include "heap/heap.hpp"
+#include "interp/interpreter.hpp"
+#include "jdk/class_library.hpp"
+#include "launch/flags/hotspot_flag_table.hpp"
 #include "loader/loader.hpp"
 #include "object/metadata.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/runtime.hpp"
+#include "trace/tracing.hpp"
 
 namespace vm {
 
-// The VM that options() describes. Its parts are built in the order of the members, and each registers itself with the
-// lower ones that it is given.
+// The whole VM. Its parts are built in the order of the members, which is that of the layers. Each registers itself
+// with the lower parts that it is given.
 class VirtualMachine {
  public:
-  // These throw std::runtime_error with a message for the user, or std::bad_alloc.
-  static void prepare_process();
-  VirtualMachine();
-  // Boots the class library with the calling thread as "main", which is left safe. False if the library failed, which
-  // has been reported.
-  bool boot();
+  using ExitHook = void (*)(int status);
+
+  // Builds the parts, and boots the class library with the calling thread as "main", which is left safe.
+  // False if the library failed, which has been reported. Throws std::runtime_error with a message for the user, or
+  // std::bad_alloc.
+  static bool start(Options chosen, ExitHook exit_hook);
 
  private:
+  VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time);
+
+  RunningVm describe_for_flags() const;
+  LaunchFacts launch_facts(ExitHook exit_hook, StartTime start_time) const;
+  bool boot();
+  bool boot_on_main_thread();
+
+  Settings settings_;
   CodeCache code_cache_;
   Metadata metadata_;
   Heap heap_;
-  Runtime runtime_{heap_};
-  Loader loader_{metadata_, runtime_.events};
+  Runtime runtime_;
+  Loader loader_;
+  Interpreter interpreter_;
+  Compiler compiler_;
+  const RunningVm as_started_;
+  ClassLibrary class_library_;
+  Tracing tracing_;
 };
 
 }  // namespace vm

@@ -59,7 +59,7 @@ class Object {
   T& field(size_t offset) {
     return *reinterpret_cast<T*>(bytes() + offset);
   }
-  // It releases, as every store of a reference must: see Codelet::store_in_heap.
+  // It releases, as every store of a reference must: see interp/protocol/card_marks.cpp.
   void store_ref(size_t offset, Ref value) {
     std::atomic_ref(field<Ref>(offset)).store(value, std::memory_order_release);
     remember(offset);

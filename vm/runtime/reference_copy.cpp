@@ -24,7 +24,7 @@ void move_vectors(Word* target, const Word* source) {
 }  // namespace
 
 void move_references(void* target, const void* source, size_t bytes) {
-  // Every store of a reference releases: see Codelet::store_in_heap.
+  // Every store of a reference releases: see interp/protocol/card_marks.cpp.
   std::atomic_thread_fence(std::memory_order_release);
   if constexpr (is_weakly_ordered) return copy_whole_values(target, source, bytes);
   auto* to = static_cast<Word*>(target);

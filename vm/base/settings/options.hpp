@@ -108,7 +108,7 @@ struct Options {
   TraceOptions trace;
 };
 
+// Those of the Settings part.
 const Options& options();
-void set_options(Options chosen);
 
 }  // namespace vm

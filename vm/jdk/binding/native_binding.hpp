@@ -25,6 +25,4 @@ class Natives final : public NativeBinder {
   std::unordered_multimap<Symbol, const Builtin*> builtins_;  // By the method's name, so that a miss is one probe.
 };
 
-void open_libjava();
-
 }  // namespace vm

@@ -31,6 +31,4 @@ struct StartTime {
   int64_t milliseconds_of_epoch;
 };
 
-void note_start_time();
-
 }  // namespace vm

@@ -1,7 +1,6 @@
 // java.lang.Runtime, System and Shutdown.
 #include <atomic>
 
-#include "base/os/machine_share.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
 #include "heap/heap.hpp"
