@@ -4,6 +4,7 @@
 #include "arch/icache.hpp"
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
+#include "base/settings/settings.hpp"
 #include "base/text/printable.hpp"
 #include "codegen/code_blob.hpp"
 #include "codegen/code_cache.hpp"
@@ -44,6 +45,7 @@ struct Codelet {
 struct Generated {
   explicit Generated(bool with_tracing) : codelets(templates, {.folded = true, .traced = with_tracing}, counts) {}
 
+  Settings defaults{Options()};
   CodeCache code_cache{std::make_unique<ICache>(), 0};
   TemplateTable templates;
   DispatchCounts counts{DispatchCounts::Detail::off};

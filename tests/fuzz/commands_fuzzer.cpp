@@ -76,7 +76,11 @@ std::string without_going_back(std::string_view bytes) {
 
 void debug(const std::string& script) {
   static auto* const closure = new CurrentDebugger();
-  static JNIEnv* const env = (BytecodeTracer::set_closure(closure), boot_fuzzed_vm({"-Xint"}));
+  static JNIEnv* const env = [] {
+    JNIEnv* booted = boot_fuzzed_vm({"-Xint", "--trace-scope=app"});
+    BytecodeTracer::set_closure(closure);
+    return booted;
+  }();
   static jclass program = env->FindClass("Stopped");
   static jmethodID run = env->GetStaticMethodID(program, "run", "()V");
   static const int file = memfd_create("script", 0);
@@ -86,7 +90,7 @@ void debug(const std::string& script) {
   TraceOptions wishes;
   wishes.commands = format("/proc/self/fd/{}", file);
   BytecodeTracer::between_steps([&](uint64_t steps) { wishes.stop_at = steps + 50; });
-  closure->debugger.emplace(wishes, nullptr, std::nullopt);
+  closure->debugger.emplace(wishes, nullptr);
   env->CallStaticVoidMethod(program, run);
   guarantee(!env->ExceptionCheck(), "the debugger has made the program fail");
   closure->debugger.reset();

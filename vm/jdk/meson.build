@@ -1,6 +1,5 @@
 jdk_sources = files(
   'class_library.cpp',
-  'start.cpp',
   'binding/jni_invoker.cpp',
   'binding/native_binding.cpp',
   'builtins/cost.cpp',

@@ -17,5 +17,6 @@ launch_sources = files(
   'create_vm.cpp',
   'flag_reports.cpp',
   'library_boot.cpp',
+  'managed_flags.cpp',
   'virtual_machine.cpp',
 )
