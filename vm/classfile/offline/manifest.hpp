@@ -1,3 +1,0 @@
-#pragma once
-
-#include "classfile/jar/manifest.hpp"
