@@ -77,7 +77,7 @@ Address Codelet::locate_slot(Reg scratch) {
   return {frame, 0, scratch};
 }
 
-// A folded read faults at its own words, which the stream's sites map to its own bytecode.
+// A folded read raises its exception with ip at the operand's words. The stream has a Site there with the read's bci.
 Address Codelet::locate_field() {
   const int32_t site = cursor_;
   masm.load(int_, t6, locate_slot(t6));
@@ -142,7 +142,7 @@ Reg Codelet::slot_operand() {
   return value;
 }
 
-// A slot is always written whole, so that a later load of any width is forwarded from the store.
+// A slot is always written whole, so that store-to-load forwarding works for a later load of any width.
 void Codelet::result(BasicType type) {
   result_ = tos_state_of(type);
   if (variant_.result == Form::slot)

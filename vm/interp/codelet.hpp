@@ -25,9 +25,9 @@ class Codelet {
   Source source(BasicType type);
   // The next operand as a whole slot, whatever its type. Only a frame slot or tos can give 64 bits.
   Reg slot_operand();
-  // The value is in the type's top-of-stack register.
+  // Sends the value in the type's top-of-stack register to wherever this variant's result goes.
   void result(BasicType type);
-  // The result word of a call, which the callee's return writes through.
+  // Passes over a call's result word. The callee's return reads that.
   void skip_result();
 
   // One of the instruction's fixed words, such as `&layout::Increment::amount`.
@@ -42,7 +42,7 @@ class Codelet {
     masm.load(BasicType::int_, value, word(member));
     return value;
   }
-  // The word after all that has been read, which is then passed over: a branch target, say.
+  // Takes the next word after the operands and the result, such as a branch target.
   Address next_word();
   int32_t length() const { return cursor_; }
 
@@ -54,7 +54,7 @@ class Codelet {
   void check_index(Reg array, Reg index);
   Label fault(Fault kind, Reg first = Reg::none, Reg second = Reg::none) { return stubs.fault(kind, 0, first, second); }
 
-  // Both take over `scratch` or `offset` for the address.
+  // The address uses `scratch` or `offset`, which is changed.
   Address element_address(Reg array, Reg index, BasicType type, Reg scratch);
   Address field_address(Reg object, Reg offset);
   // The field that the instruction's layout::InstanceField names, after a null check.

@@ -167,6 +167,9 @@ namespace vm {
 
 inline constexpr int32_t word_size = sizeof(uint32_t);
 
+// From a return address: the call's last word, which holds the offset of the slot for the result.
+inline constexpr int32_t result_word_offset = -word_size;
+
 template <typename T>
 concept Layout = std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivial_v<T> && alignof(T) == word_size;
 

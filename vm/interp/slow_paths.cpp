@@ -33,7 +33,7 @@ LowAddress entry_of_linker(Linker linker) {
   return codelets().stubs().linkers[static_cast<size_t>(linker)];
 }
 
-// Only the boot loader's methods have one, so the entry is never freed.
+// Only the boot loader's methods have intrinsics, and they are never unloaded, so the entry is never freed.
 bool install_intrinsic(Method& method) {
   const NativeInvoker intrinsic = usable_intrinsic(method);
   if (intrinsic == nullptr || intrinsic_entry_of(method) != nullptr) return false;

@@ -1,6 +1,7 @@
 // Short sequences of instructions that are emitted in line, in stubs and in codelets.
 #include <cstddef>
 
+#include "interp/layouts.hpp"
 #include "interp/stubs.hpp"
 #include "object/klass.hpp"
 #include "runtime/frames.hpp"
@@ -62,14 +63,14 @@ void Stubs::return_to_caller(bool has_value) {
   masm_.load(long_, ip, {frame, Frame::return_address_slot * int32_t{sizeof(Slot)}});
   masm_.load(long_, frame, {frame, Frame::caller_frame_slot * int32_t{sizeof(Slot)}});
   if (has_value) {
-    masm_.load(int_, t0, {ip, -int32_t{sizeof(uint32_t)}});
+    masm_.load(int_, t0, {ip, result_word_offset});
     masm_.store(long_, {frame, 0, t0}, tos);
   }
   masm_.dispatch(0);
 }
 
-// Other threads add to the table and replace it. The mask is acquired so that the table is at least as large as it
-// says, and the selector so that its target is there.
+// Other threads add to the table and replace it. Acquiring the mask ensures that the table is at least that large.
+// Acquiring an entry's selector ensures that its target has been written.
 void Stubs::probe_selector_table(Reg klass, Reg selector, Label missed) {
   masm_.arithmetic(Arithmetic::and_, int_, t2, selector, ordered(at(klass, offsetof(KlassHeader, selector_mask))));
   masm_.load(int_, t3, at(klass, offsetof(KlassHeader, selector_table)));

@@ -112,7 +112,8 @@ StubAddresses Stubs::generate(bool with_tracing) {
   return addresses;
 }
 
-// Tries the entry after the first, where a collision usually ends up, before it asks the runtime.
+// Linear probing: tries the next entry of the selector table, where a collision usually ends up, and then asks the
+// runtime.
 LowAddress Stubs::generate_selector_miss() {
   return stub("selector_miss", [&] {
     const Label ask = masm_.new_label();

@@ -60,7 +60,8 @@ struct IntrinsicEntry : LowAllocated {
   NativeInvoker intrinsic;
 };
 
-// The load acquires, so that the stream is seen whole, and with it the classes that its translator found initialised.
+// The load acquires. So the thread sees the whole stream, and the statics of any class that the translator found
+// initialised.
 inline Address entry_of(Reg method) { return ordered(at(method, Method::entry_offset)); }
 
 // The code that codelets share, and the sequences that stubs and codelets both use.
@@ -91,7 +92,7 @@ class Stubs {
   }
   // Goes on wherever a slow path has left the anchor.
   void resume_at_anchor();
-  // ip holds a branch's target.
+  // Polls for a safepoint, and goes to the branch target that is in ip.
   void poll_and_dispatch();
   // t0 is the Method, and its frame is current and holds the arguments. `entry` may hold its entry already.
   void enter_method(Reg entry = Reg::none);

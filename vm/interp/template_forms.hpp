@@ -2,7 +2,8 @@
 
 #include "interp/template.hpp"
 
-// Which variants each kind of Template has. Each costs start-up time, so a rare one gives way to an extra move.
+// Which variants each kind of Template has. Each variant costs start-up time, so rare ones are left out. The
+// translator then moves the operand to a slot first.
 namespace vm::template_forms {
 
 // clang-format off

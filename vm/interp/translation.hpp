@@ -48,7 +48,7 @@ class Translation : public Attachment {
   // Null until the method is warm.
   Profile* profile() const { return profile_.load(std::memory_order_acquire); }
   bool is_profiling() const { return may_compile_ && profile() != nullptr; }
-  // For a method that will never be compiled. Its next streams are those of an interpreter alone.
+  // For a method that will never be compiled. It is then translated as it would be under -Xint.
   void stop_profiling() { may_compile_ = false; }
   // Makes calls start in compiled code, or with 0 in the newest stream again.
   void divert_calls(LowAddress compiled_entry);

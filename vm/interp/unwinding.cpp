@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 #include "loader/resolution.hpp"
@@ -98,7 +99,8 @@ void unwind() {
   bool is_throw_traced = false;
   for (;;) {
     if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
-      if (anchor.state == FrameState::calling) anchor.position -= sizeof(uint32_t);
+      // A caller's position is its return address, so it is moved back into the call.
+      if (anchor.state == FrameState::calling) anchor.position += result_word_offset;
       if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
       const Stream& stream = Stream::holding(anchor.position);
       if (stream.is_traced && !std::exchange(is_throw_traced, true)) {

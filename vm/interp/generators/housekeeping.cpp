@@ -8,7 +8,7 @@ namespace vm::generate {
 using enum Reg;
 using enum BasicType;
 
-// The runtime fills in the instruction's words and answers with its real codelet.
+// The runtime fills in the instruction's words and returns its real codelet.
 void resolve(Codelet& c, TemplateArg /*arg*/) {
   c.stubs.call_runtime(slow_path::resolve, FrameState::instruction);
   c.masm.jump(tos);

@@ -7,7 +7,7 @@
 
 namespace vm {
 
-// What comes from other blocks is of unknown type. Its slots count as single ones until they are used.
+// The types of the values that other blocks leave are not known. Each slot is an entry until an instruction uses it.
 void OperandStack::start_block(Operations& operations, uint32_t depth) {
   operations_ = &operations;
   entries_.clear();

@@ -70,7 +70,7 @@ inline bool has_variant_for(TemplateId id, const Operation& operation) {
   return true;
 }
 
-// The stores have the variants that move a value from anywhere to anywhere.
+// The Template that copies a value of this type to a slot. Those of the stores have a variant for every source.
 inline TemplateId move_template(BasicType type) {
   switch (type) {
     case BasicType::long_: return Bytecode::lstore;
@@ -103,7 +103,7 @@ struct TranslationMode {
   bool is_cold = false;              // The method has not run yet.
 };
 
-// A method between its bytecode and its stream.
+// A translated method, before it is encoded as a stream.
 struct Program {
   Program(Method& translated, TranslationMode chosen) : method(translated), mode(chosen) {}
 
