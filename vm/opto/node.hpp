@@ -132,17 +132,6 @@ class Node {
   bool is_removed = false;
   uint32_t id = 0;
   Type type;
-  union {  // Goes when the back end, the allocator and the intrinsics use the names.
-    int64_t detail = 0;
-    uint32_t slot;
-    Condition condition;
-    BasicType to;
-    int32_t if_unordered;
-    int32_t displacement;
-    uint32_t entry_flags;
-    LowAddress klass;
-    BasicType raw_type;
-  };
   float frequency = 0;  // Of a node that starts a block: how often it runs for each run of the method.
 
  private:
@@ -200,7 +189,8 @@ class PhiNode : public Node {
 
 // An argument, or for on-stack replacement a slot of the interpreter's frame.
 class ParameterNode : public Node {
-  // F uint32_t slot = 0;
+ public:
+  uint32_t slot = 0;
 };
 
 // A frame state: what the interpreter would hold in one frame. Its operands are the locals and then the operand stack,
@@ -250,16 +240,18 @@ class SelectNode : public Node {
   Node* if_true() const { return operand(if_true_operand); }
   Node* if_false() const { return operand(if_false_operand); }
 
-  // F Condition condition{};  // How it compares left() with right().
+  Condition condition{};  // How it compares left() with right().
 };
 
 class ConvertNode : public Node {
-  // F BasicType to{};  // May be narrower than an int.
+ public:
+  BasicType to{};  // May be narrower than an int.
 };
 
 // Gives -1, 0 or 1, as lcmp and fcmpl do.
 class CompareNode : public Node {
-  // F int32_t if_unordered = 0;  // The result when an operand is NaN.
+ public:
+  int32_t if_unordered = 0;  // The result when an operand is NaN.
 };
 
 // Reads a word that never changes, in a Klass, a Method or a root.
@@ -267,7 +259,7 @@ class WordNode : public Node {
  public:
   Node* address() const { return operand(0); }
 
-  // F int32_t displacement = 0;
+  int32_t displacement = 0;
 };
 
 // A new_instance or a new_array.
@@ -275,14 +267,14 @@ class AllocationNode : public Node {
  public:
   Node* length() const { return operand(0); }  // Of an array.
 
-  // F LowAddress klass = 0;
+  LowAddress klass = 0;
 };
 
 class LockNode : public Node {
  public:
   Node* object() const { return operand(0); }
 
-  // F uint32_t entry_flags = 0;  // For its LockEntry.
+  uint32_t entry_flags = 0;  // For its LockEntry.
 };
 
 // Reads or writes native memory for Unsafe. If the address faults, it traps.
@@ -291,7 +283,7 @@ class RawAccessNode : public Node {
   Node* address() const { return operand(0); }
   Node* stored_value() const { return operand_count() > 1 ? operand(1) : nullptr; }  // Null for a read.
 
-  // F BasicType raw_type{};
+  BasicType raw_type{};
 };
 
 // Where an access goes in an object: offset + (index << shift).

@@ -193,18 +193,15 @@ class LoopPredicator {
 
 }  // namespace
 
-void hoist_loop_checks(Graph& graph, ValueNumbering& values, const std::function<bool(const StateNode&)>& may_hoist) {
+void hoist_loop_checks(Graph& graph, ValueNumbering& values) {
   ControlFlow flow(graph);
+  // Inner loops come first, so that their predicates can then leave the outer loops too.
   for (auto loop = flow.loops.rbegin(); loop != flow.loops.rend(); ++loop) {
-    LoopPredicator(graph, values, flow, *loop).run(may_hoist(*loop->header->head()->as<LoopNode>().poll()->state()));
+    const StateNode& header = *loop->header->head()->as<LoopNode>().poll()->state();
+    const bool has_failed = MethodHistory::has_trapped(*header.method, header.bci, TrapReason::hoisted);
+    LoopPredicator(graph, values, flow, *loop).run(!has_failed);
   }
   values.run();
-}
-
-void hoist_loop_checks(Graph& graph, ValueNumbering& values) {
-  hoist_loop_checks(graph, values, [](const StateNode& header) {
-    return !MethodHistory::has_trapped(*header.method, header.bci, TrapReason::hoisted);
-  });
 }
 
 }  // namespace vm::opto
