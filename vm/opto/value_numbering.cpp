@@ -138,19 +138,27 @@ Node* ValueNumbering::simplest(Node* node) {
 }
 
 Node* ValueNumbering::find_or_add(Node* node) {
-  if (2 * entries_ > table_.size()) {
-    entries_ = 0;
-    for (Node* entry : std::exchange(table_, std::vector<Node*>(2 * table_.size()))) {
-      if (entry != nullptr && !entry->is_removed) find_or_add(entry);
-    }
-  }
-  for (size_t index = hash_of(node);; index++) {
-    Node*& entry = table_[index & (table_.size() - 1)];
-    if (entry == nullptr) {
+  if (2 * entries_ > table_.size()) grow_table();
+  const size_t hash = hash_of(node);
+  for (size_t index = hash;; index++) {
+    Entry& entry = table_[index & (table_.size() - 1)];
+    if (entry.node == nullptr) {
       entries_++;
-      return entry = node;
+      entry = {node, hash};
+      return node;
     }
-    if (are_alike(entry, node)) return entry;
+    if (entry.hash == hash && are_alike(entry.node, node)) return entry.node;
+  }
+}
+
+void ValueNumbering::grow_table() {
+  entries_ = 0;
+  for (const Entry& entry : std::exchange(table_, std::vector<Entry>(2 * table_.size()))) {
+    if (entry.node == nullptr || entry.node->is_removed) continue;
+    size_t index = entry.hash;
+    while (table_[index & (table_.size() - 1)].node != nullptr) index++;
+    table_[index & (table_.size() - 1)] = entry;
+    entries_++;
   }
 }
 

@@ -45,9 +45,17 @@ class ValueNumbering {
   void drain();
 
  private:
+  // When a node's inputs change, its old entry stays, and the hash keeps that from matching. If it could match by
+  // lying on the way, the result would depend on the addresses of nodes, and differ from run to run.
+  struct Entry {
+    Node* node = nullptr;
+    size_t hash = 0;
+  };
+
   Node* simplest(Node* node);
   Node* intern(Node* node);
   Node* find_or_add(Node* node);
+  void grow_table();
   void revisit_users(const Node* node);
 
   // algebra.cpp. Each gives a simpler node of the same value, or null.
@@ -58,8 +66,7 @@ class ValueNumbering {
   Node* divide(Node* dividend, int64_t divisor);
 
   Graph& graph_;
-  // A hash table with open addressing. When a node's inputs change, its old entry stays and simply fails to match.
-  std::vector<Node*> table_ = std::vector<Node*>(256);
+  std::vector<Entry> table_ = std::vector<Entry>(256);  // With linear probing.
   size_t entries_ = 0;
   std::vector<Node*> worklist_;
 };
