@@ -91,30 +91,9 @@ class Compilation {
     if (options().compiler.checks_graphs) check_allocation(flow, machine);
     lay_out_blocks(flow, machine);
     CodeBuffer buffer;
-    const CodeAddresses addresses = compiler_.back_end().emit_code(machine, buffer, prints_assembly_);
+    CodeAddresses addresses = compiler_.back_end().emit_code(machine, buffer, prints_assembly_);
     if (!CodeCache::get().heap().add(buffer, *code_)) throw Refusal{"the code cache is full"};
-    code_->frame_slots = machine.frame_slots();
-    code_->table = std::move(machine.sites);
-    place_sites(addresses.sites);
-    for (const auto [instruction, stub] : addresses.faults)
-      code_->fault_traps.emplace_back(&code_->code[instruction], &code_->section(SectionKind::stubs)[stub]);
-    const auto entry = loop_entry_ != nullptr ? CodeOffsets::Entry::osr_entry : CodeOffsets::Entry::entry;
-    code_->entry_stream = {compiler_.shared_code.enter_compiled, low_address(code_->entry(entry))};
-  }
-
-  // Gives each site its offset in the installed code. One that is reached from several places is copied for each.
-  void place_sites(const std::vector<SiteAddress>& addresses) {
-    std::vector<CodeSite> sites;
-    sites.reserve(addresses.size());
-    for (const SiteAddress& address : addresses) {
-      CodeSite& site = sites.emplace_back(code_->table.sites[address.site]);
-      site.offset = static_cast<uint32_t>(code_->section(address.section).data() - code_->code.data()) + address.offset;
-      site.handler = address.handler;
-      if (address.is_forced) site.reason = TrapReason::forced;
-    }
-    std::ranges::sort(sites, {}, &CodeSite::offset);
-    code_->table.sites = std::move(sites);
-    code_->table.places.shrink_to_fit();
+    code_->describe(machine, std::move(addresses), compiler_.shared_code);
   }
 
   // No safepoint comes between registering the dependencies and installing the code. A class that breaks one later

@@ -159,28 +159,27 @@ ResumePoint runtime::take_trap() {
 }
 
 ResumePoint runtime::unwind() {
-  const UnfailingAllocation unfailing(leaving_compiled_code);
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
   Slot* frame = Frame::java_frame_of_run(return_slot);
-  while (*return_slot != Compiler::get().shared_code.return_to_interpreter) {
-    CompiledMethod& code = CompiledMethod::of_frame(return_slot);
-    const CodeSite& site = code.site_of(return_slot);
-    const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
-    if (is_valid && site.handler != 0) {
-      return_slot[1] = low_address(code.code.data() + site.handler);
-      return {return_slot + 1, code.entry(CodeOffsets::Entry::exception_handler)};
-    }
-    if (acts_on_exceptions(site.scope)) {
-      if (is_valid) learn_from_trap(code, *site.scope, TrapReason::exception);
-      return FrameRebuilder(thread, return_slot, frame).run();
-    }
-    return_slot += code.frame_slots;
+  if (*return_slot == Compiler::get().shared_code.return_to_interpreter) {
+    // No frame of the run had a handler. The interpreter goes on unwinding from what looks like a method that is still
+    // being entered, which it pops without reading.
+    thread.anchor = {0, FrameState::entering, frame};
+    return in_interpreter(leave_run(return_slot, frame));
   }
-  // No frame of the run had a handler. The interpreter goes on unwinding from what looks like a method that is still
-  // being entered, which it pops without reading.
-  thread.anchor = {0, FrameState::entering, frame};
-  return in_interpreter(leave_run(return_slot, frame));
+  CompiledMethod& code = CompiledMethod::of_frame(return_slot);
+  const CodeSite& site = code.site_of(return_slot);
+  const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
+  if (is_valid && site.handler != 0) {
+    return_slot[1] = low_address(code.code.data() + site.handler);
+    return {return_slot + 1, code.entry(CodeOffsets::Entry::exception_handler)};
+  }
+  // The unwind handler pops the frame, and comes back here for its caller.
+  if (!acts_on_exceptions(site.scope)) return {return_slot + 1, code.entry(CodeOffsets::Entry::unwind_handler)};
+  const UnfailingAllocation unfailing(leaving_compiled_code);
+  if (is_valid) learn_from_trap(code, *site.scope, TrapReason::exception);
+  return FrameRebuilder(thread, return_slot, frame).run();
 }
 
 }  // namespace vm::opto

@@ -65,6 +65,7 @@ void MethodHistory::retire(CompiledMethod& code, std::string_view reason) {
   code_size_ = 0;
   method_.set_compiled_entry(Compiler::get().shared_code.call_interpreter);
   if (method_.linker() == Linker::none) Translation::of(method_).divert_calls(0);
+  code.make_not_entrant();
 }
 
 void MethodHistory::free_dead_code() {
