@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
-#include "interp/profile.hpp"
+#include "interp/interpreter.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {
@@ -33,7 +33,7 @@ void CodeLifetime::invalidate(Assumption broken, Method& method) {
 }
 
 void CodeLifetime::after_collection() {
-  Profile::forget_unloaded_classes();
+  Interpreter::get().profiles.forget_unloaded_classes();
   const std::lock_guard lock(histories_.mutex);
   histories_.for_each_with_code(&MethodHistory::free_dead_code);
 }

@@ -3,8 +3,7 @@
 #include <utility>
 
 #include "base/settings/options.hpp"
-#include "interp/dispatch_counts.hpp"
-#include "interp/translation.hpp"
+#include "interp/interpreter.hpp"
 #include "runtime/frame_kind.hpp"
 
 namespace vm {
@@ -12,7 +11,7 @@ namespace {
 
 // Those who count dispatches or turn folding off want to study the interpreter, so they get no compiled code.
 bool options_want_compiler() {
-  return options().compiler.is_enabled && options().fold && !DispatchCounts::is_enabled();
+  return options().compiler.is_enabled && options().fold && !Interpreter::get().dispatch_counts.is_on();
 }
 
 }  // namespace
@@ -28,7 +27,7 @@ Compiler::Compiler(std::unique_ptr<opto::BackEnd> back_end, Metadata& metadata, 
   heap.roots.add(code_lifetime);
   frame_kinds().compiled = &frames;
   frame_kinds().return_to_compiled = shared_code.return_to_compiled;
-  Translation::hot_code_handler = &tier_policy;
+  Interpreter::get().hot_code_handler = &tier_policy;
 }
 
 namespace opto {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <memory>
 
@@ -52,7 +51,5 @@ void initialize_compiler();
 inline void allow_compilation() { Compiler::get().tier_policy.allow_compilation(); }
 bool has_compiler();
 inline bool is_compiler_on() { return Compiler::get().is_on(); }
-inline void report_methods_not_shown() { Compiler::get().shown_methods.report_unmatched(); }
-inline std::chrono::nanoseconds time_spent_compiling() { return Compiler::get().queue.time_spent(); }
 
 }  // namespace vm

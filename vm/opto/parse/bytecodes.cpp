@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/fatal.hpp"
+#include "bytecode/operators.hpp"
 #include "bytecode/stack_effect.hpp"
 #include "opto/parse/parser.hpp"
 
