@@ -6,8 +6,8 @@
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/layouts.hpp"
 #include "interp/stream.hpp"
-#include "interp/template_table.hpp"
 #include "interp/translator/block_translator.hpp"
+#include "interp/translator/operation.hpp"
 #include "loader/access.hpp"
 
 namespace vm {
@@ -93,7 +93,7 @@ bool BlockTranslator::fold_intrinsic(const Method& callee) {
   if (!callee.flags().is_static()) operands.push_back(BasicType::reference);
   callee.signature().for_each_parameter(
       [&](std::string_view parameter) { operands.push_back(basic_type_of(parameter[0])); });
-  Operation& operation = stack_.apply(TemplateTable::get().named(replacement.template_name), operands, result);
+  Operation& operation = stack_.apply(template_named(replacement.template_name), operands, result);
   if (result == BasicType::void_) operation.result = unused_result();
   operation.words = words_of_shortcut(replacement, callee, callee_frame_offset());
   return true;

@@ -14,6 +14,7 @@
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {

@@ -9,6 +9,9 @@
 #include "loader/members.hpp"
 #include "loader/polymorphic.hpp"
 #include "object/known_releases.hpp"
+#include "runtime/exceptions.hpp"
+#include "runtime/objects.hpp"
+#include "runtime/strings.hpp"
 
 namespace vm {
 namespace {

@@ -20,6 +20,7 @@
 #include "object/known_releases.hpp"
 #include "opto/compiler.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/safepoint.hpp"
 
 namespace vm {
 namespace {

@@ -14,10 +14,10 @@
 
 #include "base/settings/options.hpp"
 #include "base/text/word_splitting.hpp"
-#include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/system/halt.hpp"
 #include "jdk/threads/thread_dump.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {

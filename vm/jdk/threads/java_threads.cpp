@@ -16,6 +16,7 @@
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread_fields.hpp"

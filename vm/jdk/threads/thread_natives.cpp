@@ -13,6 +13,7 @@
 #include "jdk/threads/thread_snapshot.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/thread_fields.hpp"
 
 namespace vm {

@@ -9,6 +9,7 @@
 #include "jdk/objects/array_building.hpp"
 #include "jdk/threads/reachable_objects.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread_fields.hpp"
 
