@@ -40,7 +40,7 @@ _vm() {
   _init_completion -s -n : || return
   local commands command=${words[1]} first=2 name value names=() i
   commands=$("$vm" --help | _vm_rows Commands)
-  if ((cword == 1)); then _vm_offer "$commands"; fi
+  if [[ $cword == 1 && $split != true ]]; then _vm_offer "$commands"; fi
   # With no command, the words are those of `vm run`.
   if ((cword == 1)) || ! grep -qxFe "$command" <<<"$commands"; then command=run first=1; fi
 

@@ -6,7 +6,6 @@
 #include <atomic>
 #include <csignal>
 
-#include "base/build_kind.hpp"
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "debug/bad_command.hpp"
@@ -15,7 +14,6 @@
 #include "runtime/vm_events.hpp"
 #include "trace/names.hpp"
 #include "trace/session.hpp"
-#include "trace/tracing.hpp"
 #include "trace/value_text.hpp"
 
 namespace vm::debugger {
@@ -150,5 +148,3 @@ std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* pr
 }
 
 }  // namespace vm::debugger
-
-void vm::start_tracing() { new Tracing(options(), vm_events(), is_product ? nullptr : debugger::make_debugger); }

@@ -65,6 +65,4 @@ class Tracing : public Part<Tracing> {
   int last_signal_ = 0;
 };
 
-void start_tracing();
-
 }  // namespace vm
