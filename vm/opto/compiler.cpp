@@ -30,10 +30,4 @@ Compiler::Compiler(std::unique_ptr<opto::BackEnd> back_end, Metadata& metadata, 
   Interpreter::get().hot_code_handler = &tier_policy;
 }
 
-namespace opto {
-std::unique_ptr<BackEnd> make_back_end();
-}
-void initialize_compiler() { new Compiler(opto::make_back_end(), Metadata::get(), Heap::get()); }
-bool has_compiler() { return opto::make_back_end() != nullptr; }
-
 }  // namespace vm

@@ -20,6 +20,7 @@ namespace vm {
 
 // The compiler's state. It is constructed after the interpreter and before any class is loaded, even if it is off.
 class Compiler : public Part<Compiler> {
+  // These come first, since the members below are built from them.
   const std::unique_ptr<opto::BackEnd> back_end_;
   const bool is_on_;
 
@@ -46,10 +47,5 @@ class Compiler : public Part<Compiler> {
 
 // For a signal handler: where to continue if that instruction is an access to native memory by compiled code, or null.
 const uint8_t* trap_for_fault(const uint8_t* instruction);
-
-void initialize_compiler();
-inline void allow_compilation() { Compiler::get().tier_policy.allow_compilation(); }
-bool has_compiler();
-inline bool is_compiler_on() { return Compiler::get().is_on(); }
 
 }  // namespace vm
