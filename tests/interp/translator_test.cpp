@@ -3,7 +3,7 @@
 #include <catch2/catch.hpp>
 #include <sstream>
 
-#include "booted.hpp"
+#include "sample_method.hpp"
 
 namespace vm::test {
 namespace {

@@ -66,24 +66,17 @@ void take_step(Thread& thread) {
 }  // namespace
 
 void BytecodeTracer::set_closure(BytecodeClosure* closure) {
-  initialize_interpreter();
   ledger().closure = closure;
   ledger().wanted = closure->next_wanted_step();
 }
 
-void BytecodeTracer::set_scope(Scope scope) {
-  initialize_interpreter();
-  ledger().scope = std::move(scope);
-}
+void BytecodeTracer::set_scope(Scope scope) { ledger().scope = std::move(scope); }
 
 void BytecodeTracer::set_gate(Scope opens_gate) { ledger().opens_gate = std::move(opens_gate); }
 
 BytecodeClosure* BytecodeTracer::closure() { return is_product ? nullptr : ledger().closure; }
 
-void BytecodeTracer::set_std_closure(ClosureMaker make) {
-  initialize_interpreter();
-  ledger().make_std_closure = make;
-}
+void BytecodeTracer::set_std_closure(ClosureMaker make) { ledger().make_std_closure = make; }
 
 BytecodeClosure* BytecodeTracer::std_closure() {
   StepLedger& book = ledger();

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <functional>
-#include <utility>
 
 #include "arch/macro_assembler.hpp"
 #include "interp/stubs.hpp"
@@ -16,7 +17,7 @@ class Codelet {
   Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant);
 
   // Runs the generator, and ends with the dispatch. Fatal if the generator disagrees with tos_in or tos_out.
-  // The slow paths are left for masm.emit_out_of_line(), which must come while this object lives.
+  // What the generator gave to masm.out_of_line() is still to be emitted, while this object lives.
   void generate();
 
   // The next operand, in a register that the generator may change.
@@ -73,9 +74,6 @@ class Codelet {
   void jump_to(Address target);
   // `test` branches to its label when the bytecode's branch is not taken.
   void branch_unless(const std::function<void(Label)>& test);
-
-  // A slow path. It goes in the stubs section, so that the fast paths lie close together. It must end with a jump.
-  Label out_of_line(std::function<void()> body) { return masm.out_of_line(std::move(body)); }
 
   MacroAssembler& masm;
   Stubs& stubs;

@@ -28,8 +28,6 @@ class CodeletTable {
 
   CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts);
 
-  static const CodeletTable& get();
-
   // `start` is 0 if the variant was not generated.
   const Entry& entry(TemplateId id, uint32_t variant_number) const {
     return entries_[first_entry_[id.index()] + variant_number];

@@ -40,11 +40,6 @@ class DispatchCounts {
   std::vector<Row> codelet_rows();
   std::vector<Row> pair_rows();
 
-  static void enable(bool /*with_pairs*/) {}
-  static bool is_enabled();
-  static std::vector<Row> by_codelet();
-  static std::vector<Row> by_pair();
-
  private:
   struct Table;
   class Loan;

@@ -31,20 +31,4 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
   runtime.events.vm_work_ends.listen(BytecodeTracer::resume_gate);
 }
 
-void initialize_interpreter() {
-  if (!Interpreter::exists()) new Interpreter(Metadata::get(), Runtime::get());
-}
-
-const TemplateTable& TemplateTable::get() { return Interpreter::get().templates; }
-const CodeletTable& CodeletTable::get() { return Interpreter::get().codelets; }
-bool DispatchCounts::is_enabled() { return Interpreter::get().dispatch_counts.is_on(); }
-std::vector<DispatchCounts::Row> DispatchCounts::by_codelet() {
-  return Interpreter::get().dispatch_counts.codelet_rows();
-}
-std::vector<DispatchCounts::Row> DispatchCounts::by_pair() { return Interpreter::get().dispatch_counts.pair_rows(); }
-void Profile::forget_unloaded_classes() { Interpreter::get().profiles.forget_unloaded_classes(); }
-void Translation::HandlerSetter::operator=(HotCodeHandler* handler) const {
-  Interpreter::get().hot_code_handler = handler;
-}
-
 }  // namespace vm

@@ -39,6 +39,4 @@ class Interpreter : public Part<Interpreter> {
   DependentStreams dependent_streams_;
 };
 
-void initialize_interpreter();
-
 }  // namespace vm

@@ -41,8 +41,6 @@ class Profile {
   Profile& operator=(const Profile&) = delete;
   ~Profile();
 
-  static void forget_unloaded_classes();
-
   Countdowns& counts() const { return *countdowns_; }
   // Null unless a block starts there, or a virtual call is there.
   uint32_t* counter_of(uint32_t bci) const;

@@ -17,8 +17,6 @@ class TemplateTable {
  public:
   TemplateTable();
 
-  static const TemplateTable& get();
-
   uint32_t size() const { return static_cast<uint32_t>(templates_.size()); }
   // An id with no Template, such as the wide form of iadd, has no name and no generator.
   const Template& operator[](TemplateId id) const { return templates_[id.index()]; }

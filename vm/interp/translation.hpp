@@ -8,7 +8,6 @@
 #include "interp/profile.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
-#include "interp/tiers.hpp"
 #include "interp/type_flow.hpp"
 #include "object/dependencies.hpp"
 
@@ -41,10 +40,6 @@ class Translation : public Attachment {
   const Stream& resumable_stream();
   const TypeFlow& type_flow();
 
-  struct HandlerSetter {
-    void operator=(HotCodeHandler* handler) const;
-  };
-  static constexpr HandlerSetter hot_code_handler{};
   // Null until the method is warm.
   Profile* profile() const { return profile_.load(std::memory_order_acquire); }
   bool is_profiling() const { return may_compile_ && profile() != nullptr; }

@@ -89,9 +89,6 @@ std::unique_ptr<BytecodeClosure> make_standard_printer() {
   return wishes.kept_steps == 0 ? std::make_unique<BytecodePrinter>(wishes) : make_last_steps_printer(wishes);
 }
 
-BytecodePrinter& standard_printer() {
-  BytecodeTracer::set_std_closure(make_standard_printer);
-  return static_cast<BytecodePrinter&>(*BytecodeTracer::std_closure());
-}
+BytecodePrinter& standard_printer() { return static_cast<BytecodePrinter&>(*BytecodeTracer::std_closure()); }
 
 }  // namespace vm
