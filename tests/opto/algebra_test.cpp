@@ -1,7 +1,9 @@
 // Random integer expressions keep their values through value numbering, and stay within the types that it finds.
+#include <algorithm>
 #include <bit>
 #include <catch2/catch.hpp>
 #include <random>
+#include <vector>
 
 #include "opto/value_numbering.hpp"
 
@@ -114,6 +116,26 @@ TEST_CASE("a simplified expression has Java's value, within its type") {
     CAPTURE(seed);
     REQUIRE(expressions.evaluate(node) == value);
   }
+}
+
+// The hash table is keyed by addresses, so many layouts are tried.
+TEST_CASE("a node whose operand is replaced always merges with its equal") {
+  std::mt19937 random(1);
+  int unmerged = 0;
+  for (int round = 0; round < 500; round++) {
+    Graph graph;
+    ValueNumbering values(graph);
+    std::vector<Node*> parameters(120);
+    for (Node*& parameter : parameters) parameter = graph.make_parameter(0, Type::any(BasicType::int_));
+    std::ranges::shuffle(parameters, random);
+    for (size_t i = 0; i < parameters.size(); i += 2) {
+      const Node* changing = values.value(Op::negate, BasicType::int_, {parameters[i]});
+      values.value(Op::negate, BasicType::int_, {parameters[i + 1]});
+      values.replace(parameters[i], parameters[i + 1]);
+      if (!changing->is_removed) unmerged++;
+    }
+  }
+  CHECK(unmerged == 0);
 }
 
 }  // namespace
