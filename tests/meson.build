@@ -1,122 +1,85 @@
 asm_jar = '/usr/share/java/asm.jar'
 test_includes = [vm_includes, include_directories('.')]
-test_dependencies = [vm_dependencies, cpp.find_library('Catch2WithMain', static: true)]
-# Catch2 compiles much faster unoptimised.
-test_options = ['optimization=0']
 
-test_support = static_library('support', 'support/process.cpp', 'support/scratch.cpp',
-  include_directories: test_includes,
+# Catch2 compiles much faster unoptimised.
+test_code = {'include_directories': test_includes, 'override_options': ['optimization=0'], 'build_by_default': false}
+catch2_test = test_code + {
+  'dependencies': [vm_dependencies, cpp.find_library('Catch2WithMain', static: true)],
+  'link_args': vm_link_arguments,
+}
+
+scratch = static_library('scratch', 'support/scratch.cpp', kwargs: test_code)
+class_builder = static_library('class_builder', 'classfile/assembler.cpp', 'classfile/class_builder.cpp',
+  kwargs: test_code,
+)
+test_support = static_library('support', 'support/process.cpp',
   cpp_args: [
     '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     '-DTOOLS_JDK="@0@"'.format(tools_jdk),
     '-DIS_EMULATED=@0@'.format(is_emulated),
   ],
-  override_options: test_options,
-  build_by_default: false,
+  link_with: scratch,
+  kwargs: test_code,
 )
+skip_set = find_program('support/skip-set')
 
 # The user's JAVA_HOME must not choose the class library.
 add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
 
-test_executables = {}
+# The JDK's libraries ask for libjvm.so, and a test with this name answers. gold names no executable.
+as_libjvm = [vm_link_arguments, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so']
 
-# Each folder sets FOLDER_tests, its Catch2 sources, and adds the Java classes that they run to test_classes.
-# Its tests link the layers given here, and base.
-foreach folder, layers : {
-  'arch': [vm_layers['arch'], vm_layers['codegen']],
-  'base': [],
-  'bench': [],
-  'bytecode': [vm_layers['bytecode']],
-  'classfile': [vm_layers['classfile'], vm_layers['bytecode']],
-  'codegen': [vm_layers['codegen']],
-  'command': [],
-  'generated': [],
-  'launch': [],
-  'linking': [],
-  'programs': [],
-  'reliability': [],
+# For a test that starts programs.
+command_test = catch2_test + {'link_with': [test_support, class_builder, vm_layers['command_line'], vm_layers['base']]}
+
+# For a test that holds the whole VM.
+whole_vm_test = catch2_test + {
+  'link_with': [test_support, class_builder],
+  'link_whole': vm_objects,
+  'link_args': [as_libjvm, vm_exports],
+  'export_dynamic': true,
 }
-  if not fs.is_dir(folder)
-    continue
-  endif
+
+# For a layer's unit tests, which link that layer and those below it.
+unit_test_of = {}
+so_far = [scratch, class_builder]
+foreach name : vm_layer_names
+  so_far += vm_layers[name]
+  unit_test_of += {name: catch2_test + {'link_with': so_far, 'link_args': as_libjvm}}
+endforeach
+
+# Each folder sets FOLDER_tests, its Catch2 sources.
+foreach layer : ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp']
+  subdir(layer)
+  test(layer, executable(layer + '_tests', get_variable(layer + '_tests'), kwargs: unit_test_of[layer]), timeout: 300)
+endforeach
+
+# These also add what they run to test_classes.
+test_executables = {}
+foreach folder : ['bench', 'command', 'generated', 'launch', 'linking', 'programs', 'reliability']
   test_classes = []
   subdir(folder)
-  tests = executable(folder + '_tests', get_variable(folder + '_tests'),
-    include_directories: test_includes,
-    link_with: [test_support, layers, vm_layers['command_line'], vm_layers['base']],
-    dependencies: test_dependencies,
-    link_args: vm_link_arguments,
-    override_options: test_options,
-    build_by_default: false,
-  )
+  tests = executable(folder + '_tests', get_variable(folder + '_tests'), kwargs: command_test)
   test_executables += {folder: tests}
   test(folder, tests, depends: [test_classes, sample_classes, vm_command], timeout: 900)
 endforeach
 
-# For a test that only starts programs.
-command_test = {
-  'include_directories': test_includes,
-  'link_with': [test_support, vm_layers['command_line'], vm_layers['base']],
-  'dependencies': test_dependencies,
-  'link_args': vm_link_arguments,
-  'override_options': test_options,
-  'build_by_default': false,
-}
-
-# For a test that holds the whole VM, and answers to its name when the JDK's libraries ask for it.
-# gold names no executable.
-whole_vm_test = {
-  'include_directories': test_includes,
-  'link_with': test_support,
-  'link_whole': vm_objects,
-  'dependencies': test_dependencies,
-  'link_args': [vm_link_arguments, vm_exports, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so'],
-  'export_dynamic': true,
-  'override_options': test_options,
-  'build_by_default': false,
-}
-
-class_builder = static_library('class_builder', 'classfile/assembler.cpp', 'classfile/class_builder.cpp',
-  include_directories: test_includes,
-  override_options: test_options,
-  build_by_default: false,
-)
-foreach folder : ['object', 'heap', 'runtime', 'loader']
-  subdir(folder)
-  below = []
-  foreach name : vm_layer_names
-    below += vm_layers[name]
-    if name == folder
-      break
-    endif
-  endforeach
-  test(folder, executable(folder + '_tests', get_variable(folder + '_tests'),
-    include_directories: test_includes,
-    link_with: [class_builder, below],
-    dependencies: test_dependencies,
-    link_args: [vm_link_arguments, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so'],
-    override_options: test_options,
-    build_by_default: false,
-  ))
-endforeach
 subdir('layers')
-
-skip_set = find_program('support/skip-set')
-
 subdir('examples')
 subdir('install')
 subdir('fuzz')
-subdir('interp')
 subdir('jdk')
 if architecture == 'x86_64'
   subdir('opto')
 else
   test('opto', skip_set, args: ['opto', 'there is no compiler for this machine'])
 endif
-if not get_option('product')
-  subdir('trace')
-else
-  test('trace', skip_set, args: ['trace', 'a product build has no tracer'])
-endif
+foreach folder : ['trace', 'debug']
+  if get_option('product')
+    test(folder, skip_set, args: [folder, 'a product build has no tracer'])
+  else
+    subdir(folder)
+  endif
+endforeach
 subdir('releases')

@@ -19,12 +19,5 @@ endif
 if is_emulated
   machine_code_sources += files('page_size_test.cpp')
 endif
-machine_code_tests = executable('machine_code_tests', machine_code_sources,
-  include_directories: test_includes,
-  link_with: [test_support, vm_layers['command_line'], vm_layers['base']],
-  dependencies: test_dependencies,
-  link_args: vm_link_arguments,
-  override_options: test_options,
-  build_by_default: false,
-)
+machine_code_tests = executable('machine_code_tests', machine_code_sources, kwargs: command_test)
 test('machine_code', machine_code_tests, depends: machine_code_needs, timeout: 900)

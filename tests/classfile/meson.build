@@ -1,11 +1,8 @@
 classfile_tests = files(
   '../../tools/verify/flat_hierarchy.cpp',
-  'assembler.cpp',
-  'class_builder.cpp',
   'class_file_test.cpp',
   'damage_test.cpp',
   'message_test.cpp',
   'small_library.cpp',
   'verifier_test.cpp',
-  'verify_command_test.cpp',
 )

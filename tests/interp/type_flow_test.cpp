@@ -2,7 +2,7 @@
 
 #include <catch2/catch.hpp>
 
-#include "booted.hpp"
+#include "sample_method.hpp"
 
 namespace vm::test {
 namespace {

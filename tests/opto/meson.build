@@ -5,21 +5,7 @@ opto_classes = custom_target('opto_classes',
 )
 
 # These need no running VM, so they link only the compiler and the layers below it.
-up_to_opto = []
-foreach name : vm_layer_names
-  up_to_opto += vm_layers[name]
-  if name == 'opto'
-    break
-  endif
-endforeach
-test('opto parts', executable('opto_parts_tests', 'algebra_test.cpp', 'parts_test.cpp',
-  include_directories: test_includes,
-  link_with: up_to_opto,
-  dependencies: test_dependencies,
-  link_args: [vm_link_arguments, '-fuse-ld=bfd'],
-  override_options: test_options,
-  build_by_default: false,
-))
+test('opto parts', executable('opto_parts_tests', 'algebra_test.cpp', 'parts_test.cpp', kwargs: unit_test_of['opto']))
 
 # Unlike the tests it is optimised, since the random graphs spend their time in it.
 evaluator = static_library('evaluator', 'evaluator/effects.cpp', 'evaluator/evaluator.cpp',
@@ -32,7 +18,7 @@ evaluator = static_library('evaluator', 'evaluator/effects.cpp', 'evaluator/eval
 test('opto',
   executable('opto_tests', 'allocation_test.cpp', 'commands_test.cpp', 'evaluator_test.cpp', 'graph_test.cpp',
     'graph_text.cpp', 'random_graphs_test.cpp', 'sample.cpp', 'test_vm.cpp', 'tiers_test.cpp',
-    objects: [evaluator.extract_all_objects(recursive: false), class_builder.extract_all_objects(recursive: false)],
+    objects: evaluator.extract_all_objects(recursive: false),
     kwargs: whole_vm_test,
   ),
   depends: [opto_classes, generated_classes, sample_classes, vm_command, companions],

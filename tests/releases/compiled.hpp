@@ -19,13 +19,15 @@ inline void compile(const Command& sources, const std::string& folder) {
   REQUIRE(outcome.status == 0);
 }
 
-inline void check_like_hotspot(const Command& words, const Command& own_options = {}) {
+// Returns the status of both.
+inline int check_like_hotspot(const Command& words, const Command& own_options = {}) {
   const Outcome expected = run(hotspot() + words, Scratch().path());
   const Outcome ours = run(vm_run() + own_options + words, Scratch().path());
   CAPTURE(own_options, words, expected.errors, ours.errors);
   CHECK(!(expected.output + expected.errors).empty());
   CHECK(difference(ours.output, expected.output) == "");
   CHECK(ours.status == expected.status);
+  return expected.status;
 }
 
 }  // namespace vm::test

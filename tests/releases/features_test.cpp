@@ -21,8 +21,9 @@ Command with_features() {
   return {"--enable-preview", "-Dlibrary=" + in_build("tests/releases/libnative_library.so"), "-cp", classes.path()};
 }
 
+// Two VMs that fail alike, say for want of the native library, prove nothing.
 void check_feature(const Command& words, const Command& own_options = {}) {
-  check_like_hotspot(with_features() + words, own_options);
+  CHECK(check_like_hotspot(with_features() + words, own_options) == 0);
 }
 
 TEST_CASE("pattern switches") { check_feature({"Patterns"}); }
@@ -49,7 +50,9 @@ TEST_CASE("critical foreign calls", "[since25]") { check_feature({"CriticalCalls
 
 TEST_CASE("structured tasks", "[since25]") { check_feature({"StructuredTasks"}); }
 
-TEST_CASE("native access can be denied", "[since25]") { check_feature({"--illegal-native-access=deny", "NewerJni"}); }
+TEST_CASE("native access can be denied", "[since25]") {
+  check_like_hotspot(with_features() + Command{"--illegal-native-access=deny", "NewerJni"});
+}
 
 TEST_CASE("the stock launcher runs the new features on this VM") {
   const Command java = stock_launcher() + Command{"-XXaltjvm=" + in_build("vm")};

@@ -12,7 +12,6 @@ closures = [
 
 trace_tests = executable('trace_tests',
   'costs_test.cpp',
-  'debugger_test.cpp',
   'listings_test.cpp',
   'outputs_test.cpp',
   'printer_test.cpp',

@@ -1,7 +1,5 @@
 #include "interp/interpreter.hpp"
 
-#include <algorithm>
-
 #include "base/build_kind.hpp"
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
@@ -12,9 +10,8 @@ namespace vm {
 namespace {
 
 DispatchCounts::Detail detail_wanted_by(const TraceOptions& trace) {
-  const auto has = [&](HistogramKind kind) { return std::ranges::count(trace.histograms, kind) != 0; };
-  if (has(HistogramKind::codelet_pairs)) return DispatchCounts::Detail::pairs;
-  return has(HistogramKind::codelets) ? DispatchCounts::Detail::codelets : DispatchCounts::Detail::off;
+  if (trace.counts_codelet_pairs) return DispatchCounts::Detail::pairs;
+  return trace.counts_codelets ? DispatchCounts::Detail::codelets : DispatchCounts::Detail::off;
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/settings/trace_options.hpp"
 #include "trace/analysis.hpp"
 
 namespace vm {
@@ -19,12 +20,9 @@ class Histogram : public Analysis {
   virtual Counts counts() const = 0;
 };
 
-// Generated code counts the codelets. They need no numbered steps, so the streams can stay folded.
-enum class Counted { steps, codelets, codelet_pairs };
-
 struct HistogramRow {
   std::string_view name;
-  Counted counted;
+  bool TraceOptions::*needs;  // What must be counted for it.
   std::unique_ptr<Histogram> (*make)();
 };
 
@@ -36,12 +34,12 @@ std::unique_ptr<Histogram> make_codelet_histogram();
 std::unique_ptr<Histogram> make_codelet_pair_histogram();
 
 inline constexpr HistogramRow histogram_table[] = {
-    {"bytecodes", Counted::steps, make_bytecode_histogram},
-    {"pairs", Counted::steps, make_pair_histogram},
-    {"methods", Counted::steps, make_method_histogram},
-    {"lines", Counted::steps, make_line_histogram},
-    {"codelets", Counted::codelets, make_codelet_histogram},
-    {"codelet-pairs", Counted::codelet_pairs, make_codelet_pair_histogram},
+    {"bytecodes", &TraceOptions::counts_steps, make_bytecode_histogram},
+    {"pairs", &TraceOptions::counts_steps, make_pair_histogram},
+    {"methods", &TraceOptions::counts_steps, make_method_histogram},
+    {"lines", &TraceOptions::counts_steps, make_line_histogram},
+    {"codelets", &TraceOptions::counts_codelets, make_codelet_histogram},
+    {"codelet-pairs", &TraceOptions::counts_codelet_pairs, make_codelet_pair_histogram},
 };
 
 }  // namespace vm

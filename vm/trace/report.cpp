@@ -95,8 +95,8 @@ class Report final : public Analysis {
 
 void add_report(Session& session, const TraceOptions& wishes) {
   std::vector<NamedHistogram> histograms;
-  for (const auto kind : wishes.histograms) {
-    const HistogramRow& row = histogram_table[static_cast<size_t>(kind)];
+  for (const size_t index : wishes.histograms) {
+    const HistogramRow& row = histogram_table[index];
     std::unique_ptr<Histogram> histogram = row.make();
     histograms.push_back({row.name, histogram.get()});
     session.add(std::move(histogram));

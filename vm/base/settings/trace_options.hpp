@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <string>
@@ -8,10 +9,6 @@
 namespace vm {
 
 enum class TraceFormat { text, jsonl };
-enum class HistogramKind { bytecodes, pairs, methods, lines, codelets, codelet_pairs };
-
-inline constexpr const char* histogram_names[] = {"bytecodes", "pairs",    "methods",
-                                                  "lines",     "codelets", "codelet-pairs"};
 
 // The value of --trace-closure, LIBRARY[=ARGUMENTS].
 struct ClosureParts {
@@ -59,9 +56,12 @@ struct TraceOptions {
   // Costs.
   bool reports = false;
   bool counts_steps = false;  // The report is asked for more than dispatches.
-  std::vector<HistogramKind> histograms;
-  std::string report;   // Empty for standard error.
-  uint64_t budget = 0;  // 0 for none.
+  // Generated code counts these two. They need no numbered steps.
+  bool counts_codelets = false;
+  bool counts_codelet_pairs = false;
+  std::vector<size_t> histograms;  // Rows of histogram_table, in trace/histograms.hpp.
+  std::string report;              // Empty for standard error.
+  uint64_t budget = 0;             // 0 for none.
   std::string profile;
 
   std::vector<std::string> closures;  // See closure_parts().

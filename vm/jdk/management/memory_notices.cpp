@@ -1,9 +1,9 @@
 // Memory thresholds and notifications of collections. A thread that starts with the first of them delivers both.
 #include <atomic>
-#include <system_error>
-#include <thread>
 #include <utility>
 
+#include "base/os/native_thread.hpp"
+#include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
@@ -84,12 +84,12 @@ void deliver_notices(MemoryNotices& notices) {
   attempt([&] { check(notices.of_old_usage, heap_statistics().old, Trigger::once); });
 }
 
-void run_notification_thread() {
+void* run_notification_thread(void* /*unused*/) {
   MemoryNotices& notices = memory_notices();
   if (!attach_current_thread(
           {.name = "Notification Thread", .group = ClassLibrary::get().threads.system_group, .is_daemon = true})) {
     notices.has_thread = false;
-    return;
+    return nullptr;
   }
   const RunningScope running;
   for (;;) {
@@ -107,9 +107,7 @@ void start_delivering() {
   Heap::get().log.follow(wake_notification_thread);
   wake_notification_thread();
   if (notices.has_thread.exchange(true)) return;
-  try {
-    std::thread(run_notification_thread).detach();
-  } catch (const std::system_error&) {
+  if (start_native_thread(options().stack_size + Thread::native_stack_reserve, run_notification_thread, nullptr) != 0) {
     notices.has_thread = false;
     throw_out_of_memory("unable to create the thread for memory notifications");
   }

@@ -1,11 +1,13 @@
 #include "launch/options/trace_option_rows.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/build_kind.hpp"
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/patterns.hpp"
+#include "trace/histograms.hpp"
 
 namespace vm {
 namespace {
@@ -58,21 +60,39 @@ void choose_format(TraceOptions& trace, const OptionUse& use) {
   trace.format = use.value == "text" ? TraceFormat::text : TraceFormat::jsonl;
 }
 
-void add_histogram(TraceOptions& trace, HistogramKind kind) {
-  trace.counts_steps |= kind != HistogramKind::codelets && kind != HistogramKind::codelet_pairs;
-  if (std::count(trace.histograms.begin(), trace.histograms.end(), kind) == 0) trace.histograms.push_back(kind);
+// The table is read only at compile time, so that parsing options does not link the histograms.
+constexpr auto histogram_kinds = [] {
+  std::array<HistogramRow, std::size(histogram_table)> rows{};
+  for (size_t i = 0; i < rows.size(); i++) rows[i] = {histogram_table[i].name, histogram_table[i].needs, nullptr};
+  return rows;
+}();
+
+// `start`, then "bytecodes, pairs, ... or codelet-pairs".
+consteval std::array<char, 200> with_histogram_names(std::string_view start) {
+  std::array<char, 200> text{};
+  auto end = std::copy(start.begin(), start.end(), text.begin());
+  for (size_t i = 0; i < histogram_kinds.size(); i++) {
+    const std::string_view separator = i == 0 ? "" : i + 1 < histogram_kinds.size() ? ", " : " or ";
+    end = std::copy(separator.begin(), separator.end(), end);
+    end = std::copy(histogram_kinds[i].name.begin(), histogram_kinds[i].name.end(), end);
+  }
+  return text;
 }
+
+constexpr auto histogram_help = with_histogram_names("count by ");
+constexpr auto histogram_choice = with_histogram_names("Choose ");
 
 void choose_histogram(TraceOptions& trace, const OptionUse& use) {
-  const auto* found = std::find(std::begin(histogram_names), std::end(histogram_names), use.value);
-  if (found == std::end(histogram_names)) {
-    reject(use, "there is no such histogram",
-           "Choose bytecodes, pairs, methods, lines, codelets or codelet-pairs; repeat the option for more");
+  const auto found = std::ranges::find(histogram_kinds, use.value, &HistogramRow::name);
+  if (found == histogram_kinds.end()) {
+    reject(use, "there is no such histogram", format("{}; repeat the option for more", histogram_choice.data()));
   }
-  add_histogram(trace, static_cast<HistogramKind>(found - std::begin(histogram_names)));
+  trace.*found->needs = true;
+  const auto index = static_cast<size_t>(found - histogram_kinds.begin());
+  if (std::ranges::count(trace.histograms, index) == 0) trace.histograms.push_back(index);
 }
 
-void count_opcodes(TraceOptions& trace, const OptionUse& /*use*/) { add_histogram(trace, HistogramKind::bytecodes); }
+void count_opcodes(TraceOptions& trace, const OptionUse& use) { choose_histogram(trace, {use.word, "bytecodes"}); }
 
 void everything(TraceOptions& trace, const OptionUse& /*use*/) {
   if (std::count(trace.scope.begin(), trace.scope.end(), "all") == 0) trace.scope.emplace_back("all");
@@ -108,7 +128,7 @@ constexpr OptionRow trace_rows[] = {
     {"--trace-output",    required, apply<print, text<&T::output>>,        "FILE",    "print to FILE instead of standard output"},
     {"--trace-format",    required, apply<print, choose_format>,           "FORMAT",  "text, or jsonl, which needs --trace-output"},
     {"--count-bytecodes", none,     apply<report, flag<&T::counts_steps>>, "",        "report the number of steps"},
-    {"--histogram",       required, apply<report, choose_histogram>,       "KIND",    "count by bytecodes, pairs, methods, lines, codelets or codelet-pairs"},
+    {"--histogram",       required, apply<report, choose_histogram>,       "KIND",    histogram_help.data()},
     {"--report",          required, apply<report, text<&T::report>>,       "FILE",    "report to FILE, as JSON if it ends in .json"},
     {"--max-bytecodes",   required, apply<number<&T::budget>>,             "N",       "end the run with status 124 rather than exceed N steps"},
     {"--profile",         required, apply<text<&T::profile>>,              "FILE",    "steps by call stack: collapsed stacks, or for .svg a flame graph"},

@@ -1,6 +1,6 @@
 #include <catch2/catch.hpp>
 
-#include "class_builder.hpp"
+#include "classfile/class_builder.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
 
