@@ -6,7 +6,7 @@ test('imports', releases_tests, args: is_emulated ? '[imports]~[jlink]' : '[impo
 
 # Of the other sets, what leans most on the library.
 programs_on_each_release = 'HandlesAndCallSites,Intrinsics,LinkageMessages,MethodSelection,ReflectionAndProxies,VmQueries'
-traces_on_each_release = ['--filenames-as-tags', '[#costs_test],[#debugger_test]']
+traces_on_each_release = ['--filenames-as-tags', '[#costs_test]']
 
 # Each is skipped where its JDK is not found.
 foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]']}
@@ -20,5 +20,6 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
   if not get_option('product')
     test('trace on JDK ' + release, trace_tests, args: traces_on_each_release, depends: [trace_test_classes, vm_command],
       kwargs: on_release)
+    test('debug on JDK ' + release, debug_tests, depends: [trace_test_classes, vm_command, companions], kwargs: on_release)
   endif
 endforeach
