@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "heap/heap.hpp"
 #include "heap/roots.hpp"
+#include "heap/usage.hpp"
 
 namespace vm {
 
