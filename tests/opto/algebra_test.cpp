@@ -5,7 +5,7 @@
 #include <random>
 #include <vector>
 
-#include "opto/value_numbering.hpp"
+#include "opto/graph/value_numbering.hpp"
 
 namespace vm::opto {
 namespace {

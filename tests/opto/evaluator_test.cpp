@@ -1,7 +1,7 @@
 // The evaluator can fail: each case rewires one edge of a good graph, and sees the outcome change.
 #include <catch2/catch.hpp>
 
-#include "opto/guards.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/sample.hpp"
 
 namespace vm::opto {

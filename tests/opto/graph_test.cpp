@@ -3,9 +3,9 @@
 #include <catch2/catch.hpp>
 #include <set>
 
-#include "opto/graph_dump.hpp"
+#include "opto/graph/graph_dump.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/graph_text.hpp"
-#include "opto/guards.hpp"
 #include "opto/passes/passes.hpp"
 #include "opto/sample.hpp"
 

@@ -2,10 +2,10 @@
 
 #include "base/format.hpp"
 #include "object/klass.hpp"
-#include "opto/graph_dump.hpp"
-#include "opto/guards.hpp"
+#include "opto/code/runtime_calls.hpp"
+#include "opto/graph/graph_dump.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/passes/code_motion.hpp"
-#include "opto/runtime_calls.hpp"
 
 namespace vm::opto {
 namespace {

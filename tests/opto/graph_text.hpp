@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "opto/graph.hpp"
+#include "opto/graph/graph.hpp"
 
 namespace vm::opto {
 

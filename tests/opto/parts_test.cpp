@@ -4,7 +4,7 @@
 #include <random>
 
 #include "opto/allocation/parallel_moves.hpp"
-#include "opto/loop_forest.hpp"
+#include "opto/graph/loop_forest.hpp"
 
 namespace vm::opto {
 namespace {

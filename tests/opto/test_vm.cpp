@@ -4,8 +4,8 @@
 
 #include "jdk/entry.hpp"
 #include "opto/compiler.hpp"
-#include "opto/method_history.hpp"
 #include "opto/passes/passes.hpp"
+#include "opto/tiers/method_history.hpp"
 #include "support/process.hpp"
 
 namespace vm::opto {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "object/klass.hpp"
-#include "opto/compiled_method.hpp"
-#include "opto/graph.hpp"
+#include "opto/code/compiled_method.hpp"
+#include "opto/graph/graph.hpp"
 
 namespace vm::opto {
 

@@ -18,13 +18,13 @@
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
 #include "opto/allocation/allocation.hpp"
-#include "opto/commanded_methods.hpp"
 #include "opto/compiler.hpp"
-#include "opto/graph_dump.hpp"
-#include "opto/method_history.hpp"
+#include "opto/graph/graph_dump.hpp"
+#include "opto/options/commanded_methods.hpp"
 #include "opto/parse/parse.hpp"
 #include "opto/passes/code_motion.hpp"
 #include "opto/passes/passes.hpp"
+#include "opto/tiers/method_history.hpp"
 
 namespace vm::opto {
 namespace {

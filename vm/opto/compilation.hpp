@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "opto/compiled_method.hpp"
+#include "opto/code/compiled_method.hpp"
 
 namespace vm::opto {
 

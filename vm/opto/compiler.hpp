@@ -7,14 +7,14 @@
 #include "heap/heap.hpp"
 #include "object/metadata.hpp"
 #include "opto/back_end.hpp"
-#include "opto/code_lifetime.hpp"
-#include "opto/commanded_methods.hpp"
-#include "opto/compilation_log.hpp"
-#include "opto/compile_queue.hpp"
-#include "opto/compiled_frames.hpp"
-#include "opto/method_history.hpp"
-#include "opto/shown_methods.hpp"
-#include "opto/tier_policy.hpp"
+#include "opto/code/compiled_frames.hpp"
+#include "opto/options/commanded_methods.hpp"
+#include "opto/options/compilation_log.hpp"
+#include "opto/options/shown_methods.hpp"
+#include "opto/tiers/code_lifetime.hpp"
+#include "opto/tiers/compile_queue.hpp"
+#include "opto/tiers/method_history.hpp"
+#include "opto/tiers/tier_policy.hpp"
 
 namespace vm {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "opto/control_flow.hpp"
-#include "opto/site_table.hpp"
+#include "opto/code/site_table.hpp"
+#include "opto/graph/control_flow.hpp"
 
 namespace vm::opto {
 

@@ -2,11 +2,11 @@
 #include <cstring>
 
 #include "object/klass.hpp"
-#include "opto/alias.hpp"
+#include "opto/code/runtime_calls.hpp"
 #include "opto/evaluator/evaluator.hpp"
 #include "opto/evaluator/fault.hpp"
 #include "opto/evaluator/values.hpp"
-#include "opto/runtime_calls.hpp"
+#include "opto/graph/alias.hpp"
 #include "runtime/boxing.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"

@@ -7,7 +7,7 @@
 
 #include "opto/evaluator/memory_states.hpp"
 #include "opto/evaluator/resumption.hpp"
-#include "opto/graph.hpp"
+#include "opto/graph/graph.hpp"
 
 namespace vm::opto {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/format.hpp"
-#include "opto/node.hpp"
+#include "opto/graph/node.hpp"
 
 namespace vm::opto {
 

@@ -3,7 +3,7 @@
 #include <deque>
 
 #include "object/value.hpp"
-#include "opto/node.hpp"
+#include "opto/graph/node.hpp"
 
 namespace vm::opto {
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "object/value.hpp"
-#include "opto/node.hpp"
+#include "opto/graph/node.hpp"
 
 namespace vm::opto {
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "object/value.hpp"
-#include "opto/node.hpp"
+#include "opto/graph/node.hpp"
 
 // What the pure nodes and the tests mean, written without the compiler's own folding.
 namespace vm::opto {

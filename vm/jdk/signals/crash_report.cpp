@@ -20,7 +20,7 @@
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
 #include "object/method_globs.hpp"
-#include "opto/compiled_method.hpp"
+#include "opto/code/compiled_method.hpp"
 #include "runtime/frame_names.hpp"
 #include "runtime/frames.hpp"
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "opto/back_end.hpp"
-#include "opto/control_flow.hpp"
+#include "opto/graph/control_flow.hpp"
 
 namespace vm::opto {
 

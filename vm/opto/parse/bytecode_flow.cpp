@@ -4,7 +4,7 @@
 #include <map>
 #include <utility>
 
-#include "opto/graph.hpp"
+#include "opto/graph/graph.hpp"
 
 namespace vm::opto {
 namespace {

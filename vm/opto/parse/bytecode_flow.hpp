@@ -7,7 +7,7 @@
 #include <utility>
 #include "bytecode/flow_graph.hpp"
 #include "object/method.hpp"
-#include "opto/loop_forest.hpp"
+#include "opto/graph/loop_forest.hpp"
 
 namespace vm::opto {
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "opto/method_history.hpp"
 #include "opto/parse/parser.hpp"
+#include "opto/tiers/method_history.hpp"
 
 namespace vm::opto {
 namespace {

@@ -3,9 +3,9 @@
 
 #include "bytecode/flow_graph.hpp"
 #include "interp/translation.hpp"
-#include "opto/commanded_methods.hpp"
-#include "opto/method_history.hpp"
+#include "opto/options/commanded_methods.hpp"
 #include "opto/parse/parser.hpp"
+#include "opto/tiers/method_history.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {

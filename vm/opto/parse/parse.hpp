@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "opto/assumptions.hpp"
-#include "opto/value_numbering.hpp"
+#include "opto/graph/value_numbering.hpp"
 
 namespace vm::opto {
 

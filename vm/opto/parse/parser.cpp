@@ -6,8 +6,8 @@
 
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
-#include "opto/commanded_methods.hpp"
-#include "opto/method_history.hpp"
+#include "opto/options/commanded_methods.hpp"
+#include "opto/tiers/method_history.hpp"
 #include "runtime/library_frames.hpp"
 
 namespace vm::opto {

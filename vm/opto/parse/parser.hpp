@@ -11,9 +11,9 @@
 #include "interp/stubs.hpp"
 #include "loader/resolution.hpp"
 #include "object/known.hpp"
+#include "opto/code/runtime_calls.hpp"
 #include "opto/parse/bytecode_flow.hpp"
 #include "opto/parse/parse.hpp"
-#include "opto/runtime_calls.hpp"
 
 namespace vm {
 enum class Expansion : uint8_t;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "opto/control_flow.hpp"
+#include "opto/graph/control_flow.hpp"
 
 namespace vm::opto {
 

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "opto/graph/typing.hpp"
 #include "opto/passes/passes.hpp"
-#include "opto/typing.hpp"
 
 namespace vm::opto {
 namespace {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/format.hpp"
-#include "opto/control_flow.hpp"
-#include "opto/guards.hpp"
+#include "opto/graph/control_flow.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {

@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include "opto/control_flow.hpp"
-#include "opto/guards.hpp"
-#include "opto/method_history.hpp"
+#include "opto/graph/control_flow.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/passes/passes.hpp"
+#include "opto/tiers/method_history.hpp"
 
 namespace vm::opto {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <string>
 
-#include "opto/graph.hpp"
-#include "opto/value_numbering.hpp"
+#include "opto/graph/graph.hpp"
+#include "opto/graph/value_numbering.hpp"
 
 namespace vm::opto {
 

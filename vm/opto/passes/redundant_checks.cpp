@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "opto/control_flow.hpp"
-#include "opto/guards.hpp"
+#include "opto/graph/control_flow.hpp"
+#include "opto/graph/guards.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {

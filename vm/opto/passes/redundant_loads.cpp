@@ -4,7 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "opto/control_flow.hpp"
+#include "opto/graph/control_flow.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {

@@ -4,7 +4,7 @@
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
 #include "object/klass.hpp"
-#include "opto/graph_dump.hpp"
+#include "opto/graph/graph_dump.hpp"
 
 namespace vm::opto {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "arch/x86_64/back_end/conventions.hpp"
-#include "opto/runtime_calls.hpp"
+#include "opto/code/runtime_calls.hpp"
 
 namespace vm::opto {
 

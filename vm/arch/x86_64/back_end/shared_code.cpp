@@ -4,7 +4,7 @@
 #include "codegen/stub_code_mark.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
-#include "opto/runtime_calls.hpp"
+#include "opto/code/runtime_calls.hpp"
 
 namespace vm::opto {
 namespace {

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "codegen/code_blob.hpp"
+#include "opto/back_end.hpp"
+#include "opto/code/site_table.hpp"
+
+namespace vm::opto {
+
+// Where a running frame is to be replaced.
+struct LoopEntry {
+  uint32_t bci = 0;
+  uint32_t lock_count = 0;
+  std::vector<Klass*> classes;  // Of the objects in its locals, when it asked.
+};
+
+// Weak roots for the objects and classes that some code names. A frame of the code keeps them alive.
+class WeakCells {
+ public:
+  WeakCells() = default;
+  WeakCells(WeakCells&&) = default;
+  WeakCells& operator=(WeakCells&&) = default;
+  ~WeakCells();
+
+  const Ref* add(Handle object);
+  bool has_lost_one() const;
+  void keep_alive(RootVisitor& visitor) const;
+
+ private:
+  std::vector<Ref*> cells_;
+};
+
+// The code of a method, or of the rest of it from one loop.
+class CompiledMethod : public CodeBlob, public LowAllocated {
+ public:
+  explicit CompiledMethod(Method& compiled) : method(compiled) {}
+  CompiledMethod(const CompiledMethod&) = delete;
+  CompiledMethod& operator=(const CompiledMethod&) = delete;
+  ~CompiledMethod();
+
+  // Once the code has its address: takes the machine code's sites, and what the back end says of them.
+  void describe(MachineCode& machine, CodeAddresses addresses, const SharedCode& shared);
+  // Patches the entry, so that a thread which has already loaded its address goes to the Method's current entry.
+  // That entry must have been changed first.
+  void make_not_entrant() const;
+
+  // For a signal handler. Where a thread that is at `pc` in this code, with that stack pointer, will return through.
+  Slot* return_slot_of_caller(const uint8_t* pc, Slot* stack) const;
+
+  // For a frame, which back_end.hpp draws.
+  static CompiledMethod& of_frame(const Slot* return_slot);
+  const CodeSite& site_of(const Slot* return_slot) const;
+  bool is_marked_for_deoptimization(const Slot* return_slot) const;
+  void mark_for_deoptimization(Slot* return_slot) const;
+
+  Method& method;
+  uint32_t id = 0;
+  std::optional<LoopEntry> loop_entry;
+  std::array<LowAddress, 2> entry_stream{};
+  uint32_t frame_slots = 0;
+  SiteTable table;                                                     // Its sites ascend by offset.
+  std::vector<std::pair<const uint8_t*, const uint8_t*>> fault_traps;  // An instruction, and where its fault goes.
+  WeakCells cells;
+  std::vector<Method*> final_methods;
+  uint32_t traps = 0;
+  bool is_retired = false;  // No call starts in it any more.
+  bool has_frames = false;  // As the latest collection found.
+
+ private:
+  const uint8_t* address_of(SectionKind kind, uint32_t offset) const { return section(kind).data() + offset; }
+
+  std::vector<StackDepth> depths_;
+  uint32_t dead_entry_ = 0;
+};
+
+// "a.B.run(I)V", with " @ 12" for a loop.
+std::string name_of_code(const Method& method, const LoopEntry* loop_entry);
+
+}  // namespace vm::opto

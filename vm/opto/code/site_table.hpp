@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "opto/code/trap_reason.hpp"
+#include "opto/graph/type.hpp"
+#include "runtime/frames.hpp"
+
+namespace vm::opto {
+
+// One interpreter frame that a compiled frame stands for.
+struct SiteScope : InlinedFrame {
+  const SiteScope* outer() const { return static_cast<const SiteScope*>(caller); }
+
+  uint16_t slot_count;
+  Resumption resumption;
+};
+
+// Where a value is: a distance from the frame's return slot, as back_end.hpp draws it, or a constant's number.
+struct ValuePlace {
+  static constexpr int first_constant = -64;
+  static constexpr size_t most_slots = 2000;
+  static constexpr size_t most_constants = 30'000;
+
+  static ValuePlace of_register(uint32_t number) { return {static_cast<int16_t>(-2 - static_cast<int>(number))}; }
+  static ValuePlace of_slot(uint32_t number) { return {static_cast<int16_t>(2 + number)}; }
+  static ValuePlace of_constant(size_t number) {
+    return {static_cast<int16_t>(first_constant - static_cast<int>(number))};
+  }
+
+  bool is_constant() const { return code == 0 || code <= first_constant; }
+
+  int16_t code = 0;  // 0 for zero, null or a dead value.
+};
+
+// A place where compiled code calls out, so that the frame can be seen, scanned or left for the interpreter.
+struct CodeSite {
+  const SiteScope* scope;  // The innermost.
+  uint32_t first_place;    // The references, then each scope's slots, innermost first.
+  uint16_t reference_count;
+  TrapReason reason;
+  uint32_t offset = 0;
+  uint32_t handler = 0;  // 0 for none.
+};
+
+// What a method's sites refer to.
+struct SiteTable {
+  struct Constant {
+    static Constant of(const Type& type) {
+      if (type.is_reference()) return {0, type.is_null() ? nullptr : type.object->cell};
+      return {size_of(type.kind) == 4 ? static_cast<uint32_t>(type.low) : static_cast<Slot>(type.low), nullptr};
+    }
+    bool operator==(const Constant&) const = default;
+
+    Slot bits;
+    const Ref* cell;  // The root that holds an object.
+  };
+
+  Constant constant_at(ValuePlace place) const {
+    return place.code != 0 ? constants[ValuePlace::first_constant - place.code] : Constant{};
+  }
+  Slot value_at(ValuePlace place, const Slot* return_slot) const {
+    if (!place.is_constant()) return return_slot[place.code];
+    const Constant constant = constant_at(place);
+    return constant.cell != nullptr ? static_cast<Slot>(*constant.cell) : constant.bits;
+  }
+
+  std::vector<CodeSite> sites;
+  std::deque<SiteScope> scopes;
+  std::vector<ValuePlace> places;
+  std::vector<Constant> constants;
+};
+
+}  // namespace vm::opto

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "heap/roots.hpp"
+#include "object/dependencies.hpp"
+#include "opto/tiers/method_history.hpp"
+
+namespace vm::opto {
+
+// Invalidates compiled code when a new class breaks one of its dependencies, and frees dead code after a collection.
+class CodeLifetime final : public DependentCode, public RootSource {
+ public:
+  explicit CodeLifetime(Histories& histories) : histories_(histories) {}
+
+  void invalidate(Assumption broken, Method& method) override;
+  // The collection has visited every compiled frame, so retired code that it did not meet can be freed.
+  void after_collection() override;
+
+ private:
+  Histories& histories_;
+};
+
+}  // namespace vm::opto
