@@ -10,6 +10,7 @@ catch2_test = test_code + {
 
 scratch = static_library('scratch', 'support/scratch.cpp', kwargs: test_code)
 class_builder = static_library('class_builder', 'classfile/assembler.cpp', 'classfile/class_builder.cpp',
+  link_with: [vm_layers['classfile'], vm_layers['bytecode']],
   kwargs: test_code,
 )
 test_support = static_library('support', 'support/process.cpp',
@@ -43,9 +44,9 @@ whole_vm_test = catch2_test + {
 
 # For a layer's unit tests, which link that layer and those below it.
 unit_test_of = {}
-so_far = [scratch, class_builder]
+so_far = [scratch]
 foreach name : vm_layer_names
-  so_far += vm_layers[name]
+  so_far += name == 'classfile' ? [vm_layers[name], class_builder] : vm_layers[name]
   unit_test_of += {name: catch2_test + {'link_with': so_far, 'link_args': as_libjvm}}
 endforeach
 
