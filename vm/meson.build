@@ -57,6 +57,8 @@ companions = [
   shared_module('line_editor', 'debug/line_editor.cpp',
     include_directories: vm_includes,
     dependencies: cpp.find_library('edit'),
+    # It calls nothing of the C library's, but Debian's policy wants every library linked with that.
+    link_args: ['-Wl,--push-state,--no-as-needed', '-lc', '-Wl,--pop-state'],
     install: true,
     install_dir: private_folder,
   ),

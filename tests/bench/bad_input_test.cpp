@@ -42,7 +42,7 @@ TEST_CASE("a --vs command that does not exist is refused") {
 TEST_CASE("a --vs command that is no JVM is refused") {
   check_refusal({"--vs", " "}, 2, {"--vs", "no command", "java -Xint"});
   check_refusal({"--vs", "true"}, 1, {"'true'", "without reporting", "java -Xint"});
-  check_refusal({"--vs", in_build("tools/vm")}, 1, {"status 2", "unknown command", "vm run"});
+  check_refusal({"--vs", in_build("tools/vm") + " rnu"}, 1, {"status 2", "unknown command", "vm run"});
 }
 
 TEST_CASE("results that disagree end the comparison") {

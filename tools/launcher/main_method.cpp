@@ -149,6 +149,8 @@ class MainLoader {
       way_out = format("Pass --jdk with a JDK that fits, or compile with javac --release {}", options().release);
     } else if (is_a(cause, "java/lang/NoClassDefFoundError")) {
       way_out = "Give the class's full name, and pass -cp with all that it needs";
+    } else if (is_a(cause, "java/lang/OutOfMemoryError")) {
+      way_out = "Pass a larger -Xmx if the heap is full, and otherwise raise the limits of `ulimit`";
     }
     throw CommandError(format("cannot load the class {}: {}\n    {}.", name, describe(cause), way_out));
   }
