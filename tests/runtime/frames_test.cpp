@@ -18,7 +18,10 @@ class ToyTier final : public FrameKind, public CallStub {
 
   static Method* run() { return &SmallRuntime::get().node->methods()[0]; }
 
-  Frame frame_at(FrameAnchor anchor) const override { return {run(), anchor.frame, anchor.position, anchor.state}; }
+  const Slot* read(FrameAnchor anchor, Frame& frame) const override {
+    frame = {run(), anchor.frame, anchor.position, anchor.state};
+    return nullptr;
+  }
   int bci(const Frame& frame) const override { return static_cast<int>(frame.position); }
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override {
     visitor.visit(*reinterpret_cast<Ref*>(frame.slots));

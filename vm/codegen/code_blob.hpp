@@ -19,7 +19,10 @@ inline bool holds(std::span<const uint8_t> code, const void* address) {
 struct CodeBlob {
   std::span<const uint8_t> section(SectionKind kind) const { return sections[static_cast<size_t>(kind)]; }
   // Null if the blob has no such entry.
-  const uint8_t* entry(CodeOffsets::Entry which) const;
+  const uint8_t* entry(CodeOffsets::Entry which) const {
+    const auto offset = offsets.get(which);
+    return offset ? section(SectionKind::instructions).data() + *offset : nullptr;
+  }
 
   std::string name;
   std::span<const uint8_t> code;  // All the sections.

@@ -1,6 +1,5 @@
 codegen_sources = files(
   'abstract_icache.cpp',
-  'code_blob.cpp',
   'code_buffer.cpp',
   'code_cache.cpp',
   'code_comments.cpp',

@@ -29,8 +29,9 @@ std::vector<uint32_t> find_reference_slots(const Stream& stream, LowAddress posi
 
 }  // namespace
 
-Frame InterpretedFrames::frame_at(FrameAnchor anchor) const {
-  return {&Stream::holding(anchor.position).method(), anchor.frame, anchor.position, anchor.state};
+const Slot* InterpretedFrames::read(FrameAnchor anchor, Frame& frame) const {
+  frame = {&Stream::holding(anchor.position).method(), anchor.frame, anchor.position, anchor.state};
+  return nullptr;
 }
 
 int InterpretedFrames::bci(const Frame& frame) const {

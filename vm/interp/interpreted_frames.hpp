@@ -12,7 +12,7 @@ class InterpretedFrames final : public FrameKind, public CallStub {
   InterpretedFrames(StubAddresses::CallStub call_stub, DispatchCounts& counts)
       : call_stub_(call_stub), counts_(counts) {}
 
-  Frame frame_at(FrameAnchor anchor) const override;
+  const Slot* read(FrameAnchor anchor, Frame& frame) const override;
   int bci(const Frame& frame) const override;
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
   Slot* stack_top(FrameAnchor anchor) const override;

@@ -8,10 +8,11 @@ namespace vm {
 // How to read the frames of one tier. Stack walks, and so the collector, know the tiers only through this.
 class FrameKind {
  public:
-  // The newest frame, when the thread left such a frame at this anchor.
-  virtual Frame frame_at(FrameAnchor anchor) const = 0;
-  // The frame's caller, if the kind can tell it by itself. Otherwise the links that lead to it.
-  virtual Frame sender(const Frame& frame) const { return Frame::links_below(frame.slots); }
+  // These two fill in `frame`, which is much faster than returning one, and then return null. Where this kind's frames
+  // have ended, they return the slots whose links lead to the next frame instead.
+  virtual const Slot* read(FrameAnchor anchor, Frame& frame) const = 0;
+  virtual const Slot* step_to_sender(Frame& frame) const { return frame.slots; }
+
   virtual int bci(const Frame& frame) const = 0;
   virtual void visit_roots(const Frame& frame, RootVisitor& visitor) const = 0;
   // The first slot of the Java stack that neither this frame nor an older one uses.

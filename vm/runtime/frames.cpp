@@ -9,8 +9,9 @@ namespace {
 // The frame of a native, or of a method that has not started, is only its arguments.
 class ArgumentFrames final : public FrameKind {
  public:
-  Frame frame_at(FrameAnchor anchor) const override {
-    return {from_low<Method>(anchor.position), anchor.frame, anchor.position, anchor.state};
+  const Slot* read(FrameAnchor anchor, Frame& frame) const override {
+    frame = {from_low<Method>(anchor.position), anchor.frame, anchor.position, anchor.state};
+    return nullptr;
   }
 
   int bci(const Frame& /*frame*/) const override { return 0; }
@@ -32,11 +33,6 @@ class ArgumentFrames final : public FrameKind {
 
 constexpr ArgumentFrames argument_frames;
 
-Frame frame_at(FrameAnchor anchor) {
-  if (anchor.state == FrameState::none) return {};
-  return Runtime::get().frame_kinds.of(anchor.state).frame_at(anchor);
-}
-
 }  // namespace
 
 const FrameKind& FrameKinds::of(FrameState state) const {
@@ -54,23 +50,27 @@ void Frame::visit_roots(RootVisitor& visitor) const {
 }
 
 FrameIterator::FrameIterator(const Thread& thread, Unstarted unstarted)
-    : entry_(thread.entry_record), unstarted_(unstarted) {
-  settle(frame_at(thread.anchor));
+    : kinds_(frame_kinds()), entry_(thread.entry_record), unstarted_(unstarted) {
+  follow(read(thread.anchor));
 }
 
-void FrameIterator::next() { settle(frame_kinds().of(frame_.state).sender(frame_)); }
+void FrameIterator::next() { follow(kinds_.of(frame_.state).step_to_sender(frame_)); }
 
-void FrameIterator::settle(Frame frame) {
-  while (frame.state == FrameState::entering && (frame.method == nullptr || unstarted_ == Unstarted::skip)) {
-    frame = frame_at(caller_of(frame.slots));
-  }
-  frame_ = frame;
+inline void FrameIterator::follow(const Slot* links) {
+  while (links != nullptr) links = read(caller_of(links));
 }
 
-FrameAnchor FrameIterator::caller_of(const Slot* slots) {
+inline const Slot* FrameIterator::read(FrameAnchor anchor) {
+  if (anchor.state == FrameState::entering && unstarted_ == Unstarted::skip) return anchor.frame;
+  if (anchor.state != FrameState::none) return kinds_.of(anchor.state).read(anchor, frame_);
+  frame_ = {};
+  return nullptr;
+}
+
+inline FrameAnchor FrameIterator::caller_of(const Slot* slots) {
   const FrameAnchor caller = Frame::caller_anchor(slots);
-  if (frame_kinds().is_return_to_stream(caller.position)) return caller;
-  if (caller.position == frame_kinds().return_to_compiled) {
+  if (kinds_.is_return_to_stream(caller.position)) return caller;
+  if (caller.position == kinds_.return_to_compiled) {
     return {0, FrameState::compiled, caller.frame + Frame::compiled_link_distance};
   }
   const FrameAnchor outer = entry_->anchor;

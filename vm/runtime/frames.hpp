@@ -5,6 +5,8 @@
 
 namespace vm {
 
+struct FrameKinds;
+
 // A method in a compiled frame: the compiled one, or one that was inlined.
 struct InlinedFrame {
   Method* method;
@@ -29,9 +31,6 @@ struct Frame {
   // For the newest frame of a run.
   static Slot* java_frame_of_run(const Slot* return_slot) { return std::bit_cast<Slot*>(return_slot[-1]); }
   static Slot* lock_holder_of_run(Slot* java_frame) { return java_frame - lock_holder_distance; }
-
-  // Stands for the two link slots alone. A stack walk follows them, and never shows it.
-  static Frame links_below(Slot* slots) { return {nullptr, slots, 0, FrameState::entering}; }
 
   static FrameAnchor caller_anchor(const Slot* slots) {
     return {static_cast<LowAddress>(slots[return_address_slot]), FrameState::calling,
@@ -67,9 +66,11 @@ class FrameIterator {
   void next();
 
  private:
-  void settle(Frame frame);
+  const Slot* read(FrameAnchor anchor);
+  void follow(const Slot* links);
   FrameAnchor caller_of(const Slot* slots);
 
+  const FrameKinds& kinds_;
   Frame frame_{};
   const EntryRecord* entry_;
   Unstarted unstarted_;

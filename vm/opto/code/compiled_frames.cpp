@@ -8,20 +8,23 @@ namespace vm::opto {
 
 // The innermost inlined method of a compiled frame. Past the oldest frame of a run, the links to its interpreted
 // caller.
-Frame CompiledFrames::frame_of_return_slot(Slot* return_slot, Slot* lock_holder) const {
-  if (*return_slot == return_to_interpreter_) return Frame::links_below(return_slot + 1 + Frame::link_slots);
+const Slot* CompiledFrames::read_innermost(Slot* return_slot, Slot* lock_holder, Frame& frame) const {
+  if (*return_slot == return_to_interpreter_) return return_slot + 1 + Frame::link_slots;
   const InlinedFrame* inlined = CompiledMethod::of_frame(return_slot).site_of(return_slot).scope;
-  return {inlined->method, lock_holder, 0, FrameState::compiled, return_slot, inlined};
+  frame = {inlined->method, lock_holder, 0, FrameState::compiled, return_slot, inlined};
+  return nullptr;
 }
 
-Frame CompiledFrames::frame_at(FrameAnchor anchor) const {
-  return frame_of_return_slot(anchor.frame, Frame::lock_holder_of_run(Frame::java_frame_of_run(anchor.frame)));
+const Slot* CompiledFrames::read(FrameAnchor anchor, Frame& frame) const {
+  return read_innermost(anchor.frame, Frame::lock_holder_of_run(Frame::java_frame_of_run(anchor.frame)), frame);
 }
 
-Frame CompiledFrames::sender(const Frame& frame) const {
+const Slot* CompiledFrames::step_to_sender(Frame& frame) const {
   const InlinedFrame* caller = frame.inlined->caller;
-  if (caller == nullptr) return frame_of_return_slot(frame.return_slot + frame.inlined->frame_slots, frame.slots);
-  return {caller->method, frame.slots, 0, FrameState::compiled, frame.return_slot, caller};
+  if (caller == nullptr) return read_innermost(frame.return_slot + frame.inlined->frame_slots, frame.slots, frame);
+  frame.inlined = caller;
+  frame.method = caller->method;
+  return nullptr;
 }
 
 // Inlined methods share one frame, so its roots are visited once, for the outermost.

@@ -9,14 +9,14 @@ class CompiledFrames final : public FrameKind {
  public:
   explicit CompiledFrames(LowAddress return_to_interpreter) : return_to_interpreter_(return_to_interpreter) {}
 
-  Frame frame_at(FrameAnchor anchor) const override;
-  Frame sender(const Frame& frame) const override;
+  const Slot* read(FrameAnchor anchor, Frame& frame) const override;
+  const Slot* step_to_sender(Frame& frame) const override;
   int bci(const Frame& frame) const override { return frame.inlined->bci; }
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
   Slot* stack_top(FrameAnchor anchor) const override { return Frame::java_frame_of_run(anchor.frame); }
 
  private:
-  Frame frame_of_return_slot(Slot* return_slot, Slot* lock_holder) const;
+  const Slot* read_innermost(Slot* return_slot, Slot* lock_holder, Frame& frame) const;
 
   LowAddress return_to_interpreter_;
 };

@@ -53,6 +53,15 @@ Slot* leave_run(Slot* return_slot, Slot* frame) {
   return return_slot + 3;
 }
 
+// The frame's code, if it is a compiled frame that neither catches an exception nor has a lock to release.
+const CompiledMethod* code_that_passes_on(const Slot* return_slot) {
+  if (*return_slot == Compiler::get().shared_code.return_to_interpreter) return nullptr;
+  const CompiledMethod& code = CompiledMethod::of_frame(return_slot);
+  const CodeSite& site = code.site_of(return_slot);
+  const bool has_handler = site.handler != 0 && !code.is_marked_for_deoptimization(return_slot);
+  return has_handler || acts_on_exceptions(site.scope) ? nullptr : &code;
+}
+
 ResumePoint in_interpreter(Slot* stack) {
   return {stack, from_low<void>(Compiler::get().shared_code.resume_interpreter)};
 }
@@ -168,6 +177,16 @@ ResumePoint runtime::unwind() {
     thread.anchor = {0, FrameState::entering, frame};
     return in_interpreter(leave_run(return_slot, frame));
   }
+  // Of the frames that only pass the exception on, the oldest one's unwind handler pops them all, and comes back here
+  // for its caller.
+  const CompiledMethod* oldest = nullptr;
+  for (Slot* next = return_slot; const CompiledMethod* passing = code_that_passes_on(next);
+       next += passing->frame_slots) {
+    oldest = passing;
+    return_slot = next;
+  }
+  if (oldest != nullptr) return {return_slot + 1, oldest->entry(CodeOffsets::Entry::unwind_handler)};
+
   CompiledMethod& code = CompiledMethod::of_frame(return_slot);
   const CodeSite& site = code.site_of(return_slot);
   const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
@@ -175,8 +194,6 @@ ResumePoint runtime::unwind() {
     return_slot[1] = low_address(code.code.data() + site.handler);
     return {return_slot + 1, code.entry(CodeOffsets::Entry::exception_handler)};
   }
-  // The unwind handler pops the frame, and comes back here for its caller.
-  if (!acts_on_exceptions(site.scope)) return {return_slot + 1, code.entry(CodeOffsets::Entry::unwind_handler)};
   const UnfailingAllocation unfailing(leaving_compiled_code);
   if (is_valid) learn_from_trap(code, *site.scope, TrapReason::exception);
   return FrameRebuilder(thread, return_slot, frame).run();
