@@ -62,17 +62,21 @@ void enter_by_guess(Codelet& c, Address likely_entry) {
   constexpr int32_t misses_per_update = 61;
   const Address guess{ip, likely_entry.offset - c.length()};  // ip is past the call by now.
   const Address countdown = in_thread(offsetof(ThreadContext, misses_until_guess));
-  const Label update = c.masm.out_of_line([&c, guess, countdown] {
-    c.masm.store(int_, countdown, misses_per_update);
-    c.masm.load(int_, t7, entry_of(t0));
-    c.masm.store(int_, guess, t7);
-    c.masm.jump(c.stubs.call_method);
-  });
-  c.masm.branch(Condition::not_equal, int_, t7, entry_of(t0), c.masm.out_of_line([&c, countdown, update] {
-    c.masm.count_down(int_, countdown, update);
-    c.stubs.enter_method();
-  }));
+  const Label missed = c.masm.new_label();
+  const Label update = c.masm.new_label();
+  c.masm.branch(Condition::not_equal, int_, t7, entry_of(t0), missed);
   c.stubs.enter_method(t7);
+
+  // A call with several targets misses often, so this stays beside the fast path.
+  c.masm.bind(missed);
+  c.masm.count_down(int_, countdown, update);
+  c.stubs.enter_method();
+
+  c.masm.bind(update);
+  c.masm.store(int_, countdown, misses_per_update);
+  c.masm.load(int_, t7, entry_of(t0));
+  c.masm.store(int_, guess, t7);
+  c.masm.jump(c.stubs.call_method);
 }
 
 // The call builds the callee's frame, past the end of its own, from wherever the arguments are.
