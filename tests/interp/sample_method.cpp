@@ -3,12 +3,12 @@
 #include <memory>
 
 #include "arch/icache.hpp"
-#include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "base/settings/settings.hpp"
 #include "classfile/class_builder.hpp"
 #include "codegen/code_cache.hpp"
 #include "interp/interpreter.hpp"
+#include "loader/default_jdk.hpp"
 #include "loader/defining.hpp"
 #include "loader/linking.hpp"
 #include "loader/loader.hpp"
@@ -20,11 +20,7 @@ namespace vm::test {
 namespace {
 
 Options sample_options() {
-  Options options;
-  options.jdk = default_jdk;
-  constexpr size_t major_version_byte = 7;
-  options.release =
-      release_of_class_version(RuntimeImage(default_jdk).read_class("java/lang/Object").value().at(major_version_byte));
+  Options options = for_default_jdk();
   options.use_stack_maps = false;
   return options;
 }

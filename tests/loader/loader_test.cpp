@@ -3,10 +3,10 @@
 
 #include <catch2/catch.hpp>
 
-#include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "base/settings/settings.hpp"
 #include "classfile/class_builder.hpp"
+#include "loader/default_jdk.hpp"
 #include "loader/defining.hpp"
 #include "loader/linking.hpp"
 #include "loader/loading.hpp"
@@ -19,15 +19,6 @@ namespace vm::test {
 namespace {
 
 using Notes = std::vector<std::string>;
-
-Options for_default_jdk() {
-  Options options;
-  options.jdk = default_jdk;
-  constexpr size_t major_version_byte = 7;
-  options.release =
-      release_of_class_version(RuntimeImage(default_jdk).read_class("java/lang/Object").value().at(major_version_byte));
-  return options;
-}
 
 class IdleVm : CallStub, DependentCode {
  public:

@@ -70,6 +70,7 @@ struct Variant {
 // The variants that a Template has, and the number of its fixed words. Together they give its instructions' layout.
 struct Forms {
   constexpr Forms() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): a braced list must not become Forms by accident.
   constexpr explicit Forms(std::initializer_list<FormSet> operand_sets, FormSet result_set = {Form::none})
       : result(result_set) {
     for (const FormSet set : operand_sets) operands[operand_count++] = set;

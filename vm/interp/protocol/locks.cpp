@@ -2,8 +2,8 @@
 
 #include <cstddef>
 
-#include "interp/slow_paths.hpp"
 #include "interp/addresses.hpp"
+#include "interp/slow_paths.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/thread.hpp"
 

@@ -82,8 +82,7 @@ void Parser::parse_pool_constant(Instruction instruction) {
   const std::optional<Constant> constant = try_resolve_constant(holder, instruction.pool_index());
   if (!constant) return trap(TrapReason::unresolved);
   const BasicType type = StackEffect(instruction, scope_->method.pool()).result();
-  if (type != BasicType::reference)
-    return push(values_.constant(type, static_cast<int64_t>(constant->bits)));
+  if (type != BasicType::reference) return push(values_.constant(type, static_cast<int64_t>(constant->bits)));
   push(constant->root != nullptr ? values_.constant(assumptions_.constant_in(constant->root, holder)) : values_.null());
 }
 
