@@ -25,7 +25,7 @@ executable('parser', 'parser_fuzzer.cpp',
 executable('translator', 'translator_fuzzer.cpp', kwargs: whole_vm_fuzzer)
 executable('commands', 'commands_fuzzer.cpp',
   '../../tools/launcher/files.cpp', '../../tools/launcher/jdk_choice.cpp', '../../tools/launcher/launch_plan.cpp',
-  '../../tools/launcher/main_class_file.cpp',
+  '../../tools/launcher/launch_words.cpp', '../../tools/launcher/main_class_file.cpp',
   kwargs: whole_vm_fuzzer,
 )
 
