@@ -29,6 +29,14 @@ int main(int count, char** words) {
   require(library != nullptr, "the library loads");
   auto* create = reinterpret_cast<decltype(JNI_CreateJavaVM)*>(dlsym(library, "JNI_CreateJavaVM"));
   auto* created = reinterpret_cast<decltype(JNI_GetCreatedJavaVMs)*>(dlsym(library, "JNI_GetCreatedJavaVMs"));
+  auto* defaults =
+      reinterpret_cast<decltype(JNI_GetDefaultJavaVMInitArgs)*>(dlsym(library, "JNI_GetDefaultJavaVMInitArgs"));
+
+  constexpr jint version_21 = 0x150000;
+  JavaVMInitArgs later{version_21, 0, nullptr, JNI_FALSE};
+  require(defaults(&later) == JNI_OK, "a later JDK's version of JNI is known before there is a VM");
+  later.version = version_21 + 1;
+  require(defaults(&later) == JNI_ERR, "a version that no JDK has is not");
 
   JavaVM* java = nullptr;
   JNIEnv* env = nullptr;

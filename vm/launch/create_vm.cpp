@@ -27,10 +27,10 @@ struct Version1Arguments {
   jint java_stack_size;
 };
 
-// Before there is a VM, the JDK that it will use is not known either.
+// Before there is a VM, its JDK is not known. So the later versions come first, as the other test would ask for it.
 bool is_jni_version_of_any_release(jint version) {
-  return is_supported_jni_version(version) ||
-         std::ranges::any_of(known::later_jni_versions, [&](auto later) { return later.version == version; });
+  return std::ranges::any_of(known::later_jni_versions, [&](auto later) { return later.version == version; }) ||
+         is_supported_jni_version(version);
 }
 
 Options options_from(const JavaVMInitArgs& arguments) {
