@@ -1,5 +1,6 @@
 asm_jar = '/usr/share/java/asm.jar'
 test_includes = [vm_includes, include_directories('.')]
+emulation_argument = '-DIS_EMULATED=@0@'.format(is_emulated)
 
 # Catch2 compiles much faster unoptimised.
 test_code = {'include_directories': test_includes, 'override_options': ['optimization=0'], 'build_by_default': false}
@@ -18,7 +19,7 @@ test_support = static_library('support', 'support/process.cpp',
     '-DBUILD_ROOT="@0@"'.format(meson.project_build_root()),
     '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
     '-DTOOLS_JDK="@0@"'.format(tools_jdk),
-    '-DIS_EMULATED=@0@'.format(is_emulated),
+    emulation_argument,
   ],
   link_with: scratch,
   kwargs: test_code,
@@ -53,7 +54,11 @@ endforeach
 # Each folder sets FOLDER_tests, its Catch2 sources.
 foreach layer : ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp']
   subdir(layer)
-  test(layer, executable(layer + '_tests', get_variable(layer + '_tests'), kwargs: unit_test_of[layer]), timeout: 300)
+  tests = executable(layer + '_tests', get_variable(layer + '_tests'),
+    cpp_args: emulation_argument,
+    kwargs: unit_test_of[layer],
+  )
+  test(layer, tests, timeout: 300)
 endforeach
 
 # These also add what they run to test_classes.

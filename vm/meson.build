@@ -58,7 +58,7 @@ companions = [
     include_directories: vm_includes,
     dependencies: cpp.find_library('edit'),
     # It calls nothing of the C library's, but Debian's policy wants every library linked with that.
-    link_args: ['-Wl,--push-state,--no-as-needed', '-lc', '-Wl,--pop-state'],
+    link_args: '-Wl,--no-as-needed,-lc,--as-needed',
     install: true,
     install_dir: private_folder,
   ),

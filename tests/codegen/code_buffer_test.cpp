@@ -7,6 +7,7 @@
 
 #include "base/memory/low_memory.hpp"
 #include "codegen/stub_code_mark.hpp"
+#include "support/skip.hpp"
 #include "tour.hpp"
 #include "with_code_cache.hpp"
 
@@ -117,6 +118,8 @@ TEST_CASE_METHOD(WithCodeCache, "the heap refuses code that does not fit, and re
 }
 
 TEST_CASE_METHOD(WithCodeCache, "a patched word reaches a thread that is running the code") {
+  // qemu keeps its translation of code that is written through another mapping.
+  if (IS_EMULATED) return skip(not_emulated);
   CodeBuffer buffer;
   const uint32_t no_jump = emit_endless_loop(buffer);
   CodeBlob blob;
