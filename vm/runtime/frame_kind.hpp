@@ -17,6 +17,10 @@ class FrameKind {
   virtual void visit_roots(const Frame& frame, RootVisitor& visitor) const = 0;
   // The first slot of the Java stack that neither this frame nor an older one uses.
   virtual Slot* stack_top(FrameAnchor anchor) const = 0;
+  // For a top frame: what the countdown owes for the bytecodes that have run. It is negative if paid in advance.
+  virtual int64_t uncharged(FrameAnchor /*anchor*/) const { return 0; }
+  // The frame's locals and operand stack, laid out as the interpreter has them. Valid until the thread runs on.
+  virtual const Slot* values(const Frame& frame) const { return frame.slots; }
 
  protected:
   ~FrameKind() = default;
@@ -48,5 +52,12 @@ struct FrameKinds {
 };
 
 FrameKinds& frame_kinds();
+
+// Only a frame that is in the middle of a bytecode can owe the countdown anything.
+inline int64_t uncharged_at(FrameAnchor top) {
+  const FrameState state = top.state;
+  const bool may_owe = state == FrameState::instruction || state == FrameState::faulted || state == FrameState::compiled;
+  return may_owe ? frame_kinds().of(state).uncharged(top) : 0;
+}
 
 }  // namespace vm

@@ -14,6 +14,9 @@ struct InlinedFrame {
   uint16_t bci;
   uint16_t lock_count;
   uint16_t frame_slots;  // Of the whole compiled frame.
+  // With a clock, the slots that the interpreter's frames would take: those of its callers, and then with its own.
+  uint16_t java_begin = 0;
+  uint16_t java_end = 0;
 };
 
 // A Java frame. Its slots are the arguments, the other locals, then the homes of the operand stack.
@@ -41,6 +44,8 @@ struct Frame {
   bool is_in_stream() const { return vm::is_in_stream(state); }
   bool has_bci() const { return is_in_stream() || state == FrameState::compiled; }
   void visit_roots(RootVisitor& visitor) const;
+  // Where the interpreter has this frame, or would have it. Without a clock, compiled frames take no room there.
+  Slot* address() const { return inlined != nullptr ? slots + lock_holder_distance + inlined->java_begin : slots; }
   bool has_started() const { return state != FrameState::entering; }
 
   Method* method;

@@ -18,6 +18,7 @@ runtime_sources = files(
   'runtime.cpp',
   'safepoint.cpp',
   'service_threads.cpp',
+  'step_clock.cpp',
   'strings.cpp',
   'thread.cpp',
 )

@@ -14,6 +14,7 @@
 #include "object/value.hpp"
 #include "runtime/event.hpp"
 #include "runtime/safepoint.hpp"
+#include "runtime/step_clock.hpp"
 #include "runtime/wait_time.hpp"
 
 namespace vm {
@@ -77,6 +78,10 @@ struct ThreadContext {
   LockEntry* locks_end = nullptr;
   int32_t misses_until_guess = 0;  // Calls that find another entry than they remember, until one notes it.
   int64_t trace_budget = 0;        // Steps until the tracer is called.
+  int64_t countdown = 0;           // The StepClock's. Compiled code keeps it in a register.
+  void* trail_top = nullptr;       // Where the next entry of the tracer's Trail goes.
+  // With a clock, compiled code is not entered in a frame at or above this, which is armed with the other two limits.
+  std::atomic<uintptr_t> compiled_frame_limit = 0;
   // The thread's table in DispatchCounts.
   void* dispatch_counts = nullptr;
 };
@@ -155,10 +160,13 @@ class Thread : public ThreadContext {
 
   // A frame of at most this many bytes needs no check of its own beyond that of its start.
   static constexpr size_t unchecked_frame_size = 4 * kilobyte;
+  // The frames that one compiled frame stands for take at most this many bytes of the Java stack.
+  static constexpr size_t largest_inlined_frames = 2 * unchecked_frame_size;
   // Past the limit of each stack: see runtime/reserved_stack.hpp.
   static constexpr size_t reserved_stack = 16 * kilobyte;
 
   HandleArea handles;
+  StepClock clock{*this};
   const EntryRecord* entry_record = nullptr;
   pthread_t os_thread{};
   Event monitor_event;
@@ -171,6 +179,7 @@ class Thread : public ThreadContext {
   WaitTime waited_time;
   std::atomic<uint32_t> critical_depth = 0;  // See critical_regions.hpp.
   AttachmentSlot jni;                        // The JDK layer's.
+  AttachmentSlot turn;                       // The scheduler's.
   AttachmentSlot trace_data;                 // The tracer's.
 
  private:

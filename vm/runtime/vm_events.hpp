@@ -38,6 +38,13 @@ class VmEvents {
   // A listener that acts on the first sets the flag, and only then is the second posted.
   Topic<bool&> vm_work_begins;
   Topic<> vm_work_ends;
+  // In a run whose threads take turns: this one is about to let another run, and has been given the turn.
+  Topic<> turn_ends;
+  Topic<> turn_begins;
+  // This thread is about to stop the world for a collection.
+  Topic<> collection_begins;
+  // This thread is about to call Java code from C++, in a run with a clock.
+  Topic<> java_call_begins;
   // A JNI method is about to get this invoker. A listener may put another in its place.
   Topic<const Method&, NativeInvoker&> native_bound;
   // Native code, or the VM in the program's name, may be about to write to standard output.

@@ -61,6 +61,16 @@ struct CompilerOptions {
   CompileCommands commands;
 };
 
+// What repeats from run to run, beyond what `deterministic` fixes.
+struct ScheduleOptions {
+  bool takes_turns() const { return has_clock && !leaves_threads_to_os; }
+
+  bool has_clock = false;             // Each thread has a StepClock, and no tier shows in what the program can see.
+  bool leaves_threads_to_os = false;  // --schedule=os
+  bool time_follows_ticks = false;    // --clock=steps
+  uint64_t seed = 0;
+};
+
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
   std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
@@ -105,6 +115,7 @@ struct Options {
   bool verbose_gc = false;
   std::string class_dump;  // The folder of --dump-classes.
   CompilerOptions compiler;
+  ScheduleOptions schedule;
   TraceOptions trace;
 };
 

@@ -34,6 +34,11 @@ struct TraceOptions {
            profile.empty() && closures.empty() && stop_at == 0;
   }
 
+  bool numbers_steps() const { return is_on && !counts_only_dispatches(); }
+  bool leaves_methods_out() const { return numbers_steps() && !is_gated() && scope != Patterns{"all"}; }
+  // Whether anything may read the numbers in a frame's locals, and not only the references.
+  bool may_show_values() const { return values || !closures.empty() || stop_at != 0; }
+
   // What is numbered.
   bool is_on = false;
   Patterns scope;

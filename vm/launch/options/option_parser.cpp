@@ -144,6 +144,7 @@ Options parse(std::span<const std::string> given, bool lenient) {
     for (const std::string& word : unknown) report_unknown(chosen, word);
   }
   check_together(chosen);
+  chosen.schedule.has_clock |= chosen.trace.numbers_steps();
   chosen.is_jdk_named = !chosen.jdk.empty();
   const Jdk jdk = find_jdk(chosen.jdk);
   chosen.jdk = jdk.home;
