@@ -18,7 +18,9 @@
 namespace vm {
 namespace {
 
-using Clock = std::chrono::steady_clock;
+struct Clock : std::chrono::steady_clock {
+  static time_point now() { return Heap::get().mutators->now(); }
+};
 
 constexpr size_t largest_eden = 256 * megabyte;
 constexpr size_t largest_heap = heap_reach - 5 * largest_eden;
@@ -111,7 +113,8 @@ class Generations {
     const size_t young_committed = spaces_.eden.end - spaces_.eden.begin + spaces_.survivors.used();
     const size_t committed = std::min(max_, young_committed + std::max(old_limit_, spaces_.old.used()));
     const size_t used = std::min(committed, young_used + spaces_.old.used());
-    const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(Clock::now() - last_full_);
+    const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(
+        last_full_ ? Clock::now() - *last_full_ : Clock::duration::max());
     return {{used, committed, max_},
             {young_used, young_committed, max_eden_ + max_eden_ / 2},
             {used - young_used, committed - young_used, max_},
@@ -287,7 +290,7 @@ class Generations {
   std::atomic<uint64_t> stress_count_ = 0;
   CollectorTotals young_;
   CollectorTotals full_;
-  Clock::time_point last_full_ = Clock::now();
+  std::optional<Clock::time_point> last_full_;
 };
 
 Heap::Heap() : generations(std::make_unique<Generations>()), is_verbose(options().verbose_gc) {}
