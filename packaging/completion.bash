@@ -25,6 +25,8 @@ _vm_offer_value() {
   case $2:$3 in
     --disable:*) _vm_offer "$("$1" bench --list | _vm_rows Techniques)" ;;
     --histogram:*) _vm_offer "$("$1" run --help | sed -n '/^  --histogram=/{s/.* count by //; s/,\| or / /g; p}')" ;;
+    --clock:*) _vm_offer real steps ;;
+    --schedule:*) _vm_offer turns os ;;
     --trace-format:*) _vm_offer text jsonl ;;
     --trace-scope:*) _vm_offer app all ;;
     *:COMMAND) mapfile -t COMPREPLY < <(compgen -c -- "$cur") ;;

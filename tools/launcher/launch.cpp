@@ -87,7 +87,7 @@ int launch(const LaunchPlan& plan) {
   };
 
   pthread_t thread{};
-  const int error = start_native_thread(plan.stack_size + native_stack_size, body, &run, &thread);
+  const int error = start_java_native_thread(plan.stack_size, native_stack_size, plan.has_clock, body, &run, &thread);
   if (error != 0) {
     throw CommandError(
         format("cannot start the main thread: {}.\n    Lower -Xss, or raise the limits of `ulimit`.", strerror(error)));

@@ -183,6 +183,7 @@ std::optional<LaunchPlan> plan_launch(Words words) {
   LaunchPlan plan;
   plan.vm_options = std::move(request->vm_options);
   plan.stack_size = chosen.stack_size;
+  plan.has_clock = chosen.schedule.has_clock;
   plan.queries = request->queries;
   plan.is_dry_run = request->is_dry_run;
   if (has_program) {

@@ -30,6 +30,7 @@ struct LauncherQueries {
 struct LaunchPlan {
   std::vector<std::string> vm_options;  // For JNI_CreateJavaVM.
   size_t stack_size = 0;
+  bool has_clock = false;
   bool has_non_ascii_options = false;
   LauncherQueries queries;
   bool is_dry_run = false;

@@ -15,6 +15,7 @@ base_sources = files(
   'os/native_thread.cpp',
   'os/process_limits.cpp',
   'os/stderr_copy.cpp',
+  'os/thread_activity.cpp',
   'outputs/output_checks.cpp',
   'outputs/run_inputs.cpp',
   'settings/compile_commands.cpp',

@@ -21,8 +21,9 @@ namespace vm {
 struct LaunchFacts {
   StartTime start_time;
   size_t initial_heap;
-  bool is_debian_jdk;  // Debian's has other folders for JNI libraries.
-  FILE* vm_output;     // Where HotSpot would print its own messages.
+  bool is_debian_jdk;      // Debian's has other folders for JNI libraries.
+  bool is_under_launcher;  // And not in an embedder, whose threads may attach at any time.
+  FILE* vm_output;         // Where HotSpot would print its own messages.
   std::function<std::vector<ManagedFlag>()> read_flags;
   void (*exit_hook)(int status);  // What an embedder wants called before the process ends, or null.
 };
@@ -40,6 +41,9 @@ class ClassLibrary : public Part<ClassLibrary> {
   DowncallStubs downcall_stubs;
   UpcallPool upcalls;
   ManagementState management;
+  std::atomic<uint64_t> seeds_drawn = 0;             // By the library's random generators, in a deterministic run.
+  std::atomic<bool> has_foreign_code = false;        // Native code that is not the JDK's may have run.
+  std::atomic<bool> has_own_signal_handler = false;  // The program has installed one.
   std::atomic<bool> has_acted_on_out_of_memory = false;
 };
 

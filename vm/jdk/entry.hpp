@@ -28,12 +28,12 @@ inline Klass* klass_of(jobject mirror) { return klass_of(handle_of(mirror)); }
 class RunningScope {
  public:
   RunningScope() : thread_(Thread::current()), was_running_(thread_.is_running()) {
-    if (!was_running_) thread_.become_running();
+    if (!was_running_) leave_native(thread_);
   }
   RunningScope(const RunningScope&) = delete;
   RunningScope& operator=(const RunningScope&) = delete;
   ~RunningScope() {
-    if (!was_running_) thread_.become_safe();
+    if (!was_running_) enter_native(thread_);
   }
 
   Thread& thread() const { return thread_; }

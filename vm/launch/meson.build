@@ -10,6 +10,7 @@ command_line_sources = files(
   'options/option_parser.cpp',
   'options/option_sources.cpp',
   'options/option_table.cpp',
+  'options/schedule_option_rows.cpp',
   'options/spelling.cpp',
   'options/trace_option_rows.cpp',
 )

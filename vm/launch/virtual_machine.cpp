@@ -17,6 +17,7 @@
 #include "launch/library_boot.hpp"
 #include "launch/managed_flags.hpp"
 #include "runtime/exceptions.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace vm {
 namespace {
@@ -58,7 +59,7 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
 
 // The VM is never destroyed, because daemon threads still run while the process exits.
 bool VirtualMachine::start(Options chosen, ExitHook exit_hook) {
-  const StartTime start_time = StartTime::now();
+  const StartTime start_time = StartTime::now(chosen.schedule.time_follows_ticks);
   const JavaFloatScope float_scope;
   prepare_process(chosen);
   return (new VirtualMachine(std::move(chosen), exit_hook, start_time))->boot();
@@ -74,6 +75,7 @@ LaunchFacts VirtualMachine::launch_facts(ExitHook exit_hook, StartTime start_tim
   return {.start_time = start_time,
           .initial_heap = as_started_.initial_heap,
           .is_debian_jdk = is_packaged_by_debian(settings_.options.jdk),
+          .is_under_launcher = is_under_launcher(),
           .vm_output = vm_output(),
           .read_flags = [this] { return read_managed_flags(as_started_); },
           .exit_hook = exit_hook};
@@ -90,7 +92,7 @@ bool VirtualMachine::boot() {
   Thread* thread = Thread::create(settings_.options.stack_size);
   thread->attach();
   const bool has_booted = boot_on_main_thread();
-  thread->become_safe();
+  enter_native(*thread);
   if (!has_booted) return false;
 
   compiler_.tier_policy.allow_compilation();

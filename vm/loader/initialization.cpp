@@ -11,6 +11,7 @@
 #include "object/known_reflection.hpp"
 #include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
@@ -20,6 +21,10 @@ namespace vm {
 namespace {
 
 void wait_for_initializer(const Klass* klass) {
+  if (current_thread_takes_turns()) {
+    wait_without_turn(klass);
+    return;
+  }
   Loader& loader = Loader::get();
   const SafeRegion safe;
   std::unique_lock lock(loader.initialization_mutex);
@@ -33,6 +38,7 @@ void finish(Klass* klass, ClassState state) {
   const std::lock_guard lock(loader.initialization_mutex);
   klass->state = state;
   loader.some_class_initialized.notify_all();
+  wake_waiters(klass);
   if (note_rest_is_over(klass)) let_service_threads_run();
 }
 

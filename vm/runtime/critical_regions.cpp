@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "runtime/runtime.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace vm {
 namespace {
@@ -24,8 +25,8 @@ bool doze_while(Condition condition, std::chrono::steady_clock::time_point deadl
   constexpr std::chrono::microseconds longest_nap{2000};
   for (std::chrono::microseconds nap{10}; condition(); nap = std::min(nap + nap / 4, longest_nap)) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
-    const SafeRegion safe;
-    std::this_thread::sleep_for(nap);
+    // The other thread needs the turn to leave its region.
+    wait_outside_turns([nap] { std::this_thread::sleep_for(nap); });
   }
   return true;
 }

@@ -7,17 +7,21 @@
 
 namespace vm {
 
+// In the program's time: see program_time.hpp.
 using Deadline = std::optional<std::chrono::steady_clock::time_point>;
 
 // Saturates, so that a huge time means no limit.
 Deadline deadline_after(int64_t count, std::chrono::nanoseconds unit);
+
+// Why a thread waits. A lock is released by code that cannot start a time slice, so one must be running already.
+enum class WaitFor : bool { event, lock };
 
 // One permit for one waiting thread.
 class Event {
  public:
   void signal();
   // Takes the permit, letting safepoints pass meanwhile. False if the deadline came first.
-  bool wait(Deadline deadline = {});
+  bool wait(Deadline deadline = {}, WaitFor reason = WaitFor::event);
 
  private:
   std::mutex mutex_;

@@ -17,8 +17,13 @@ runtime_sources = files(
   'reserved_stack.cpp',
   'runtime.cpp',
   'safepoint.cpp',
+  'scheduler.cpp',
   'service_threads.cpp',
   'step_clock.cpp',
   'strings.cpp',
   'thread.cpp',
+  'turns/native_watch.cpp',
+  'turns/turn_order.cpp',
+  'turns/turns.cpp',
+  'turns/watcher.cpp',
 )

@@ -6,6 +6,7 @@
 
 #include "runtime/exceptions.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/scheduler.hpp"
 
 namespace vm {
 namespace {
@@ -19,14 +20,14 @@ bool try_acquire(Handle object) {
 
 void acquire(Thread& thread, Handle object) {
   // Most locks are held briefly, and sleeping costs microseconds.
-  constexpr int spins = 2000;
+  const int spins = takes_turns(thread) ? 1 : 2000;
   for (int i = 0; i < spins; i++) {
     if (try_acquire(object)) return;
   }
   thread.blocked_on = object.ref();
   thread.blocked_count++;
   const StatusScope blocked(JavaStatus::blocked);
-  for (bool acquired = false;; thread.monitor_event.wait()) {
+  for (bool acquired = false;; thread.monitor_event.wait({}, WaitFor::lock)) {
     monitors().edit(object, [&](Monitor& monitor) {
       std::erase(monitor.entering, &thread);
       // The monitor bit is set by now. So if this attempt fails, the owner will wake a waiter when it unlocks.
@@ -54,6 +55,7 @@ void notify(Handle object, bool all) {
   monitors().edit(object, [&](Monitor& monitor) {
     for (bool more = true; more && !monitor.waiting.empty(); more = all) {
       monitor.waiting.front()->set_status(JavaStatus::blocked);
+      note_waits_for_lock(*monitor.waiting.front());
       monitor.entering.push_back(monitor.waiting.front());
       monitor.waiting.pop_front();
     }

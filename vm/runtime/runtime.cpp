@@ -1,5 +1,7 @@
 #include "runtime/runtime.hpp"
 
+#include "runtime/turns/turns.hpp"
+
 namespace vm {
 
 Runtime::Runtime(Heap& heap) {
@@ -8,7 +10,10 @@ Runtime::Runtime(Heap& heap) {
   heap.roots.add(monitors);
   heap.roots.add(strings);
   heap.roots.add(pending_references);
+  if (options().schedule.takes_turns()) turns = std::make_unique<Turns>(options().schedule);
 }
+
+Runtime::~Runtime() = default;
 
 bool Runtime::stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
   return critical_regions.stop_the_world_outside(patience, collect);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 
 #include "base/part.hpp"
 #include "heap/heap.hpp"
@@ -16,10 +17,13 @@
 
 namespace vm {
 
+class Turns;
+
 // The runtime layer's state. It gives the heap its mutators, and most of its roots.
 class Runtime : public Part<Runtime>, private Mutators {
  public:
   explicit Runtime(Heap& heap);
+  ~Runtime();
 
   VmEvents events;
   FrameKinds frame_kinds;
@@ -28,6 +32,7 @@ class Runtime : public Part<Runtime>, private Mutators {
   Safepoint safepoint{threads};
   CriticalRegions critical_regions;
   Lockstep service_threads;
+  std::unique_ptr<Turns> turns;  // Null unless threads take turns.
 
   MonitorTable monitors;
   InternTable strings;
@@ -38,6 +43,7 @@ class Runtime : public Part<Runtime>, private Mutators {
  private:
   bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) override;
   void for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& visit) override;
+  TimePoint now() override { return program_time(); }
 };
 
 }  // namespace vm

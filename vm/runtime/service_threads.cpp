@@ -7,6 +7,7 @@
 #include "runtime/runtime.hpp"
 #include "runtime/thread.hpp"
 #include "runtime/thread_fields.hpp"
+#include "runtime/turns/turns.hpp"
 
 namespace vm {
 namespace {
@@ -18,12 +19,9 @@ bool is_of_class(Handle object, std::string_view name) {
   return object && object.klass()->name() == name && object.klass()->loader().is_boot();
 }
 
-bool runs_in_lockstep(Handle thread_object) {
-  if (!options().deterministic) return false;
-  return is_of_class(thread_object, "java/lang/ref/Reference$ReferenceHandler") ||
-         is_of_class(thread_object, "java/lang/ref/Finalizer$FinalizerThread") ||
-         is_of_class(thread_fields(thread_object).get_ref(*known::thread_task), "jdk/internal/ref/CleanerImpl");
-}
+bool has_lockstep() { return options().deterministic && !options().schedule.takes_turns(); }
+
+bool runs_in_lockstep(Handle thread_object) { return has_lockstep() && is_service_thread_object(thread_object); }
 
 // A program's finalizer may spin or read for ever, and must not hang the program that would run without it.
 void wait_until_all_rest() {
@@ -39,9 +37,18 @@ void wait_until_all_rest() {
 
 bool is_service_thread() { return is_service; }
 
+bool is_service_thread_object(Handle thread_object) {
+  return is_of_class(thread_object, "java/lang/ref/Reference$ReferenceHandler") ||
+         is_of_class(thread_object, "java/lang/ref/Finalizer$FinalizerThread") ||
+         is_of_class(thread_fields(thread_object).get_ref(*known::thread_task), "jdk/internal/ref/CleanerImpl");
+}
+
 void mark_as_service_thread() { is_service = true; }
 
 void before_thread_starts(Handle thread_object) {
+  if (current_thread_takes_turns() && is_service_thread_object(thread_object)) {
+    Runtime::get().turns->make_service(Turns::of(*thread_object.get<Thread*>(known::thread_eetop)));
+  }
   if (!runs_in_lockstep(thread_object)) return;
   const std::lock_guard lock(Runtime::get().service_threads.mutex);
   Runtime::get().service_threads.busy++;
@@ -49,9 +56,13 @@ void before_thread_starts(Handle thread_object) {
 
 void after_thread_started(Handle thread_object) {
   if (!is_service && runs_in_lockstep(thread_object)) wait_until_all_rest();
+  yield_to_service_threads();
 }
 
-void note_thread_runs(Handle thread_object) { is_service = is_in_lockstep = runs_in_lockstep(thread_object); }
+void note_thread_runs(Handle thread_object) {
+  is_service = options().deterministic && is_service_thread_object(thread_object);
+  is_in_lockstep = is_service && has_lockstep();
+}
 
 void note_thread_ends() {
   if (!is_in_lockstep) return;
@@ -68,7 +79,7 @@ void note_thread_rests(const void* cause) {
 }
 
 bool note_rest_is_over(const void* cause) {
-  if (!options().deterministic) return false;
+  if (!has_lockstep()) return false;
   auto& lockstep = Runtime::get().service_threads;
   const std::lock_guard lock(lockstep.mutex);
   const size_t woken = lockstep.causes.erase(cause);

@@ -8,9 +8,12 @@
 
 // Service threads handle references, finalizers, cleaners and signals. Their steps are never counted. In a
 // deterministic run a thread that gives one work waits until it rests again, so that it always sees the same result.
+// When threads take turns, the scheduler sees to that.
 namespace vm {
 
 bool is_service_thread();
+// For the java.lang.Thread of one that handles references, finalizers or cleaners.
+bool is_service_thread_object(Handle thread_object);
 // For one that nobody wakes but the operating system.
 void mark_as_service_thread();
 
@@ -27,7 +30,7 @@ bool note_rest_is_over(const void* cause);
 // Makes the current thread wait for them at its next poll, where it holds none of the VM's locks.
 void let_service_threads_run();
 
-// The service threads of a deterministic run.
+// The service threads of a deterministic run whose threads are the operating system's to schedule.
 struct Lockstep {
   void note_one_rests() {
     if (--busy != 0) return;

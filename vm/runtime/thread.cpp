@@ -12,6 +12,7 @@
 #include "runtime/monitors.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/thread_fields.hpp"
+#include "runtime/turns/turns.hpp"
 
 namespace vm {
 namespace {
@@ -69,6 +70,7 @@ Thread* Thread::enlist(Thread* thread, bool runs_java) {
   if (runs_java) thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
   thread->arm_poll(list.is_stopping);
   list.threads.push_back(thread);
+  if (runs_java && Runtime::get().turns != nullptr) Runtime::get().turns->add(*thread, current_ != nullptr);
   return thread;
 }
 
@@ -88,18 +90,24 @@ void Thread::attach() {
     native_limit_ = lowest + std::min(size / 2, native_stack_reserve / 2);
     arm_poll(frame_limit == 0);
   }
+  if (takes_turns(*this)) return Runtime::get().turns->attach(Turns::of(*this));
   become_running();
 }
 
 void Thread::destroy(Thread* thread) {
   if (thread == current_) {
     while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
+    if (takes_turns(*thread)) vm_events().turn_ends.post();
     current_ = nullptr;
   }
-  ThreadList& list = Runtime::get().threads;
-  const std::lock_guard lock(list.mutex);
-  std::erase(list.threads, thread);
-  delete thread;
+  const auto unlist = [thread] {
+    ThreadList& list = Runtime::get().threads;
+    const std::lock_guard lock(list.mutex);
+    std::erase(list.threads, thread);
+    delete thread;
+  };
+  if (takes_turns(*thread)) return Runtime::get().turns->remove(Turns::of(*thread), unlist);
+  unlist();
 }
 
 void Thread::for_each(const std::function<void(Thread&)>& visit) {

@@ -41,6 +41,8 @@ class VmEvents {
   // In a run whose threads take turns: this one is about to let another run, and has been given the turn.
   Topic<> turn_ends;
   Topic<> turn_begins;
+  // Every thread waits for another, with no deadline. A listener sets the flag to be told again in a while.
+  Topic<bool&> all_threads_wait;
   // This thread is about to stop the world for a collection.
   Topic<> collection_begins;
   // This thread is about to call Java code from C++, in a run with a clock.
@@ -55,8 +57,9 @@ class VmEvents {
   Topic<> shutdown_signal_arrived;   // From a signal handler.
   Topic<int> signal_delivered;       // To Java code.
 
-  // Why the run will end. Without one of these three, its threads have returned.
+  // Why the run will end. Without one of these four, its threads have returned.
   Topic<int> exit_called;
+  Topic<int> deadlocked;
   Topic<> start_failed;
   Topic<> output_failed;
   // The process is about to end. It may be posted more than once.

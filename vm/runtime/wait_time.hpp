@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "runtime/program_time.hpp"
+
 namespace vm {
 
 // How long a thread has been kept waiting, in all. Written by that thread, and read while it is stopped.
@@ -11,7 +13,7 @@ class WaitTime {
 
   void begin() {
     is_waiting_ = true;
-    began_ = Clock::now();
+    began_ = program_time();
   }
   void end() {
     ended_ = total();
@@ -19,9 +21,9 @@ class WaitTime {
   }
   void reset() {
     ended_ = {};
-    began_ = Clock::now();
+    began_ = program_time();
   }
-  Clock::duration total() const { return is_waiting_ ? ended_ + (Clock::now() - began_) : ended_; }
+  Clock::duration total() const { return is_waiting_ ? ended_ + (program_time() - began_) : ended_; }
 
  private:
   Clock::duration ended_{};

@@ -89,6 +89,7 @@ void Tracing::listen_to(VmEvents& events) {
   events.shutdown_signal_arrived.listen(PatientWriter::lose_patience);
   events.signal_delivered.listen([this](int number) { note_signal_delivery(number); });
   events.exit_called.listen([this](int status) { note_exit(status); });
+  events.deadlocked.listen([this](int status) { note_ending("deadlock", status); });
   events.start_failed.listen([this] { note_ending("not-started", 1); });
   events.output_failed.listen([this] { note_ending("output-failed", 1); });
   events.run_ends.listen([this] { finish(); });

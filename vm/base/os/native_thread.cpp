@@ -1,7 +1,10 @@
 #include "base/os/native_thread.hpp"
 
+#include <algorithm>
+
 #include "base/memory/memory.hpp"
 #include "base/os/float_mode.hpp"
+#include "base/os/process_limits.hpp"
 
 namespace vm {
 
@@ -15,6 +18,20 @@ int start_native_thread(size_t stack_size, void* (*body)(void*), void* argument,
   const int error = pthread_create(joinable != nullptr ? joinable : &detached, &attributes, body, argument);
   pthread_attr_destroy(&attributes);
   return error;
+}
+
+int start_java_native_thread(size_t stack_size, size_t reserve, bool is_deep, void* (*body)(void*), void* argument,
+                             pthread_t* joinable) {
+  // Compiled frames, and C++ frames between two of Java's, can be far larger than their share of the Java stack.
+  constexpr size_t deep_factor = 24;
+  // Java stacks are within these bounds, whatever -Xss says.
+  const size_t deep = deep_factor * std::clamp(stack_size, 128 * kilobyte, 2 * gigabyte);
+  // Under a limit, untouched stacks must leave room for many threads, and for the heap.
+  const size_t share = std::min(address_space_limit(), data_limit()) / 1024;
+  for (size_t size = is_deep ? std::min(deep, share) : 0; size > stack_size; size /= 2) {
+    if (start_native_thread(size + reserve, body, argument, joinable) == 0) return 0;
+  }
+  return start_native_thread(stack_size + reserve, body, argument, joinable);
 }
 
 }  // namespace vm

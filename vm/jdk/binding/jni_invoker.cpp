@@ -56,7 +56,7 @@ Slot invoke_jni(Slot* slots, Method* method) {
   const BasicType result_type = basic_type_of(result_descriptor[0]);
   uint64_t result = 0;
   {
-    const NativeCall call(thread);
+    const NativeCall call(thread, method->holder()->is_from_jdk());
     result = call_native(function, {arguments.data(), count}, is_floating(result_type));
   }
   if (thread.pending_exception != Ref::null) throw JavaException();

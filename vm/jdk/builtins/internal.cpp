@@ -15,6 +15,7 @@
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/safepoint.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
@@ -55,7 +56,7 @@ bool is_accessing(const Thread& thread, const Klass* accessor) {
 // has seen each thread outside ScopedMemoryAccess once.
 bool close_scope(Handle self) {
   std::vector<const Thread*> accessing;
-  for (bool is_first = true; is_first || !accessing.empty(); is_first = false) {
+  for (bool is_first = true;; is_first = false) {
     const std::vector<const Thread*> suspects = std::exchange(accessing, {});
     stop_the_world([&] {
       Thread::for_each([&](const Thread& thread) {
@@ -63,8 +64,13 @@ bool close_scope(Handle self) {
         if (is_suspect && is_accessing(thread, self.klass())) accessing.push_back(&thread);
       });
     });
-    const SafeRegion safe;
-    if (!accessing.empty()) std::this_thread::sleep_for(std::chrono::microseconds(20));
+    if (accessing.empty()) break;
+    if (current_thread_takes_turns()) {
+      yield_turn();
+    } else {
+      const SafeRegion safe;
+      std::this_thread::sleep_for(std::chrono::microseconds(20));
+    }
   }
   return true;
 }

@@ -9,6 +9,7 @@
 #include "jdk/system/clocks.hpp"
 #include "loader/defining.hpp"
 #include "runtime/exceptions.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
 
@@ -86,9 +87,13 @@ void park(Handle /*self*/, bool is_absolute, int64_t time) {
     thread.park_event.wait(std::chrono::steady_clock::time_point());  // Uses up the permit, if there is one.
     return;
   }
-  const StatusScope status(time == 0 ? JavaStatus::parked : JavaStatus::timed_parked);
-  thread.waited_count++;
-  thread.park_event.wait(park_deadline(is_absolute, time));
+  {
+    const StatusScope status(time == 0 ? JavaStatus::parked : JavaStatus::timed_parked);
+    thread.waited_count++;
+    thread.park_event.wait(park_deadline(is_absolute, time));
+  }
+  // Where the next poll is depends on the tier.
+  if (takes_turns(thread)) thread.run_poll_actions();
 }
 
 void unpark(Handle /*self*/, Handle thread_object) {

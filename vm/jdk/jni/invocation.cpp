@@ -42,7 +42,7 @@ jint detach_thread(JavaVM*) {
   if (thread == nullptr) return JNI_OK;
   const bool has_java_frames = thread->entry_record != nullptr;
   if (has_java_frames) return JNI_ERR;
-  thread->become_running();
+  leave_native(*thread);
   end_current_thread();
   return JNI_OK;
 }
@@ -61,7 +61,7 @@ jint destroy_vm(JavaVM* vm) {
   const bool is_attached = attach_current_thread({.name = "DestroyJavaVM"});
   wait_for_other_user_threads();
   if (is_attached) {
-    Thread::current().become_running();
+    leave_native(Thread::current());
     in_vm([] { call_java(known::run_shutdown_hooks); });
     Thread::current().pending_exception = Ref::null;
     freeze_other_threads();

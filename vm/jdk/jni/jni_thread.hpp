@@ -10,6 +10,7 @@
 #include "object/attachment.hpp"
 #include "object/handle.hpp"
 #include "runtime/event.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/thread.hpp"
 
 // A thread's JNIEnv and its local references.
@@ -63,18 +64,20 @@ class JniThread : public Attachment {
 // that the code makes last until the enclosing HandleScope ends. Pass handles as `jobject_at(handle.cell())`.
 class NativeCall {
  public:
-  explicit NativeCall(Thread& thread = Thread::current())
+  explicit NativeCall(Thread& thread = Thread::current(), bool is_jdks = false)
       : thread_(thread), jni_(JniThread::of(thread)), frame_(jni_.frame_), first_outer_frame_(jni_.first_outer_frame_) {
     jni_.frame_ = {thread.handles.top(), jni_.free_cells_.size()};
     jni_.first_outer_frame_ = jni_.outer_frames_.size();
     first_free_ = jni_.frame_.first_free;
-    thread_.become_safe();
+    if (takes_turns(thread)) was_jdks_ = note_native_is_jdks(thread, is_jdks);
+    enter_native(thread);
   }
   NativeCall(const NativeCall&) = delete;
   NativeCall& operator=(const NativeCall&) = delete;
   ~NativeCall() {
     restore_java_float_mode();
-    thread_.become_running();
+    leave_native(thread_);
+    if (takes_turns(thread_)) note_native_is_jdks(thread_, was_jdks_);
     jni_.free_cells_.resize(first_free_);
     jni_.outer_frames_.resize(jni_.first_outer_frame_);
     jni_.frame_ = frame_;
@@ -89,6 +92,7 @@ class NativeCall {
   JniThread::LocalFrame frame_;
   size_t first_outer_frame_;
   size_t first_free_;
+  bool was_jdks_ = false;
 };
 
 }  // namespace vm

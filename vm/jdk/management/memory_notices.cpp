@@ -2,7 +2,6 @@
 #include <atomic>
 #include <utility>
 
-#include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
@@ -84,12 +83,11 @@ void deliver_notices(MemoryNotices& notices) {
   attempt([&] { check(notices.of_old_usage, heap_statistics().old, Trigger::once); });
 }
 
-void* run_notification_thread(void* /*unused*/) {
+void run_notification_thread(bool is_attached) {
   MemoryNotices& notices = memory_notices();
-  if (!attach_current_thread(
-          {.name = "Notification Thread", .group = ClassLibrary::get().threads.system_group, .is_daemon = true})) {
+  if (!is_attached) {
     notices.has_thread = false;
-    return nullptr;
+    return;
   }
   const RunningScope running;
   for (;;) {
@@ -107,7 +105,9 @@ void start_delivering() {
   Heap::get().log.follow(wake_notification_thread);
   wake_notification_thread();
   if (notices.has_thread.exchange(true)) return;
-  if (start_native_thread(options().stack_size + Thread::native_stack_reserve, run_notification_thread, nullptr) != 0) {
+  const ThreadWish wish{
+      .name = "Notification Thread", .group = ClassLibrary::get().threads.system_group, .is_daemon = true};
+  if (!start_vm_thread(wish, run_notification_thread)) {
     notices.has_thread = false;
     throw_out_of_memory("unable to create the thread for memory notifications");
   }

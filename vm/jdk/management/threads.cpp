@@ -5,6 +5,7 @@
 #include <ctime>
 #include <unordered_map>
 
+#include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -110,6 +111,10 @@ int64_t allocated_bytes(const Thread& thread) { return static_cast<int64_t>(thre
 
 template <bool with_system>
 int64_t processor_time(const Thread& thread) {
+  if (options().schedule.time_follows_ticks) {
+    Thread::current().clock.settle();
+    return static_cast<int64_t>(thread.clock.ticks());
+  }
   if (thread.os_thread == pthread_t{}) return 0;  // Started, but not yet run.
   clockid_t clock = 0;
   if (pthread_getcpuclockid(thread.os_thread, &clock) != 0) return unmeasured;

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstring>
 #include <string_view>
+#include <thread>
 
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
@@ -37,6 +38,8 @@ constexpr intptr_t refused = -1;
 // Global, because the signal handler uses them.
 sem_t arrivals;
 std::array<std::atomic<uint32_t>, NSIG> pending;
+std::atomic<bool> is_dispatching = false;
+std::atomic<bool> is_signal_thread_unattached = false;
 
 bool is_shutdown_signal(int number) { return number == SIGHUP || number == SIGINT || number == SIGTERM; }
 
@@ -95,7 +98,9 @@ bool ensure_attached() {
 
 bool deliver(int number) {
   vm_events().signal_delivered.post(number);
+  stop_waiting_for_output();
   if (!ensure_attached()) return false;
+  is_signal_thread_unattached = false;
   const jint status = status_in_vm([&] {
     if (number == SIGQUIT) {
       print_thread_dump();
@@ -121,12 +126,25 @@ void* dispatch_signals(void*) {
   mark_as_service_thread();
   for (;;) {
     sem_wait(&arrivals);
+    is_dispatching = true;
     for (int number = 1; number < NSIG; number++) {
       for (uint32_t left = pending[number].exchange(0); left > 0; left--) {
         if (!deliver(number)) report_lost(number);
       }
     }
+    rest_until_signal();
+    is_dispatching = false;
   }
+}
+
+// The handler's thread is then started before the program goes on, and before time can skip.
+void wait_for_delivery(int number) {
+  if (!current_thread_takes_turns()) return;
+  in_vm([number] {
+    wait_outside_turns([number] {
+      while (pending[number] != 0 || is_dispatching) std::this_thread::sleep_for(std::chrono::microseconds(100));
+    });
+  });
 }
 
 }  // namespace
@@ -156,12 +174,16 @@ void unblock_vm_signals() {
 
 void start_signal_thread() {
   unblock_vm_signals();  // The library has installed its handlers by now.
+  is_signal_thread_unattached = true;
   if (start_native_thread(megabyte + Thread::native_stack_reserve, dispatch_signals, nullptr) == 0) return;
+  is_signal_thread_unattached = false;
   // With nobody to deliver them, they at least end the process.
   for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
     if (handler_of(number) == note_signal) install(number, SIG_DFL);
   }
 }
+
+bool has_unattached_signal_thread() { return is_signal_thread_unattached; }
 
 extern "C" {
 
@@ -176,12 +198,15 @@ JNIEXPORT jint JVM_FindSignal(const char* spelled) {
 }
 
 JNIEXPORT jboolean JVM_RaiseSignal(jint number) {
-  return !is_left_alone(number) && !is_ignored_shutdown_signal(number) && raise(number) == 0;
+  if (is_left_alone(number) || is_ignored_shutdown_signal(number) || raise(number) != 0) return JNI_FALSE;
+  if (number > 0) wait_for_delivery(number);
+  return JNI_TRUE;
 }
 
 JNIEXPORT intptr_t JVM_RegisterSignal(jint number, intptr_t handler) {
   if (number <= 0 || number >= NSIG || is_kept_by_vm(number) || is_left_alone(number)) return refused;
   if (is_ignored_shutdown_signal(number)) return reinterpret_cast<intptr_t>(SIG_IGN);
+  if (handler == deliver_to_java && ClassLibrary::get().is_running) ClassLibrary::get().has_own_signal_handler = true;
   const Handler previous =
       install(number, handler == deliver_to_java ? note_signal : reinterpret_cast<Handler>(handler));
   return previous == note_signal ? deliver_to_java : reinterpret_cast<intptr_t>(previous);

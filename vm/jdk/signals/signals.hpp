@@ -8,5 +8,7 @@ void prepare_signals();
 void unblock_vm_signals();
 // Signals that came earlier are delivered now.
 void start_signal_thread();
+// It attaches at the first signal.
+bool has_unattached_signal_thread();
 
 }  // namespace vm

@@ -9,8 +9,8 @@
 
 namespace vm {
 
-void halt_vm(int status) {
-  vm_events().exit_called.post(status);
+void halt_vm(int status, const Topic<int>& cause) {
+  cause.post(status);
   vm_events().run_ends.post();
   Compiler::get().shown_methods.report_unmatched();
   // Native libraries' exit handlers run, so no other thread may be in the VM while statics are destroyed.

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/jdk_files/late_imports.hpp"
 #include "base/settings/options.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/invocation.hpp"
 
@@ -15,6 +16,7 @@ namespace vm {
 extern "C" {
 
 JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
+  if (!std::string_view(path).starts_with(options().jdk + '/')) ClassLibrary::get().has_foreign_code = true;
   const char* reason = nullptr;
   void* library = open_native_library(path, RTLD_LAZY, reason);
   if (library == nullptr && throw_on_failure) {

@@ -1,9 +1,11 @@
 // java.lang.Runtime, System and Shutdown.
+#include <algorithm>
 #include <atomic>
 
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
 #include "heap/heap.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/system/clocks.hpp"
 #include "jdk/system/halt.hpp"
@@ -52,7 +54,11 @@ JNIEXPORT void JVM_Halt(jint status) {
 }
 
 JNIEXPORT void JVM_GC() {
-  if (options().explicit_gc) in_vm(collect_garbage);
+  if (!options().explicit_gc) return;
+  in_vm([] {
+    collect_garbage();
+    yield_to_service_threads();
+  });
 }
 
 JNIEXPORT jlong JVM_TotalMemory() { return static_cast<jlong>(statistics().whole.committed); }
@@ -65,7 +71,8 @@ JNIEXPORT jlong JVM_FreeMemory() {
 JNIEXPORT jlong JVM_MaxMemory() { return static_cast<jlong>(statistics().whole.max); }
 
 JNIEXPORT jlong JVM_MaxObjectInspectionAge() {
-  return static_cast<jlong>(statistics().milliseconds_since_full_collection);
+  const auto age = static_cast<jlong>(statistics().milliseconds_since_full_collection);
+  return std::min(age, ClassLibrary::get().launch.start_time.uptime_milliseconds_at(nano_time()));
 }
 
 JNIEXPORT jint JVM_ActiveProcessorCount() { return Settings::get().machine.processors(); }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <memory>
 
 #include "base/memory/memory_reserve.hpp"
 #include "base/os/native_thread.hpp"
@@ -80,8 +81,9 @@ void* run_thread(void* started) {
   return nullptr;
 }
 
-bool create_native_thread(Thread* thread, size_t stack_size) {
-  return start_native_thread(stack_size + Thread::native_stack_reserve, run_thread, thread) == 0;
+bool create_native_thread(size_t stack_size, void* (*body)(void*), void* argument) {
+  const bool is_deep = options().schedule.has_clock;
+  return start_java_native_thread(stack_size, Thread::native_stack_reserve, is_deep, body, argument) == 0;
 }
 
 [[noreturn]] void throw_no_more_threads() {
@@ -94,6 +96,25 @@ Thread* try_to_create_thread(size_t stack_size) {
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
+}
+
+bool attach_as(Thread* thread, const ThreadWish& wish) {
+  unblock_vm_signals();
+  thread->attach();
+  const jint status = status_in_vm([&] {
+    const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : ClassLibrary::get().threads.main_group);
+    const Handle object = create_own_object(group, wish.name);
+    thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
+    if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
+    census().add(object);
+  });
+  if (status != JNI_OK) {
+    if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
+    Thread::destroy(thread);
+    return false;
+  }
+  enter_native(*thread);
+  return true;
 }
 
 }  // namespace
@@ -122,7 +143,7 @@ void start_thread(Handle thread_object) {
   set_native_thread(thread_object, thread);
   census().add(thread_object);
   before_thread_starts(thread_object);
-  if (create_native_thread(thread, stack_size)) return after_thread_started(thread_object);
+  if (create_native_thread(stack_size, run_thread, thread)) return after_thread_started(thread_object);
 
   census().remove(thread_object, 0);
   set_native_thread(thread_object, nullptr);
@@ -133,23 +154,27 @@ void start_thread(Handle thread_object) {
 
 bool attach_current_thread(const ThreadWish& wish) {
   Thread* thread = try_to_create_thread(options().stack_size);
-  if (thread == nullptr) return false;
-  unblock_vm_signals();
-  thread->attach();
-  const jint status = status_in_vm([&] {
-    const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : ClassLibrary::get().threads.main_group);
-    const Handle object = create_own_object(group, wish.name);
-    thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
-    if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
-    census().add(object);
-  });
-  if (status != JNI_OK) {
-    if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
-    Thread::destroy(thread);
-    return false;
-  }
-  thread->become_safe();
-  return true;
+  return thread != nullptr && attach_as(thread, wish);
+}
+
+// The Thread is made here, so that its identity hashes and its first turn do not depend on when the system runs it.
+bool start_vm_thread(const ThreadWish& wish, void (*body)(bool is_attached)) {
+  struct Start {
+    Thread* thread;
+    ThreadWish wish;
+    void (*body)(bool);
+  };
+  auto start = std::make_unique<Start>(Start{nullptr, wish, body});
+  start->thread = try_to_create_thread(options().stack_size);
+  if (start->thread == nullptr) return false;
+  const auto run = [](void* argument) -> void* {
+    const std::unique_ptr<Start> own(static_cast<Start*>(argument));
+    own->body(attach_as(own->thread, own->wish));
+    return nullptr;
+  };
+  if (create_native_thread(options().stack_size, run, start.get())) return start.release() != nullptr;
+  Thread::destroy(start->thread);
+  return false;
 }
 
 void end_current_thread() {
@@ -182,6 +207,7 @@ void abandon_current_thread() {
 void wait_for_other_user_threads() { census().wait_for_user_threads(Thread::current_or_null() != nullptr ? 1 : 0); }
 
 void freeze_other_threads() {
+  if (current_thread_takes_turns()) return end_all_turns();
   stop_the_world([] {
     std::vector<Thread*> others;
     Thread::for_each([&](Thread& thread) {

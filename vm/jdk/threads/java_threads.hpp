@@ -19,6 +19,8 @@ struct ThreadWish {
 
 // For an operating-system thread that the VM does not know. Leaves it safe.
 bool attach_current_thread(const ThreadWish& wish);
+// Starts a thread of the VM's own that attaches, and then runs `body`, safe. False if the system has no more to give.
+bool start_vm_thread(const ThreadWish& wish, void (*body)(bool is_attached));
 // Reports a pending exception, wakes those that joined the thread, and frees it. The thread is running.
 void end_current_thread();
 // The same without running Java code.

@@ -81,8 +81,12 @@ std::string deadlock_text(const Deadlock& deadlock) {
 
 std::string thread_dump() {
   const HandleScope scope;
-  const std::vector<ThreadSnapshot> threads = snapshot_threads({.max_frames = all_frames});
-  std::string text = format("Full thread dump Codelet VM ({}):\n\n", vm_version);
+  return format("Full thread dump Codelet VM ({}):\n\n{}", vm_version,
+                describe_threads(snapshot_threads({.max_frames = all_frames})));
+}
+
+std::string describe_threads(std::span<const ThreadSnapshot> threads) {
+  std::string text;
   for (const ThreadSnapshot& thread : threads) text += thread_text(thread);
   const std::vector<Deadlock> deadlocks = find_deadlocks(threads, Locks::monitors_and_synchronizers);
   for (const Deadlock& deadlock : deadlocks) text += deadlock_text(deadlock);

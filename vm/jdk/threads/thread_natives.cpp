@@ -29,11 +29,7 @@ void sleep_for(int64_t count, std::chrono::nanoseconds unit) {
   if (count < 0) throw_new(known::IllegalArgumentException, "timeout value is negative");
   Thread& thread = Thread::current();
   check_sleep_interrupt(thread);
-  if (count == 0) {
-    const SafeRegion safe;
-    sched_yield();
-    return;
-  }
+  if (count == 0) return yield_turn();
   {
     const StatusScope status(JavaStatus::sleeping);
     thread.waited_count++;
@@ -113,7 +109,10 @@ JNIEXPORT jboolean JVM_IsThreadAlive(JNIEnv*, jobject self) {
   return in_vm([&] { return std::atomic_ref(handle_of(self)->field<Thread*>(known::thread_eetop)).load() != nullptr; });
 }
 
-JNIEXPORT void JVM_Yield(JNIEnv*, jclass) { sched_yield(); }
+JNIEXPORT void JVM_Yield(JNIEnv*, jclass) {
+  if (current_thread_takes_turns()) return in_vm(yield_turn);
+  sched_yield();
+}
 
 JNIEXPORT jboolean JVM_HoldsLock(JNIEnv*, jclass, jobject object) {
   return in_vm([&] { return holds_lock(Thread::current(), require_non_null(handle_of(object)).ref()); });

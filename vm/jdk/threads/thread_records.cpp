@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "jdk/entry.hpp"
 #include "runtime/thread_fields.hpp"
 
 namespace vm {
@@ -22,12 +23,20 @@ void ThreadCensus::remove(Handle thread_object, uint64_t allocated_bytes) {
   if (is_virtual_thread(thread_object)) return;
   counts_.live--;
   counts_.daemons -= is_daemon ? 1 : 0;
-  if (!is_daemon) user_thread_ended_.notify_all();
+  if (is_daemon) return;
+  user_thread_ended_.notify_all();
+  wake_waiters(this);
 }
 
 void ThreadCensus::wait_for_user_threads(int64_t allowed) {
+  const auto is_over = [&] { return counts_.live - counts_.daemons <= allowed; };
+  if (current_thread_takes_turns()) {
+    const RunningScope running;
+    while (!is_over()) wait_without_turn(this);
+    return;
+  }
   std::unique_lock lock(mutex_);
-  user_thread_ended_.wait(lock, [&] { return counts_.live - counts_.daemons <= allowed; });
+  user_thread_ended_.wait(lock, is_over);
 }
 
 ThreadCounts ThreadCensus::counts() {

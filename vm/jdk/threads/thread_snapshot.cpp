@@ -65,7 +65,8 @@ class SnapshotTaker {
     if (wish_.only) wanted.insert(wish_.only->elements<Ref>(), wish_.only->elements<Ref>() + wish_.only.length());
     std::vector<ThreadSnapshot> snapshots;
     Thread::for_each([&](Thread& thread) {
-      if (wish_.only ? is_visible_to_java(thread) && wanted.contains(thread.object) : is_platform_thread(thread)) {
+      if (!is_visible_to_java(thread)) return;
+      if (wish_.only ? wanted.contains(thread.object) : wish_.with_virtual || is_platform_thread(thread)) {
         snapshots.push_back(snapshot_of(thread));
       }
     });

@@ -43,6 +43,7 @@ struct SnapshotWish {
   size_t max_frames = 0;
   bool with_synchronizers = false;  // Costs a walk over the heap.
   Handle only = {};                 // A Thread[]; null for all platform threads.
+  bool with_virtual = false;        // Besides those.
 };
 
 std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish);

@@ -1,7 +1,5 @@
 // This VM has no continuations. The library then gives each virtual thread a thread of its own, and starts it like
 // any other, so little is left to do here.
-#include <unistd.h>
-
 #include "jdk/entry.hpp"
 #include "jdk/objects/array_building.hpp"
 #include "jdk/objects/instantiation.hpp"
@@ -45,7 +43,8 @@ JNIEXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
 
 // A StackWalker in a virtual thread starts the library's unblocker, which never has work.
 JNIEXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv*, jclass) {
-  for (;;) pause();
+  const RunningScope running;
+  for (Event never;;) never.wait();
 }
 
 // For the dump that has virtual threads too, HotSpotDiagnosticMXBean.dumpThreads.

@@ -12,6 +12,7 @@
 #include "launch/options/compiler_option_rows.hpp"
 #include "launch/options/option_sources.hpp"
 #include "launch/options/option_table.hpp"
+#include "launch/options/schedule_option_rows.hpp"
 #include "launch/options/spelling.hpp"
 #include "launch/options/trace_option_rows.hpp"
 
@@ -125,6 +126,7 @@ void check_together(const Options& chosen) {
     throw OptionError("the initial heap, -Xms, is larger than the largest, -Xmx.\n    Lower -Xms or raise -Xmx.");
   }
   check_trace_options(chosen.trace);
+  check_schedule_options(chosen.schedule);
 }
 
 Options parse(std::span<const std::string> given, bool lenient) {

@@ -14,6 +14,7 @@
 #include "base/text/word_splitting.hpp"
 #include "launch/options/compiler_option_rows.hpp"
 #include "launch/options/hotspot_option_rows.hpp"
+#include "launch/options/schedule_option_rows.hpp"
 #include "launch/options/trace_option_rows.hpp"
 
 namespace vm {
@@ -147,7 +148,6 @@ constexpr OptionRow rows[] = {
     {"--hot-after",       required, set_hot_after, "N",      "translate a method again when a block has run N times"},
     {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
-    {"--deterministic",   none,     set<&Options::deterministic, true>, "", "fix what would differ between two runs, as tracing does"},
     {"--dump-classes",    required, set_class_dump, "DIR",   "save the classes that are defined at run time"},
     {"--enable-preview",  none,     set<&Options::enable_preview, true>, "", "allow classes that use preview features"},
 
@@ -246,6 +246,7 @@ std::span<const OptionRow> option_table() {
     auto* joined = new std::vector<OptionRow>(trace_option_rows().begin(), trace_option_rows().end());
     joined->insert(joined->end(), compiler_option_rows().begin(), compiler_option_rows().end());
     joined->insert(joined->end(), std::begin(rows), std::end(rows));
+    joined->insert(joined->end(), schedule_option_rows().begin(), schedule_option_rows().end());
     joined->insert(joined->end(), hotspot_option_rows().begin(), hotspot_option_rows().end());
     return joined;
   }();

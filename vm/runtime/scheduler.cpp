@@ -1,0 +1,92 @@
+#include "runtime/scheduler.hpp"
+
+#include <sched.h>
+
+#include <utility>
+
+#include "runtime/frames.hpp"
+#include "runtime/runtime.hpp"
+#include "runtime/turns/turns.hpp"
+
+namespace vm {
+namespace {
+
+Turns& turns() { return *Runtime::get().turns; }
+
+Turn& own_turn() { return Turns::of(Thread::current()); }
+
+bool runs_only_library_code() {
+  for (FrameIterator frame; !frame.done(); frame.next()) {
+    if (!frame->method->holder()->is_from_jdk()) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+bool current_thread_takes_turns() { return Thread::current_or_null() != nullptr && takes_turns(Thread::current()); }
+
+void end_time_slice(Thread& thread) {
+  if (!takes_turns(thread)) return thread.clock.end_slice_after(StepClock::never);
+  turns().end_slice(Turns::of(thread));
+  thread.run_poll_actions();
+}
+
+void yield_turn() {
+  if (current_thread_takes_turns()) return turns().yield(own_turn());
+  const SafeRegion safe;
+  sched_yield();
+}
+
+void yield_to_service_threads() {
+  if (current_thread_takes_turns()) turns().yield_to_services(own_turn());
+}
+
+// An idle cleaner wakes each minute, and finds nothing to do. That would hide every deadlock, and never let time stop.
+bool wait_without_turn(const void* cause, Deadline deadline, WaitFor reason) {
+  Turn& turn = own_turn();
+  if (deadline && turn.is_service && runs_only_library_code()) deadline.reset();
+  return turns().wait(turn, cause, deadline, reason);
+}
+
+void wake_waiters(const void* cause) {
+  if (Runtime::get().turns != nullptr) turns().wake(cause);
+}
+
+void note_waits_for_lock(Thread& thread) {
+  if (takes_turns(thread)) turns().note_waits_for_lock(Turns::of(thread));
+}
+
+void wait_outside_turns(const std::function<void()>& wait) {
+  Thread& thread = Thread::current();
+  enter_native(thread);
+  if (takes_turns(thread)) turns().step_outside(own_turn(), Turn::State::outside);
+  wait();
+  leave_native(thread);
+}
+
+void rest_until_signal() {
+  if (current_thread_takes_turns()) turns().step_outside(own_turn(), Turn::State::resting);
+}
+
+void stop_waiting_for_output() {
+  if (Runtime::get().turns != nullptr) turns().stop_waiting_for_output();
+}
+
+void end_all_turns() { turns().end_all(); }
+
+TimePoint program_time() {
+  return options().schedule.time_follows_ticks ? turns().time() : std::chrono::steady_clock::now();
+}
+
+void pass_time(std::chrono::nanoseconds duration) { turns().pass_time(duration); }
+
+void lend_turn(Thread& thread) { turns().lend(Turns::of(thread)); }
+
+void reclaim_turn(Thread& thread) { turns().reclaim(Turns::of(thread)); }
+
+bool note_native_is_jdks(Thread& thread, bool is_jdks) {
+  return std::exchange(Turns::of(thread).is_in_jdk_native, is_jdks);
+}
+
+}  // namespace vm
