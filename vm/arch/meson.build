@@ -15,6 +15,7 @@ if architecture == 'x86_64'
     'x86_64/back_end/arithmetic.cpp',
     'x86_64/back_end/branches.cpp',
     'x86_64/back_end/calls.cpp',
+    'x86_64/back_end/charges.cpp',
     'x86_64/back_end/emitter.cpp',
     'x86_64/back_end/objects.cpp',
     'x86_64/back_end/operand_forms.cpp',

@@ -70,12 +70,6 @@ void Breakpoints::clear() {
   by_bci_ = {};
 }
 
-bool Breakpoints::needs_steps() const {
-  return std::any_of(all_.begin(), all_.end(), [](const Breakpoint& each) {
-    return each.kind == Breakpoint::Kind::bci || each.kind == Breakpoint::Kind::line;
-  });
-}
-
 // A line's breakpoint is at each of its entries in the LineNumberTable, so a loop's header stops in every iteration.
 std::vector<uint32_t> Breakpoints::find_in(const Method& method) const {
   const Code& code = method.code();

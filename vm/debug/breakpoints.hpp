@@ -19,7 +19,7 @@ class Breakpoints {
   void remove(size_t number);  // Throws BadCommand.
   void clear();
 
-  bool needs_steps() const;
+  bool is_empty() const { return all_.empty(); }
   // The number of the first that applies, or 0.
   size_t at(const Step& step);
   size_t on_exception(const Klass& thrown);

@@ -90,10 +90,10 @@ void Debugger::resume(Goal goal) {
 
 void Debugger::step(Argument count) { resume({.step = stop_->step + number_in(count, 1, 1)}); }
 
-void Debugger::next(Argument /*none*/) { resume({.thread = stop_->thread, .frame = selected_frame().slots}); }
+void Debugger::next(Argument /*none*/) { resume({.thread = stop_->thread, .frame = selected_frame().address()}); }
 
 void Debugger::finish_frame(Argument /*none*/) {
-  resume({.thread = stop_->thread, .frame = selected_frame().slots, .waits_for_return = true});
+  resume({.thread = stop_->thread, .frame = selected_frame().address(), .waits_for_return = true});
 }
 
 void Debugger::go_on(Argument /*none*/) { resume({}); }

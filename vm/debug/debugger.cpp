@@ -91,7 +91,7 @@ void Debugger::trace_exception(const ExceptionEvent& event) {
 }
 
 void Debugger::plan_next_look(uint64_t step) {
-  if (goal_.thread != 0 || (goal_.heeds_breakpoints && breakpoints_.needs_steps())) {
+  if (goal_.thread != 0 || (goal_.heeds_breakpoints && !breakpoints_.is_empty())) {
     next_wanted_ = step + 1;
   } else {
     next_wanted_ = console_.has_terminal() ? std::min(goal_.step, step + steps_between_looks) : goal_.step;

@@ -9,10 +9,11 @@
 #include "base/build_kind.hpp"
 #include "base/fatal.hpp"
 #include "base/memory/memory_reserve.hpp"
+#include "base/settings/options.hpp"
 #include "interp/interpreter.hpp"
-#include "interp/slow_paths.hpp"
 #include "interp/step_ledger.hpp"
 #include "interp/stream.hpp"
+#include "runtime/frame_kind.hpp"
 
 namespace vm {
 namespace {
@@ -25,49 +26,63 @@ StepAccount& account_of(Thread& thread) {
   return thread.trace_data.get<StepAccount>(ledger(), thread);
 }
 
-// Describes the place at which the thread's frame is anchored, and gives that to `receive`.
-template <typename Receive>
-void pass_anchored_step(const Thread& thread, StepAccount& account, Receive receive) {
-  StepLedger& book = ledger();
-  const auto [position, state, slots] = thread.anchor;
-  const Stream& stream = Stream::holding(position);
-  const Frame frame{&stream.method(), slots, position, state};
-  // Most steps follow the one before, which saves the search.
+// Where the thread's frame is anchored. Most steps follow the one before, which saves the search.
+const Site& anchored_site(const Stream& stream, FrameAnchor anchor, StepAccount& account) {
   const size_t next = ++account.latest_site;
-  const bool is_next = state == FrameState::instruction && next < stream.sites.size() &&
-                       stream.address_of(stream.sites[next].word) == position;
-  const Site& site = is_next ? stream.sites[next] : stream.site_at(position, state);
-  if (state == FrameState::instruction) account.latest_site = &site - stream.sites.data();
-  receive(Step{book.settled, account.number, site.place.bci, frame});
-  book.wanted = book.closure->next_wanted_step();
+  const bool is_next = anchor.state == FrameState::instruction && next < stream.sites.size() &&
+                       stream.address_of(stream.sites[next].word) == anchor.position;
+  const Site& site = is_next ? stream.sites[next] : stream.site_at(anchor.position, anchor.state);
+  if (anchor.state == FrameState::instruction) account.latest_site = &site - stream.sites.data();
+  return site;
 }
 
-void take_step(Thread& thread) {
-  constexpr uint64_t largest_grant = uint64_t{1} << 30;
-  StepLedger& book = ledger();
-  StepAccount& account = account_of(thread);
-  std::unique_lock lock(book.mutex);
-  account.settle();
-  // Near the wanted step, only the other threads' counts can tell whether this is it.
-  while (book.granted != 0 && book.settled + book.granted + 1 >= book.wanted && account.is_counting() &&
-         !book.is_finished)
-    book.settle_all(lock);
-  if (book.is_finished || !account.is_counting()) return account.stop_counting();
-  account.steps++;
-  book.settled++;
-  if (account.number == 0 && (account.number = ++book.threads) == 2) book.first_step_of_second_thread = book.settled;
-  if (book.settled >= book.wanted)
-    pass_anchored_step(thread, account, [&](const Step& step) { book.closure->trace(step); });
-  const uint64_t promised = book.settled + book.granted;
-  if (book.wanted > promised + 1)
-    account.grant(static_cast<int64_t>(std::min((book.wanted - promised - 1) / 2, largest_grant)));
+// Describes the anchored frame at that bytecode, and gives that to `receive`.
+template <typename Receive>
+void pass_step(const StepAccount& account, const Stream& stream, uint32_t bci, Receive receive) {
+  const auto [position, state, slots] = account.thread().anchor;
+  const Frame frame{&stream.method(), slots, position, state};
+  receive(Step{ledger().settled, account.number, bci, frame});
+  ledger().latest_shown = ledger().settled;
+  ledger().ask_closure();
+}
+
+// Gives the closure what the thread has taken of its trail, and drops the rest of the last run.
+void end_run(Thread& thread) {
+  auto* account = thread.trace_data.find<StepAccount>();
+  if (account == nullptr || !account->has_runs()) return;
+  const std::lock_guard lock(ledger().mutex);
+  account->settle();
+  account->trail->clear();
+}
+
+// Compiled code keeps its countdown in a register, so only a thread that is stopped can be settled.
+void settle_every_thread() {
+  const bool is_foreign = Thread::current_or_null() == nullptr;
+  if (is_foreign) Thread::create_for_vm()->attach();
+  Thread& self = Thread::current();
+  const bool was_running = self.is_running();
+  if (!was_running) self.become_running();
+  stop_the_world([] {
+    const std::lock_guard lock(ledger().mutex);
+    for (StepAccount* account : ledger().accounts) account->settle();
+  });
+  if (!was_running) self.become_safe();
+  if (is_foreign) Thread::destroy(&self);
 }
 
 }  // namespace
 
 void BytecodeTracer::set_closure(BytecodeClosure* closure) {
-  ledger().closure = closure;
-  ledger().wanted = closure->next_wanted_step();
+  StepLedger& book = ledger();
+  book.closure = closure;
+  book.ask_closure();
+  book.trail_detail = closure->wanted_runs();
+  book.may_want_steps = book.wanted != StepClock::never;
+  const std::lock_guard lock(book.mutex);
+  for (StepAccount* account : book.accounts) {
+    account->settle();
+    account->renew_grant();
+  }
 }
 
 void BytecodeTracer::set_scope(Scope scope) { ledger().scope = std::move(scope); }
@@ -87,6 +102,12 @@ BytecodeClosure* BytecodeTracer::std_closure() {
 
 bool BytecodeTracer::is_in_scope(const Method& method) { return closure() != nullptr && ledger().scope(method); }
 
+TrailDetail BytecodeTracer::trail_detail() { return ledger().trail_detail; }
+
+bool BytecodeTracer::needs_test_of_steps() { return ledger().may_want_steps && StepClock::has_two_halves(); }
+
+bool BytecodeTracer::wants_next_step() { return ledger().wants_next_step.load(std::memory_order_relaxed); }
+
 bool BytecodeTracer::has_gate() { return closure() != nullptr && ledger().opens_gate != nullptr; }
 
 bool BytecodeTracer::opens_gate(const Method& method) { return has_gate() && ledger().opens_gate(method); }
@@ -95,12 +116,13 @@ void BytecodeTracer::between_steps(const std::function<void(uint64_t)>& action) 
   StepLedger& book = ledger();
   const std::lock_guard lock(book.mutex);
   if (book.is_finished) return;
-  uint64_t steps = book.settled;
-  for (const StepAccount* account : book.accounts) steps += account->unsettled();
-  action(steps);
+  const Thread* self = Thread::current_or_null();
+  if (auto* account = self != nullptr ? self->trace_data.find<StepAccount>() : nullptr) account->settle();
+  action(book.settled);
 }
 
 void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
+  if (!ledger().is_finished && options().schedule.has_clock) settle_every_thread();
   between_steps([&](uint64_t steps) {
     ledger().is_finished = true;
     last_words(steps);
@@ -129,41 +151,100 @@ uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {
   return account.change_gate(outer) - before;
 }
 
-const Slot* BytecodeTracer::gate_frame() { return account_of(Thread::current()).gate().opener; }
-
 uint64_t BytecodeTracer::first_step_of_second_thread() { return ledger().first_step_of_second_thread; }
 
-void BytecodeTracer::trace(TosState state, Slot* cached_value) {
-  slow_path::guarded([&] {
-    const Handle cached = state == TosState::atos ? from_slot<Handle>(*cached_value) : Handle();
-    take_step(Thread::current());
-    if (cached) *cached_value = to_slot(cached);
-  });
+void BytecodeTracer::pause(Thread& thread) {
+  if (closure() == nullptr) {
+    thread.clock.grant_steps(StepClock::never);
+    return thread.clock.pause_after(StepClock::never);
+  }
+  const StepAccount& account = account_of(thread);
+  end_run(thread);
+  if (account.is_ahead_of_clock()) thread.clock.grant_steps(0);
+  thread.clock.pause_after(account.trail ? Trail::ticks_between_pauses : StepClock::never);
+}
+
+void BytecodeTracer::take_step(Thread& thread, const Stream& stream) {
+  StepLedger& book = ledger();
+  StepAccount& account = account_of(thread);
+  std::unique_lock lock(book.mutex);
+  account.count_taken_steps();
+  // Near the wanted step, only the other threads' counts can tell whether this is it.
+  while (book.granted != 0 && thread.clock.has_grant_ended() && book.settled + book.granted + 1 >= book.wanted &&
+         !book.is_finished)
+    book.recall_grants(lock);
+  if (account.count_single_step()) {
+    const uint32_t bci = anchored_site(stream, thread.anchor, account).place.bci;
+    if (book.settled >= book.wanted.load(std::memory_order_relaxed) && account.is_counting() && !book.is_finished)
+      pass_step(account, stream, bci, [&](const Step& step) { book.closure->trace(step); });
+    if (account.trail) account.note_single_step(StepRun::of(stream.method(), bci, 1));
+  }
+  account.renew_grant();
+}
+
+void BytecodeTracer::abandon_run(Thread& thread) {
+  end_run(thread);
+  thread.countdown -= uncharged_at(thread.anchor);
+}
+
+bool BytecodeTracer::traces_exceptions() {
+  if (closure() == nullptr || !closure()->wants_exceptions()) return false;
+  StepLedger& book = ledger();
+  StepAccount& account = account_of(Thread::current());
+  const std::lock_guard lock(book.mutex);
+  account.settle();
+  return !book.is_finished && account.is_counting() && account.number != 0 && book.latest_shown == book.settled;
 }
 
 void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
-  if (closure() == nullptr || !closure()->wants_exceptions()) return;
+  if (!traces_exceptions()) return;
   const UnfailingAllocation unfailing("while an exception was traced");
   const HandleScope scope;
   Thread& thread = Thread::current();
   StepAccount& account = account_of(thread);
   const std::lock_guard lock(ledger().mutex);
-  if (ledger().is_finished || !account.is_counting() || account.number == 0) return;
-  account.settle();
-  pass_anchored_step(thread, account, [&](const Step& step) { closure()->trace_exception({kind, exception, step}); });
+  if (ledger().is_finished) return;
+  const Stream& stream = Stream::holding(thread.anchor.position);
+  pass_step(account, stream, anchored_site(stream, thread.anchor, account).place.bci, [&](const Step& step) {
+    closure()->trace_exception({kind, exception, step});
+  });
+  account.renew_grant();
 }
 
-void BytecodeTracer::enter_gate() {
-  Thread& thread = Thread::current();
-  StepAccount& account = account_of(thread);
-  if (account.gate().opener == nullptr) account.change_gate({thread.anchor.frame});
+void BytecodeTracer::enter_gate(const Slot* frame) {
+  StepAccount& account = account_of(Thread::current());
+  if (account.gate().opener == nullptr) account.change_gate({frame});
 }
 
-void BytecodeTracer::leave_gate() {
+void BytecodeTracer::leave_gate(const Slot* frame) {
   if (!has_gate()) return;
+  StepAccount& account = account_of(Thread::current());
+  if (account.gate().opener >= frame) account.change_gate({});
+}
+
+// The thread that had the turn may have lost it in native code, so it is settled here.
+void BytecodeTracer::begin_turn() {
+  if (closure() == nullptr) return;
+  StepLedger& book = ledger();
+  auto* account = Thread::current().trace_data.find<StepAccount>();
+  const std::lock_guard lock(book.mutex);
+  if (book.has_turn == account) return;
+  if (book.has_turn != nullptr) std::exchange(book.has_turn, nullptr)->settle();
+  if (account != nullptr) account->renew_grant();
+}
+
+void BytecodeTracer::begin_java_call() {
+  if (trail_detail() == TrailDetail::none) return;
   Thread& thread = Thread::current();
-  StepAccount& account = account_of(thread);
-  if (account.gate().opener == thread.anchor.frame) account.change_gate({});
+  pause(thread);
+  if (trail_detail() != TrailDetail::callers) return;
+  const FrameIterator top(thread);
+  if (!top.done()) account_of(thread).trail->add(StepRun::of(*top->method, 0, 0), top->address());
+}
+
+// A collection may unload the methods that the trails name.
+void BytecodeTracer::take_all_trails() {
+  if (trail_detail() != TrailDetail::none) settle_every_thread();
 }
 
 // Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.

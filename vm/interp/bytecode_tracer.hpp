@@ -3,19 +3,22 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 
-#include "interp/tos_state.hpp"
+#include "interp/trail.hpp"
 #include "object/method.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
+
+class Stream;
 
 // One bytecode, about to run.
 struct Step {
   uint64_t number;  // From 1, over all threads.
   uint32_t thread;  // From 1, in the order of their first steps.
   uint32_t bci;
-  const Frame& frame;  // Every value is in its slot, the cached one too.
+  const Frame& frame;  // Every value is in its slot.
 
   Method& method() const { return *frame.method; }
   Instruction instruction() const { return frame.method->code().at(bci); }
@@ -30,20 +33,40 @@ struct ExceptionEvent {
   Step place;  // The number is the latest step's. The bci is that of the instruction that threw, or of the handler.
 };
 
+// Steps that one thread has taken, in their order.
+struct Runs {
+  std::span<const TrailEntry> entries;
+  uint64_t first_step;
+  uint32_t thread_number;  // As Step::thread, or 0 if the thread has taken no step yet.
+  const Thread& thread;
+  const Slot* gate_frame;  // Of the frame that opened the thread's gate, or null.
+};
+
+enum class TrailDetail : uint8_t {
+  none,
+  steps,
+  callers,  // Also a run of no bytecodes for each other frame, before any run of its callees.
+};
+
 // Sees the steps of the methods in scope.
 class BytecodeClosure {
  public:
   virtual ~BytecodeClosure() = default;
 
-  // Steps before this one are only counted, at nearly full speed. It may move only in the two trace functions.
+  // Steps before this one are only counted, at full speed. It may move only in trace() and trace_exception().
   virtual uint64_t next_wanted_step() const { return 1; }
   // Calls come one at a time, in the order of their numbers, on the thread that takes the step. It is running, so this
   // may read the heap, but must not allocate there, call Java or wait for another thread.
   virtual void trace(const Step& step) = 0;
 
-  // The answer never changes. Exceptions come whichever step is wanted, and by the same rules as steps.
+  // The answer never changes. Exceptions come if the closure has seen the latest step, and by the same rules as steps.
   virtual bool wants_exceptions() const { return false; }
   virtual void trace_exception(const ExceptionEvent& /*event*/) {}
+
+  // The answer never changes. Runs come for every step, wanted or not, some time after it and on any thread, but before
+  // a later step is traced or a collection begins. Compiled code runs meanwhile, so there are no values.
+  virtual TrailDetail wanted_runs() const { return TrailDetail::none; }
+  virtual void trace_runs(const Runs& /*runs*/) {}
 };
 
 // Numbers the steps and passes them to a closure. A product build has none.
@@ -52,8 +75,8 @@ class BytecodeTracer {
   using Scope = std::function<bool(const Method&)>;
   using ClosureMaker = std::unique_ptr<BytecodeClosure> (*)();
 
-  // These three come before a method that is to be traced first runs. They need options().trace.is_on, without which
-  // the codelets have no traced entries. The closure is never destroyed.
+  // These three come before a method that is to be traced first runs, while no Java code does. They need a run with a
+  // clock. The closure is never destroyed.
   static void set_closure(BytecodeClosure* closure);
   static void set_scope(Scope scope);  // By default, the application's methods.
   // A thread's steps count only while such a method is on its stack, and not in an UncountedScope above it.
@@ -65,6 +88,11 @@ class BytecodeTracer {
   static void set_std_closure(ClosureMaker make);
   static BytecodeClosure* std_closure();
   static bool is_in_scope(const Method& method);
+  static TrailDetail trail_detail();
+  // Whether code that has steps must test the countdown's low half too.
+  static bool needs_test_of_steps();
+  // Only a hint, since it takes no lock.
+  static bool wants_next_step();
   static bool has_gate();
   static bool opens_gate(const Method& method);
 
@@ -79,18 +107,26 @@ class BytecodeTracer {
   // From a native method. Opens the gate while `body` runs, and returns the steps that this thread took meanwhile.
   static uint64_t count_steps_of(const std::function<void()>& body);
 
-  // For a closure: the slots of the frame that opened the current thread's gate, or null.
-  static const Slot* gate_frame();
   // For a closure: the first step of the second thread, or 0.
   static uint64_t first_step_of_second_thread();
 
-  // For the interpreter, which has anchored the frame.
-
-  // Called by a trace stub when the thread's budget of steps has run out.
-  static void trace(TosState state, Slot* cached_value);
+  // For the tiers, which have anchored the frame.
+  // Before a single step: takes the thread's trail, and sets its clock's next pause.
+  static void pause(Thread& thread);
+  // Counts a single step of a method in scope, and shows it if it is wanted.
+  static void take_step(Thread& thread, const Stream& stream);
+  // The top frame leaves its run for an exception. The anchor must move before the clock is read again.
+  static void abandon_run(Thread& thread);
+  static bool traces_exceptions();  // Just now.
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
-  static void enter_gate();
-  static void leave_gate();  // Does nothing unless this frame opened it.
+  static void enter_gate(const Slot* frame);
+  // Closes the gate if this frame or a newer one opened it.
+  static void leave_gate(const Slot* frame);
+
+  // For the VM's events.
+  static void begin_turn();
+  static void begin_java_call();
+  static void take_all_trails();
   // Around an UncountedScope. False if there was nothing to pause.
   static bool pause_gate();
   static void resume_gate();

@@ -37,7 +37,7 @@ class CodeletWriter {
     masm_->align_entry();
     {
       const StubCodeMark mark(buffer_, "codelets", name);
-      if (is_traced) entry.traced_start = write_traced_entry(row, variant);
+      if (is_traced) entry.traced_start = write_traced_entry();
       entry.start = low_address(buffer_.here());
       if (counts_.is_on()) counts_.generate_hook(*masm_, name);
       if (may_be_patched_in) masm_->acquire({Reg::ip});
@@ -53,18 +53,10 @@ class CodeletWriter {
   }
 
  private:
-  LowAddress write_traced_entry(const Template& row, const Variant& variant) {
-    const bool is_cached = row.forms.operand_count != 0 && variant.operands[row.forms.operand_count - 1] == Form::tos;
-    const Label trace_stub = stubs_.trace[static_cast<size_t>(is_cached ? row.tos_in : TosState::vtos)];
-    const Label start = masm_->new_label();
+  LowAddress write_traced_entry() {
     const LowAddress address = low_address(buffer_.here());
     buffer_.comment("traced entry: count the step");
-    masm_->count_down(BasicType::long_, in_thread(offsetof(ThreadContext, trace_budget)),
-                      masm_->out_of_line([this, trace_stub, start] {
-                        masm_->call(trace_stub);
-                        masm_->jump(start);
-                      }));
-    masm_->bind(start);
+    masm_->call(stubs_.single_step);
     buffer_.comment("entry");
     return address;
   }
@@ -100,7 +92,7 @@ CodeletTable::CodeletTable(const TemplateTable& templates, Extras extras, Dispat
       const bool is_plain = row.is_plain(variant);
       Entry& entry = entries_.emplace_back();
       if (is_plain || (extras.folded && row.is_useful(variant)))
-        entry = writer.write_codelet(row, number, extras.traced && is_plain, may_replace_resolver(id, row, number));
+        entry = writer.write_codelet(row, number, extras.traced && number == 0, may_replace_resolver(id, row, number));
     }
   }
   writer.finish();

@@ -16,7 +16,7 @@ class CodeletTable {
  public:
   struct Entry {
     LowAddress start = 0;
-    LowAddress traced_start = 0;  // Of a plain codelet: counts the step, then runs on into `start`.
+    LowAddress traced_start = 0;  // Of variant 0, which caches nothing: counts the step, then runs on into `start`.
     LowAddress slow_paths = 0;    // In the stubs section, if it has any.
   };
 

@@ -50,6 +50,12 @@ Slot* InterpretedFrames::stack_top(FrameAnchor anchor) const {
   return anchor.frame + frame_slots_of(Stream::holding(anchor.position).method().code());
 }
 
+int64_t InterpretedFrames::uncharged(FrameAnchor anchor) const {
+  const Stream& stream = Stream::holding(anchor.position);
+  if (!stream.is_charged) return 0;
+  return -StepClock::charge_for(stream.is_in_scope) * stream.bytecodes_ahead(anchor.position, anchor.state);
+}
+
 Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const {
   if (counts_.is_on()) counts_.admit(thread, !is_service_thread());
   return call_stub_(&thread, method, frame, heap_base);

@@ -17,6 +17,7 @@ class InterpretedFrames final : public FrameKind, public CallStub {
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
   Slot* stack_top(FrameAnchor anchor) const override;
 
+  int64_t uncharged(FrameAnchor anchor) const override;
   Slot call(Thread& thread, Method* method, Slot* frame) const override;
 
  private:

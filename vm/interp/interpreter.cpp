@@ -1,6 +1,5 @@
 #include "interp/interpreter.hpp"
 
-#include "base/build_kind.hpp"
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "object/metadata.hpp"
@@ -18,12 +17,16 @@ DispatchCounts::Detail detail_wanted_by(const TraceOptions& trace) {
 
 Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
     : dispatch_counts(detail_wanted_by(options().trace)),
-      codelets(templates, {.folded = options().fold, .traced = !is_product && options().trace.is_on}, dispatch_counts) {
+      codelets(templates, {.folded = options().fold, .traced = options().schedule.has_clock}, dispatch_counts) {
   metadata.first_call_entry = codelets.stubs().first_call;
   metadata.dependencies.add(dependent_streams_);
   runtime.frame_kinds.interpreted = &frames_;
   runtime.frame_kinds.call_stub = &frames_;
   runtime.frame_kinds.return_to_runtime = codelets.stubs().return_to_runtime;
+  if (!options().schedule.has_clock) return;
+  runtime.events.turn_begins.listen(BytecodeTracer::begin_turn);
+  runtime.events.collection_begins.listen(BytecodeTracer::take_all_trails);
+  runtime.events.java_call_begins.listen(BytecodeTracer::begin_java_call);
   runtime.events.vm_work_begins.listen([](bool& has_paused) { has_paused |= BytecodeTracer::pause_gate(); });
   runtime.events.vm_work_ends.listen(BytecodeTracer::resume_gate);
 }

@@ -138,6 +138,15 @@ struct StringShortcut : Shortcut {
   uint32_t coder_offset;
 };
 
+// The clock and the trail.
+struct Charge {
+  uint32_t low_half;
+  uint32_t high_half;
+};
+struct RunNote {
+  LowAddress run;  // A StepRun.
+};
+
 // Counting. The addresses point into the method's Profile.
 
 struct BlockCountdown {

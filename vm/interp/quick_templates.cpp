@@ -24,6 +24,7 @@ Forms call_forms(bool is_long) {
 // clang-format off
 void TemplateTable::define_quick() {
   using Q = Quick;
+  constexpr TemplateArg low_half{void_, true};
   constexpr TemplateArg method_lock{void_, LockEntry::for_method};
   //  id and name                                    flags      in    out   generator            arg          forms
   def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},          with<layout::RootConstant>({}, cached));
@@ -38,6 +39,9 @@ void TemplateTable::define_quick() {
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},          with<layout::Increment>({}, cached));
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},          bare);
   def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},          with<layout::BlockCountdown>());
+  def(Q::charge,              "charge",              calls,     vtos, vtos, charge,              {},          with<layout::Charge>());
+  def(Q::charge_steps,        "charge_steps",        calls,     vtos, vtos, charge,              low_half,    with<layout::Charge>());
+  def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
   def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},          with<layout::ProfileCountdown>());
   def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},          with<layout::LoopProfile>());
   def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},          with<layout::BlockProfile>());

@@ -5,7 +5,9 @@
 #include <limits>
 
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "interp/interpreter.hpp"
+#include "interp/intrinsics/intrinsic.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
 #include "loader/linking.hpp"
@@ -62,12 +64,18 @@ bool tests_null(Bytecode code, LowAddress position) {
   return static_cast<Ref>(Thread::current().anchor.frame[object / sizeof(Slot)]) == Ref::null;
 }
 
+// A tier may do such a method's work without calling it. So with a clock, calling it must never overflow the stack.
+bool enters_frameless_method(FrameAnchor anchor) {
+  return options().schedule.has_clock && anchor.state == FrameState::entering &&
+         may_skip_bytecode(*from_low<Method>(anchor.position));
+}
+
 }  // namespace
 
 void poll() {
   guarded([] {
     Thread& thread = Thread::current();
-    check_java_stack(thread.anchor.frame);
+    if (!enters_frameless_method(thread.anchor)) check_java_stack(thread.anchor.frame);
     thread.poll();
     thread.run_poll_actions();
   });

@@ -20,6 +20,11 @@ Method* select(Klass* receiver, const Selector* selector);
 uintptr_t resolve();
 // Moves the anchor to the same label in a better stream.
 void retranslate();
+// From a charge that has found an alarm near. Moves the anchor to the same place in the traced stream.
+void begin_single_steps();
+// Before each bytecode of a traced stream. 0 if it has moved the anchor or left an exception, and the bytecode must not
+// run here.
+uint32_t single_step();
 // From a stream that profiles. Each may move the anchor to compiled code.
 void hot_method();
 void hot_loop();

@@ -2,7 +2,10 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
+#include "base/memory/memory_reserve.hpp"
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/service_threads.hpp"
@@ -23,27 +26,35 @@ void StepLock::wait() {
 
 StepLedger::StepLedger() : scope([](const Method& method) { return !method.holder()->is_from_jdk(); }) {}
 
-void StepLedger::settle_all(std::unique_lock<StepLock>& lock) {
+void StepLedger::recall_grants(std::unique_lock<StepLock>& lock) {
   lock.unlock();
   stop_the_world([this] {
     const std::lock_guard stopped(mutex);
-    for (StepAccount* account : accounts) account->settle();
+    for (StepAccount* account : accounts) {
+      account->settle();
+      account->give_grant_back();
+    }
   });
   lock.lock();
 }
 
 StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
     : ledger_(ledger),
-      budget_(thread.trace_budget),
+      thread_(thread),
+      takes_turns_(options().schedule.takes_turns()),
       is_service_(is_service_thread()),
       is_gated_(ledger.opens_gate != nullptr) {
+  if (ledger.trail_detail != TrailDetail::none) trail.emplace(thread);
   const std::lock_guard lock(ledger_.mutex);
   ledger_.accounts.push_back(this);
+  renew_grant();
 }
 
 StepAccount::~StepAccount() {
   const std::lock_guard lock(ledger_.mutex);
   settle();
+  ledger_.granted -= grant_;
+  if (ledger_.has_turn == this) ledger_.has_turn = nullptr;
   std::erase(ledger_.accounts, this);
 }
 
@@ -51,8 +62,65 @@ uint64_t StepAccount::change_gate(Gate gate) {
   const std::lock_guard lock(ledger_.mutex);
   settle();
   gate_ = gate;
-  if (!is_counting()) stop_counting();
+  renew_grant();
   return steps;
+}
+
+void StepAccount::count_new_steps() {
+  const uint64_t count = std::max(thread_.clock.steps(), counted_) - counted_;
+  const uint64_t first = ledger_.settled + 1;
+  const bool counts = is_counting() && !ledger_.is_finished;
+  counted_ += count;
+  if (counts && count != 0) add_steps(count);
+  if (!trail) return;
+  const UnfailingAllocation unfailing("while steps were counted");
+  trail->take(count, [&](std::span<const TrailEntry> entries) {
+    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate_.opener});
+  });
+}
+
+void StepAccount::add_steps(uint64_t count) {
+  if (number == 0 && (number = ++ledger_.threads) == 2) ledger_.first_step_of_second_thread = ledger_.settled + 1;
+  steps += count;
+  ledger_.settled += count;
+  const uint64_t used = std::min(count, grant_);
+  grant_ -= used;
+  ledger_.granted -= used;
+}
+
+bool StepAccount::count_single_step() {
+  thread_.clock.count_single_step(true);
+  if (thread_.clock.steps() <= counted_) return false;
+  counted_++;
+  if (is_counting() && !ledger_.is_finished) add_steps(1);
+  return true;
+}
+
+void StepAccount::note_single_step(const StepRun& run) {
+  if (!is_counting() || ledger_.is_finished) return;
+  const TrailEntry entry{low_address(&run), low_address(thread_.anchor.frame)};
+  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate_.opener});
+}
+
+void StepAccount::set_grant(uint64_t count) {
+  thread_.clock.grant_steps(count);
+  const uint64_t share = takes_turns_ || count == StepClock::never ? 0 : count;
+  ledger_.granted += share - std::exchange(grant_, share);
+}
+
+void StepAccount::renew_grant() {
+  if (takes_turns_) ledger_.has_turn = this;
+  const uint64_t wanted = ledger_.wanted.load(std::memory_order_relaxed);
+  const uint64_t promised = ledger_.settled + ledger_.granted - grant_;
+  ledger_.wants_next_step.store(wanted <= ledger_.settled + 1, std::memory_order_relaxed);
+  if (!is_counting() || ledger_.is_finished || wanted == StepClock::never) return set_grant(StepClock::never);
+  const uint64_t left = wanted > promised ? wanted - promised - 1 : 0;
+  set_grant(takes_turns_ ? left : left / 2);
+}
+
+// A thread that is part way through a run cannot stop at once, so it keeps enough to reach the next test.
+void StepAccount::give_grant_back() {
+  if (grant_ != 0) set_grant(thread_.clock.is_between_charges() ? 0 : std::min<uint64_t>(grant_, StepClock::margin));
 }
 
 }  // namespace vm

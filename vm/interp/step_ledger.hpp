@@ -7,14 +7,15 @@
 #include <limits>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 #include "interp/bytecode_tracer.hpp"
 #include "runtime/thread.hpp"
 
-// How BytecodeTracer counts. An atomic add for each step would cost more than the step. So each thread is granted a
-// budget of steps, which its codelets count down, and it settles with the ledger when that runs out. Grants shrink as
-// the next step that the closure wants comes near.
+// How BytecodeTracer counts. Each thread is granted steps, which its clock counts, and it settles with the ledger when
+// they run out. When threads take turns, the one that has the turn is granted all that come before the next wanted
+// step. Otherwise each gets half of what is left, so grants shrink as that step comes near.
 namespace vm {
 
 // A spin lock with back-off. It is taken for every step that a closure sees, and costs one atomic instruction where a
@@ -41,8 +42,9 @@ class StepAccount;
 struct StepLedger {
   StepLedger();
 
-  // Stops the world, and settles every account. The lock is released meanwhile.
-  [[gnu::noinline]] void settle_all(std::unique_lock<StepLock>& lock);
+  // Stops the world, settles every account, and takes back what it can of the grants. The lock is released meanwhile.
+  [[gnu::noinline]] void recall_grants(std::unique_lock<StepLock>& lock);
+  void ask_closure() { wanted.store(closure->next_wanted_step(), std::memory_order_relaxed); }
 
   BytecodeClosure* closure = nullptr;
   BytecodeTracer::ClosureMaker make_std_closure = nullptr;
@@ -50,11 +52,18 @@ struct StepLedger {
   BytecodeTracer::Scope scope;
   BytecodeTracer::Scope opens_gate;
 
+  TrailDetail trail_detail = TrailDetail::none;
+  bool may_want_steps = false;
+  std::atomic<uint32_t> runs = 0;  // StepRuns so far.
+
   StepLock mutex;  // Guards the rest.
   std::vector<StepAccount*> accounts;
-  uint64_t settled = 0;  // Steps that have been counted.
-  uint64_t granted = 0;  // Steps that threads may yet take without a call.
-  uint64_t wanted = 0;   // The closure's next_wanted_step().
+  StepAccount* has_turn = nullptr;   // Or had it last. No other has steps to settle.
+  uint64_t settled = 0;              // Steps that have been counted.
+  uint64_t granted = 0;              // Steps that threads running in parallel may yet take without a call.
+  std::atomic<uint64_t> wanted = 0;  // The closure's next_wanted_step().
+  std::atomic<bool> wants_next_step = false;
+  uint64_t latest_shown = 0;  // The last step that the closure saw.
   uint32_t threads = 0;
   uint64_t first_step_of_second_thread = 0;
   bool is_finished = false;
@@ -77,38 +86,42 @@ class StepAccount : public Attachment {
   uint64_t change_gate(Gate gate);
   bool is_counting() const { return !is_service_ && (!is_gated_ || (gate_.opener != nullptr && !gate_.is_paused)); }
 
-  uint64_t unsettled() const {
-    return grant_ - std::clamp<int64_t>(budget_.load(std::memory_order_relaxed) - 1, 0, grant_);
-  }
-
-  // Counts the steps that were taken, and gives the rest of the grant back.
+  // Counts the steps that were taken, and gives their runs to the closure. The thread is the current one, or stopped.
   void settle() {
-    if (grant_ == 0) return budget_.store(1, std::memory_order_relaxed);
-    const uint64_t taken = unsettled();
-    steps += taken;
-    ledger_.settled += taken;
-    ledger_.granted -= grant_;
-    grant(0);
+    thread_.clock.settle();
+    count_taken_steps();
   }
-
-  // The step after these calls the tracer.
-  void grant(int64_t count) {
-    grant_ = count;
-    ledger_.granted += count;
-    budget_.store(count + 1, std::memory_order_relaxed);
+  // The same, if the clock is settled.
+  void count_taken_steps() {
+    if (thread_.clock.steps() > counted_ || has_runs()) count_new_steps();
   }
+  // Counts the step that the thread is about to take. False if it was counted before, and deoptimisation took it back.
+  bool count_single_step();
+  // Gives that step to the closure as a run.
+  void note_single_step(const StepRun& run);
+  // These two follow a settling.
+  void renew_grant();
+  void give_grant_back();
 
-  // Until the next settle(), steps neither count nor call the tracer.
-  void stop_counting() { budget_.store(std::numeric_limits<int64_t>::max(), std::memory_order_relaxed); }
+  bool has_runs() const { return trail && !trail->is_empty(); }
+  bool is_ahead_of_clock() const { return counted_ > thread_.clock.steps(); }
+  const Thread& thread() const { return thread_; }
 
   uint32_t number = 0;  // Step::thread, or 0 until the thread's first step.
   uint64_t steps = 0;
   size_t latest_site = 0;  // Of the last step that a closure saw.
+  std::optional<Trail> trail;
 
  private:
+  void count_new_steps();
+  void add_steps(uint64_t count);
+  void set_grant(uint64_t count);
+
   StepLedger& ledger_;
-  std::atomic_ref<int64_t> budget_;
-  int64_t grant_ = 0;
+  Thread& thread_;
+  const bool takes_turns_;
+  uint64_t counted_ = 0;  // Of the clock's steps, including those behind a closed gate.
+  uint64_t grant_ = 0;    // Its part of the ledger's `granted`.
   Gate gate_;
   bool is_service_;
   bool is_gated_;

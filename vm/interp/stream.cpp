@@ -37,6 +37,18 @@ std::optional<LowAddress> Stream::label_address(Place place) const {
   return address_of(found->word);
 }
 
+uint32_t Stream::bytecodes_ahead(LowAddress position, FrameState state) const {
+  if (position < address_of(labels.front().word)) return 0;
+  const Place place = site_at(position, state).place;
+  const auto next = std::ranges::upper_bound(labels, place, {}, &Site::place);
+  const uint32_t end = next != labels.end() && next->place.copy == place.copy ? next->place.bci : UINT32_MAX;
+  const Code& code = method_.code();
+  uint32_t count = 0;
+  for (Instruction last = code.at(place.bci); !last.info().ends_block() && last.next_bci() != end; count++)
+    last = code.at(last.next_bci());
+  return count;
+}
+
 void StreamIndex::add(const Stream& stream, LowAddress start, size_t size) {
   for (size_t offset = 0; offset < size; offset += granule) owner_of(start + offset) = low_address(&stream);
 }

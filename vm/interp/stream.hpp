@@ -40,11 +40,16 @@ class Stream : public LowAllocated {
   // Where a frame at this position, in this state, is.
   const Site& site_at(LowAddress position, FrameState state) const;
   std::optional<LowAddress> label_address(Place place) const;
+  // For the top frame of a charged stream: the bytecodes after its current one that have been paid for.
+  uint32_t bytecodes_ahead(LowAddress position, FrameState state) const;
 
   // Both in the order of their words. At a label every value is in its home, and the labels are in Place's order too.
   std::vector<Site> sites;
   std::vector<Site> labels;
-  bool is_traced = false;  // Then every value is in its slot at every site.
+  // As in its TranslationMode.
+  bool is_traced = false;
+  bool is_charged = false;
+  bool is_in_scope = false;
   // For the collector: the slots that hold references, by position and state.
   std::unordered_map<uint64_t, std::vector<uint32_t>> reference_maps;
 

@@ -107,8 +107,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
   });
   addresses.selector_miss = generate_selector_miss();
   generate_linkers(addresses);
-  for (size_t state = 0; with_tracing && state < tos_state_count; state++)
-    generate_trace_stub(static_cast<TosState>(state));
+  if (with_tracing) generate_single_step();
   return addresses;
 }
 
@@ -135,26 +134,21 @@ LowAddress Stubs::generate_selector_miss() {
   });
 }
 
-// Saves the cached value where the tracer can see it, and where a collection can update it.
-void Stubs::generate_trace_stub(TosState state) {
-  if constexpr (!is_product) {
-    static constexpr const char* names[] = {"trace_btos", "trace_ctos", "trace_stos", "trace_itos", "trace_ltos",
-                                            "trace_ftos", "trace_dtos", "trace_atos", "trace_vtos"};
-    stub(names[static_cast<size_t>(state)], [&] {
-      const auto saved = {is_floating(state) ? float_tos : tos};
-      const Label threw = masm_.new_label();
-      masm_.bind(trace[static_cast<size_t>(state)] = masm_.new_label());
-      masm_.enter_subroutine(saved, t1);
-      masm_.move_constant(t0, static_cast<uint64_t>(state));
-      anchor_frame(FrameState::instruction);
-      masm_.call_c(reinterpret_cast<const void*>(BytecodeTracer::trace), {t0, t1});
-      branch_if_exception(threw);
-      masm_.leave_subroutine(saved);
-      masm_.bind(threw);
-      masm_.abandon_subroutine(saved);
-      masm_.jump(unwind);
-    });
-  }
+// A subroutine of the traced entries. It does not return if the frame has moved to another stream.
+void Stubs::generate_single_step() {
+  stub("single_step", [&] {
+    const Label has_left = masm_.new_label();
+    masm_.bind(single_step);
+    masm_.enter_subroutine({}, none);
+    anchor_frame(FrameState::instruction);
+    masm_.call_c(reinterpret_cast<const void*>(slow_path::single_step), {});
+    masm_.branch(Condition::equal, int_, tos, 0, has_left);
+    masm_.leave_subroutine({});
+    masm_.bind(has_left);
+    masm_.abandon_subroutine({});
+    branch_if_exception(unwind);
+    resume_at_anchor();
+  });
 }
 
 void Stubs::generate_faults() {

@@ -108,7 +108,7 @@ class Stubs {
   Label call_method = masm_.new_label();        // enter_method(), for paths that are seldom taken.
   Label selector_miss = masm_.new_label();      // t1 is the selector; the callee's frame is current.
   Label search_supertypes = masm_.new_label();  // A subroutine: t7 = t6 is a subtype of t7.
-  std::array<Label, tos_state_count> trace{};   // Subroutines.
+  Label single_step = masm_.new_label();        // A subroutine.
 
  private:
   // stub_sequences.cpp
@@ -121,7 +121,7 @@ class Stubs {
   LowAddress constant_word(uint32_t word);
   LowAddress entry_stream(const char* name, const std::function<void()>& body);
   LowAddress generate_selector_miss();
-  void generate_trace_stub(TosState state);
+  void generate_single_step();
 
   // linker_stubs.cpp
   void generate_linkers(StubAddresses& addresses);

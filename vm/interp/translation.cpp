@@ -16,9 +16,9 @@ constexpr size_t most_streams = 12;
 }  // namespace
 
 NativeInvoker usable_intrinsic(const Method& method) {
-  const NativeInvoker intrinsic = uses(Technique::intrinsics) ? intrinsic_of(method).body : nullptr;
-  return intrinsic != nullptr && (method.flags().is_native() || !BytecodeTracer::is_in_scope(method)) ? intrinsic
-                                                                                                      : nullptr;
+  const Intrinsic& row = intrinsic_of(method);
+  const bool is_needed = row.is_like_native && options().schedule.has_clock;
+  return is_needed || (uses(Technique::intrinsics) && may_skip_bytecode(method)) ? row.body : nullptr;
 }
 
 IntrinsicEntry* intrinsic_entry_of(const Method& method) {
@@ -44,7 +44,6 @@ Translation::Translation(Method& method)
     : method_(method), may_compile_(Interpreter::get().hot_code_handler != nullptr) {}
 
 TranslationMode Translation::next_mode() {
-  if (BytecodeTracer::is_in_scope(method_)) return {.folds = false, .is_traced = true};
   if (!may_compile_) {
     const bool may_improve = options().fold && uses(Technique::retranslation) && streams_.size() + 1 < most_streams;
     return {.folds = options().fold, .threshold = may_improve ? options().hot_after << streams_.size() : 0};
@@ -60,8 +59,9 @@ const Stream& Translation::stream_after(const Stream* outdated) {
   if (streams_.empty() || streams_.back().get() == outdated) {
     TranslationMode mode = next_mode();
     mode.is_cold = streams_.empty();
+    mode.is_charged = options().schedule.has_clock;
+    mode.is_in_scope = BytecodeTracer::is_in_scope(method_);
     streams_.push_back(encode(translate(method_, mode)));
-    streams_.back()->is_traced = mode.is_traced;
   }
   divert_calls(compiled_entry_);
   return *streams_.back();
@@ -83,12 +83,31 @@ void Translation::divert_calls(LowAddress compiled_entry) {
   install_entry(method_, compiled_entry != 0 ? compiled_entry : streams_.back()->address_of(0));
 }
 
+TranslationMode Translation::resumable_mode() const {
+  if (!options().schedule.has_clock)
+    return {.folds = false, .threshold = 1, .profile = profile(), .is_resumable = true};
+  return {.folds = false, .is_traced = true, .is_in_scope = BytecodeTracer::is_in_scope(method_), .is_resumable = true};
+}
+
 const Stream& Translation::resumable_stream() {
   const std::lock_guard lock(mutex_);
-  if (resumable_ == nullptr)
-    resumable_ =
-        encode(translate(method_, {.folds = false, .threshold = 1, .profile = profile(), .is_resumable = true}));
+  if (resumable_ == nullptr) resumable_ = encode(translate(method_, resumable_mode()));
   return *resumable_;
+}
+
+void Translation::start_calls_traced() {
+  const std::lock_guard lock(mutex_);
+  install_entry(method_, resumable_stream().address_of(0));
+}
+
+const StepRun& Translation::run_at(uint32_t bci, uint32_t length) {
+  const std::lock_guard lock(mutex_);
+  std::unique_ptr<StepRun>& run = runs_[{bci, length}];
+  if (run != nullptr) return *run;
+  uint32_t end = bci;
+  for (uint32_t i = 0; i < length; i++) end = method_.code().at(end).next_bci();
+  run.reset(new StepRun{{}, &method_, Interpreter::get().ledger.runs++, bci, end, length});
+  return *run;
 }
 
 const TypeFlow& Translation::type_flow() {

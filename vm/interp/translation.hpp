@@ -1,13 +1,16 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <memory>
 #include <mutex>
+#include <utility>
 #include <vector>
 
 #include "interp/profile.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
+#include "interp/trail.hpp"
 #include "interp/type_flow.hpp"
 #include "object/dependencies.hpp"
 
@@ -17,7 +20,7 @@ struct TranslationMode;
 
 // Makes calls of the method start at `entry`, after its intrinsic if it has one.
 void install_entry(Method& method, LowAddress entry);
-// Null if the method has none, or if a trace must see the method itself run.
+// Null if the method has none, or if its bytecode must run.
 NativeInvoker usable_intrinsic(const Method& method);
 // Null if the method has no intrinsic, or has not been called yet.
 IntrinsicEntry* intrinsic_entry_of(const Method& method);
@@ -36,8 +39,12 @@ class Translation : public Attachment {
   // Once, for a constructor that now counts as overridden: its streams so far may leave out Object's constructor.
   void prepare_for_finalizers();
   // For deoptimisation: a plain stream with a label at every bytecode. A frame in it moves to the newest stream at its
-  // next loop header.
+  // next loop header. With a clock it is the traced stream, and the frame moves at the next label that is far from
+  // alarms.
   const Stream& resumable_stream();
+  // Makes calls from the interpreter start in the traced stream, until the next stream_after().
+  void start_calls_traced();
+  const StepRun& run_at(uint32_t bci, uint32_t length);
   const TypeFlow& type_flow();
 
   // Null until the method is warm.
@@ -52,12 +59,14 @@ class Translation : public Attachment {
 
  private:
   TranslationMode next_mode();
+  TranslationMode resumable_mode() const;
 
   Method& method_;
   std::recursive_mutex mutex_;
   std::vector<std::unique_ptr<Stream>> streams_;  // Frames may still be in the older ones.
   std::unique_ptr<TypeFlow> type_flow_;
   std::unique_ptr<Stream> resumable_;
+  std::map<std::pair<uint32_t, uint32_t>, std::unique_ptr<StepRun>> runs_;
   std::atomic<Profile*> profile_ = nullptr;
   std::atomic<bool> may_compile_;
   LowAddress compiled_entry_ = 0;

@@ -134,6 +134,17 @@ TypeFlow::State TypeFlow::state_at(Place place) const {
   return state;
 }
 
+void TypeFlow::for_each_bytecode(const std::function<void(Instruction, const SharedSlots<SlotType>&)>& visit) const {
+  for (const auto& [start, at_start] : at_block_start_) {
+    if (start.copy != 0) return;
+    State state = state_at(start);
+    for (const Instruction instruction : graph_.instructions(graph_.block_at(start.bci))) {
+      visit(instruction, state.locals);
+      execute(instruction, state);
+    }
+  }
+}
+
 TypeFlow::Types TypeFlow::types_at(Place place) const {
   const State state = state_at(place);
   Types types(code_.max_locals + state.depth);

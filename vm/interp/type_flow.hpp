@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <cstdint>
+#include <functional>
 #include "base/shared_slots.hpp"
 #include "base/work_budget.hpp"
 #include "bytecode/flow_graph.hpp"
@@ -28,6 +29,8 @@ class TypeFlow {
 
   // Before a reachable bytecode runs.
   Types types_at(Place place) const;
+  // Calls `visit` with each reachable bytecode outside subroutines, and the locals before it.
+  void for_each_bytecode(const std::function<void(Instruction, const SharedSlots<SlotType>& locals)>& visit) const;
   const Subroutines& subroutines() const { return subroutines_; }
   Place target_of_ret(Place place) const;
 

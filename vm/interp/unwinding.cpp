@@ -87,6 +87,14 @@ std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   return found;
 }
 
+void enter_handler(Thread& thread, const Stream& stream, LowAddress handler) {
+  const Ref exception = std::exchange(thread.pending_exception, Ref::null);
+  thread.anchor.frame[stream.method().code().max_locals] = static_cast<uint32_t>(exception);
+  thread.anchor.position = handler;
+  thread.anchor.state = FrameState::label;
+  if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::caught, exception);
+}
+
 }  // namespace
 
 void raise(Fault kind, uint32_t first, uint32_t second) {
@@ -97,28 +105,20 @@ void unwind() {
   Thread& thread = Thread::current();
   FrameAnchor& anchor = thread.anchor;
   bool is_throw_traced = false;
-  for (;;) {
+  for (bool is_top = true;; is_top = false) {
     if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
       // A caller's position is its return address, so it is moved back into the call.
       if (anchor.state == FrameState::calling) anchor.position += result_word_offset;
       if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
       const Stream& stream = Stream::holding(anchor.position);
-      if (stream.is_traced && !std::exchange(is_throw_traced, true)) {
+      if (stream.is_in_scope && !std::exchange(is_throw_traced, true)) {
         BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
       }
-      if (const std::optional<LowAddress> handler = find_handler(thread, stream)) {
-        anchor.frame[stream.method().code().max_locals] =
-            static_cast<uint32_t>(std::exchange(thread.pending_exception, Ref::null));
-        anchor.position = *handler;
-        if (stream.is_traced) {
-          anchor.state = FrameState::label;
-          BytecodeTracer::trace_exception(ExceptionEvent::Kind::caught,
-                                          static_cast<Ref>(anchor.frame[stream.method().code().max_locals]));
-        }
-        return;
-      }
-      if (!release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
-      if (stream.is_traced) BytecodeTracer::leave_gate();
+      const std::optional<LowAddress> handler = find_handler(thread, stream);
+      if (!handler && !release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
+      if (!handler && stream.is_in_scope) BytecodeTracer::leave_gate(anchor.frame);
+      if (is_top && (stream.is_charged || stream.is_traced)) BytecodeTracer::abandon_run(thread);
+      if (handler) return enter_handler(thread, stream, *handler);
     }
     anchor = Frame::caller_anchor(anchor.frame);
     if (!frame_kinds().is_return_to_stream(anchor.position)) return;

@@ -31,6 +31,8 @@ class Assumptions {
   // Constant folding of loads: the value, if it will never change. A static field's object is its class's mirror.
   std::optional<Type> lasting_field(const KnownObject& object, const Field& field);
   std::optional<Type> lasting_element(const KnownObject& array, BasicType type, int64_t index);
+  // The value as it is now.
+  Type value_at(const KnownObject& object, size_t offset, BasicType type);
   // What the verifier guarantees of a value with that field descriptor in `context`.
   Type declared_type(const Klass* context, std::string_view descriptor);
   static Type declared_type(Klass* klass);
@@ -43,7 +45,6 @@ class Assumptions {
  private:
   bool outlives_code(const Klass* klass) const;
   KnownObject& know(Ref object);
-  Type value_at(const KnownObject& object, size_t offset, BasicType type);
   bool is_written_late(const Field& field);
 
   const LoaderData& own_data_;

@@ -17,6 +17,9 @@
 //
 // The Java frame is where an interpreted callee's would be. It is the same for all of a run of compiled frames, and its
 // slots carry the arguments that registers do not. Above the oldest frame of a run are that frame's two links.
+//
+// With a clock, each call of a Java method moves the Java frame past the frames that the interpreter would have, and
+// back afterwards. So a frame has the same address in every tier, and the stack overflows at the same call.
 namespace vm::opto {
 
 // Where a call into the runtime that does not return goes on.
@@ -41,7 +44,7 @@ struct SiteAddress {
   SectionKind section;
   uint32_t offset;         // Of the return address.
   uint32_t handler = 0;    // In the instructions.
-  bool is_forced = false;  // By --deopt-stress.
+  bool is_forced = false;  // By --deopt-stress, or by an alarm of the clock.
 };
 
 // An instruction that may fault, and the stub that then traps. Each offset is in its own section.

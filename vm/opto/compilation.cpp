@@ -51,6 +51,7 @@ class Compilation {
     if (!is_among_those_to_compile(method_)) throw Refusal{"no compileonly command names it"};
     const ParseResult parsed =
         parse({method_, loop_entry_, retirements() < trusting_retirements}, graph_, values_, assumptions_);
+    code_->has_steps = parsed.has_steps;
     {
       const SafeRegion safe;
       optimize(graph_, values_, [this](const char* pass) { after_pass(pass); });
@@ -86,7 +87,7 @@ class Compilation {
     ControlFlow flow(graph_);
     schedule(graph_, flow);
     after_pass("code-motion", &flow);
-    MachineCode machine{graph_, method_, loop_entry_ != nullptr};
+    MachineCode machine{graph_, method_, loop_entry_ != nullptr, code_->has_steps};
     allocate_registers(flow, machine);
     if (options().compiler.checks_graphs) check_allocation(flow, machine);
     lay_out_blocks(flow, machine);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "base/settings/options.hpp"
 #include "opto/code/site_table.hpp"
 #include "opto/graph/control_flow.hpp"
 
@@ -17,6 +18,8 @@ struct Registers {
   static constexpr uint32_t tail_target = 6;  // The Method that a linker jumps to.
   static constexpr uint32_t integers = 10;
   static constexpr uint32_t count = 25;
+  // With a clock, the last integer register holds the countdown.
+  static uint32_t usable_integers() { return integers - (options().schedule.has_clock ? 1 : 0); }
 };
 
 struct Location {
@@ -58,6 +61,7 @@ struct MachineCode {
   const Graph& graph;
   Method& method;
   bool enters_at_loop;
+  bool has_steps = false;
   std::vector<MachineBlock> blocks{};  // As ControlFlow numbers them.
   std::vector<uint32_t> layout{};
   uint32_t spill_slots = 0;

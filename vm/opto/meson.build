@@ -32,6 +32,7 @@ opto_sources = files(
   'parse/bytecode_flow.cpp',
   'parse/bytecodes.cpp',
   'parse/calls.cpp',
+  'parse/charges.cpp',
   'parse/classes.cpp',
   'parse/faults.cpp',
   'parse/fields.cpp',

@@ -11,7 +11,10 @@ Runtime::Runtime(Heap& heap) {
 }
 
 bool Runtime::stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
-  return critical_regions.stop_the_world_outside(patience, collect);
+  return critical_regions.stop_the_world_outside(patience, [&] {
+    events.collection_begins.post();
+    collect();
+  });
 }
 
 void Runtime::for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& visit) {

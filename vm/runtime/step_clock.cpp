@@ -1,5 +1,6 @@
 #include "runtime/step_clock.hpp"
 
+#include <utility>
 #include "base/settings/options.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/thread.hpp"
@@ -10,13 +11,17 @@ bool StepClock::has_two_halves() { return options().schedule.has_clock && option
 
 StepClock::StepClock(Thread& thread) : thread_(thread) { wind(); }
 
+void StepClock::settle() { settle(uncharged_at(thread_.anchor)); }
+
 // Deoptimisation takes back a bytecode that is to run again, so either difference may be negative.
-void StepClock::settle() {
-  const int64_t exact = thread_.countdown - uncharged_at(thread_.anchor);
+void StepClock::settle(int64_t uncharged) {
+  const int64_t exact = thread_.countdown - uncharged;
   const int64_t used = std::exchange(wound_, exact) - exact;
+  if (used == 0) return;
   const int64_t steps = has_two_halves_ ? static_cast<int32_t>(used) : used;
   steps_ += steps;
   ticks_ += has_two_halves_ ? (used - steps) >> 32 : used;
+  wind();
 }
 
 bool StepClock::is_between_charges() const { return uncharged_at(thread_.anchor) == 0; }

@@ -26,22 +26,28 @@ class StepClock {
 
   static bool has_two_halves();
   // What one bytecode takes from the countdown.
-  static int64_t charge_for(bool is_in_scope) { return has_two_halves() ? (int64_t{1} << 32) + (is_in_scope ? 1 : 0) : 1; }
+  static int64_t charge_for(bool is_in_scope) {
+    return has_two_halves() ? (int64_t{1} << 32) + (is_in_scope ? 1 : 0) : 1;
+  }
 
   explicit StepClock(Thread& thread);
 
   // Brings ticks() and steps() up to date. They then include the bytecode that has called the runtime.
   void settle();
+  // The same, for a caller that knows what the top frame owes.
+  void settle(int64_t uncharged);
   uint64_t ticks() const { return ticks_; }
   uint64_t steps() const { return steps_; }
 
-  // Each lets that many bytecodes run, counted from the last settle(), and sends the next one to the runtime. The thread
-  // may be part way through what it has been charged for, so fewer than `margin` is exact only if is_between_charges().
-  // At the first the scheduler is called, and at the other two the tracer.
+  // Each lets that many bytecodes run, counted from the last settle(), and sends the next one to the runtime. The
+  // thread may be part way through what it has been charged for, so fewer than `margin` is exact only if
+  // is_between_charges(). At the first the scheduler is called, and at the other two the tracer.
   void end_slice_after(uint64_t ticks) { set(slice_end_, ticks_, ticks); }
   void pause_after(uint64_t ticks) { set(pause_, ticks_, ticks); }
   void grant_steps(uint64_t steps) { set(grant_end_, steps_, steps); }
 
+  // Whether generated code would leave for a traced stream, if it tested the countdown now.
+  bool is_near_alarm(bool is_in_scope) const { return wound_ < 0 || (is_in_scope && static_cast<int32_t>(wound_) < 0); }
   // Whether the countdown is tested before the next bytecode, as it is after a call, a lock or a single step.
   bool is_between_charges() const;
 

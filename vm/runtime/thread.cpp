@@ -55,6 +55,7 @@ NativeStack current_native_stack(size_t wanted) {
 Thread::Thread(size_t stack_size)
     : java_stack_(std::clamp(stack_size, smallest_stack, largest_stack) * java_stack_factor + stack_margin,
                   Usage::sparse) {
+  compiled_frame_limit = stack_limit() - largest_inlined_frames - kilobyte;
   grow_lock_stack();
 }
 

@@ -77,11 +77,10 @@ struct ThreadContext {
   LockEntry* locks_top = nullptr;
   LockEntry* locks_end = nullptr;
   int32_t misses_until_guess = 0;  // Calls that find another entry than they remember, until one notes it.
-  int64_t trace_budget = 0;        // Steps until the tracer is called.
   int64_t countdown = 0;           // The StepClock's. Compiled code keeps it in a register.
   void* trail_top = nullptr;       // Where the next entry of the tracer's Trail goes.
-  // With a clock, compiled code is not entered in a frame at or above this, which is armed with the other two limits.
-  std::atomic<uintptr_t> compiled_frame_limit = 0;
+  // With a clock, compiled code is not entered in a frame at or above this, since what it inlines might overflow.
+  uintptr_t compiled_frame_limit = 0;
   // The thread's table in DispatchCounts.
   void* dispatch_counts = nullptr;
 };

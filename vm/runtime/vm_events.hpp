@@ -41,7 +41,7 @@ class VmEvents {
   // In a run whose threads take turns: this one is about to let another run, and has been given the turn.
   Topic<> turn_ends;
   Topic<> turn_begins;
-  // This thread is about to stop the world for a collection.
+  // This thread has stopped the world for a collection, and nothing has moved yet.
   Topic<> collection_begins;
   // This thread is about to call Java code from C++, in a run with a clock.
   Topic<> java_call_begins;

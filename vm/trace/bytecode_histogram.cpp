@@ -1,26 +1,14 @@
 // --histogram=bytecodes
-#include <array>
-
-#include "trace/histograms.hpp"
 #include "trace/opcode_index.hpp"
+#include "trace/run_histogram.hpp"
 
 namespace vm {
 namespace {
 
-class BytecodeHistogram final : public Histogram {
- public:
-  void trace(const Step& step) override { counts_[opcode_index(step.instruction())]++; }
-
-  Counts counts() const override {
-    Counts named;
-    for (size_t index = 0; index < counts_.size(); index++) {
-      if (counts_[index] != 0) named[opcode_name(index)] = counts_[index];
-    }
-    return named;
+class BytecodeHistogram final : public RunHistogram {
+  void name_steps(const StepRun& run, const AddSteps& add) override {
+    for (const Instruction instruction : run.instructions()) add(opcode_name(opcode_index(instruction)), 1);
   }
-
- private:
-  std::array<uint64_t, opcode_index_count> counts_{};
 };
 
 }  // namespace

@@ -4,7 +4,9 @@
 
 #include "bytecode/stack_effect.hpp"
 #include "classfile/attributes.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
+#include "runtime/frame_kind.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {
@@ -62,11 +64,17 @@ TypedValue TypedValue::read(Ref object, size_t offset, BasicType type) {
   }
 }
 
-bool has_values(const Frame& frame) { return frame.is_in_stream() && Stream::holding(frame.position).is_traced; }
+bool has_values(const Frame& frame) { return frame.has_bci() && BytecodeTracer::is_in_scope(*frame.method); }
 
 FrameValues values_of(const Frame& frame) {
   Method& method = *frame.method;
-  const Place place = Stream::holding(frame.position).site_at(frame.position, frame.state).place;
+  const Place place = frame.is_in_stream() ? Stream::holding(frame.position).site_at(frame.position, frame.state).place
+                                           : Place{0, static_cast<uint16_t>(frame.bci())};
+  FrameState state = frame.state;
+  // A compiled frame is never on top, so it is in a call, or in the making of a fault's exception.
+  if (state == FrameState::compiled)
+    state = method.code().at(place.bci).info().is_invoke() ? FrameState::calling : FrameState::faulted;
+  const Slot* slots = frame.is_in_stream() ? frame.slots : frame_kinds().compiled->values(frame);
   auto& layouts = Tracing::get().frame_layouts().get(method, [] { return std::map<Place, FrameLayout>(); });
   const auto [entry, is_new] = layouts.try_emplace(place);
   if (is_new) entry->second = layout_at(method, place);
@@ -74,12 +82,12 @@ FrameValues values_of(const Frame& frame) {
   FrameValues values;
   for (TypedValue value : entry->second) {
     const bool is_local = value.local < method.code().max_locals;
-    if (!is_local && frame.state == FrameState::faulted) break;
-    if (value.type != TypedValue::return_address) value.bits = frame.slots[value.local];
+    if (!is_local && state == FrameState::faulted) break;
+    if (value.type != TypedValue::return_address) value.bits = slots[value.local];
     if (!is_local) value.local = -1;
     (is_local ? values.locals : values.stack).push_back(value);
   }
-  if (frame.state == FrameState::calling) {
+  if (state == FrameState::calling) {
     uint32_t taken = StackEffect(method.code().at(place.bci), method.pool()).popped_slots();
     for (; taken > 0; values.stack.pop_back()) taken -= slots_of(values.stack.back().type);
   }

@@ -36,7 +36,7 @@ using FrameLayout = std::vector<TypedValue>;
 // The cache of values_of().
 using FrameLayouts = PerMethod<std::map<Place, FrameLayout>>;
 
-// Only a frame whose method is in scope keeps every value in its slot.
+// Only a frame whose method is in scope keeps every value.
 bool has_values(const Frame& frame);
 // The stack is without the arguments of a call under way, and is empty while an exception is being thrown.
 FrameValues values_of(const Frame& frame);

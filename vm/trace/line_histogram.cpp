@@ -1,39 +1,28 @@
 // --histogram=lines
 #include "base/format.hpp"
-#include "trace/histograms.hpp"
 #include "trace/names.hpp"
-#include "trace/per_method.hpp"
+#include "trace/run_histogram.hpp"
 
 namespace vm {
 namespace {
 
 // "a/b/Tour.java:7". The class stands in for an unknown file, and ? for an unknown line.
-std::string line_name(const Method& method, uint32_t bci) {
+std::string line_name(const Method& method, int line) {
   const std::string file = file_name(method);
   const std::string_view package = method.holder()->package().view();
-  const int line = method.line_number_at(static_cast<int>(bci));
   return format(
       "{}:{}",
       file.empty() ? method.holder()->external_name() : format("{}{}{}", package, package.empty() ? "" : "/", file),
       line < 0 ? "?" : std::to_string(line));
 }
 
-class LineHistogram final : public Histogram {
- public:
-  void trace(const Step& step) override {
-    const Method& method = step.method();
-    uint64_t*& counter = counters_.get(method, [&] { return ByBci(method.code().bytes.size()); })[step.bci];
-    if (counter == nullptr) counter = &counts_[line_name(method, step.bci)];
-    ++*counter;
+class LineHistogram final : public RunHistogram {
+  void name_steps(const StepRun& run, const AddSteps& add) override {
+    std::map<int, uint32_t> steps_by_line;
+    for (const Instruction instruction : run.instructions())
+      steps_by_line[run.method->line_number_at(static_cast<int>(instruction.bci()))]++;
+    for (const auto& [line, steps] : steps_by_line) add(line_name(*run.method, line), steps);
   }
-
-  Counts counts() const override { return counts_; }
-
- private:
-  using ByBci = std::vector<uint64_t*>;
-
-  Counts counts_;
-  PerMethod<ByBci> counters_;
 };
 
 }  // namespace

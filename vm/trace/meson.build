@@ -21,6 +21,7 @@ trace_sources = files(
   'profile.cpp',
   'program_output.cpp',
   'report.cpp',
+  'run_histogram.cpp',
   'session.cpp',
   'text_layout.cpp',
   'tracing.cpp',

@@ -1,24 +1,15 @@
 // --histogram=methods
 #include "base/format.hpp"
-#include "trace/histograms.hpp"
 #include "trace/names.hpp"
-#include "trace/per_method.hpp"
+#include "trace/run_histogram.hpp"
 
 namespace vm {
 namespace {
 
-class MethodHistogram final : public Histogram {
- public:
-  void trace(const Step& step) override {
-    const Method& method = step.method();
-    ++*counters_.get(method, [&] { return &counts_[format("{}{}", dotted_name(method), method.descriptor().view())]; });
+class MethodHistogram final : public RunHistogram {
+  void name_steps(const StepRun& run, const AddSteps& add) override {
+    add(format("{}{}", dotted_name(*run.method), run.method->descriptor().view()), run.length);
   }
-
-  Counts counts() const override { return counts_; }
-
- private:
-  Counts counts_;
-  PerMethod<uint64_t*> counters_;
 };
 
 }  // namespace

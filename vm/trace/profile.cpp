@@ -7,7 +7,6 @@
 #include "classfile/instruction_text.hpp"
 #include "trace/analyses.hpp"
 #include "trace/call_tree.hpp"
-#include "trace/frame_values.hpp"
 #include "trace/names.hpp"
 #include "trace/per_method.hpp"
 
@@ -17,19 +16,38 @@ namespace {
 // Collapsed stacks grow with the square of the depth, and a runaway recursion would fill the disk.
 constexpr uint32_t deepest = 500;
 
+// Callers outside the scope are in the trail whether or not they lead to a step. Returns whether the node is empty.
+bool prune(CallTree& node) {
+  for (auto callee = node.callees.begin(); callee != node.callees.end();)
+    callee = prune(callee->second) ? node.callees.erase(callee) : std::next(callee);
+  return node.own_steps == 0 && node.callees.empty();
+}
+
 class CallProfile final : public Analysis {
  public:
   explicit CallProfile(const TraceOptions& wishes) : wishes_(wishes), file_(wishes.profile, "profile", STDOUT_FILENO) {}
 
-  void trace(const Step& step) override {
-    if (step.thread >= stacks_.size()) stacks_.resize(step.thread + 1);
-    Stack& stack = stacks_[step.thread];
-    // At bci 0, a frame in the same place may be a new call, from another caller.
-    if (step.bci == 0 || !pop_to(stack, step.frame)) push_new_frames(stack);
-    stack.back().node->own_steps++;
+  uint64_t next_wanted_step() const override { return no_step; }
+  void trace(const Step& /*step*/) override {}
+  TrailDetail wanted_runs() const override { return TrailDetail::callers; }
+
+  // A frame's place on the Java stack tells which frames have returned since the last run.
+  void trace_runs(const Runs& runs) override {
+    Stack& stack = stacks_[&runs.thread];
+    const LowAddress bottom = low_address(runs.thread.stack_begin());
+    if (runs.gate_frame != nullptr && !stack.empty() && stack.front().height != low_address(runs.gate_frame) - bottom)
+      stack.clear();
+    for (const TrailEntry& entry : runs.entries) {
+      const StepRun& run = entry.run();
+      const uint32_t height = entry.frame - bottom;
+      while (!stack.empty() && stack.back().height > height) stack.pop_back();
+      if (stack.empty() || stack.back().height != height || stack.back().method != run.method) push(stack, height, run);
+      stack.back().node->own_steps += run.length;
+    }
   }
 
   void finish(const Ending& ending) override {
+    prune(root_);
     if (wishes_.profile.ends_with(".svg")) {
       write_flame_graph(
           root_,
@@ -42,52 +60,38 @@ class CallProfile final : public Analysis {
   }
 
  private:
-  // A frame that has taken a step.
   struct Activation {
-    const Slot* slots;
+    uint32_t height;  // On the Java stack.
+    uint32_t depth;
     const Method* method;
     CallTree* node;
-    uint32_t depth;
   };
   using Stack = std::vector<Activation>;
 
   struct Callee {
+    bool is_shown;
     std::string name;
     std::unordered_map<const CallTree*, CallTree*> node_by_caller;
   };
 
-  static bool pop_to(Stack& stack, const Frame& frame) {
-    while (!stack.empty() && stack.back().slots > frame.slots) stack.pop_back();
-    return !stack.empty() && stack.back().slots == frame.slots && stack.back().method == frame.method;
-  }
-
-  // Walks only as far as the nearest caller that has taken a step, whose stack is known.
-  void push_new_frames(Stack& stack) {
-    const Slot* const outermost = BytecodeTracer::gate_frame();
-    FrameIterator frame;
-    const Frame top = *frame;
-    unseen_.assign(1, top.method);
-    for (frame.next();; frame.next()) {
-      if (frame.done() || frame->slots < outermost) {
-        stack.clear();
-        break;
-      }
-      if (has_values(*frame) && pop_to(stack, *frame)) break;
-      if (!frame->method->is_hidden()) unseen_.push_back(frame->method);
-    }
-    Activation top_activation{top.slots, top.method, &root_, 0};
-    if (!stack.empty()) top_activation = {top.slots, top.method, stack.back().node, stack.back().depth};
-    for (auto method = unseen_.rbegin(); method != unseen_.rend(); ++method) descend(top_activation, **method);
-    stack.push_back(top_activation);
+  void push(Stack& stack, uint32_t height, const StepRun& run) {
+    if (!stack.empty() && stack.back().height == height) stack.pop_back();
+    Activation activation{height, 0, run.method, &root_};
+    if (!stack.empty()) activation = {height, stack.back().depth, run.method, stack.back().node};
+    descend(activation, *run.method);
+    stack.push_back(activation);
   }
 
   void descend(Activation& activation, const Method& method) {
-    if (activation.depth > deepest) return;
+    Callee& callee = callees_.get(method, [&] {
+      const bool has_steps = !method.flags().is_native() && BytecodeTracer::is_in_scope(method);
+      return Callee{has_steps || !method.is_hidden(), escaped(dotted_name(method)), {}};
+    });
+    if (!callee.is_shown || activation.depth > deepest) return;
     if (activation.depth++ == deepest) {
       activation.node = &activation.node->callees["[deeper]"];
       return;
     }
-    Callee& callee = callees_.get(method, [&] { return Callee{escaped(dotted_name(method)), {}}; });
     CallTree*& node = callee.node_by_caller[activation.node];
     if (node == nullptr) node = &activation.node->callees[callee.name];
     activation.node = node;
@@ -96,9 +100,9 @@ class CallProfile final : public Analysis {
   const TraceOptions& wishes_;
   OutputFile file_;
   CallTree root_;
-  std::vector<Stack> stacks_;  // By thread.
+  // A new thread may get an old one's stack, all of which its first frame pops.
+  std::unordered_map<const Thread*, Stack> stacks_;
   PerMethod<Callee> callees_;
-  std::vector<const Method*> unseen_;
 };
 
 void write_stacks_under(const CallTree& node, const std::string& prefix, OutputFile& file) {

@@ -35,6 +35,7 @@ void Session::add(Analysis& analysis) {
   members_.push_back({&analysis, analysis.next_wanted_step()});
   next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);
   wants_exceptions_ |= analysis.wants_exceptions();
+  wanted_runs_ = std::max(wanted_runs_, analysis.wanted_runs());
   shares_output_ |= analysis.shares_output();
 }
 
@@ -69,6 +70,12 @@ void Session::trace_exception(const ExceptionEvent& event) {
   visit_members(
       event.place.number, [](const Member& member) { return member.analysis->wants_exceptions(); },
       [&](Analysis& analysis) { analysis.trace_exception(event); });
+}
+
+void Session::trace_runs(const Runs& runs) {
+  for (const Member& member : members_) {
+    if (member.analysis->wanted_runs() != TrailDetail::none) member.analysis->trace_runs(runs);
+  }
 }
 
 void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {

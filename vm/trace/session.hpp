@@ -24,6 +24,9 @@ class Session final : public BytecodeClosure {
   bool wants_exceptions() const override { return wants_exceptions_; }
   void trace_exception(const ExceptionEvent& event) override;
 
+  TrailDetail wanted_runs() const override { return wanted_runs_; }
+  void trace_runs(const Runs& runs) override;
+
   void tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell);
   // Returns only if the process may end with the status that it has.
   void finish(const Ending& ending);
@@ -44,6 +47,7 @@ class Session final : public BytecodeClosure {
   std::vector<Member> members_;
   uint64_t next_wanted_ = no_step;
   std::optional<StopRun> failure_;
+  TrailDetail wanted_runs_ = TrailDetail::none;
   bool wants_exceptions_ = false;
   bool shares_output_ = false;
 };

@@ -35,7 +35,7 @@ struct TraceOptions {
   }
 
   bool numbers_steps() const { return is_on && !counts_only_dispatches(); }
-  bool leaves_methods_out() const { return numbers_steps() && !is_gated() && scope != Patterns{"all"}; }
+  bool leaves_methods_out() const { return is_on && !is_gated() && scope != Patterns{"all"}; }
   // Whether anything may read the numbers in a frame's locals, and not only the references.
   bool may_show_values() const { return values || !closures.empty() || stop_at != 0; }
 

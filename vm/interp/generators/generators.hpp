@@ -89,6 +89,10 @@ void enter_gate(Codelet& c, TemplateArg arg);
 void leave_gate(Codelet& c, TemplateArg arg);
 void current_thread(Codelet& c, TemplateArg arg);
 
+// counting.cpp
+void charge(Codelet& c, TemplateArg arg);
+void note_run(Codelet& c, TemplateArg arg);
+
 // profiling.cpp
 void profile_call(Codelet& c, TemplateArg arg);
 void profile_loop(Codelet& c, TemplateArg arg);

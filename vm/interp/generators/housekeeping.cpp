@@ -29,11 +29,11 @@ void check_frame(Codelet& c, TemplateArg /*arg*/) {
 
 // These two bracket a method of --trace-within.
 void enter_gate(Codelet& c, TemplateArg /*arg*/) {
-  c.stubs.call_runtime(BytecodeTracer::enter_gate, FrameState::instruction);
+  c.stubs.call_runtime(BytecodeTracer::enter_gate, FrameState::instruction, {frame});
 }
 
 void leave_gate(Codelet& c, TemplateArg /*arg*/) {
-  c.stubs.call_runtime(BytecodeTracer::leave_gate, FrameState::instruction);
+  c.stubs.call_runtime(BytecodeTracer::leave_gate, FrameState::instruction, {frame});
 }
 
 void current_thread(Codelet& c, TemplateArg /*arg*/) {

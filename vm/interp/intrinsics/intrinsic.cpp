@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
+#include "base/settings/options.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
@@ -46,6 +47,10 @@ const Intrinsic* IntrinsicClass::find(std::string_view method, std::string_view 
     return fits_pattern(row.name, method) && fits_pattern(row.descriptor, descriptor);
   });
   return found != rows.end() ? &*found : nullptr;
+}
+
+bool may_skip_bytecode(const Method& method) {
+  return !options().schedule.has_clock || method.flags().is_native() || intrinsic_of(method).is_like_native;
 }
 
 const Intrinsic& intrinsic_of(const Method& method) {

@@ -57,6 +57,8 @@ struct Intrinsic {
   // returns 1, or returns 0 to have the method itself run.
   NativeInvoker body = nullptr;
   Expansion expansion = Expansion::none;
+  // It is one machine instruction, for which the method's bytecode is a slow stand-in. So it takes no steps.
+  bool is_like_native = false;
 };
 
 // The rows for one class of the boot loader.
@@ -76,5 +78,9 @@ std::span<const IntrinsicClass> intrinsic_table();
 
 // The method's row, or else one whose columns are all empty. The table is searched once for each method.
 const Intrinsic& intrinsic_of(const Method& method);
+
+// Whether a tier may do the method's work in a way of its own. With a clock every bytecode must tick, in every tier and
+// whatever the scope, so that holds only for a method that has none, or counts as having none.
+bool may_skip_bytecode(const Method& method);
 
 }  // namespace vm

@@ -20,6 +20,7 @@ constexpr std::string_view any = "*";
 constexpr std::string_view getter = "(Ljava/lang/Object;J)?";
 constexpr std::string_view setter = "(Ljava/lang/Object;J?)V";
 
+constexpr bool like_native = true;
 constexpr Replacement same_bits = Replacement::Kind::same_bits;
 constexpr const char* acquire_int = volatile_read("unsafe_get_volatile_int", "unsafe_get_int");
 constexpr const char* acquire_long = volatile_read("unsafe_get_volatile_long", "unsafe_get_long");
@@ -80,10 +81,10 @@ constexpr Intrinsic table[] = {
     {"floor",                   "(D)D",        {},                      cpp<rounded<floor>>},
     {"ceil",                    "(D)D",        {},                      cpp<rounded<ceil>>},
     {"rint",                    "(D)D",        {},                      cpp<rounded<rint>>},
-    {"fma",                     "(DDD)D",      {},                      cpp<fused_multiply_add<double>>},
-    {"fma",                     "(FFF)F",      {},                      cpp<fused_multiply_add<float>>},
+    {"fma",                     "(DDD)D",      {},                      cpp<fused_multiply_add<double>>, {},          like_native},
+    {"fma",                     "(FFF)F",      {},                      cpp<fused_multiply_add<float>>, {},           like_native},
   of_class("java/lang/StrictMath"),
-    {"sqrt",                    "(D)D",        "square_root",           cpp<sqrt>,                    E::square_root},
+    {"sqrt",                    "(D)D",        "square_root",           cpp<sqrt>,                    E::square_root, like_native},
   of_class("java/lang/Double"),
     {"doubleToRawLongBits",     "(D)J",        same_bits,               {},                           E::reinterpret},
     {"longBitsToDouble",        "(J)D",        same_bits,               {},                           E::reinterpret},

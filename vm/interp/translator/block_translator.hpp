@@ -24,6 +24,7 @@ class BlockTranslator {
  private:
   // translator.cpp
   void translate_prologue();
+  void lock_method();
   void translate_block(Place start);
   void add_counter(Place start);
   void translate_bytecode(Instruction instruction);
@@ -38,6 +39,11 @@ class BlockTranslator {
   // Notes that the block is reached, with the stack as it is now.
   Place reach(Place place, uint32_t depth);
   Place reach(uint32_t bci);
+
+  // charges.cpp
+  void note_frame();
+  void add_charge(Place start, uint32_t length);
+  void prepare_to_end_run(uint32_t operand_slots);
 
   // branches.cpp
   void translate_branch(Instruction instruction);
@@ -73,6 +79,7 @@ class BlockTranslator {
   Operations operations_;  // The block's, until it is whole.
   Place place_;
   bool has_unresolved_ = false;
+  bool must_end_run_ = false;  // After the current bytecode.
 };
 
 }  // namespace vm

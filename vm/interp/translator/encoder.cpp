@@ -55,6 +55,9 @@ class Encoder {
 
     auto stream = std::make_unique<Stream>(program_.method, words_.size());
     stream->sites.assign(sites_.begin(), sites_.end());
+    stream->is_traced = program_.mode.is_traced;
+    stream->is_charged = program_.mode.is_charged;
+    stream->is_in_scope = program_.mode.is_in_scope;
     stream->labels = std::move(labels_);
     for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
     std::copy(words_.begin(), words_.end(), stream->words().begin());

@@ -2,7 +2,6 @@
 #include <optional>
 #include <vector>
 
-#include "interp/bytecode_tracer.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/layouts.hpp"
 #include "interp/stream.hpp"
@@ -61,8 +60,7 @@ FixedWords words_of_shortcut(const Replacement& replacement, const Method& calle
 }  // namespace
 
 bool may_lose_its_frame(const Method& callee) {
-  return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked &&
-         !BytecodeTracer::is_in_scope(callee);
+  return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked && may_skip_bytecode(callee);
 }
 
 bool BlockTranslator::fold_call(Method& callee) {
@@ -93,7 +91,9 @@ bool BlockTranslator::fold_intrinsic(const Method& callee) {
   if (!callee.flags().is_static()) operands.push_back(BasicType::reference);
   callee.signature().for_each_parameter(
       [&](std::string_view parameter) { operands.push_back(basic_type_of(parameter[0])); });
-  Operation& operation = stack_.apply(template_named(replacement.template_name), operands, result);
+  const TemplateId id = template_named(replacement.template_name);
+  if (template_of(id).has(Template::calls)) prepare_to_end_run(callee.argument_slots());
+  Operation& operation = stack_.apply(id, operands, result);
   if (result == BasicType::void_) operation.result = unused_result();
   operation.words = words_of_shortcut(replacement, callee, callee_frame_offset());
   return true;

@@ -95,7 +95,9 @@ struct Block {
 
 struct TranslationMode {
   bool folds = true;
-  bool is_traced = false;
+  bool is_traced = false;            // Each bytecode calls the runtime. It needs is_resumable.
+  bool is_charged = false;           // Each block is a straight run, and charges the thread's clock.
+  bool is_in_scope = false;          // Of the trace.
   int32_t threshold = 0;             // Runs of a block with something unresolved before a new translation. 0 for never.
   bool counts_heat = false;          // The threshold is for the first block and the loops instead.
   const Profile* profile = nullptr;  // To count in.

@@ -24,11 +24,17 @@ Place final_target(const Program& program, Place place) {
   return place;
 }
 
+size_t work_of(const Block& block) {
+  return std::ranges::count_if(block.operations, [](const Operation& operation) {
+    return operation.id != Quick::charge && operation.id != Quick::charge_steps;
+  });
+}
+
 // A counter must stay at its label.
 bool is_worth_copying(const Block& block) {
-  return !block.operations.empty() && block.operations.size() <= longest_copy &&
-         block.operations[0].id != Quick::count_block && block.operations[0].id != Quick::profile_loop &&
-         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
+  return !block.operations.empty() && work_of(block) <= longest_copy && block.operations[0].id != Quick::count_block &&
+         block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
+         !block.operations.back().switch_table;
 }
 
 bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }

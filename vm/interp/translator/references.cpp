@@ -39,11 +39,15 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))
     profile_receiver(instruction, effect.popped_slots());
   if (resolved) {
+    if (instruction.info().is_invoke()) prepare_to_end_run(effect.popped_slots());
     apply_quickened(instruction, effect, *resolved);
     return;
   }
   // Resolving can run Java code and collect, and then goes on in the plain codelet. So the operands must be in the
   // frame, and no read of the heap may be pending.
+  const bool loads_string =
+      instruction.info().is_pool_constant() && method_.pool().tag(instruction.pool_index()) == Tag::string;
+  if (!loads_string) prepare_to_end_run(0);
   stack_.settle_for_resolver(effect.popped_slots());
   apply_quickened(instruction, effect, layout_of(method_, instruction)).resolver = instruction.code();
   // A constant is never resolved ahead of time, so a second translation would gain nothing.

@@ -57,8 +57,12 @@ void BlockTranslator::translate_prologue() {
   if (const Profile* profile = program_.mode.profile; profile != nullptr && !program_.mode.is_resumable)
     stack_.apply(Quick::profile_call, {}, BasicType::void_).words =
         layout::ProfileCountdown{low_address(&profile->counts().calls_left)};
+  note_frame();
+  if (method_.flags().is_synchronized()) lock_method();
   if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::enter_gate, {}, BasicType::void_);
-  if (!method_.flags().is_synchronized()) return;
+}
+
+void BlockTranslator::lock_method() {
   if (method_.flags().is_static()) {
     stack_.apply(Quick::lock_class, {}, BasicType::void_).words = layout::ClassLock{method_.holder()->mirror_cell};
   } else {
@@ -72,6 +76,8 @@ void BlockTranslator::translate_block(Place start) {
   operations.clear();
   place_ = start;
   has_unresolved_ = false;
+  must_end_run_ = program_.mode.is_resumable;
+  uint32_t length = 0;
   stack_.start_block(operations, 1);  // A handler starts with the exception alone.
   graph_.for_each_handler_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
   stack_.start_block(operations, block_->entry_depth);
@@ -82,14 +88,17 @@ void BlockTranslator::translate_block(Place start) {
     const size_t first = operations.size();
     translate_bytecode(instruction);
     if (program_.mode.is_traced) operations[first].is_step = true;
+    if (++length == StepClock::margin && program_.mode.is_charged) must_end_run_ = true;
     if (instruction.info().ends_block()) break;
-    if (!graph_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) continue;
+    if (!graph_.starts_block(instruction.next_bci()) && !must_end_run_) continue;
     stack_.settle_all_but(0);
     block_->next = reach(instruction.next_bci());
     break;
   }
 
+  block_->operations.reserve(operations.size() + (program_.mode.is_charged ? 3 : 1));
   add_counter(start);
+  if (program_.mode.is_charged) add_charge(start, length);
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
 }
 
@@ -97,7 +106,6 @@ void BlockTranslator::translate_block(Place start) {
 void BlockTranslator::add_counter(Place start) {
   const TranslationMode& mode = program_.mode;
   const auto add = [&](Quick id, FixedWords words) {
-    block_->operations.reserve(operations_.size() + 1);
     Operation& counter = block_->operations.emplace_back();
     counter.id = id;
     counter.words = words;
@@ -143,6 +151,9 @@ void BlockTranslator::translate_bytecode(Instruction instruction) {
     case Kind::new_object:
     case Kind::new_array:
     case Kind::type_test: return translate_reference(instruction);
+    case Kind::monitor:
+      if (code == monitorenter) prepare_to_end_run(1);
+      break;
     case Kind::nop: is_folded = folds_; break;
     case Kind::arithmetic: is_folded = fold_arithmetic(code); break;
     case Kind::array_length: is_folded = fold_array_length(); break;
@@ -192,13 +203,13 @@ bool BlockTranslator::fold_array_load(BasicType type) {
 }
 
 void BlockTranslator::translate_return(Bytecode code) {
+  if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::leave_gate, {}, BasicType::void_);
   if (method_.flags().is_synchronized()) {
     stack_.apply(Quick::unlock_method, {}, BasicType::void_);
   } else if (graph_.has_monitors()) {
     stack_.apply(Quick::check_unlocked, {}, BasicType::void_);
   }
   if (method_.is_object_constructor()) stack_.apply(Quick::register_finalizer, {}, BasicType::void_);
-  if (BytecodeTracer::opens_gate(method_)) stack_.apply(Quick::leave_gate, {}, BasicType::void_);
   if (code == return_) {
     stack_.apply(code, {}, BasicType::void_);
     return;

@@ -20,7 +20,7 @@ Allocator::Allocator(const ControlFlow& flow, MachineCode& code)
 
 std::pair<uint32_t, uint32_t> Allocator::registers_for(const Node* value) {
   return is_floating(value->kind()) ? std::pair(Registers::integers, Registers::count)
-                                    : std::pair(0U, Registers::integers);
+                                    : std::pair(0U, Registers::usable_integers());
 }
 
 void Allocator::run() {

@@ -82,7 +82,7 @@ std::vector<const Node*> Allocator::values_worth_registers() {
       ranked.emplace_back(candidates[i]->op == Op::constant ? weight / 2 : weight, candidates[i]);
   }
   std::ranges::stable_sort(ranked, std::greater(), &std::pair<float, const Node*>::first);
-  std::array<uint32_t, 2> room{Registers::integers - spare, Registers::count - Registers::integers - spare};
+  std::array<uint32_t, 2> room{Registers::usable_integers() - spare, Registers::count - Registers::integers - spare};
   std::vector<const Node*> chosen;
   for (const auto& [weight, value] : ranked) {
     uint32_t& left = room[is_floating(value->kind()) ? 1 : 0];

@@ -21,7 +21,8 @@ inline Location argument_location(const Node& node, size_t operand) {
   if (is_tail(node) && operand == 0) return {Location::reg, Registers::tail_target};
   const auto index = static_cast<uint32_t>(is_tail(node) ? operand - 1 : operand);
   const bool calls_cpp = node.op == Op::call && node.as<CallNode>().calls_cpp();
-  return {index < Registers::arguments && !calls_cpp ? Location::reg : Location::frame_slot, index};
+  if (index < Registers::arguments && !calls_cpp) return {Location::reg, index};
+  return {Location::frame_slot, index + (node.op == Op::call ? node.state()->advance() : 0)};
 }
 
 // The frame state that a node may deoptimise with, or null.

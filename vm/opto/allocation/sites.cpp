@@ -8,9 +8,10 @@ const SiteScope* Allocator::scope_for(const StateNode* state) {
   if (state == nullptr) return nullptr;
   const SiteScope*& scope = scopes_[state];
   if (scope != nullptr) return scope;
-  const InlinedFrame frame{state->method, scope_for(state->caller()), state->bci, state->lock_count, 0};
-  return scope = &code_.sites.scopes.emplace_back(
-             SiteScope{frame, static_cast<uint16_t>(state->operand_count()), state->resumption});
+  const InlinedFrame frame{
+      state->method, scope_for(state->caller()), state->bci, state->lock_count, 0, state->java_begin, state->java_end};
+  return scope = &code_.sites.scopes.emplace_back(SiteScope{frame, static_cast<uint16_t>(state->operand_count()),
+                                                            state->resumption, state->uncharged, state->repeated});
 }
 
 ValuePlace Allocator::place_of(const Node* value) {

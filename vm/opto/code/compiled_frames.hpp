@@ -13,10 +13,12 @@ class CompiledFrames final : public FrameKind {
   const Slot* step_to_sender(Frame& frame) const override;
   int bci(const Frame& frame) const override { return frame.inlined->bci; }
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
-  Slot* stack_top(FrameAnchor anchor) const override { return Frame::java_frame_of_run(anchor.frame); }
+  Slot* stack_top(FrameAnchor anchor) const override;
+  int64_t uncharged(FrameAnchor anchor) const override;
+  const Slot* values(const Frame& frame) const override;
 
  private:
-  const Slot* read_innermost(Slot* return_slot, Slot* lock_holder, Frame& frame) const;
+  const Slot* read_innermost(Slot* return_slot, Slot* java_frame, Frame& frame) const;
 
   LowAddress return_to_interpreter_;
 };

@@ -84,9 +84,10 @@ void CompiledMethod::mark_for_deoptimization(Slot* return_slot) const {
   return_slot[0] = low_address(entry(CodeOffsets::Entry::deopt_handler));
 }
 
-const CodeSite& CompiledMethod::site_of(const Slot* return_slot) const {
+const CodeSite* CompiledMethod::find_site(const Slot* return_slot) const {
   const Slot offset = return_slot[is_marked_for_deoptimization(return_slot) ? 1 : 0] - low_address(code.data());
-  return *std::ranges::lower_bound(table.sites, offset, {}, &CodeSite::offset);
+  const auto found = std::ranges::lower_bound(table.sites, offset, {}, &CodeSite::offset);
+  return found != table.sites.end() && found->offset == offset ? &*found : nullptr;
 }
 
 std::string name_of_code(const Method& method, const LoopEntry* loop_entry) {

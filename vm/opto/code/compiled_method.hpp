@@ -55,7 +55,8 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
 
   // For a frame, which back_end.hpp draws.
   static CompiledMethod& of_frame(const Slot* return_slot);
-  const CodeSite& site_of(const Slot* return_slot) const;
+  const CodeSite* find_site(const Slot* return_slot) const;  // Null if the call has none.
+  const CodeSite& site_of(const Slot* return_slot) const { return *find_site(return_slot); }
   bool is_marked_for_deoptimization(const Slot* return_slot) const;
   void mark_for_deoptimization(Slot* return_slot) const;
 
@@ -69,6 +70,7 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   WeakCells cells;
   std::vector<Method*> final_methods;
   uint32_t traps = 0;
+  bool has_steps = false;   // Some of its methods are in the trace's scope.
   bool is_retired = false;  // No call starts in it any more.
   bool has_frames = false;  // As the latest collection found.
 

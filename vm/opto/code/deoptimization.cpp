@@ -10,6 +10,7 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "opto/code/runtime_calls.hpp"
 #include "opto/compiler.hpp"
@@ -53,13 +54,32 @@ Slot* leave_run(Slot* return_slot, Slot* frame) {
   return return_slot + 3;
 }
 
-// The frame's code, if it is a compiled frame that neither catches an exception nor has a lock to release.
-const CompiledMethod* code_that_passes_on(const Slot* return_slot) {
-  if (*return_slot == Compiler::get().shared_code.return_to_interpreter) return nullptr;
-  const CompiledMethod& code = CompiledMethod::of_frame(return_slot);
-  const CodeSite& site = code.site_of(return_slot);
-  const bool has_handler = site.handler != 0 && !code.is_marked_for_deoptimization(return_slot);
-  return has_handler || acts_on_exceptions(site.scope) ? nullptr : &code;
+// A compiled frame that an exception has reached.
+struct ReachedFrame {
+  // `java_frame` is what its call or its site has left in the register.
+  ReachedFrame(Slot* slot, Slot* java_frame)
+      : return_slot(slot),
+        code(&CompiledMethod::of_frame(slot)),
+        site(&code->site_of(slot)),
+        frame(java_frame - site->scope->advance()) {}
+
+  bool has_compiled_handler() const { return site->handler != 0 && !code->is_marked_for_deoptimization(return_slot); }
+  Slot* caller_slot() const { return return_slot + code->frame_slots; }
+
+  Slot* return_slot;
+  CompiledMethod* code;
+  const CodeSite* site;
+  Slot* frame;
+};
+
+bool returns_to_interpreter(const Slot* return_slot) {
+  return *return_slot == Compiler::get().shared_code.return_to_interpreter;
+}
+
+// The back end takes the Java frame from the anchor.
+ResumePoint in_compiled_code(Thread& thread, const ReachedFrame& reached, CodeOffsets::Entry entry) {
+  thread.anchor = {0, FrameState::none, reached.frame};
+  return {reached.return_slot + 1, reached.code->entry(entry)};
 }
 
 ResumePoint in_interpreter(Slot* stack) {
@@ -69,11 +89,12 @@ ResumePoint in_interpreter(Slot* stack) {
 // Builds the interpreter frames that a compiled frame stands for, on the Java stack, from its site's scopes.
 class FrameRebuilder {
  public:
-  FrameRebuilder(Thread& thread, Slot* return_slot, Slot* frame)
+  // `frame` is the compiled frame's own Java frame.
+  FrameRebuilder(Thread& thread, Slot* return_slot, Slot* frame, Slot result = 0)
       : thread_(thread),
         return_slot_(return_slot),
         first_frame_(frame),
-        result_(frame[0]),
+        result_(result),
         code_(CompiledMethod::of_frame(return_slot)),
         site_(code_.site_of(return_slot)) {}
 
@@ -83,8 +104,7 @@ class FrameRebuilder {
     hand_over_locks();
 
     Slot* caller = return_slot_ + code_.frame_slots;
-    if (*caller == Compiler::get().shared_code.return_to_interpreter)
-      return in_interpreter(leave_run(caller, first_frame_));
+    if (returns_to_interpreter(caller)) return in_interpreter(leave_run(caller, first_frame_));
     // The caller is compiled, so it is made to look as if it had called the interpreter.
     caller[-1] = std::bit_cast<Slot>(first_frame_);
     first_frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(caller - Frame::compiled_link_distance);
@@ -113,8 +133,7 @@ class FrameRebuilder {
       frame[Frame::return_address_slot] = next_label(*outer);
     }
     std::fill_n(frame, frame_slots_of(scope.method->code()), 0);
-    for (size_t i = 0; i < scope.slot_count; i++)
-      frame[i] = code_.table.value_at(code_.table.places[first_place + i], return_slot_);
+    code_.table.copy_values(scope, first_place, return_slot_, frame);
     lockers_.insert(lockers_.end(), scope.lock_count, frame);
     return frame;
   }
@@ -134,6 +153,8 @@ class FrameRebuilder {
       thread_.anchor.position = next_label(scope);
     if (scope.resumption == Resumption::after_lock || scope.resumption == Resumption::after_prologue)
       lockers_.push_back(frame);
+    if (scope.resumption == Resumption::after_prologue && BytecodeTracer::opens_gate(*scope.method))
+      BytecodeTracer::enter_gate(frame);
   }
 
   // The run held the locks as a whole. Its newest ones now pass to the rebuilt frames that took them.
@@ -164,39 +185,55 @@ ResumePoint runtime::take_trap() {
   CompiledMethod& code = CompiledMethod::of_frame(return_slot);
   const CodeSite& site = code.site_of(return_slot);
   if (!code.is_marked_for_deoptimization(return_slot)) learn_from_trap(code, *site.scope, site.reason);
-  return FrameRebuilder(thread, return_slot, Frame::java_frame_of_run(return_slot)).run();
+  thread.countdown -= site.scope->uncharged - site.scope->repeated;
+  Slot* java_frame = Frame::java_frame_of_run(return_slot);
+  return FrameRebuilder(thread, return_slot, java_frame - site.scope->advance(), java_frame[0]).run();
 }
 
 ResumePoint runtime::unwind() {
   Thread& thread = Thread::current();
   Slot* return_slot = thread.anchor.frame;
-  Slot* frame = Frame::java_frame_of_run(return_slot);
-  if (*return_slot == Compiler::get().shared_code.return_to_interpreter) {
+  Slot* java_frame = Frame::java_frame_of_run(return_slot);
+  if (returns_to_interpreter(return_slot)) {
     // No frame of the run had a handler. The interpreter goes on unwinding from what looks like a method that is still
     // being entered, which it pops without reading.
-    thread.anchor = {0, FrameState::entering, frame};
-    return in_interpreter(leave_run(return_slot, frame));
+    thread.anchor = {0, FrameState::entering, java_frame};
+    return in_interpreter(leave_run(return_slot, java_frame));
   }
+  const bool has_clock = options().schedule.has_clock;
+  const bool is_traced = has_clock && BytecodeTracer::traces_exceptions();
+  const auto passes_on = [&](const ReachedFrame& each) {
+    return !each.has_compiled_handler() && !acts_on_exceptions(each.site->scope) &&
+           !(is_traced && each.code->has_steps);
+  };
+  ReachedFrame reached(return_slot, java_frame);
   // Of the frames that only pass the exception on, the oldest one's unwind handler pops them all, and comes back here
   // for its caller.
-  const CompiledMethod* oldest = nullptr;
-  for (Slot* next = return_slot; const CompiledMethod* passing = code_that_passes_on(next);
-       next += passing->frame_slots) {
-    oldest = passing;
-    return_slot = next;
+  if (passes_on(reached)) {
+    while (!returns_to_interpreter(reached.caller_slot())) {
+      const ReachedFrame caller(reached.caller_slot(), reached.frame);
+      if (!passes_on(caller)) break;
+      reached = caller;
+    }
+    if (has_clock) {
+      BytecodeTracer::leave_gate(reached.frame);
+      BytecodeTracer::abandon_run(thread);
+    }
+    return in_compiled_code(thread, reached, CodeOffsets::Entry::unwind_handler);
   }
-  if (oldest != nullptr) return {return_slot + 1, oldest->entry(CodeOffsets::Entry::unwind_handler)};
-
-  CompiledMethod& code = CompiledMethod::of_frame(return_slot);
-  const CodeSite& site = code.site_of(return_slot);
-  const bool is_valid = !code.is_marked_for_deoptimization(return_slot);
-  if (is_valid && site.handler != 0) {
-    return_slot[1] = low_address(code.code.data() + site.handler);
-    return {return_slot + 1, code.entry(CodeOffsets::Entry::exception_handler)};
+  bool must_leave = reached.code->is_marked_for_deoptimization(return_slot);
+  if (has_clock) {
+    thread.clock.settle(reached.site->scope->uncharged);
+    must_leave |= thread.clock.is_near_alarm(reached.code->has_steps) || (is_traced && reached.code->has_steps);
+    BytecodeTracer::abandon_run(thread);
+  }
+  if (!must_leave && reached.site->handler != 0) {
+    return_slot[1] = low_address(reached.code->code.data() + reached.site->handler);
+    return in_compiled_code(thread, reached, CodeOffsets::Entry::exception_handler);
   }
   const UnfailingAllocation unfailing(leaving_compiled_code);
-  if (is_valid) learn_from_trap(code, *site.scope, TrapReason::exception);
-  return FrameRebuilder(thread, return_slot, frame).run();
+  if (!must_leave) learn_from_trap(*reached.code, *reached.site->scope, TrapReason::exception);
+  return FrameRebuilder(thread, return_slot, reached.frame).run();
 }
 
 }  // namespace vm::opto

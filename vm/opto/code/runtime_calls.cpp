@@ -2,8 +2,14 @@
 
 #include <cmath>
 
+#include "base/memory/memory_reserve.hpp"
+#include "base/settings/options.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "interp/protocol/locks.hpp"
 #include "interp/slow_paths.hpp"
+#include "interp/translation.hpp"
+#include "loader/linkage.hpp"
+#include "opto/code/compiled_method.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/reserved_stack.hpp"
 
@@ -19,11 +25,21 @@ Slot remainder_of(const Slot* arguments) {
   return to_slot<Number>(std::fmod(from_slot<Number>(arguments[0]), from_slot<Number>(arguments[1])));
 }
 
+// For a call that may have brought an alarm of the clock nearer. The frame then leaves its code as the call returns.
+void leave_if_alarm_is_near() {
+  if (!options().schedule.has_clock) return;
+  Thread& thread = Thread::current();
+  const CompiledMethod& code = CompiledMethod::of_frame(thread.anchor.frame);
+  thread.clock.settle();
+  if (thread.clock.is_near_alarm(code.has_steps)) code.mark_for_deoptimization(thread.anchor.frame);
+}
+
 Slot poll_in_loop(const Slot* /*arguments*/) {
   guarded([] {
     Thread::current().poll();
     Thread::current().run_poll_actions();
   });
+  leave_if_alarm_is_near();
   return 0;
 }
 
@@ -59,7 +75,21 @@ Slot allocate_arrays(const Slot* arguments) {
 
 Slot lock_slowly(const Slot* arguments) {
   slow_path::lock(static_cast<Ref>(arguments[0]), static_cast<uint32_t>(arguments[1]));
+  leave_if_alarm_is_near();
   return 0;
+}
+
+// The arguments are at the Java frame.
+template <void (*pass)(const Slot* frame)>
+Slot pass_gate(const Slot* arguments) {
+  pass(arguments);
+  leave_if_alarm_is_near();
+  return 0;
+}
+
+Slot is_initialized_for_this_thread(const Slot* arguments) {
+  Klass* klass = class_in(arguments[0]);
+  return klass->is_initialized() || Linkage::of(klass).initializer == &Thread::current() ? 1 : 0;
 }
 
 Slot wake_next_locker(const Slot* arguments) {
@@ -72,6 +102,9 @@ Slot wake_next_locker(const Slot* arguments) {
 const RuntimeCall poll{"poll", poll_in_loop};
 const RuntimeCall raise{"raise", raise_fault};
 const RuntimeCall initialize{"initialize", initialize_now};
+const RuntimeCall may_use_class{"may_use_class", is_initialized_for_this_thread};
+const RuntimeCall enter_gate{"enter_gate", pass_gate<BytecodeTracer::enter_gate>};
+const RuntimeCall leave_gate{"leave_gate", pass_gate<BytecodeTracer::leave_gate>};
 const RuntimeCall new_instance{"new_instance", allocate_instance};
 const RuntimeCall new_array{"new_array", allocate_array};
 const RuntimeCall new_multi_array{"new_multi_array", allocate_arrays};
@@ -87,6 +120,17 @@ bool poll_at_entry() {
   const bool is_low = Thread::current().is_native_stack_low();
   is_low ? guarded(check_native_stack) : slow_path::poll();
   return is_low;
+}
+
+void enter_interpreter() {
+  slow_path::poll();
+  Thread& thread = Thread::current();
+  if (thread.pending_exception != Ref::null) return;
+  const UnfailingAllocation unfailing("while a call left compiled code");
+  Method& method = *from_low<Method>(thread.anchor.position);
+  Translation& translation = Translation::of(method);
+  thread.anchor.position = translation.resumable_stream().address_of(0);
+  if (translation.resumable_stream().is_in_scope && BytecodeTracer::wants_next_step()) translation.start_calls_traced();
 }
 
 }  // namespace vm::opto::runtime

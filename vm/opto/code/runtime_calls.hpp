@@ -15,8 +15,11 @@ struct RuntimeCall {
 namespace runtime {
 
 extern const RuntimeCall poll;
-extern const RuntimeCall raise;            // Fault, and its two values, with an object in place of its class.
-extern const RuntimeCall initialize;       // Klass
+extern const RuntimeCall raise;          // Fault, and its two values, with an object in place of its class.
+extern const RuntimeCall initialize;     // Klass
+extern const RuntimeCall may_use_class;  // Klass. Whether it is initialised, or this thread is initialising it.
+extern const RuntimeCall enter_gate;
+extern const RuntimeCall leave_gate;
 extern const RuntimeCall new_instance;     // Klass
 extern const RuntimeCall new_array;        // Klass, length
 extern const RuntimeCall new_multi_array;  // Klass, dimensions, lengths
@@ -27,6 +30,8 @@ extern const RuntimeCall double_remainder;
 
 // With the frame of a method that is being entered. True if the method may go on in the reserved stack.
 bool poll_at_entry();
+// The same, if an alarm of the clock or the end of the stack is near. Moves the anchor to the traced stream.
+void enter_interpreter();
 
 // deoptimization.cpp. These leave the frame. The first Java slot holds any result of the call that it was in.
 ResumePoint take_trap();

@@ -15,8 +15,14 @@ namespace vm::opto {
 struct SiteScope : InlinedFrame {
   const SiteScope* outer() const { return static_cast<const SiteScope*>(caller); }
 
+  // How far the Java frame has moved, in slots, if this is the innermost scope of a site.
+  uint32_t advance() const { return resumption == Resumption::after ? java_end : 0; }
+
   uint16_t slot_count;
   Resumption resumption;
+  // As in its StateNode.
+  int64_t uncharged;
+  int64_t repeated;
 };
 
 // Where a value is: a distance from the frame's return slot, as back_end.hpp draws it, or a constant's number.
@@ -66,6 +72,10 @@ struct SiteTable {
     if (!place.is_constant()) return return_slot[place.code];
     const Constant constant = constant_at(place);
     return constant.cell != nullptr ? static_cast<Slot>(*constant.cell) : constant.bits;
+  }
+
+  void copy_values(const SiteScope& scope, size_t first_place, const Slot* return_slot, Slot* frame) const {
+    for (size_t i = 0; i < scope.slot_count; i++) frame[i] = value_at(places[first_place + i], return_slot);
   }
 
   std::vector<CodeSite> sites;

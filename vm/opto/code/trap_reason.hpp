@@ -16,7 +16,7 @@ enum class TrapReason : uint8_t {
   entry_class,  // At on-stack replacement, a local's class was not the expected one.
   exception,    // A call threw, and its handler was not compiled.
   locks,        // Locks are not released in the order that they were taken.
-  forced,       // By --deopt-stress. It is not recorded.
+  forced,       // By --deopt-stress or the clock. It is not recorded.
 };
 
 constexpr const char* name_of(TrapReason reason) {

@@ -120,7 +120,8 @@ void Graph::bypass(Node* test) {
 
 void Graph::dissolve(Node* region) {
   for (Node* phi : phis_of(region)) replace(phi, phi->operand(0));
-  if (region->op == Op::loop) replace(region->as<LoopNode>().poll(), region);
+  PollNode* poll = region->op == Op::loop ? region->as<LoopNode>().poll() : nullptr;
+  if (poll != nullptr && !poll->tests_countdown) replace(poll, region);
   replace(region, region->input(0));
 }
 

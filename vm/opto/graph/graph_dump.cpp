@@ -107,6 +107,10 @@ std::string describe_node(const Node& node) {
       if (node.control()->op != Op::if_) return format("way {}", index);
       return index == ProjectionNode::if_true ? "true" : "false";
     }
+    case Op::poll: {
+      const auto& poll = node.as<PollNode>();
+      return poll.tests_countdown ? format("poll, and charge {}", poll.charge) : name;
+    }
     case Op::parameter: return format("parameter {}", node.as<ParameterNode>().slot);
     case Op::phi: return node.is_memory_phi() ? "phi of " + name_of_alias(node.as<PhiNode>().alias) : name;
     case Op::load:

@@ -48,6 +48,8 @@ const OpInfo op_table[] = {
     {"lock_mismatch",    3, effect},                      // ...; object, or none for the method's lock
     {"unlock",           3, effect | writes},             // ...;
     {"keep_alive",       3, effect},                      // ...; a value that must be computed and held until here
+    {"charge",           1, fixed},                       // control; what to take from the countdown
+    {"note_run",         1, fixed},                       // control;
     {"parameter",        1, 0},                           // start;
     {"frame_pointer",    1, 0},                           // start;
     {"return_address",   1, 0},                           // start;

@@ -22,7 +22,7 @@ enum class Op : uint8_t {
   halt, return_, rethrow, tail_call, tail_jump,
   // Effects. They are on the control path, and keep their order.
   poll, call, new_instance, new_array, lock, raw_access, caught, store, ordered_load, compare_and_swap, barrier, fence,
-  lock_mismatch, unlock, keep_alive,
+  lock_mismatch, unlock, keep_alive, charge, note_run,
   // Values.
   parameter, frame_pointer, return_address, phi, state, load,
   constant, anchor, cast, class_of, length_of, word_at, current_thread,
@@ -156,12 +156,26 @@ class ExitNode : public Node {};
 // Ends a path on which compiled code cannot go on.
 class HaltNode : public ExitNode {};
 
+// A safepoint poll. With a clock it first charges the countdown, and traps if an alarm is near.
+class PollNode : public Node {
+ public:
+  bool tests_countdown = false;
+  int64_t charge = 0;
+};
+
+// Adds a TrailEntry.
+class RunNode : public Node {
+ public:
+  LowAddress run = 0;
+  uint32_t java_begin = 0;
+};
+
 // A merge of two edges. A safepoint poll always follows it.
 class LoopNode : public Node {
  public:
   static constexpr size_t entry_index = 0, back_edge_index = 1;
   Node* entry() const { return input(entry_index); }
-  Node* poll() const { return successor(); }
+  PollNode* poll() const { return static_cast<PollNode*>(successor()); }
 };
 
 // One successor of a node that has several.
@@ -195,14 +209,22 @@ class ParameterNode : public Node {
 
 // A frame state: what the interpreter would hold in one frame. Its operands are the locals and then the operand stack,
 // with null for a dead slot. The state of an inlined method links to its caller's.
-class StateNode : public Node {
- public:
-  StateNode* caller() const { return static_cast<StateNode*>(input(0)); }
-
+struct StateFacts {
   Method* method = nullptr;
   uint16_t bci = 0;
   uint16_t lock_count = 0;
   Resumption resumption = Resumption::before;
+  // The rest is zero without a clock. The first two are as in InlinedFrame.
+  uint16_t java_begin = 0;
+  uint16_t java_end = 0;
+  int64_t uncharged = 0;  // What the countdown owes here.
+  int64_t repeated = 0;   // The part of that which is for the current bytecode, if the interpreter would run it again.
+};
+class StateNode : public Node, public StateFacts {
+ public:
+  StateNode* caller() const { return static_cast<StateNode*>(input(0)); }
+  // How far the Java frame moves during a call that has this state, in slots.
+  uint32_t advance() const { return resumption == Resumption::after ? java_end : 0; }
 };
 
 inline StateNode* Node::state() const { return static_cast<StateNode*>(input(state_index)); }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "interp/bytecode_tracer.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
@@ -42,8 +43,11 @@ float Parser::probability_of(uint32_t target, uint32_t other) const {
 // constant result on a path of its own.
 void Parser::jump(uint32_t target) {
   const BytecodeInfo& row = scope_->method.code().at(target).info();
-  if (row.returns_value() && path_.lock_count == 0 && !scope_->method.flags().is_synchronized())
+  if (row.returns_value() && path_.lock_count == 0 && !scope_->method.flags().is_synchronized() && may_run_on() &&
+      !BytecodeTracer::opens_gate(scope_->method)) {
+    count_bytecode(target);
     return leave_method(pop(row.type));
+  }
   forget_dead_locals(path_, target);
   scope_->arrivals[scope_->flow.blocks[scope_->block].successor(target)].push_back(take_path());
 }
@@ -72,6 +76,7 @@ void Parser::parse_branch(Instruction instruction, Node* left, Node* right, size
   const uint32_t taken = instruction.branch_target();
   const uint32_t untaken = instruction.next_bci();
   const auto follow = [&](bool is_taken) {
+    if (instruction.bci() != scope_->bci) count_bytecode(instruction.bci());
     drop(slots);
     learn_from(is_taken ? test : test.negated(), left, right);
     jump(is_taken ? taken : untaken);
@@ -144,7 +149,9 @@ void Parser::rejoin(Paths& exits) {
     std::erase_if(exits, [&](const Path& exit) {
       if (exit.slots.back()->op != Op::constant) return false;
       path_ = exit;
+      if (!may_run_on()) return false;
       state_before_ = nullptr;
+      count_bytecode(next->bci());
       const bool is_taken = peek(1)->type.is(0) == (next->code() == Bytecode::ifeq);
       if (is_unreached(is_taken ? next->branch_target() : next->next_bci())) {
         trap(TrapReason::unreached);

@@ -4,6 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "base/settings/options.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "interp/translation.hpp"
 #include "opto/graph/graph.hpp"
 
 namespace vm::opto {
@@ -35,10 +38,11 @@ uint32_t BytecodeFlow::Block::successor(uint32_t bci) const {
   return std::ranges::lower_bound(successors, std::pair(bci, 0U))->second;
 }
 
-BytecodeFlow::BytecodeFlow(const Method& method, uint32_t entry_bci)
+BytecodeFlow::BytecodeFlow(Method& method, uint32_t entry_bci)
     : code_(method.code()), stride_(code_.max_locals / 64 + 1), live_(code_.bytes.size() * stride_) {
   number_blocks();
   find_live_locals();
+  if (options().schedule.has_clock) keep_visible_locals(method);
   lay_out(entry_bci);
 }
 
@@ -115,6 +119,19 @@ bool BytecodeFlow::update_live_locals(uint32_t block) {
     }
   }
   return has_changed;
+}
+
+// The interpreter keeps an object alive for as long as a local names it, and a trace can show a number that nothing
+// reads again. With a clock, compiled code must not differ.
+void BytecodeFlow::keep_visible_locals(Method& method) {
+  const bool keeps_numbers = options().trace.may_show_values() && BytecodeTracer::is_in_scope(method);
+  Translation::of(method).type_flow().for_each_bytecode([&](Instruction instruction, const auto& locals) {
+    spend(code_.max_locals / 8);
+    locals.for_each([&](uint32_t local, SlotType type) {
+      if (keeps_numbers || type == SlotType::reference)
+        live_[instruction.bci() * stride_ + local / 64] |= uint64_t{1} << local % 64;
+    });
+  });
 }
 
 // Node splitting: a block has one copy for each set of loops that control entered from the side on the way to it.

@@ -29,9 +29,9 @@ class BytecodeFlow {
   };
 
   // Throws Refusal.
-  BytecodeFlow(const Method& method, uint32_t entry_bci);
+  BytecodeFlow(Method& method, uint32_t entry_bci);
 
-  // Whether the local may be read, at this bytecode or later, before it is written.
+  // Whether the local may be read, at this bytecode or later, before it is written, or must be kept to be seen.
   bool is_live(uint32_t bci, uint32_t local) const {
     return (live_[bci * stride_ + local / 64] >> local % 64 & 1) != 0;
   }
@@ -43,6 +43,7 @@ class BytecodeFlow {
   void number_blocks();
   void find_live_locals();
   bool update_live_locals(uint32_t block);
+  void keep_visible_locals(Method& method);
   void lay_out(uint32_t entry_bci);
   void note_writes(const Block& block, std::vector<bool>& writes) const;
   uint32_t block_at(uint32_t bci) const;

@@ -133,7 +133,7 @@ void Parser::call_known(CallSite& site, Method& callee) {
       if (argument != nullptr) append(Op::keep_alive, {argument});
     }
     return leave_call(site, nullptr);
-  } else if (callee.is_object_constructor() && !BytecodeTracer::is_in_scope(callee)) {
+  } else if (callee.is_object_constructor() && !BytecodeTracer::opens_gate(callee)) {
     return call_object_constructor(site, callee);
   } else if (parse_intrinsic(site, callee)) {
     return;
@@ -145,7 +145,9 @@ void Parser::call_known(CallSite& site, Method& callee) {
 
 void Parser::call(CallSite& site, const CallTarget& target) {
   drop(site.popped_slots);
+  charge_all();
   CallNode* node = make_call(site.arguments, capture(Resumption::after), site.result);
+  path_.tally.untested = 0;  // The back end tests the countdown after each call.
   node->dispatch = static_cast<CallNode::Dispatch>(target.dispatch);
   node->method = target.method;
   node->selector = target.selector;
@@ -166,6 +168,7 @@ Node* Parser::finish_call(CallNode* call) {
   Path returned = path_;
   returned.control = graph_.make_projection(call, ProjectionNode::returned, path_.frequency);
   path_.frequency /= 20;
+  path_.tally = {};  // The unwinder has charged the countdown, and tested it.
   Node* thrown = graph_.make_projection(call, ProjectionNode::thrown, path_.frequency);
   path_.control = graph_.make(Op::caught, {thrown}, Type::instance_of(known::Throwable).non_null());
   throw_exception(path_.control);

@@ -26,7 +26,15 @@ bool Parser::ensure_initialized(Klass* klass) {
   Node* current =
       load_in_order({Alias::any, BasicType::byte, 0, offset}, class_word(klass), nullptr, Type::any(BasicType::byte));
   Paths paths{split({Condition::not_equal}, current, values_.integer(static_cast<int>(ClassState::initialized)), 0.1F)};
-  call_runtime(runtime::initialize, std::array{class_word(klass)}, state_before());
+  if (has_clock_) {
+    // The interpreter runs an initialiser, or waits for one, since the countdown may have changed by then.
+    const Type answer = Type::any(BasicType::int_);
+    check({Condition::not_equal},
+          call_runtime(runtime::may_use_class, std::array{class_word(klass)}, state_before(), answer),
+          values_.integer(0), TrapReason::unresolved);
+  } else {
+    call_runtime(runtime::initialize, std::array{class_word(klass)}, state_before());
+  }
   paths.push_back(take_path());
   path_ = merge(paths);
   return true;

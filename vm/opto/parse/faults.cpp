@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "interp/bytecode_tracer.hpp"
 #include "opto/parse/parser.hpp"
 #include "opto/tiers/method_history.hpp"
 
@@ -65,10 +66,13 @@ void Parser::throw_exception(Node* exception) {
   push(exception);
   find_handler(exception);
   if (path_.control == nullptr) return;
+  // The interpreter closes a gate.
+  if (BytecodeTracer::opens_gate(scope_->method)) return trap(TrapReason::forced, capture(Resumption::throwing));
   if (path_.lock_count != method_lock_count()) return trap(TrapReason::locks, capture(Resumption::throwing));
   if (path_.lock_count != 0) unlock(nullptr, capture(Resumption::throwing));
   path_.slots = {exception};
   if (scope_->caller != nullptr) return scope_->throws.push_back(take_path());
+  charge_all();
   graph_.make_exit(Op::rethrow, path_.position(), path_.slots);
   take_path();
 }

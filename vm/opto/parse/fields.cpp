@@ -27,7 +27,10 @@ bool Parser::must_read_afresh(const Field& field) const {
 }
 
 Node* Parser::load_field(Node* object, const Field& field) {
-  if (object->type.object != nullptr) {
+  // The library rewrites a handle's form, although it is final.
+  const bool is_form =
+      has_clock_ && field.name == "form"_symbol && is_library_class(field.holder, "java/lang/invoke/MethodHandle");
+  if (object->type.object != nullptr && !is_form) {
     if (const std::optional<Type> value = assumptions_.lasting_field(*object->type.object, field))
       return values_.constant(*value);
   }

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "bytecode/flow_graph.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "opto/options/commanded_methods.hpp"
 #include "opto/parse/parser.hpp"
@@ -23,7 +24,7 @@ constexpr uint32_t last_node_budget = 20'000;     // A larger graph inlines noth
 constexpr size_t largest_compiled_callee = 2000;  // In bytes of machine code.
 // Deoptimisation rebuilds all the frames that are inlined at one place with no stack check, so they must fit in the
 // margin of the Java stack.
-constexpr size_t most_frame_slots = 2 * Thread::unchecked_frame_size / sizeof(Slot);
+constexpr size_t most_frame_slots = Thread::largest_inlined_frames / sizeof(Slot);
 
 // What the user's commands or the library's annotations ask for. Earlier ones win.
 enum class InlineHint : uint8_t { commanded, forbidden, forced, none };
@@ -42,6 +43,11 @@ bool Parser::should_inline(const Method& callee, float frequency) const {
       scope_->frame_slots + frame_slots_of(callee.code()) > most_frame_slots ||
       reason_to_interpret(callee) != nullptr ||
       (MethodHistory::is_refused(callee) && is_among_those_to_compile(callee)) || usable_intrinsic(callee) != nullptr) {
+    return false;
+  }
+  // Code that has steps cannot run while each step is wanted.
+  if (BytecodeTracer::opens_gate(callee) ||
+      (!result_.has_steps && BytecodeTracer::wants_next_step() && BytecodeTracer::is_in_scope(callee))) {
     return false;
   }
   uint32_t recursions = 0;
@@ -78,7 +84,7 @@ void Parser::inline_call(CallSite& site, Method& callee) {
 
   // Makes a path that has left the callee the caller's current one. Returns its result or its exception.
   const auto come_back = [&](const Path& path) {
-    path_ = {path.control, path.memory, path.frequency, caller.lock_count, caller.slots};
+    path_ = {path.control, path.memory, path.frequency, caller.lock_count, caller.slots, path.tally};
     return path.slots.empty() ? nullptr : path.slots[0];
   };
   if (!scope.throws.empty()) throw_exception(come_back(merge(scope.throws)));

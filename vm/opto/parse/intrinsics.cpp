@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "base/settings/techniques.hpp"
-#include "interp/bytecode_tracer.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "opto/back_end.hpp"
 #include "opto/compiler.hpp"
@@ -20,8 +19,11 @@ Klass* Parser::class_named_by(const Node* mirror) {
 // False if the call has to be inlined or made after all.
 bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
   const Expansion expansion = intrinsic_of(callee).expansion;
-  if (expansion == Expansion::none || (!callee.flags().is_native() && BytecodeTracer::is_in_scope(callee)))
+  if (expansion == Expansion::none) return false;
+  if (!may_skip_bytecode(callee)) {
+    if (expansion == Expansion::spin_wait) append(Op::barrier, {});
     return false;
+  }
   // These two methods are empty, so inlining them would lose their meaning.
   const bool is_needed = expansion == Expansion::spin_wait || expansion == Expansion::keep_alive;
   if (!is_needed && !uses(Technique::intrinsics)) return false;

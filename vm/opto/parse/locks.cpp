@@ -15,6 +15,7 @@ void Parser::parse_monitor(Instruction instruction) {
 }
 
 void Parser::lock(Node* object, uint32_t flags, Resumption resumption) {
+  charge_all();
   append<LockNode>(Op::lock, {capture(resumption), object})->entry_flags = flags;
   path_.lock_count++;
 }
@@ -25,6 +26,7 @@ void Parser::unlock(Node* object, StateNode* state) {
                                      : append(Op::lock_mismatch, {}, Type::any(BasicType::int_));
   path_.control =
       graph_.make_check(path_.position(), {Condition::equal}, mismatch, values_.integer(0), state, TrapReason::locks);
+  charge_all();
   append(Op::unlock, {});
   path_.lock_count--;
 }

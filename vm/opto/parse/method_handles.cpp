@@ -12,6 +12,22 @@ bool dispatches(Linker linker) { return linker == Linker::link_to_virtual || lin
 
 }  // namespace
 
+// The library replaces a handle's form, and a form's code, with others that do the same. The old ones would take other
+// steps than the interpreter does.
+void Parser::guard_form(Node* handle) {
+  Node* object = handle;
+  for (const Symbol name : {"form"_symbol, "vmentry"_symbol}) {
+    const KnownObject& known = *object->type.object;
+    Klass* holder = known.klass;
+    while (holder->super()->super() != nullptr) holder = holder->super();
+    const Field& field = *holder->find_field(name);
+    Node* actual = load_field(object, field);
+    object = values_.constant(assumptions_.value_at(known, field.offset, field.type));
+    if (object->type.object == nullptr) throw Refusal{"a method handle has changed meanwhile"};
+    check({Condition::equal}, actual, object, TrapReason::receiver);
+  }
+}
+
 // If the handle or the MemberName is a constant, calls the target in place of the linker.
 bool Parser::link_constant(CallSite& site, const Method& linker) {
   const Linker kind = linker.linker();
@@ -22,6 +38,7 @@ bool Parser::link_constant(CallSite& site, const Method& linker) {
     member = member.get_ref(known::method_handle_form).get_ref(known::lambda_form_vmentry);
   CallTarget target{CallTarget::Dispatch::direct, method_of_member_name(member)};
   if (target.method == nullptr) return false;
+  if (kind == Linker::invoke_basic && has_clock_) guard_form(site.arguments.front());
   if (kind != Linker::invoke_basic && kind != Linker::link_to_static) {
     if (site.arguments[0]->type.may_be_null && has_trapped(TrapReason::intrinsic)) return false;
     check({Condition::not_equal}, site.arguments[0], values_.null(), TrapReason::intrinsic);

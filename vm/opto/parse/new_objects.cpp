@@ -37,6 +37,7 @@ void Parser::call_object_constructor(CallSite& site, Method& constructor) {
     call(site, {CallTarget::Dispatch::direct, &constructor});
     path_ = std::move(without);
   }
+  count_skipped_constructor(constructor);
   leave_call(site, nullptr);
 }
 

@@ -17,6 +17,7 @@ struct ParseRequest {
 
 struct ParseResult {
   size_t inlined_methods = 0;
+  bool has_steps = false;  // Some of the methods are in the trace's scope.
   std::vector<Method*> called_linkers;
 };
 

@@ -6,6 +6,7 @@
 
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
+#include "opto/code/runtime_calls.hpp"
 #include "opto/options/commanded_methods.hpp"
 #include "opto/tiers/method_history.hpp"
 #include "runtime/library_frames.hpp"
@@ -26,7 +27,6 @@ ParseResult parse(const ParseRequest& request, Graph& graph, ValueNumbering& val
 }
 
 const char* reason_to_interpret(const Method& method) {
-  if (BytecodeTracer::is_in_scope(method)) return "it is in the trace's scope";
   if (is_commanded(Directive::exclude, method)) return "a CompileCommand excludes it";
   if (frame_slots_of(method.code()) * sizeof(Slot) > Thread::unchecked_frame_size) return "its frame is too large";
   if (method.is_object_constructor()) return "it registers finalizers";
@@ -60,6 +60,8 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
   const BytecodeFlow& flow = flows_.try_emplace({&method, entry_bci}, method, entry_bci).first->second;
   Scope scope{scope_, method, flow, find_profile(method), caller_state};
   scope.frame_slots = (scope_ != nullptr ? scope_->frame_slots : 0) + frame_slots_of(method.code()) + Frame::link_slots;
+  scope.is_in_scope = BytecodeTracer::is_in_scope(method);
+  result_.has_steps |= scope.is_in_scope;
   scope.bci = entry_bci;
   scope.arrivals.resize(flow.blocks.size());
   // On-stack replacement happens only in a long loop, so that loop counts as running many times.
@@ -105,6 +107,7 @@ void Parser::enter_at_loop(const LoopEntry& entry) {
     path_.slots.push_back(kind != BasicType::void_ ? parameter(slot, Type::any(kind)) : nullptr);
   }
   forget_dead_locals(path_, entry.bci);
+  if (has_clock_) state_before_ = capture(Resumption::before);  // No bytecode has been counted.
   const BytecodeFlow::Block& header = scope_->flow.blocks[1];
   for (uint32_t slot = 0; slot < scope_->method.code().max_locals && !has_trapped(TrapReason::entry_class); slot++) {
     Klass* klass = entry.classes[slot];
@@ -123,11 +126,14 @@ void Parser::enter_method(std::vector<Node*> arguments) {
   path_.slots = std::move(arguments);
   path_.slots.resize(method.code().max_locals);
   path_.lock_count = 0;
+  if (!scope_->is_in_scope && BytecodeTracer::trail_detail() == TrailDetail::callers)
+    note_run(method, 0, 0, scope_->java_begin());
   if (method.flags().is_synchronized()) {
     Node* object =
         method.flags().is_static() ? values_.constant(assumptions_.mirror_of(method.holder())) : path_.slots[0];
     lock(object, LockEntry::for_method, Resumption::after_prologue);
   }
+  if (BytecodeTracer::opens_gate(method)) pass_gate(runtime::enter_gate, capture(Resumption::before));
   scope_->arrivals[1].push_back(take_path());
 }
 
@@ -158,6 +164,8 @@ void Parser::parse_block() {
   while (path_.control != nullptr) {
     const Instruction instruction = scope_->method.code().at(scope_->bci);
     state_before_ = nullptr;
+    if (!may_run_on()) poll();
+    count_bytecode(scope_->bci);
     parse_instruction(instruction);
     if (path_.control != nullptr && instruction.next_bci() == end) return jump(end);
     scope_->bci = instruction.next_bci();
@@ -169,6 +177,11 @@ void Parser::parse_block() {
 Path Parser::open_loop(const BytecodeFlow::Block& header) {
   constexpr float usual_rounds = 8;
   const auto runs = static_cast<float>(runs_of(header.start));
+  // close_loop() changes this charge, so that the entry owes the poll what the back edge does.
+  if (has_clock_) {
+    Node* amount = values_.constant(BasicType::long_, std::exchange(path_.tally.uncharged, 0));
+    path_.control = graph_.make(Op::charge, {path_.control, amount});
+  }
   Node* loop = graph_.make<LoopNode>(Op::loop, {path_.control});
   path_.frequency =
       runs != 0 ? std::max(2 * path_.frequency, runs * scope_->frequency_per_run) : path_.frequency * usual_rounds;
@@ -182,7 +195,7 @@ Path Parser::open_loop(const BytecodeFlow::Block& header) {
     if (value != nullptr && may_change) value = graph_.make<PhiNode>(Op::phi, {loop, value}, Type::any(value->kind()));
   }
   Path top = path_;
-  append(Op::poll, {capture(Resumption::before)});
+  poll();
   return top;
 }
 
@@ -190,6 +203,12 @@ void Parser::close_loop(const Path& header, Paths& back_edges) {
   if (back_edges.empty()) return;
   const Path back = merge(back_edges);
   if (back.lock_count != header.lock_count) throw Refusal{"its locks are not balanced"};
+  if (has_clock_) {
+    const auto& loop = header.control->as<LoopNode>();
+    loop.poll()->charge = back.tally.uncharged;
+    const int64_t amount = loop.entry()->operand(0)->type.low - back.tally.uncharged;
+    loop.entry()->set_operand(0, values_.constant(BasicType::long_, amount));
+  }
   graph_.add_input(header.control, back.control);
   graph_.add_input(header.memory, back.memory);
   for (size_t slot = 0; slot < header.slots.size(); slot++) {
@@ -202,6 +221,7 @@ void Parser::close_loop(const Path& header, Paths& back_edges) {
 void Parser::leave_method(Node* result) {
   const Method& method = scope_->method;
   if (path_.lock_count != method_lock_count()) return trap(TrapReason::locks);
+  if (BytecodeTracer::opens_gate(method)) pass_gate(runtime::leave_gate, state_before());
   if (path_.lock_count != 0) unlock(nullptr, state_before());
   const BasicType type = method.signature().result_type();
   if (type == BasicType::boolean) {
@@ -211,6 +231,7 @@ void Parser::leave_method(Node* result) {
   }
   path_.slots.assign(result != nullptr ? 1 : 0, result);
   if (scope_->caller != nullptr) return scope_->returns.push_back(take_path());
+  charge_all();
   graph_.make_exit(Op::return_, path_.position(), path_.slots);
   take_path();
 }

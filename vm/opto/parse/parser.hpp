@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/settings/options.hpp"
 #include "interp/profile.hpp"
 #include "interp/stubs.hpp"
 #include "loader/resolution.hpp"
@@ -21,6 +22,13 @@ enum class Expansion : uint8_t;
 
 namespace vm::opto {
 
+// What one path has done for the thread's clock. Compiled code charges after the bytecodes have run, as late as it can.
+struct Tally {
+  int64_t uncharged = 0;
+  uint32_t untested = 0;  // The most bytecodes that may have run since the countdown was tested.
+  uint32_t run_left = 0;  // Of the latest run that it added to the trail.
+};
+
 // The abstract state at the end of one path through a method: a node for each thing that the interpreter would hold.
 struct Path {
   // Until memory is split, one state stands for both memory and I/O.
@@ -31,12 +39,15 @@ struct Path {
   float frequency = 0;
   uint32_t lock_count = 0;
   std::vector<Node*> slots;  // The locals, then the operand stack. A long or a double is followed by a null.
+  Tally tally{};
 };
 
 using Paths = std::vector<Path>;
 
 // A method that is being parsed: the one being compiled, or one inlined copy of a callee.
 struct Scope {
+  uint32_t java_begin() const { return caller != nullptr ? caller->frame_slots : 0; }
+
   Scope* caller;
   Method& method;
   const BytecodeFlow& flow;
@@ -45,6 +56,7 @@ struct Scope {
   uint32_t depth = 0;           // Of inlining, not counting forced methods.
   uint32_t frame_slots = 0;     // Of its interpreter frame and those of its callers.
   float frequency_per_run = 0;  // Turns a count in the profile into a frequency.
+  bool is_in_scope = false;     // Of the trace.
   uint32_t block = 0;
   uint32_t bci = 0;
   std::vector<Paths> arrivals{};  // The paths that wait at the start of each block.
@@ -109,6 +121,18 @@ class Parser {
   }
   // Casts the value to a type that it is known to have from here on, in every slot that holds it.
   Node* sharpen(Node* value, const Type& type);
+
+  // charges.cpp: the thread's clock. Without one, these do nothing.
+  void count_bytecode(uint32_t bci);
+  void count_skipped_constructor(Method& constructor);
+  void note_run(Method& method, uint32_t bci, uint32_t length, uint32_t java_begin);
+  // Whether the path may take a few more bytecodes before its next test of the countdown.
+  bool may_run_on() const;
+  void charge_down_to(Path& path, int64_t uncharged);
+  void charge_all() { charge_down_to(path_, 0); }
+  void even_out_charges(Paths& paths);
+  PollNode* poll();
+  void pass_gate(const RuntimeCall& function, StateNode* state);
 
   // branches.cpp
   void parse_branch(Instruction instruction, Node* left, Node* right, size_t slots, int if_nan = 0);
@@ -202,6 +226,7 @@ class Parser {
   void inline_call(CallSite& site, Method& callee);
 
   // method_handles.cpp
+  void guard_form(Node* handle);
   bool link_constant(CallSite& site, const Method& linker);
   void parse_linker();
 
@@ -221,6 +246,7 @@ class Parser {
   ValueNumbering& values_;
   Assumptions& assumptions_;
   std::map<std::pair<const Method*, uint32_t>, BytecodeFlow> flows_;
+  const bool has_clock_ = options().schedule.has_clock;
   Scope* scope_ = nullptr;
   Path path_;
   StateNode* state_before_ = nullptr;  // The current instruction's, once it has been needed.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "opto/parse/parser.hpp"
+#include "runtime/step_clock.hpp"
 
 namespace vm::opto {
 
@@ -38,11 +39,20 @@ StateNode* Parser::capture(Resumption resumption) {
   state->bci = static_cast<uint16_t>(scope_->bci);
   state->lock_count = static_cast<uint16_t>(path_.lock_count);
   state->resumption = resumption;
+  if (has_clock_) {
+    state->java_begin = static_cast<uint16_t>(scope_->java_begin());
+    state->java_end = static_cast<uint16_t>(scope_->frame_slots);
+    state->uncharged = path_.tally.uncharged;
+  }
   return state;
 }
 
 StateNode* Parser::state_before() {
-  if (state_before_ == nullptr) state_before_ = capture(Resumption::before);
+  if (state_before_ == nullptr) {
+    state_before_ = capture(Resumption::before);
+    state_before_->repeated = has_clock_ ? StepClock::charge_for(scope_->is_in_scope) : 0;
+  }
+  guarantee(state_before_->uncharged == path_.tally.uncharged, "an instruction may trap after it has been charged for");
   return state_before_;
 }
 
@@ -68,7 +78,8 @@ Path Parser::merge(Paths& paths) {
   Path merged;
   if (paths.size() == 1) merged = std::move(paths.front());
   if (paths.size() > 1) {
-    merged = {graph_.make(Op::region, {}), paths[0].memory, 0, paths[0].lock_count, paths[0].slots};
+    even_out_charges(paths);
+    merged = {graph_.make(Op::region, {}), paths[0].memory, 0, paths[0].lock_count, paths[0].slots, paths[0].tally};
     for (const Path& path : paths) {
       if (path.lock_count != merged.lock_count) throw Refusal{"its locks are not balanced"};
       graph_.add_input(merged.control, path.control);

@@ -1,5 +1,6 @@
 // If-conversion. A branch that only chooses between cheap values, and is hard to predict because both sides are
 // common, becomes a conditional move for each value.
+#include <array>
 #include <vector>
 
 #include "opto/passes/passes.hpp"
@@ -22,15 +23,19 @@ size_t extra_work(const Node* value) {
   return work;
 }
 
+// Where a side of a diamond begins, if it ends here. It may charge the countdown once.
+Node* start_of_side(Node* end) { return end->op == Op::charge && has_one_use(end) ? end->control() : end; }
+
 // The branch of a diamond whose sides are empty and guard nothing, so that both values are safe before it. Or null.
 TestNode* empty_diamond_above(const Node* region) {
   if (region->op != Op::region || region->is_removed || region->input_count() != 2) return nullptr;
-  for (const Node* side : {region->input(0), region->input(1)}) {
+  const std::array sides{start_of_side(region->input(0)), start_of_side(region->input(1))};
+  for (const Node* side : sides) {
     if (side->op != Op::projection || !has_one_use(side) || side->frequency < least_share * region->frequency)
       return nullptr;
   }
-  Node* branch = region->input(0)->control();
-  if (branch != region->input(1)->control() || branch->op != Op::if_) return nullptr;
+  Node* branch = sides[0]->control();
+  if (branch != sides[1]->control() || branch->op != Op::if_) return nullptr;
   return !branch->as<TestNode>().test.is_type_test && !is_floating(branch->left()->kind()) ? &branch->as<TestNode>()
                                                                                            : nullptr;
 }
@@ -46,21 +51,33 @@ bool are_worth_selecting(const std::vector<Node*>& phis) {
 
 }  // namespace
 
-void make_conditional_moves(Graph& graph, ValueNumbering& /*values*/) {
+void make_conditional_moves(Graph& graph, ValueNumbering& values) {
   for (Node* region : std::vector(graph.nodes())) {
     TestNode* branch = empty_diamond_above(region);
     if (branch == nullptr || !are_worth_selecting(phis_of(region))) continue;
-    const size_t true_side = region->input(0)->as<ProjectionNode>().index == ProjectionNode::if_true ? 0 : 1;
-    for (Node* phi : phis_of(region)) {
-      auto* select = graph.make<SelectNode>(
-          Op::select, {branch->left(), branch->right(), phi->operand(true_side), phi->operand(1 - true_side)},
-          phi->type);
-      select->condition = branch->test.condition;
-      graph.replace(phi, select);
+    const std::array ends{region->input(0), region->input(1)};
+    const size_t true_side = start_of_side(ends[0])->as<ProjectionNode>().index == ProjectionNode::if_true ? 0 : 1;
+    const auto select = [&](std::array<Node*, 2> choices, const Type& type) {
+      auto* node = graph.make<SelectNode>(
+          Op::select, {branch->left(), branch->right(), choices[true_side], choices[1 - true_side]}, type);
+      node->condition = branch->test.condition;
+      return node;
+    };
+    for (Node* phi : phis_of(region)) graph.replace(phi, select({phi->operand(0), phi->operand(1)}, phi->type));
+    Node* control = branch->control();
+    if (ends[0]->op == Op::charge || ends[1]->op == Op::charge) {
+      const auto amount = [&](const Node* end) {
+        return end->op == Op::charge ? end->operand(0) : values.constant(BasicType::long_, 0);
+      };
+      control =
+          graph.make(Op::charge, {control, select({amount(ends[0]), amount(ends[1])}, Type::any(BasicType::long_))});
     }
-    graph.remove(region->input(0));
-    graph.remove(region->input(1));
-    graph.replace(region, branch->control());
+    for (Node* end : ends) {
+      Node* start = start_of_side(end);
+      graph.remove(end);
+      graph.remove(start);
+    }
+    graph.replace(region, control);
     graph.remove(branch);
   }
   graph.sweep();

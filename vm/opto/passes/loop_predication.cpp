@@ -102,9 +102,8 @@ class LoopPredicator {
     std::vector<Node*> inputs;
     for (size_t i = 0; i < state->input_count(); i++) inputs.push_back(on_entry(state->input(i)));
     entry_state_ = graph_.make<StateNode>(Op::state, inputs);
-    entry_state_->method = state->method;
-    entry_state_->bci = state->bci;
-    entry_state_->lock_count = state->lock_count;
+    static_cast<StateFacts&>(*entry_state_) = *state;
+    entry_state_->uncharged += header_->poll()->charge;
     return entry_state_;
   }
 

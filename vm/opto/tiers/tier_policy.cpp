@@ -33,10 +33,16 @@ LoopEntry describe_loop(Method& method, uint32_t bci, const Slot* frame) {
 
 // Hands the frame's locks to the loop's code, and returns its entry. 0 if the loop has no code that fits the frame.
 LowAddress TierPolicy::enter_loop_code(Method& method, uint32_t bci, Slot* frame) {
-  const Thread& thread = Thread::current();
+  Thread& thread = Thread::current();
   const std::lock_guard lock(mutex_);
   const CompiledMethod* code = MethodHistory::of(method).code_for(bci);
   if (code == nullptr || thread.is_native_stack_low()) return 0;
+  if (options().schedule.has_clock) {
+    thread.clock.settle();
+    if (thread.clock.is_near_alarm(code->has_steps) ||
+        reinterpret_cast<uintptr_t>(frame) >= thread.compiled_frame_limit)
+      return 0;
+  }
   const std::vector<LockEntry*> locks = locks_of(thread, frame);
   if (locks.size() != code->loop_entry->lock_count) return 0;
   for (LockEntry* entry : locks) entry->set_holder(Frame::lock_holder_of_run(frame));

@@ -14,7 +14,6 @@ void Emitter::note_site(const MachineInstruction& instruction, bool is_forced) {
 
 asmjit::Label Emitter::trap_label(const MachineInstruction& instruction, bool is_forced) {
   return out_of_line([this, &instruction, is_forced] {
-    if (is_forced) as_.mov(x86::dword_ptr(rcx), options().compiler.deopt_stress);
     as_.call(trampoline_to(Helper::take_trap));
     note_site(instruction, is_forced);
   });
@@ -24,7 +23,10 @@ void Emitter::force_trap_sometimes(const MachineInstruction& instruction) {
   if (options().compiler.deopt_stress == 0) return;
   as_.mov(ecx, helpers_.stress_counter);
   as_.sub(x86::dword_ptr(rcx), 1);
-  as_.jle(trap_label(instruction, true));
+  as_.jle(out_of_line([this, &instruction] {
+    as_.mov(x86::dword_ptr(rcx), options().compiler.deopt_stress);
+    as_.jmp(trap_label(instruction, true));
+  }));
 }
 
 void Emitter::call_runtime(const RuntimeCall& function) {
@@ -35,6 +37,7 @@ void Emitter::call_runtime(const RuntimeCall& function) {
 
 void Emitter::emit_poll(const MachineInstruction& instruction) {
   const asmjit::Label done = as_.newLabel();
+  if (has_clock_) test_countdown(instruction.node->as<PollNode>().charge, trap_label(instruction, true));
   as_.cmp(rbp, thread_word(offsetof(ThreadContext, frame_limit)));
   as_.jae(out_of_line([this, &instruction, done] {
     call_runtime(runtime::poll);
@@ -48,6 +51,8 @@ void Emitter::emit_poll(const MachineInstruction& instruction) {
 void Emitter::emit_call(const MachineInstruction& instruction) {
   const auto& call = instruction.node->as<CallNode>();
   if (call.has_handler) handlers_[instruction.site] = successor(1);
+  const auto advance = static_cast<int32_t>(call.state()->advance() * sizeof(Slot));
+  if (advance != 0) as_.add(rbp, advance);
   if (call.function != nullptr) {
     call_runtime(*call.function);
     note_site(instruction);
@@ -57,6 +62,10 @@ void Emitter::emit_call(const MachineInstruction& instruction) {
     emit_java_call(instruction);
   }
   force_trap_sometimes(instruction);
+  if (advance != 0) {
+    test_countdown(0, trap_label(instruction, true));
+    as_.sub(rbp, advance);
+  }
   if (instruction.result.kind != Location::none) move(instruction.result, {Location::scratch}, call.kind());
 }
 

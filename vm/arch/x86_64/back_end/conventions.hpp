@@ -21,6 +21,9 @@ namespace x86 = asmjit::x86;
 inline constexpr std::array<x86::Gpq, Registers::integers> value_registers = {
     x86::rsi, x86::rdi, x86::rdx, x86::r8, x86::r9, x86::r10, x86::r11, x86::rbx, x86::r13, x86::r14};
 
+// With a clock, the thread's countdown is here while compiled code runs, and in the thread otherwise.
+inline constexpr x86::Gpq countdown_register = value_registers.back();
+
 // The scratch registers, for the MacroAssembler.
 inline constexpr Reg rax_reg = reg_of(x86::rax);
 inline constexpr Reg rcx_reg = reg_of(x86::rcx);
@@ -45,6 +48,7 @@ enum class Helper : uint8_t {
   call_interpreter,   // As a Method's entry.
   call_with_frame,    // The same, for arguments that are in the Java frame.
   poll_at_entry,      // As a Method's entry, with the address after its check of the stack in rbx.
+  enter_interpreter,  // As a Method's entry, for a call that must run in the traced stream.
   miss_selector,      // As an entry, with the selector in ecx.
   search_supertypes,  // Sets the zero flag if class eax is a subtype of class ecx. Keeps the others.
   count,

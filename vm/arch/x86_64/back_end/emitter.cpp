@@ -78,6 +78,7 @@ void Emitter::emit_entries() {
       }));
       as_.bind(checked);
     }
+    if (has_clock_ && code_.method.linker() == Linker::none) emit_clock_entry();
   }
   as_.sub(rsp, (code_.frame_slots() - 1) * sizeof(Slot));
   mark(Entry::frame_complete, "frame complete");
@@ -118,6 +119,8 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
       return branch(instruction, node.as<TestNode>().test.negated(), trap_label(instruction));
     case Op::trap: as_.call(trampoline_to(Helper::take_trap)); return note_site(instruction);
     case Op::poll: return emit_poll(instruction);
+    case Op::charge: return emit_charge(instruction);
+    case Op::note_run: return emit_note_run(node.as<RunNode>());
     case Op::call: return emit_call(instruction);
     case Op::new_instance:
     case Op::new_array: return emit_allocation(instruction);

@@ -81,6 +81,13 @@ class Emitter {
   void emit_lock_mismatch(const MachineInstruction& instruction);
   void emit_unlock();
 
+  // charges.cpp
+  void emit_clock_entry();
+  void subtract_from_countdown(int64_t amount);
+  void test_countdown(int64_t charge, const asmjit::Label& if_near);
+  void emit_charge(const MachineInstruction& instruction);
+  void emit_note_run(const RunNode& node);
+
   // calls.cpp
   void note_site(const MachineInstruction& instruction, bool is_forced = false);
   asmjit::Label trap_label(const MachineInstruction& instruction, bool is_forced = false);
@@ -99,6 +106,7 @@ class Emitter {
   MacroAssembler& masm_ = *owned_masm_;
   x86::Assembler& as_ = static_cast<x86::Assembler&>(masm_.assembler());
   const bool with_comments_;
+  const bool has_clock_ = options().schedule.has_clock;
   std::vector<asmjit::Label> labels_;  // By block.
   const MachineBlock* block_ = nullptr;
   uint32_t next_block_ = 0;

@@ -26,7 +26,7 @@ bool X86BackEnd::has_instruction_for(Op op) const {
 }
 
 bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
-  if (node.op == Op::call || node.is_exit()) return true;
+  if (node.op == Op::call || node.op == Op::charge || node.is_exit()) return true;
   const Type& constant = node.operand(operand)->uncast()->type;
   if (!fits_immediate(constant)) return false;
   if (node.op == Op::store && operand == AccessNode::stored_operand) return true;

@@ -1,6 +1,7 @@
 // The stubs between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
 // entered, rdi a selector, and rsp is aligned for a call.
 #include "arch/x86_64/back_end/x86_back_end.hpp"
+#include "base/settings/options.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
@@ -62,7 +63,16 @@ class SharedCodeGenerator {
     }
   }
 
+  void store_countdown() {
+    if (has_clock_) as_.mov(thread_word(offsetof(ThreadContext, countdown)), countdown_register);
+  }
+
+  void load_countdown() {
+    if (has_clock_) as_.mov(countdown_register, thread_word(offsetof(ThreadContext, countdown)));
+  }
+
   void save_registers() {
+    store_countdown();
     as_.push(rbp);
     as_.sub(rsp, saved_bytes);
     transfer_registers(true);
@@ -71,6 +81,7 @@ class SharedCodeGenerator {
   // Leaves the flags as they are.
   void restore_and_return() {
     transfer_registers(false);
+    load_countdown();
     as_.lea(rsp, x86::ptr(rsp, saved_bytes + 8));
     as_.ret();
   }
@@ -90,6 +101,8 @@ class SharedCodeGenerator {
   // The function returns a ResumePoint, in rax and rdx.
   void leave_by(ResumePoint (*function)()) {
     call_cpp(function);
+    load_countdown();
+    as_.mov(rbp, anchor_frame);
     as_.mov(rsp, rax);
     as_.jmp(rdx);
   }
@@ -103,6 +116,7 @@ class SharedCodeGenerator {
     const asmjit::Label anchored = as_.newLabel();
     // No registers are saved: the site is a call, across which no value is in one.
     helper(Helper::unwind, "unwind_compiled", [&] {
+      store_countdown();
       as_.push(rbp);
       anchor_compiled_frame(8);
       as_.bind(anchored);
@@ -139,12 +153,26 @@ class SharedCodeGenerator {
 
   // The callee's return writes its result where the caller's frame link points, which is just below the stack.
   void link_frame() {
+    store_countdown();
     as_.push(rbp);
     as_.lea(rdx, x86::ptr(rsp, 8 - Frame::compiled_link_distance * 8));
     as_.mov(java_slot(Frame::caller_frame_slot), rdx);
     as_.mov(edx, shared_.return_to_compiled);
     as_.mov(java_slot(Frame::return_address_slot), rdx);
     as_.mov(esi, eax);
+  }
+
+  // The frame then looks like one that the interpreter is entering.
+  template <typename Function>
+  void call_while_entering(Function* function) {
+    store_arguments();
+    link_frame();
+    as_.mov(anchor_position, esi);
+    as_.mov(anchor_state, static_cast<int>(FrameState::entering));
+    as_.mov(anchor_frame, rbp);
+    call_cpp(function);
+    as_.cmp(pending_exception(), 0);
+    as_.jne(interpreter_.unwind);
   }
 
   void generate_interpreter_calls() {
@@ -159,26 +187,26 @@ class SharedCodeGenerator {
     });
     shared_.call_interpreter = helpers_[Helper::call_interpreter];
     return_stream_[1] = stub("return_to_compiled", [&] {
+      load_countdown();
       as_.pop(rbp);
       as_.cmp(pending_exception(), 0);
       as_.jne(helpers_[Helper::unwind]);
       as_.ret();
     });
     helper(Helper::poll_at_entry, "poll_at_compiled_entry", [&] {
-      store_arguments();
-      link_frame();
-      as_.mov(anchor_position, esi);
-      as_.mov(anchor_state, static_cast<int>(FrameState::entering));
-      as_.mov(anchor_frame, rbp);
-      call_cpp(runtime::poll_at_entry);
-      as_.cmp(pending_exception(), 0);
-      as_.jne(interpreter_.unwind);
+      call_while_entering(runtime::poll_at_entry);
+      load_countdown();
       as_.pop(rbp);
       for (uint32_t i = 0; i < Registers::arguments; i++) as_.mov(value_registers[i], java_slot(static_cast<int>(i)));
       as_.test(al, al);
       as_.mov(eax, anchor_position);
       as_.cmovz(rbx, compiled_entry_of_eax());
       as_.jmp(rbx);
+    });
+    helper(Helper::enter_interpreter, "enter_interpreter", [&] {
+      call_while_entering(runtime::enter_interpreter);
+      as_.mov(ebx, anchor_position);
+      dispatch();
     });
   }
 
@@ -191,13 +219,13 @@ class SharedCodeGenerator {
       as_.mov(r13d, x86::dword_ptr(rbx, offsetof(KlassHeader, selector_mask)));
       as_.mov(ebx, x86::dword_ptr(rbx, offsetof(KlassHeader, selector_table)));
       as_.mov(r11d, ecx);
-      as_.lea(r14d, x86::ptr(r13, sizeof(SelectorEntry)));  // A stale mask may cover a part with no empty entry.
+      as_.lea(eax, x86::ptr(r13, sizeof(SelectorEntry)));  // A stale mask may cover a part with no empty entry.
       as_.bind(next);
       as_.add(r11d, sizeof(SelectorEntry));
       as_.and_(r11d, r13d);
       as_.cmp(ecx, x86::dword_ptr(rbx, r11, 0, offsetof(SelectorEntry, selector)));
       as_.short_().je(found);
-      as_.sub(r14d, sizeof(SelectorEntry));
+      as_.sub(eax, sizeof(SelectorEntry));
       as_.jg(next);
       store_arguments();
       link_frame();
@@ -215,8 +243,10 @@ class SharedCodeGenerator {
       as_.push(java_slot(Frame::return_address_slot));
       as_.push(java_slot(Frame::caller_frame_slot));
       as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
+      load_countdown();
       as_.call(rcx);
       shared_.return_to_interpreter = low_address(buffer_.here());
+      store_countdown();
       as_.pop(rbp);
       as_.pop(rbx);
       as_.mov(ecx, x86::dword_ptr(rbx, -int32_t{sizeof(uint32_t)}));
@@ -228,12 +258,12 @@ class SharedCodeGenerator {
       as_.cmp(pending_exception(), 0);
       as_.jne(interpreter_.unwind);
       as_.mov(ebx, anchor_position);
-      as_.mov(rbp, anchor_frame);
       dispatch();
     });
   }
 
   Helpers& helpers_;
+  const bool has_clock_ = options().schedule.has_clock;
   const StubAddresses& interpreter_ = Interpreter::get().codelets.stubs();
   CodeBuffer buffer_{allocate_low_pages(4 * kilobyte)};
   x86::Assembler as_{&buffer_.holder()};

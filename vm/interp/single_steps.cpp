@@ -1,0 +1,53 @@
+// Running one bytecode at a time, while an alarm of the thread's clock is near.
+#include "base/memory/memory_reserve.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "interp/slow_paths.hpp"
+#include "interp/translation.hpp"
+#include "runtime/scheduler.hpp"
+
+namespace vm::slow_path {
+namespace {
+
+constexpr const char* changing_streams = "while a frame changed streams";
+
+// False if the newest stream has no label here.
+[[gnu::noinline]] bool end_single_steps(FrameAnchor& anchor, const Stream& traced) {
+  const UnfailingAllocation unfailing(changing_streams);
+  const Place place = traced.site_at(anchor.position, FrameState::instruction).place;
+  const std::optional<LowAddress> label = Translation::of(traced.method()).stream_after(nullptr).label_address(place);
+  if (label) anchor.position = *label;
+  return label.has_value();
+}
+
+}  // namespace
+
+void begin_single_steps() {
+  const UnfailingAllocation unfailing(changing_streams);
+  Thread& thread = Thread::current();
+  const Stream& stream = Stream::holding(thread.anchor.position);
+  const Place place = stream.site_at(thread.anchor.position, FrameState::instruction).place;
+  Translation& translation = Translation::of(stream.method());
+  thread.anchor.position = *translation.resumable_stream().label_address(place);
+  // While each step is wanted, that saves every call this detour, and keeps the method from the compiler.
+  if (place == Place() && stream.is_in_scope && BytecodeTracer::wants_next_step()) translation.start_calls_traced();
+}
+
+uint32_t single_step() {
+  return guarded([]() -> uint32_t {
+    Thread& thread = Thread::current();
+    StepClock& clock = thread.clock;
+    const Stream& stream = Stream::holding(thread.anchor.position);
+    clock.settle(0);
+    if (clock.has_slice_ended()) end_time_slice(thread);
+    if (clock.is_pause_due() || thread.trail_top != nullptr) BytecodeTracer::pause(thread);
+    if (clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) return 0;
+    if (stream.is_in_scope && (clock.has_grant_ended() || thread.trail_top != nullptr)) {
+      BytecodeTracer::take_step(thread, stream);
+    } else {
+      clock.count_single_step(stream.is_in_scope);
+    }
+    return 1;
+  });
+}
+
+}  // namespace vm::slow_path

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <unordered_set>
+#include <vector>
+
+#include "trace/histograms.hpp"
+
+namespace vm {
+
+// Counts how often each straight run is taken, and names its steps only once. So the program stays compiled.
+class RunHistogram : public Histogram {
+ public:
+  uint64_t next_wanted_step() const final { return no_step; }
+  void trace(const Step& /*step*/) final {}
+  TrailDetail wanted_runs() const final { return TrailDetail::steps; }
+  void trace_runs(const Runs& runs) override;
+  Counts counts() const override;
+
+ protected:
+  using AddSteps = std::function<void(const std::string& name, uint32_t count)>;
+
+  // Says which names each taking of the run adds to.
+  virtual void name_steps(const StepRun& run, const AddSteps& add) = 0;
+
+ private:
+  struct Share {
+    const std::string* name;
+    uint32_t run_number;
+    uint32_t steps;
+  };
+
+  [[gnu::noinline]] void learn(const StepRun& run);
+
+  std::vector<uint64_t> times_;  // By the run's number.
+  std::vector<Share> shares_;
+  std::unordered_set<std::string> names_;
+};
+
+}  // namespace vm
