@@ -43,7 +43,7 @@ class VmEvents {
   Topic<> turn_begins;
   // Every thread waits for another, with no deadline. A listener sets the flag to be told again in a while.
   Topic<bool&> all_threads_wait;
-  // This thread is about to stop the world for a collection.
+  // This thread has stopped the world for a collection, and nothing has moved yet.
   Topic<> collection_begins;
   // This thread is about to call Java code from C++, in a run with a clock.
   Topic<> java_call_begins;
