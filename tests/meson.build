@@ -63,7 +63,7 @@ endforeach
 
 # These also add what they run to test_classes.
 test_executables = {}
-foreach folder : ['bench', 'command', 'generated', 'launch', 'linking', 'programs', 'reliability']
+foreach folder : ['bench', 'command', 'generated', 'launch', 'linking', 'programs', 'reliability', 'repeating']
   test_classes = []
   subdir(folder)
   tests = executable(folder + '_tests', get_variable(folder + '_tests'), kwargs: command_test)

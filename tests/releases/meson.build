@@ -17,6 +17,8 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
     depends: [programs_classes, vm_command], kwargs: on_release)
   test('flags on JDK ' + release, test_executables['command'], args: '[each_release]',
     depends: [command_classes, vm_command], kwargs: on_release)
+  test('repeating on JDK ' + release, test_executables['repeating'], args: '[each_release]',
+    depends: [repeating_classes, vm_command], kwargs: on_release)
   if not get_option('product')
     test('trace on JDK ' + release, trace_tests, args: traces_on_each_release, depends: [trace_test_classes, vm_command],
       kwargs: on_release)
