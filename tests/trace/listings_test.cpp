@@ -61,7 +61,7 @@ TEST_CASE("codelets wide lists the wide table") {
 TEST_CASE("codelets disassembles a bytecode's variants with their comments") {
   const std::string code = vm({"codelets", "--traced", "iand"}).output;
   CHECK_THAT(code, Contains("iand slot, slot -> slot  (plain, ") && Contains("(folded, ") && Contains("  and  "));
-  CHECK_THAT(code, Contains(";; traced entry") && Contains("<trace_itos>") && !Contains("(data)"));
+  CHECK_THAT(code, Contains(";; traced entry") && Contains("<single_step>") && !Contains("(data)"));
   CHECK_THAT(vm({"codelets", "get_field"}).output, Contains("get_field_int ") && Contains("get_field_long "));
   const Outcome unknown = vm({"codelets", "iadder"});
   CHECK(unknown.status == 2);

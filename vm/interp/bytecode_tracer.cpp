@@ -203,12 +203,17 @@ void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
   Thread& thread = Thread::current();
   StepAccount& account = account_of(thread);
   const std::lock_guard lock(ledger().mutex);
-  if (ledger().is_finished) return;
+  if (ledger().is_finished || (kind == ExceptionEvent::Kind::thrown && std::exchange(account.has_shown_throw, true)))
+    return;
   const Stream& stream = Stream::holding(thread.anchor.position);
   pass_step(account, stream, anchored_site(stream, thread.anchor, account).place.bci, [&](const Step& step) {
     closure()->trace_exception({kind, exception, step});
   });
   account.renew_grant();
+}
+
+void BytecodeTracer::end_throw(const Thread& thread) {
+  if (auto* account = thread.trace_data.find<StepAccount>()) account->has_shown_throw = false;
 }
 
 void BytecodeTracer::enter_gate(const Slot* frame) {

@@ -119,6 +119,8 @@ class BytecodeTracer {
   static void abandon_run(Thread& thread);
   static bool traces_exceptions();  // Just now.
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
+  // The exception has reached a handler or C++. Until then it is shown as thrown only once.
+  static void end_throw(const Thread& thread);
   static void enter_gate(const Slot* frame);
   // Closes the gate if this frame or a newer one opened it.
   static void leave_gate(const Slot* frame);

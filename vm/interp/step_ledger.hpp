@@ -110,6 +110,7 @@ class StepAccount : public Attachment {
   uint32_t number = 0;  // Step::thread, or 0 until the thread's first step.
   uint64_t steps = 0;
   size_t latest_site = 0;  // Of the last step that a closure saw.
+  bool has_shown_throw = false;
   std::optional<Trail> trail;
 
  private:

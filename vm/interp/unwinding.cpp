@@ -92,6 +92,7 @@ void enter_handler(Thread& thread, const Stream& stream, LowAddress handler) {
   thread.anchor.frame[stream.method().code().max_locals] = static_cast<uint32_t>(exception);
   thread.anchor.position = handler;
   thread.anchor.state = FrameState::label;
+  BytecodeTracer::end_throw(thread);
   if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::caught, exception);
 }
 
@@ -104,16 +105,13 @@ void raise(Fault kind, uint32_t first, uint32_t second) {
 void unwind() {
   Thread& thread = Thread::current();
   FrameAnchor& anchor = thread.anchor;
-  bool is_throw_traced = false;
   for (bool is_top = true;; is_top = false) {
     if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
       // A caller's position is its return address, so it is moved back into the call.
       if (anchor.state == FrameState::calling) anchor.position += result_word_offset;
       if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
       const Stream& stream = Stream::holding(anchor.position);
-      if (stream.is_in_scope && !std::exchange(is_throw_traced, true)) {
-        BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
-      }
+      if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
       const std::optional<LowAddress> handler = find_handler(thread, stream);
       if (!handler && !release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
       if (!handler && stream.is_in_scope) BytecodeTracer::leave_gate(anchor.frame);
@@ -121,6 +119,7 @@ void unwind() {
       if (handler) return enter_handler(thread, stream, *handler);
     }
     anchor = Frame::caller_anchor(anchor.frame);
+    if (anchor.position == frame_kinds().return_to_runtime) BytecodeTracer::end_throw(thread);
     if (!frame_kinds().is_return_to_stream(anchor.position)) return;
   }
 }

@@ -228,6 +228,7 @@ ResumePoint runtime::unwind() {
     BytecodeTracer::abandon_run(thread);
   }
   if (!must_leave && reached.site->handler != 0) {
+    BytecodeTracer::end_throw(thread);
     return_slot[1] = low_address(reached.code->code.data() + reached.site->handler);
     return in_compiled_code(thread, reached, CodeOffsets::Entry::exception_handler);
   }
