@@ -138,6 +138,8 @@ constexpr Intrinsic table[] = {
     {"implEncodeISOArray",      "([CI[BII)I",  {},                      cpp<encode<0xff>>},
 
   // Arrays.
+  of_class("sun/security/provider/SecureRandom"),
+    {"updateState",             "([B[B)V",     {},                      cpp<advance_sha1_generator>,  {},             like_native},
   of_class("java/util/Arrays"),
     {"fill",                    "([ZZ)V",      {},                      cpp<fill_booleans>},
     {"fill",                    "([BB)V",      {},                      cpp<fill<int8_t>>},
