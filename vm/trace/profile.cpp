@@ -1,6 +1,8 @@
 // --profile
 #include <unistd.h>
 
+#include <algorithm>
+#include <deque>
 #include <unordered_map>
 
 #include "base/format.hpp"
@@ -15,13 +17,6 @@ namespace {
 
 // Collapsed stacks grow with the square of the depth, and a runaway recursion would fill the disk.
 constexpr uint32_t deepest = 500;
-
-// Callers outside the scope are in the trail whether or not they lead to a step. Returns whether the node is empty.
-bool prune(CallTree& node) {
-  for (auto callee = node.callees.begin(); callee != node.callees.end();)
-    callee = prune(callee->second) ? node.callees.erase(callee) : std::next(callee);
-  return node.own_steps == 0 && node.callees.empty();
-}
 
 class CallProfile final : public Analysis {
  public:
@@ -41,13 +36,16 @@ class CallProfile final : public Analysis {
       const StepRun& run = entry.run();
       const uint32_t height = entry.frame - bottom;
       while (!stack.empty() && stack.back().height > height) stack.pop_back();
-      if (stack.empty() || stack.back().height != height || stack.back().method != run.method) push(stack, height, run);
-      stack.back().node->own_steps += run.length;
+      if (stack.empty() || stack.back().height != height) stack.emplace_back();
+      Activation& top = stack.back();
+      if (top.method != run.method) top = {height, run.method, nullptr};
+      if (run.length == 0) continue;
+      if (top.node == nullptr) find_nodes(stack);
+      top.node->tree->own_steps += run.length;
     }
   }
 
   void finish(const Ending& ending) override {
-    prune(root_);
     if (wishes_.profile.ends_with(".svg")) {
       write_flame_graph(
           root_,
@@ -60,41 +58,40 @@ class CallProfile final : public Analysis {
   }
 
  private:
+  // A place in the tree, with a quick way to each callee's. Overloads share a tree.
+  struct Node {
+    CallTree* tree;
+    uint32_t depth;
+    std::vector<std::pair<uint32_t, Node*>> callees{};  // By TracedMethodNumber, ascending.
+  };
+
   struct Activation {
     uint32_t height;  // On the Java stack.
-    uint32_t depth;
     const Method* method;
-    CallTree* node;
+    Node* node;  // Null until the frame or a callee takes a step.
   };
   using Stack = std::vector<Activation>;
 
-  struct Callee {
-    bool is_shown;
-    std::string name;
-    std::unordered_map<const CallTree*, CallTree*> node_by_caller;
-  };
-
-  void push(Stack& stack, uint32_t height, const StepRun& run) {
-    if (!stack.empty() && stack.back().height == height) stack.pop_back();
-    Activation activation{height, 0, run.method, &root_};
-    if (!stack.empty()) activation = {height, stack.back().depth, run.method, stack.back().node};
-    descend(activation, *run.method);
-    stack.push_back(activation);
+  void find_nodes(Stack& stack) {
+    auto next = stack.end();
+    while (next != stack.begin() && next[-1].node == nullptr) --next;
+    for (Node* node = next != stack.begin() ? next[-1].node : &nodes_.front(); next != stack.end(); ++next)
+      next->node = node = callee_of(*node, *next->method);
   }
 
-  void descend(Activation& activation, const Method& method) {
-    Callee& callee = callees_.get(method, [&] {
-      const bool has_steps = !method.flags().is_native() && BytecodeTracer::is_in_scope(method);
-      return Callee{has_steps || !method.is_hidden(), escaped(dotted_name(method)), {}};
-    });
-    if (!callee.is_shown || activation.depth > deepest) return;
-    if (activation.depth++ == deepest) {
-      activation.node = &activation.node->callees["[deeper]"];
-      return;
-    }
-    CallTree*& node = callee.node_by_caller[activation.node];
-    if (node == nullptr) node = &activation.node->callees[callee.name];
-    activation.node = node;
+  Node* callee_of(Node& caller, const Method& method) {
+    if (caller.depth > deepest) return &caller;
+    const uint32_t number = TracedMethodNumber::of(method);
+    const auto known = std::ranges::lower_bound(caller.callees, number, {}, &std::pair<uint32_t, Node*>::first);
+    if (known != caller.callees.end() && known->first == number) return known->second;
+    return caller.callees.emplace(known, number, make_node(caller, method))->second;
+  }
+
+  [[gnu::noinline]] Node* make_node(Node& caller, const Method& method) {
+    const bool has_steps = !method.flags().is_native() && BytecodeTracer::is_in_scope(method);
+    if (!has_steps && method.is_hidden()) return &caller;
+    const std::string name = caller.depth == deepest ? "[deeper]" : escaped(dotted_name(method));
+    return &nodes_.emplace_back(Node{&caller.tree->callees[name], caller.depth + 1});
   }
 
   const TraceOptions& wishes_;
@@ -102,7 +99,7 @@ class CallProfile final : public Analysis {
   CallTree root_;
   // A new thread may get an old one's stack, all of which its first frame pops.
   std::unordered_map<const Thread*, Stack> stacks_;
-  PerMethod<Callee> callees_;
+  std::deque<Node> nodes_{{&root_, 0}};
 };
 
 void write_stacks_under(const CallTree& node, const std::string& prefix, OutputFile& file) {

@@ -3,10 +3,14 @@
 namespace vm {
 
 void RunHistogram::trace_runs(const Runs& runs) {
+  std::span<uint64_t> times = times_;  // A copy can stay in registers.
   for (const TrailEntry& entry : runs.entries) {
     const uint32_t number = entry.run().number;
-    if (number >= times_.size() || times_[number] == 0) learn(entry.run());
-    times_[number]++;
+    if (number >= times.size() || times[number] == 0) [[unlikely]] {
+      learn(entry.run());
+      times = times_;
+    }
+    times[number]++;
   }
 }
 
