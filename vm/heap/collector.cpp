@@ -1,7 +1,9 @@
 #include "heap/collector.hpp"
 
+#include <algorithm>
 #include <utility>
 
+#include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "object/known.hpp"
 
@@ -9,6 +11,12 @@ namespace vm {
 namespace {
 
 Ref& referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
+
+// Empties the list. The order in which marking finds references depends on that of the roots, and so on the tier.
+std::vector<Object*> take_in_order(std::vector<Object*>& references) {
+  if (options().schedule.has_clock) std::ranges::sort(references);
+  return std::exchange(references, {});
+}
 
 }  // namespace
 
@@ -43,7 +51,7 @@ void Collector::process_weak_references(bool young_only) {
 }
 
 void Collector::clear_dead_referents(std::vector<Object*>& references) {
-  for (Object* reference : std::exchange(references, {})) {
+  for (Object* reference : take_in_order(references)) {
     if (survives(referent_of(reference))) {
       reference->remember(known::reference_referent);
     } else {
@@ -56,7 +64,7 @@ void Collector::clear_dead_referents(std::vector<Object*>& references) {
 // First finds all the dead referents, and only then marks them, so that objects which reach each other are finalized
 // together.
 void Collector::revive_finalizable_referents() {
-  const std::vector<Object*> references = std::exchange(final_, {});
+  const std::vector<Object*> references = take_in_order(final_);
   std::vector<Object*> dead;
   for (Object* reference : references) {
     if (!survives(referent_of(reference))) dead.push_back(reference);

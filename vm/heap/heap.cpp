@@ -32,6 +32,8 @@ constexpr std::chrono::milliseconds if_convenient{0};
 constexpr std::chrono::milliseconds if_soon{100};
 constexpr std::chrono::seconds if_requested{1};
 constexpr std::chrono::years however_long{100};
+// The least with a clock, where a slow machine must not move a collection.
+constexpr std::chrono::milliseconds if_repeatable{2000};
 
 size_t chosen_max_heap() {
   const size_t wanted = Settings::get().heap_sizes.max;
@@ -46,10 +48,6 @@ size_t chosen_max_heap() {
 size_t within_limits(size_t max_heap) {
   if (Settings::get().heap_sizes.is_users_choice) return max_heap;
   return std::min(max_heap, align_up(std::max(heap_within_limits(), Settings::get().heap_sizes.initial), megabyte));
-}
-
-bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
-  return Heap::get().mutators->stop_to_collect(patience, collect);
 }
 
 }  // namespace
@@ -91,6 +89,14 @@ class Generations {
       buffer.end = grant.start + grant.size;
     }
     return Space::object_at(grant.start);
+  }
+
+  // A region that has outlasted one long wait is taken to be waiting itself, and is not given another.
+  bool stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
+    if (options().schedule.has_clock && !has_waited_in_vain_) patience = std::max(patience, if_repeatable);
+    const bool has_collected = Heap::get().mutators->stop_to_collect(patience, collect);
+    has_waited_in_vain_ = !has_collected;
+    return has_collected;
   }
 
   void collect_fully(bool clear_soft_references, bool was_requested = false) {
@@ -285,6 +291,7 @@ class Generations {
   size_t old_limit_ = 0;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
+  std::atomic<bool> has_waited_in_vain_ = false;
   CollectorTotals young_;
   CollectorTotals full_;
   Clock::time_point last_full_ = Clock::now();
@@ -299,7 +306,8 @@ Object* allocate_slowly(AllocationBuffer& buffer, size_t size) {
 }
 
 void collect_garbage() {
-  stop_to_collect(if_requested, [] { Heap::get().generations->collect_fully(false, true); });
+  Generations& generations = *Heap::get().generations;
+  generations.stop_to_collect(if_requested, [&] { generations.collect_fully(false, true); });
 }
 
 HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }

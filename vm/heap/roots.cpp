@@ -36,8 +36,9 @@ void RootSet::visit_strong(RootVisitor& visitor) {
 }
 
 void RootSet::update_weak(bool young_only, const WeakUpdate& update) {
-  for (RootSource* source : sources_) source->update_weak_roots(young_only, update);
+  // These come first, so that a source can tell which of its own have been cleared.
   globals(Strength::weak).for_each(update);
+  for (RootSource* source : sources_) source->update_weak_roots(young_only, update);
 }
 
 void RootSet::after_collection() {

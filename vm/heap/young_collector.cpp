@@ -3,11 +3,25 @@
 #include <utility>
 #include <vector>
 
+#include "base/settings/options.hpp"
 #include "heap/collector.hpp"
 #include "heap/object_references.hpp"
 
 namespace vm {
 namespace {
+
+// Lists the young objects that roots name.
+struct YoungRootList final : RootVisitor {
+  explicit YoungRootList(const Spaces& all) : spaces(all) {}
+
+  void visit(Ref& cell) override {
+    if (spaces.is_young(cell)) objects.push_back(cell);
+  }
+  void keep_class(Klass* /*klass*/) override {}
+
+  const Spaces& spaces;
+  std::vector<Ref> objects;
+};
 
 // A copying collector. A copied object's class word is zero, and its mark word is the forwarding pointer.
 class YoungCollector final : public Collector {
@@ -20,6 +34,7 @@ class YoungCollector final : public Collector {
 
   void run() {
     scan_dirty_cards();
+    if (options().schedule.has_clock) copy_in_fixed_order();
     visit_common_roots(*this);
     LoaderData::for_each([this](LoaderData& data) { scan_roots_of(data); });
     drain();
@@ -38,6 +53,17 @@ class YoungCollector final : public Collector {
   static constexpr uint32_t tenuring_age = 2 * Mark::age_unit;
 
   bool is_collected(Ref ref) const { return spaces_.is_young(ref) && !target_.holds(ref); }
+
+  // The order of copying decides addresses, and so which objects overflow the survivor space. Tiers name the same
+  // objects in other orders, and some of them twice. So this copies by address, and the roots are updated afterwards.
+  void copy_in_fixed_order() {
+    LoaderData::for_each([this](LoaderData& data) { scan_roots_of(data); });
+    drain();
+    YoungRootList roots(spaces_);
+    visit_common_roots(roots);
+    std::ranges::sort(roots.objects);
+    for (Ref& copy : roots.objects) visit(copy);
+  }
 
   bool survives(Ref& cell) override {
     if (!is_collected(cell)) return true;

@@ -7,6 +7,7 @@
 #include "classfile/attributes.hpp"
 #include "loader/loading.hpp"
 #include "loader/modifiers.hpp"
+#include "opto/compiler.hpp"
 
 namespace vm::opto {
 namespace {
@@ -30,6 +31,8 @@ bool is_stable(const Field& field) {
 bool is_zero(const Type& constant) { return constant.is_null() || constant.is(0); }
 
 }  // namespace
+
+void Assumptions::poll() { Compiler::get().handles.poll(); }
 
 bool Assumptions::outlives_code(const Klass* klass) const {
   return klass->loader_data().is_pinned() || &klass->loader_data() == &own_data_;

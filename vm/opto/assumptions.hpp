@@ -20,6 +20,9 @@ class Assumptions {
  public:
   explicit Assumptions(const Method& root) : own_data_(root.holder()->loader_data()) {}
 
+  // A safepoint. It throws if the compilation must be dropped.
+  static void poll();
+
   // Records that the code names the class, so that it is retired if the class is unloaded.
   Klass* use(Klass* klass);
   // Class hierarchy analysis: true if no class has overridden the method. The code is then valid only until one does.

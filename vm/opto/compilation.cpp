@@ -47,24 +47,28 @@ class Compilation {
   }
 
   std::vector<Method*> run() {
+    try {
+      return build();
+    } catch (const CompilerHandles::Lost&) {
+      compiler_.log.event(code_->id, code_->name, "dropped: an object or a class that it names has gone");
+      return {};
+    }
+  }
+
+ private:
+  std::vector<Method*> build() {
     if (const char* reason = reason_to_interpret(method_)) throw Refusal{reason};
     if (!is_among_those_to_compile(method_)) throw Refusal{"no compileonly command names it"};
     const ParseResult parsed =
         parse({method_, loop_entry_, retirements() < trusting_retirements}, graph_, values_, assumptions_);
-    {
-      const SafeRegion safe;
-      optimize(graph_, values_, [this](const char* pass) { after_pass(pass); });
-    }
+    compiler_.handles.run_in_safe_region(
+        [this] { optimize(graph_, values_, [this](const char* pass) { after_pass(pass); }); });
     assumptions_.make_cells(graph_, code_->cells);
-    {
-      const SafeRegion safe;
-      generate();
-    }
+    compiler_.handles.run_in_safe_region([this] { generate(); });
     install(parsed.inlined_methods);
     return parsed.called_linkers;
   }
 
- private:
   uint32_t retirements() const {
     const std::lock_guard lock(compiler_.histories.mutex);
     return MethodHistory::of(method_).retirements;
@@ -137,10 +141,21 @@ class Compilation {
   ValueNumbering values_{graph_};
 };
 
+// So that the compilation hears of it if one of these classes is unloaded.
+void hold_requested_classes(const Method& method, const LoopEntry* loop_entry) {
+  HandleArea::current().push(method.holder()->mirror().ref());
+  if (loop_entry == nullptr) return;
+  for (const Klass* klass : loop_entry->classes) {
+    if (klass != nullptr) HandleArea::current().push(klass->mirror().ref());
+  }
+}
+
 }  // namespace
 
 std::vector<Method*> compile(uint32_t id, Method& method, const LoopEntry* loop_entry) {
   const HandleScope scope;
+  Compiler::get().handles.begin_compilation();
+  hold_requested_classes(method, loop_entry);
   const char* reason = "there is no memory to compile it in";
   try {
     return Compilation(id, method, loop_entry).run();
@@ -150,6 +165,7 @@ std::vector<Method*> compile(uint32_t id, Method& method, const LoopEntry* loop_
     reason = "its branches and handlers are too intricate";
   } catch (const std::bad_alloc&) {
   }
+  if (Compiler::get().handles.has_lost_one()) return {};
   const UnfailingAllocation unfailing("while the compiler gave a method up");
   const std::lock_guard lock(Compiler::get().histories.mutex);
   MethodHistory::of(method).refuse(loop_entry, reason);

@@ -25,6 +25,7 @@ Compiler::Compiler(std::unique_ptr<opto::BackEnd> back_end, Metadata& metadata, 
   metadata.interpreted_entry = shared_code.call_interpreter;
   metadata.dependencies.add(code_lifetime);
   heap.roots.add(code_lifetime);
+  heap.roots.add(handles);
   frame_kinds().compiled = &frames;
   frame_kinds().return_to_compiled = shared_code.return_to_compiled;
   Interpreter::get().hot_code_handler = &tier_policy;

@@ -13,6 +13,7 @@
 #include "opto/options/shown_methods.hpp"
 #include "opto/tiers/code_lifetime.hpp"
 #include "opto/tiers/compile_queue.hpp"
+#include "opto/tiers/compiler_handles.hpp"
 #include "opto/tiers/method_history.hpp"
 #include "opto/tiers/tier_policy.hpp"
 
@@ -37,6 +38,7 @@ class Compiler : public Part<Compiler> {
   opto::ShownMethods shown_methods;
   opto::Blackholes blackholes;
   opto::Histories histories;
+  opto::CompilerHandles handles;
   opto::CompileQueue queue{histories.mutex};
 
   // These three are how the lower layers reach the compiler.

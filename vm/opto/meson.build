@@ -13,6 +13,7 @@ opto_sources = files(
   'code/compiled_frames.cpp',
   'code/compiled_method.cpp',
   'code/deoptimization.cpp',
+  'code/frame_roots.cpp',
   'code/runtime_calls.cpp',
   'graph/algebra.cpp',
   'graph/control_flow.cpp',
@@ -55,6 +56,7 @@ opto_sources = files(
   'passes/redundant_loads.cpp',
   'tiers/code_lifetime.cpp',
   'tiers/compile_queue.cpp',
+  'tiers/compiler_handles.cpp',
   'tiers/method_history.cpp',
   'tiers/tier_policy.cpp',
 )

@@ -1,8 +1,18 @@
 // Records each site's reference map, for the collector, and the locations of its frame state, for deoptimisation.
 #include "opto/allocation/allocator.hpp"
 #include "opto/allocation/operands.hpp"
+#include "opto/code/runtime_calls.hpp"
 
 namespace vm::opto {
+namespace {
+
+SiteKind kind_of_site(const Node& node) {
+  const RuntimeCall* function = node.op == Op::call ? node.as<CallNode>().function : nullptr;
+  if (node.is_allocation() || function == &runtime::new_multi_array) return SiteKind::allocation;
+  return function == &runtime::raise ? SiteKind::fault : SiteKind::plain;
+}
+
+}  // namespace
 
 const SiteScope* Allocator::scope_for(const StateNode* state) {
   if (state == nullptr) return nullptr;
@@ -59,7 +69,7 @@ uint32_t Allocator::describe_site(const Node& node) {
       places.push_back(state->operand(i) != nullptr ? place_of(state->operand(i)->uncast()) : ValuePlace());
   }
   code_.sites.sites.push_back({scope_for(state_of(node)), static_cast<uint32_t>(first), reference_count,
-                               trap != nullptr ? trap->reason : TrapReason::fault});
+                               trap != nullptr ? trap->reason : TrapReason::fault, kind_of_site(node)});
   return static_cast<uint32_t>(code_.sites.sites.size() - 1);
 }
 

@@ -27,16 +27,4 @@ const Slot* CompiledFrames::step_to_sender(Frame& frame) const {
   return nullptr;
 }
 
-// Inlined methods share one frame, so its roots are visited once, for the outermost.
-void CompiledFrames::visit_roots(const Frame& frame, RootVisitor& visitor) const {
-  if (frame.inlined->caller != nullptr) return;
-  CompiledMethod& code = CompiledMethod::of_frame(frame.return_slot);
-  code.has_frames = true;
-  code.cells.keep_alive(visitor);
-  const CodeSite& site = code.site_of(frame.return_slot);
-  for (const ValuePlace place : std::span(code.table.places).subspan(site.first_place, site.reference_count)) {
-    visitor.visit(*reinterpret_cast<Ref*>(frame.return_slot + place.code));
-  }
-}
-
 }  // namespace vm::opto

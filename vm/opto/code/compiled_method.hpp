@@ -20,7 +20,8 @@ struct LoopEntry {
   std::vector<Klass*> classes;  // Of the objects in its locals, when it asked.
 };
 
-// Weak roots for the objects and classes that some code names. A frame of the code keeps them alive.
+// Weak roots for the objects and classes that some code names. Without a clock, a frame of the code keeps them
+// alive.
 class WeakCells {
  public:
   WeakCells() = default;

@@ -36,12 +36,19 @@ struct ValuePlace {
   int16_t code = 0;  // 0 for zero, null or a dead value.
 };
 
+enum class SiteKind : uint8_t {
+  plain,
+  allocation,  // A call that returns from here has made the bytecode's result.
+  fault,       // The bytecode is throwing, so its operand stack is dead.
+};
+
 // A place where compiled code calls out, so that the frame can be seen, scanned or left for the interpreter.
 struct CodeSite {
   const SiteScope* scope;  // The innermost.
   uint32_t first_place;    // The references, then each scope's slots, innermost first.
   uint16_t reference_count;
   TrapReason reason;
+  SiteKind kind = SiteKind::plain;
   uint32_t offset = 0;
   uint32_t handler = 0;  // 0 for none.
 };

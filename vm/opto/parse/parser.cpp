@@ -132,7 +132,7 @@ void Parser::enter_method(std::vector<Node*> arguments) {
 }
 
 void Parser::parse_blocks() {
-  Thread::current().poll();
+  Assumptions::poll();
   Scope& scope = *scope_;
   std::vector<std::pair<uint32_t, Path>> loops;
   for (uint32_t index = 1; index < scope.flow.blocks.size(); index++) {

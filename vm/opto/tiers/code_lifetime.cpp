@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "interp/interpreter.hpp"
+#include "opto/code/frame_roots.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {
@@ -30,6 +32,10 @@ void CodeLifetime::invalidate(Assumption broken, Method& method) {
     });
     method.forget_assumed_final();
   });
+}
+
+void CodeLifetime::update_weak_roots(bool /*young_only*/, const WeakUpdate& update) {
+  if (options().schedule.has_clock) update_compiled_frames(update);
 }
 
 void CodeLifetime::after_collection() {

@@ -12,6 +12,7 @@ class CodeLifetime final : public DependentCode, public RootSource {
   explicit CodeLifetime(Histories& histories) : histories_(histories) {}
 
   void invalidate(Assumption broken, Method& method) override;
+  void update_weak_roots(bool young_only, const WeakUpdate& update) override;
   // The collection has visited every compiled frame, so retired code that it did not meet can be freed.
   void after_collection() override;
 

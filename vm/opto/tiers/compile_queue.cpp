@@ -21,12 +21,11 @@ constexpr size_t compiler_stack_size = 64 * megabyte;
 
 }  // namespace
 
-// A deterministic run must not depend on when code arrives, since objects die sooner in compiled frames. And a program
-// must not end before the code that the user wants to see has been made.
+// A program must not end before the code that the user wants to see has been made.
 bool waits_for_code() {
   const CompilerOptions& wishes = options().compiler;
   if (!wishes.printed_assembly.empty() || !wishes.dumped_graphs.empty()) return true;
-  return wishes.is_blocking || wishes.is_eager || options().deterministic;
+  return wishes.is_blocking || wishes.is_eager;
 }
 
 CompileQueue::Task::Task(Method& wanted, const LoopEntry* entry) : method(wanted) {
@@ -39,7 +38,12 @@ CompileQueue::Task::Task(Method& wanted, const LoopEntry* entry) : method(wanted
 CompileQueue::Task::~Task() { std::ranges::for_each(roots, delete_global_root); }
 
 void CompileQueue::Task::keep(const Klass* klass) {
-  if (klass != nullptr && !klass->loader_data().is_pinned()) roots.push_back(new_global_root(klass->mirror()));
+  if (klass == nullptr || klass->loader_data().is_pinned()) return;
+  roots.push_back(new_global_root(klass->mirror(), options().schedule.has_clock ? Strength::weak : Strength::strong));
+}
+
+bool CompileQueue::Task::has_lost_a_class() const {
+  return std::ranges::any_of(roots, [](const Ref* cell) { return *cell == Ref::null; });
 }
 
 void CompileQueue::add(Method& method, const LoopEntry* loop_entry, bool waits) {
@@ -50,7 +54,9 @@ void CompileQueue::add(Method& method, const LoopEntry* loop_entry, bool waits) 
     MethodHistory& history = MethodHistory::of(method);
     if (!history.may_compile(bci)) return;
     if (!has_thread_ && !start_thread()) return history.refuse(nullptr, "the compiler's thread could not be started");
-    const auto known = std::ranges::find_if(tasks_, is_wanted);
+    // A new method may have the address of one that has been unloaded.
+    const auto known =
+        std::ranges::find_if(tasks_, [&](const Task& task) { return is_wanted(task) && !task.has_lost_a_class(); });
     (known != tasks_.end() ? *known : tasks_.emplace_back(method, loop_entry)).requests++;
   }
   has_work_.notify_one();
@@ -62,10 +68,12 @@ void CompileQueue::add(Method& method, const LoopEntry* loop_entry, bool waits) 
 
 // The thread starts at the first request. It has no java.lang.Thread, so the program never sees it.
 bool CompileQueue::start_thread() {
+  Compiler::get().handles.prepare();
   Thread* thread = Thread::create_for_vm();
   const auto body = [](void* own) -> void* {
     pthread_setname_np(pthread_self(), "compiler");
     static_cast<Thread*>(own)->attach();
+    Compiler::get().handles.attach();
     for (;;) Compiler::get().queue.serve_one();
   };
   has_thread_ = start_native_thread(compiler_stack_size, body, thread) == 0;
@@ -83,7 +91,10 @@ std::list<CompileQueue::Task>::iterator CompileQueue::hottest_task() {
 void CompileQueue::serve_one() {
   const auto task = hottest_task();
   const auto start = std::chrono::steady_clock::now();
-  for (Method* linker : compile(++compilations_, task->method, task->loop_entry ? &*task->loop_entry : nullptr)) {
+  std::vector<Method*> linkers;
+  if (!task->has_lost_a_class())
+    linkers = compile(++compilations_, task->method, task->loop_entry ? &*task->loop_entry : nullptr);
+  for (Method* linker : linkers) {
     const UnfailingAllocation unfailing("while a method was queued for the compiler");
     add(*linker, nullptr, false);
   }

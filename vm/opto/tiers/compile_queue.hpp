@@ -27,7 +27,7 @@ class CompileQueue {
   std::chrono::nanoseconds time_spent();
 
  private:
-  // It keeps the classes that it names from being unloaded.
+  // It keeps the classes that it names from being unloaded. With a clock it must not, and is dropped if one goes.
   struct Task {
     Task(Method& wanted, const LoopEntry* entry);
     Task(const Task&) = delete;
@@ -35,6 +35,7 @@ class CompileQueue {
     ~Task();
 
     void keep(const Klass* klass);
+    bool has_lost_a_class() const;
     std::optional<uint32_t> loop_bci() const { return loop_entry ? std::optional(loop_entry->bci) : std::nullopt; }
 
     Method& method;
