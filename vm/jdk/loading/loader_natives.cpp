@@ -1,6 +1,7 @@
 // java.lang.ClassLoader, Class.forName and jdk.internal.loader.BootLoader.
 #include <algorithm>
 
+#include "base/settings/options.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/objects/array_building.hpp"
 #include "jdk/reflect/java_values.hpp"
@@ -104,8 +105,10 @@ JNIEXPORT jobject JVM_FindLoadedClass(JNIEnv*, jobject class_loader, jstring dot
   return in_vm([&] {
     const Handle name = handle_of(dotted_name);
     if (!name) return Handle();
+    // A tier that resolves a class ahead of time leaves no record in the loader. With a clock, that must not show.
+    const auto find = options().schedule.has_clock ? predict_class : find_loaded_class;
     return mirror_or_null(
-        find_loaded_class(LoaderData::of(handle_of(class_loader)), CountedSymbol(with_slashes(string_text(name)))));
+        find(LoaderData::of(handle_of(class_loader)), CountedSymbol(with_slashes(string_text(name)))));
   });
 }
 

@@ -66,7 +66,10 @@ std::vector<Property> system_properties(const std::string& runtime_version) {
       given.push_back(property);
     }
   }
-  const bool compiles = Compiler::get().is_on();
+  // With a clock these are the default's, since other words would take other steps and other room in the heap.
+  const bool hides_tier = options().schedule.has_clock;
+  const bool compiles = hides_tier || Compiler::get().is_on();
+  const bool is_eager = !hides_tier && options().compiler.is_eager;
   std::vector<Property> properties = {
       {"java.home", options().jdk},
       {"sun.boot.library.path", boot_library_path},
@@ -77,9 +80,9 @@ std::vector<Property> system_properties(const std::string& runtime_version) {
       {"java.vm.version", java_vm_version(runtime_version)},
       {"java.vm.compressedOopsMode", "Non-zero based"},
       {"java.vm.vendor", "Codelet"},
-      {"java.vm.info", !compiles                     ? "interpreted mode"
-                       : options().compiler.is_eager ? "compiled mode"
-                                                     : "mixed mode"},
+      {"java.vm.info", !compiles  ? "interpreted mode"
+                       : is_eager ? "compiled mode"
+                                  : "mixed mode"},
       {"java.vm.specification.name", "Java Virtual Machine Specification"},
       {"java.vm.specification.vendor", "Oracle Corporation"},
       {"java.vm.specification.version", std::to_string(options().release)},
