@@ -114,6 +114,18 @@ std::vector<OptionWord> without_overridden(const std::vector<OptionWord>& words)
   return kept;
 }
 
+// Whether the option only chooses a tier, or what is observed. A program can read its VM's options, and the launcher of
+// source files does. So with a clock these are withheld, or they would change its steps and its heap.
+bool leaves_program_alone(std::string_view word) {
+  const std::string_view name = word.substr(0, word.find('='));
+  const auto is_among = [&](std::span<const OptionRow> rows) {
+    return std::ranges::count(rows, name, &OptionRow::name) != 0;
+  };
+  if (word.starts_with(flag_prefix)) return false;
+  return is_among(compiler_option_rows()) || is_among(trace_option_rows()) || name == "--no-fold" ||
+         name == "--disable" || name == "--hot-after" || name == "--perf-map";
+}
+
 // What a launcher adds is not among the arguments that the management beans report.
 bool is_users_argument(std::string_view word) {
   return word.starts_with('-') && !word.starts_with("-Djava.class.path=") && !word.starts_with("-Dsun.java.command=") &&
@@ -149,6 +161,7 @@ Options parse(std::span<const std::string> given, bool lenient) {
   const Jdk jdk = find_jdk(chosen.jdk);
   chosen.jdk = jdk.home;
   chosen.release = jdk.release;
+  if (chosen.schedule.has_clock) std::erase_if(chosen.arguments, leaves_program_alone);
   return chosen;
 }
 
