@@ -10,6 +10,7 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
+#include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "opto/code/runtime_calls.hpp"
@@ -148,6 +149,7 @@ class FrameRebuilder {
       std::fill(frame + code.max_locals, frame + frame_slots_of(code), 0);
       return;
     }
+    if (site_.kind == SiteKind::allocation) return resume_after_allocation(scope, frame);
     if (scope.resumption == Resumption::after) frame[scope.slot_count] = result_;
     if (scope.resumption == Resumption::after || scope.resumption == Resumption::after_lock)
       thread_.anchor.position = next_label(scope);
@@ -155,6 +157,13 @@ class FrameRebuilder {
       lockers_.push_back(frame);
     if (scope.resumption == Resumption::after_prologue && BytecodeTracer::opens_gate(*scope.method))
       BytecodeTracer::enter_gate(frame);
+  }
+
+  // The site's state is from before the bytecode, but running that again would allocate twice.
+  void resume_after_allocation(const SiteScope& scope, Slot* frame) const {
+    const StackEffect effect(scope.method->code().at(scope.bci), scope.method->pool());
+    frame[scope.slot_count - effect.popped_slots()] = result_;
+    thread_.anchor.position = next_label(scope);
   }
 
   // The run held the locks as a whole. Its newest ones now pass to the rebuilt frames that took them.
@@ -185,7 +194,7 @@ ResumePoint runtime::take_trap() {
   CompiledMethod& code = CompiledMethod::of_frame(return_slot);
   const CodeSite& site = code.site_of(return_slot);
   if (!code.is_marked_for_deoptimization(return_slot)) learn_from_trap(code, *site.scope, site.reason);
-  thread.countdown -= site.scope->uncharged - site.scope->repeated;
+  thread.countdown -= site.scope->uncharged - (site.kind == SiteKind::allocation ? 0 : site.scope->repeated);
   Slot* java_frame = Frame::java_frame_of_run(return_slot);
   return FrameRebuilder(thread, return_slot, java_frame - site.scope->advance(), java_frame[0]).run();
 }
