@@ -131,7 +131,11 @@ void BytecodeTracer::finish(const std::function<void(uint64_t)>& last_words) {
 
 bool BytecodeTracer::seize() {
   constexpr int attempts = 2000;
-  for (int i = 0; i < attempts && !ledger().mutex.try_lock(); i++) {
+  for (int i = 0; i < attempts; i++) {
+    if (ledger().mutex.try_lock()) {
+      for (StepAccount* account : ledger().accounts) account->settle_after_crash();
+      break;
+    }
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   return !ledger().is_finished;

@@ -40,6 +40,7 @@ struct Runs {
   uint32_t thread_number;  // As Step::thread, or 0 if the thread has taken no step yet.
   const Thread& thread;
   const Slot* gate_frame;  // Of the frame that opened the thread's gate, or null.
+  uint64_t step_count;
 };
 
 enum class TrailDetail : uint8_t {

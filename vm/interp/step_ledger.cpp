@@ -6,6 +6,7 @@
 
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
+#include "interp/stream.hpp"
 #include "object/klass.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/service_threads.hpp"
@@ -66,8 +67,16 @@ uint64_t StepAccount::change_gate(Gate gate) {
   return steps;
 }
 
-void StepAccount::count_new_steps() {
-  const uint64_t count = std::max(thread_.clock.steps(), counted_) - counted_;
+// Generated code may have had the countdown in a register, so only the trail can tell.
+void StepAccount::settle_after_crash() {
+  if (!has_runs()) return;
+  const FrameAnchor top = thread_.anchor;
+  const Stream* stream = top.state == FrameState::faulted ? &Stream::holding(top.position) : nullptr;
+  const bool is_in_run = stream != nullptr && stream->is_charged && stream->is_in_scope;
+  count_new_steps(trail->begun_steps() - (is_in_run ? stream->bytecodes_ahead(top.position, top.state) : 0));
+}
+
+void StepAccount::count_new_steps(uint64_t count) {
   const uint64_t first = ledger_.settled + 1;
   const bool counts = is_counting() && !ledger_.is_finished;
   counted_ += count;
@@ -75,7 +84,7 @@ void StepAccount::count_new_steps() {
   if (!trail) return;
   const UnfailingAllocation unfailing("while steps were counted");
   trail->take(count, [&](std::span<const TrailEntry> entries) {
-    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate_.opener});
+    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate_.opener, count});
   });
 }
 
@@ -99,7 +108,7 @@ bool StepAccount::count_single_step() {
 void StepAccount::note_single_step(const StepRun& run) {
   if (!is_counting() || ledger_.is_finished) return;
   const TrailEntry entry{low_address(&run), low_address(thread_.anchor.frame)};
-  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate_.opener});
+  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate_.opener, 1});
 }
 
 void StepAccount::set_grant(uint64_t count) {

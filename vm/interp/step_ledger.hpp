@@ -93,8 +93,12 @@ class StepAccount : public Attachment {
   }
   // The same, if the clock is settled.
   void count_taken_steps() {
-    if (thread_.clock.steps() > counted_ || has_runs()) count_new_steps();
+    if (thread_.clock.steps() > counted_ || has_runs())
+      count_new_steps(std::max(thread_.clock.steps(), counted_) - counted_);
   }
+  // Counts each run that has begun as taken, or the last up to the instruction at which the frame is anchored as
+  // faulted.
+  void settle_after_crash();
   // Counts the step that the thread is about to take. False if it was counted before, and deoptimisation took it back.
   bool count_single_step();
   // Gives that step to the closure as a run.
@@ -113,7 +117,7 @@ class StepAccount : public Attachment {
   std::optional<Trail> trail;
 
  private:
-  void count_new_steps();
+  void count_new_steps(uint64_t count);
   void add_steps(uint64_t count);
   void set_grant(uint64_t count);
 

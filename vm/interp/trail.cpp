@@ -26,10 +26,15 @@ void Trail::append(TrailEntry entry) {
   top_ = top() + 1;
 }
 
-// Shortens the last run to what has been taken of it. Returns the rest, or null.
-const StepRun* Trail::cut_after(uint64_t steps) {
+uint64_t Trail::begun_steps() const {
   uint64_t begun = 0;
   for (const TrailEntry* entry = begin(); entry != top(); entry++) begun += entry->run().length;
+  return begun;
+}
+
+// Shortens the last run to what has been taken of it. Returns the rest, or null.
+const StepRun* Trail::cut_after(uint64_t steps) {
+  const uint64_t begun = begun_steps();
   if (begun == steps) return nullptr;
   guarantee(begun > steps && begun - steps <= top()[-1].run().length, "the trail disagrees with the clock");
   const StepRun& last = top()[-1].run();

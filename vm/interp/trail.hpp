@@ -43,6 +43,7 @@ class Trail {
   Trail& operator=(const Trail&) = delete;
 
   bool is_empty() const { return top() == begin(); }
+  uint64_t begun_steps() const;
   void add(const StepRun& run, const Slot* frame);
 
   // Gives `receive` the entries for the next `steps` steps, and removes them. The thread may be part way through the

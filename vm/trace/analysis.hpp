@@ -19,8 +19,7 @@ struct Ending {
   std::vector<std::string> unmatched = {};  // The options whose patterns were meant to choose steps, and chose none.
 };
 
-// A closure that takes part in a run. No two of its functions ever run at once. All but trace_runs() may throw
-// OutputError.
+// A closure that takes part in a run. No two of its functions ever run at once. Each may throw OutputError.
 class Analysis : public BytecodeClosure {
  public:
   // Something has happened that the user will want explained: an uncaught exception, or SIGQUIT.

@@ -73,9 +73,10 @@ void Session::trace_exception(const ExceptionEvent& event) {
 }
 
 void Session::trace_runs(const Runs& runs) {
-  for (const Member& member : members_) {
-    if (member.analysis->wanted_runs() != TrailDetail::none) member.analysis->trace_runs(runs);
-  }
+  visit_members(
+      runs.first_step + runs.step_count - 1,
+      [](const Member& member) { return member.analysis->wanted_runs() != TrailDetail::none; },
+      [&](Analysis& analysis) { analysis.trace_runs(runs); });
 }
 
 void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {

@@ -114,7 +114,10 @@ void Tracing::note_uncaught_exception() {
 }
 
 void Tracing::note_signal_delivery(int number) {
-  if (number == SIGQUIT) return tell_analyses(&Analysis::show_recent_steps);
+  if (number == SIGQUIT) {
+    BytecodeTracer::take_all_trails();
+    return tell_analyses(&Analysis::show_recent_steps);
+  }
   BytecodeTracer::between_steps([&](uint64_t /*steps*/) { last_signal_ = number; });
 }
 

@@ -49,11 +49,12 @@ void on_crash(int number, siginfo_t* info, void* context) {
     for (;;) pause();
   }
   std::signal(SIGALRM, give_up_part);
+  CrashReport report(*info, MachineState::at_signal(context));
+  attempt_part("finding the bytecode", [&] { report.anchor_faulting_read(); });
   attempt_part("flushing the trace", [] {
     vm_events().crashed.post();
     std::fflush(nullptr);
   });
-  CrashReport report(*info, MachineState::at_signal(context));
   attempt_part("naming the signal", [&] { report.print_signal(); });
   attempt_part("walking the machine's stack", [&] { report.print_machine_stack(); });
   attempt_part("naming the thread", [] { CrashReport::print_thread(); });

@@ -103,6 +103,21 @@ void CrashReport::say(const char* pattern, ...) {
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line, length);
 }
 
+// A codelet crashes where it reads an object. The first site in its words is that of the read, even if that was folded.
+void CrashReport::anchor_faulting_read() const {
+  Thread* thread = Thread::current_or_null();
+  if (thread == nullptr) return;
+  if (thread->anchor.state == FrameState::faulted) thread->anchor.state = FrameState::instruction;  // It may be stale.
+  if (!is_codelet(CodeCache::get().find_stub(fault_.pc))) return;
+  const auto position = static_cast<LowAddress>(fault_.ip);
+  const Stream& stream = Stream::holding(position);
+  const auto is_ahead = [&](const Site& site) { return stream.address_of(site.word) >= position; };
+  const auto site = std::ranges::find_if(stream.sites, is_ahead);
+  const auto label = std::ranges::find_if(stream.labels, is_ahead);
+  if (site != stream.sites.end() && (label == stream.labels.end() || site->word < label->word))
+    thread->anchor = {stream.address_of(site->word), FrameState::faulted, std::bit_cast<Slot*>(fault_.frame)};
+}
+
 void CrashReport::print_signal() const {
   const int number = signal_.si_signo;
   say("\nvm: crashed with SIG%s (%s)", sigabbrev_np(number), sigdescr_np(number));

@@ -12,6 +12,8 @@ class CrashReport {
  public:
   CrashReport(const siginfo_t& signal, MachineState fault) : signal_(signal), fault_(fault) {}
 
+  // Prints nothing. It tells the tracer how far the last run of bytecodes had come.
+  void anchor_faulting_read() const;
   void print_signal() const;
   void print_machine_stack();
   static void print_thread();
