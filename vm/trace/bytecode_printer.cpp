@@ -3,6 +3,7 @@
 #include <fnmatch.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 
@@ -14,29 +15,54 @@ namespace vm {
 
 BytecodePrinter::BytecodePrinter(const TraceOptions& wishes)
     : wishes_(wishes),
-      next_wanted_(wishes.first_step),
+      next_wanted_(takes_runs(wishes) ? no_step : wishes.first_step),
       filters_("--trace-filter", wishes.filters, "all"),
       exclusions_("--trace-exclude", wishes.exclusions, "!all"),
       unseen_threads_(wishes.threads.begin(), wishes.threads.end()),
       file_(wishes.output, "trace", STDOUT_FILENO),
       layout_(wishes.format == TraceFormat::text ? make_text_layout(file_, wishes) : make_json_layout(file_, wishes)) {}
 
+// A run has no values, and does not say what its thread was called at the time. The trail also slows the whole program
+// a little, which single steps do not if they are few. Without folding they stay, since only they end at the very
+// bytecode that crashes.
+bool BytecodePrinter::takes_runs(const TraceOptions& wishes) {
+  if (wishes.values || !wishes.threads.empty() || !options().schedule.takes_turns() || !options().fold) return false;
+  return wishes.kept_steps != 0 || (wishes.first_step == 1 && wishes.last_step == TraceOptions().last_step);
+}
+
 void BytecodePrinter::trace(const Step& step) {
   if (step.number >= wishes_.last_step) next_wanted_ = no_step;
-  MethodTexts* texts = texts_for(step);
-  if (texts == nullptr) return;
-  std::string& instruction = texts->instructions[step.bci];
-  if (instruction.empty()) instruction = layout_->instruction_text(step.method(), step.bci);
-  print({step.number, step.thread, &texts->name, &instruction,
-         wishes_.values ? layout_->values_text(values_of(step.frame)) : std::string()});
+  if (MethodTexts* texts = texts_for(step))
+    print_step(step, {step.number, step.thread, &texts->name, &instruction_text(*texts, step.method(), step.bci), {}});
 }
 
 void BytecodePrinter::trace_exception(const ExceptionEvent& event) {
   const Step& step = event.place;
   if (step.number < wishes_.first_step || step.number > wishes_.last_step) return;
-  if (const MethodTexts* texts = texts_for(step)) {
-    print({step.number, step.thread, &texts->name, nullptr, layout_->event_text(event)});
+  if (const MethodTexts* texts = texts_for(step))
+    print_event(event, {step.number, step.thread, &texts->name, nullptr, {}});
+}
+
+void BytecodePrinter::trace_runs(const Runs& runs) {
+  uint64_t number = runs.first_step;
+  for (const TrailEntry& entry : runs.entries) {
+    const StepRun& run = entry.run();
+    if (is_in_range(run, number)) {
+      const TraceRun shown = shown_part(run, number, runs.thread_number);
+      if (!shown.instructions.empty()) layout_->write(shown);
+    }
+    number += run.length;
   }
+}
+
+void BytecodePrinter::print_step(const Step& step, TraceEntry&& entry) {
+  if (wishes_.values) entry.detail = layout_->values_text(values_of(step.frame));
+  layout_->write(entry);
+}
+
+void BytecodePrinter::print_event(const ExceptionEvent& event, TraceEntry&& entry) {
+  entry.detail = layout_->event_text(event);
+  layout_->write(entry);
 }
 
 BytecodePrinter::MethodTexts BytecodePrinter::make_texts(const Method& method) {
@@ -45,21 +71,52 @@ BytecodePrinter::MethodTexts BytecodePrinter::make_texts(const Method& method) {
   return {true, layout_->method_text(method), std::vector<std::string>(method.code().bytes.size())};
 }
 
+inline BytecodePrinter::MethodTexts& BytecodePrinter::texts_of(const Method& method) {
+  return texts_.get(method, [&] { return make_texts(method); });
+}
+
 inline BytecodePrinter::MethodTexts* BytecodePrinter::texts_for(const Step& step) {
-  MethodTexts& texts = texts_.get(step.method(), [&] { return make_texts(step.method()); });
+  MethodTexts& texts = texts_of(step.method());
   return (wishes_.threads.empty() || is_thread_shown()) && texts.is_shown ? &texts : nullptr;
+}
+
+inline const std::string& BytecodePrinter::instruction_text(MethodTexts& texts, const Method& method,
+                                                            uint32_t bci) const {
+  std::string& text = texts.instructions[bci];
+  if (text.empty()) text = layout_->instruction_text(method, bci);
+  return text;
 }
 
 // Asked at each step, since a thread can change its name.
 bool BytecodePrinter::is_thread_shown() {
-  const std::string name = to_utf8(current_thread_name());
+  const std::string given = current_thread_name();
+  if (latest_thread_ && latest_thread_->first == given) return latest_thread_->second;
+  const std::string name = to_utf8(given);
   bool is_shown = false;
   for (const std::string& wanted : wishes_.threads) {
     if (wanted != name && fnmatch(wanted.c_str(), name.c_str(), 0) != 0) continue;
     unseen_threads_.erase(wanted);
     is_shown = true;
   }
+  latest_thread_ = {given, is_shown};
   return is_shown;
+}
+
+void BytecodePrinter::describe(const StepRun& run) {
+  if (run.number >= runs_.size()) runs_.resize(run.number + 1);
+  MethodTexts& texts = texts_of(*run.method);
+  RunTexts& described = runs_[run.number];
+  described.method = &texts.name;
+  if (!texts.is_shown) return;
+  for (const Instruction instruction : run.instructions())
+    described.instructions.push_back(&instruction_text(texts, *run.method, instruction.bci()));
+}
+
+TraceRun BytecodePrinter::within_range(TraceRun run) const {
+  if (run.instructions.empty()) return run;
+  const uint64_t first = std::max(run.first_number, wishes_.first_step);
+  const uint64_t last = std::min(run.first_number + run.instructions.size() - 1, wishes_.last_step);
+  return {first, run.thread, run.method, run.instructions.subspan(first - run.first_number, last + 1 - first)};
 }
 
 void BytecodePrinter::note_foreign_output(int descriptor, uint8_t last_byte) {
@@ -86,7 +143,8 @@ void BytecodePrinter::finish(const Ending& ending) {
 
 std::unique_ptr<BytecodeClosure> make_standard_printer() {
   const TraceOptions& wishes = options().trace;
-  return wishes.kept_steps == 0 ? std::make_unique<BytecodePrinter>(wishes) : make_last_steps_printer(wishes);
+  if (wishes.kept_steps == 0) return std::make_unique<BytecodePrinter>(wishes);
+  return BytecodePrinter::takes_runs(wishes) ? make_last_runs_printer(wishes) : make_last_steps_printer(wishes);
 }
 
 BytecodePrinter& standard_printer() { return static_cast<BytecodePrinter&>(*BytecodeTracer::std_closure()); }

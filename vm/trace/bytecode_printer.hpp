@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "trace/analysis.hpp"
@@ -9,7 +10,7 @@
 
 namespace vm {
 
-// Prints each step that the options select, before it runs.
+// Prints each step that the options select.
 class BytecodePrinter : public Analysis {
  public:
   // Throws OutputError.
@@ -19,14 +20,37 @@ class BytecodePrinter : public Analysis {
   void trace(const Step& step) override;
   bool wants_exceptions() const override { return wishes_.values; }
   void trace_exception(const ExceptionEvent& event) override;
+  TrailDetail wanted_runs() const override { return takes_runs(wishes_) ? TrailDetail::steps : TrailDetail::none; }
+  void trace_runs(const Runs& runs) override;
 
   bool shares_output() const override { return file_.is_shared(); }
   void yield_output() override { file_.flush(); }
   void note_foreign_output(int descriptor, uint8_t last_byte) override;
   void finish(const Ending& ending) override;
 
+  // Whether steps come in runs from the trail, which lets the program stay compiled, or else singly.
+  static bool takes_runs(const TraceOptions& wishes);
+
  protected:
-  virtual void print(TraceEntry&& entry) { layout_->write(entry); }
+  // The entry lacks only its detail.
+  virtual void print_step(const Step& step, TraceEntry&& entry);
+  virtual void print_event(const ExceptionEvent& event, TraceEntry&& entry);
+
+  // What the options select of a run. It has no instructions if that is nothing.
+  TraceRun shown_part(const StepRun& run, uint64_t first_number, uint32_t thread) {
+    if (run.number >= runs_.size() || runs_[run.number].method == nullptr) describe(run);
+    const RunTexts& texts = runs_[run.number];
+    const TraceRun whole{first_number, thread, texts.method, texts.instructions};
+    const bool is_inside = first_number >= wishes_.first_step && first_number + run.length <= wishes_.last_step;
+    return is_inside ? whole : within_range(whole);
+  }
+  // Whether a run that begins with that step has one between --trace-at and --trace-until.
+  bool is_in_range(const StepRun& run, uint64_t first_number) const {
+    return run.length != 0 && first_number <= wishes_.last_step && first_number + run.length > wishes_.first_step;
+  }
+
+  const TraceOptions& wishes() const { return wishes_; }
+  TraceLayout& layout() const { return *layout_; }
 
  private:
   struct MethodTexts {
@@ -35,23 +59,36 @@ class BytecodePrinter : public Analysis {
     std::vector<std::string> instructions;  // By bci; empty until it has run.
   };
 
+  // It outlives a method whose class is unloaded, as MethodTexts does.
+  struct RunTexts {
+    const std::string* method = nullptr;
+    std::vector<const std::string*> instructions;  // Empty if the method is filtered out.
+  };
+
   MethodTexts make_texts(const Method& method);
+  MethodTexts& texts_of(const Method& method);
   // Null if the step is filtered out.
   MethodTexts* texts_for(const Step& step);
+  const std::string& instruction_text(MethodTexts& texts, const Method& method, uint32_t bci) const;
   bool is_thread_shown();
+  void describe(const StepRun& run);
+  TraceRun within_range(TraceRun run) const;
 
   const TraceOptions& wishes_;
   uint64_t next_wanted_;
   MethodPatterns filters_;
   MethodPatterns exclusions_;
   std::set<std::string> unseen_threads_;
+  std::optional<std::pair<std::string, bool>> latest_thread_;  // Its name, and whether that is shown.
   OutputFile file_;
   std::unique_ptr<TraceLayout> layout_;
   PerMethod<MethodTexts> texts_;
+  std::vector<RunTexts> runs_;  // By StepRun::number.
 };
 
-// Keeps the last steps, and prints them only when the run ends or asks for them.
+// These keep the last steps, and print them only when the run ends or asks for them. The second takes runs.
 std::unique_ptr<BytecodePrinter> make_last_steps_printer(const TraceOptions& wishes);
+std::unique_ptr<BytecodePrinter> make_last_runs_printer(const TraceOptions& wishes);
 
 // The printer for options().trace, as BytecodeTracer::set_std_closure() takes it.
 std::unique_ptr<BytecodeClosure> make_standard_printer();

@@ -51,8 +51,7 @@ FrameLayout layout_at(Method& method, Place place) {
 
 }  // namespace
 
-TypedValue TypedValue::read(Ref object, size_t offset, BasicType type) {
-  Object& holder = *Object::at(object);
+TypedValue TypedValue::read(Object& holder, size_t offset, BasicType type) {
   switch (type) {
     case BasicType::boolean:
     case BasicType::byte: return {type, to_slot(holder.field<int8_t>(offset))};

@@ -15,14 +15,16 @@ struct TypedValue {
   static constexpr BasicType return_address = BasicType::void_;
 
   // Of a field or an element.
-  static TypedValue read(Ref object, size_t offset, BasicType type);
+  static TypedValue read(Object& holder, size_t offset, BasicType type);
+  static TypedValue read(Ref object, size_t offset, BasicType type) { return read(*Object::at(object), offset, type); }
   static TypedValue of(Ref object) { return {BasicType::reference, static_cast<uint32_t>(object)}; }
   Ref ref() const { return static_cast<Ref>(bits); }
 
   BasicType type;
   Slot bits;
-  int32_t local = -1;  // Its slot, if it is a local.
-  Symbol name = {};    // If the class file gives one.
+  int32_t local = -1;      // Its slot, if it is a local.
+  Symbol name = {};        // If the class file gives one.
+  Object* copy = nullptr;  // If it is from an earlier step, the first bytes of its object as they were then.
 };
 
 // A long or a double is one value. A local that holds nothing usable is left out.

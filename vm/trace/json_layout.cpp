@@ -97,6 +97,15 @@ class JsonLayout final : public TraceLayout {
     file_.end_line();
   }
 
+  void write(const TraceRun& run) override {
+    TraceEntry entry{run.first_number, run.thread, run.method, nullptr, {}};
+    for (const std::string* instruction : run.instructions) {
+      entry.instruction = instruction;
+      write(entry);
+      entry.number++;
+    }
+  }
+
  private:
   void write_number(uint64_t number) {
     char text[20];

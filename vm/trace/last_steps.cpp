@@ -1,17 +1,29 @@
-// --trace-last
+// --trace-last, from single steps.
 #include <deque>
 
+#include "base/memory/memory_reserve.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/bytecode_printer.hpp"
+#include "trace/step_snapshots.hpp"
 
 namespace vm {
 namespace {
 
 class LastStepsPrinter final : public BytecodePrinter {
  public:
-  explicit LastStepsPrinter(const TraceOptions& wishes) : BytecodePrinter(wishes), most_(wishes.kept_steps) {}
+  explicit LastStepsPrinter(const TraceOptions& wishes)
+      : BytecodePrinter(wishes), most_(wishes.kept_steps), snapshots_(most_) {
+    if (!wishes.values) return;
+    // Snapshots name objects that a collection moves or frees, and must keep none alive.
+    vm_events().collection_begins.listen([this] {
+      const UnfailingAllocation unfailing("while the last steps were formatted");
+      BytecodeTracer::between_steps([this](uint64_t /*steps*/) { format_snapshots(); });
+    });
+  }
 
   void show_recent_steps() override {
-    for (; !entries_.empty(); entries_.pop_front()) BytecodePrinter::print(std::move(entries_.front()));
+    format_snapshots();
+    for (; !entries_.empty(); entries_.pop_front()) layout().write(entries_.front());
     steps_ = 0;
     yield_output();
   }
@@ -22,8 +34,18 @@ class LastStepsPrinter final : public BytecodePrinter {
   }
 
  private:
+  void print_step(const Step& step, TraceEntry&& entry) override {
+    wishes().values ? snapshots_.add_step(step, entry) : keep(std::move(entry));
+  }
+
+  void print_event(const ExceptionEvent& event, TraceEntry&& entry) override { snapshots_.add_event(event, entry); }
+
+  void format_snapshots() {
+    snapshots_.take(layout(), [this](TraceEntry&& entry) { keep(std::move(entry)); });
+  }
+
   // An exception's event is dropped together with the step before it.
-  void print(TraceEntry&& entry) override {
+  void keep(TraceEntry&& entry) {
     steps_ += entry.is_step() ? 1 : 0;
     entries_.push_back(std::move(entry));
     for (; steps_ > most_ || (steps_ == most_ && !entries_.front().is_step()); entries_.pop_front()) {
@@ -31,9 +53,10 @@ class LastStepsPrinter final : public BytecodePrinter {
     }
   }
 
-  uint64_t most_;
+  const uint64_t most_;
   uint64_t steps_ = 0;
   std::deque<TraceEntry> entries_;
+  StepSnapshots snapshots_;  // They come after the entries.
 };
 
 }  // namespace

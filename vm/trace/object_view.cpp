@@ -30,26 +30,29 @@ bool is_box(const Klass& klass) {
   return name.starts_with(package) && std::count(std::begin(boxes), std::end(boxes), name.substr(package.size())) != 0;
 }
 
-}  // namespace
-
-TypedValue element_of(Ref array, size_t index) {
-  const BasicType type = Object::at(array)->klass()->component_class()->value_type();
+TypedValue read_element(Object& array, size_t index) {
+  const BasicType type = array.klass()->component_class()->value_type();
   return TypedValue::read(array, Object::elements_offset + index * size_of(type), type);
 }
 
-ObjectView::ObjectView(Ref object, size_t characters) : klass(Object::at(object)->klass()) {
-  Object& raw = *Object::at(object);
+}  // namespace
+
+TypedValue element_of(Ref array, size_t index) { return read_element(*Object::at(array), index); }
+
+ObjectView::ObjectView(const TypedValue& object, size_t characters) : klass(Object::at(object.ref())->klass()) {
+  const Ref ref = object.ref();
+  Object& raw = object.copy != nullptr ? *object.copy : *Object::at(ref);
   if (klass->is_array()) {
     length = raw.length();
     is_cut = *length > most_elements;
-    for (size_t i = 0; i < std::min(*length, most_elements); i++) elements.push_back(element_of(object, i));
+    for (size_t i = 0; i < std::min(*length, most_elements); i++) elements.push_back(read_element(raw, i));
   } else if (klass->name() == "java/lang/String"_symbol) {
     read_string(*this, raw, characters);
   } else if (klass->shape == Shape::mirror) {
-    mirrored = Klass::of_mirror(Handle::of_cell(&object));
+    mirrored = Klass::of_mirror(Handle::of_cell(&ref));
   } else if (is_box(*klass)) {
     const Field& field = *raw.klass()->find_field("value"_symbol);
-    boxed = TypedValue::read(object, field.offset, field.type);
+    boxed = TypedValue::read(raw, field.offset, field.type);
   }
 }
 

@@ -13,7 +13,9 @@ struct ObjectView {
   static constexpr size_t most_characters = 64;
   static constexpr size_t most_elements = 8;
 
-  explicit ObjectView(Ref object, size_t characters = most_characters);
+  explicit ObjectView(Ref object, size_t characters = most_characters)
+      : ObjectView(TypedValue::of(object), characters) {}
+  explicit ObjectView(const TypedValue& object, size_t characters = most_characters);
 
   const Klass* klass;
   std::optional<size_t> length;      // Of an array or a String.

@@ -43,13 +43,9 @@ class TextLayout final : public TraceLayout {
   }
 
   void write(const TraceEntry& entry) override {
-    if (entry.method != method_ || entry.thread != thread_) write_header(entry);
+    if (entry.method != method_ || entry.thread != thread_) write_header(entry.method, entry.thread);
     if (entry.is_step()) {
-      if (entry.number != head_number_) format_head(entry.number);
-      // Copying a fixed size compiles to a few moves, with no call of memcpy.
-      std::memcpy(file_.append(head_size_), head_.data(), head_.size());
-      file_.write(*entry.instruction);
-      advance_head();
+      write_step(entry.number, *entry.instruction);
     } else {
       file_.write(prefix_);
     }
@@ -57,14 +53,33 @@ class TextLayout final : public TraceLayout {
     file_.end_line();
   }
 
+  void write(const TraceRun& run) override {
+    if (run.method != method_ || run.thread != thread_) write_header(run.method, run.thread);
+    uint64_t number = run.first_number;
+    for (const std::string* instruction : run.instructions) {
+      write_step(number++, *instruction);
+      file_.end_line();
+    }
+  }
+
  private:
-  [[gnu::noinline]] void write_header(const TraceEntry& entry) {
-    if (entry.thread != thread_) {
-      prefix_ = format("[{}] ", entry.thread);
+  [[gnu::always_inline]] void write_step(uint64_t number, const std::string& instruction) {
+    if (number != head_number_) format_head(number);
+    const size_t head_size = head_size_;
+    char* const line = file_.append(head_size + instruction.size());
+    // Copying a fixed size compiles to a few moves, with no call of memcpy.
+    std::memcpy(line, head_.data(), head_.size());
+    std::memcpy(line + head_size, instruction.data(), instruction.size());
+    advance_head();
+  }
+
+  [[gnu::noinline]] void write_header(const std::string* method, uint32_t thread) {
+    if (thread != thread_) {
+      prefix_ = format("[{}] ", thread);
       head_number_ = 0;
     }
-    method_ = entry.method;
-    thread_ = entry.thread;
+    method_ = method;
+    thread_ = thread;
     file_.write("\n");
     file_.write(prefix_);
     file_.write(*method_);

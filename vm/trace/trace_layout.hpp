@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "base/settings/trace_options.hpp"
@@ -21,6 +22,14 @@ struct TraceEntry {
   std::string detail;  // The values, or the event.
 };
 
+// Consecutive steps of one method, without values. All of its texts are borrowed.
+struct TraceRun {
+  uint64_t first_number;
+  uint32_t thread;
+  const std::string* method;
+  std::span<const std::string* const> instructions;
+};
+
 // One of the formats of docs/trace-formats.md.
 class TraceLayout {
  public:
@@ -31,6 +40,7 @@ class TraceLayout {
   virtual std::string values_text(const FrameValues& values) const = 0;
   virtual std::string event_text(const ExceptionEvent& event) const = 0;
   virtual void write(const TraceEntry& entry) = 0;
+  virtual void write(const TraceRun& run) = 0;
 };
 
 std::unique_ptr<TraceLayout> make_text_layout(OutputFile& file, const TraceOptions& wishes);

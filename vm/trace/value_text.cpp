@@ -72,9 +72,10 @@ std::string array_text(Ref array, const ObjectView& view, Depth depth) {
   return text + (view.is_cut ? ", ...}" : "}");
 }
 
-std::string object_text(Ref object, Depth depth) {
+std::string object_text(const TypedValue& value, Depth depth) {
+  const Ref object = value.ref();
   if (object == Ref::null) return "null";
-  const ObjectView view(object);
+  const ObjectView view(value);
   if (view.text) return string_text_of(view);
   if (view.klass->is_array()) return array_text(object, view, depth);
   const std::string name =
@@ -88,7 +89,7 @@ std::string text_of(const TypedValue& value, Depth depth) {
   if (is_char(value))
     return quoted_text(encode_modified_utf8(std::u16string(1, from_slot<char16_t>(value.bits))), '\'');
   switch (value.type) {
-    case BasicType::reference: return object_text(value.ref(), depth);
+    case BasicType::reference: return object_text(value, depth);
     case BasicType::long_: return number_text(value) + 'L';
     case BasicType::float_: return number_text(value) + 'f';
     case TypedValue::return_address: return "return@" + number_text(value);
@@ -106,7 +107,7 @@ std::string json_keys(const TypedValue& value, Depth depth) {
   std::string keys = format(R"("type":"{}",)", type_name(value));
   if (value.type != BasicType::reference) return keys + R"("value":)" + primitive_json(value);
   if (value.ref() == Ref::null) return keys + R"("value":null)";
-  const ObjectView view(value.ref());
+  const ObjectView view(value);
   keys += R"("class":)" + json_string(source_name(*view.klass));
   if (!view.text) keys += format(R"(,"id":{})", Tracing::get().object_ids().id_of(value.ref()));
   if (view.length) keys += format(R"(,"length":{})", *view.length);
@@ -156,7 +157,7 @@ std::string list_text(const std::vector<TypedValue>& values) {
 
 std::string exception_text(Ref exception) {
   const std::optional<ObjectView> message = message_of(exception);
-  return object_text(exception, Depth::outer) + (message ? ' ' + string_text_of(*message) : "");
+  return value_text(TypedValue::of(exception)) + (message ? ' ' + string_text_of(*message) : "");
 }
 
 std::string long_string_text(Ref string, size_t most_characters) {

@@ -1,0 +1,30 @@
+// With a clock, no tier shows through the collector.
+#include "trace/traced.hpp"
+
+namespace vm::test {
+namespace {
+
+TEST_CASE("every tier gets the same collections, addresses, references and unloaded classes") {
+  const Command parts = GENERATE(Command{"frames", "faults", "handles"}, Command{"references", "finalizers"},
+                                 Command{"unloading", "exhaustion"});
+  const Command program = Command{"-Xmx8m", "--count-bytecodes", "--trace-scope=all", "Lifetimes"} + parts;
+  const Outcome interpreted = traced(Command{"-Xint"} + program);
+  REQUIRE(interpreted.status == 0);
+  REQUIRE(lines_of(interpreted.output).size() == parts.size());
+  for (const Command& tier : {Command{}, Command{"--no-fold"}, Command{"-Xbatch", "--compile-after=20"},
+                              Command{"--compile-after=20", "--deopt-stress=1000"}}) {
+    CAPTURE(parts, tier);
+    const Outcome outcome = traced(tier + program);
+    CHECK(outcome.output == interpreted.output);
+    CHECK(count_in(outcome.errors) == count_in(interpreted.errors));
+  }
+}
+
+TEST_CASE("a frame whose code loses a class goes on in the interpreter") {
+  const Outcome outcome = traced({"--deterministic", "-Xbatch", "--print-compilation", "Lifetimes", "unloading"});
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.output + outcome.errors, Contains("retired: an object or a class that it names has gone"));
+}
+
+}  // namespace
+}  // namespace vm::test
