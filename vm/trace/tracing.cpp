@@ -89,6 +89,7 @@ void Tracing::listen_to(VmEvents& events) {
   events.shutdown_signal_arrived.listen(PatientWriter::lose_patience);
   events.signal_delivered.listen([this](int number) { note_signal_delivery(number); });
   events.exit_called.listen([this](int status) { note_exit(status); });
+  events.deadlocked.listen([this](int status) { note_ending("deadlock", status); });
   events.start_failed.listen([this] { note_ending("not-started", 1); });
   events.output_failed.listen([this] { note_ending("output-failed", 1); });
   events.run_ends.listen([this] { finish(); });
@@ -114,7 +115,10 @@ void Tracing::note_uncaught_exception() {
 }
 
 void Tracing::note_signal_delivery(int number) {
-  if (number == SIGQUIT) return tell_analyses(&Analysis::show_recent_steps);
+  if (number == SIGQUIT) {
+    BytecodeTracer::take_all_trails();
+    return tell_analyses(&Analysis::show_recent_steps);
+  }
   BytecodeTracer::between_steps([&](uint64_t /*steps*/) { last_signal_ = number; });
 }
 
