@@ -1,4 +1,6 @@
 // With a clock, no tier shows through the collector.
+#include <fstream>
+
 #include "trace/traced.hpp"
 
 namespace vm::test {
@@ -24,6 +26,21 @@ TEST_CASE("a frame whose code loses a class goes on in the interpreter") {
   const Outcome outcome = traced({"--deterministic", "-Xbatch", "--print-compilation", "Lifetimes", "unloading"});
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.output + outcome.errors, Contains("retired: an object or a class that it names has gone"));
+}
+
+TEST_CASE("a program that is launched from its source does not see the tier among its VM's options") {
+  const Scratch scratch;
+  std::ofstream(scratch / "Free.java") << R"(class Free {
+    public static void main(String[] args) {
+      System.out.println(Runtime.getRuntime().freeMemory() + System.getProperty("java.vm.info"));
+    }
+  })";
+  const Command program = {"--count-bytecodes", "--trace-scope=all", "--clock=steps", "-Xmx64m", scratch / "Free.java"};
+  const Outcome usual = run(vm_run() + program);
+  const Outcome interpreted = run(vm_run() + Command{"-Xint"} + program);
+  CHECK_THAT(usual.output, EndsWith("mixed mode\n"));
+  CHECK(interpreted.output == usual.output);
+  CHECK(count_in(interpreted.errors) == count_in(usual.errors));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ TEST_CASE("the last steps keep their values across collections") {
   const std::string first = std::to_string(count_of({"Changes", "collect"}) - 249);
   const Command program = stress + Command{"--trace-values", "Changes", "collect"};
   const std::string last = trace_in_file(Command{"--trace-last=250"} + program);
-  CHECK_THAT(last, Contains("java.lang.System.gc") && Contains("caught at bci"));
+  CHECK_THAT(last, Contains("java/lang/System.gc") && Contains("caught at bci"));
   CHECK(with_ids_from_one(last) == with_ids_from_one(trace_in_file(Command{"--trace-at=" + first} + program)));
 }
 

@@ -1,7 +1,8 @@
 trace_test_classes = custom_target('trace_classes',
   output: 'classes.stamp',
   depfile: 'classes.stamp.d',
-  command: [compile_java, meson.current_source_dir() / 'java', '@OUTDIR@', '@OUTPUT@', '-g', '-cp', cost_jar],
+  command: [compile_java, meson.current_source_dir() / 'java', '@OUTDIR@', '@OUTPUT@', '-g', '-XDignore.symbol.file',
+    '-cp', cost_jar],
 )
 
 closures = [

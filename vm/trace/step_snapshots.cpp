@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <new>
 #include <utility>
 
 #include "interp/translation.hpp"
@@ -81,19 +82,18 @@ void StepSnapshots::add_step(const Step& step, const TraceEntry& entry) {
     }
     next += words;
   }
-  const Header header{&shape, step.number, step.thread, static_cast<uint32_t>(next - start)};
-  std::memcpy(start, &header, sizeof header);
-  newer_.used += header.words;
+  new (start) Header{&shape, step.number, step.thread, static_cast<uint32_t>(next - start)};
+  newer_.used += next - start;
   newer_.steps++;
 }
 
 void StepSnapshots::add_event(const ExceptionEvent& event, const TraceEntry& entry) {
-  const Header header{nullptr, entry.number, entry.thread, words_in<Header> + words_in<Event>};
-  const Event kept{&event.place.method(), entry.method, event.kind, event.exception, event.place.bci};
-  Slot* const start = make_room(header.words);
-  std::memcpy(start, &header, sizeof header);
-  std::memcpy(start + words_in<Header>, &kept, sizeof kept);
-  newer_.used += header.words;
+  constexpr uint32_t words = words_in<Header> + words_in<Event>;
+  Slot* const start = make_room(words);
+  new (start) Header{nullptr, entry.number, entry.thread, words};
+  new (start + words_in<Header>)
+      Event{&event.place.method(), entry.method, event.kind, event.exception, event.place.bci};
+  newer_.used += words;
 }
 
 void StepSnapshots::take(const TraceLayout& layout, const std::function<void(TraceEntry&&)>& receive) {
