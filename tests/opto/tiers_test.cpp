@@ -72,11 +72,11 @@ TEST_CASE("a full code cache only stops compilation") {
   CHECK_THAT(outcome.output, Contains("not compiled: the code cache is full") && Contains("\nsum 18638676000\n"));
 }
 
-TEST_CASE("methods in a trace's scope are neither compiled nor inlined, so their counts stay") {
+TEST_CASE("methods in a trace's scope are compiled, and their counts stay") {
   if (is_product) return skip(no_tracer);
-  const Command counting{"--count-bytecodes", "--trace-scope=Scenes.square"};
+  const Command counting{"-Xbatch", "--count-bytecodes", "--trace-scope=Scenes.square"};
   const Outcome mixed = play("sum", counting);
-  CHECK(events(mixed, "Scenes.square(I)I").empty());
+  CHECK(events(mixed, "Scenes.square(I)I") == Events{"compiled"});
   CHECK(events(mixed, "Scenes.sum()V @ 4") == Events{"compiled"});
   CHECK_THAT(mixed.errors, Contains("224000") && Catch::Equals(play("sum", counting + Command{"-Xint"}).errors));
 }

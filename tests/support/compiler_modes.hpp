@@ -18,4 +18,7 @@ inline Command compiling_soon(int calls) {
   return {"-Xmixed", "-Xbatch", "--compile-after=" + std::to_string(calls), "--check-graphs"};
 }
 
+// With a clock, compiled code has one register fewer, and moves the Java frame at each call.
+inline Command compiling_with_clock(int calls) { return compiling_soon(calls) + Command{"--deterministic"}; }
+
 }  // namespace vm::test

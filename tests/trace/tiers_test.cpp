@@ -22,8 +22,9 @@ std::string in_every_tier(const Command& words, const std::string& input = "") {
   return expected.output + expected.errors;
 }
 
-const Command all_costs{"--histogram=bytecodes", "--histogram=pairs", "--histogram=methods", "--histogram=lines",
-                        "--profile=/dev/stdout"};
+// The first three need only how often each run is taken. The others need the trail.
+const Command counted_costs{"--histogram=bytecodes", "--histogram=methods", "--histogram=lines"};
+const Command all_costs = counted_costs + Command{"--histogram=pairs", "--profile=/dev/stdout"};
 
 TEST_CASE("the stack overflows at the same call in every tier") {
   for (const char* scope : {"--trace-scope=app", "--trace-scope=all"}) {
@@ -45,6 +46,22 @@ TEST_CASE("histograms and the profile from runs are those from single steps") {
     const Outcome single_steps = traced(Command{"--trace-output=/dev/null"} + words);
     CHECK(difference(in_every_tier(words), single_steps.output + single_steps.errors) == "");
   }
+}
+
+TEST_CASE("histograms from the counts of runs are those from the trail, however the run ends") {
+  for (const Command& words : {Command{"Tiers", "faults"}, Command{"--trace-scope=all", "Tiers", "faults"},
+                               Command{"-Xss256k", "Tiers", "overflow"}}) {
+    const Outcome from_trail = traced(counted_costs + Command{"--profile=/dev/null"} + words);
+    CHECK(difference(in_every_tier(counted_costs + words), from_trail.output + from_trail.errors) == "");
+  }
+  // The budget ends in the constructor of a fault's exception, part way through a run of the frame below.
+  const Command scope{"--trace-scope=Tiers", "--trace-scope=java.lang.Throwable"};
+  const Command faults{"Tiers", "faults"};
+  const std::vector<uint64_t> steps = step_numbers(traced(scope + Command{"--trace-filter=*.<init>"} + faults).output);
+  const Command words = counted_costs + scope + Command{"--max-bytecodes=" + std::to_string(steps.back() - 1)} + faults;
+  const std::string expected = traced(Command{"--profile=/dev/null"} + words).errors;
+  CHECK_THAT(expected, Contains("at java.lang.Throwable.<init>"));
+  for (const Command& tier : tiers()) CHECK(difference(traced(tier + words).errors, expected) == "");
 }
 
 TEST_CASE("a trace that starts late shows the same values and exceptions in every tier") {

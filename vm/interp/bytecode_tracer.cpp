@@ -55,6 +55,10 @@ void end_run(Thread& thread) {
   account->trail->clear();
 }
 
+void deliver_counts_of(StepRuns::Which which) {
+  ledger().runs.take_counts(which, [](const StepRun& run, int64_t times) { ledger().closure->count_run(run, times); });
+}
+
 // Compiled code keeps its countdown in a register, so only a thread that is stopped can be settled.
 void settle_every_thread() {
   const bool is_foreign = Thread::current_or_null() == nullptr;
@@ -76,7 +80,10 @@ void BytecodeTracer::set_closure(BytecodeClosure* closure) {
   StepLedger& book = ledger();
   book.closure = closure;
   book.ask_closure();
-  book.trail_detail = closure->wanted_runs();
+  // Threads that run at once would lose counts, and a gate can open or close part way through a run.
+  book.counts_runs = closure->wanted_runs() != TrailDetail::none && !closure->needs_order_of_runs() &&
+                     options().schedule.takes_turns() && book.opens_gate == nullptr;
+  book.trail_detail = book.counts_runs ? TrailDetail::none : closure->wanted_runs();
   book.may_want_steps = book.wanted != StepClock::never;
   const std::lock_guard lock(book.mutex);
   for (StepAccount* account : book.accounts) {
@@ -103,6 +110,8 @@ BytecodeClosure* BytecodeTracer::std_closure() {
 bool BytecodeTracer::is_in_scope(const Method& method) { return closure() != nullptr && ledger().scope(method); }
 
 TrailDetail BytecodeTracer::trail_detail() { return ledger().trail_detail; }
+
+bool BytecodeTracer::counts_runs() { return ledger().counts_runs; }
 
 bool BytecodeTracer::needs_test_of_steps() { return ledger().may_want_steps && StepClock::has_two_halves(); }
 
@@ -155,6 +164,15 @@ uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {
   return account.change_gate(outer) - before;
 }
 
+void BytecodeTracer::deliver_run_counts() {
+  if (!counts_runs()) return;
+  for (const StepAccount* account : ledger().accounts) {
+    for (FrameIterator frame(account->thread()); !frame.done(); frame.next())
+      take_back(account->thread(), *frame->method, frame_kinds().of(frame->state).rest_of_run(*frame));
+  }
+  deliver_counts_of(StepRuns::Which::all);
+}
+
 uint64_t BytecodeTracer::first_step_of_second_thread() { return ledger().first_step_of_second_thread; }
 
 void BytecodeTracer::pause(Thread& thread) {
@@ -188,7 +206,17 @@ void BytecodeTracer::take_step(Thread& thread, const Stream& stream) {
 
 void BytecodeTracer::abandon_run(Thread& thread) {
   end_run(thread);
+  if (thread.run_weight != 0) {
+    const FrameIterator top(thread);
+    take_back(thread, *top->method, frame_kinds().of(top->state).rest_of_run(*top));
+  }
   thread.countdown -= uncharged_at(thread.anchor);
+}
+
+void BytecodeTracer::take_back(const Thread& thread, Method& method, RestOfRun rest) {
+  if (thread.run_weight == 0 || rest.length == 0) return;
+  const UnfailingAllocation unfailing("while steps were counted");
+  StepRun::of(method, rest.bci, rest.length).times--;
 }
 
 bool BytecodeTracer::traces_exceptions() {
@@ -251,9 +279,10 @@ void BytecodeTracer::begin_java_call() {
   if (!top.done()) account_of(thread).trail->add(StepRun::of(*top->method, 0, 0), top->address());
 }
 
-// A collection may unload the methods that the trails name.
+// A collection may unload the methods that the trails and the counts name.
 void BytecodeTracer::take_all_trails() {
   if (trail_detail() != TrailDetail::none) settle_every_thread();
+  if (counts_runs()) between_steps([](uint64_t /*steps*/) { deliver_counts_of(StepRuns::Which::unloadable); });
 }
 
 // Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.

@@ -7,6 +7,7 @@
 
 #include "interp/trail.hpp"
 #include "object/method.hpp"
+#include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -68,6 +69,11 @@ class BytecodeClosure {
   // a later step is traced or a collection begins. Compiled code runs meanwhile, so there are no values.
   virtual TrailDetail wanted_runs() const { return TrailDetail::none; }
   virtual void trace_runs(const Runs& /*runs*/) {}
+  // A closure that needs only how often each run is taken may get count_run() in place of trace_runs(), which is
+  // several times faster. That comes before the run's class is unloaded, and from deliver_run_counts(). `times` may be
+  // negative.
+  virtual bool needs_order_of_runs() const { return true; }
+  virtual void count_run(const StepRun& /*run*/, int64_t /*times*/) {}
 };
 
 // Numbers the steps and passes them to a closure. A product build has none.
@@ -90,6 +96,8 @@ class BytecodeTracer {
   static BytecodeClosure* std_closure();
   static bool is_in_scope(const Method& method);
   static TrailDetail trail_detail();
+  static bool counts_runs();
+  static bool notes_runs() { return counts_runs() || trail_detail() != TrailDetail::none; }
   // Whether code that has steps must test the countdown's low half too.
   static bool needs_test_of_steps();
   // Only a hint, since it takes no lock.
@@ -108,6 +116,8 @@ class BytecodeTracer {
   // From a native method. Opens the gate while `body` runs, and returns the steps that this thread took meanwhile.
   static uint64_t count_steps_of(const std::function<void()>& body);
 
+  // For a closure, as the run ends.
+  static void deliver_run_counts();
   // For a closure: the first step of the second thread, or 0.
   static uint64_t first_step_of_second_thread();
 
@@ -118,6 +128,8 @@ class BytecodeTracer {
   static void take_step(Thread& thread, const Stream& stream);
   // The top frame leaves its run for an exception. The anchor must move before the clock is read again.
   static void abandon_run(Thread& thread);
+  // Takes that part of a run off the counts, since the frame will not finish it.
+  static void take_back(const Thread& thread, Method& method, RestOfRun rest);
   static bool traces_exceptions();  // Just now.
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
   // The exception has reached a handler or C++. Until then it is shown as thrown only once.

@@ -56,6 +56,13 @@ int64_t InterpretedFrames::uncharged(FrameAnchor anchor) const {
   return -StepClock::charge_for(stream.is_in_scope) * stream.bytecodes_ahead(anchor.position, anchor.state);
 }
 
+RestOfRun InterpretedFrames::rest_of_run(const Frame& frame) const {
+  const Stream& stream = Stream::holding(frame.position);
+  const bool is_under_way = frame.state == FrameState::instruction || frame.state == FrameState::faulted;
+  if (!stream.is_charged || !stream.is_in_scope || !is_under_way) return {};
+  return {frame.method->code().at(bci(frame)).next_bci(), stream.bytecodes_ahead(frame.position, frame.state)};
+}
+
 Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const {
   if (counts_.is_on()) counts_.admit(thread, !is_service_thread());
   return call_stub_(&thread, method, frame, heap_base);

@@ -18,6 +18,7 @@ class InterpretedFrames final : public FrameKind, public CallStub {
   Slot* stack_top(FrameAnchor anchor) const override;
 
   int64_t uncharged(FrameAnchor anchor) const override;
+  RestOfRun rest_of_run(const Frame& frame) const override;
   Slot call(Thread& thread, Method* method, Slot* frame) const override;
 
  private:

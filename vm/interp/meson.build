@@ -12,6 +12,7 @@ interp_sources = files(
   'single_steps.cpp',
   'slow_paths.cpp',
   'step_ledger.cpp',
+  'step_run.cpp',
   'stream.cpp',
   'stub_sequences.cpp',
   'stubs.cpp',

@@ -42,6 +42,7 @@ void TemplateTable::define_quick() {
   def(Q::charge,              "charge",              calls,     vtos, vtos, charge,              {},          with<layout::Charge>());
   def(Q::charge_steps,        "charge_steps",        calls,     vtos, vtos, charge,              low_half,    with<layout::Charge>());
   def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
+  def(Q::count_run,           "count_run",           none,      vtos, vtos, count_run,           {},          with<layout::RunNote>());
   def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},          with<layout::ProfileCountdown>());
   def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},          with<layout::LoopProfile>());
   def(Q::profile_block,       "profile_block",       none,      vtos, vtos, profile_block,       {},          with<layout::BlockProfile>());

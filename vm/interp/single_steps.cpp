@@ -19,6 +19,10 @@ constexpr const char* changing_streams = "while a frame changed streams";
   return label.has_value();
 }
 
+[[gnu::noinline]] void count_as_run(FrameAnchor anchor, const Stream& traced) {
+  StepRun::of(traced.method(), traced.site_at(anchor.position, anchor.state).place.bci, 1).times++;
+}
+
 }  // namespace
 
 void begin_single_steps() {
@@ -46,6 +50,7 @@ uint32_t single_step() {
     } else {
       clock.count_single_step(stream.is_in_scope);
     }
+    if (stream.is_in_scope && thread.run_weight != 0) count_as_run(thread.anchor, stream);
     return 1;
   });
 }

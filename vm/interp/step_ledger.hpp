@@ -54,7 +54,8 @@ struct StepLedger {
 
   TrailDetail trail_detail = TrailDetail::none;
   bool may_want_steps = false;
-  std::atomic<uint32_t> runs = 0;  // StepRuns so far.
+  bool counts_runs = false;  // Then there is no trail.
+  StepRuns runs;
 
   StepLock mutex;  // Guards the rest.
   std::vector<StepAccount*> accounts;

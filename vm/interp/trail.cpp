@@ -1,6 +1,6 @@
 #include "interp/trail.hpp"
 
-#include "interp/translation.hpp"
+#include "base/fatal.hpp"
 
 namespace vm {
 namespace {
@@ -9,10 +9,6 @@ namespace {
 constexpr size_t most_trail_entries = 2 * (Trail::ticks_between_pauses + 2 * StepClock::margin);
 
 }  // namespace
-
-const StepRun& StepRun::of(Method& method, uint32_t bci, uint32_t length) {
-  return Translation::of(method).run_at(bci, length);
-}
 
 Trail::Trail(Thread& thread)
     : entries_(most_trail_entries * sizeof(TrailEntry), Usage::sparse), top_(thread.trail_top) {

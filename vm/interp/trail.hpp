@@ -5,25 +5,10 @@
 
 #include "base/memory/low_memory.hpp"
 #include "base/memory/memory.hpp"
-#include "object/method.hpp"
+#include "interp/step_run.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
-
-// A straight run of a method's bytecodes: control enters only at the first, and only the last may branch or call.
-// A run of no bytecodes only says that its method's frame is the top one. It lasts as long as its method.
-struct StepRun : LowAllocated {
-  // Equal arguments give the same one. Reaches no safepoint.
-  static const StepRun& of(Method& method, uint32_t bci, uint32_t length);
-
-  InstructionRange instructions() const { return method->code().instructions(bci, end); }
-
-  Method* method;
-  uint32_t number;  // Dense, from 0, and never used again.
-  uint32_t bci;
-  uint32_t end;
-  uint32_t length;  // In bytecodes.
-};
 
 struct TrailEntry {
   const StepRun& run() const { return *from_low<StepRun>(run_address); }

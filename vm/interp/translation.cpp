@@ -103,10 +103,7 @@ void Translation::start_calls_traced() {
 const StepRun& Translation::run_at(uint32_t bci, uint32_t length) {
   const std::lock_guard lock(mutex_);
   std::unique_ptr<StepRun>& run = runs_[{bci, length}];
-  if (run != nullptr) return *run;
-  uint32_t end = bci;
-  for (uint32_t i = 0; i < length; i++) end = method_.code().at(end).next_bci();
-  run.reset(new StepRun{{}, &method_, Interpreter::get().ledger.runs++, bci, end, length});
+  if (run == nullptr) run = std::make_unique<StepRun>(method_, bci, length);
   return *run;
 }
 

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "interp/profile.hpp"
+#include "interp/step_run.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
-#include "interp/trail.hpp"
 #include "interp/type_flow.hpp"
 #include "object/dependencies.hpp"
 

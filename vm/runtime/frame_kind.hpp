@@ -5,6 +5,11 @@
 
 namespace vm {
 
+struct RestOfRun {
+  uint32_t bci = 0;
+  uint32_t length = 0;  // In bytecodes.
+};
+
 // How to read the frames of one tier. Stack walks, and so the collector, know the tiers only through this.
 class FrameKind {
  public:
@@ -19,6 +24,8 @@ class FrameKind {
   virtual Slot* stack_top(FrameAnchor anchor) const = 0;
   // For a top frame: what the countdown owes for the bytecodes that have run. It is negative if paid in advance.
   virtual int64_t uncharged(FrameAnchor /*anchor*/) const { return 0; }
+  // What is left of the run that the frame has added to a count, if it were to stop here.
+  virtual RestOfRun rest_of_run(const Frame& /*frame*/) const { return {}; }
   // The frame's locals and operand stack, laid out as the interpreter has them. Valid until the thread runs on.
   virtual const Slot* values(const Frame& frame) const { return frame.slots; }
 
@@ -56,7 +63,8 @@ FrameKinds& frame_kinds();
 // Only a frame that is in the middle of a bytecode can owe the countdown anything.
 inline int64_t uncharged_at(FrameAnchor top) {
   const FrameState state = top.state;
-  const bool may_owe = state == FrameState::instruction || state == FrameState::faulted || state == FrameState::compiled;
+  const bool may_owe =
+      state == FrameState::instruction || state == FrameState::faulted || state == FrameState::compiled;
   return may_owe ? frame_kinds().of(state).uncharged(top) : 0;
 }
 

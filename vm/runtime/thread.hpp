@@ -79,6 +79,7 @@ struct ThreadContext {
   int32_t misses_until_guess = 0;  // Calls that find another entry than they remember, until one notes it.
   int64_t countdown = 0;           // The StepClock's. Compiled code keeps it in a register.
   void* trail_top = nullptr;       // Where the next entry of the tracer's Trail goes.
+  int64_t run_weight = 0;          // What it adds to a StepRun's count: 1, or 0 if its steps do not count.
   // With a clock, compiled code is not entered in a frame at or above this, since what it inlines might overflow.
   uintptr_t compiled_frame_limit = 0;
   // The thread's table in DispatchCounts.

@@ -11,6 +11,8 @@ namespace {
 // The pairs inside a run follow from its count. Only the pair that joins two runs is counted each time.
 class PairHistogram final : public RunHistogram {
  public:
+  bool needs_order_of_runs() const override { return true; }
+
   void trace_runs(const Runs& runs) override {
     RunHistogram::trace_runs(runs);
     if (runs.thread_number >= latest_.size()) latest_.resize(runs.thread_number + 1, start);

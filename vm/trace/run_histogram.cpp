@@ -3,19 +3,17 @@
 namespace vm {
 
 void RunHistogram::trace_runs(const Runs& runs) {
-  std::span<uint64_t> times = times_;  // A copy can stay in registers.
-  for (const TrailEntry& entry : runs.entries) {
-    const uint32_t number = entry.run().number;
-    if (number >= times.size() || times[number] == 0) [[unlikely]] {
-      learn(entry.run());
-      times = times_;
-    }
-    times[number]++;
-  }
+  for (const TrailEntry& entry : runs.entries) count_run(entry.run(), 1);
+}
+
+void RunHistogram::count_run(const StepRun& run, int64_t times) {
+  if (run.number >= taken_.size() || !taken_[run.number].is_named) learn(run);
+  taken_[run.number].times += times;
 }
 
 void RunHistogram::learn(const StepRun& run) {
-  if (run.number >= times_.size()) times_.resize(2 * size_t{run.number} + 1);
+  if (run.number >= taken_.size()) taken_.resize(2 * size_t{run.number} + 1);
+  taken_[run.number].is_named = true;
   if (run.length == 0) return;
   name_steps(run, [&](const std::string& name, uint32_t count) {
     shares_.push_back({&*names_.insert(name).first, run.number, count});
@@ -24,7 +22,8 @@ void RunHistogram::learn(const StepRun& run) {
 
 Histogram::Counts RunHistogram::counts() const {
   Counts named;
-  for (const Share& share : shares_) named[*share.name] += times_[share.run_number] * share.steps;
+  for (const Share& share : shares_) named[*share.name] += taken_[share.run_number].times * share.steps;
+  std::erase_if(named, [](const auto& row) { return row.second == 0; });
   return named;
 }
 

@@ -16,6 +16,8 @@ class RunHistogram : public Histogram {
   void trace(const Step& /*step*/) final {}
   TrailDetail wanted_runs() const final { return TrailDetail::steps; }
   void trace_runs(const Runs& runs) override;
+  bool needs_order_of_runs() const override { return false; }
+  void count_run(const StepRun& run, int64_t times) final;
   Counts counts() const override;
 
  protected:
@@ -31,9 +33,14 @@ class RunHistogram : public Histogram {
     uint32_t steps;
   };
 
+  struct Taken {
+    int64_t times = 0;
+    bool is_named = false;
+  };
+
   [[gnu::noinline]] void learn(const StepRun& run);
 
-  std::vector<uint64_t> times_;  // By the run's number.
+  std::vector<Taken> taken_;  // By the run's number.
   std::vector<Share> shares_;
   std::unordered_set<std::string> names_;
 };

@@ -36,6 +36,7 @@ void Session::add(Analysis& analysis) {
   next_wanted_ = std::min(next_wanted_, members_.back().next_wanted);
   wants_exceptions_ |= analysis.wants_exceptions();
   wanted_runs_ = std::max(wanted_runs_, analysis.wanted_runs());
+  needs_order_of_runs_ |= analysis.wanted_runs() != TrailDetail::none && analysis.needs_order_of_runs();
   shares_output_ |= analysis.shares_output();
 }
 
@@ -79,6 +80,10 @@ void Session::trace_runs(const Runs& runs) {
       [&](Analysis& analysis) { analysis.trace_runs(runs); });
 }
 
+void Session::count_run(const StepRun& run, int64_t times) {
+  for (const Member& member : members_) member.analysis->count_run(run, times);
+}
+
 void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell) {
   visit_members(
       steps, [](const Member& /*member*/) { return true; }, tell);
@@ -91,6 +96,7 @@ void Session::finish(const Ending& ending) {
 void Session::stop(const StopRun& stop) { leave_process(finish_each(stop.ending, stop.message)); }
 
 int Session::finish_each(Ending ending, const std::string& message) {
+  BytecodeTracer::deliver_run_counts();
   for (const Member& member : members_) member.analysis->amend(ending);
   bool is_complete = true;
   const auto tell_all = [&](void (Analysis::*tell)(const Ending&)) {

@@ -26,6 +26,8 @@ class Session final : public BytecodeClosure {
 
   TrailDetail wanted_runs() const override { return wanted_runs_; }
   void trace_runs(const Runs& runs) override;
+  bool needs_order_of_runs() const override { return needs_order_of_runs_; }
+  void count_run(const StepRun& run, int64_t times) override;
 
   void tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell);
   // Returns only if the process may end with the status that it has.
@@ -48,6 +50,7 @@ class Session final : public BytecodeClosure {
   uint64_t next_wanted_ = no_step;
   std::optional<StopRun> failure_;
   TrailDetail wanted_runs_ = TrailDetail::none;
+  bool needs_order_of_runs_ = false;
   bool wants_exceptions_ = false;
   bool shares_output_ = false;
 };

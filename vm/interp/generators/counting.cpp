@@ -1,4 +1,4 @@
-// The instructions with which a stream charges the thread's clock, and adds to its trail.
+// The instructions with which a stream charges the thread's clock, and notes its runs.
 #include "interp/addresses.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
@@ -27,6 +27,13 @@ void charge(Codelet& c, TemplateArg arg) {
 
 void note_run(Codelet& c, TemplateArg /*arg*/) {
   protocol::add_to_trail(c.masm, c.word(&layout::RunNote::run), 0, t0, t1);
+}
+
+void count_run(Codelet& c, TemplateArg /*arg*/) {
+  const Address times{c.load_word(&layout::RunNote::run)};
+  c.masm.load(long_, t6, times);
+  c.masm.arithmetic(Arithmetic::add, long_, t6, t6, in_thread(offsetof(ThreadContext, run_weight)));
+  c.masm.store(long_, times, t6);
 }
 
 }  // namespace vm::generate

@@ -92,6 +92,7 @@ void current_thread(Codelet& c, TemplateArg arg);
 // counting.cpp
 void charge(Codelet& c, TemplateArg arg);
 void note_run(Codelet& c, TemplateArg arg);
+void count_run(Codelet& c, TemplateArg arg);
 
 // profiling.cpp
 void profile_call(Codelet& c, TemplateArg arg);

@@ -24,8 +24,9 @@ void BlockTranslator::add_charge(Place start, uint32_t length) {
   };
   add(is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge,
       std::bit_cast<layout::Charge>(length * StepClock::charge_for(is_in_scope)));
-  if (is_in_scope && BytecodeTracer::trail_detail() != TrailDetail::none)
-    add(Quick::note_run, layout::RunNote{low_address(&StepRun::of(method_, start.bci, length))});
+  if (is_in_scope && BytecodeTracer::notes_runs())
+    add(BytecodeTracer::counts_runs() ? Quick::count_run : Quick::note_run,
+        layout::RunNote{low_address(&StepRun::of(method_, start.bci, length))});
 }
 
 // Before a bytecode that may call Java or block. The rest of the stack would be settled just after it anyway, and a

@@ -21,7 +21,8 @@ const SiteScope* Allocator::scope_for(const StateNode* state) {
   const InlinedFrame frame{
       state->method, scope_for(state->caller()), state->bci, state->lock_count, 0, state->java_begin, state->java_end};
   return scope = &code_.sites.scopes.emplace_back(SiteScope{frame, static_cast<uint16_t>(state->operand_count()),
-                                                            state->resumption, state->uncharged, state->repeated});
+                                                            state->resumption, state->run_left, state->uncharged,
+                                                            state->repeated});
 }
 
 ValuePlace Allocator::place_of(const Node* value) {

@@ -36,6 +36,10 @@ int64_t CompiledFrames::uncharged(FrameAnchor anchor) const {
   return site != nullptr ? site->scope->uncharged : 0;
 }
 
+RestOfRun CompiledFrames::rest_of_run(const Frame& frame) const {
+  return static_cast<const SiteScope*>(frame.inlined)->rest_of_run(false);
+}
+
 // With a clock, the frame has its own room on the Java stack, which nothing uses.
 const Slot* CompiledFrames::values(const Frame& frame) const {
   const CompiledMethod& code = CompiledMethod::of_frame(frame.return_slot);

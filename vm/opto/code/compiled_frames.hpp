@@ -15,6 +15,7 @@ class CompiledFrames final : public FrameKind {
   void visit_roots(const Frame& frame, RootVisitor& visitor) const override;
   Slot* stack_top(FrameAnchor anchor) const override;
   int64_t uncharged(FrameAnchor anchor) const override;
+  RestOfRun rest_of_run(const Frame& frame) const override;
   const Slot* values(const Frame& frame) const override;
 
  private:

@@ -194,7 +194,11 @@ ResumePoint runtime::take_trap() {
   CompiledMethod& code = CompiledMethod::of_frame(return_slot);
   const CodeSite& site = code.site_of(return_slot);
   if (!code.is_marked_for_deoptimization(return_slot)) learn_from_trap(code, *site.scope, site.reason);
-  thread.countdown -= site.scope->uncharged - (site.kind == SiteKind::allocation ? 0 : site.scope->repeated);
+  const SiteScope& scope = *site.scope;
+  const int64_t repeated = site.kind == SiteKind::allocation ? 0 : scope.repeated;
+  thread.countdown -= scope.uncharged - repeated;
+  if (thread.run_weight != 0 && BytecodeTracer::is_in_scope(*scope.method))
+    BytecodeTracer::take_back(thread, *scope.method, scope.rest_of_run(repeated != 0));
   Slot* java_frame = Frame::java_frame_of_run(return_slot);
   return FrameRebuilder(thread, return_slot, java_frame - site.scope->advance(), java_frame[0]).run();
 }

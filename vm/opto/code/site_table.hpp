@@ -7,6 +7,7 @@
 
 #include "opto/code/trap_reason.hpp"
 #include "opto/graph/type.hpp"
+#include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {
@@ -18,9 +19,18 @@ struct SiteScope : InlinedFrame {
   // How far the Java frame has moved, in slots, if this is the innermost scope of a site.
   uint32_t advance() const { return resumption == Resumption::after ? java_end : 0; }
 
+  // The same: what is left of the current run. The current bytecode is part of that if it has not begun, or will run
+  // again.
+  RestOfRun rest_of_run(bool repeats) const {
+    const bool has_begun = resumption != Resumption::before || repeated != 0;
+    if (!has_begun || repeats) return {bci, run_left + (has_begun ? 1U : 0U)};
+    return {method->code().at(bci).next_bci(), run_left};
+  }
+
   uint16_t slot_count;
   Resumption resumption;
   // As in its StateNode.
+  uint16_t run_left;
   int64_t uncharged;
   int64_t repeated;
 };

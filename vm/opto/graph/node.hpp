@@ -163,7 +163,7 @@ class PollNode : public Node {
   int64_t charge = 0;
 };
 
-// Adds a TrailEntry.
+// Adds a TrailEntry, or counts the run.
 class RunNode : public Node {
  public:
   LowAddress run = 0;
@@ -217,6 +217,7 @@ struct StateFacts {
   // The rest is zero without a clock. The first two are as in InlinedFrame.
   uint16_t java_begin = 0;
   uint16_t java_end = 0;
+  uint16_t run_left = 0;  // The bytecodes of the latest noted run that have not been counted.
   int64_t uncharged = 0;  // What the countdown owes here.
   int64_t repeated = 0;   // The part of that which is for the current bytecode, if the interpreter would run it again.
 };

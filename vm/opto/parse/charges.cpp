@@ -24,7 +24,7 @@ void Parser::count_bytecode(uint32_t bci) {
   Tally& tally = path_.tally;
   tally.uncharged += StepClock::charge_for(scope_->is_in_scope);
   tally.untested++;
-  if (!scope_->is_in_scope || BytecodeTracer::trail_detail() == TrailDetail::none) return;
+  if (!scope_->is_in_scope || !BytecodeTracer::notes_runs()) return;
   if (tally.run_left == 0) {
     tally.run_left = length_of_run(scope_->method.code(), bci, scope_->flow.blocks[scope_->block].end);
     note_run(scope_->method, bci, tally.run_left, scope_->java_begin());
@@ -39,8 +39,7 @@ void Parser::count_skipped_constructor(Method& constructor) {
   result_.has_steps |= is_in_scope;
   path_.tally.uncharged += StepClock::charge_for(is_in_scope);
   path_.tally.untested++;
-  if (is_in_scope && BytecodeTracer::trail_detail() != TrailDetail::none)
-    note_run(constructor, 0, 1, scope_->frame_slots);
+  if (is_in_scope && BytecodeTracer::notes_runs()) note_run(constructor, 0, 1, scope_->frame_slots);
 }
 
 void Parser::note_run(Method& method, uint32_t bci, uint32_t length, uint32_t java_begin) {

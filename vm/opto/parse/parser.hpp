@@ -26,7 +26,7 @@ namespace vm::opto {
 struct Tally {
   int64_t uncharged = 0;
   uint32_t untested = 0;  // The most bytecodes that may have run since the countdown was tested.
-  uint32_t run_left = 0;  // Of the latest run that it added to the trail.
+  uint32_t run_left = 0;  // Of the latest run that it has noted.
 };
 
 // The abstract state at the end of one path through a method: a node for each thing that the interpreter would hold.

@@ -42,6 +42,7 @@ StateNode* Parser::capture(Resumption resumption) {
   if (has_clock_) {
     state->java_begin = static_cast<uint16_t>(scope_->java_begin());
     state->java_end = static_cast<uint16_t>(scope_->frame_slots);
+    state->run_left = static_cast<uint16_t>(path_.tally.run_left);
     state->uncharged = path_.tally.uncharged;
   }
   return state;

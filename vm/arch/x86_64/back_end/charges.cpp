@@ -1,4 +1,4 @@
-// The thread's clock: charging the countdown, testing it, and adding to the trail.
+// The thread's clock: charging the countdown, testing it, and noting runs.
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/protocol/trail_entries.hpp"
@@ -46,6 +46,12 @@ void Emitter::emit_charge(const MachineInstruction& instruction) {
 }
 
 void Emitter::emit_note_run(const RunNode& node) {
+  if (BytecodeTracer::counts_runs()) {
+    as_.mov(x86::rax, thread_word(offsetof(ThreadContext, run_weight)));
+    as_.mov(x86::ecx, node.run);
+    as_.add(x86::qword_ptr(x86::rcx), x86::rax);
+    return;
+  }
   protocol::add_to_trail(masm_, static_cast<int32_t>(node.run), static_cast<int32_t>(node.java_begin * sizeof(Slot)),
                          rax_reg, rcx_reg);
 }
