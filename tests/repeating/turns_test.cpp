@@ -33,7 +33,7 @@ TEST_CASE("each seed has its own schedule") {
   CHECK(outputs.size() == 3);
 }
 
-TEST_CASE("spin loops end") { CHECK(output_of({"Interleaved", "spin"}) == "012012012\n"); }
+TEST_CASE("spin loops end") { CHECK(output_of({"Interleaved", "spin"}) == "true\n"); }
 
 TEST_CASE("a slow reader of the output does not change the order") {
   const Command slowly{"sh", "-c", R"("$@" | { sleep 0.5; cat; })", "sh"};
@@ -49,6 +49,14 @@ TEST_CASE("the library's generators draw from the seed, but SecureRandom and the
   CHECK(output_of({"--clock=steps", "Interleaved", "secure"}) != output_of({"--clock=steps", "Interleaved", "secure"}));
   const std::time_t before = std::time(nullptr);
   CHECK(std::stoll(output_of({"Interleaved", "time"})) >= before);
+}
+
+TEST_CASE("SecureRandom takes the same steps whatever it returns", "[each_release]") {
+  CHECK(output_of({"Interleaved", "known"}) ==
+        run(hotspot() + Command{"-cp", in_build("tests/repeating"), "Interleaved", "known"}).output);
+  if (is_product) return skip_part(no_tracer);
+  const Command program{"--clock=steps", "--trace-scope=sun.security.*", "--count-bytecodes", "Interleaved", "secure"};
+  CHECK(seeded(program).errors == seeded(program).errors);
 }
 
 TEST_CASE("service threads run before the program goes on, but cannot hang it", "[each_release]") {

@@ -23,6 +23,7 @@ runtime_sources = files(
   'strings.cpp',
   'thread.cpp',
   'turns/native_watch.cpp',
+  'turns/spin_loops.cpp',
   'turns/turn_order.cpp',
   'turns/turns.cpp',
   'turns/watcher.cpp',

@@ -59,13 +59,13 @@ public class Interleaved {
 
     static void spin() throws Exception {
         inThreads(3, () -> {
-            for (int next = Integer.parseInt(Thread.currentThread().getName()); next < 9; next += 3) {
+            for (int next = Integer.parseInt(Thread.currentThread().getName()); next < 3000; next += 3) {
                 while (stage != next) {}
                 note();
                 stage++;
             }
         });
-        System.out.println(log);
+        System.out.println(log.toString().equals("012".repeat(1000)));
     }
 
     // The thread is still running when the VM ends.
@@ -80,6 +80,14 @@ public class Interleaved {
     static void chance() {
         System.out.println(new Random().nextLong() + " " + new Random().nextLong() + " " + Math.random() + " "
             + ThreadLocalRandom.current().nextLong() + " " + new SplittableRandom().nextLong());
+    }
+
+    static void sha1Generator() throws Exception {
+        SecureRandom random = SecureRandom.getInstance("SHA1PRNG");
+        random.setSeed(7);
+        byte[] bytes = new byte[10_000];
+        random.nextBytes(bytes);
+        System.out.println(Arrays.hashCode(bytes));
     }
 
     static void references() {
@@ -119,7 +127,8 @@ public class Interleaved {
             case "spin" -> spin();
             case "daemon" -> daemon();
             case "chance" -> chance();
-            case "secure" -> System.out.println(new SecureRandom().nextLong());
+            case "secure" -> System.out.println(new SecureRandom().longs(1000).sum());
+            case "known" -> sha1Generator();
             case "time" -> System.out.println(System.currentTimeMillis() / 1000);
             case "references" -> references();
             case "finalizer" -> spinningFinalizer();

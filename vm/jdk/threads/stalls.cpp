@@ -48,10 +48,15 @@ bool has_own_shutdown_hook() {
 
 // It joins itself, or its timeout is too long ever to end.
 bool waits_for_ever_on_purpose(const ThreadSnapshot& thread) {
-  if (is_service_thread_object(thread.object) || is_daemon_thread(thread.object)) return false;
+  if (is_daemon_thread(thread.object)) return false;
   return thread.status == JavaStatus::sleeping || thread.status == JavaStatus::timed_waiting ||
          thread.status == JavaStatus::timed_parked ||
          (thread.status == JavaStatus::waiting && thread.blocker == thread.object);
+}
+
+bool is_idle_service_thread(const ThreadSnapshot& thread) {
+  return is_service_thread_object(thread.object) && !thread.blocker_owner && thread.monitors.empty() &&
+         std::ranges::all_of(thread.frames, [](BacktraceEntry frame) { return frame.method->holder()->is_from_jdk(); });
 }
 
 // A cycle of locks is never meant.
@@ -69,8 +74,9 @@ void end_run_if_deadlocked(bool& wants_another_look) {
   if (wants_another_look) return;
   const bool has_looked =
       status_in_vm([] {
-        const std::vector<ThreadSnapshot> threads = snapshot_threads({.max_frames = all_frames, .with_virtual = true});
+        std::vector<ThreadSnapshot> threads = snapshot_threads({.max_frames = all_frames, .with_virtual = true});
         if (!is_deadlock(threads)) return;
+        std::erase_if(threads, is_idle_service_thread);
         const std::string text = describe_threads(threads);
         vm_events().before_program_output.post();
         std::fprintf(stderr, "vm: deadlock: every thread waits, and none can ever run again.\n\n%s", text.c_str());

@@ -11,6 +11,7 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "base/os/native_thread.hpp"
+#include "runtime/turns/spin_loops.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {
@@ -106,7 +107,7 @@ void Turns::end_slice(Turn& turn) {
   Lock lock(mutex_);
   count_ticks(turn);
   end_due_waits();
-  if (turn.is_contested && !order_.has_favoured()) turn.preemptions++;
+  if (turn.is_contested && !order_.has_favoured()) turn.preemptions = is_in_spin_loop() ? 0 : turn.preemptions + 1;
   const bool goes_on = order_.is_empty() || (order_.is_favoured(turn) && !order_.has_favoured());
   if (goes_on || has_ended_) return plan_slice(turn);
   switch_from(turn, lock);
