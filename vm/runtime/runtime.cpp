@@ -1,5 +1,7 @@
 #include "runtime/runtime.hpp"
 
+#include <tuple>
+
 #include "runtime/turns/turns.hpp"
 
 namespace vm {
@@ -13,7 +15,8 @@ Runtime::Runtime(Heap& heap) {
   if (options().schedule.takes_turns()) turns = std::make_unique<Turns>(options().schedule);
 }
 
-Runtime::~Runtime() = default;
+// Only a start that fails comes here. The scheduler's thread never ends, so what it waits on must stay.
+Runtime::~Runtime() { std::ignore = turns.release(); }
 
 bool Runtime::stop_to_collect(std::chrono::milliseconds patience, const std::function<void()>& collect) {
   return critical_regions.stop_the_world_outside(patience, [&] {
