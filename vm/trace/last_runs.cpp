@@ -1,7 +1,12 @@
 // --trace-last, from the trail. Of each batch of runs, only the end is looked at.
+#include <algorithm>
 #include <deque>
 #include <ranges>
+#include <span>
+#include <vector>
 
+#include "base/memory/memory_reserve.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/bytecode_printer.hpp"
 
 namespace vm {
@@ -12,19 +17,25 @@ class LastRunsPrinter final : public BytecodePrinter {
   explicit LastRunsPrinter(const TraceOptions& wishes)
       : BytecodePrinter(wishes),
         most_(wishes.kept_steps),
-        has_patterns_(!wishes.filters.empty() || !wishes.exclusions.empty()) {}
+        has_patterns_(!wishes.filters.empty() || !wishes.exclusions.empty()) {
+    // A collection may unload the methods of the batch.
+    vm_events().collection_begins.listen([this] {
+      const UnfailingAllocation unfailing("while the last steps were kept");
+      BytecodeTracer::between_steps([this](uint64_t /*steps*/) { end_batch(); });
+    });
+  }
 
   void trace_runs(const Runs& runs) override {
     if (runs.first_step > wishes().last_step || runs.first_step + runs.step_count <= wishes().first_step) return;
-    find_last_shown(runs);
-    for (const TraceRun& run : std::views::reverse(found_)) {
-      kept_.push_back(run);
-      steps_ += run.instructions.size();
-    }
-    drop_oldest();
+    if (runs.thread_number != batch_thread_ || batch_.size() + runs.entries.size() > longest_batch) end_batch();
+    batch_thread_ = runs.thread_number;
+    batch_end_ = runs.first_step + runs.step_count;
+    if (runs.entries.size() > longest_batch) return keep_end_of(runs.entries);
+    batch_.insert(batch_.end(), runs.entries.begin(), runs.entries.end());
   }
 
   void show_recent_steps() override {
+    end_batch();
     for (; !kept_.empty(); kept_.pop_front()) layout().write(kept_.front());
     steps_ = 0;
     yield_output();
@@ -36,16 +47,32 @@ class LastRunsPrinter final : public BytecodePrinter {
   }
 
  private:
+  static constexpr size_t longest_batch = 4096;  // In runs.
+
+  void end_batch() {
+    keep_end_of(batch_);
+    batch_.clear();
+  }
+
+  void keep_end_of(std::span<const TrailEntry> entries) {
+    find_last_shown(entries);
+    for (const TraceRun& run : std::views::reverse(found_)) {
+      kept_.push_back(run);
+      steps_ += run.instructions.size();
+    }
+    drop_oldest();
+  }
+
   // Patterns are shown every run all the same, so that one which matches nothing can be reported.
-  void find_last_shown(const Runs& runs) {
+  void find_last_shown(std::span<const TrailEntry> entries) {
     found_.clear();
     uint64_t steps = 0;
-    uint64_t number = runs.first_step + runs.step_count;
-    for (const TrailEntry& entry : std::views::reverse(runs.entries)) {
+    uint64_t number = batch_end_;
+    for (const TrailEntry& entry : std::views::reverse(entries)) {
       const StepRun& run = entry.run();
       number -= run.length;
       if (!is_in_range(run, number)) continue;
-      const TraceRun shown = shown_part(run, number, runs.thread_number);
+      const TraceRun shown = shown_part(run, number, batch_thread_);
       if (shown.instructions.empty() || steps >= most_) continue;
       found_.push_back(shown);
       steps += shown.instructions.size();
@@ -68,6 +95,10 @@ class LastRunsPrinter final : public BytecodePrinter {
   const bool has_patterns_;
   uint64_t steps_ = 0;
   std::deque<TraceRun> kept_;
+  // Runs come in short pieces if the program often calls the runtime. So one thread's are first only copied together.
+  std::vector<TrailEntry> batch_;
+  uint32_t batch_thread_ = 0;
+  uint64_t batch_end_ = 0;       // The step after its last.
   std::vector<TraceRun> found_;  // In the latest batch, newest first.
 };
 

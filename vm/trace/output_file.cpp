@@ -70,7 +70,14 @@ void OutputFile::use(int descriptor) {
   writer_ = PatientWriter(descriptor);
 }
 
-void OutputFile::create() { use(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666)); }
+void OutputFile::create() {
+  use(open(path_.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY | O_CLOEXEC, 0666));
+  if (struct stat file{}; fstat(writer_.descriptor(), &file) != 0 || !S_ISREG(file.st_mode)) return;
+  flush_size_ = flush_size_of_own_file;
+  // ext4 sends a file that was truncated to the disk when it is next closed, and the process waits. So that comes now.
+  const int other = open(format("/proc/self/fd/{}", writer_.descriptor()).c_str(), O_RDONLY | O_CLOEXEC);
+  if (other >= 0) ::close(other);
+}
 
 void OutputFile::stop_holding() {
   is_held_ = false;
@@ -78,7 +85,7 @@ void OutputFile::stop_holding() {
   spool = std::move(writer_);
   create();
   if (spool.descriptor() < 0) return;
-  std::vector<char> block(flush_size);
+  std::vector<char> block(usual_flush_size);
   for (off_t offset = 0; const ssize_t size = pread(spool.descriptor(), block.data(), block.size(), offset);
        offset += size) {
     if (size < 0) fail(errno, make_room_for_file);

@@ -45,7 +45,7 @@ class OutputFile {
   // The buffer goes out in whole lines, so that the program's output never lands inside one.
   void end_line() {
     write("\n");
-    if (used_ >= flush_size) flush();
+    if (used_ >= flush_size_) flush();
   }
   void flush();
   void close();
@@ -58,7 +58,9 @@ class OutputFile {
  private:
   friend class OutputFiles;
 
-  static constexpr size_t flush_size = size_t{1} << 17;
+  static constexpr size_t usual_flush_size = size_t{1} << 17;
+  // The kernel takes larger pieces of a file faster.
+  static constexpr size_t flush_size_of_own_file = size_t{1} << 19;
 
   void use(int descriptor);
   void create();
@@ -80,6 +82,7 @@ class OutputFile {
   bool has_failed_ = false;
   std::vector<char> buffer_;
   size_t used_ = 0;
+  size_t flush_size_ = usual_flush_size;
 };
 
 // The files of a run. In `--profile Foo.java 100` the output's name was left out, and Foo.java must survive. So until

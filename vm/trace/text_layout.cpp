@@ -15,6 +15,13 @@ std::string jni_type(std::string_view descriptor) {
   return type == BasicType::void_ ? "void" : format("j{}", java_name(type));
 }
 
+constexpr auto digit_pairs = [] {
+  std::array<std::array<char, 2>, 100> pairs{};
+  for (size_t i = 0; i < pairs.size(); i++)
+    pairs[i] = {static_cast<char>('0' + i / 10), static_cast<char>('0' + i % 10)};
+  return pairs;
+}();
+
 class TextLayout final : public TraceLayout {
  public:
   TextLayout(OutputFile& file, const TraceOptions& wishes) : file_(file), wishes_(wishes) {}
@@ -63,20 +70,24 @@ class TextLayout final : public TraceLayout {
   }
 
  private:
+  // Step numbers are mostly consecutive, so a hundred lines share a head, and differ only in its last two digits.
   [[gnu::always_inline]] void write_step(uint64_t number, const std::string& instruction) {
-    if (number != head_number_) format_head(number);
+    if (number - head_number_ >= head_span_) format_head(number);
     const size_t head_size = head_size_;
+    const std::array<char, 2> last_digits = digit_pairs[number - head_number_];
+    const bool has_two_digits = number >= 10;
     char* const line = file_.append(head_size + instruction.size());
     // Copying a fixed size compiles to a few moves, with no call of memcpy.
     std::memcpy(line, head_.data(), head_.size());
+    line[head_size - 2] = has_two_digits ? last_digits[0] : ' ';
+    line[head_size - 1] = last_digits[1];
     std::memcpy(line + head_size, instruction.data(), instruction.size());
-    advance_head();
   }
 
   [[gnu::noinline]] void write_header(const std::string* method, uint32_t thread) {
     if (thread != thread_) {
       prefix_ = format("[{}] ", thread);
-      head_number_ = 0;
+      head_span_ = 0;
     }
     method_ = method;
     thread_ = thread;
@@ -87,17 +98,9 @@ class TextLayout final : public TraceLayout {
   }
 
   [[gnu::noinline]] void format_head(uint64_t number) {
-    head_number_ = number;
+    head_span_ = digit_pairs.size();
+    head_number_ = number - number % head_span_;
     head_size_ = format("{}{:8}", prefix_, number).copy(head_.data(), head_.size());
-  }
-
-  // Step numbers are mostly consecutive, and incrementing the digits is far cheaper than formatting. It is done one
-  // step ahead, so that copying the text does not stall on store forwarding.
-  void advance_head() {
-    char* digit = &head_[head_size_ - 1];
-    while (*digit == '9') *digit-- = '0';
-    head_number_ = *digit == ' ' ? 0 : head_number_ + 1;
-    ++*digit;
   }
 
   OutputFile& file_;
@@ -105,8 +108,9 @@ class TextLayout final : public TraceLayout {
   const std::string* method_ = nullptr;
   uint32_t thread_ = 0;
   std::string prefix_;
-  uint64_t head_number_ = 0;                    // The step that head_ is for, or 0.
-  std::array<char, OutputFile::slack> head_{};  // The thread and that step's number.
+  uint64_t head_number_ = 0;                    // The first step that head_ serves,
+  uint64_t head_span_ = 0;                      // and how many.
+  std::array<char, OutputFile::slack> head_{};  // The thread and a step's number.
   size_t head_size_ = 0;
 };
 
