@@ -36,11 +36,20 @@ void shorten_slice(Turn& turn, uint64_t ticks) {
 }  // namespace
 
 Turns::Turns(const ScheduleOptions& wishes) : follows_ticks_(wishes.time_follows_ticks), order_(wishes.seed) {
-  const auto body = [](void* self) -> void* { static_cast<Turns*>(self)->watch(); };
-  if (const int error = start_native_thread(Thread::native_stack_reserve, body, this); error != 0) {
+  const auto body = [](void* self) -> void* {
+    static_cast<Turns*>(self)->watch();
+    return nullptr;
+  };
+  if (const int error = start_native_thread(Thread::native_stack_reserve, body, this, &watcher_); error != 0) {
     throw std::runtime_error(
         format("cannot start the scheduler's thread: {}.\n    Raise the limits of `ulimit`.", std::strerror(error)));
   }
+}
+
+Turns::~Turns() {
+  end_all();
+  has_duty_.notify_one();
+  pthread_join(watcher_, nullptr);
 }
 
 void Turns::add(Thread& thread, bool is_started_by_java) {

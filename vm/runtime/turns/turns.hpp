@@ -1,5 +1,7 @@
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -23,6 +25,10 @@ class Turns {
  public:
   // Throws std::runtime_error if the watcher cannot be started.
   explicit Turns(const ScheduleOptions& wishes);
+  Turns(const Turns&) = delete;
+  Turns& operator=(const Turns&) = delete;
+  // Only a VM that fails to start is destroyed.
+  ~Turns();
 
   static Turn& of(const Thread& thread) { return *thread.turn.find<Turn>(); }
 
@@ -74,7 +80,7 @@ class Turns {
   void come_back(Turn& turn);
 
   // In watcher.cpp. All need the lock.
-  [[noreturn]] void watch();
+  void watch();
   TimePoint next_duty() const;
   void tell_watcher();
   void hurry_watcher();
@@ -107,6 +113,7 @@ class Turns {
   // A launcher's main thread detaches, and at once attaches again to end the VM. This has the turn for it in between.
   Turn detached_main_{nullptr};
 
+  pthread_t watcher_{};
   std::condition_variable has_duty_;
   TimePoint watcher_wakes_at_ = no_time;
   TimePoint next_look_;

@@ -16,7 +16,7 @@ void Turns::watch() {
   sigfillset(&signals);
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   const UnfailingAllocation unfailing("while the scheduler watched the threads");
-  for (Lock lock(mutex_);;) {
+  for (Lock lock(mutex_); !has_ended_;) {
     const TimePoint now = std::chrono::steady_clock::now();
     watcher_wakes_at_ = next_duty();
     if (watcher_wakes_at_ == no_time) {
