@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "object/klass.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/turns/turns.hpp"
