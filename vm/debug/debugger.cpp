@@ -19,7 +19,7 @@
 namespace vm::debugger {
 namespace {
 
-constexpr uint64_t steps_between_looks = 100000;  // For Ctrl-C.
+constexpr uint64_t steps_between_looks = 1000000;  // For Ctrl-C.
 constexpr int bad_script_status = 2;
 
 // Global, because a signal handler sets it.
