@@ -65,6 +65,12 @@ TEST_CASE("a filter that matches only long before the last steps is not reported
   CHECK(outcome.errors.empty());
 }
 
+TEST_CASE("the last steps outlive their class") {
+  const Command how = GENERATE(Command{}, Command{"--trace-values"});
+  const Command program = {"--trace-last=2", "--trace-filter=*Plugin.apply*", "Lifetimes", "unloading", "references"};
+  CHECK_THAT(trace_in_file(how + program), Contains("Lifetimes$Plugin.applyAsInt(jint)\n") && Contains("  ireturn"));
+}
+
 TEST_CASE("a whole trace from the trail is the one from single steps") {
   const Command program = GENERATE(Command{"-Xbatch", "Changes"}, Command{"Threads"});
   const bool are_equal = trace_in_file(Command{"--trace-bytecodes"} + program) ==

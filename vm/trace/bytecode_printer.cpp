@@ -9,6 +9,8 @@
 
 #include "base/settings/options.hpp"
 #include "base/text/printable.hpp"
+#include "object/known.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/names.hpp"
 
 namespace vm {
@@ -20,7 +22,9 @@ BytecodePrinter::BytecodePrinter(const TraceOptions& wishes)
       exclusions_("--trace-exclude", wishes.exclusions, "!all"),
       unseen_threads_(wishes.threads.begin(), wishes.threads.end()),
       file_(wishes.output, "trace", STDOUT_FILENO),
-      layout_(wishes.format == TraceFormat::text ? make_text_layout(file_, wishes) : make_json_layout(file_, wishes)) {}
+      layout_(wishes.format == TraceFormat::text ? make_text_layout(file_, wishes) : make_json_layout(file_, wishes)) {
+  if (!wishes.threads.empty()) vm_events().collection_begins.listen([this] { latest_thread_.reset(); });
+}
 
 // A run has no values, and does not say what its thread was called at the time. The trail also slows the whole program
 // a little, which single steps do not if they are few. Without folding they stay, since only they end at the very
@@ -89,9 +93,10 @@ inline const std::string& BytecodePrinter::instruction_text(MethodTexts& texts, 
 
 // Asked at each step, since a thread can change its name.
 bool BytecodePrinter::is_thread_shown() {
-  const std::string given = current_thread_name();
+  const Ref thread = Thread::current().object;
+  const Ref given = thread != Ref::null ? Object::at(thread)->field<Ref>(known::thread_name) : Ref::null;
   if (latest_thread_ && latest_thread_->first == given) return latest_thread_->second;
-  const std::string name = to_utf8(given);
+  const std::string name = to_utf8(current_thread_name());
   bool is_shown = false;
   for (const std::string& wanted : wishes_.threads) {
     if (wanted != name && fnmatch(wanted.c_str(), name.c_str(), 0) != 0) continue;

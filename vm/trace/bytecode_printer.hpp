@@ -79,7 +79,7 @@ class BytecodePrinter : public Analysis {
   MethodPatterns filters_;
   MethodPatterns exclusions_;
   std::set<std::string> unseen_threads_;
-  std::optional<std::pair<std::string, bool>> latest_thread_;  // Its name, and whether that is shown.
+  std::optional<std::pair<Ref, bool>> latest_thread_;  // Its name, and whether that is shown. A collection resets it.
   OutputFile file_;
   std::unique_ptr<TraceLayout> layout_;
   PerMethod<MethodTexts> texts_;
