@@ -14,7 +14,7 @@ TEST_CASE("every tier gets the same collections, addresses, references and unloa
   REQUIRE(interpreted.status == 0);
   REQUIRE(lines_of(interpreted.output).size() == parts.size());
   for (const Command& tier : {Command{}, Command{"--no-fold"}, Command{"-Xbatch", "--compile-after=20"},
-                              Command{"--compile-after=20", "--deopt-stress=1000"}}) {
+                              Command{"-Xbatch", "--compile-after=20", "--deopt-stress=3"}}) {
     CAPTURE(parts, tier);
     const Outcome outcome = traced(tier + program);
     CHECK(outcome.output == interpreted.output);
