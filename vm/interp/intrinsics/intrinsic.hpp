@@ -57,7 +57,7 @@ struct Intrinsic {
   // returns 1, or returns 0 to have the method itself run.
   NativeInvoker body = nullptr;
   Expansion expansion = Expansion::none;
-  // It is one machine instruction, for which the method's bytecode is a slow stand-in. So it takes no steps.
+  // It takes no steps, because its bytecode is a slow stand-in for one machine instruction, or would never repeat.
   bool is_like_native = false;
 };
 
