@@ -7,9 +7,9 @@ public final class Cost {
     private Cost() {}
 
     /**
-     * Runs the task, and returns the bytecodes that this thread executed in it. The JDK's are included, but not those
-     * of class loading, linking or initialisation, so the first run costs what later ones do. What the task throws is
-     * passed on.
+     * Runs the task once, and returns the bytecodes executed for it, in this thread and in those that it hands work to.
+     * The JDK's are included, but not those of class loading, linking or initialisation, nor those with which the JDK
+     * first fills its own caches. So the first run costs about what later ones do. What the task throws is passed on.
      *
      * @throws UnsupportedOperationException unless {@link #isAvailable()}; the message says why
      */

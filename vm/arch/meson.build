@@ -19,6 +19,7 @@ if architecture == 'x86_64'
     'x86_64/back_end/emitter.cpp',
     'x86_64/back_end/objects.cpp',
     'x86_64/back_end/operand_forms.cpp',
+    'x86_64/back_end/probes.cpp',
     'x86_64/back_end/shared_code.cpp',
     'x86_64/back_end/x86_back_end.cpp',
   )

@@ -20,12 +20,6 @@ namespace {
 
 StepLedger& ledger() { return Interpreter::get().ledger; }
 
-StepAccount& account_of(Thread& thread) {
-  if (auto* account = thread.trace_data.find<StepAccount>()) return *account;
-  const UnfailingAllocation unfailing("while a thread began to be traced");
-  return thread.trace_data.get<StepAccount>(ledger(), thread);
-}
-
 // Where the thread's frame is anchored. Most steps follow the one before, which saves the search.
 const Site& anchored_site(const Stream& stream, FrameAnchor anchor, StepAccount& account) {
   const size_t next = ++account.latest_site;
@@ -150,19 +144,7 @@ bool BytecodeTracer::seize() {
   return !ledger().is_finished;
 }
 
-uint64_t BytecodeTracer::count_steps_of(const std::function<void()>& body) {
-  Thread& thread = Thread::current();
-  StepAccount& account = account_of(thread);
-  const Gate outer = account.gate();
-  const uint64_t before = account.change_gate({outer.opener != nullptr ? outer.opener : thread.anchor.frame});
-  try {
-    body();
-  } catch (...) {
-    account.change_gate(outer);
-    throw;
-  }
-  return account.change_gate(outer) - before;
-}
+AllocationCounts BytecodeTracer::allocations() { return ledger().allocations; }
 
 void BytecodeTracer::deliver_run_counts() {
   if (!counts_runs()) return;
@@ -180,7 +162,7 @@ void BytecodeTracer::pause(Thread& thread) {
     thread.clock.grant_steps(StepClock::never);
     return thread.clock.pause_after(StepClock::never);
   }
-  const StepAccount& account = account_of(thread);
+  const StepAccount& account = StepAccount::of(thread);
   end_run(thread);
   if (account.is_ahead_of_clock()) thread.clock.grant_steps(0);
   thread.clock.pause_after(account.trail ? Trail::ticks_between_pauses : StepClock::never);
@@ -188,7 +170,7 @@ void BytecodeTracer::pause(Thread& thread) {
 
 void BytecodeTracer::take_step(Thread& thread, const Stream& stream) {
   StepLedger& book = ledger();
-  StepAccount& account = account_of(thread);
+  StepAccount& account = StepAccount::of(thread);
   std::unique_lock lock(book.mutex);
   account.count_taken_steps();
   // Near the wanted step, only the other threads' counts can tell whether this is it.
@@ -201,6 +183,8 @@ void BytecodeTracer::take_step(Thread& thread, const Stream& stream) {
       pass_step(account, stream, bci, [&](const Step& step) { book.closure->trace(step); });
     if (account.trail) account.note_single_step(StepRun::of(stream.method(), bci, 1));
   }
+  if (const uint64_t limit = account.broken_initializer_limit(); limit != 0 && !book.is_finished)
+    book.initializer_limits.stop(book.settled, limit);
   account.renew_grant();
 }
 
@@ -222,7 +206,7 @@ void BytecodeTracer::take_back(const Thread& thread, Method& method, RestOfRun r
 bool BytecodeTracer::traces_exceptions() {
   if (closure() == nullptr || !closure()->wants_exceptions()) return false;
   StepLedger& book = ledger();
-  StepAccount& account = account_of(Thread::current());
+  StepAccount& account = StepAccount::of(Thread::current());
   const std::lock_guard lock(book.mutex);
   account.settle();
   return !book.is_finished && account.is_counting() && account.number != 0 && book.latest_shown == book.settled;
@@ -233,7 +217,7 @@ void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
   const UnfailingAllocation unfailing("while an exception was traced");
   const HandleScope scope;
   Thread& thread = Thread::current();
-  StepAccount& account = account_of(thread);
+  StepAccount& account = StepAccount::of(thread);
   const std::lock_guard lock(ledger().mutex);
   if (ledger().is_finished || (kind == ExceptionEvent::Kind::thrown && std::exchange(account.has_shown_throw, true)))
     return;
@@ -246,17 +230,6 @@ void BytecodeTracer::trace_exception(ExceptionEvent::Kind kind, Ref exception) {
 
 void BytecodeTracer::end_throw(const Thread& thread) {
   if (auto* account = thread.trace_data.find<StepAccount>()) account->has_shown_throw = false;
-}
-
-void BytecodeTracer::enter_gate(const Slot* frame) {
-  StepAccount& account = account_of(Thread::current());
-  if (account.gate().opener == nullptr) account.change_gate({frame});
-}
-
-void BytecodeTracer::leave_gate(const Slot* frame) {
-  if (!has_gate()) return;
-  StepAccount& account = account_of(Thread::current());
-  if (account.gate().opener >= frame) account.change_gate({});
 }
 
 // The thread that had the turn may have lost it in native code, so it is settled here.
@@ -276,27 +249,13 @@ void BytecodeTracer::begin_java_call() {
   pause(thread);
   if (trail_detail() != TrailDetail::callers) return;
   const FrameIterator top(thread);
-  if (!top.done()) account_of(thread).trail->add(StepRun::of(*top->method, 0, 0), top->address());
+  if (!top.done()) StepAccount::of(thread).trail->add(StepRun::of(*top->method, 0, 0), top->address());
 }
 
 // A collection may unload the methods that the trails and the counts name.
 void BytecodeTracer::take_all_trails() {
   if (trail_detail() != TrailDetail::none) settle_every_thread();
   if (counts_runs()) between_steps([](uint64_t /*steps*/) { deliver_counts_of(StepRuns::Which::unloadable); });
-}
-
-// Behind a closed gate there is nothing to pause, so a method that an initialiser calls can still open it.
-bool BytecodeTracer::pause_gate() {
-  if (!has_gate()) return false;
-  StepAccount& account = account_of(Thread::current());
-  if (!account.is_counting()) return false;
-  account.change_gate({account.gate().opener, true});
-  return true;
-}
-
-void BytecodeTracer::resume_gate() {
-  StepAccount& account = account_of(Thread::current());
-  account.change_gate({account.gate().opener, false});
 }
 
 }  // namespace vm

@@ -87,6 +87,7 @@ class BytecodeTracer {
   static void set_closure(BytecodeClosure* closure);
   static void set_scope(Scope scope);  // By default, the application's methods.
   // A thread's steps count only while such a method is on its stack, and not in an UncountedScope above it.
+  // interp/costs/gates.hpp extends that to the threads that it hands work to.
   static void set_gate(Scope opens_gate);
 
   static BytecodeClosure* closure();
@@ -113,9 +114,8 @@ class BytecodeTracer {
   // crashed. False if the trace is finished.
   static bool seize();
 
-  // From a native method. Opens the gate while `body` runs, and returns the steps that this thread took meanwhile.
-  static uint64_t count_steps_of(const std::function<void()>& body);
-
+  // For a closure: what the steps so far have allocated, in a run with a report.
+  static AllocationCounts allocations();
   // For a closure, as the run ends.
   static void deliver_run_counts();
   // For a closure: the first step of the second thread, or 0.
@@ -134,17 +134,11 @@ class BytecodeTracer {
   static void trace_exception(ExceptionEvent::Kind kind, Ref exception);
   // The exception has reached a handler or C++. Until then it is shown as thrown only once.
   static void end_throw(const Thread& thread);
-  static void enter_gate(const Slot* frame);
-  // Closes the gate if this frame or a newer one opened it.
-  static void leave_gate(const Slot* frame);
 
   // For the VM's events.
   static void begin_turn();
   static void begin_java_call();
   static void take_all_trails();
-  // Around an UncountedScope. False if there was nothing to pause.
-  static bool pause_gate();
-  static void resume_gate();
 };
 
 }  // namespace vm

@@ -2,6 +2,8 @@
 
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/gates.hpp"
+#include "interp/costs/library_state.hpp"
 #include "object/metadata.hpp"
 #include "runtime/runtime.hpp"
 
@@ -27,8 +29,14 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
   runtime.events.turn_begins.listen(BytecodeTracer::begin_turn);
   runtime.events.collection_begins.listen(BytecodeTracer::take_all_trails);
   runtime.events.java_call_begins.listen(BytecodeTracer::begin_java_call);
-  runtime.events.vm_work_begins.listen([](bool& has_paused) { has_paused |= BytecodeTracer::pause_gate(); });
-  runtime.events.vm_work_ends.listen(BytecodeTracer::resume_gate);
+  if (!options().trace.is_gated()) return;
+  gates::listen_to(runtime.events);
+  Heap::get().roots.add(ledger.handed_work);
+  if (!options().trace.measures_costs) return;
+  library_state = std::make_unique<LibraryState>();
+  Heap::get().roots.add(*library_state);
 }
+
+Interpreter::~Interpreter() = default;
 
 }  // namespace vm

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "base/part.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/dispatch_counts.hpp"
@@ -13,6 +15,7 @@
 
 namespace vm {
 
+class LibraryState;
 class Metadata;
 class Runtime;
 
@@ -21,6 +24,7 @@ class Runtime;
 class Interpreter : public Part<Interpreter> {
  public:
   Interpreter(Metadata& metadata, Runtime& runtime);
+  ~Interpreter();
 
   const TemplateTable templates;
   DispatchCounts dispatch_counts;
@@ -28,7 +32,8 @@ class Interpreter : public Part<Interpreter> {
 
   StreamIndex streams;
   ProfileRegistry profiles;
-  StepLedger ledger;  // BytecodeTracer's.
+  StepLedger ledger;                            // BytecodeTracer's.
+  std::unique_ptr<LibraryState> library_state;  // Only with --measure-costs.
 
   // A compiler sets this before any class is loaded. Then a method's first stream finds out whether it is warm, and its
   // second stream profiles it.

@@ -83,6 +83,10 @@ struct NewMultiArray : Allocation {
   FrameOffset first_length;
 };
 
+struct NewObject {
+  FrameOffset object;
+};
+
 struct TypeCheck {
   LowAddress klass;
   uint32_t supertype_offset;
@@ -168,6 +172,19 @@ struct BlockProfile {
 struct ReceiverProfile {
   LowAddress counts;  // A ReceiverCounts.
   FrameOffset receiver;
+};
+
+// Costs: see interp/costs/probes.hpp.
+
+struct Probe {
+  uint32_t marks_low_half;  // LibraryState::marks()
+  uint32_t marks_high_half;
+  FrameOffset object;
+  FrameOffset value;
+  LowAddress method;
+  uint16_t bci;
+  uint8_t kind;
+  uint8_t place;
 };
 
 }  // namespace vm::layout

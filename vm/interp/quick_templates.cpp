@@ -1,5 +1,6 @@
 // The quick Templates that have a TemplateId of their own: resolved bytecodes, fused branches and housekeeping.
 #include "base/format.hpp"
+#include "interp/costs/probe_kinds.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/template_forms.hpp"
 #include "interp/template_table.hpp"
@@ -53,6 +54,13 @@ void TemplateTable::define_quick() {
   def(Q::check_unlocked,      "check_unlocked",      calls,     vtos, vtos, check_unlocked,      {},          bare);
   def(Q::enter_gate,          "enter_gate",          calls,     vtos, vtos, enter_gate,          {},          bare);
   def(Q::leave_gate,          "leave_gate",          calls,     vtos, vtos, leave_gate,          {},          bare);
+  def(Q::probe,               "probe",               calls,     vtos, vtos, probe,               {void_, ProbeTest::none}, with<layout::Probe>());
+  def(Q::probe_callback,      "probe_callback",      calls,     vtos, vtos, probe,               {void_, ProbeTest::callback}, with<layout::Probe>());
+  def(Q::probe_frame,         "probe_frame",         calls,     vtos, vtos, probe,               {void_, ProbeTest::frame}, with<layout::Probe>());
+  def(Q::probe_static_read,   "probe_static_read",   calls,     vtos, vtos, probe,               {void_, ProbeTest::static_read}, with<layout::Probe>());
+  def(Q::probe_read,          "probe_read",          calls,     vtos, vtos, probe,               {void_, ProbeTest::read}, with<layout::Probe>());
+  def(Q::probe_write,         "probe_write",         calls,     vtos, vtos, probe,               {void_, ProbeTest::write}, with<layout::Probe>());
+  def(Q::count_allocation,    "count_allocation",    none,      vtos, vtos, count_allocation,    {},          with<layout::NewObject>());
   def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},          with<layout::InstanceField>({loaded}, or_out));
 }
 

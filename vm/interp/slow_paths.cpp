@@ -6,11 +6,14 @@
 
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
+#include "interp/costs/allocations.hpp"
+#include "interp/costs/probes.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/quickening.hpp"
 #include "interp/translation.hpp"
 #include "loader/linking.hpp"
+#include "loader/resolution.hpp"
 #include "loader/selection.hpp"
 #include "runtime/builtin.hpp"
 #include "runtime/java_calls.hpp"
@@ -132,6 +135,7 @@ uintptr_t resolve() {
     }
     const UncountedScope uncounted;
     const Quickened quick = quicken(stream.method(), instruction);
+    if (instruction.code() == Bytecode::invokedynamic) note_appendix(resolve_call(&stream.method(), bci).appendix);
     const CodeletTable::Entry& codelet = codelets().entry(quick.id, 0);
     auto* next_word = from_low<uint32_t>(position + word_size);
     for (const uint32_t word : quick.words.given())
@@ -176,7 +180,7 @@ Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths) {
   return guarded([&] {
     std::vector<int32_t> values(dimensions);
     std::transform(lengths, lengths + dimensions, values.begin(), from_slot<int32_t>);
-    return to_slot(vm::new_multi_array(klass, values));
+    return to_slot(count_multi_array(vm::new_multi_array(klass, values)));
   });
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
+#include "interp/interpreter.hpp"
 #include "interp/stream.hpp"
 #include "object/klass.hpp"
 #include "runtime/safepoint.hpp"
@@ -40,7 +41,8 @@ void StepLedger::recall_grants(std::unique_lock<StepLock>& lock) {
 }
 
 StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
-    : ledger_(ledger),
+    : first_uses(thread),
+      ledger_(ledger),
       thread_(thread),
       takes_turns_(options().schedule.takes_turns()),
       is_service_(is_service_thread()),
@@ -48,7 +50,8 @@ StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
   if (ledger.trail_detail != TrailDetail::none) trail.emplace(thread);
   const std::lock_guard lock(ledger_.mutex);
   ledger_.accounts.push_back(this);
-  renew_grant();
+  if (auto started = ledger_.handed_work.starting.extract(&thread)) gate.work_for(started.mapped(), Hiring::started);
+  follow_gate();
 }
 
 StepAccount::~StepAccount() {
@@ -59,12 +62,32 @@ StepAccount::~StepAccount() {
   std::erase(ledger_.accounts, this);
 }
 
-uint64_t StepAccount::change_gate(Gate gate) {
-  const std::lock_guard lock(ledger_.mutex);
-  settle();
-  gate_ = gate;
+StepAccount& StepAccount::of(Thread& thread) {
+  if (auto* account = thread.trace_data.find<StepAccount>()) return *account;
+  const UnfailingAllocation unfailing("while a thread began to be traced");
+  return thread.trace_data.get<StepAccount>(Interpreter::get().ledger, thread);
+}
+
+void StepAccount::follow_gate() {
+  thread_.probes.wants_misses = is_counting() ? 1 : 0;
   renew_grant();
-  return steps;
+}
+
+uint64_t StepAccount::broken_initializer_limit() const {
+  const auto kind = static_cast<size_t>(gate.errand.initializing);
+  const uint64_t limit = ledger_.initializer_limits.steps[kind];
+  return !is_counting() && gate.initializer_steps[kind] > limit ? limit : 0;
+}
+
+void StepAccount::count_new_allocations() {
+  const AllocationCounts made = std::exchange(thread_.counted_allocations, {});
+  if (!is_counting() || ledger_.is_finished) return;
+  ledger_.allocations.objects += made.objects;
+  ledger_.allocations.bytes += made.bytes;
+}
+
+void StepAccount::add_uncounted_steps(uint64_t count) {
+  gate.initializer_steps[static_cast<size_t>(gate.errand.initializing)] += count;
 }
 
 // Generated code may have had the countdown in a register, so only the trail can tell.
@@ -81,16 +104,18 @@ void StepAccount::count_new_steps(uint64_t count) {
   const bool counts = is_counting() && !ledger_.is_finished;
   counted_ += count;
   if (counts && count != 0) add_steps(count);
+  if (!counts) add_uncounted_steps(count);
   if (!trail) return;
   const UnfailingAllocation unfailing("while steps were counted");
   trail->take(count, [&](std::span<const TrailEntry> entries) {
-    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate_.opener, count});
+    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate.opener, count});
   });
 }
 
 void StepAccount::add_steps(uint64_t count) {
   if (number == 0 && (number = ++ledger_.threads) == 2) ledger_.first_step_of_second_thread = ledger_.settled + 1;
   steps += count;
+  for (Bill* bill = gate.bill.get(); bill != nullptr; bill = bill->outer.get()) bill->steps += count;
   ledger_.settled += count;
   const uint64_t used = std::min(count, grant_);
   grant_ -= used;
@@ -101,14 +126,18 @@ bool StepAccount::count_single_step() {
   thread_.clock.count_single_step(true);
   if (thread_.clock.steps() <= counted_) return false;
   counted_++;
-  if (is_counting() && !ledger_.is_finished) add_steps(1);
+  if (is_counting() && !ledger_.is_finished) {
+    add_steps(1);
+  } else {
+    add_uncounted_steps(1);
+  }
   return true;
 }
 
 void StepAccount::note_single_step(const StepRun& run) {
   if (!is_counting() || ledger_.is_finished) return;
   const TrailEntry entry{low_address(&run), low_address(thread_.anchor.frame)};
-  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate_.opener, 1});
+  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate.opener, 1});
 }
 
 void StepAccount::set_grant(uint64_t count) {
@@ -123,7 +152,14 @@ void StepAccount::renew_grant() {
   const uint64_t wanted = ledger_.wanted.load(std::memory_order_relaxed);
   const uint64_t promised = ledger_.settled + ledger_.granted - grant_;
   ledger_.wants_next_step.store(wanted <= ledger_.settled + 1, std::memory_order_relaxed);
-  if (!is_counting() || ledger_.is_finished || wanted == StepClock::never) return set_grant(StepClock::never);
+  if (!is_counting() || ledger_.is_finished || wanted == StepClock::never) {
+    set_grant(StepClock::never);
+    const auto kind = static_cast<size_t>(gate.errand.initializing);
+    const uint64_t limit = ledger_.initializer_limits.steps[kind];
+    if (kind != 0 && !ledger_.is_finished)
+      thread_.clock.grant_steps(limit - std::min(limit, gate.initializer_steps[kind]));
+    return;
+  }
   const uint64_t left = wanted > promised ? wanted - promised - 1 : 0;
   set_grant(takes_turns_ ? left : left / 2);
 }

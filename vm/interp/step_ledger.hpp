@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/first_uses.hpp"
+#include "interp/costs/gate.hpp"
 #include "runtime/thread.hpp"
 
 // How BytecodeTracer counts. Each thread is granted steps, which its clock counts, and it settles with the ledger when
@@ -68,24 +70,25 @@ struct StepLedger {
   uint32_t threads = 0;
   uint64_t first_step_of_second_thread = 0;
   bool is_finished = false;
+  AllocationCounts allocations;
+  HandedWork handed_work;
+  InitializerLimits initializer_limits;
 };
 
-// With a gate, a thread's steps count only while the frame that opened it is on the stack.
-struct Gate {
-  const Slot* opener = nullptr;
-  bool is_paused = false;
-};
-
-// One thread's share. Its functions need the ledger's lock, except that a thread may read and change its own gate.
+// One thread's share. Its functions need the ledger's lock, except that a thread may read its own gate.
 class StepAccount : public Attachment {
  public:
   StepAccount(StepLedger& ledger, Thread& thread);
   ~StepAccount() override;
 
-  const Gate& gate() const { return gate_; }
-  // Returns the steps that the thread has taken.
-  uint64_t change_gate(Gate gate);
-  bool is_counting() const { return !is_service_ && (!is_gated_ || (gate_.opener != nullptr && !gate_.is_paused)); }
+  // For the current thread. It needs no lock, and must not hold it.
+  static StepAccount& of(Thread& thread);
+
+  bool is_counting() const { return !is_service_ && (!is_gated_ || gate.is_counting()); }
+  // After `gate` has changed, which it may only when the account has just been settled.
+  void follow_gate();
+  // The limit that its initialisers have gone past, or 0.
+  uint64_t broken_initializer_limit() const;
 
   // Counts the steps that were taken, and gives their runs to the closure. The thread is the current one, or stopped.
   void settle() {
@@ -96,6 +99,7 @@ class StepAccount : public Attachment {
   void count_taken_steps() {
     if (thread_.clock.steps() > counted_ || has_runs())
       count_new_steps(std::max(thread_.clock.steps(), counted_) - counted_);
+    if (thread_.counted_allocations.objects != 0) count_new_allocations();
   }
   // Counts each run that has begun as taken, or the last up to the instruction at which the frame is anchored as
   // faulted.
@@ -117,9 +121,13 @@ class StepAccount : public Attachment {
   size_t latest_site = 0;  // Of the last step that a closure saw.
   bool has_shown_throw = false;
   std::optional<Trail> trail;
+  Gate gate;
+  FirstUses first_uses;
 
  private:
   void count_new_steps(uint64_t count);
+  void count_new_allocations();
+  void add_uncounted_steps(uint64_t count);
   void add_steps(uint64_t count);
   void set_grant(uint64_t count);
 
@@ -128,7 +136,6 @@ class StepAccount : public Attachment {
   const bool takes_turns_;
   uint64_t counted_ = 0;  // Of the clock's steps, including those behind a closed gate.
   uint64_t grant_ = 0;    // Its part of the ledger's `granted`.
-  Gate gate_;
   bool is_service_;
   bool is_gated_;
 };

@@ -39,6 +39,13 @@ enum class Quick : uint16_t {
   check_unlocked,
   enter_gate,
   leave_gate,
+  probe,
+  probe_callback,
+  probe_frame,
+  probe_static_read,
+  probe_read,
+  probe_write,
+  count_allocation,
   get_low_bit,
   count,
 };

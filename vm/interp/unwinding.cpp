@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/gates.hpp"
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -114,7 +115,7 @@ void unwind() {
       if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
       const std::optional<LowAddress> handler = find_handler(thread, stream);
       if (!handler && !release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
-      if (!handler && stream.is_in_scope) BytecodeTracer::leave_gate(anchor.frame);
+      if (!handler && stream.is_in_scope) gates::leave(anchor.frame);
       if (is_top && (stream.is_charged || stream.is_traced)) BytecodeTracer::abandon_run(thread);
       if (handler) return enter_handler(thread, stream, *handler);
     }

@@ -1,9 +1,11 @@
 // JVMS 5.5. A class's state is its lock: the thread that changes it to `initializing` runs the initialiser.
 #include <algorithm>
+#include <optional>
 #include <unordered_set>
 
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
+#include "loader/library_tiers.hpp"
 #include "loader/linkage.hpp"
 #include "loader/linking.hpp"
 #include "loader/loader.hpp"
@@ -123,7 +125,11 @@ void run_initializers(Klass* klass) {
     initialize_superinterfaces(klass);
   }
   Method* initializer = klass->find_method("<clinit>"_symbol, "()V"_symbol);
-  if (initializer != nullptr && initializer->flags().is_static()) call_java(initializer);
+  if (initializer == nullptr || !initializer->flags().is_static()) return;
+  std::optional<UncountedScope> limited;
+  if (!klass->is_from_jdk()) limited.emplace(vm_events().application_initializer_begins);
+  call_java(initializer);
+  even_out_library_tiers(klass);
 }
 
 // Returns what the initialisers threw, or null.

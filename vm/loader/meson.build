@@ -10,6 +10,7 @@ loader_sources = files(
   'dynamic_linking.cpp',
   'initialization.cpp',
   'jdk_loaders.cpp',
+  'library_tiers.cpp',
   'linkage.cpp',
   'linking.cpp',
   'loader.cpp',

@@ -48,6 +48,20 @@ void add_interfaces(std::vector<Klass*>& all, std::span<Klass* const> direct) {
   }
 }
 
+// Its instances stand for the program's own structure, whoever holds them.
+bool describes_code(const Klass& klass) {
+  constexpr std::string_view names[] = {"java/lang/Class",
+                                        "java/lang/ClassLoader",
+                                        "java/lang/Module",
+                                        "java/lang/Thread",
+                                        "java/lang/reflect/AccessibleObject",
+                                        "java/lang/invoke/LambdaForm",
+                                        "java/lang/invoke/MethodHandle",
+                                        "java/lang/invoke/MethodType",
+                                        "java/lang/invoke/VarHandle"};
+  return std::ranges::find(names, klass.name().view()) != std::end(names);
+}
+
 }  // namespace
 
 Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity)
@@ -99,6 +113,8 @@ Klass* Klass::create_class(LoaderData& data, ClassDefinition definition) {
   klass->is_from_jdk_ = definition.is_from_jdk;
   if (klass->super_ != nullptr) klass->shape = klass->super_->shape;
   if (data.is_boot()) klass->shape = shape_of_boot_class(klass->name_, klass->shape);
+  klass->is_library_state =
+      (klass->super_ != nullptr && klass->super_->is_library_state) || (data.is_boot() && describes_code(*klass));
 
   klass->methods_ = {static_cast<Method*>(allocate_low(infos.size() * sizeof(Method))), infos.size()};
   for (size_t i = 0; i < infos.size(); i++) ::new (&klass->methods_[i]) Method(klass, infos[i]);

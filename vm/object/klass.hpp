@@ -50,8 +50,9 @@ struct KlassHeader {
   Shape shape = Shape::plain;
   uint8_t element_shift = 0;  // Log2 of an array element's size.
   BasicType element_type = BasicType::void_;
-  uint32_t element_mask = ~0U;  // The bits of a value that an array keeps.
-  uint32_t finalizes = 0;       // 1 if instances have a finalizer to run.
+  bool is_library_state = false;  // The library owns every instance: see interp/costs/library_state.hpp.
+  uint32_t element_mask = ~0U;    // The bits of a value that an array keeps.
+  uint32_t finalizes = 0;         // 1 if instances have a finalizer to run.
   uint32_t supertype_offset = 0;
   LowAddress component = 0;    // Of an array class.
   LowAddress mirror_cell = 0;  // The root that holds the Class object.

@@ -45,6 +45,7 @@ opto_sources = files(
   'parse/new_objects.cpp',
   'parse/parser.cpp',
   'parse/paths.cpp',
+  'parse/probes.cpp',
   'parse/unsafe.cpp',
   'passes/code_motion.cpp',
   'passes/conditional_moves.cpp',

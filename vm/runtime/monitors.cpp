@@ -7,6 +7,7 @@
 #include "runtime/exceptions.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -57,6 +58,7 @@ void notify(Handle object, bool all) {
       monitor.waiting.front()->set_status(JavaStatus::blocked);
       note_waits_for_lock(*monitor.waiting.front());
       monitor.entering.push_back(monitor.waiting.front());
+      vm_events().thread_is_woken.post(*monitor.waiting.front());
       monitor.waiting.pop_front();
     }
   });
@@ -157,6 +159,7 @@ void wait_on_object(Handle object, int64_t milliseconds) {
     acquire(thread, object);
   }
   thread.blocked_on = Ref::null;
+  vm_events().wait_ends.post();
   // A thread that was also notified returns normally, so that the notification is not lost.
   if (!notified && thread.take_interrupt()) throw_new(known::InterruptedException);
 }

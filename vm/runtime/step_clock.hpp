@@ -38,6 +38,7 @@ class StepClock {
   void settle(int64_t uncharged);
   uint64_t ticks() const { return ticks_; }
   uint64_t steps() const { return steps_; }
+  bool leaves_methods_out() const { return has_two_halves_; }
 
   // Each lets that many bytecodes run, counted from the last settle(), and sends the next one to the runtime. The
   // thread may be part way through what it has been charged for, so fewer than `margin` is exact only if

@@ -62,6 +62,19 @@ struct LockEntry {
   uint32_t flags = no_frame;  // With the holder.
 };
 
+// What the probes of interp/costs/probes.hpp test before they call the runtime.
+struct ProbeWords {
+  uintptr_t watched_frame = 0;  // A return or a catch is wanted in a frame at or below this.
+  uint32_t wants_misses = 0;
+  uint32_t wants_callbacks = 0;
+};
+
+// See interp/costs/allocations.hpp.
+struct AllocationCounts {
+  uint64_t objects = 0;
+  uint64_t bytes = 0;
+};
+
 // The part of a Thread that generated code reads and writes.
 struct ThreadContext {
   // A frame at or above this calls the runtime: the end of the Java stack, or 0 to ask for a safepoint.
@@ -84,6 +97,8 @@ struct ThreadContext {
   uintptr_t compiled_frame_limit = 0;
   // The thread's table in DispatchCounts.
   void* dispatch_counts = nullptr;
+  ProbeWords probes;
+  AllocationCounts counted_allocations;
 };
 
 // The values of Thread.threadStatus.

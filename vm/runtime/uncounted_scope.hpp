@@ -7,7 +7,9 @@ namespace vm {
 // Brackets loading, linking or initialisation, whose Java code is no part of the cost of the method that set it off.
 class UncountedScope {
  public:
-  UncountedScope() { vm_events().vm_work_begins.post(has_paused_count_); }
+  explicit UncountedScope(const Topic<bool&>& beginning = vm_events().vm_work_begins) {
+    beginning.post(has_paused_count_);
+  }
   UncountedScope(const UncountedScope&) = delete;
   UncountedScope& operator=(const UncountedScope&) = delete;
   ~UncountedScope() {

@@ -8,6 +8,8 @@
 
 namespace vm {
 
+class Thread;
+
 // One kind of event. Listeners are added during the boot, before a second thread runs, and are called in that order
 // on the thread that posts.
 template <typename... Arguments>
@@ -38,6 +40,13 @@ class VmEvents {
   // A listener that acts on the first sets the flag, and only then is the second posted.
   Topic<bool&> vm_work_begins;
   Topic<> vm_work_ends;
+  // Within that work, for a static initialiser of the application. It ends in the same way.
+  Topic<bool&> application_initializer_begins;
+  // This thread is about to start that one, or to unpark or notify it. A listener must not block.
+  Topic<Thread&> thread_starts;
+  Topic<Thread&> thread_is_woken;
+  // This thread returns from a park or a wait.
+  Topic<> wait_ends;
   // In a run whose threads take turns: this one is about to let another run, and has been given the turn.
   Topic<> turn_ends;
   Topic<> turn_begins;

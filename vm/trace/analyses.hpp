@@ -13,7 +13,7 @@ namespace vm {
 
 // Adds the histograms that `wishes` names, and the report that prints them.
 void add_report(Session& session, const TraceOptions& wishes);
-std::unique_ptr<Analysis> make_budget(uint64_t steps);
+void add_budget(Session& session, uint64_t steps);
 std::unique_ptr<Analysis> make_profile(const TraceOptions& wishes);
 std::unique_ptr<Analysis> make_user_closure(const std::string& library_and_arguments);
 std::unique_ptr<Analysis> make_numbering(const TraceOptions& wishes);

@@ -1,6 +1,9 @@
 // --max-bytecodes
+#include <algorithm>
+
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
+#include "interp/costs/gates.hpp"
 #include "trace/analyses.hpp"
 #include "trace/names.hpp"
 
@@ -9,6 +12,10 @@ namespace {
 
 constexpr int timeout_status = 124;  // As timeout(1) has it.
 constexpr size_t most_frames = 1024;
+// Behind a gate, static initialisers take no steps, so they have limits of their own. A tight budget still leaves room
+// for a small table, and a harness may prepare its data.
+constexpr uint64_t least_for_initializers = 100'000;
+constexpr uint64_t least_for_harness_initializer = 1'000'000'000;
 
 std::string stack_trace() {
   std::string text;
@@ -38,6 +45,19 @@ class Budget final : public Analysis {
 
 }  // namespace
 
-std::unique_ptr<Analysis> make_budget(uint64_t steps) { return std::make_unique<Budget>(steps); }
+void add_budget(Session& session, uint64_t steps) {
+  session.add(std::make_unique<Budget>(steps));
+  const auto stop = [&session, steps](uint64_t taken, uint64_t limit) {
+    session.tell_each(taken, [&](Analysis& /*analysis*/) {
+      throw StopRun{
+          {"budget", timeout_status, taken},
+          format("vm: the budget of --max-bytecodes={} ran out in thread \"{}\": static initialisers may take {} "
+                 "bytecodes besides\n{}",
+                 steps, escaped(current_thread_name()), limit, stack_trace())};
+    });
+  };
+  gates::limit_initializers(std::max(steps, least_for_initializers), std::max(steps, least_for_harness_initializer),
+                            stop);
+}
 
 }  // namespace vm

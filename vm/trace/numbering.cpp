@@ -43,7 +43,9 @@ class Numbering final : public Analysis {
   }
 
  private:
+  // An initialiser's limit may end the run before any pattern has had its chance.
   static bool has_run(const Ending& end) {
+    if (end.cause == std::string_view("budget") && end.steps == 0) return false;
     return end.cause != std::string_view("output-failed") && end.cause != std::string_view("not-started");
   }
 

@@ -51,6 +51,8 @@ class Report final : public Analysis {
     std::string text = format("codelet-report {}\nscope: {}\nended: {}, status {}\nbytecodes: {}\n", report_version,
                               escaped(describe_scope(wishes_)), ending.cause, ending.status, ending.steps);
     for (const std::string& option : ending.unmatched) text += format("unmatched: {}\n", escaped(option));
+    const AllocationCounts allocated = BytecodeTracer::allocations();
+    text += format("allocated objects: {}\nallocated bytes: {}\n", allocated.objects, allocated.bytes);
     for (size_t i = 0; i < histograms_.size(); i++) {
       text += format("\nhistogram: {}\n", histograms_[i].name);
       for (const auto& [name, count] : largest_first(*histograms_[i].histogram))
@@ -60,6 +62,7 @@ class Report final : public Analysis {
   }
 
   std::string json(const Ending& ending) const {
+    const AllocationCounts allocated = BytecodeTracer::allocations();
     std::string unmatched;
     for (const std::string& option : ending.unmatched)
       unmatched += (unmatched.empty() ? "" : ", ") + json_string(option);
@@ -70,10 +73,12 @@ class Report final : public Analysis {
   "scope": {},
   "ended": "{}",
   "status": {},
-  "bytecodes": {},{}
+  "bytecodes": {},
+  "allocated_objects": {},
+  "allocated_bytes": {},{}
   "histograms": {{)",
                               report_version, json_string(describe_scope(wishes_)), ending.cause, ending.status,
-                              ending.steps, unmatched);
+                              ending.steps, allocated.objects, allocated.bytes, unmatched);
     for (size_t i = 0; i < histograms_.size(); i++) {
       text += format("{}\n    \"{}\": [", i == 0 ? "" : ",", histograms_[i].name);
       const char* separator = "";

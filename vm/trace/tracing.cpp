@@ -65,7 +65,7 @@ Tracing::Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_deb
 void Tracing::add_analyses(const TraceOptions& wishes, DebuggerMaker make_debugger) {
   session_.add(std::make_unique<HeldFiles>(output_files_));
   if (wishes.print) printer_ = &standard_printer();
-  if (wishes.budget != 0) session_.add(make_budget(wishes.budget));
+  if (wishes.budget != 0) add_budget(session_, wishes.budget);
   if (wishes.stop_at != 0) session_.add(make_debugger(wishes, printer_));
   if (wishes.print) session_.add(*printer_);
   for (const std::string& closure : wishes.closures) session_.add(make_user_closure(closure));

@@ -47,6 +47,21 @@ void new_multi_array(Codelet& c, TemplateArg /*arg*/) {
   c.result(reference);
 }
 
+// After the instruction that has made the object.
+void count_allocation(Codelet& c, TemplateArg /*arg*/) {
+  const Label has_size = c.masm.new_label();
+  c.masm.load(int_, t0, c.word(&layout::NewObject::object));
+  c.masm.load(reference, t0, {frame, 0, t0});
+  c.masm.load(int_, t1, in_object(t0, Object::klass_offset));
+  c.masm.load(int_, t2, at(t1, offsetof(KlassHeader, instance_size)));
+  c.masm.branch(Condition::not_equal, int_, t2, 0, has_size);
+  c.masm.load(boolean, t1, at(t1, offsetof(KlassHeader, element_shift)));
+  c.masm.load(int_, t0, in_object(t0, Object::length_offset));
+  protocol::compute_array_size(c.masm, t2, t0, t1);
+  c.masm.bind(has_size);
+  protocol::count_allocation(c.masm, t2, t0);
+}
+
 // Before the return of Object's constructor.
 void register_finalizer(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();

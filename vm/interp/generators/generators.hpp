@@ -65,6 +65,7 @@ void throw_exception(Codelet& c, TemplateArg arg);
 void new_instance(Codelet& c, TemplateArg arg);
 void new_array(Codelet& c, TemplateArg arg);
 void new_multi_array(Codelet& c, TemplateArg arg);
+void count_allocation(Codelet& c, TemplateArg arg);
 void register_finalizer(Codelet& c, TemplateArg arg);
 
 // type_checks.cpp
@@ -87,6 +88,7 @@ void count_block(Codelet& c, TemplateArg arg);
 void check_frame(Codelet& c, TemplateArg arg);
 void enter_gate(Codelet& c, TemplateArg arg);
 void leave_gate(Codelet& c, TemplateArg arg);
+void probe(Codelet& c, TemplateArg arg);
 void current_thread(Codelet& c, TemplateArg arg);
 
 // counting.cpp

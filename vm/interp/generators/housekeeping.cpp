@@ -1,5 +1,6 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/codelet.hpp"
+#include "interp/costs/gates.hpp"
 #include "interp/generators/generators.hpp"
 #include "interp/slow_paths.hpp"
 
@@ -29,11 +30,11 @@ void check_frame(Codelet& c, TemplateArg /*arg*/) {
 
 // These two bracket a method of --trace-within.
 void enter_gate(Codelet& c, TemplateArg /*arg*/) {
-  c.stubs.call_runtime(BytecodeTracer::enter_gate, FrameState::instruction, {frame});
+  c.stubs.call_runtime(gates::enter, FrameState::instruction, {frame});
 }
 
 void leave_gate(Codelet& c, TemplateArg /*arg*/) {
-  c.stubs.call_runtime(BytecodeTracer::leave_gate, FrameState::instruction, {frame});
+  c.stubs.call_runtime(gates::leave, FrameState::instruction, {frame});
 }
 
 void current_thread(Codelet& c, TemplateArg /*arg*/) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/settings/options.hpp"
+#include "interp/costs/allocations.hpp"
 #include "interp/intrinsics/body.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
@@ -33,10 +35,12 @@ inline Object* allocate_in_buffer(const Klass* klass, size_t size) {
   if (buffer.end - buffer.top < size) return nullptr;
   Object* object = allocate(buffer, size);
   object->field<LowAddress>(Object::klass_offset) = low_address(klass);
+  if (options().trace.reports) count_allocation_without_frame(size);
   return object;
 }
 
 inline std::optional<Ref> clone_array(Object* original) {
+  if (options().trace.reports && !may_clone_without_frame()) return {};
   const Klass* klass = original->klass();
   const size_t size = klass->is_array() ? klass->array_size(original->length()) : 0;
   Object* copy = size != 0 ? allocate_in_buffer(klass, size) : nullptr;
@@ -47,6 +51,7 @@ inline std::optional<Ref> clone_array(Object* original) {
 }
 
 inline std::optional<Ref> new_array_of_class(Object* component, int32_t length) {
+  if (options().trace.reports && !may_make_array_without_frame()) return {};
   const Klass* klass = Klass::of_mirror(component)->array_class;
   Object* array = klass != nullptr && klass->has_mirror() && length >= 0
                       ? allocate_in_buffer(klass, klass->array_size(length))

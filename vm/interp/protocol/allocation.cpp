@@ -72,4 +72,21 @@ void allocate_array_of_known_size(MacroAssembler& masm, const Allocation& alloca
   claim(masm, allocation, length);
 }
 
+void compute_array_size(MacroAssembler& masm, Reg size, Reg length, Source element_shift) {
+  masm.arithmetic(Arithmetic::shl, long_, size, length, element_shift);
+  masm.arithmetic(Arithmetic::add, long_, size, size, int32_t{Object::elements_offset + object_alignment - 1});
+  masm.arithmetic(Arithmetic::and_, long_, size, size, -int32_t{object_alignment});
+}
+
+void count_allocation(MacroAssembler& masm, Source size, Reg scratch) {
+  const auto add = [&](size_t offset, Source amount) {
+    const Address count{Reg::thread, static_cast<int32_t>(offsetof(ThreadContext, counted_allocations) + offset)};
+    masm.load(long_, scratch, count);
+    masm.arithmetic(Arithmetic::add, long_, scratch, scratch, amount);
+    masm.store(long_, count, scratch);
+  };
+  add(offsetof(AllocationCounts, bytes), size);
+  add(offsetof(AllocationCounts, objects), 1);
+}
+
 }  // namespace vm::protocol

@@ -20,4 +20,9 @@ void allocate_instance(MacroAssembler& masm, const Allocation& allocation, Sourc
 void allocate_array(MacroAssembler& masm, const Allocation& allocation, Reg length, Source element_shift);
 void allocate_array_of_known_size(MacroAssembler& masm, const Allocation& allocation, int32_t length, int32_t size);
 
+// As Klass::array_size does.
+void compute_array_size(MacroAssembler& masm, Reg size, Reg length, Source element_shift);
+// Adds an object of `size` bytes to the thread's AllocationCounts.
+void count_allocation(MacroAssembler& masm, Source size, Reg scratch);
+
 }  // namespace vm::protocol

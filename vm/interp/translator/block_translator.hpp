@@ -51,6 +51,10 @@ class BlockTranslator {
   void translate_jump(Instruction instruction);
   void translate_switch(Instruction instruction);
 
+  // probes.cpp
+  void add_probes(Instruction instruction);
+  void count_allocation_of(Instruction instruction);
+
   // references.cpp
   void translate_reference(Instruction instruction);
   void check_receiver(Instruction invoke);

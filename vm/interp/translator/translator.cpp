@@ -86,7 +86,9 @@ void BlockTranslator::translate_block(Place start) {
     place_.bci = static_cast<uint16_t>(instruction.bci());
     stack_.start_bytecode(place_);
     const size_t first = operations.size();
+    if (program_.mode.is_in_scope) add_probes(instruction);
     translate_bytecode(instruction);
+    if (program_.mode.is_in_scope) count_allocation_of(instruction);
     if (program_.mode.is_traced) operations[first].is_step = true;
     if (++length == StepClock::margin && program_.mode.is_charged) must_end_run_ = true;
     if (instruction.info().ends_block()) break;

@@ -1,5 +1,6 @@
 // codelet.Cost, of codelet-cost.jar.
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/gates.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
@@ -10,7 +11,7 @@ namespace {
 
 int64_t measure(Handle task) {
   Method* run = load_known_class("java/lang/Runnable"_symbol)->find_method("run"_symbol, "()V"_symbol);
-  return static_cast<int64_t>(BytecodeTracer::count_steps_of([&] { call_virtual(run, {task}); }));
+  return static_cast<int64_t>(gates::cost_of([&] { call_virtual(run, {task}); }));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "interp/costs/allocations.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/objects/mirrors.hpp"
 #include "jdk/system/clocks.hpp"
@@ -23,7 +24,7 @@ Handle clone_if_allowed(Handle self) {
   if (!klass->is_subtype_of(known::Cloneable) || klass->is_reference_class()) {
     throw_new(known::CloneNotSupportedException, klass->external_name());
   }
-  return clone_object(self);
+  return count_allocation(clone_object(self));
 }
 
 void timed_wait(Handle self, int64_t milliseconds) {
@@ -89,7 +90,7 @@ Handle new_reflected_array(Handle component_type, int32_t length) {
       component->name().view().find_first_not_of('[') >= max_dimensions) {
     throw_new(known::IllegalArgumentException);
   }
-  return new_array_of(component, length);
+  return count_allocation(new_array_of(component, length));
 }
 
 int32_t array_length(Handle array) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "interp/costs/allocations.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/objects/instantiation.hpp"
 #include "jdk/objects/mirrors.hpp"
@@ -12,6 +13,7 @@
 #include "runtime/scheduler.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -50,7 +52,7 @@ bool should_be_initialized(Handle /*self*/, Handle mirror) { return !klass_of(mi
 
 void ensure_class_initialized(Handle /*self*/, Handle mirror) { initialize_class(klass_of(mirror)); }
 
-Handle allocate_instance(Handle /*self*/, Handle mirror) { return instantiate(klass_of(mirror)); }
+Handle allocate_instance(Handle /*self*/, Handle mirror) { return count_allocation(instantiate(klass_of(mirror))); }
 
 Handle define(Handle /*self*/, Handle name, Handle bytes, int32_t offset, int32_t length, Handle loader,
               Handle domain) {
@@ -92,12 +94,17 @@ void park(Handle /*self*/, bool is_absolute, int64_t time) {
     thread.waited_count++;
     thread.park_event.wait(park_deadline(is_absolute, time));
   }
+  vm_events().wait_ends.post();
   // Where the next poll is depends on the tier.
   if (takes_turns(thread)) thread.run_poll_actions();
 }
 
 void unpark(Handle /*self*/, Handle thread_object) {
-  if (thread_object) Thread::with_thread_of(thread_object, [](Thread& thread) { thread.park_event.signal(); });
+  if (!thread_object) return;
+  Thread::with_thread_of(thread_object, [](Thread& thread) {
+    vm_events().thread_is_woken.post(thread);
+    thread.park_event.signal();
+  });
 }
 
 int32_t load_average(Handle /*self*/, Handle averages, int32_t count) {

@@ -1,5 +1,6 @@
 #include "jdk/reflect/reflective_arrays.hpp"
 
+#include "interp/costs/allocations.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/objects/mirrors.hpp"
 #include "jdk/reflect/reflective_calls.hpp"
@@ -78,7 +79,7 @@ void reflective_array::set(Handle array, int32_t index, Handle value) {
 }
 
 Handle reflective_array::create(Handle component_mirror, int32_t length) {
-  return new_array(with_dimensions(klass_of(component_mirror), 1), length);
+  return count_allocation(new_array(with_dimensions(klass_of(component_mirror), 1), length));
 }
 
 extern "C" {
@@ -121,7 +122,7 @@ JNIEXPORT jobject JVM_NewMultiArray(JNIEnv*, jclass component, jintArray dimensi
   return in_vm([&] {
     const Handle given = require_non_null(handle_of(dimensions));
     const std::vector<int32_t> lengths(given->elements<int32_t>(), given->elements<int32_t>() + given.length());
-    return new_multi_array(with_dimensions(klass_of(component), lengths.size()), lengths);
+    return count_multi_array(new_multi_array(with_dimensions(klass_of(component), lengths.size()), lengths));
   });
 }
 

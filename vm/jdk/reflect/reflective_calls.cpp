@@ -1,5 +1,6 @@
 #include "jdk/reflect/reflective_calls.hpp"
 
+#include "interp/costs/allocations.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/reflect/member_objects.hpp"
 #include "loader/selection.hpp"
@@ -75,7 +76,7 @@ Handle construct_reflected(Handle constructor, Handle arguments) {
   Klass* klass = target->holder();
   initialize_class(klass);
   if (klass->flags().is_abstract()) throw_new(known::InstantiationException, klass->external_name());
-  const Handle instance = new_instance(klass);
+  const Handle instance = count_allocation(new_instance(klass));
   call_target(target, convert_arguments(instance, constructor.get_ref(known::constructor_parameter_types), arguments));
   return instance;
 }

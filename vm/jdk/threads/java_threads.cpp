@@ -142,6 +142,7 @@ void start_thread(Handle thread_object) {
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
   census().add(thread_object);
+  vm_events().thread_starts.post(*thread);
   before_thread_starts(thread_object);
   if (create_native_thread(stack_size, run_thread, thread)) return after_thread_started(thread_object);
 

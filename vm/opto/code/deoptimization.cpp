@@ -12,6 +12,7 @@
 #include "base/settings/options.hpp"
 #include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/gates.hpp"
 #include "interp/translation.hpp"
 #include "opto/code/runtime_calls.hpp"
 #include "opto/compiler.hpp"
@@ -156,7 +157,7 @@ class FrameRebuilder {
     if (scope.resumption == Resumption::after_lock || scope.resumption == Resumption::after_prologue)
       lockers_.push_back(frame);
     if (scope.resumption == Resumption::after_prologue && BytecodeTracer::opens_gate(*scope.method))
-      BytecodeTracer::enter_gate(frame);
+      gates::enter(frame);
   }
 
   // The site's state is from before the bytecode, but running that again would allocate twice.
@@ -229,7 +230,7 @@ ResumePoint runtime::unwind() {
       reached = caller;
     }
     if (has_clock) {
-      BytecodeTracer::leave_gate(reached.frame);
+      gates::leave(reached.frame);
       BytecodeTracer::abandon_run(thread);
     }
     return in_compiled_code(thread, reached, CodeOffsets::Entry::unwind_handler);

@@ -5,6 +5,9 @@
 #include "base/memory/memory_reserve.hpp"
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/allocations.hpp"
+#include "interp/costs/gates.hpp"
+#include "interp/costs/probes.hpp"
 #include "interp/protocol/locks.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -59,14 +62,16 @@ Slot initialize_now(const Slot* arguments) {
 // Compiled code fills a new object in without marking cards, and this one may be in the old space.
 Slot allocate_instance(const Slot* arguments) {
   return guarded([&] {
-    const Handle object = vm::new_instance(class_in(arguments[0]));
+    const Handle object = count_allocation(vm::new_instance(class_in(arguments[0])));
     object->remember(0, object->size());
     return to_slot(object);
   });
 }
 
 Slot allocate_array(const Slot* arguments) {
-  return slow_path::new_array(class_in(arguments[0]), from_slot<int32_t>(arguments[1]));
+  return guarded([&] {
+    return to_slot(count_allocation(vm::new_array(class_in(arguments[0]), from_slot<int32_t>(arguments[1]))));
+  });
 }
 
 Slot allocate_arrays(const Slot* arguments) {
@@ -87,6 +92,20 @@ Slot pass_gate(const Slot* arguments) {
   return 0;
 }
 
+Slot call_probe(const Slot* arguments) {
+  const auto place = static_cast<ProbedPlace>(arguments[1]);
+  const uint64_t position = place == ProbedPlace::unsafe ? arguments[3] : static_cast<uint32_t>(arguments[3]);
+  run_probe(static_cast<ProbeKind>(arguments[0]), place,
+            {static_cast<Ref>(arguments[2]), position, static_cast<uint32_t>(arguments[4])});
+  return 0;
+}
+
+Slot call_probe_for_tasks(const Slot* arguments) {
+  run_probe(static_cast<ProbeKind>(arguments[0]), ProbedPlace::none, {static_cast<Ref>(arguments[1])});
+  leave_if_alarm_is_near();
+  return 0;
+}
+
 Slot is_initialized_for_this_thread(const Slot* arguments) {
   Klass* klass = class_in(arguments[0]);
   return klass->is_initialized() || Linkage::of(klass).initializer == &Thread::current() ? 1 : 0;
@@ -103,8 +122,10 @@ const RuntimeCall poll{"poll", poll_in_loop};
 const RuntimeCall raise{"raise", raise_fault};
 const RuntimeCall initialize{"initialize", initialize_now};
 const RuntimeCall may_use_class{"may_use_class", is_initialized_for_this_thread};
-const RuntimeCall enter_gate{"enter_gate", pass_gate<BytecodeTracer::enter_gate>};
-const RuntimeCall leave_gate{"leave_gate", pass_gate<BytecodeTracer::leave_gate>};
+const RuntimeCall enter_gate{"enter_gate", pass_gate<gates::enter>};
+const RuntimeCall leave_gate{"leave_gate", pass_gate<gates::leave>};
+const RuntimeCall probe{"probe", call_probe};
+const RuntimeCall probe_for_tasks{"probe_for_tasks", call_probe_for_tasks};
 const RuntimeCall new_instance{"new_instance", allocate_instance};
 const RuntimeCall new_array{"new_array", allocate_array};
 const RuntimeCall new_multi_array{"new_multi_array", allocate_arrays};

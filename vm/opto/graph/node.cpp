@@ -39,6 +39,7 @@ const OpInfo op_table[] = {
     {"new_array",        4, effect | stateful | writes},  // ..., state; length
     {"lock",             4, effect | stateful | writes},  // ..., state; object
     {"raw_access",       4, effect | stateful | writes},  // ..., state; address, the value if it writes
+    {"probe",            4, effect | stateful},           // ..., state; object, position, value
     {"caught",           1, fixed},                       // control;                        The exception of a call.
     {"store",            3, effect | writes},             // ...; base, index, value
     {"ordered_load",     3, effect},                      // ...; base, index                Never moved or merged.

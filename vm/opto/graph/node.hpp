@@ -5,6 +5,7 @@
 #include <span>
 
 #include "base/memory/low_memory.hpp"
+#include "interp/costs/probe_kinds.hpp"
 #include "object/selector.hpp"
 #include "opto/code/trap_reason.hpp"
 #include "opto/graph/alias.hpp"
@@ -21,7 +22,7 @@ enum class Op : uint8_t {
   // Exits from the method.
   halt, return_, rethrow, tail_call, tail_jump,
   // Effects. They are on the control path, and keep their order.
-  poll, call, new_instance, new_array, lock, raw_access, caught, store, ordered_load, compare_and_swap, barrier, fence,
+  poll, call, new_instance, new_array, lock, raw_access, probe, caught, store, ordered_load, compare_and_swap, barrier, fence,
   lock_mismatch, unlock, keep_alive, charge, note_run,
   // Values.
   parameter, frame_pointer, return_address, phi, state, load,
@@ -291,6 +292,16 @@ class AllocationNode : public Node {
   Node* length() const { return operand(0); }  // Of an array.
 
   LowAddress klass = 0;
+  bool is_counted = false;  // For a report.
+};
+
+// One of interp/costs/probes.hpp. Any operand may be null. Its call reaches no safepoint.
+class ProbeNode : public Node {
+ public:
+  static constexpr size_t object_operand = 0, position_operand = 1, value_operand = 2;
+
+  ProbeKind probe_kind{};
+  ProbedPlace place{};
 };
 
 class LockNode : public Node {

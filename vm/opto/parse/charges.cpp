@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "interp/bytecode_tracer.hpp"
+#include "interp/costs/probes.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
@@ -26,7 +27,12 @@ void Parser::count_bytecode(uint32_t bci) {
   tally.untested++;
   if (!scope_->is_in_scope || !BytecodeTracer::notes_runs()) return;
   if (tally.run_left == 0) {
-    tally.run_left = length_of_run(scope_->method.code(), bci, scope_->flow.blocks[scope_->block].end);
+    // The gate may change at such a probe, and with it whether the rest is counted.
+    const bool ends_at_probe =
+        bci == 0 &&
+        std::ranges::any_of(probes_before(scope_->method, scope_->method.code().at(0)), &Probe::is_for_tasks);
+    tally.run_left =
+        ends_at_probe ? 1 : length_of_run(scope_->method.code(), bci, scope_->flow.blocks[scope_->block].end);
     note_run(scope_->method, bci, tally.run_left, scope_->java_begin());
   }
   tally.run_left--;

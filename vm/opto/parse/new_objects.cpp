@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "interp/costs/allocations.hpp"
 #include "opto/parse/parser.hpp"
 #include "runtime/objects.hpp"
 
@@ -12,6 +13,7 @@ namespace vm::opto {
 Node* Parser::new_instance(Klass* klass) {
   auto* object = append<AllocationNode>(Op::new_instance, {state_before()}, Type::exactly(klass));
   object->klass = low_address(assumptions_.use(klass));
+  object->is_counted = counts_allocations(scope_->method);
   return object;
 }
 
@@ -76,6 +78,7 @@ void Parser::parse_new_array(Instruction instruction) {
   type.high = length->type.high;
   auto* array = append<AllocationNode>(Op::new_array, {state_before(), length}, type);
   array->klass = low_address(assumptions_.use(klass));
+  array->is_counted = counts_allocations(scope_->method);
   drop(1);
   push(array);
 }

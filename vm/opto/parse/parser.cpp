@@ -166,7 +166,7 @@ void Parser::parse_block() {
     state_before_ = nullptr;
     if (!may_run_on()) poll();
     count_bytecode(scope_->bci);
-    parse_instruction(instruction);
+    parse_with_probes(instruction);
     if (path_.control != nullptr && instruction.next_bci() == end) return jump(end);
     scope_->bci = instruction.next_bci();
   }

@@ -18,7 +18,8 @@
 
 namespace vm {
 enum class Expansion : uint8_t;
-}
+struct Probe;
+}  // namespace vm
 
 namespace vm::opto {
 
@@ -164,6 +165,11 @@ class Parser {
   void parse_shuffle(const BytecodeInfo& row);
   void parse_arithmetic(const BytecodeInfo& row);
   void parse_comparison(Instruction instruction);
+
+  // probes.cpp
+  void add_probe(const Probe& probe, Node* object, Node* position, Node* value);
+  void add_probe_for_tasks(const Probe& probe, Node* task);
+  void parse_with_probes(Instruction instruction);
 
   // locks.cpp
   uint32_t method_lock_count() const { return scope_->method.flags().is_synchronized() ? 1 : 0; }

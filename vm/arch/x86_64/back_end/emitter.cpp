@@ -124,6 +124,7 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
     case Op::call: return emit_call(instruction);
     case Op::new_instance:
     case Op::new_array: return emit_allocation(instruction);
+    case Op::probe: return emit_probe(instruction);
     case Op::lock: return emit_lock(instruction);
     case Op::lock_mismatch: return emit_lock_mismatch(instruction);
     case Op::unlock: return emit_unlock();

@@ -77,6 +77,8 @@ class Emitter {
   void emit_raw_access(const MachineInstruction& instruction);
   void emit_compare_and_swap(const MachineInstruction& instruction);
   void emit_allocation(const MachineInstruction& instruction);
+  void emit_probe(const MachineInstruction& instruction);  // probes.cpp
+  void count_allocation(const Klass& klass, Location length);
   void emit_lock(const MachineInstruction& instruction);
   void emit_lock_mismatch(const MachineInstruction& instruction);
   void emit_unlock();

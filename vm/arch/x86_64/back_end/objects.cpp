@@ -112,8 +112,24 @@ void Emitter::emit_allocation(const MachineInstruction& instruction) {
   } else {
     protocol::allocate_array(masm_, allocation, reg(length), int32_t{klass->element_shift});
   }
+  if (instruction.node->as<AllocationNode>().is_counted) count_allocation(*klass, length);
   masm_.bind(done);
   move(instruction.result, {Location::scratch}, BasicType::reference);
+}
+
+// Leaves rax alone. The slow path counts in the runtime, since the frame may be deoptimised there.
+void Emitter::count_allocation(const Klass& klass, Location length) {
+  constexpr size_t counts = offsetof(ThreadContext, counted_allocations);
+  const asmjit::x86::Mem bytes = thread_word(counts + offsetof(AllocationCounts, bytes));
+  as_.inc(thread_word(counts + offsetof(AllocationCounts, objects)));
+  if (length.kind == Location::none) {
+    as_.add(bytes, klass.instance_size);
+  } else if (length.kind == Location::constant) {
+    as_.add(bytes, klass.array_size(constant_at(length).low));
+  } else {
+    protocol::compute_array_size(masm_, rcx_reg, reg(length), int32_t{klass.element_shift});
+    as_.add(bytes, rcx);
+  }
 }
 
 void Emitter::emit_lock(const MachineInstruction& instruction) {

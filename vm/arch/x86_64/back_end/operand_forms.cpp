@@ -40,6 +40,7 @@ bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
     case Op::store:
     case Op::compare_and_swap: return operand == AccessNode::index_operand && constant.lies_in(0, largest_index);
     case Op::select: return operand == SelectNode::right_operand;
+    case Op::probe: return operand == ProbeNode::position_operand;
     case Op::new_array: return constant.lies_in(0, largest_index);
     default:
       return operand == 1 &&
