@@ -9,6 +9,8 @@ TEST_CASE("a report names its scope and the run's end") {
 scope: !*.main
 ended: returned, status 0
 bytecodes: 26
+allocated objects: 0
+allocated bytes: 0
 
 histogram: methods
           16  a.b.Tour.factorial(I)I
@@ -115,6 +117,8 @@ TEST_CASE("a cost whose pattern matched nothing fails the run, and the report sa
   CHECK_THAT(read_file(scratch / "r.json"), Contains(R"("ended": "exit",
   "status": 3,
   "bytecodes": 0,
+  "allocated_objects": 0,
+  "allocated_bytes": 0,
   "unmatched": ["--trace-within=a\"", "--trace-within=b"],
   "histograms": {})"));
 }

@@ -13,6 +13,7 @@ closures = [
 trace_tests = executable('trace_tests',
   'collections_test.cpp',
   'costs_test.cpp',
+  'fair_costs_test.cpp',
   'last_steps_test.cpp',
   'listings_test.cpp',
   'outputs_test.cpp',

@@ -156,7 +156,7 @@ TEST_CASE("two outputs cannot be one file, but can share a stream") {
   }
   run(in_shell(R"("$@" >all)") + vm_run() + with_samples({"--report=all", "--profile=/dev/stdout", "a.b.Tour"}),
       folder.path());
-  CHECK_THAT(read_file(folder / "all"), StartsWith("x2\na.b.Tour.main ") && EndsWith("bytecodes: 38\n"));
+  CHECK_THAT(read_file(folder / "all"), StartsWith("x2\na.b.Tour.main ") && Contains("\nbytecodes: 38\n"));
 }
 
 TEST_CASE("a class dump replaces only what it has written itself") {
