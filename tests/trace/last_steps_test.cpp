@@ -41,7 +41,7 @@ TEST_CASE("the last steps keep their values across collections") {
   const std::string first = std::to_string(count_of({"Changes", "collect"}) - 249);
   const Command program = stress + Command{"--trace-values", "Changes", "collect"};
   const std::string last = trace_in_file(Command{"--trace-last=250"} + program);
-  CHECK_THAT(last, Contains("java.lang.System.gc") && Contains("caught at bci"));
+  CHECK_THAT(last, Contains("java/lang/System.gc") && Contains("caught at bci"));
   CHECK(with_ids_from_one(last) == with_ids_from_one(trace_in_file(Command{"--trace-at=" + first} + program)));
 }
 
@@ -63,6 +63,12 @@ TEST_CASE("a filter that matches only long before the last steps is not reported
   const Outcome outcome = traced({"--trace-last=1", "--trace-filter=*.warmUp", "--trace-filter=*.main", "Changes"});
   CHECK(step_numbers(outcome.output).size() == 1);
   CHECK(outcome.errors.empty());
+}
+
+TEST_CASE("the last steps outlive their class") {
+  const Command how = GENERATE(Command{}, Command{"--trace-values"});
+  const Command program = {"--trace-last=2", "--trace-filter=*Plugin.apply*", "Lifetimes", "unloading", "references"};
+  CHECK_THAT(trace_in_file(how + program), Contains("Lifetimes$Plugin.applyAsInt(jint)\n") && Contains("  ireturn"));
 }
 
 TEST_CASE("a whole trace from the trail is the one from single steps") {
