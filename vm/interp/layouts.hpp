@@ -146,6 +146,9 @@ struct StringShortcut : Shortcut {
 struct Charge {
   uint32_t low_half;
   uint32_t high_half;
+  // The run's Place. A Site would take three times the memory.
+  uint16_t copy;
+  uint16_t bci;
 };
 struct RunNote {
   LowAddress run;  // A StepRun.

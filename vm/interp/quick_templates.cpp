@@ -40,8 +40,8 @@ void TemplateTable::define_quick() {
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},          with<layout::Increment>({}, cached));
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},          bare);
   def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},          with<layout::BlockCountdown>());
-  def(Q::charge,              "charge",              calls,     vtos, vtos, charge,              {},          with<layout::Charge>());
-  def(Q::charge_steps,        "charge_steps",        calls,     vtos, vtos, charge,              low_half,    with<layout::Charge>());
+  def(Q::charge,              "charge",              none,      vtos, vtos, charge,              {},          with<layout::Charge>());
+  def(Q::charge_steps,        "charge_steps",        none,      vtos, vtos, charge,              low_half,    with<layout::Charge>());
   def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
   def(Q::count_run,           "count_run",           none,      vtos, vtos, count_run,           {},          with<layout::RunNote>());
   def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},          with<layout::ProfileCountdown>());

@@ -1,6 +1,7 @@
 // Running one bytecode at a time, while an alarm of the thread's clock is near.
 #include "base/memory/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 #include "runtime/scheduler.hpp"
@@ -29,7 +30,8 @@ void begin_single_steps() {
   const UnfailingAllocation unfailing(changing_streams);
   Thread& thread = Thread::current();
   const Stream& stream = Stream::holding(thread.anchor.position);
-  const Place place = stream.site_at(thread.anchor.position, FrameState::instruction).place;
+  const auto& charge = words_at<layout::Charge>(thread.anchor.position);
+  const Place place{charge.copy, charge.bci};
   Translation& translation = Translation::of(stream.method());
   thread.anchor.position = *translation.resumable_stream().label_address(place);
   // While each step is wanted, that saves every call this detour, and keeps the method from the compiler.

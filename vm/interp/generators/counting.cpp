@@ -15,7 +15,7 @@ using enum BasicType;
 void charge(Codelet& c, TemplateArg arg) {
   const Address countdown = in_thread(offsetof(ThreadContext, countdown));
   const Label is_near = c.masm.out_of_line([&c] {
-    c.stubs.call_runtime(slow_path::begin_single_steps, FrameState::instruction);
+    c.stubs.call_runtime(slow_path::begin_single_steps, FrameState::label);
     c.stubs.resume_at_anchor();
   });
   c.masm.load(long_, t0, countdown);

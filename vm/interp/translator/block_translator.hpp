@@ -42,7 +42,9 @@ class BlockTranslator {
 
   // charges.cpp
   void note_frame();
-  void add_charge(Place start, uint32_t length);
+  void begin_run(Place start);
+  void end_run();
+  void split_run_if_due(uint32_t next_bci);
   void prepare_to_end_run(uint32_t operand_slots);
 
   // branches.cpp
@@ -83,6 +85,8 @@ class BlockTranslator {
   Operations operations_;  // The block's, until it is whole.
   Place place_;
   bool has_unresolved_ = false;
+  size_t run_start_ = 0;       // The index of its charge.
+  uint32_t run_length_ = 0;    // In bytecodes.
   bool must_end_run_ = false;  // After the current bytecode.
 };
 

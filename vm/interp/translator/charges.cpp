@@ -1,7 +1,6 @@
-// What a stream does for the thread's clock. Each block of a charged stream is a straight run, paid for at its start.
-// A run ends wherever other Java code may run before it goes on, so that nothing is paid in advance meanwhile.
-#include <bit>
-
+// What a stream does for the thread's clock. A charged stream is cut into straight runs, each with a label, and paid
+// for at its start. A run ends wherever other Java code may run before it goes on, so that nothing is paid in advance
+// meanwhile.
 #include "interp/bytecode_tracer.hpp"
 #include "interp/trail.hpp"
 #include "interp/translator/block_translator.hpp"
@@ -14,19 +13,35 @@ void BlockTranslator::note_frame() {
   stack_.apply(Quick::note_run, {}, BasicType::void_).words = layout::RunNote{low_address(&StepRun::of(method_, 0, 0))};
 }
 
-void BlockTranslator::add_charge(Place start, uint32_t length) {
+// The words of its operations are known only at its end.
+void BlockTranslator::begin_run(Place start) {
   const bool is_in_scope = program_.mode.is_in_scope;
-  const auto add = [&](Quick id, FixedWords words) {
-    Operation& operation = block_->operations.emplace_back();
-    operation.id = id;
-    operation.place = start;
-    operation.words = words;
-  };
-  add(is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge,
-      std::bit_cast<layout::Charge>(length * StepClock::charge_for(is_in_scope)));
+  run_start_ = operations_.size();
+  run_length_ = 0;
+  must_end_run_ = false;
+  Operation& charge = operations_.emplace_back();
+  charge.id = is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge;
+  charge.place = start;
+  charge.has_label = run_start_ != 0;
   if (is_in_scope && BytecodeTracer::notes_runs())
-    add(BytecodeTracer::counts_runs() ? Quick::count_run : Quick::note_run,
-        layout::RunNote{low_address(&StepRun::of(method_, start.bci, length))});
+    operations_.emplace_back().id = BytecodeTracer::counts_runs() ? Quick::count_run : Quick::note_run;
+}
+
+void BlockTranslator::end_run() {
+  const bool is_in_scope = program_.mode.is_in_scope;
+  const Place start = operations_[run_start_].place;
+  const uint64_t amount = run_length_ * StepClock::charge_for(is_in_scope);
+  operations_[run_start_].words =
+      layout::Charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy, start.bci};
+  if (is_in_scope && BytecodeTracer::notes_runs())
+    operations_[run_start_ + 1].words = layout::RunNote{low_address(&StepRun::of(method_, start.bci, run_length_))};
+}
+
+void BlockTranslator::split_run_if_due(uint32_t next_bci) {
+  if (!must_end_run_ && run_length_ < StepClock::margin) return;
+  stack_.settle_all_but(0);
+  end_run();
+  begin_run({place_.copy, static_cast<uint16_t>(next_bci)});
 }
 
 // Before a bytecode that may call Java or block. The rest of the stack would be settled just after it anyway, and a

@@ -84,6 +84,7 @@ class Encoder {
     const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
     guarantee(codelet != 0, "the translator chose a variant that was not generated");
 
+    if (operation.has_label) labels_.push_back({here(), operation.place});
     Site site{here(), operation.place, operation.unwritten_homes};
     for (size_t i = 0; i < row.forms.operand_count; i++) {
       const Operand& operand = operation.operands[i];

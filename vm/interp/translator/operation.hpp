@@ -53,6 +53,7 @@ struct Operation {
   Place place;
   std::optional<Bytecode> resolver;  // Whose codelet stands in until the reference is resolved.
   bool is_step = false;              // Starts a traced bytecode.
+  bool has_label = false;            // Starts a run in the middle of a block.
   uint32_t unwritten_homes = 0;
   FixedWords words;
   std::array<Operand, max_operands> operands{};
@@ -96,7 +97,7 @@ struct Block {
 struct TranslationMode {
   bool folds = true;
   bool is_traced = false;            // Each bytecode calls the runtime. It needs is_resumable.
-  bool is_charged = false;           // Each block is a straight run, and charges the thread's clock.
+  bool is_charged = false;           // Each straight run charges the thread's clock.
   bool is_in_scope = false;          // Of the trace.
   int32_t threshold = 0;             // Runs of a block with something unresolved before a new translation. 0 for never.
   bool counts_heat = false;          // The threshold is for the first block and the loops instead.

@@ -30,11 +30,12 @@ size_t work_of(const Block& block) {
   });
 }
 
-// A counter must stay at its label.
+// A counter must stay at its label, and a label in one place.
 bool is_worth_copying(const Block& block) {
-  return !block.operations.empty() && work_of(block) <= longest_copy && block.operations[0].id != Quick::count_block &&
-         block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
-         !block.operations.back().switch_table;
+  return !block.operations.empty() && work_of(block) <= longest_copy &&
+         std::ranges::none_of(block.operations, &Operation::has_label) &&
+         block.operations[0].id != Quick::count_block && block.operations[0].id != Quick::profile_loop &&
+         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
 }
 
 bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }

@@ -76,11 +76,10 @@ void BlockTranslator::translate_block(Place start) {
   operations.clear();
   place_ = start;
   has_unresolved_ = false;
-  must_end_run_ = program_.mode.is_resumable;
-  uint32_t length = 0;
   stack_.start_block(operations, 1);  // A handler starts with the exception alone.
   graph_.for_each_handler_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
   stack_.start_block(operations, block_->entry_depth);
+  if (program_.mode.is_charged) begin_run(start);
 
   for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {
     place_.bci = static_cast<uint16_t>(instruction.bci());
@@ -90,17 +89,20 @@ void BlockTranslator::translate_block(Place start) {
     translate_bytecode(instruction);
     if (program_.mode.is_in_scope) count_allocation_of(instruction);
     if (program_.mode.is_traced) operations[first].is_step = true;
-    if (++length == StepClock::margin && program_.mode.is_charged) must_end_run_ = true;
+    run_length_++;
     if (instruction.info().ends_block()) break;
-    if (!graph_.starts_block(instruction.next_bci()) && !must_end_run_) continue;
+    if (!graph_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) {
+      if (program_.mode.is_charged) split_run_if_due(instruction.next_bci());
+      continue;
+    }
     stack_.settle_all_but(0);
     block_->next = reach(instruction.next_bci());
     break;
   }
 
-  block_->operations.reserve(operations.size() + (program_.mode.is_charged ? 3 : 1));
+  if (program_.mode.is_charged) end_run();
+  block_->operations.reserve(operations.size() + 1);
   add_counter(start);
-  if (program_.mode.is_charged) add_charge(start, length);
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
 }
 
