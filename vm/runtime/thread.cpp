@@ -98,7 +98,6 @@ void Thread::attach() {
 void Thread::destroy(Thread* thread) {
   if (thread == current_) {
     while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
-    if (takes_turns(*thread)) vm_events().turn_ends.post();
     current_ = nullptr;
   }
   const auto unlist = [thread] {

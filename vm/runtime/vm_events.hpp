@@ -47,8 +47,7 @@ class VmEvents {
   Topic<Thread&> thread_is_woken;
   // This thread returns from a park or a wait.
   Topic<> wait_ends;
-  // In a run whose threads take turns: this one is about to let another run, and has been given the turn.
-  Topic<> turn_ends;
+  // In a run whose threads take turns: this one has been given the turn.
   Topic<> turn_begins;
   // Every thread waits for another, with no deadline. A listener sets the flag to be told again in a while.
   Topic<bool&> all_threads_wait;

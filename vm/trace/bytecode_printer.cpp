@@ -129,6 +129,7 @@ void BytecodePrinter::note_foreign_output(int descriptor, uint8_t last_byte) {
 }
 
 void BytecodePrinter::finish(const Ending& ending) {
+  show_recent_steps();
   file_.close();
   if (wishes_.first_step > std::max<uint64_t>(ending.steps, 1)) {
     std::fprintf(stderr, "vm: the run ended after %" PRIu64 " steps, before step %" PRIu64 " of --trace-at.\n",

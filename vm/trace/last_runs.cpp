@@ -41,11 +41,6 @@ class LastRunsPrinter final : public BytecodePrinter {
     yield_output();
   }
 
-  void finish(const Ending& ending) override {
-    show_recent_steps();
-    BytecodePrinter::finish(ending);
-  }
-
  private:
   static constexpr size_t longest_batch = 4096;  // In runs.
 

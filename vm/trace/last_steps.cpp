@@ -28,11 +28,6 @@ class LastStepsPrinter final : public BytecodePrinter {
     yield_output();
   }
 
-  void finish(const Ending& ending) override {
-    show_recent_steps();
-    BytecodePrinter::finish(ending);
-  }
-
  private:
   void print_step(const Step& step, TraceEntry&& entry) override {
     wishes().values ? snapshots_.add_step(step, entry) : keep(std::move(entry));

@@ -136,7 +136,6 @@ void Turns::yield_to_services(Turn& turn) {
 }
 
 bool Turns::wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reason) {
-  vm_events().turn_ends.post();
   Lock lock(mutex_);
   {
     const UnfailingAllocation unfailing(passing_the_turn);
@@ -156,7 +155,6 @@ bool Turns::wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reaso
   while (std::exchange(turn.is_inspector, false)) {
     bool wants_another_look = false;
     vm_events().all_threads_wait.post(wants_another_look);
-    vm_events().turn_ends.post();
     lock.lock();
     pass_on();
     next_inspection_ = wants_another_look ? std::chrono::steady_clock::now() + std::chrono::seconds(1) : no_time;
@@ -317,9 +315,6 @@ void Turns::send_outside(TurnState state) {
 
 // Another thread is ready. It is chosen before this one joins the queue.
 void Turns::switch_from(Turn& turn, Lock& lock) {
-  lock.unlock();
-  vm_events().turn_ends.post();
-  lock.lock();
   Turn& next = order_.take_next();
   make_ready(turn);
   give(next);
