@@ -38,8 +38,11 @@ TEST_CASE("a plain stream dispatches once for each bytecode, and a folded one le
     return total_of(report_of(options, {"30000"}), "codelets") - total_of(report_of(options, {"10000"}), "codelets");
   };
   CHECK(growth(both + Command{"--no-fold"}) == 20000 * bytecodes_in_a_lap);
-  CHECK(growth(both + Command{"--count-bytecodes"}) == 20000 * bytecodes_in_a_lap);
   CHECK(growth(both) < 20000 * bytecodes_in_a_lap);
+  // A stream that counts steps is still folded, but each run has an instruction that charges for it.
+  const int64_t charged = growth(both + Command{"--count-bytecodes"});
+  CHECK(charged > growth(both));
+  CHECK(charged < 20000 * bytecodes_in_a_lap);
 }
 
 // How the threads meet at their joins varies by a few dispatches. Lost counts would be thousands.

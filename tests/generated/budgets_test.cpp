@@ -116,7 +116,8 @@ TEST_CASE("a budget that ends at any step of a random method finds what single s
               Command{"RandomGenerator", classes.path(), std::to_string(first_seed), std::to_string(seeds)})
               .errors == "");
   const Command mode = compared_modes().front();
-  const bool follows_trail = std::ranges::count(mode, "--histogram=bytecodes") != 0;
+  // Threads get a trail only if the closure that the VM boots with wants one.
+  const bool follows_trail = std::ranges::count(mode, "--histogram=pairs") != 0;
   JNIEnv* env = boot(mode);
   auto* spy = new Spy(follows_trail);  // The VM outlives the test.
   BytecodeTracer::set_closure(spy);

@@ -28,8 +28,9 @@ BytecodePrinter::BytecodePrinter(const TraceOptions& wishes)
 
 // A run has no values, and does not say what its thread was called at the time. The trail also slows the whole program
 // a little, which single steps do not if they are few. Without folding they stay, since only they end at the very
-// bytecode that crashes.
+// bytecode that crashes. A user's closure would see each step before its run is printed.
 bool BytecodePrinter::takes_runs(const TraceOptions& wishes) {
+  if (!wishes.closures.empty()) return false;
   if (wishes.values || !wishes.threads.empty() || !options().schedule.takes_turns() || !options().fold) return false;
   return wishes.kept_steps != 0 || (wishes.first_step == 1 && wishes.last_step == TraceOptions().last_step);
 }
