@@ -59,10 +59,10 @@ void find_references(const Stream& stream) {
   visit(stream.labels, FrameState::label);
 }
 
-void translate_method(Method& method, bool folds) {
+void translate_method(Method& method, TranslationMode mode) {
   if (method.code().bytes.empty()) return;
   try {
-    const std::unique_ptr<Stream> stream = encode(translate(method, {folds, false, folds ? 256 : 0}));
+    const std::unique_ptr<Stream> stream = encode(translate(method, mode));
     find_references(*stream);
     if (stream->sites.empty()) return;
     null_pointer_message(method.holder()->file(), method.info(), stream->sites.back().place.bci);
@@ -91,8 +91,8 @@ void try_class(const std::vector<uint8_t>& bytes) {
   if (!links(klass, true) && !links(klass, false)) return;
   resolve_some_classes(klass);
   for (Method& method : klass->methods()) {
-    translate_method(method, false);
-    translate_method(method, true);
+    translate_method(method, {.folds = false});
+    translate_method(method, {.threshold = 256});
   }
 }
 

@@ -92,7 +92,8 @@ TEST_CASE("random methods agree with HotSpot when they are compiled, as edge val
   for (int done = 0; done < count; done += largest_batch) {
     compare_generated(
         {"RandomGenerator", std::to_string(first + done), std::to_string(std::min(largest_batch, count - done))},
-        {compiling_at_once(), compiling_soon(2), compiling_soon(2) + Command{"--deopt-stress=23"}, compiling_with_clock(2)},
+        {compiling_at_once(), compiling_soon(2), compiling_soon(2) + Command{"--deopt-stress=23"},
+         compiling_with_clock(2)},
         {"-DcollectEvery=5"});
   }
 }

@@ -14,7 +14,8 @@ namespace {
 std::vector<Command> source_modes() {
   if (std::getenv("VM_TEST_MODES") != nullptr) return compared_modes();
   if (!has_compiler) return {{"-Xint"}};
-  return {compiling_soon(100), compiling_soon(2), compiling_soon(70) + Command{"--deopt-stress=211"}, compiling_with_clock(30)};
+  return {compiling_soon(100), compiling_soon(2), compiling_soon(70) + Command{"--deopt-stress=211"},
+          compiling_with_clock(30)};
 }
 
 void compare_sources(int first, int count) {

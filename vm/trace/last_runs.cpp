@@ -1,7 +1,6 @@
 // --trace-last, from the trail. Of each batch of runs, only the end is looked at.
 #include <algorithm>
 #include <deque>
-#include <ranges>
 #include <span>
 #include <vector>
 
@@ -51,10 +50,8 @@ class LastRunsPrinter final : public BytecodePrinter {
 
   void keep_end_of(std::span<const TrailEntry> entries) {
     find_last_shown(entries);
-    for (const TraceRun& run : std::views::reverse(found_)) {
-      kept_.push_back(run);
-      steps_ += run.instructions.size();
-    }
+    kept_.insert(kept_.end(), found_.rbegin(), found_.rend());
+    for (const TraceRun& run : found_) steps_ += run.instructions.size();
     drop_oldest();
   }
 
@@ -63,8 +60,8 @@ class LastRunsPrinter final : public BytecodePrinter {
     found_.clear();
     uint64_t steps = 0;
     uint64_t number = batch_end_;
-    for (const TrailEntry& entry : std::views::reverse(entries)) {
-      const StepRun& run = entry.run();
+    for (auto entry = entries.rbegin(); entry != entries.rend(); ++entry) {
+      const StepRun& run = entry->run();
       number -= run.length;
       if (!is_in_range(run, number)) continue;
       const TraceRun shown = shown_part(run, number, batch_thread_);
