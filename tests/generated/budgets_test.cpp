@@ -57,12 +57,12 @@ class Spy : public BytecodeClosure {
     wanted_ = wanted_ < last_ ? wanted_ + 1 : far_away;
   }
 
-  TrailDetail wanted_runs() const override { return follows_trail_ ? TrailDetail::steps : TrailDetail::none; }
+  TrailDetail wanted_runs() const override { return follows_trail_ ? TrailDetail::callers : TrailDetail::none; }
   void trace_runs(const Runs& runs) override {
     if (!keeps_trail) return;
     for (const TrailEntry& entry : runs.entries) {
       for (const Instruction instruction : entry.run().instructions())
-        trail.push_back({entry.run().method, instruction.bci(), entry.frame});
+        trail.push_back({entry.run().method, instruction.bci(), entry.frame_or_length});
     }
   }
 
@@ -117,7 +117,7 @@ TEST_CASE("a budget that ends at any step of a random method finds what single s
               .errors == "");
   const Command mode = compared_modes().front();
   // Threads get a trail only if the closure that the VM boots with wants one.
-  const bool follows_trail = std::ranges::count(mode, "--histogram=pairs") != 0;
+  const bool follows_trail = std::ranges::count(mode, "--profile=/dev/null") != 0;
   JNIEnv* env = boot(mode);
   auto* spy = new Spy(follows_trail);  // The VM outlives the test.
   BytecodeTracer::set_closure(spy);

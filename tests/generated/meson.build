@@ -15,10 +15,10 @@ endif
 budget_tests = executable('budget_tests', 'budgets_test.cpp', kwargs: whole_vm_test)
 compiling = '-Xbatch --compile-after=2 --check-graphs'
 foreach name, mode : {
-  'folded': '-Xint --hot-after=1 --histogram=pairs',
+  'folded': '-Xint --hot-after=1 --profile=/dev/null',
   'plain': '--no-fold',
   'compiled': compiling,
-  'compiled, with a trail': compiling + ' --deopt-stress=23 --histogram=pairs',
+  'compiled, with a trail': compiling + ' --deopt-stress=23 --profile=/dev/null',
   'compiled, in the scope all': compiling + ' --trace-scope=all',
 }
   test('budgets ' + name, budget_tests, env: {'VM_TEST_MODES': mode}, depends: generated_classes, timeout: 600)

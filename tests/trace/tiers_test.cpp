@@ -42,9 +42,13 @@ TEST_CASE("a handle whose form is replaced takes the same steps in every tier") 
 
 TEST_CASE("histograms and the profile from runs are those from single steps") {
   for (const char* scope : {"--trace-scope=app", "--trace-scope=java.util.*", "--trace-within=Tiers.measured"}) {
-    const Command words = all_costs + Command{scope, "Tiers", "faults"};
-    const Outcome single_steps = traced(Command{"--trace-output=/dev/null"} + words);
-    CHECK(difference(in_every_tier(words), single_steps.output + single_steps.errors) == "");
+    // Only a profile puts frames in the trail.
+    for (const Command& costs : {all_costs, Command{"--histogram=pairs"}}) {
+      const Command words = costs + Command{scope, "Tiers", "faults"};
+      // A trace that does not start at the first step takes each one singly.
+      const Outcome single_steps = traced(Command{"--trace-at=2", "--trace-output=/dev/null"} + words);
+      CHECK(difference(in_every_tier(words), single_steps.output + single_steps.errors) == "");
+    }
   }
 }
 

@@ -249,7 +249,7 @@ void BytecodeTracer::begin_java_call() {
   pause(thread);
   if (trail_detail() != TrailDetail::callers) return;
   const FrameIterator top(thread);
-  if (!top.done()) StepAccount::of(thread).trail->add(StepRun::of(*top->method, 0, 0), top->address());
+  if (!top.done()) StepAccount::of(thread).trail->add(StepRun::of(*top->method, 0, 0), low_address(top->address()));
 }
 
 // A collection may unload the methods that the trails and the counts name.

@@ -51,7 +51,6 @@ interp_sources = files(
   'protocol/locks.cpp',
   'protocol/probe_tests.cpp',
   'protocol/subtype_tests.cpp',
-  'protocol/trail_entries.cpp',
   'translator/branches.cpp',
   'translator/charges.cpp',
   'translator/encoder.cpp',

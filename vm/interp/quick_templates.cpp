@@ -26,6 +26,7 @@ Forms call_forms(bool is_long) {
 void TemplateTable::define_quick() {
   using Q = Quick;
   constexpr TemplateArg low_half{void_, true};
+  constexpr TemplateArg has_frame{void_, true};
   constexpr TemplateArg method_lock{void_, LockEntry::for_method};
   //  id and name                                    flags      in    out   generator            arg          forms
   def(Q::load_root,           "load_root",           none,      vtos, atos, load_root,           {},          with<layout::RootConstant>({}, cached));
@@ -43,6 +44,7 @@ void TemplateTable::define_quick() {
   def(Q::charge,              "charge",              none,      vtos, vtos, charge,              {},          with<layout::Charge>());
   def(Q::charge_steps,        "charge_steps",        none,      vtos, vtos, charge,              low_half,    with<layout::Charge>());
   def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
+  def(Q::note_run_in_frame,   "note_run_in_frame",   none,      vtos, vtos, note_run,            has_frame,   with<layout::RunNote>());
   def(Q::count_run,           "count_run",           none,      vtos, vtos, count_run,           {},          with<layout::RunNote>());
   def(Q::profile_call,        "profile_call",        calls,     vtos, vtos, profile_call,        {},          with<layout::ProfileCountdown>());
   def(Q::profile_loop,        "profile_loop",        none,      vtos, vtos, profile_loop,        {},          with<layout::LoopProfile>());

@@ -47,7 +47,7 @@ StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
       takes_turns_(options().schedule.takes_turns()),
       is_service_(is_service_thread()),
       is_gated_(ledger.opens_gate != nullptr) {
-  if (ledger.trail_detail != TrailDetail::none) trail.emplace(thread);
+  if (ledger.trail_detail != TrailDetail::none) trail.emplace(thread, ledger.trail_detail == TrailDetail::callers);
   const std::lock_guard lock(ledger_.mutex);
   ledger_.accounts.push_back(this);
   if (auto started = ledger_.handed_work.starting.extract(&thread)) gate.work_for(started.mapped(), Hiring::started);
@@ -136,7 +136,7 @@ bool StepAccount::count_single_step() {
 
 void StepAccount::note_single_step(const StepRun& run) {
   if (!is_counting() || ledger_.is_finished) return;
-  const TrailEntry entry{low_address(&run), low_address(thread_.anchor.frame)};
+  const TrailEntry entry = trail->entry_for(run, low_address(thread_.anchor.frame));
   ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate.opener, 1});
 }
 

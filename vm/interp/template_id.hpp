@@ -28,6 +28,7 @@ enum class Quick : uint16_t {
   charge,
   charge_steps,
   note_run,
+  note_run_in_frame,
   count_run,
   profile_call,
   profile_loop,

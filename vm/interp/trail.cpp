@@ -1,5 +1,8 @@
 #include "interp/trail.hpp"
 
+#include <functional>
+#include <numeric>
+
 #include "base/fatal.hpp"
 
 namespace vm {
@@ -10,22 +13,24 @@ constexpr size_t most_trail_entries = 2 * (Trail::ticks_between_pauses + 2 * Ste
 
 }  // namespace
 
-Trail::Trail(Thread& thread)
-    : entries_(most_trail_entries * sizeof(TrailEntry), Usage::sparse), top_(thread.trail_top) {
+Trail::Trail(Thread& thread, bool has_frames)
+    : entries_(most_trail_entries * sizeof(TrailEntry), Usage::sparse),
+      top_(thread.trail_top),
+      has_frames_(has_frames) {
   clear();
 }
 
-void Trail::add(const StepRun& run, const Slot* frame) { append({low_address(&run), low_address(frame)}); }
-
-void Trail::append(TrailEntry entry) {
-  *top() = entry;
+void Trail::add(const StepRun& run, LowAddress frame) {
+  *top() = entry_for(run, frame);
   top_ = top() + 1;
 }
 
 uint64_t Trail::begun_steps() const {
-  uint64_t begun = 0;
-  for (const TrailEntry* entry = begin(); entry != top(); entry++) begun += entry->run().length;
-  return begun;
+  const auto add_up = [this](auto length_of) {
+    return std::transform_reduce(begin(), top(), uint64_t{0}, std::plus(), length_of);
+  };
+  if (has_frames_) return add_up([](TrailEntry entry) { return entry.run().length; });
+  return add_up([](TrailEntry entry) { return entry.frame_or_length; });
 }
 
 // Shortens the last run to what has been taken of it. Returns the rest, or null.
@@ -36,7 +41,7 @@ const StepRun* Trail::cut_after(uint64_t steps) {
   const StepRun& last = top()[-1].run();
   const auto left = static_cast<uint32_t>(begun - steps);
   const StepRun& taken = StepRun::of(*last.method, last.bci, last.length - left);
-  top()[-1].run_address = low_address(&taken);
+  top()[-1] = entry_for(taken, top()[-1].frame_or_length);
   return &StepRun::of(*last.method, taken.end, left);
 }
 

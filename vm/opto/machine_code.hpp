@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/settings/options.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "opto/code/site_table.hpp"
 #include "opto/graph/control_flow.hpp"
 
@@ -18,8 +19,11 @@ struct Registers {
   static constexpr uint32_t tail_target = 6;  // The Method that a linker jumps to.
   static constexpr uint32_t integers = 10;
   static constexpr uint32_t count = 25;
-  // With a clock, the last integer register holds the countdown.
-  static uint32_t usable_integers() { return integers - (options().schedule.has_clock ? 1 : 0); }
+  // With a clock, the last integer register holds the countdown. With a trail, the one before holds its top.
+  static uint32_t usable_integers() {
+    return integers - (options().schedule.has_clock ? 1 : 0) -
+           (BytecodeTracer::trail_detail() != TrailDetail::none ? 1 : 0);
+  }
 };
 
 struct Location {

@@ -34,7 +34,7 @@ class CallProfile final : public Analysis {
       stack.clear();
     for (const TrailEntry& entry : runs.entries) {
       const StepRun& run = entry.run();
-      const uint32_t height = entry.frame - bottom;
+      const uint32_t height = entry.frame_or_length - bottom;
       while (!stack.empty() && stack.back().height > height) stack.pop_back();
       if (stack.empty() || stack.back().height != height) stack.emplace_back();
       Activation& top = stack.back();

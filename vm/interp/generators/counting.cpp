@@ -2,8 +2,8 @@
 #include "interp/addresses.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
-#include "interp/protocol/trail_entries.hpp"
 #include "interp/slow_paths.hpp"
+#include "interp/trail.hpp"
 
 namespace vm::generate {
 
@@ -25,8 +25,16 @@ void charge(Codelet& c, TemplateArg arg) {
   c.masm.store(long_, countdown, t0);
 }
 
-void note_run(Codelet& c, TemplateArg /*arg*/) {
-  protocol::add_to_trail(c.masm, c.word(&layout::RunNote::run), 0, t0, t1);
+// The argument says whether the entry has the frame.
+void note_run(Codelet& c, TemplateArg arg) {
+  const Address trail_top = in_thread(offsetof(ThreadContext, trail_top));
+  c.masm.load(long_, t6, trail_top);
+  const Reg run = c.load_word(&layout::RunNote::run);
+  c.masm.store(int_, at(t6, offsetof(TrailEntry, run_address)), run);
+  if (!arg.as<bool>()) c.masm.load(int_, t7, at(run, offsetof(StepRun, length)));
+  c.masm.store(int_, at(t6, offsetof(TrailEntry, frame_or_length)), arg.as<bool>() ? frame : t7);
+  c.masm.load_address(t6, at(t6, sizeof(TrailEntry)));
+  c.masm.store(long_, trail_top, t6);
 }
 
 void count_run(Codelet& c, TemplateArg /*arg*/) {

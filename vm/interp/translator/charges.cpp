@@ -6,11 +6,20 @@
 #include "interp/translator/block_translator.hpp"
 
 namespace vm {
+namespace {
+
+Quick run_noter() {
+  if (BytecodeTracer::counts_runs()) return Quick::count_run;
+  return BytecodeTracer::trail_detail() == TrailDetail::callers ? Quick::note_run_in_frame : Quick::note_run;
+}
+
+}  // namespace
 
 // A method that has no runs in the trail still shows there as a caller.
 void BlockTranslator::note_frame() {
   if (program_.mode.is_in_scope || BytecodeTracer::trail_detail() != TrailDetail::callers) return;
-  stack_.apply(Quick::note_run, {}, BasicType::void_).words = layout::RunNote{low_address(&StepRun::of(method_, 0, 0))};
+  stack_.apply(Quick::note_run_in_frame, {}, BasicType::void_).words =
+      layout::RunNote{low_address(&StepRun::of(method_, 0, 0))};
 }
 
 // The words of its operations are known only at its end.
@@ -23,8 +32,7 @@ void BlockTranslator::begin_run(Place start) {
   charge.id = is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge;
   charge.place = start;
   charge.has_label = run_start_ != 0;
-  if (is_in_scope && BytecodeTracer::notes_runs())
-    operations_.emplace_back().id = BytecodeTracer::counts_runs() ? Quick::count_run : Quick::note_run;
+  if (is_in_scope && BytecodeTracer::notes_runs()) operations_.emplace_back().id = run_noter();
 }
 
 void BlockTranslator::end_run() {

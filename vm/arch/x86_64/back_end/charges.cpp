@@ -1,7 +1,9 @@
 // The thread's clock: charging the countdown, testing it, and noting runs.
+#include <bit>
+
 #include "arch/x86_64/back_end/emitter.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/protocol/trail_entries.hpp"
+#include "interp/trail.hpp"
 
 namespace vm::opto {
 
@@ -52,8 +54,16 @@ void Emitter::emit_note_run(const RunNode& node) {
     as_.add(x86::qword_ptr(x86::rcx), x86::rax);
     return;
   }
-  protocol::add_to_trail(masm_, static_cast<int32_t>(node.run), static_cast<int32_t>(node.java_begin * sizeof(Slot)),
-                         rax_reg, rcx_reg);
+  if (BytecodeTracer::trail_detail() == TrailDetail::callers) {
+    as_.lea(x86::eax, java_slot(static_cast<int>(node.java_begin)));
+    as_.mov(x86::dword_ptr(trail_register, offsetof(TrailEntry, run_address)), node.run);
+    as_.mov(x86::dword_ptr(trail_register, offsetof(TrailEntry, frame_or_length)), x86::eax);
+  } else {
+    as_.mov(x86::rax, std::bit_cast<uint64_t>(TrailEntry{node.run, from_low<StepRun>(node.run)->length}));
+    as_.mov(x86::qword_ptr(trail_register), x86::rax);
+  }
+  as_.add(trail_register, sizeof(TrailEntry));
+  as_.mov(thread_word(offsetof(ThreadContext, trail_top)), trail_register);
 }
 
 }  // namespace vm::opto

@@ -23,6 +23,9 @@ inline constexpr std::array<x86::Gpq, Registers::integers> value_registers = {
 
 // With a clock, the thread's countdown is here while compiled code runs, and in the thread otherwise.
 inline constexpr x86::Gpq countdown_register = value_registers.back();
+// With a trail, this is a copy of the thread's trail_top. Reading that back for each run would take longer than the
+// run.
+inline constexpr x86::Gpq trail_register = value_registers[Registers::integers - 2];
 
 // The scratch registers, for the MacroAssembler.
 inline constexpr Reg rax_reg = reg_of(x86::rax);

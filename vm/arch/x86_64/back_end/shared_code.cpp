@@ -71,6 +71,26 @@ class SharedCodeGenerator {
     if (has_clock_) as_.mov(countdown_register, thread_word(offsetof(ThreadContext, countdown)));
   }
 
+  void load_trail_top() {
+    if (has_clock_) as_.mov(trail_register, thread_word(offsetof(ThreadContext, trail_top)));
+  }
+
+  // For a place where no register holds a value.
+  void load_clock() {
+    load_countdown();
+    load_trail_top();
+  }
+
+  // Without a trail, its register may hold a value. Leaves the flags as they are.
+  void load_trail_top_if_any() {
+    if (!has_clock_) return;
+    const asmjit::Label has_none = as_.newLabel();
+    as_.mov(rcx, thread_word(offsetof(ThreadContext, trail_top)));
+    as_.jecxz(rcx, has_none);
+    as_.mov(trail_register, rcx);
+    as_.bind(has_none);
+  }
+
   void save_registers() {
     store_countdown();
     as_.push(rbp);
@@ -82,6 +102,7 @@ class SharedCodeGenerator {
   void restore_and_return() {
     transfer_registers(false);
     load_countdown();
+    load_trail_top_if_any();
     as_.lea(rsp, x86::ptr(rsp, saved_bytes + 8));
     as_.ret();
   }
@@ -101,7 +122,7 @@ class SharedCodeGenerator {
   // The function returns a ResumePoint, in rax and rdx.
   void leave_by(ResumePoint (*function)()) {
     call_cpp(function);
-    load_countdown();
+    load_clock();
     as_.mov(rbp, anchor_frame);
     as_.mov(rsp, rax);
     as_.jmp(rdx);
@@ -187,7 +208,7 @@ class SharedCodeGenerator {
     });
     shared_.call_interpreter = helpers_[Helper::call_interpreter];
     return_stream_[1] = stub("return_to_compiled", [&] {
-      load_countdown();
+      load_clock();
       as_.pop(rbp);
       as_.cmp(pending_exception(), 0);
       as_.jne(helpers_[Helper::unwind]);
@@ -195,7 +216,7 @@ class SharedCodeGenerator {
     });
     helper(Helper::poll_at_entry, "poll_at_compiled_entry", [&] {
       call_while_entering(runtime::poll_at_entry);
-      load_countdown();
+      load_clock();
       as_.pop(rbp);
       for (uint32_t i = 0; i < Registers::arguments; i++) as_.mov(value_registers[i], java_slot(static_cast<int>(i)));
       as_.test(al, al);
@@ -233,6 +254,7 @@ class SharedCodeGenerator {
       as_.jmp(interpreter_.selector_miss);
       as_.bind(found);
       as_.mov(eax, x86::dword_ptr(rbx, r11, 0, offsetof(SelectorEntry, target)));
+      load_trail_top();
       as_.jmp(compiled_entry_of_eax());
     });
   }
@@ -243,7 +265,7 @@ class SharedCodeGenerator {
       as_.push(java_slot(Frame::return_address_slot));
       as_.push(java_slot(Frame::caller_frame_slot));
       as_.mov(ecx, x86::dword_ptr(rbx, sizeof(LowAddress)));
-      load_countdown();
+      load_clock();
       as_.call(rcx);
       shared_.return_to_interpreter = low_address(buffer_.here());
       store_countdown();
