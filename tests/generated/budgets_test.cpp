@@ -24,8 +24,6 @@ struct Position {
 };
 
 struct Seen {
-  bool operator==(const Seen&) const = default;
-
   Position position;
   std::vector<Slot> numbers;  // Of this frame and its callers. Objects differ between runs, so only null is told.
 };
@@ -97,6 +95,8 @@ class Spy : public BytecodeClosure {
 
 JNIEnv* boot(Command flags) {
   flags.push_back("-Djava.class.path=" + in_build("tests/generated"));
+  // The library would give a handle new code at its 128th call, and then the runs would differ.
+  flags.emplace_back("-Djava.lang.invoke.MethodHandle.CUSTOMIZE_THRESHOLD=-1");
   // So that compiled code keeps values. The test's closure then takes the printer's place.
   flags = flags + Command{"--trace-values", "--trace-until=1", "--trace-output=/dev/null"};
   std::vector<JavaVMOption> vm_options;
@@ -143,15 +143,28 @@ TEST_CASE("a budget that ends at any step of a random method finds what single s
     for (const Seen& step : follows_trail ? expected : std::vector<Seen>()) positions.push_back(step.position);
 
     for (uint64_t step = 1; step <= total; step++) {
+      const Position& place = expected[step - 1].position;
+      const std::string_view holder = place.method->holder()->name().view();
       // The library and the harness have the same code for every seed, so a few of their steps are enough.
-      if (!expected[step - 1].position.method->holder()->name().view().starts_with("Seed") && step % 97 != 0) continue;
-      CAPTURE(step);
+      if (!holder.starts_with("Seed") && step % 97 != 0) continue;
+      CAPTURE(step, holder, place.method->name().view(), place.bci);
       spy->keeps_trail = step % 61 == 0;  // It is slow to compare.
       REQUIRE(spy->watch(step, step, run_once) == total);
-      REQUIRE((spy->seen == std::vector{expected[step - 1]}));
+      REQUIRE(spy->seen.size() == 1);
+      REQUIRE((spy->seen.front().position == place));
+      REQUIRE(spy->seen.front().numbers == expected[step - 1].numbers);
       if (spy->keeps_trail) REQUIRE((spy->trail == positions));
     }
   }
+
+  jmethodID interrupted = env->GetStaticMethodID(repeater, "runAroundCollection", "()V");
+  const auto run_interrupted = [&] { env->CallStaticVoidMethod(repeater, interrupted); };
+  spy->keeps_trail = false;
+  spy->watch(Spy::far_away, 0, run_interrupted);
+  const uint64_t last = spy->watch(Spy::far_away, 0, run_interrupted);
+  REQUIRE(spy->watch(last, last, run_interrupted) == last);
+  REQUIRE(spy->seen.size() == 1);
+  CHECK(spy->seen.front().position.method->name() == "runAroundCollection");
 }
 
 }  // namespace
