@@ -39,10 +39,8 @@ TEST_CASE("a plain stream dispatches once for each bytecode, and a folded one le
   };
   CHECK(growth(both + Command{"--no-fold"}) == 20000 * bytecodes_in_a_lap);
   CHECK(growth(both) < 20000 * bytecodes_in_a_lap);
-  // A stream that counts steps is still folded, but each run has an instruction that charges for it.
-  const int64_t charged = growth(both + Command{"--count-bytecodes"});
-  CHECK(charged > growth(both));
-  CHECK(charged < 20000 * bytecodes_in_a_lap);
+  // A stream that counts steps is still folded. A lap is three instructions, and a charge for each of its two runs.
+  CHECK(growth(both + Command{"--count-bytecodes"}) == int64_t{20000} * (3 + 2));
 }
 
 // How the threads meet at their joins varies by a few dispatches. Lost counts would be thousands.

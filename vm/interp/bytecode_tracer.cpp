@@ -239,7 +239,7 @@ void BytecodeTracer::begin_turn() {
   auto* account = Thread::current().trace_data.find<StepAccount>();
   const std::lock_guard lock(book.mutex);
   if (book.has_turn == account) return;
-  if (book.has_turn != nullptr) std::exchange(book.has_turn, nullptr)->settle();
+  if (StepAccount* previous = std::exchange(book.has_turn, account)) previous->settle();
   if (account != nullptr) account->renew_grant();
 }
 

@@ -50,6 +50,7 @@ StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
   if (ledger.trail_detail != TrailDetail::none) trail.emplace(thread, ledger.trail_detail == TrailDetail::callers);
   const std::lock_guard lock(ledger_.mutex);
   ledger_.accounts.push_back(this);
+  if (takes_turns_) ledger_.has_turn = this;
   if (auto started = ledger_.handed_work.starting.extract(&thread)) gate.work_for(started.mapped(), Hiring::started);
   follow_gate();
 }
@@ -147,7 +148,6 @@ void StepAccount::set_grant(uint64_t count) {
 }
 
 void StepAccount::renew_grant() {
-  if (takes_turns_ && &thread_ == Thread::current_or_null()) ledger_.has_turn = this;
   thread_.run_weight = ledger_.counts_runs && is_counting() ? 1 : 0;
   const uint64_t wanted = ledger_.wanted.load(std::memory_order_relaxed);
   const uint64_t promised = ledger_.settled + ledger_.granted - grant_;
