@@ -47,7 +47,7 @@ if architecture == 'aarch64'
   # GCC 12 gives these falsely here, for std::vector::insert.
   add_project_arguments('-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread', language: 'cpp')
 endif
-add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', language: 'cpp')
+add_project_link_arguments('-fuse-ld=gold', '-Wl,--gc-sections', '-Wl,--build-id', language: 'cpp')
 
 # The subcommands of `vm` are linked into libjvm.so, so they can use all of its code.
 command_sources = files(

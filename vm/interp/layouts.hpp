@@ -218,12 +218,18 @@ Words& words_at(LowAddress instruction) {
   return *from_low<Words>(instruction + word_size);
 }
 
+// The layouts whose words are the same in every run.
+template <typename Words>
+inline constexpr bool is_free_of_addresses = []<typename... Free>(Free...) { return (std::is_same_v<Words, Free> || ...); }(
+    layout::Increment{}, layout::Shuffle{}, layout::SubroutineCall{}, layout::TableSwitch{}, layout::LookupSwitch{},
+    layout::NewObject{}, layout::Charge{}, layout::BlockCountdown{});
+
 // The fixed words of any one layout, on their way to a stream.
 class FixedWords {
  public:
   FixedWords() = default;
   template <Layout Words>
-  FixedWords(const Words& words) : size_(word_count<Words>) {  // NOLINT(google-explicit-constructor)
+  FixedWords(const Words& words) : size_(word_count<Words>), may_hold_address_(!is_free_of_addresses<Words>) {  // NOLINT(google-explicit-constructor)
     static_assert(sizeof words <= sizeof words_);
     std::memcpy(words_.data(), &words, sizeof words);
   }
@@ -235,6 +241,7 @@ class FixedWords {
     return words;
   }
 
+  bool may_hold_address() const { return may_hold_address_; }
   std::span<const uint32_t> given() const { return first(size_); }
   // Words that were not given are zero.
   std::span<const uint32_t> first(size_t count) const { return std::span(words_).first(count); }
@@ -242,6 +249,7 @@ class FixedWords {
  private:
   std::array<uint32_t, word_count<layout::LongCall<layout::LinkedCallee>>> words_{};
   uint8_t size_ = 0;
+  bool may_hold_address_ = false;
 };
 
 }  // namespace vm

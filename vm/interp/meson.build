@@ -21,6 +21,7 @@ interp_sources = files(
   'tiers.cpp',
   'trail.cpp',
   'translation.cpp',
+  'first_streams.cpp',
   'type_flow.cpp',
   'unwinding.cpp',
   'costs/allocations.cpp',

@@ -3,6 +3,7 @@
 #include "base/settings/options.hpp"
 #include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/first_streams.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translator/translator.hpp"
@@ -61,7 +62,9 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     mode.is_cold = streams_.empty();
     mode.is_charged = options().schedule.has_clock;
     mode.is_in_scope = BytecodeTracer::is_in_scope(method_);
-    streams_.push_back(encode(translate(method_, mode)));
+    // Most methods run only a few times, and few of their references are ever reached.
+    mode.resolves_ahead = !mode.is_cold || mode.threshold == 0;
+    streams_.push_back(mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode));
   }
   divert_calls(compiled_entry_);
   return *streams_.back();

@@ -48,6 +48,7 @@ struct StartAttempt {
 
 VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time)
     : settings_(std::move(chosen)),
+      cache_(settings_.options),
       code_cache_(std::make_unique<ICache>(), settings_.options.compiler.code_cache_size),
       runtime_(heap_),
       loader_(metadata_, runtime_.events),
@@ -55,7 +56,9 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       compiler_(opto::make_back_end(), metadata_, heap_),
       as_started_(describe_for_flags()),
       class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
-      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger) {}
+      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger) {
+  runtime_.events.run_ends.listen([this] { cache_.save(); });
+}
 
 // The VM is never destroyed, because daemon threads still run while the process exits.
 bool VirtualMachine::start(Options chosen, ExitHook exit_hook) {

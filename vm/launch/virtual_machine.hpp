@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/cache/startup_cache.hpp"
 #include "base/settings/settings.hpp"
 #include "codegen/code_cache.hpp"
 #include "heap/heap.hpp"
@@ -34,6 +35,7 @@ class VirtualMachine {
   bool boot_on_main_thread();
 
   Settings settings_;
+  StartupCache cache_;
   CodeCache code_cache_;
   Metadata metadata_;
   Heap heap_;

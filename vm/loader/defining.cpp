@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "base/cache/startup_cache.hpp"
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
 #include "loader/constraints.hpp"
@@ -39,6 +40,12 @@ bool is_trusted(LoaderData& loader, const ClassSource& source) {
   return source.is_from_jdk && (loader.is_boot() || source.origin.starts_with("jrt:/"));
 }
 
+// A class that was made at run time may be made of the run's data, and is seldom seen again.
+bool is_worth_caching(const ClassSource& source) {
+  const auto is_origin = [&](std::string_view scheme) { return source.origin.starts_with(scheme); };
+  return StartupCache::is_on() && (is_origin("jrt:/") || is_origin("file:/") || is_origin("jar:"));
+}
+
 std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
   try {
     return parse_class_file(std::move(source.bytes),
@@ -63,6 +70,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   ClassDefinition definition;
   if (!source.is_from_jdk) vm_events().note_program_found();
   Loader::get().dump.save(loader, source);
+  if (!is_hidden && is_worth_caching(source)) definition.file_digest = Digest::of(source.bytes);
   definition.file = parse(loader, source);
   ClassFile& file = *definition.file;
   const std::string_view name = source.name.empty() ? file.name.view() : source.name;

@@ -106,6 +106,7 @@ Klass* Klass::create_class(LoaderData& data, ClassDefinition definition) {
   });
   Klass* klass = allocate(data, definition.name, definition.super, std::move(definition.interfaces), virtual_methods);
   klass->file_ = std::move(definition.file);
+  klass->file_digest_ = definition.file_digest;
   klass->flags_ = klass->file_->flags;
   klass->package_ = CountedSymbol(package_of(klass->file_->name.view()));
   klass->is_hidden_ = definition.is_hidden;

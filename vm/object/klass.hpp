@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/digest.hpp"
 #include "classfile/class_file.hpp"
 #include "object/attachment.hpp"
 #include "object/field.hpp"
@@ -64,6 +65,7 @@ struct KlassHeader {
 
 struct ClassDefinition {
   std::unique_ptr<ClassFile> file;
+  Digest file_digest;
   // The file's, but for a hidden class: "a/B$$Lambda$1+0x0123", shown with a slash for the plus.
   CountedSymbol name;
   Klass* super = nullptr;
@@ -107,6 +109,8 @@ class Klass : public KlassHeader {
   BasicType value_type() const { return is_primitive() ? element_type : BasicType::reference; }
 
   const ClassFile& file() const { return *file_; }
+  // Names the class in the start-up cache. Zero if that is to keep nothing about it.
+  Digest file_digest() const { return file_digest_; }
   Klass* super() const { return super_; }  // Object for an interface or an array.
   std::span<Klass* const> interfaces() const { return interfaces_; }
   std::span<Klass* const> all_interfaces() const { return all_interfaces_; }  // Inherited ones too, once each.
@@ -152,6 +156,7 @@ class Klass : public KlassHeader {
   std::atomic<ClassState> state = ClassState::loaded;  // Arrays and primitives start initialized.
   std::atomic<Klass*> array_class = nullptr;
   AttachmentSlot linkage;  // The loader layer's.
+  AttachmentSlot first_streams;  // The interpreter's.
 
  private:
   Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity);
@@ -181,6 +186,7 @@ class Klass : public KlassHeader {
   LoaderData* loader_data_;
   std::vector<uint32_t> reference_offsets_;
   std::unique_ptr<ClassFile> file_;
+  Digest file_digest_;
   Klass* super_;
   std::vector<Klass*> interfaces_;
   std::vector<Klass*> all_interfaces_;

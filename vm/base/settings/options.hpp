@@ -106,6 +106,7 @@ struct Options {
   bool fold = true;
   int32_t hot_after = 256;  // Runs of a block before its method is translated again.
   bool perf_map = false;
+  bool uses_cache = true;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
   bool use_stack_maps = true;        // False: verify every class by type inference.
   bool enable_preview = false;

@@ -35,7 +35,7 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
 
 class Encoder {
  public:
-  explicit Encoder(const Program& program) : program_(program) {
+  Encoder(const Program& program, Relocations* relocations) : program_(program), relocations_(relocations) {
     const size_t length = program.method.code().bytes.size();
     words_.reserve(3 * length + 8);
     sites_.reserve(length);
@@ -49,7 +49,7 @@ class Encoder {
       labels_.push_back({here(), place});
       encode(block.operations);
       if (!block.next || (entry != program_.blocks.end() && entry->first == block.next)) continue;
-      words_.push_back(codelets_.entry(Bytecode::goto_, 0).start);
+      add_codelet(Bytecode::goto_, 0, false);
       add_target(*block.next);
     }
 
@@ -67,7 +67,15 @@ class Encoder {
  private:
   uint32_t here() const { return static_cast<uint32_t>(words_.size()); }
 
+  void add_codelet(TemplateId id, uint32_t variant, bool is_step) {
+    const CodeletTable::Entry& entry = codelets_.entry(id, variant);
+    if (relocations_ != nullptr) relocations_->codelets.push_back({here(), id, variant});
+    words_.push_back(is_step ? entry.traced_start : entry.start);
+    guarantee(words_.back() != 0, "the translator chose a variant that was not generated");
+  }
+
   void add_target(Place place) {
+    if (relocations_ != nullptr) relocations_->targets.push_back(here());
     targets_.emplace_back(here(), place);
     words_.push_back(0);
   }
@@ -79,11 +87,6 @@ class Encoder {
 
   void encode(const Operation& operation, const Variant& variant) {
     const Template& row = template_of(operation.id);
-    const CodeletTable::Entry& entry = operation.resolver ? codelets_.entry(*operation.resolver, 0)
-                                                          : codelets_.entry(operation.id, row.forms.number_of(variant));
-    const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
-    guarantee(codelet != 0, "the translator chose a variant that was not generated");
-
     if (operation.has_label) labels_.push_back({here(), operation.place});
     Site site{here(), operation.place, operation.unwritten_homes};
     for (size_t i = 0; i < row.forms.operand_count; i++) {
@@ -95,7 +98,8 @@ class Encoder {
       sites_.push_back(site);
     const size_t own_sites = sites_.size();
 
-    words_.push_back(codelet);
+    add_codelet(operation.resolver ? TemplateId(*operation.resolver) : operation.id,
+                operation.resolver ? 0 : row.forms.number_of(variant), operation.is_step);
     for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
     for (size_t i = 0; i < row.forms.operand_count; i++)
       encode(operation.operands[i], variant.operands[i], operation.place);
@@ -126,6 +130,7 @@ class Encoder {
   }
 
   const Program& program_;
+  Relocations* relocations_;
   const CodeletTable& codelets_ = Interpreter::get().codelets;
   const uint32_t first_home_ = program_.method.code().max_locals;
   std::pmr::vector<uint32_t> words_{program_.arena.get()};
@@ -154,6 +159,6 @@ void for_each_variant(const Operations& operations, TranslationMode mode,
   }
 }
 
-std::unique_ptr<Stream> encode(const Program& program) { return Encoder(program).run(); }
+std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations) { return Encoder(program, relocations).run(); }
 
 }  // namespace vm

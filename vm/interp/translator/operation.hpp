@@ -103,6 +103,7 @@ struct TranslationMode {
   bool counts_heat = false;          // The threshold is for the first block and the loops instead.
   const Profile* profile = nullptr;  // To count in.
   bool is_resumable = false;         // Every bytecode has a label.
+  bool resolves_ahead = true;        // What can be resolved without running Java code is.
   bool is_cold = false;              // The method has not run yet.
 };
 

@@ -33,7 +33,8 @@ bool is_constant(const Field& field) {
 
 void BlockTranslator::translate_reference(Instruction instruction) {
   if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
-  const std::optional<Quickened> resolved = try_quicken(method_, instruction);
+  const std::optional<Quickened> resolved =
+      program_.mode.resolves_ahead ? try_quicken(method_, instruction) : std::nullopt;
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
   const StackEffect effect(instruction, method_.pool());
   if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))

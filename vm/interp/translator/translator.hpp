@@ -18,7 +18,19 @@ void improve_by_peephole(Program& program);
 // Visits each operation of a run with its variant: a value goes by the top-of-stack register to the next, if it can.
 void for_each_variant(const Operations& operations, TranslationMode mode,
                       const std::function<void(const Operation&, const Variant&)>& visit);
-std::unique_ptr<Stream> encode(const Program& program);
+// The words of a stream that the encoder has filled with addresses.
+struct Relocations {
+  struct Codelet {
+    uint32_t word;
+    TemplateId id;
+    uint32_t variant;
+  };
+
+  std::vector<Codelet> codelets;
+  std::vector<uint32_t> targets;
+};
+
+std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations = nullptr);
 // One line for each operation, such as "iadd slot1, slot2 -> slot3", and for each label.
 std::string listing(const Program& program);
 

@@ -146,6 +146,7 @@ constexpr OptionRow rows[] = {
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
     {"--hot-after",       required, set_hot_after, "N",      "translate a method again when a block has run N times"},
+    {"--no-cache",        none,     set<&Options::uses_cache, false>, "", "neither read nor write the start-up cache"},
     {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},
     {"--gc-stress",       optional, set_gc_stress, "N",      "collect and verify the heap at every Nth allocation"},
     {"--dump-classes",    required, set_class_dump, "DIR",   "save the classes that are defined at run time"},
