@@ -16,8 +16,7 @@ inline std::span<const uint8_t> bytes_of(std::string_view text) {
 }
 
 template <typename T>
-  requires std::has_unique_object_representations_v<T>
-std::span<const uint8_t> bytes_of(std::span<const T> values) {
+requires std::has_unique_object_representations_v<T> std::span<const uint8_t> bytes_of(std::span<const T> values) {
   return {reinterpret_cast<const uint8_t*>(values.data()), values.size_bytes()};
 }
 

@@ -1,8 +1,8 @@
 #include "interp/first_streams.hpp"
 
 #include <algorithm>
-#include <cstring>
 
+#include "base/cache/record_coding.hpp"
 #include "base/cache/startup_cache.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translator/translator.hpp"
@@ -10,66 +10,44 @@
 namespace vm {
 namespace {
 
+// In a record, a codelet's word holds the number of its variant above that of its Template, and a branch target holds
+// its distance from the stream's start.
 constexpr uint32_t template_bits = 12;
 
-// A record is these counts, and then that many of each.
-struct Counts {
-  uint32_t words;
-  uint32_t sites;
-  uint32_t labels;
-  uint32_t codelets;  // Which words are codelets. Each holds a variant's number above its TemplateId.
-  uint32_t targets;   // Which are branch targets. Each holds a distance from the stream's start.
-};
-
-template <typename T>
-void append(std::vector<uint8_t>& record, std::span<const T> values) {
-  const std::span<const uint8_t> bytes = bytes_of(values);
-  record.insert(record.end(), bytes.begin(), bytes.end());
-}
-
-template <typename T>
-std::span<const T> take(const uint8_t*& next, size_t count) {
-  return {reinterpret_cast<const T*>(std::exchange(next, next + count * sizeof(T))), count};
-}
-
 std::vector<uint8_t> record_of(const Stream& stream, const Relocations& relocations) {
-  const auto size = [](const auto& values) { return static_cast<uint32_t>(values.size()); };
-  const Counts counts{size(stream.words()), size(stream.sites), size(stream.labels), size(relocations.codelets),
-                      size(relocations.targets)};
-  std::vector<uint8_t> record;
-  record.reserve(sizeof counts + (counts.words + counts.codelets + counts.targets) * sizeof(uint32_t) +
-                 (counts.sites + counts.labels) * sizeof(Site));
-  append(record, std::span(&counts, 1));
-  append<uint32_t>(record, stream.words());
-  append<Site>(record, stream.sites);
-  append<Site>(record, stream.labels);
-  auto* words = reinterpret_cast<uint32_t*>(record.data() + sizeof counts);
+  std::vector<uint32_t> words(stream.words().begin(), stream.words().end());
+  std::vector<uint32_t> codelet_words;
+  codelet_words.reserve(relocations.codelets.size());
   for (const auto& [word, id, variant] : relocations.codelets) {
     words[word] = variant << template_bits | id.index();
-    append(record, std::span(&word, 1));
+    codelet_words.push_back(word);
   }
   for (const uint32_t word : relocations.targets) words[word] -= stream.address_of(0);
-  append<uint32_t>(record, relocations.targets);
-  return record;
+  RecordWriter out;
+  out.list<uint32_t>(words);
+  out.list<uint32_t>(codelet_words);
+  out.list<uint32_t>(relocations.targets);
+  out.list<Site>(stream.sites);
+  out.list<Site>(stream.labels);
+  return out.finish();
 }
 
-std::unique_ptr<Stream> stream_of(const std::vector<uint8_t>& record, Method& method, TranslationMode mode) {
-  const uint8_t* next = record.data();
-  const Counts counts = take<Counts>(next, 1)[0];
-  auto stream = std::make_unique<Stream>(method, counts.words);
+std::unique_ptr<Stream> stream_of(std::span<const uint8_t> record, Method& method, TranslationMode mode) {
+  RecordReader in(record);
+  const std::span<const uint32_t> stored = in.list<uint32_t>();
+  auto stream = std::make_unique<Stream>(method, stored.size());
   const std::span<uint32_t> words = stream->words();
-  std::ranges::copy(take<uint32_t>(next, counts.words), words.begin());
-  const auto sites = take<Site>(next, counts.sites);
-  stream->sites.assign(sites.begin(), sites.end());
-  const auto labels = take<Site>(next, counts.labels);
-  stream->labels.assign(labels.begin(), labels.end());
+  std::ranges::copy(stored, words.begin());
+  auto& codelets = Interpreter::get().codelets;
+  for (const uint32_t word : in.list<uint32_t>())
+    words[word] = codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
+  for (const uint32_t word : in.list<uint32_t>()) words[word] += stream->address_of(0);
+  for (std::vector<Site>* table : {&stream->sites, &stream->labels}) {
+    const std::span<const Site> sites = in.list<Site>();
+    table->assign(sites.begin(), sites.end());
+  }
   stream->is_charged = mode.is_charged;
   stream->is_in_scope = mode.is_in_scope;
-  auto& codelets = Interpreter::get().codelets;
-  for (const uint32_t word : take<uint32_t>(next, counts.codelets)) {
-    words[word] = codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
-  }
-  for (const uint32_t word : take<uint32_t>(next, counts.targets)) words[word] += stream->address_of(0);
   return stream;
 }
 
@@ -87,9 +65,8 @@ bool names_no_address(const Program& program) {
 // The first streams of one class's methods, as this run's options make them.
 struct StreamShelf : Attachment {
   StreamShelf(Digest class_file, TranslationMode mode)
-      : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold),
-                                 mode.counts_heat, mode.is_charged, StepClock::has_two_halves(),
-                                 options().trace.reports})) {}
+      : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold), mode.counts_heat,
+                                 mode.is_charged, StepClock::has_two_halves(), options().trace.reports})) {}
 
   const StartupCache::Shelf records;
 };

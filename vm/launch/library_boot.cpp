@@ -2,12 +2,15 @@
 
 #include <bit>
 
+#include "base/cache/startup_cache.hpp"
 #include "jdk/threads/java_threads.hpp"
+#include "loader/archive/module_archive.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
@@ -21,6 +24,23 @@ void set_unsafe_constants() {
   statics.set<int32_t>(known::unsafe_page_size, static_cast<int32_t>(page_size()));
   statics.set<bool>(known::unsafe_big_endian, std::endian::native == std::endian::big);
   statics.set<bool>(known::unsafe_unaligned_access, true);
+}
+
+bool run_phase_2() {
+  constexpr bool report_on_standard_error = false;
+  constexpr bool report_stack_trace = false;
+  return call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() == 0;
+}
+
+bool boot_modules() {
+  if (!may_archive_modules()) return run_phase_2();
+  const bool is_restored = StartupCache::is_on() && restore_modules();
+  if (!run_phase_2()) return false;
+  if (StartupCache::is_on() && !is_restored) archive_modules();
+  constexpr uint32_t seed_after_boot = 0x2545f491;
+  // Building the graph takes hashes that restoring it does not, and the program must get the same ones after either.
+  Thread::current().restart_identity_hashes(seed_after_boot);
+  return true;
 }
 
 }  // namespace
@@ -42,9 +62,7 @@ bool boot_library() {
   prepare_exceptions();
   // Otherwise java.lang.invoke waits for its first use.
   if (known::reflection_uses_method_handles) initialize_class(known::MethodHandleNatives);
-  constexpr bool report_on_standard_error = false;
-  constexpr bool report_stack_trace = false;
-  if (call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() != 0) return false;
+  if (!boot_modules()) return false;
   call_java(known::init_phase_3);
   set_system_loader(call_java(known::get_system_class_loader).handle());
   return true;

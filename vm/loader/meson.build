@@ -1,4 +1,6 @@
 loader_sources = files(
+  'archive/module_archive.cpp',
+  'archive/object_archive.cpp',
   'access.cpp',
   'boot_sources.cpp',
   'class_dump.cpp',

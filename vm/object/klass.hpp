@@ -155,7 +155,7 @@ class Klass : public KlassHeader {
 
   std::atomic<ClassState> state = ClassState::loaded;  // Arrays and primitives start initialized.
   std::atomic<Klass*> array_class = nullptr;
-  AttachmentSlot linkage;  // The loader layer's.
+  AttachmentSlot linkage;        // The loader layer's.
   AttachmentSlot first_streams;  // The interpreter's.
 
  private:

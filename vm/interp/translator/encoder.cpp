@@ -159,6 +159,8 @@ void for_each_variant(const Operations& operations, TranslationMode mode,
   }
 }
 
-std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations) { return Encoder(program, relocations).run(); }
+std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations) {
+  return Encoder(program, relocations).run();
+}
 
 }  // namespace vm

@@ -30,12 +30,11 @@ JNIEXPORT jboolean JVM_AOTEndRecording(JNIEnv*) { return JNI_FALSE; }
 // Seeds the salt that orders Set.of and Map.of. For 0 the library takes the time.
 JNIEXPORT jlong JVM_GetRandomSeedForDumping() { return options().deterministic ? 1 : 0; }
 
-// The class finds its archive field null, and builds the objects itself.
+// What the start-up cache restores is in place before the library asks: see loader/archive/module_archive.hpp.
 JNIEXPORT void JVM_InitializeFromArchive(JNIEnv*, jclass) {}
+JNIEXPORT void JVM_DefineArchivedModules(JNIEnv*, jobject, jobject) {}
 
 // The library calls the rest only if one of the questions above was answered with yes.
-
-JNIEXPORT void JVM_DefineArchivedModules(JNIEnv*, jobject, jobject) { refuse_archive(); }
 
 JNIEXPORT void JVM_LogLambdaFormInvoker(JNIEnv*, jstring) { refuse_archive(); }
 
