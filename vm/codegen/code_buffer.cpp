@@ -37,12 +37,15 @@ struct CodeBuffer::Holder final : asmjit::ErrorHandler {
   }
 
   asmjit::CodeHolder code;
-  std::map<uint64_t, asmjit::Label> constants;
+  std::map<uint64_t, uint32_t> constants;  // The ids of their labels.
 };
 
-CodeBuffer::CodeBuffer() { create_sections(asmjit::Globals::kNoBaseAddress); }
+CodeBuffer::CodeBuffer() : holder_(std::make_unique<Holder>()) { create_sections(asmjit::Globals::kNoBaseAddress); }
 
-CodeBuffer::CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved) : pages_(pages) {
+CodeBuffer::CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved, uint8_t* writable_view)
+    : holder_(std::make_unique<Holder>()),
+      pages_(pages),
+      writable_(writable_view != nullptr ? writable_view : pages.data()) {
   const size_t stubs = align_up(reserved.stubs, section_alignment);
   const size_t constants = align_up(reserved.constants, section_alignment);
   guarantee(stubs + constants < pages.size(), "a code buffer has no room for instructions");
@@ -51,7 +54,7 @@ CodeBuffer::CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved) : pages_
   const std::array sizes{pages.size() - stubs - constants, stubs, constants};
   size_t offset = 0;
   for (size_t i = 0; i < section_count; i++) {
-    sections_[i].use_memory(pages.subspan(offset, sizes[i]), offset);
+    sections_[i].use_memory({writable_ + offset, sizes[i]}, offset);
     offset += sizes[i];
   }
 }
@@ -59,7 +62,6 @@ CodeBuffer::CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved) : pages_
 CodeBuffer::~CodeBuffer() = default;
 
 void CodeBuffer::create_sections(uint64_t base_address) {
-  holder_ = std::make_unique<Holder>();
   check(holder().init(asmjit::Environment::host(), base_address));
   holder().setErrorHandler(holder_.get());
 
@@ -77,7 +79,7 @@ void CodeBuffer::switch_to(SectionKind kind, asmjit::BaseAssembler& assembler) {
   current_ = kind;
   check(assembler.section(current().section_));
   // asmjit encodes a jump to an address as if the current section began at the base.
-  if (is_fixed()) holder()._baseAddress = reinterpret_cast<uintptr_t>(current().begin());
+  if (is_fixed()) holder()._baseAddress = reinterpret_cast<uintptr_t>(final_address(current().begin()));
 }
 
 bool CodeBuffer::has_constants_section() const {
@@ -85,12 +87,14 @@ bool CodeBuffer::has_constants_section() const {
 }
 
 asmjit::Label CodeBuffer::constant(uint64_t bits, asmjit::BaseAssembler& assembler) {
-  asmjit::Label& label = holder_->constants[bits];
-  if (label.isValid()) return label;
+  if (const auto known = holder_->constants.find(bits); known != holder_->constants.end())
+    return asmjit::Label(known->second);
+  const asmjit::Label label = assembler.newLabel();
+  holder_->constants[bits] = label.id();
   const SectionKind interrupted = current_;
   switch_to(SectionKind::constants, assembler);
   assembler.align(asmjit::AlignMode::kZero, sizeof bits);
-  assembler.bind(label = assembler.newLabel());
+  assembler.bind(label);
   assembler.embedUInt64(bits);
   switch_to(interrupted, assembler);
   return label;
@@ -98,7 +102,7 @@ asmjit::Label CodeBuffer::constant(uint64_t bits, asmjit::BaseAssembler& assembl
 
 uint8_t* CodeBuffer::here() {
   guarantee(is_fixed(), "a growing code buffer has no addresses");
-  return current().end();
+  return final_address(current().end());
 }
 
 uint8_t* CodeBuffer::address_of(const asmjit::Label& label) {
@@ -155,13 +159,55 @@ const CodeBlob& CodeBuffer::make_executable(std::string name) {
   if (is_fixed()) place_address_table();
   const std::span<uint8_t> pages = is_fixed() ? pages_ : allocate_low_pages(pack());
   relocate(pages.data());
-  copy_sections(pages.data());
-  guarantee(mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0, "cannot make generated code executable");
+  copy_sections(is_fixed() ? writable_ : pages.data());
+  if (!is_fixed() || writable_ == pages.data())
+    guarantee(mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0,
+              "cannot make generated code executable");
+  for (size_t i = 0; i < section_count; i++) published_sizes_[i] = sections_[i].size();
 
   const CodeBlob& blob =
       CodeCache::get().add_permanent(describe(std::move(name), is_fixed() ? pages : pages.first(holder().codeSize())));
   flush(blob);
   return blob;
+}
+
+void CodeBuffer::publish(asmjit::BaseAssembler& assembler, const std::function<std::vector<uint32_t*>()>& kept) {
+  constexpr size_t labels_between_renewals = 256;
+  check(holder().resolveUnresolvedLinks());
+  guarantee(!holder().hasUnresolvedLinks() && !holder().hasRelocEntries(), "added code is not complete");
+  for (size_t i = 0; i < section_count; i++) {
+    const size_t from = std::exchange(published_sizes_[i], sections_[i].size());
+    CodeCache::get().icache().invalidate_range(final_address(sections_[i].begin() + from), sections_[i].size() - from);
+  }
+  if (holder().labelCount() > kept_labels_ + labels_between_renewals) renew_labels(assembler, kept());
+}
+
+// asmjit looks at every label that it has ever made to resolve a reference, and drops them only with all else.
+void CodeBuffer::renew_labels(asmjit::BaseAssembler& assembler, std::vector<uint32_t*> kept) {
+  for (auto& [bits, label] : holder_->constants) kept.push_back(&label);
+  std::vector<std::pair<uint32_t, uint64_t>> places;
+  for (const uint32_t* label : kept) {
+    const asmjit::LabelEntry& entry = *holder().labelEntry(*label);
+    places.emplace_back(entry.isBound() ? entry.section()->id() : asmjit::Globals::kInvalidId, entry.offset());
+  }
+  std::array<asmjit::CodeBuffer, section_count> memory{};
+  for (size_t i = 0; i < section_count; i++) memory[i] = sections_[i].section_->buffer();
+
+  holder().reset();
+  create_sections(reinterpret_cast<uintptr_t>(pages_.data()));
+  for (size_t i = 0; i < section_count; i++) {
+    sections_[i].section_->buffer() = memory[i];
+    sections_[i].section_->setOffset(memory[i].data() - writable_);
+  }
+  check(holder().attach(&assembler));
+  switch_to(current_, assembler);
+  for (size_t i = 0; i < kept.size(); i++) {
+    const asmjit::Label label = assembler.newLabel();
+    const auto [section, offset] = places[i];
+    if (section != asmjit::Globals::kInvalidId) check(holder().bindLabel(label, section, offset));
+    *kept[i] = label.id();
+  }
+  kept_labels_ = kept.size();
 }
 
 }  // namespace vm

@@ -3,10 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "codegen/asmjit_forward.hpp"
 #include "codegen/code_blob.hpp"
@@ -32,7 +34,8 @@ class CodeBuffer {
   // A growing buffer: it owns its bytes, and make_executable() packs, copies and relocates them.
   CodeBuffer();
   // A fixed buffer: code is written at its final address, in whole writable pages that outlive the buffer.
-  explicit CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved = {});
+  // With a `writable_view` from map_twice(), it is written there instead, and more can follow make_executable().
+  explicit CodeBuffer(std::span<uint8_t> pages, SectionSizes reserved = {}, uint8_t* writable_view = nullptr);
   CodeBuffer(const CodeBuffer&) = delete;
   CodeBuffer& operator=(const CodeBuffer&) = delete;
   ~CodeBuffer();
@@ -59,8 +62,11 @@ class CodeBuffer {
   uint8_t* here();
   uint8_t* address_of(const asmjit::Label& label);
 
-  // Resolves every reference, and makes the code executable and no longer writable. Nothing can be emitted afterwards.
+  // Resolves every reference, and makes the code executable and no longer writable.
   const CodeBlob& make_executable(std::string name);
+  // For a buffer with a writable view: finishes what has been emitted since then, which gets no comments. It may forget
+  // any label but the `kept` ones, whose ids it then changes.
+  void publish(asmjit::BaseAssembler& assembler, const std::function<std::vector<uint32_t*>()>& kept);
   // The same in two steps, for a growing buffer whose code is written through one mapping and runs in another.
   size_t pack();  // Returns the size.
   CodeBlob copy_to(uint8_t* writable, std::span<const uint8_t> executable, std::string name);
@@ -69,6 +75,8 @@ class CodeBuffer {
   struct Holder;
 
   void create_sections(uint64_t base_address);
+  void renew_labels(asmjit::BaseAssembler& assembler, std::vector<uint32_t*> kept);
+  uint8_t* final_address(const uint8_t* written) const { return pages_.data() + (written - writable_); }
   void place_address_table();
   void relocate(const uint8_t* base);
   void copy_sections(uint8_t* to);
@@ -76,7 +84,10 @@ class CodeBuffer {
 
   std::unique_ptr<Holder> holder_;
   std::span<uint8_t> pages_;
+  uint8_t* writable_ = nullptr;  // Where the pages are written.
   std::array<CodeSection, section_count> sections_;
+  std::array<size_t, section_count> published_sizes_{};
+  size_t kept_labels_ = 0;
   SectionKind current_ = SectionKind::instructions;
   CodeOffsets offsets_;
 };

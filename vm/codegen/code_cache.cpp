@@ -35,6 +35,7 @@ const CodeBlob* CodeCache::find_blob(const void* address) const {
 
 void CodeCache::add_stub(StubCode stub) {
   const std::lock_guard lock(mutex_);
+  if (perf_map_) perf_map_->add(stub.code, stub.name());
   stubs_.push_back(std::move(stub));
 }
 

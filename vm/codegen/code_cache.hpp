@@ -39,7 +39,7 @@ class CodeCache : public Part<CodeCache> {
   // In the order in which their marks closed.
   std::vector<const StubCode*> stubs() const;
 
-  // Starts the perf map with the stubs so far. Throws std::runtime_error if it cannot.
+  // Starts the perf map with the stubs so far, and later ones are added. Throws std::runtime_error if it cannot.
   void write_perf_map();
   // Does nothing unless there is a perf map.
   void add_to_perf_map(const CodeBlob& blob);

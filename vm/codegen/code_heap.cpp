@@ -1,39 +1,17 @@
 #include "codegen/code_heap.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/memory/low_memory.hpp"
+#include "codegen/double_mapping.hpp"
 
 namespace vm {
 namespace {
 
 constexpr size_t code_granule = 64;
-
-// These two map executable memory over `pages`, and return a writable view of it, or MAP_FAILED.
-
-void* map_file_twice(std::span<uint8_t> pages) {
-  const int file = memfd_create("codelet-vm code", MFD_CLOEXEC);
-  if (file < 0) return MAP_FAILED;
-  const bool is_mapped =
-      ftruncate(file, static_cast<off_t>(pages.size())) == 0 &&
-      mmap(pages.data(), pages.size(), PROT_READ | PROT_EXEC, MAP_SHARED | MAP_FIXED, file, 0) != MAP_FAILED;
-  void* view = is_mapped ? mmap(nullptr, pages.size(), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
-  close(file);
-  return view;
-}
-
-// This needs no descriptor, and is not subject to `ulimit -f`. But emulators lack mremap's way of making a second view,
-// which is an old size of 0.
-void* map_anonymous_twice(std::span<uint8_t> pages) {
-  constexpr int flags = MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED;
-  if (mmap(pages.data(), pages.size(), PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) return MAP_FAILED;
-  void* view = mremap(pages.data(), 0, pages.size(), MREMAP_MAYMOVE);
-  return mprotect(pages.data(), pages.size(), PROT_READ | PROT_EXEC) == 0 ? view : MAP_FAILED;
-}
 
 }  // namespace
 
@@ -45,10 +23,8 @@ CodeHeap::~CodeHeap() {
 void CodeHeap::map() {
   const std::span<uint8_t> pages = reserve_low_pages(capacity_);
   owners_ = Mapping(pages.size() / code_granule * sizeof(void*), Usage::sparse);
-  void* view = map_file_twice(pages);
-  if (view == MAP_FAILED) view = map_anonymous_twice(pages);
-  if (view == MAP_FAILED) return;
-  writable_ = static_cast<uint8_t*>(view);
+  writable_ = map_twice(pages);
+  if (writable_ == nullptr) return;
   executable_ = pages.data();
   size_ = gaps_[0] = pages.size();
 }

@@ -12,8 +12,7 @@
 
 namespace vm {
 
-// Low memory for code that comes and goes while other code in it runs. It is shared memory mapped twice, so that no
-// mapping is both writable and executable. The first add() maps it.
+// Low memory for code that comes and goes while other code in it runs. The first add() maps it twice.
 class CodeHeap {
  public:
   explicit CodeHeap(size_t capacity) : capacity_(capacity) {}

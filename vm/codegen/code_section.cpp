@@ -8,6 +8,8 @@ uint8_t* CodeSection::begin() const { return section_->data(); }
 
 size_t CodeSection::size() const { return section_->bufferSize(); }
 
+size_t CodeSection::room() const { return section_->buffer().capacity() - size(); }
+
 size_t CodeSection::relocation_count() const {
   size_t count = 0;
   for (const asmjit::RelocEntry* relocation : holder_->relocEntries()) {

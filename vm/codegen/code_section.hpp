@@ -21,6 +21,8 @@ class CodeSection {
   uint8_t* begin() const;
   uint8_t* end() const { return begin() + size(); }
   size_t size() const;
+  // Of a fixed buffer: the bytes that are still free.
+  size_t room() const;
   // How many places in this section wait for the final layout or address.
   size_t relocation_count() const;
 

@@ -6,6 +6,7 @@ codegen_sources = files(
   'code_heap.cpp',
   'code_section.cpp',
   'disassembly.cpp',
+  'double_mapping.cpp',
   'perf_map.cpp',
   'stub_code_mark.cpp',
 )

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <memory>
+#include <mutex>
 #include <vector>
 
 #include "base/memory/low_memory.hpp"
@@ -10,8 +13,11 @@
 
 namespace vm {
 
+class CodeletWriter;
+
 // The interpreter's generated code: the stubs, and where each variant of each Template starts. It needs a CodeCache,
-// and no other part of the VM.
+// and no other part of the VM. A folded variant is generated when it is first asked for, on any thread. Where code
+// cannot be added later, all are generated at once.
 class CodeletTable {
  public:
   struct Entry {
@@ -20,23 +26,33 @@ class CodeletTable {
     LowAddress slow_paths = 0;    // In the stubs section, if it has any.
   };
 
-  // What is generated besides the plain codelets.
+  // What is needed besides the plain codelets.
   struct Extras {
     bool folded;
     bool traced;
   };
 
   CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts);
+  ~CodeletTable();
 
-  // `start` is 0 if the variant was not generated.
+  // `start` is 0 for a variant that no translation has a use for.
   const Entry& entry(TemplateId id, uint32_t variant_number) const {
-    return entries_[first_entry_[id.index()] + variant_number];
+    Entry& found = entries_[first_entry_[id.index()] + variant_number];
+    if (std::atomic_ref(found.start).load(std::memory_order_acquire) == 0) generate_later(id, variant_number, found);
+    return found;
   }
   const StubAddresses& stubs() const { return stubs_; }
 
  private:
+  void generate_first(TemplateId id);
+  void generate_later(TemplateId id, uint32_t variant_number, Entry& entry) const;
+
+  const TemplateTable& templates_;
+  const Extras extras_;
+  mutable std::mutex mutex_;  // Guards the writer.
+  const std::unique_ptr<CodeletWriter> writer_;
   std::vector<uint32_t> first_entry_;  // By TemplateId.
-  std::vector<Entry> entries_;
+  mutable std::vector<Entry> entries_;
   StubAddresses stubs_;
 };
 

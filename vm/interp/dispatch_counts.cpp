@@ -6,47 +6,36 @@
 #include <cstdlib>
 #include <map>
 #include <mutex>
+#include <unordered_map>
 #include <utility>
 
 #include "base/fatal.hpp"
+#include "base/memory/memory_reserve.hpp"
 #include "interp/addresses.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
 
-void add_one_to(MacroAssembler& masm, Address counter) {
-  masm.load(BasicType::long_, Reg::t7, counter);
-  masm.arithmetic(Arithmetic::add, BasicType::long_, Reg::t7, Reg::t7, 1);
-  masm.store(BasicType::long_, counter, Reg::t7);
-}
+constexpr uint32_t no_hook = UINT32_MAX;
+
+// Other threads may still be running.
+uint64_t value_of(uint64_t& counter) { return std::atomic_ref(counter).load(std::memory_order_relaxed); }
 
 }  // namespace
 
-// Rows of counters follow this header, with a column for each hook. Row 0 has the totals. With pairs, row 1 counts a
-// thread's first dispatch, and each further row counts the dispatches that came straight after one hook.
 struct DispatchCounts::Table {
-  static constexpr size_t first_pair_row = 1;
-  static constexpr size_t row_after(size_t hook) { return first_pair_row + 1 + hook; }
-
-  uint64_t next_row;
-  uint64_t row_size;  // In bytes. Hooks read it, since the first is generated before their number is known.
-
-  // Other threads may still be running.
-  uint64_t count(size_t row, size_t hook) {
-    auto* counters = reinterpret_cast<uint64_t*>(reinterpret_cast<uint8_t*>(this + 1) + row * row_size);
-    return std::atomic_ref(counters[hook]).load(std::memory_order_relaxed);
-  }
+  uint64_t* counts;  // By hook.
+  std::mutex* mutex;
+  std::unordered_map<uint64_t, uint64_t>* pairs;  // The earlier hook is the key's high half.
+  uint32_t previous;
 };
 
-// The rows of pairs are sparse, and calloc leaves the pages of a large block untouched.
-DispatchCounts::Table* DispatchCounts::make_table() const {
-  const size_t hooks = names_.size();
-  const size_t rows = detail_ == Detail::pairs ? Table::row_after(hooks) : 1;
-  auto* table = static_cast<Table*>(std::calloc(1, sizeof(Table) + rows * hooks * sizeof(uint64_t)));
-  guarantee(table != nullptr, "there is no memory for a thread's dispatch counts");
-  table->row_size = hooks * sizeof(uint64_t);
-  return table;
+// calloc leaves the pages of a large block untouched.
+DispatchCounts::Table* DispatchCounts::make_table() {
+  auto* counts = static_cast<uint64_t*>(std::calloc(most_hooks, sizeof(uint64_t)));
+  guarantee(counts != nullptr, "there is no memory for a thread's dispatch counts");
+  return new Table{counts, &mutex_, new std::unordered_map<uint64_t, uint64_t>(), no_hook};
 }
 
 // A thread's use of a table.
@@ -57,7 +46,7 @@ class DispatchCounts::Loan {
     if (pool.idle.empty()) pool.idle.push_back(pool.all.emplace_back(owner.make_table()));
     table_ = pool.idle.back();
     pool.idle.pop_back();
-    table_->next_row = Table::first_pair_row;
+    table_->previous = no_hook;
   }
   Loan(const Loan&) = delete;
   Loan& operator=(const Loan&) = delete;
@@ -74,32 +63,42 @@ class DispatchCounts::Loan {
   Table* table_;
 };
 
-void DispatchCounts::add_row(Totals& totals, Table& table, size_t row, const std::string& previous) const {
-  for (size_t hook = 0; hook < names_.size(); hook++) {
-    if (const uint64_t count = table.count(row, hook)) totals[{previous, names_[hook]()}] += count;
-  }
-}
-
 std::vector<DispatchCounts::Row> DispatchCounts::rows_of(const Totals& totals) {
   std::vector<Row> rows;
   for (const auto& [names, count] : totals) rows.push_back({names.first, names.second, count});
   return rows;
 }
 
-void DispatchCounts::generate_hook(MacroAssembler& masm, LazyName name) {
+void DispatchCounts::generate_hook(MacroAssembler& masm, LazyName name, Label pair_counter) {
   using enum Reg;
   using enum BasicType;
+  const std::lock_guard lock(mutex_);
   const size_t hook = names_.size();
+  guarantee(hook < most_hooks, "there are too many codelets to count");
   names_.push_back(std::move(name));
-  const Address counter = at(t6, sizeof(Table) + hook * sizeof(uint64_t));
-  masm.load(long_, t6, in_thread(offsetof(ThreadContext, dispatch_counts)));
-  add_one_to(masm, counter);
+  const Address table = in_thread(offsetof(ThreadContext, dispatch_counts));
+  const Address counter = at(t6, hook * sizeof(uint64_t));
+  masm.load(long_, t6, table);
+  masm.load(long_, t6, at(t6, offsetof(Table, counts)));
+  masm.load(long_, t7, counter);
+  masm.arithmetic(Arithmetic::add, long_, t7, t7, 1);
+  masm.store(long_, counter, t7);
   if (detail_ != Detail::pairs) return;
-  masm.load(long_, t7, at(t6, offsetof(Table, next_row)));
-  masm.store(long_, at(t6, offsetof(Table, next_row)), static_cast<int32_t>(Table::row_after(hook)));
-  masm.arithmetic(Arithmetic::mul, long_, t7, t7, at(t6, offsetof(Table, row_size)));
-  masm.arithmetic(Arithmetic::add, long_, t6, t6, t7);
-  add_one_to(masm, counter);
+  masm.load(long_, t6, table);
+  masm.move_constant(t7, hook);
+  masm.call(pair_counter);
+}
+
+// Only this thread changes the map, so it can search without the lock.
+void DispatchCounts::count_pair(Table* table, uint32_t hook) {
+  const uint64_t key = uint64_t{std::exchange(table->previous, hook)} << 32 | hook;
+  auto pair = table->pairs->find(key);
+  if (pair == table->pairs->end()) {
+    const UnfailingAllocation unfailing("while pairs of dispatches were counted");
+    const std::lock_guard lock(*table->mutex);
+    pair = table->pairs->emplace(key, 0).first;
+  }
+  std::atomic_ref(pair->second).store(pair->second + 1, std::memory_order_relaxed);
 }
 
 void DispatchCounts::admit(ThreadContext& thread, bool is_counted) {
@@ -115,7 +114,11 @@ void DispatchCounts::admit(ThreadContext& thread, bool is_counted) {
 std::vector<DispatchCounts::Row> DispatchCounts::codelet_rows() {
   const std::lock_guard lock(mutex_);
   Totals totals;
-  for (Table* table : counted_.all) add_row(totals, *table, 0, "");
+  for (Table* table : counted_.all) {
+    for (size_t hook = 0; hook < names_.size(); hook++) {
+      if (const uint64_t count = value_of(table->counts[hook])) totals[{"", names_[hook]()}] += count;
+    }
+  }
   return rows_of(totals);
 }
 
@@ -124,9 +127,9 @@ std::vector<DispatchCounts::Row> DispatchCounts::pair_rows() {
   const std::lock_guard lock(mutex_);
   Totals totals;
   for (Table* table : counted_.all) {
-    add_row(totals, *table, Table::first_pair_row, "");
-    for (size_t hook = 0; hook < names_.size(); hook++) {
-      if (table->count(0, hook) != 0) add_row(totals, *table, Table::row_after(hook), names_[hook]());
+    for (auto& [key, count] : *table->pairs) {
+      const auto previous = static_cast<uint32_t>(key >> 32);
+      totals[{previous == no_hook ? "" : names_[previous](), names_[static_cast<uint32_t>(key)]()}] += value_of(count);
     }
   }
   return rows_of(totals);

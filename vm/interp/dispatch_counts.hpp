@@ -14,6 +14,7 @@
 namespace vm {
 
 class MacroAssembler;
+struct Label;
 struct ThreadContext;
 
 // Counts how often the stream leads to each codelet and stub. Off, it generates nothing. A product build has none.
@@ -30,9 +31,15 @@ class DispatchCounts {
   explicit DispatchCounts(Detail detail) : detail_(detail) {}
 
   bool is_on() const { return !is_product && detail_ != Detail::off; }
+  bool counts_pairs() const { return is_on() && detail_ == Detail::pairs; }
 
-  // At an entry that a stream can name. Changes t6 and t7, which hold nothing between two instructions.
-  void generate_hook(MacroAssembler& masm, LazyName name);
+  struct Table;
+  // Each thread's table has room for this many, since hooks are generated while it runs.
+  static constexpr size_t most_hooks = size_t{1} << 18;
+
+  // Changes t6 and t7. `pair_counter` is a subroutine that passes those two to count_pair().
+  void generate_hook(MacroAssembler& masm, LazyName name, Label pair_counter);
+  static void count_pair(Table* table, uint32_t hook);
   // By a thread itself, before it runs a hook.
   void admit(ThreadContext& thread, bool is_counted);
 
@@ -41,7 +48,6 @@ class DispatchCounts {
   std::vector<Row> pair_rows();
 
  private:
-  struct Table;
   class Loan;
   // A table outlives its thread, and the next thread adds to it.
   struct TablePool {
@@ -50,13 +56,12 @@ class DispatchCounts {
   };
   using Totals = std::map<std::pair<std::string, std::string>, uint64_t>;
 
-  Table* make_table() const;
-  void add_row(Totals& totals, Table& table, size_t row, const std::string& previous) const;
+  Table* make_table();
   static std::vector<Row> rows_of(const Totals& totals);
 
   Detail detail_;
   std::vector<LazyName> names_;  // By hook.
-  std::mutex mutex_;             // Guards the pools.
+  std::mutex mutex_;             // Guards the names, the pools, and the growth of each table's pairs.
   TablePool counted_;
   TablePool ignored_;
 };

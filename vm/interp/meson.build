@@ -2,6 +2,7 @@ interp_sources = files(
   'bytecode_tracer.cpp',
   'codelet.cpp',
   'codelet_table.cpp',
+  'codelet_writer.cpp',
   'dispatch_counts.cpp',
   'interpreted_frames.cpp',
   'interpreter.cpp',

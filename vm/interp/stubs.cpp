@@ -15,8 +15,25 @@ using enum BasicType;
 
 Label Stubs::fault(Fault kind, int32_t offset, Reg first, Reg second) {
   const auto [entry, is_new] = faults_.try_emplace({kind, offset, first, second});
-  if (is_new) entry->second = masm_.new_label();
+  if (is_new) {
+    entry->second = masm_.new_label();
+    new_faults_.push_back(entry->first);
+  }
   return entry->second;
+}
+
+std::vector<uint32_t*> Stubs::shared_labels() {
+  std::vector<uint32_t*> ids;
+  for (Label* label : {&unwind, &call_method, &selector_miss, &search_supertypes, &single_step, &poll_at_label_,
+                       &poll_at_entry_, &raise_, &count_pair_}) {
+    ids.push_back(&label->id);
+  }
+  for (auto& [key, label] : faults_) ids.push_back(&label.id);
+  return ids;
+}
+
+void Stubs::count_dispatch(LazyName name) {
+  if (counts_.is_on()) counts_.generate_hook(masm_, std::move(name), count_pair_);
 }
 
 LowAddress Stubs::stub(const char* name, const std::function<void()>& body) {
@@ -29,7 +46,7 @@ LowAddress Stubs::stub(const char* name, const std::function<void()>& body) {
 // A stub that a stream names as its instruction.
 LowAddress Stubs::codelet_stub(const char* name, const std::function<void()>& body) {
   return stub(name, [&] {
-    if (counts_.is_on()) counts_.generate_hook(masm_, [name] { return name; });
+    count_dispatch([name] { return name; });
     body();
   });
 }
@@ -105,9 +122,14 @@ StubAddresses Stubs::generate(bool with_tracing) {
     masm_.move(int_, t7, tos);
     masm_.leave_subroutine(saved);
   });
+  stub("raise", [&] {
+    masm_.bind(raise_);
+    call_runtime(slow_path::raise, FrameState::faulted, {t0, t6, t7});
+  });
   addresses.selector_miss = generate_selector_miss();
   generate_linkers(addresses);
   if (with_tracing) generate_single_step();
+  if (counts_.counts_pairs()) generate_count_pair();
   return addresses;
 }
 
@@ -151,20 +173,28 @@ void Stubs::generate_single_step() {
   });
 }
 
+void Stubs::generate_count_pair() {
+  stub("count_pair", [&] {
+    const auto saved = {tos, t0, t1, t2, t3, t4, t5, float_tos};
+    masm_.bind(count_pair_);
+    masm_.enter_subroutine(saved, none);
+    masm_.call_c(reinterpret_cast<const void*>(DispatchCounts::count_pair), {t6, t7});
+    masm_.leave_subroutine(saved);
+  });
+}
+
 void Stubs::generate_faults() {
+  if (new_faults_.empty()) return;
   masm_.switch_to(SectionKind::stubs);
   stub("faults", [&] {
-    const Label raise = masm_.new_label();
-    masm_.bind(raise);
-    call_runtime(slow_path::raise, FrameState::faulted, {t0, t6, t7});
-    for (const auto& [key, label] : faults_) {
+    for (const FaultKey& key : std::exchange(new_faults_, {})) {
       const auto [kind, offset, first, second] = key;
-      masm_.bind(label);
+      masm_.bind(faults_.at(key));
       if (first != none) masm_.move(int_, t6, first);
       if (second != none) masm_.move(int_, t7, second);
       masm_.move_constant(t0, static_cast<uint64_t>(kind));
       if (offset != 0) masm_.arithmetic(Arithmetic::add, long_, ip, ip, offset);
-      masm_.jump(raise);
+      masm_.jump(raise_);
     }
   });
   masm_.switch_to(SectionKind::instructions);

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <tuple>
+#include <vector>
 
 #include "arch/macro_assembler.hpp"
 #include "base/memory/low_memory.hpp"
@@ -75,8 +76,12 @@ class Stubs {
       : buffer_(buffer), masm_(masm), counts_(counts) {}
 
   StubAddresses generate(bool with_tracing);
-  // In the stubs section, once the codelets have asked for them.
+  // In the stubs section: those that codelets have asked for since the last time.
   void generate_faults();
+  // The ids of the labels that later codelets may use.
+  std::vector<uint32_t*> shared_labels();
+  // At an entry that a stream can name, if dispatches are counted. Changes t6 and t7, which hold nothing there.
+  void count_dispatch(LazyName name);
 
   // Raises the exception for the site that is `offset` bytes into the current instruction.
   Label fault(Fault kind, int32_t offset, Reg first = Reg::none, Reg second = Reg::none);
@@ -122,6 +127,7 @@ class Stubs {
   LowAddress entry_stream(const char* name, const std::function<void()>& body);
   LowAddress generate_selector_miss();
   void generate_single_step();
+  void generate_count_pair();
 
   // linker_stubs.cpp
   void generate_linkers(StubAddresses& addresses);
@@ -133,7 +139,11 @@ class Stubs {
   Label poll_at_label_ = masm_.new_label();
   Label poll_at_entry_ = masm_.new_label();
   Label null_receiver_ = masm_.new_label();
-  std::map<std::tuple<Fault, int32_t, Reg, Reg>, Label> faults_;
+  Label raise_ = masm_.new_label();
+  Label count_pair_ = masm_.new_label();
+  using FaultKey = std::tuple<Fault, int32_t, Reg, Reg>;
+  std::map<FaultKey, Label> faults_;
+  std::vector<FaultKey> new_faults_;
 };
 
 }  // namespace vm

@@ -27,11 +27,15 @@ Variant Forms::variant(uint32_t number) const {
 }
 
 bool Template::is_plain(const Variant& variant) const {
-  for (size_t i = 0; i < forms.operand_count; i++) {
-    const bool is_cached = i + 1 == forms.operand_count && variant.operands[i] == Form::tos && tos_in != TosState::vtos;
-    if (variant.operands[i] != forms.operands[i].at(0) && !is_cached) return false;
-  }
-  return variant.result == forms.result.at(0);
+  return variant == forms.variant(0) || variant == cached_plain_variant();
+}
+
+std::optional<Variant> Template::cached_plain_variant() const {
+  if (tos_in == TosState::vtos || forms.operand_count == 0 || !forms.operands[forms.operand_count - 1].has(Form::tos))
+    return {};
+  Variant cached = forms.variant(0);
+  cached.operands[forms.operand_count - 1] = Form::tos;
+  return cached;
 }
 
 bool Template::is_useful(const Variant& variant) const {

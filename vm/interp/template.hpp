@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <string>
 
 #include "interp/layouts.hpp"
@@ -63,6 +64,8 @@ inline constexpr size_t max_operands = 6;
 
 // One codelet of a Template: a form for each operand and for the result.
 struct Variant {
+  bool operator==(const Variant&) const = default;
+
   std::array<Form, max_operands> operands{};
   Form result = Form::none;
 };
@@ -136,6 +139,8 @@ struct Template {
   // A plain codelet does exactly one bytecode. Its operands and result are in the frame, and the last operand may be
   // in the top-of-stack register instead.
   bool is_plain(const Variant& variant) const;
+  // The plain variant besides number 0, if there is one.
+  std::optional<Variant> cached_plain_variant() const;
   // False for a combination that the translator never makes.
   bool is_useful(const Variant& variant) const;
   std::string name_of(const Variant& variant) const;  // "iadd slot, tos -> slot"

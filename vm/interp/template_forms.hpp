@@ -2,8 +2,8 @@
 
 #include "interp/template.hpp"
 
-// Which variants each kind of Template has. Each variant costs start-up time, so rare ones are left out. The
-// translator then moves the operand to a slot first.
+// Which variants each kind of Template has. Rare ones are left out, and the translator then moves the operand
+// to a slot first.
 namespace vm::template_forms {
 
 // clang-format off
