@@ -40,7 +40,8 @@ std::unique_ptr<Stream> stream_of(std::span<const uint8_t> record, Method& metho
   std::ranges::copy(stored, words.begin());
   auto& codelets = Interpreter::get().codelets;
   for (const uint32_t word : in.list<uint32_t>())
-    words[word] = codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
+    words[word] =
+        codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
   for (const uint32_t word : in.list<uint32_t>()) words[word] += stream->address_of(0);
   for (std::vector<Site>* table : {&stream->sites, &stream->labels}) {
     const std::span<const Site> sites = in.list<Site>();

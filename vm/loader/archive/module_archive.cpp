@@ -8,6 +8,7 @@
 #include "loader/loader.hpp"
 #include "loader/loader_tables.hpp"
 #include "loader/modules.hpp"
+#include "object/known_library.hpp"
 #include "runtime/objects.hpp"
 
 namespace vm {
@@ -117,10 +118,9 @@ bool restore_modules() {
 void archive_modules() {
   const HandleScope scope;
   // The library gives each loader its class path and its catalogue of services again.
-  const ArchiveRules rules{
-      .is_client = [](const Klass& klass) { return klass.package() == builtin_loader->package(); },
-      .forgotten = {builtin_loader->find_field("ucp"_symbol),
-                    known::ClassLoader->find_field("classLoaderValueMap"_symbol)}};
+  const ArchiveRules rules{.is_client = [](const Klass& klass) { return klass.package() == builtin_loader->package(); },
+                           .forgotten = {builtin_loader->find_field("ucp"_symbol),
+                                         known::ClassLoader->find_field("classLoaderValueMap"_symbol)}};
   std::vector<Handle> roots{known::System->mirror().get_ref(boot_layer),
                             archived_loaders_class->mirror().get_ref(archived_loaders)};
   const Modules modules = named_modules();

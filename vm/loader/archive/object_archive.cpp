@@ -180,7 +180,9 @@ std::optional<ReadObjects> read_objects(RecordReader& in) {
   for (const auto [number, start] : copies) {
     Klass* klass = classes[words[start]];
     has_instances[words[start]] = true;
-    const auto length = [&, at = start] { return static_cast<int32_t>(words[at + Object::length_offset / sizeof(uint32_t)]); };
+    const auto length = [&, at = start] {
+      return static_cast<int32_t>(words[at + Object::length_offset / sizeof(uint32_t)]);
+    };
     objects[number] = klass->is_array() ? new_array(klass, length()) : new_instance(klass);
   }
   for (const auto [number, start] : copies) {
