@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace vm {
 
@@ -19,7 +21,8 @@ class Symbol {
   };
 
   constexpr Symbol() = default;
-  static Symbol of(std::string_view text);  // Lasts as long as the process.
+  static Symbol of(std::string_view text);                                      // Lasts as long as the process.
+  static std::vector<Symbol> of_each(std::span<const std::string_view> texts);  // The same, but faster.
   static size_t count();
 
   const char* c_str() const { return reinterpret_cast<const char*>(entry_ + 1); }
@@ -51,15 +54,15 @@ class CountedSymbol : public Symbol {
     if (entry_ != nullptr) release();
   }
 
-  // For one that starts null, and that threads race to give the same text.
-  Symbol get_or_set(std::string_view text) {
+  // These two are for one that starts null, and that threads race to give the same text.
+  Symbol if_set() const {
     Symbol symbol;
     symbol.entry_ = __atomic_load_n(&entry_, __ATOMIC_ACQUIRE);
-    return symbol ? symbol : set_once(text);
+    return symbol;
   }
+  Symbol set_once(CountedSymbol made);
 
  private:
-  Symbol set_once(std::string_view text);
   void release();
 };
 

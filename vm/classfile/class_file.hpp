@@ -109,7 +109,8 @@ struct ParseOptions {
   std::string_view name_for_errors = {};  // The name asked for, if any.
   uint16_t newest_version = 61;
   bool enable_preview = false;
-  bool trusted = false;  // From the JDK: skip the format checks that cost time.
+  bool trusted = false;            // From the JDK: skip the format checks that cost time.
+  bool has_lasting_names = false;  // Its names are never freed, which makes them quicker to intern.
 };
 
 // Applies the format checks of JVMS 4.8. Throws ClassFileError.

@@ -20,6 +20,7 @@ class ClassFileParser {
       parse_pool();
       if (!options_.trusted) check_constant_pool(pool_);
       parse_header();
+      if (options_.has_lasting_names) intern_member_names();
       file_.fields.resize(in_.u2());
       for (FieldInfo& field : file_.fields) parse_field(field);
       file_.methods.resize(in_.u2());
@@ -77,6 +78,7 @@ class ClassFileParser {
     const uint32_t count = in_.u2();
     if (count == 0) malformed("the constant pool's count is 0");
     pool_.bytes_ = file_.bytes.data();
+    pool_.has_lasting_names_ = options_.has_lasting_names;
     pool_.offsets_.resize(count);
     pool_.symbols_.resize(count);
     ByteReader in = in_;  // A local copy stays in registers.
@@ -112,6 +114,26 @@ class ClassFileParser {
   Symbol class_name(uint16_t index, const char* role) const {
     return pool_.symbol(
         expect_tag(pool_, pool_.first_word(expect_tag(pool_, index, Tag::class_, role)), Tag::utf8, role));
+  }
+
+  // All at once, ahead of the members themselves.
+  void intern_member_names() {
+    std::vector<uint16_t> indices;
+    std::vector<std::string_view> texts;
+    ByteReader in = in_;
+    for ([[maybe_unused]] const char* kind : {"fields", "methods"}) {
+      const uint32_t count = in.u2();
+      indices.reserve(indices.size() + size_t{2} * count);
+      texts.reserve(indices.capacity());
+      for (uint32_t i = 0; i < count; i++) {
+        in.u2();
+        for (const char* role : {"a member's name", "a member's descriptor"})
+          texts.push_back(pool_.text(indices.emplace_back(expect_tag(pool_, in.u2(), Tag::utf8, role))));
+        for (uint32_t left = in.u2(); left > 0; left--) in.take(load_u4(in.take(6).data() + 2));
+      }
+    }
+    const std::vector<Symbol> symbols = Symbol::of_each(texts);
+    for (size_t i = 0; i < indices.size(); i++) pool_.symbols_[indices[i]] = symbols[i];
   }
 
   Symbol parse_symbol(const char* role) { return pool_.symbol(expect_tag(pool_, in_.u2(), Tag::utf8, role)); }

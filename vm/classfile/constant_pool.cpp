@@ -7,7 +7,12 @@ bool ConstantPool::is_loadable(uint32_t index) const {
   return (kind >= Tag::integer && kind <= Tag::string) || (kind >= Tag::method_handle && kind <= Tag::dynamic);
 }
 
-Symbol ConstantPool::symbol(uint16_t utf8_index) const { return symbols_[utf8_index].get_or_set(text(utf8_index)); }
+Symbol ConstantPool::symbol(uint16_t utf8_index) const {
+  CountedSymbol& cell = symbols_[utf8_index];
+  if (const Symbol symbol = cell.if_set()) return symbol;
+  return cell.set_once(has_lasting_names_ ? CountedSymbol(Symbol::of(text(utf8_index)))
+                                          : CountedSymbol(text(utf8_index)));
+}
 
 uint64_t ConstantPool::bits(uint16_t index) const {
   const uint64_t first = load_u4(body(index));

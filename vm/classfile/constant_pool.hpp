@@ -85,6 +85,7 @@ class ConstantPool {
   const uint8_t* bytes_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.
   mutable std::vector<CountedSymbol> symbols_;
+  bool has_lasting_names_ = false;
   uint16_t renamed_index_ = 0;
   CountedSymbol new_name_;
 };

@@ -35,15 +35,20 @@ void announce(const Klass* klass, std::string_view origin) {
 
 bool is_privileged(LoaderData& loader) { return loader.is_boot() || kind_of(loader) == LoaderKind::platform; }
 
+bool is_from_image(const ClassSource& source) { return source.is_from_jdk && source.origin.starts_with("jrt:/"); }
+
 // What the JDK generates for another loader is made of names that the user chose, so it is checked.
 bool is_trusted(LoaderData& loader, const ClassSource& source) {
-  return source.is_from_jdk && (loader.is_boot() || source.origin.starts_with("jrt:/"));
+  return is_from_image(source) || (source.is_from_jdk && loader.is_boot());
 }
 
 // A class that was made at run time may be made of the run's data, and is seldom seen again.
-bool is_worth_caching(const ClassSource& source) {
+Digest name_in_cache(const LoaderData& loader, const ClassSource& source) {
+  if (!StartupCache::is_on()) return {};
+  // The cache is for one image, and only the boot loader's classes are sure to come from there unchanged.
+  if (loader.is_boot() && is_from_image(source)) return Digest::of(bytes_of(source.name));
   const auto is_origin = [&](std::string_view scheme) { return source.origin.starts_with(scheme); };
-  return StartupCache::is_on() && (is_origin("jrt:/") || is_origin("file:/") || is_origin("jar:"));
+  return is_origin("jrt:/") || is_origin("file:/") || is_origin("jar:") ? Digest::of(source.bytes) : Digest();
 }
 
 std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
@@ -52,7 +57,8 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
                             {.name_for_errors = source.name,
                              .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
                              .enable_preview = options().enable_preview,
-                             .trusted = is_trusted(loader, source)});
+                             .trusted = is_trusted(loader, source),
+                             .has_lasting_names = is_from_image(source)});
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
   }
@@ -70,7 +76,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   ClassDefinition definition;
   if (!source.is_from_jdk) vm_events().note_program_found();
   Loader::get().dump.save(loader, source);
-  if (!is_hidden && is_worth_caching(source)) definition.file_digest = Digest::of(source.bytes);
+  if (!is_hidden) definition.file_digest = name_in_cache(loader, source);
   definition.file = parse(loader, source);
   ClassFile& file = *definition.file;
   const std::string_view name = source.name.empty() ? file.name.view() : source.name;

@@ -79,9 +79,13 @@ void prepare_allocator() {
   constexpr int reserve = 24 * megabyte;
   mallopt(M_MMAP_THRESHOLD, reserve + megabyte);
   mallopt(M_TRIM_THRESHOLD, 2 * reserve);
-  auto* volatile block = static_cast<uint8_t*>(std::malloc(reserve));
-  if (block != nullptr) prefer_huge_pages(block, block + reserve);
-  std::free(block);
+  static uint8_t* volatile block;
+  block = static_cast<uint8_t*>(std::malloc(reserve));
+  if (block == nullptr) return;
+  prefer_huge_pages(block, block + reserve);
+  // What lies before the first huge page stays allocated, and is never touched.
+  const auto start = reinterpret_cast<uintptr_t>(block);
+  block = static_cast<uint8_t*>(std::realloc(block, align_up(start + 1, huge_page_size) - start));
 }
 
 }  // namespace vm

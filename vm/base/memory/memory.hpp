@@ -7,6 +7,7 @@ namespace vm {
 
 inline constexpr size_t kilobyte = 1024;
 inline constexpr size_t megabyte = 1024 * kilobyte;
+inline constexpr size_t huge_page_size = 2 * megabyte;
 inline constexpr size_t gigabyte = 1024 * megabyte;
 
 // `alignment` is a power of two.
