@@ -3,6 +3,7 @@ classfile_sources = files(
   'attributes.cpp',
   'class_file.cpp',
   'class_file_parser.cpp',
+  'class_writer.cpp',
   'constant_pool.cpp',
   'constant_pool_checks.cpp',
   'declaration_checks.cpp',

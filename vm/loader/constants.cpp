@@ -29,32 +29,13 @@ BasicType number_type(Tag tag) {
 }
 
 // JVMS 5.4.3.5 resolves the member before its type, so a missing member is reported before a missing class.
-void resolve_member_of_handle(const MemberReference& reference, ReferenceKind kind) {
-  link_class(reference.named);
-  if (kind > ReferenceKind::put_static) {
-    resolve_call_of_handle(reference, kind);
-  } else {
-    // The library checks access to a field, later.
-    const Field* field =
-        resolve_field_reference({nullptr, reference.named, reference.name, reference.descriptor}, Effort::full);
-    constrain_access(reference.from, *field, Effort::full);
-  }
-}
-
 Handle make_method_handle(Klass* from, MethodHandleRef handle) {
   const ConstantPool& pool = from->file().pool;
-  Klass* named = resolve_class(from, pool.class_index(handle.member_index));
+  const bool is_field = resolve_method_of_handle(from, handle) == nullptr;
+  const Klass* named = resolve_class(from, pool.class_index(handle.member_index));
   const NameAndType member = pool.name_and_type(handle.member_index);
-  const Tag tag = pool.tag(handle.member_index);
-  if (tag != Tag::field_ref && named->is_interface() != (tag == Tag::interface_method_ref)) {
-    throw_new(known::IncompatibleClassChangeError,
-              format("Inconsistent constant pool data in class {}: the method handle for {}.{} needs {} constant",
-                     from->external_name(), named->external_name(), member.name.view(),
-                     named->is_interface() ? "an InterfaceMethodref" : "a Methodref"));
-  }
-  resolve_member_of_handle({from, named, member.name, member.descriptor}, static_cast<ReferenceKind>(handle.kind));
-  const Handle type = tag == Tag::field_ref ? resolve_field_type(from, member.descriptor.view())
-                                            : resolve_method_type(from, member.descriptor);
+  const Handle type =
+      is_field ? resolve_field_type(from, member.descriptor.view()) : resolve_method_type(from, member.descriptor);
   return call_java(known::link_method_handle_constant,
                    {from->mirror(), int32_t{handle.kind}, named->mirror(), intern_string(member.name.view()), type})
       .handle();
@@ -111,12 +92,40 @@ Handle resolve_field_type(Klass* from, std::string_view descriptor) {
   return klass->mirror();
 }
 
+MethodClasses resolve_classes_of(Klass* from, Symbol descriptor) {
+  MethodClasses classes;
+  const auto resolve = [&](std::string_view type) { return Klass::of_mirror(resolve_field_type(from, type)); };
+  classes.result = resolve(MethodDescriptor(descriptor.view()).for_each_parameter([&](std::string_view parameter) {
+    classes.parameters.push_back(resolve(parameter));
+  }));
+  return classes;
+}
+
 Handle resolve_method_type(Klass* from, Symbol descriptor) {
-  const MethodDescriptor signature(descriptor.view());
-  const std::vector<std::string_view> parameters = signature.parameters();
-  const Handle types = new_array_of(known::Class, static_cast<int32_t>(parameters.size()));
-  for (size_t i = 0; i < parameters.size(); i++) types.set_element(i, resolve_field_type(from, parameters[i]));
-  return call_java(known::find_method_handle_type, {resolve_field_type(from, signature.result()), types}).handle();
+  const MethodClasses classes = resolve_classes_of(from, descriptor);
+  const Handle types = new_array_of(known::Class, static_cast<int32_t>(classes.parameters.size()));
+  for (size_t i = 0; i < classes.parameters.size(); i++) types.set_element(i, classes.parameters[i]->mirror());
+  return call_java(known::find_method_handle_type, {classes.result->mirror(), types}).handle();
+}
+
+Method* resolve_method_of_handle(Klass* from, MethodHandleRef handle) {
+  const ConstantPool& pool = from->file().pool;
+  Klass* named = resolve_class(from, pool.class_index(handle.member_index));
+  const NameAndType member = pool.name_and_type(handle.member_index);
+  const Tag tag = pool.tag(handle.member_index);
+  if (tag != Tag::field_ref && named->is_interface() != (tag == Tag::interface_method_ref)) {
+    throw_new(known::IncompatibleClassChangeError,
+              format("Inconsistent constant pool data in class {}: the method handle for {}.{} needs {} constant",
+                     from->external_name(), named->external_name(), member.name.view(),
+                     named->is_interface() ? "an InterfaceMethodref" : "a Methodref"));
+  }
+  link_class(named);
+  if (const ReferenceKind kind{handle.kind}; kind > ReferenceKind::put_static)
+    return resolve_call_of_handle({from, named, member.name, member.descriptor}, kind);
+  // The library checks access to a field, later.
+  const Field* field = resolve_field_reference({nullptr, named, member.name, member.descriptor}, Effort::full);
+  constrain_access(from, *field, Effort::full);
+  return nullptr;
 }
 
 }  // namespace vm

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "object/klass.hpp"
 
@@ -25,5 +26,14 @@ Handle resolve_boxed_constant(Klass* from, uint16_t index);
 // The Class or MethodType that a descriptor means in `from`, which must have access to the classes in it.
 Handle resolve_field_type(Klass* from, std::string_view descriptor);
 Handle resolve_method_type(Klass* from, Symbol descriptor);
+
+// The steps of resolving a MethodType and a MethodHandle that need no object of either class.
+struct MethodClasses {
+  std::vector<Klass*> parameters;
+  Klass* result = nullptr;
+};
+MethodClasses resolve_classes_of(Klass* from, Symbol descriptor);
+// Null for the handle of a field.
+Method* resolve_method_of_handle(Klass* from, MethodHandleRef handle);
 
 }  // namespace vm

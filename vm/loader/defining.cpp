@@ -57,7 +57,7 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
                             {.name_for_errors = source.name,
                              .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
                              .enable_preview = options().enable_preview,
-                             .trusted = is_trusted(loader, source),
+                             .trusted = is_trusted(loader, source) || source.is_written_by_vm,
                              .has_lasting_names = is_from_image(source)});
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());

@@ -14,7 +14,8 @@ struct ClassSource {
   std::string_view name = {};    // With slashes; empty to take the file's.
   std::string_view origin = {};  // A URL or the like, for -verbose:class.
   Handle protection_domain = {};
-  bool is_from_jdk = false;  // See Klass::is_from_jdk.
+  bool is_from_jdk = false;       // See Klass::is_from_jdk.
+  bool is_written_by_vm = false;  // It may have names that no class file can.
 };
 
 // JVMS 5.3.5. Neither links nor initialises. Throws JavaException.

@@ -4,6 +4,7 @@
 #include "loader/constants.hpp"
 #include "loader/linkage.hpp"
 #include "loader/polymorphic.hpp"
+#include "loader/sites/direct_sites.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
@@ -55,20 +56,24 @@ Handle run_bootstrap_method(Klass* from, uint16_t index, Handle appendix) {
 
 // `upcall` takes the box for the appendix, and returns the MemberName of a static method.
 template <typename Upcall>
-std::optional<CallTarget> link_through_java(Klass* from, Outcome& outcome, Linkage::Cause cause, Effort effort,
-                                            Upcall upcall) {
+SiteTarget link_through_java(Upcall upcall) {
+  const Handle appendix_box = new_array_of(known::Object, 1);
+  Method* adapter = method_of_member_name(upcall(appendix_box));
+  if (adapter == nullptr) throw_new(known::LinkageError, "MethodHandleNatives gave no method for a call site");
+  return {adapter, appendix_box.element(0)};
+}
+
+template <typename Link>
+std::optional<CallTarget> link_once(Klass* from, Outcome& outcome, Linkage::Cause cause, Effort effort, Link find) {
   if (effort == Effort::speculative) {
     const auto* target = outcome.find<const CallTarget>();
     return target != nullptr ? std::optional(*target) : std::nullopt;
   }
   Linkage& linkage = Linkage::of(from);
   const auto link = [&] {
-    const Handle appendix_box = new_array_of(known::Object, 1);
-    Method* adapter = method_of_member_name(upcall(appendix_box));
-    if (adapter == nullptr) throw_new(known::LinkageError, "MethodHandleNatives gave no method for a call site");
+    const auto [adapter, appendix] = find();
     LoaderData& data = from->loader_data();
     if (!adapter->holder()->loader_data().is_pinned()) data.add_root(adapter->holder()->mirror());
-    const Handle appendix = appendix_box.element(0);
     return linkage.keep({CallTarget::Dispatch::direct, adapter, nullptr, appendix ? data.add_root(appendix) : nullptr});
   };
   return *linkage.resolve<const CallTarget>(outcome, link, cause);
@@ -78,21 +83,24 @@ std::optional<CallTarget> link_through_java(Klass* from, Outcome& outcome, Linka
 
 std::optional<CallTarget> link_dynamic_call(Method* from, uint32_t bci, Effort effort) {
   Klass* klass = from->holder();
-  return link_through_java(
-      klass, Linkage::of(klass).dynamic_call(*from, bci), Linkage::Cause::forgotten, effort,
-      [&](Handle appendix) { return run_bootstrap_method(klass, from->code().at(bci).pool_index(), appendix); });
+  return link_once(klass, Linkage::of(klass).dynamic_call(*from, bci), Linkage::Cause::forgotten, effort, [&] {
+    const uint16_t index = from->code().at(bci).pool_index();
+    if (const std::optional<SiteTarget> direct = link_site_directly(klass, index)) return *direct;
+    return link_through_java([&](Handle appendix) { return run_bootstrap_method(klass, index, appendix); });
+  });
 }
 
 std::optional<CallTarget> link_polymorphic_call(Klass* from, uint16_t index, const Method& polymorphic, Effort effort) {
   const Symbol descriptor = from->file().pool.name_and_type(index).descriptor;
   if (Method* linker = linker_method(polymorphic, descriptor)) return CallTarget{CallTarget::Dispatch::direct, linker};
-  return link_through_java(
-      from, Linkage::of(from).polymorphic_call(index), Linkage::Cause::repeated, effort, [&](Handle appendix) {
-        return call_java(known::link_method, {from->mirror(), static_cast<int32_t>(ReferenceKind::invoke_virtual),
-                                              polymorphic.holder()->mirror(), intern_string(polymorphic.name().view()),
-                                              resolve_method_type(from, descriptor), appendix})
-            .handle();
-      });
+  return link_once(from, Linkage::of(from).polymorphic_call(index), Linkage::Cause::repeated, effort, [&] {
+    return link_through_java([&](Handle appendix) {
+      return call_java(known::link_method, {from->mirror(), static_cast<int32_t>(ReferenceKind::invoke_virtual),
+                                            polymorphic.holder()->mirror(), intern_string(polymorphic.name().view()),
+                                            resolve_method_type(from, descriptor), appendix})
+          .handle();
+    });
+  });
 }
 
 Handle compute_dynamic_constant(Klass* from, uint16_t index) {

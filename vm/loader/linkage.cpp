@@ -3,8 +3,19 @@
 #include "runtime/strings.hpp"
 
 namespace vm {
+namespace {
 
-Linkage::Linkage(Klass* klass) : klass_(klass), entries_(std::make_unique<Outcome[]>(klass->file().pool.size())) {}
+// javac's pools end with many names, which are never resolved.
+size_t resolvable_entries(const ConstantPool& pool) {
+  size_t count = pool.size();
+  while (count > 1 && pool.tag(count - 1) == Tag::utf8) count--;
+  return count;
+}
+
+}  // namespace
+
+Linkage::Linkage(Klass* klass)
+    : klass_(klass), entries_(std::make_unique<Outcome[]>(resolvable_entries(klass->file().pool))) {}
 
 Outcome& Linkage::site(uint32_t key) {
   const std::lock_guard lock(mutex_);

@@ -49,6 +49,7 @@ class Loader : public Part<Loader>, private ClassProvider {
 
   std::atomic<uint64_t> classes_defined = 0;
   std::atomic<uint64_t> hidden_classes_named = 0;
+  std::atomic<uint64_t> lambdas_named = 0;
   // -verbose:class, which ClassLoadingMXBean can change. Its times count from `start`.
   std::atomic<bool> reports_classes;
   const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();

@@ -1,6 +1,10 @@
 loader_sources = files(
   'archive/module_archive.cpp',
   'archive/object_archive.cpp',
+  'sites/concatenation_sites.cpp',
+  'sites/direct_sites.cpp',
+  'sites/lambda_sites.cpp',
+  'sites/record_sites.cpp',
   'access.cpp',
   'boot_sources.cpp',
   'class_dump.cpp',

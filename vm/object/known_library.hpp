@@ -7,6 +7,8 @@ namespace vm::known {
 
 // clang-format off
 inline constinit KnownClass System{"java/lang/System"};
+inline constinit KnownClass StringConcatHelper{"java/lang/StringConcatHelper"};
+inline constinit KnownMethod class_get_simple_name{Class, "getSimpleName", "()Ljava/lang/String;"};
 inline constinit KnownMethod init_phase_1{System, "initPhase1", "()V"};
 inline constinit KnownMethod init_phase_2{System, "initPhase2", "(ZZ)I"};
 inline constinit KnownMethod init_phase_3{System, "initPhase3", "()V"};

@@ -69,6 +69,7 @@ inline constinit Changed<KnownMethod> loader_find_native{
     {ClassLoader, "findNative", "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J"}};
 inline constinit Changed<KnownField> resolved_method_vmholder{{ResolvedMethodName, "<vmholder>"}, since(25), {ResolvedMethodName, "vmholder"}};
 inline constexpr Releases reflection_uses_method_handles = since(21);
+inline constexpr Releases lambda_classes_are_numbered = until(17);
 inline constexpr Releases has_foreign_linker = since(21);
 
 // HotSpot's errors, which this VM's follow.

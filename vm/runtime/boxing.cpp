@@ -43,6 +43,8 @@ std::string_view wider_types(BasicType type) {
 
 }  // namespace
 
+Klass* box_class(BasicType type) { return box_of(type).klass; }
+
 Handle box(BasicType type, Value value) {
   if (type == BasicType::reference) return value.handle();
   if (type == BasicType::void_) return {};

@@ -7,6 +7,8 @@
 
 namespace vm {
 
+// Integer for int, and so on.
+Klass* box_class(BasicType type);
 // A new Integer, Boolean and so on, not one from the library's caches. A reference is itself, and void is null.
 Handle box(BasicType type, Value value);
 

@@ -22,6 +22,7 @@ std::span<const TechniqueInfo> technique_table() {
       {"entry-guess",      "a call starts in the method that it usually finds, while that is checked"},
       {"handle-calls",     "a call through a method handle finds its target without a linker's stub"},
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
+      {"direct-sites",     "a lambda, a concatenation or a record's method is linked without method handles"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
   };
   // clang-format on

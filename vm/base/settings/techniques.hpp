@@ -26,6 +26,7 @@ enum class Technique : uint8_t {
   entry_guess,
   handle_calls,
   intrinsics,
+  direct_sites,
   retranslation,
 };
 
