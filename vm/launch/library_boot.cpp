@@ -2,7 +2,6 @@
 
 #include <bit>
 
-#include "base/cache/startup_cache.hpp"
 #include "jdk/threads/java_threads.hpp"
 #include "loader/archive/module_archive.hpp"
 #include "loader/jdk_loaders.hpp"
@@ -26,19 +25,15 @@ void set_unsafe_constants() {
   statics.set<bool>(known::unsafe_unaligned_access, true);
 }
 
-bool run_phase_2() {
+bool boot_modules() {
+  const bool uses_archive = may_archive_modules();
+  const bool is_restored = uses_archive && restore_modules();
   constexpr bool report_on_standard_error = false;
   constexpr bool report_stack_trace = false;
-  return call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() == 0;
-}
-
-bool boot_modules() {
-  if (!may_archive_modules()) return run_phase_2();
-  const bool is_restored = StartupCache::is_on() && restore_modules();
-  if (!run_phase_2()) return false;
-  if (StartupCache::is_on() && !is_restored) archive_modules();
-  constexpr uint32_t seed_after_boot = 0x2545f491;
+  if (call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() != 0) return false;
+  if (uses_archive && !is_restored) archive_modules();
   // Building the graph takes hashes that restoring it does not, and the program must get the same ones after either.
+  constexpr uint32_t seed_after_boot = 0x2545f491;
   Thread::current().restart_identity_hashes(seed_after_boot);
   return true;
 }

@@ -31,10 +31,6 @@ void prepare_process(const Options& chosen) {
   prepare_allocator();
 }
 
-bool is_under_launcher() {
-  return std::ranges::any_of(options().properties, [](const auto& each) { return each.first == "sun.java.launcher"; });
-}
-
 // However the boot fails, the trace ends as that of a run that did not start.
 struct StartAttempt {
   ~StartAttempt() {
@@ -57,6 +53,7 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       as_started_(describe_for_flags()),
       class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
       tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger) {
+  loader_.boot_sources.image_classes.image();
   runtime_.events.run_ends.listen([this] { cache_.save(); });
 }
 

@@ -20,7 +20,7 @@ std::optional<std::string> source_of_package(Symbol package) {
 
 }  // namespace
 
-BootSources::BootSources() : image_(options().jdk) {
+BootSources::BootSources() {
   for (const std::string& paths : options().boot_class_path) appended_.append(paths);
   for (const auto& [key, value] : options().properties) {
     const size_t equals = value.find('=');
@@ -39,9 +39,13 @@ std::optional<FoundClass> BootSources::read_class(Symbol name) {
   if (const auto patch = patches_.find(module); patch != patches_.end()) {
     if (std::optional<FoundClass> found = search(patch->second, name, package)) return found;
   }
-  std::optional<std::vector<uint8_t>> bytes = image_.read_class(module.c_str(), name.view());
+  FoundClass found{.origin = std::string("jrt:/").append(module.view()), .is_from_image = true};
+  if (module == "java.base"_symbol) found.parsed = image_classes.take_parsed(name);
+  if (found.parsed != nullptr) return found;
+  std::optional<std::vector<uint8_t>> bytes = image_classes.image().read_class(module.c_str(), name.view());
   if (!bytes) return std::nullopt;
-  return FoundClass{std::move(*bytes), std::string("jrt:/").append(module.view()), true};
+  found.bytes = std::move(*bytes);
+  return found;
 }
 
 std::optional<FoundClass> BootSources::search(ClassPath& path, Symbol name, Symbol package) {

@@ -6,16 +6,15 @@
 #include <unordered_map>
 #include <vector>
 
-#include "base/jdk_files/runtime_image.hpp"
 #include "base/symbol.hpp"
 #include "loader/class_path.hpp"
+#include "loader/image_classes.hpp"
 
 namespace vm {
 
 // Where the boot loader's class files come from: --patch-module, the runtime image, and -Xbootclasspath/a.
 class BootSources {
  public:
-  // Throws std::runtime_error.
   BootSources();
 
   // Only from the modules that were defined to the boot loader, though the image holds others too.
@@ -23,10 +22,11 @@ class BootSources {
   // The folder or jar from which a class of the package was first read.
   std::optional<std::string> path_of_package(Symbol package);
 
+  ImageClasses image_classes;
+
  private:
   std::optional<FoundClass> search(ClassPath& path, Symbol name, Symbol package);
 
-  RuntimeImage image_;
   ClassPath appended_;
   std::unordered_map<Symbol, ClassPath> patches_;  // By module.
   std::mutex mutex_;                               // Taken by safe threads only.

@@ -7,14 +7,16 @@
 #include <string_view>
 #include <vector>
 
+#include "classfile/class_file.hpp"
 #include "classfile/jar/jar_file.hpp"
 
 namespace vm {
 
 struct FoundClass {
-  std::vector<uint8_t> bytes;
+  std::vector<uint8_t> bytes = {};
   std::string origin;
   bool is_from_image = false;
+  std::unique_ptr<ClassFile> parsed = nullptr;  // In place of the bytes.
 };
 
 // Folders and jars that the boot loader searches.

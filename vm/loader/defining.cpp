@@ -52,6 +52,7 @@ Digest name_in_cache(const LoaderData& loader, const ClassSource& source) {
 }
 
 std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
+  if (source.parsed != nullptr) return std::move(source.parsed);
   try {
     return parse_class_file(std::move(source.bytes),
                             {.name_for_errors = source.name,

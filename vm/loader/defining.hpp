@@ -11,8 +11,9 @@ namespace vm {
 // A class file on its way to becoming a class.
 struct ClassSource {
   std::vector<uint8_t> bytes;
-  std::string_view name = {};    // With slashes; empty to take the file's.
-  std::string_view origin = {};  // A URL or the like, for -verbose:class.
+  std::unique_ptr<ClassFile> parsed = nullptr;  // In place of the bytes, for a class of the runtime image.
+  std::string_view name = {};                   // With slashes; empty to take the file's.
+  std::string_view origin = {};                 // A URL or the like, for -verbose:class.
   Handle protection_domain = {};
   bool is_from_jdk = false;       // See Klass::is_from_jdk.
   bool is_written_by_vm = false;  // It may have names that no class file can.

@@ -24,6 +24,8 @@ Loader::Loader(Metadata& metadata, VmEvents& events)
       reports_classes(options().verbose_class) {
   metadata.provider = this;
   events.program_found.listen([this] { dump.create_folder(); });
+  events.program_found.listen([this] { boot_sources.image_classes.note_end_of_boot(); });
+  events.run_ends.listen([this] { boot_sources.image_classes.stop(); });
 }
 
 void Loader::load_first_classes() {

@@ -19,8 +19,8 @@ namespace vm {
 // The loader layer's state. What belongs to one class loader is in its LoaderTables, and to one class in its Linkage.
 class Loader : public Part<Loader>, private ClassProvider {
  public:
-  // Opens the runtime image of options().jdk. Throws std::runtime_error, with a message for the user, if that cannot be
-  // read or the folder of --dump-classes cannot be used.
+  // Starts to open the runtime image of options().jdk. Throws std::runtime_error, with a message for the user, if the
+  // folder of --dump-classes cannot be used.
   Loader(Metadata& metadata, VmEvents& events);
 
   // Loads Object, Class and String, and makes the primitive classes, all with their Class objects. Needs a running

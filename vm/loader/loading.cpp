@@ -44,6 +44,7 @@ Klass* load_from_boot(Symbol name) {
   std::optional<FoundClass> found = Loader::get().boot_sources.read_class(name);
   if (!found) return nullptr;
   return define_boot_class({.bytes = std::move(found->bytes),
+                            .parsed = std::move(found->parsed),
                             .name = name.view(),
                             .origin = found->origin,
                             .is_from_jdk = found->is_from_image});

@@ -14,6 +14,7 @@ loader_sources = files(
   'defining.cpp',
   'dictionary.cpp',
   'dynamic_linking.cpp',
+  'image_classes.cpp',
   'initialization.cpp',
   'jdk_loaders.cpp',
   'library_tiers.cpp',

@@ -39,6 +39,13 @@ Handle new_nested_arrays(Klass* array_class, std::span<const int32_t> lengths) {
   return array;
 }
 
+// A class of the JDK gets the same one whenever the boot first asks, and that depends on the start-up cache.
+uint32_t new_identity_hash(Handle object) {
+  const Klass* mirrored = object.klass()->shape == Shape::mirror ? Klass::of_mirror(object) : nullptr;
+  if (mirrored != nullptr && mirrored->loader().is_boot()) return mirrored->name().hash() | 1;
+  return Thread::current().next_identity_hash();
+}
+
 }  // namespace
 
 Handle new_instance(Klass* klass) { return Handle(allocate_object(klass, klass->instance_size)->ref()); }
@@ -95,7 +102,7 @@ int32_t identity_hash(Handle object) {
   const std::atomic_ref mark = object->mark();
   uint32_t seen = mark.load(std::memory_order_relaxed);
   if (seen >> Mark::hash_shift == 0) {
-    const uint32_t hash = static_cast<uint32_t>(Thread::current().next_identity_hash()) << Mark::hash_shift;
+    const uint32_t hash = new_identity_hash(object) << Mark::hash_shift;
     while (seen >> Mark::hash_shift == 0 && !mark.compare_exchange_weak(seen, seen | hash)) {
     }
   }

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "base/memory/memory.hpp"
@@ -164,8 +163,7 @@ class Thread : public ThreadContext {
   bool take_interrupt() const;  // Clears it.
 
   int32_t next_identity_hash();
-  // `seed` is not 0. Returns the one that would go on from here.
-  uint32_t restart_identity_hashes(uint32_t seed) { return std::exchange(hash_state_, seed); }
+  void restart_identity_hashes(uint32_t seed) { hash_state_ = seed; }  // It is not 0.
   Slot* stack_begin() const { return reinterpret_cast<Slot*>(java_stack_.begin()); }
   uintptr_t stack_limit() const;
   bool is_native_stack_low(size_t allowance = 0) const {

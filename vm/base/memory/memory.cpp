@@ -79,7 +79,7 @@ void prepare_allocator() {
   constexpr int reserve = 24 * megabyte;
   mallopt(M_MMAP_THRESHOLD, reserve + megabyte);
   mallopt(M_TRIM_THRESHOLD, 2 * reserve);
-  static uint8_t* volatile block;
+  static thread_local uint8_t* volatile block;
   block = static_cast<uint8_t*>(std::malloc(reserve));
   if (block == nullptr) return;
   prefer_huge_pages(block, block + reserve);

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -122,5 +123,9 @@ struct Options {
 
 // Those of the Settings part.
 const Options& options();
+// Whether a property whose name starts with one of these was given.
+bool has_property(std::initializer_list<std::string_view> prefixes);
+// By `vm run` or `java`, and not by an embedder.
+inline bool is_under_launcher() { return has_property({"sun.java.launcher"}); }
 
 }  // namespace vm

@@ -1,6 +1,5 @@
 #include "loader/archive/module_archive.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "base/cache/startup_cache.hpp"
@@ -26,6 +25,11 @@ constinit const KnownField boot_layer{known::System, "bootLayer"};
 enum Root : size_t { layer_root, loaders_root, first_module_root };
 
 StartupCache::Shelf shelf() { return StartupCache::Shelf(Digest::of(bytes_of("modules"))); }
+
+// Statics of these two packages hold the loaders and their tables.
+bool is_client(const Klass& klass) {
+  return klass.package() == archived_loaders_class->package() || klass.package() == archived_layer_class->package();
+}
 
 // In the order of their definition, which starts with java.base.
 using Modules = std::map<ModuleId, const ModuleRecord*>;
@@ -91,12 +95,8 @@ void read_records(RecordReader& in, std::span<const Handle> roots) {
 
 bool may_archive_modules() {
   const Options& chosen = options();
-  const auto bears_on_modules = [](const auto& property) {
-    constexpr std::string_view prefixes[] = {"jdk.module.", "jdk.system.module.", "jdk.boot.class.path"};
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return property.first.starts_with(prefix); });
-  };
-  return !chosen.deterministic && !chosen.schedule.has_clock && !chosen.verbose_class &&
-         chosen.boot_class_path.empty() && std::ranges::none_of(chosen.properties, bears_on_modules);
+  return StartupCache::is_on() && !chosen.deterministic && !chosen.schedule.has_clock && !chosen.verbose_class &&
+         chosen.boot_class_path.empty() && !has_property({"jdk.module.", "jdk.system.module.", "jdk.boot.class.path"});
 }
 
 bool restore_modules() {
@@ -105,7 +105,8 @@ bool restore_modules() {
   const HandleScope scope;
   RecordReader in(record);
   const std::optional<ReadObjects> read = read_objects(in);
-  if (!read) return false;
+  // If an initialiser has made loaders of its own meanwhile, the boot goes on with those.
+  if (!read || builtin_loader->is_initialized()) return false;
   const Handle layer = new_instance(archived_layer_class);
   layer.set_ref(layer_in_archive, read->roots[layer_root]);
   archived_layer_class->mirror().set_ref(archived_layer, layer);
@@ -118,7 +119,7 @@ bool restore_modules() {
 void archive_modules() {
   const HandleScope scope;
   // The library gives each loader its class path and its catalogue of services again.
-  const ArchiveRules rules{.is_client = [](const Klass& klass) { return klass.package() == builtin_loader->package(); },
+  const ArchiveRules rules{.is_client = is_client,
                            .forgotten = {builtin_loader->find_field("ucp"_symbol),
                                          known::ClassLoader->find_field("classLoaderValueMap"_symbol)}};
   std::vector<Handle> roots{known::System->mirror().get_ref(boot_layer),

@@ -5,7 +5,7 @@
 // HotSpot's class-data archive.
 namespace vm {
 
-// False if the options change the graph, or the run must repeat or show every step of its boot.
+// False if the cache is off, the options change the graph, or the run must repeat or show every step of its boot.
 bool may_archive_modules();
 
 // Just before initPhase2. False if the cache does not have them. Throws JavaException.

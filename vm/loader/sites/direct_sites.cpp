@@ -28,12 +28,8 @@ constexpr KnownBootstrap known_bootstraps[] = {
 
 // The library's own classes are the ones to count, to dump, and to tune by its properties.
 bool wants_library() {
-  const auto tunes_linking = [](const auto& property) {
-    constexpr std::string_view prefixes[] = {"java.lang.invoke.", "jdk.invoke.", "jdk.internal.lambda."};
-    return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return property.first.starts_with(prefix); });
-  };
   return !uses(Technique::direct_sites) || options().schedule.has_clock || !options().class_dump.empty() ||
-         has_security_manager() || std::ranges::any_of(options().properties, tunes_linking);
+         has_security_manager() || has_property({"java.lang.invoke.", "jdk.invoke.", "jdk.internal.lambda."});
 }
 
 // It resolves all that the library's way would, in the same order, since a class loader can tell.
