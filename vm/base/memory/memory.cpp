@@ -82,10 +82,13 @@ void prepare_allocator() {
   static thread_local uint8_t* volatile block;
   block = static_cast<uint8_t*>(std::malloc(reserve));
   if (block == nullptr) return;
-  prefer_huge_pages(block, block + reserve);
-  // What lies before the first huge page stays allocated, and is never touched.
   const auto start = reinterpret_cast<uintptr_t>(block);
-  block = static_cast<uint8_t*>(std::realloc(block, align_up(start + 1, huge_page_size) - start));
+  uint8_t* first = block + (align_up(start + 1, huge_page_size) - start);
+  // A small program ends within the second huge page, and should not pay for all of it.
+  prefer_huge_pages(first, first + huge_page_size);
+  prefer_huge_pages(first + 2 * huge_page_size, block + reserve);
+  // What lies before the first stays allocated, and is never touched.
+  block = static_cast<uint8_t*>(std::realloc(block, first - block));
 }
 
 }  // namespace vm
