@@ -80,11 +80,11 @@ void CodeWriter::return_unless(Bytecode branch, bool result) {
   op(Bytecode::ireturn);
 }
 
-ClassWriter::ClassWriter(std::string_view name, uint16_t version, std::string_view interface) : version_(version) {
+ClassWriter::ClassWriter(std::string_view name, uint16_t version, const std::vector<std::string_view>& interfaces) : version_(version) {
   constexpr uint16_t flags = AccessFlags::final_ | AccessFlags::super | AccessFlags::synthetic;
   append_words(header_, {flags, pool_.class_named(name), pool_.class_named("java/lang/Object")});
-  append_words(header_, {interface.empty() ? 0 : 1});
-  if (!interface.empty()) append_words(header_, {pool_.class_named(interface)});
+  append_words(header_, {interfaces.size()});
+  for (const std::string_view interface : interfaces) append_words(header_, {pool_.class_named(interface)});
 }
 
 void ClassWriter::add_field(uint16_t flags, std::string_view name, std::string_view descriptor) {

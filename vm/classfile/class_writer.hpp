@@ -49,6 +49,7 @@ class CodeWriter {
   void push(int8_t number);
   void push_long(uint64_t number) { with_index(Bytecode::ldc2_w, pool_.long_number(number)); }
   void push(std::string_view text) { with_index(Bytecode::ldc_w, pool_.string(text)); }
+  void push_class(std::string_view name) { with_class(Bytecode::ldc_w, name); }
   void load(BasicType type, uint32_t local) { typed(Bytecode::iload, type, local); }
   void store(BasicType type, uint32_t local) { typed(Bytecode::istore, type, local); }
   // Loads the parameters from that local on.
@@ -72,7 +73,7 @@ class CodeWriter {
 
 class ClassWriter {
  public:
-  ClassWriter(std::string_view name, uint16_t version, std::string_view interface = {});
+  ClassWriter(std::string_view name, uint16_t version, const std::vector<std::string_view>& interfaces = {});
 
   CodeWriter new_code() { return CodeWriter(pool_); }
   void add_field(uint16_t flags, std::string_view name, std::string_view descriptor);

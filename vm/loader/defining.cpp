@@ -15,6 +15,7 @@
 #include "loader/mirrors.hpp"
 #include "loader/module_table.hpp"
 #include "loader/nests.hpp"
+#include "loader/passed_checks.hpp"
 #include "loader/supertypes.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/monitors.hpp"
@@ -47,19 +48,24 @@ Digest name_in_cache(const LoaderData& loader, const ClassSource& source) {
   if (!StartupCache::is_on()) return {};
   // The cache is for one image, and only the boot loader's classes are sure to come from there unchanged.
   if (loader.is_boot() && is_from_image(source)) return Digest::of(bytes_of(source.name));
+  // A digest can be forged, which matters only where a class has less right than its user.
+  if (has_security_manager()) return {};
   const auto is_origin = [&](std::string_view scheme) { return source.origin.starts_with(scheme); };
   return is_origin("jrt:/") || is_origin("file:/") || is_origin("jar:") ? Digest::of(source.bytes) : Digest();
 }
 
-std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source) {
+std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source, Digest in_cache) {
   if (source.parsed != nullptr) return std::move(source.parsed);
+  const bool is_checked = !is_trusted(loader, source) && !source.is_written_by_vm && !is_known_well_formed(in_cache);
   try {
-    return parse_class_file(std::move(source.bytes),
+    auto file = parse_class_file(std::move(source.bytes),
                             {.name_for_errors = source.name,
                              .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
                              .enable_preview = options().enable_preview,
-                             .trusted = is_trusted(loader, source) || source.is_written_by_vm,
+                             .trusted = !is_checked,
                              .has_lasting_names = is_from_image(source)});
+    if (is_checked) note_well_formed(in_cache);
+    return file;
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
   }
@@ -78,7 +84,7 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   if (!source.is_from_jdk) vm_events().note_program_found();
   Loader::get().dump.save(loader, source);
   if (!is_hidden) definition.file_digest = name_in_cache(loader, source);
-  definition.file = parse(loader, source);
+  definition.file = parse(loader, source, definition.file_digest);
   ClassFile& file = *definition.file;
   const std::string_view name = source.name.empty() ? file.name.view() : source.name;
   if (!is_hidden && file.name != name) {

@@ -7,6 +7,7 @@
 #include "loader/access.hpp"
 #include "loader/loading.hpp"
 #include "loader/override_constraints.hpp"
+#include "loader/passed_checks.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -15,9 +16,15 @@ namespace {
 // Loads what the verifier asks about, through the verified class's loader.
 class LoadedHierarchy final : public ClassHierarchy {
  public:
-  explicit LoadedHierarchy(Klass* verified) : verified_(verified) { hand_out(verified); }
+  explicit LoadedHierarchy(Klass* verified) : verified_(verified), grounds_(verified) { hand_out(verified); }
 
-  const ClassFile& find(Symbol name) override { return *hand_out(load_class(verified_->loader(), name)); }
+  const VerifiedAgainst& grounds() const { return grounds_; }
+
+  const ClassFile& find(Symbol name) override {
+    Klass* found = load_class(verified_->loader(), name);
+    grounds_.add(found);
+    return *hand_out(found);
+  }
 
   const ClassFile* super_of(const ClassFile& file) override {
     const Klass* super = classes_.at(&file)->super();
@@ -32,16 +39,19 @@ class LoadedHierarchy final : public ClassHierarchy {
   const ClassFile* hand_out(const Klass* klass) { return classes_.try_emplace(&klass->file(), klass).first->first; }
 
   Klass* verified_;
+  VerifiedAgainst grounds_;
   std::unordered_map<const ClassFile*, const Klass*> classes_;
 };
 
 void run_verifier(Klass* klass) {
+  if (VerifiedAgainst::holds_again(klass, [&](Symbol name) { return load_class(klass->loader(), name); })) return;
   LoadedHierarchy hierarchy(klass);
   try {
     verify_class(klass->file(), hierarchy, options().use_stack_maps ? VerifyMode::by_version : VerifyMode::inference);
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
   }
+  hierarchy.grounds().keep();
 }
 
 }  // namespace

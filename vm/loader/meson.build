@@ -30,6 +30,7 @@ loader_sources = files(
   'nests.cpp',
   'override_constraints.cpp',
   'overriding.cpp',
+  'passed_checks.cpp',
   'polymorphic.cpp',
   'resolution.cpp',
   'selection.cpp',

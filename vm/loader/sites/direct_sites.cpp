@@ -22,6 +22,7 @@ struct KnownBootstrap {
 
 constexpr KnownBootstrap known_bootstraps[] = {
     {"java/lang/invoke/LambdaMetafactory", "metafactory", link_lambda},
+    {"java/lang/invoke/LambdaMetafactory", "altMetafactory", link_serializable_lambda},
     {"java/lang/invoke/StringConcatFactory", "makeConcatWithConstants", link_concatenation},
     {"java/lang/runtime/ObjectMethods", "bootstrap", link_record_method},
 };

@@ -1,4 +1,4 @@
-// What LambdaMetafactory.metafactory specifies: a class with a field for each captured value, and one method that
+// What LambdaMetafactory specifies: a class with a field for each captured value, and one method that
 // converts its arguments and calls the implementation.
 #include <algorithm>
 
@@ -67,14 +67,14 @@ bool is_ordinary_interface(Klass* interface) {
   const auto may_fail = [](const Klass* type) {
     return !type->is_from_jdk() && !type->is_initialized() && type->find_method("<clinit>"_symbol, {}) != nullptr;
   };
-  return interface->is_interface() && !interface->is_subtype_of(known::Serializable) && !may_fail(interface) &&
+  return interface->is_interface() && !may_fail(interface) &&
          std::ranges::none_of(interface->all_interfaces(), may_fail);
 }
 
 class Lambda {
  public:
-  explicit Lambda(const DynamicSite& site)
-      : site_(site),
+  Lambda(const DynamicSite& site, bool is_serializable)
+      : site_(site), is_serializable_(is_serializable),
         captured_(resolve_classes_of(site.from, site.descriptor)),
         erased_descriptor_(site.pool().method_type(site.arguments[0])),
         erased_(resolve_classes_of(site.from, erased_descriptor_)),
@@ -91,14 +91,21 @@ class Lambda {
     }
   }
 
-  bool is_ordinary() const { return is_ordinary_interface(captured_.result) && can_call_method() && types_agree(); }
+  // The library gives a lambda that is serializable against its will the methods that refuse.
+  bool is_ordinary() const {
+    return is_ordinary_interface(captured_.result) && (is_serializable_ || !has_serializable_interface()) &&
+           can_call_method() && types_agree();
+  }
 
   SiteTarget link() {
     name_ = format("{}$$Lambda", site_.from->name().view());
     if (known::lambda_classes_are_numbered) name_ += format("${}", ++Loader::get().lambdas_named);
-    ClassWriter writer(name_, class_version_of(options().release), captured_.result->name().view());
+    std::vector<std::string_view> interfaces{captured_.result->name().view()};
+    if (is_serializable_ && !has_serializable_interface()) interfaces.emplace_back(known::Serializable.name());
+    ClassWriter writer(name_, class_version_of(options().release), interfaces);
     write_constructor(writer);
     write_method(writer);
+    if (is_serializable_) write_replacement(writer);
     write_adapter(writer);
     Method* adapter = define_adapter(site_.from, name_, writer);
     // A lambda that captures nothing is one object.
@@ -106,6 +113,8 @@ class Lambda {
   }
 
  private:
+  bool has_serializable_interface() const { return captured_.result->is_subtype_of(known::Serializable); }
+
   // A nestmate has the caller's rights, but is no subclass and is another caller.
   bool can_call_method() const {
     const Klass* holder = method_->holder();
@@ -186,6 +195,41 @@ class Lambda {
     writer.add_method(AccessFlags::public_, site_.name.view(), erased_descriptor_.view(), code, spare);
   }
 
+  // As MethodHandleInfo gives it, by where the method is declared.
+  ReferenceKind revealed_kind() const {
+    if (kind_ != ReferenceKind::invoke_virtual && kind_ != ReferenceKind::invoke_interface) return kind_;
+    return method_->holder()->is_interface() ? ReferenceKind::invoke_interface : ReferenceKind::invoke_virtual;
+  }
+
+  void write_replacement(ClassWriter& writer) const {
+    constexpr std::string_view replacement = "java/lang/invoke/SerializedLambda";
+    CodeWriter code = writer.new_code();
+    code.with_class(new_, replacement);
+    code.op(dup);
+    code.push_class(site_.from->name().view());
+    for (const Symbol text : {captured_.result->name(), site_.name, erased_descriptor_}) code.push(text.view());
+    code.push(static_cast<int8_t>(revealed_kind()));
+    for (const Symbol text : {method_->holder()->name(), method_->name(), method_->descriptor(),
+                              site_.pool().method_type(site_.arguments[2])}) {
+      code.push(text.view());
+    }
+    code.push(static_cast<int8_t>(captured_.parameters.size()));
+    code.with_class(anewarray, known::Object.name());
+    for (size_t i = 0; i < captured_.parameters.size(); i++) {
+      code.op(dup);
+      code.push(static_cast<int8_t>(i));
+      code.op(aload_0);
+      access_capture(code, getfield, i);
+      convert(code, captured_.parameters[i], known::Object);
+      code.op(aastore);
+    }
+    const std::string descriptor = format("(Ljava/lang/Class;{0}{0}{0}I{0}{0}{0}{0}[Ljava/lang/Object;)V", "Ljava/lang/String;");
+    code.call(invokespecial, {replacement, "<init>", descriptor});
+    code.op(areturn);
+    constexpr uint16_t spare = 16;
+    writer.add_method(AccessFlags::private_ | AccessFlags::final_, "writeReplace", "()Ljava/lang/Object;", code, spare);
+  }
+
   void write_adapter(ClassWriter& writer) const {
     CodeWriter code = writer.new_code();
     std::string descriptor(site_.descriptor.view());
@@ -203,6 +247,7 @@ class Lambda {
   }
 
   const DynamicSite& site_;
+  const bool is_serializable_;
   const MethodClasses captured_;  // Its result is the interface.
   const Symbol erased_descriptor_;
   const MethodClasses erased_;  // The interface method's types.
@@ -215,11 +260,9 @@ class Lambda {
   std::string name_;
 };
 
-}  // namespace
-
-std::optional<SiteTarget> link_lambda(const DynamicSite& site) {
+std::optional<SiteTarget> link_if_ordinary(const DynamicSite& site, bool is_serializable) {
   constexpr Tag expected[] = {Tag::method_type, Tag::method_handle, Tag::method_type};
-  constexpr uint32_t most_slots = 250;
+  constexpr uint32_t most_slots = 120;
   constexpr size_t longest_name = 60'000;
   const auto tag_of = [&](uint16_t index) { return site.pool().tag(index); };
   if (!std::ranges::equal(site.arguments, expected, {}, tag_of) || site.name.view().starts_with('<')) return {};
@@ -228,8 +271,23 @@ std::optional<SiteTarget> link_lambda(const DynamicSite& site) {
     if (MethodDescriptor(descriptor.view()).parameter_slots() > most_slots) return {};
     if (2 * descriptor.view().size() + site.from->name().view().size() > longest_name) return {};
   }
-  Lambda lambda(site);
+  if (is_serializable && site.name == "writeReplace") return {};
+  Lambda lambda(site, is_serializable);
   return lambda.is_ordinary() ? std::optional(lambda.link()) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<SiteTarget> link_lambda(const DynamicSite& site) { return link_if_ordinary(site, false); }
+
+// Such as Comparator's. The usual three arguments are followed by these flags, and by a count of no bridge methods.
+std::optional<SiteTarget> link_serializable_lambda(const DynamicSite& site) {
+  constexpr uint64_t serializable_with_bridges = 1 | 4;
+  const auto is_number = [&](size_t argument, uint64_t value) {
+    return site.pool().tag(site.arguments[argument]) == Tag::integer && site.pool().bits(site.arguments[argument]) == value;
+  };
+  if (site.arguments.size() != 5 || !is_number(3, serializable_with_bridges) || !is_number(4, 0)) return {};
+  return link_if_ordinary({site.from, site.name, site.descriptor, site.arguments.first(3)}, true);
 }
 
 }  // namespace vm

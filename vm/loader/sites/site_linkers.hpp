@@ -21,6 +21,7 @@ struct DynamicSite {
 
 // One for each bootstrap method. Each is empty for a site that is not ordinary, and may throw JavaException.
 std::optional<SiteTarget> link_lambda(const DynamicSite& site);
+std::optional<SiteTarget> link_serializable_lambda(const DynamicSite& site);
 std::optional<SiteTarget> link_concatenation(const DynamicSite& site);
 std::optional<SiteTarget> link_record_method(const DynamicSite& site);
 
