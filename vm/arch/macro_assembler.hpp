@@ -33,13 +33,20 @@ enum class Reg : uint8_t {
   t5,
   t6,
   t7,
-  // Generators leave these two to the MacroAssembler. Compiled code uses them, so on x86 they are changed only by
-  // division, a variable shift, a floating unary(), compare(), dispatch() and call_c().
+  // Generators leave these two to the MacroAssembler. Compiled code and loops with pins use them, so on x86 they are
+  // changed only by division, a variable shift, a floating unary(), compare(), dispatch() and call_c().
   own0,
   own1,
   float_tos,
   f0,
   f1,
+  own_float,
+  p0,  // Floating registers that only a C function changes.
+  p1,
+  p2,
+  p3,
+  p4,
+  p5,
 };
 
 constexpr Reg tos_register(BasicType type) { return is_floating(type) ? Reg::float_tos : Reg::tos; }

@@ -1,13 +1,13 @@
 #include "interp/codelet.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <utility>
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "interp/protocol/card_marks.hpp"
-#include "interp/protocol/subtype_tests.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -16,21 +16,30 @@ namespace {
 using enum Reg;
 using enum BasicType;
 
-constexpr int handed_out_temporaries = 6;
+constexpr std::array temporaries = {t0, t1, t2, t3, t4, t5};
+// The pins count down from t5. No generator that shifts or divides needs a second temporary, or its first afterwards.
+constexpr std::array temporaries_beside_pins = {own1, own0, t0, t1, t2, t3};
 
 Reg nth(Reg first, int index) { return static_cast<Reg>(static_cast<int>(first) + index); }
 
+bool reads_tos(Access access) { return access.pin == pin_of_tos || access.second_pin == pin_of_tos; }
+
 }  // namespace
 
-Codelet::Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant)
+Codelet::Codelet(MacroAssembler& assembler, Stubs& shared, const Template& row, const Variant& variant,
+                 const Tuning& chosen, int32_t origin)
     : masm(assembler),
       stubs(shared),
+      tuning(chosen),
       row_(row),
       variant_(variant),
-      cursor_(word_size * (1 + row.forms.fixed_words)),
-      is_tos_taken_(std::find(variant.operands.begin(), variant.operands.end(), Form::tos) != variant.operands.end()) {}
+      origin_(origin),
+      cursor_(origin + word_size * ((chosen.retries ? 2 : 1) + row.forms.fixed_words)),
+      is_tos_taken_(std::ranges::count(variant.operands, Form::tos) != 0) {}
 
-void Codelet::generate() {
+void Codelet::generate(Pairing pairing, std::function<void(int32_t)> second) {
+  pairing_ = pairing;
+  second_ = std::move(second);
   row_.generator(*this, row_.arg);
   check_against_template();
   if (!row_.has(Template::transfers) && !has_left_) dispatch();
@@ -48,20 +57,26 @@ void Codelet::check_against_template() const {
 }
 
 Reg Codelet::temporary() {
-  const int index = std::countr_one(used_temporaries_);
-  guarantee(index < handed_out_temporaries, "a codelet needs more temporaries than there are");
+  const auto index = static_cast<uint8_t>(std::countr_one(used_temporaries_));
+  guarantee(index < temporaries.size(), "a codelet needs more temporaries than there are");
   used_temporaries_ |= 1U << index;
-  return nth(t0, index);
+  traits_.temporaries = std::max<uint8_t>(traits_.temporaries, index + 1);
+  return tuning.keeps_pins ? temporaries_beside_pins[index] : temporaries[index];
 }
 
 void Codelet::release(Reg temporary) {
-  if (temporary >= t0 && temporary < t6)
-    used_temporaries_ &= ~(1U << (static_cast<int>(temporary) - static_cast<int>(t0)));
+  const auto& order = tuning.keeps_pins ? temporaries_beside_pins : temporaries;
+  used_temporaries_ &= ~(1U << (std::ranges::find(order, temporary) - order.begin()));
+}
+
+Reg Codelet::pin_register(uint8_t pin) {
+  if (pin == pin_of_tos) return tos;
+  return pin <= integer_pins ? nth(t6, -pin) : nth(p0, pin - integer_pins - 1);
 }
 
 Address Codelet::word_at(int32_t offset) const {
   guarantee(offset < word_size * row_.forms.fixed_words, "a generator reads a word that its template does not have");
-  return {ip, word_size + offset};
+  return {ip, origin_ + word_size * (tuning.retries ? 2 : 1) + offset};
 }
 
 Address Codelet::next_word() { return {ip, std::exchange(cursor_, cursor_ + word_size)}; }
@@ -72,91 +87,158 @@ Form Codelet::next_form(BasicType type) {
   return variant_.operands[operands_read_++];
 }
 
-Address Codelet::locate_slot(Reg scratch) {
-  masm.load(int_, scratch, next_word());
-  return {frame, 0, scratch};
+Source Codelet::locate_slot(uint8_t pin, Reg scratch) {
+  const Address word = next_word();
+  if (pin != 0) return pin_register(pin);
+  masm.load(int_, scratch, word);
+  return Address{frame, 0, scratch};
+}
+
+// Of an int or a reference.
+Reg Codelet::load_slot(uint8_t pin, Reg scratch) {
+  const Source slot = locate_slot(pin, scratch);
+  // The address may be used after a result has taken the top-of-stack register.
+  if (pin != 0 && pin != pin_of_tos) return std::get<Reg>(slot);
+  copy(int_, scratch, slot);
+  return scratch;
+}
+
+Source Codelet::second_word(Access access) {
+  const Address word = next_word();
+  return access.implied != 0 ? Source(int32_t{access.implied}) : word;
 }
 
 // A folded read raises its exception with ip at the operand's words. The stream has a Site there with the read's bci.
-Address Codelet::locate_field() {
+Address Codelet::locate_field(Access access) {
   const int32_t site = cursor_;
-  masm.load(int_, t6, locate_slot(t6));
-  masm.load(int_, t7, next_word());
-  masm.branch(Condition::equal, int_, t6, 0, stubs.fault(Fault::null_pointer, site));
-  return field_address(t6, t7);
+  const Reg object = load_slot(access.pin, t6);
+  const Source offset = second_word(access);
+  if (access.implied == 0) copy(int_, t7, offset);
+  if (!access.is_not_null) masm.branch(Condition::equal, int_, object, 0, fault_at(site, Fault::null_pointer));
+  return access.implied != 0 ? in_object(object, access.implied) : field_address(object, t7);
 }
 
-Address Codelet::locate_element(BasicType type) {
+Address Codelet::locate_element(BasicType type, Access access) {
   const int32_t site = cursor_;
-  masm.load(int_, t6, locate_slot(t6));
-  masm.load(int_, t7, locate_slot(t7));
-  masm.branch(Condition::equal, int_, t6, 0, stubs.fault(Fault::null_pointer, site));
-  masm.branch(Condition::above_equal, int_, t7, in_object(t6, Object::length_offset),
-              stubs.fault(Fault::index, site, t6, t7));
-  return element_address(t6, t7, type, t6);
+  const Reg array = load_slot(access.pin, t6);
+  const Reg index = load_slot(access.second_pin, t7);
+  if (!access.is_not_null) masm.branch(Condition::equal, int_, array, 0, fault_at(site, Fault::null_pointer));
+  masm.branch(Condition::above_equal, int_, index, in_object(array, Object::length_offset),
+              fault_at(site, Fault::index, array, index));
+  return element_address(array, index, type, t6);
 }
 
-Address Codelet::locate(Form form, BasicType type) {
+Source Codelet::locate(Form form, BasicType type, Access access) {
   switch (form) {
-    case Form::immediate: return {ip, std::exchange(cursor_, cursor_ + static_cast<int32_t>(size_of(type)))};
-    case Form::field: return locate_field();
-    case Form::element: return locate_element(type);
-    default: return locate_slot(t6);
+    case Form::tos: return tos_register(type);
+    case Form::immediate: return Address{ip, std::exchange(cursor_, cursor_ + static_cast<int32_t>(size_of(type)))};
+    case Form::field: return locate_field(access);
+    case Form::element: return locate_element(type, access);
+    default: return locate_slot(access.pin, t6);
   }
 }
 
 // The first operand goes straight to the top-of-stack register, where the result will be, if that is free.
-Reg Codelet::register_for(BasicType type, Address from) {
-  Reg to = tos_register(type);
-  if (std::exchange(is_tos_taken_, true))
-    to = is_floating(type) ? nth(f0, static_cast<int>(used_floats_++)) : temporary();
-  masm.load(type, to, from);
-  return to;
+Reg Codelet::free_register(BasicType type) {
+  const bool is_needed =
+      !is_floating(type) && std::any_of(tuning.operands.begin() + operands_read_, tuning.operands.end(), reads_tos);
+  if (!is_needed && !std::exchange(is_tos_taken_, true)) return tos_register(type);
+  return is_floating(type) ? nth(f0, static_cast<int>(used_floats_++)) : temporary();
+}
+
+void Codelet::copy(BasicType type, Reg to, Source from) {
+  if (const auto* address = std::get_if<Address>(&from)) return masm.load(type, to, *address);
+  masm.move(type, to, std::get<Reg>(from));
+}
+
+// Leaves the new value in the slot's pin, if it has one.
+Reg Codelet::update_slot(Form form, Access access) {
+  const Source slot = locate_slot(0, t6);
+  const Reg value = access.pin != 0 ? pin_register(access.pin) : free_register(int_);
+  if (access.pin == 0) copy(int_, value, slot);
+  masm.arithmetic(form == Form::lowered ? Arithmetic::sub : Arithmetic::add, int_, value, value,
+                  form == Form::incremented ? second_word(access) : locate_slot(access.second_pin, t7));
+  masm.store(long_, std::get<Address>(slot), value);
+  return value;
+}
+
+Reg Codelet::read(Form form, BasicType type, Access access) {
+  if (form == Form::tos) return tos_register(type);
+  const Source place = changes_its_slot(form) ? update_slot(form, access) : locate(form, type, access);
+  if (changes_its_slot(form) && access.pin == 0) return std::get<Reg>(place);
+  const Reg value = free_register(type);
+  copy(type, value, place);
+  if (form == Form::sum) masm.arithmetic(Arithmetic::add, int_, value, value, second_word(access));
+  return value;
 }
 
 Reg Codelet::operand(BasicType type) {
   const Form form = next_form(type);
-  if (form == Form::tos) return tos_register(type);
-  const Address address = locate(form, stack_type_of(type));
-  const Reg value = register_for(stack_type_of(type), address);
-  if (form == Form::sum || form == Form::incremented) masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
-  if (form == Form::raised || form == Form::lowered) {
-    masm.arithmetic(form == Form::raised ? Arithmetic::add : Arithmetic::sub, int_, value, value, locate_slot(t7));
-  }
-  if (changes_its_slot(form)) masm.store(long_, address, value);
-  return value;
+  return read(form, stack_type_of(type), last_access());
+}
+
+// A later operand must not take the top-of-stack register in this one's place: the generator may put its result there.
+Reg Codelet::input(BasicType type) {
+  const Form form = next_form(type);
+  const Access access = last_access();
+  if (access.pin == 0 || (form != Form::slot && !changes_its_slot(form)))
+    return read(form, stack_type_of(type), access);
+  is_tos_taken_ = true;
+  return form == Form::slot ? load_slot(access.pin, none) : update_slot(form, access);
 }
 
 Source Codelet::source(BasicType type) {
   const Form form = next_form(type);
-  if (form == Form::tos) return tos_register(type);
-  return locate(form, type);
+  is_tos_taken_ = true;
+  return locate(form, type, last_access());
 }
 
 Reg Codelet::slot_operand() {
   const Form form = next_form(long_);
   if (form == Form::tos) return tos;
   const Reg value = temporary();
-  masm.load(form == Form::slot ? long_ : int_, value, locate(form, int_));
-  if (form == Form::sum) masm.arithmetic(Arithmetic::add, int_, value, value, next_word());
+  copy(form == Form::slot ? long_ : int_, value, locate(form, int_, last_access()));
+  if (form == Form::sum) masm.arithmetic(Arithmetic::add, int_, value, value, second_word(last_access()));
   return value;
 }
 
 // A slot is always written whole, so that store-to-load forwarding works for a later load of any width.
 void Codelet::result(BasicType type) {
   result_ = tos_state_of(type);
-  if (variant_.result == Form::slot)
-    masm.store(is_floating(type) ? double_ : long_, locate_slot(t6), tos_register(type));
-  if (variant_.result == Form::field) masm.store(type, locate_field(), tos_register(type));
+  const Reg value = tos_register(type);
+  if (variant_.result == Form::slot) {
+    if (tuning.result.pin != 0) masm.move(stack_type_of(type), pin_register(tuning.result.pin), value);
+    masm.store(is_floating(type) ? double_ : long_, std::get<Address>(locate_slot(0, t6)), value);
+  }
+  if (variant_.result == Form::field) masm.store(type, locate_field(tuning.result), value);
   if (variant_.result != Form::returned) return;
-  masm.move(type, tos, tos_register(type));
+  masm.move(type, tos, value);
   stubs.return_to_caller(true);
   omit_dispatch();
 }
 
 void Codelet::skip_result() { next_word(); }
 
-void Codelet::check_not_null(Reg object) { masm.branch(Condition::equal, int_, object, 0, fault(Fault::null_pointer)); }
+Label Codelet::fault_at(int32_t site, Fault kind, Reg first, Reg second) {
+  return tuning.retries ? stubs.fault(Fault::retry, origin_ + word_size) : stubs.fault(kind, site, first, second);
+}
+
+Label Codelet::fault(Fault kind, Reg first, Reg second) {
+  traits_.has_other_faults = true;
+  return fault_at(origin_, kind, first, second);
+}
+
+Label Codelet::slow_call(std::function<void()> call) {
+  traits_.is_shortcut = true;
+  return tuning.retries ? fault(Fault::retry) : masm.out_of_line(std::move(call));
+}
+
+void Codelet::check_not_null(Reg object) {
+  traits_.checks_first_operand = true;
+  const bool is_operand_itself = variant_.operands[0] == Form::slot || variant_.operands[0] == Form::tos;
+  if (is_operand_itself && tuning.operands[0].is_not_null) return;
+  masm.branch(Condition::equal, int_, object, 0, fault_at(origin_, Fault::null_pointer));
+}
 
 // Null is checked before the index, as the specification orders the two exceptions.
 void Codelet::check_index(Reg array, Reg index) {
@@ -186,7 +268,7 @@ void Codelet::store_in_heap(BasicType type, Address address, Reg value) {
   masm.store(type, address, value);
 }
 
-void Codelet::check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
+protocol::SubtypeTest Codelet::subtype_test(Reg klass, Reg wanted, Source offset) {
   const auto search = [=, this](Label fits, Label misfits) {
     masm.move(int_, t6, klass);
     masm.move(int_, t7, wanted);
@@ -194,7 +276,7 @@ void Codelet::check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
     masm.branch(Condition::equal, int_, t7, 0, misfits);
     masm.jump(fits);
   };
-  protocol::check_subtype(masm, {klass, wanted, offset, search}, failed);
+  return {klass, wanted, offset, search};
 }
 
 void Codelet::push_frame(Reg new_frame) {
@@ -204,16 +286,29 @@ void Codelet::push_frame(Reg new_frame) {
   masm.move(long_, frame, new_frame);
 }
 
-void Codelet::jump_to(Address target) {
-  masm.load(int_, ip, target);
-  stubs.poll_and_dispatch();
+void Codelet::dispatch() {
+  traits_.goes_on = true;
+  const int32_t next = cursor_ + (tuning.skips_load_pins ? load_pins_length : 0);
+  if (pairing_ == Pairing::next) return second_(next);
+  masm.dispatch(next);
 }
 
-void Codelet::branch_unless(const std::function<void(Label)>& test) {
-  const Label not_taken = masm.new_label();
-  test(not_taken);
-  jump_to(next_word());
-  masm.bind(not_taken);
+void Codelet::jump_to(Address target) {
+  masm.load(int_, ip, target);
+  if (tuning.poll != Poll::never) stubs.poll(tuning.poll == Poll::before_target);
+  if (pairing_ == Pairing::target) return second_(0);
+  masm.dispatch(0);
+}
+
+// The likelier way comes first, so that it takes no machine branch but its dispatch.
+void Codelet::branch(Condition condition, const std::function<void(Condition, Label)>& test) {
+  const Label other_way = masm.new_label();
+  test(tuning.expects_next ? condition : opposite(condition), other_way);
+  const Address target = next_word();
+  tuning.expects_next ? dispatch() : jump_to(target);
+  masm.bind(other_way);
+  tuning.expects_next ? jump_to(target) : dispatch();
+  omit_dispatch();
 }
 
 }  // namespace vm

@@ -1,5 +1,9 @@
 #include "interp/codelet_table.hpp"
 
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
 #include "base/memory/memory_reserve.hpp"
 #include "interp/codelet_writer.hpp"
 
@@ -15,8 +19,22 @@ bool may_replace_resolver(TemplateId id, const Template& row, uint32_t number) {
 
 }  // namespace
 
+struct CodeletTable::TunedCodelets {
+  struct HashOfBytes {
+    static_assert(std::has_unique_object_representations_v<TunedCodelet>);
+    size_t operator()(const TunedCodelet& codelet) const {
+      return std::hash<std::string_view>()({reinterpret_cast<const char*>(&codelet), sizeof codelet});
+    }
+  };
+
+  std::unordered_map<TunedCodelet, LowAddress, HashOfBytes> starts;
+};
+
 CodeletTable::CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts)
-    : templates_(templates), extras_(extras), writer_(std::make_unique<CodeletWriter>(counts)) {
+    : templates_(templates),
+      extras_(extras),
+      writer_(std::make_unique<CodeletWriter>(templates, counts)),
+      tuned_(std::make_unique<TunedCodelets>()) {
   stubs_ = writer_->write_stubs(extras.traced);
   uint32_t entry_count = 0;
   for (uint32_t index = 0; index < templates.size(); index++) {
@@ -35,7 +53,7 @@ void CodeletTable::generate_first(TemplateId id) {
   if (row.generator == nullptr) return;
   const auto generate = [&](uint32_t number) {
     entries_[first_entry_[id.index()] + number] =
-        writer_->write_codelet(row, number, extras_.traced && number == 0, may_replace_resolver(id, row, number));
+        writer_->write_codelet(id, number, extras_.traced && number == 0, may_replace_resolver(id, row, number));
   };
   generate(0);
   if (writer_->stays_open()) {
@@ -55,10 +73,27 @@ void CodeletTable::generate_later(TemplateId id, uint32_t variant_number, Entry&
   const UnfailingAllocation unfailing("while a codelet was generated");
   const std::lock_guard lock(mutex_);
   if (entry.start != 0) return;
-  const Entry written = writer_->write_codelet(row, variant_number, false, false);
+  const Entry written = writer_->write_codelet(id, variant_number, false, false);
   writer_->finish_added();
   entry.slow_paths = written.slow_paths;
   std::atomic_ref(entry.start).store(written.start, std::memory_order_release);
 }
+
+bool CodeletTable::can_tune() const { return writer_->stays_open(); }
+
+LowAddress CodeletTable::tuned(const TunedCodelet& codelet) const {
+  if (codelet.pairing == Pairing::none && codelet.first.tuning == Tuning())
+    return entry(codelet.first.id, codelet.first.number).start;
+  const std::lock_guard lock(mutex_);
+  if (const auto found = tuned_->starts.find(codelet); found != tuned_->starts.end()) return found->second;
+  if (!writer_->has_room_for_tuned()) return 0;
+  const UnfailingAllocation unfailing("while a codelet was generated");
+  auto& [description, start] = *tuned_->starts.emplace(codelet, 0).first;
+  start = writer_->write_tuned(description);
+  writer_->finish_added();
+  return start;
+}
+
+const Traits& CodeletTable::traits(TemplateId id) const { return writer_->traits(id); }
 
 }  // namespace vm

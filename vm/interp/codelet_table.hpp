@@ -14,6 +14,8 @@
 namespace vm {
 
 class CodeletWriter;
+struct Traits;
+struct TunedCodelet;
 
 // The interpreter's generated code: the stubs, and where each variant of each Template starts. It needs a CodeCache,
 // and no other part of the VM. A folded variant is generated when it is first asked for, on any thread. Where code
@@ -43,14 +45,23 @@ class CodeletTable {
   }
   const StubAddresses& stubs() const { return stubs_; }
 
+  // Whether tuned codelets can be generated at all.
+  bool can_tune() const;
+  // 0 if it is new, and there is no more room.
+  LowAddress tuned(const TunedCodelet& codelet) const;
+  const Traits& traits(TemplateId id) const;
+
  private:
+  struct TunedCodelets;
+
   void generate_first(TemplateId id);
   void generate_later(TemplateId id, uint32_t variant_number, Entry& entry) const;
 
   const TemplateTable& templates_;
   const Extras extras_;
-  mutable std::mutex mutex_;  // Guards the writer.
+  mutable std::mutex mutex_;  // Guards the next two.
   const std::unique_ptr<CodeletWriter> writer_;
+  const std::unique_ptr<TunedCodelets> tuned_;
   std::vector<uint32_t> first_entry_;  // By TemplateId.
   mutable std::vector<Entry> entries_;
   StubAddresses stubs_;

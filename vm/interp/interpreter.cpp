@@ -22,6 +22,7 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
       codelets(templates, {.folded = options().fold, .traced = options().schedule.has_clock}, dispatch_counts) {
   metadata.first_call_entry = codelets.stubs().first_call;
   metadata.dependencies.add(dependent_streams_);
+  Heap::get().roots.add(profiles);
   runtime.frame_kinds.interpreted = &frames_;
   runtime.frame_kinds.call_stub = &frames_;
   runtime.frame_kinds.return_to_runtime = codelets.stubs().return_to_runtime;

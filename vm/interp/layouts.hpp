@@ -36,6 +36,11 @@ struct NumberConstant {
   uint32_t high_half;
 };
 
+// The frame offsets of the slots that a loop keeps in registers, by pin.
+struct alignas(uint32_t) Pins {
+  std::array<uint16_t, 12> offsets;
+};
+
 // Control.
 
 struct SubroutineCall {
@@ -96,6 +101,16 @@ struct TypeCheck {
 // always in a slot.
 struct SlotTypeCheck : TypeCheck {
   FrameOffset object;
+};
+
+// These two guard an inlined method.
+struct ClassGuard {
+  LowAddress klass;
+};
+
+struct MethodGuard {
+  uint32_t vtable_offset;
+  LowAddress method;
 };
 
 struct ClassLock {
@@ -204,6 +219,8 @@ concept Layout = std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivial
 
 template <Layout Words>
 inline constexpr uint8_t word_count = sizeof(Words) / word_size;
+
+inline constexpr int32_t load_pins_length = word_size * (1 + word_count<layout::Pins>);
 
 // In bytes from the first fixed word. offsetof does not serve, because it is not defined for a derived struct.
 template <Layout Words, typename Word>

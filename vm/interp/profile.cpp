@@ -59,7 +59,7 @@ void ProfileRegistry::remove(const Profile* profile) {
 }
 
 // No class has been made since the collection, so no live one has a dead one's address.
-void ProfileRegistry::forget_unloaded_classes() {
+void ProfileRegistry::after_collection() {
   const uint64_t unloaded = LoaderData::unloaded_class_count();
   if (std::exchange(unloaded_classes_, unloaded) == unloaded || profiles_.empty()) return;
   std::vector<LowAddress> live;

@@ -7,6 +7,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "heap/roots.hpp"
 #include "object/method.hpp"
 
 namespace vm {
@@ -24,7 +25,8 @@ struct ReceiverCounts {
   uint32_t others;
 };
 
-// What a warm method has done, for the compiler. Streams count in it without locks, so racing threads lose counts.
+// What a warm method has done, for the compiler or for tuning. Streams count in it without locks, so racing threads
+// lose counts.
 class Profile {
  public:
   // A call is worth this many rounds of a loop.
@@ -62,12 +64,12 @@ class Profile {
 };
 
 // All the profiles. They name classes without keeping them alive, so they must be told of unloading.
-class ProfileRegistry {
+class ProfileRegistry final : public RootSource {
  public:
   void add(const Profile* profile);
   void remove(const Profile* profile);
-  // While the world is stopped, after a collection.
-  void forget_unloaded_classes();
+  // Forgets the classes that were unloaded.
+  void after_collection() override;
 
  private:
   std::mutex mutex_;

@@ -26,6 +26,7 @@ Forms call_forms(bool is_long) {
 void TemplateTable::define_quick() {
   using Q = Quick;
   constexpr TemplateArg low_half{void_, true};
+  constexpr TemplateArg is_hot{void_, true};
   constexpr TemplateArg has_frame{void_, true};
   constexpr TemplateArg method_lock{void_, LockEntry::for_method};
   //  id and name                                    flags      in    out   generator            arg          forms
@@ -41,6 +42,7 @@ void TemplateTable::define_quick() {
   def(Q::load_then_increment, "load_then_increment", none,      vtos, itos, load_then_increment, {},          with<layout::Increment>({}, cached));
   def(Q::check_frame,         "check_frame",         calls,     vtos, vtos, check_frame,         {},          bare);
   def(Q::count_block,         "count_block",         none,      vtos, vtos, count_block,         {},          with<layout::BlockCountdown>());
+  def(Q::count_heat,          "count_heat",          none,      vtos, vtos, count_block,         is_hot,      with<layout::BlockCountdown>());
   def(Q::charge,              "charge",              none,      vtos, vtos, charge,              {},          with<layout::Charge>());
   def(Q::charge_steps,        "charge_steps",        none,      vtos, vtos, charge,              low_half,    with<layout::Charge>());
   def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
@@ -64,6 +66,8 @@ void TemplateTable::define_quick() {
   def(Q::probe_write,         "probe_write",         calls,     vtos, vtos, probe,               {void_, ProbeTest::write}, with<layout::Probe>());
   def(Q::count_allocation,    "count_allocation",    none,      vtos, vtos, count_allocation,    {},          with<layout::NewObject>());
   def(Q::get_low_bit,         "get_low_bit",         can_throw, atos, btos, get_low_bit,         {},          with<layout::InstanceField>({loaded}, or_out));
+  def(Q::check_not_null,      "check_not_null",      can_throw, atos, vtos, check_not_null,      {},          plain_test_one);
+  def(Q::load_pins,           "load_pins",           none,      vtos, vtos, load_pins,           {},          with<layout::Pins>());
 }
 
 void TemplateTable::define_fields() {
@@ -110,6 +114,8 @@ void TemplateTable::define_fused_branches() {
     row(Fused::test_byte_field, "if_byte_field", can_throw, atos, if_byte_field, void_, 0, with<layout::InstanceField>({loaded}));
     row(Fused::test_low_bit,    "if_low_bit",    can_throw, atos, if_low_bit,    void_, 0, with<layout::InstanceField>({loaded}));
     row(Fused::test_instance,   "if_instance",   none,      atos, if_instance,   void_, 0, with<layout::TypeCheck>({loaded}));
+    row(Fused::test_class,      "if_class",      can_throw, atos, if_class,      void_, 0, with<layout::ClassGuard>({cached}));
+    row(Fused::test_method,     "if_method",     can_throw, atos, if_method,     void_, 0, with<layout::MethodGuard>({cached}));
   }
 }
 // clang-format on

@@ -86,8 +86,11 @@ class Quickener {
   }
 
   std::optional<Quickened> constant() const {
-    if (is_ahead_) return {};
-    const auto [root, bits] = resolve_constant(method_.holder(), instruction_.pool_index());
+    const uint16_t index = instruction_.pool_index();
+    const std::optional<Constant> resolved =
+        is_ahead_ ? try_resolve_constant(method_.holder(), index) : resolve_constant(method_.holder(), index);
+    if (!resolved) return {};
+    const auto [root, bits] = *resolved;
     if (loads_reference(method_.pool(), instruction_)) {
       return Quickened{Quick::load_root, layout::RootConstant{cell_or_null(root), 0}};
     }

@@ -150,13 +150,15 @@ uintptr_t resolve() {
   });
 }
 
-void retranslate() {
-  guarded([] {
+void retranslate(bool is_hot) {
+  guarded([&] {
     LowAddress& position = Thread::current().anchor.position;
     const Stream& outdated = Stream::holding(position);
     const Place place = outdated.site_at(position, FrameState::label).place;
+    Translation& translation = Translation::of(outdated.method());
+    if (is_hot) translation.note_heat();
     // The new stream lacks the block if a branch to it now tests a constant. Then the frame stays, and stops counting.
-    if (const auto label = Translation::of(outdated.method()).stream_after(&outdated).label_address(place)) {
+    if (const auto label = translation.stream_after(&outdated).label_address(place)) {
       position = *label;
     } else {
       words_at<layout::BlockCountdown>(position).runs_left = std::numeric_limits<int32_t>::max();

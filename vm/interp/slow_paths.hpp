@@ -19,7 +19,7 @@ Method* select(Klass* receiver, const Selector* selector);
 // Returns the codelet to run.
 uintptr_t resolve();
 // Moves the anchor to the same label in a better stream.
-void retranslate();
+void retranslate(bool is_hot);
 // From a charge that has found an alarm near. Moves the anchor to the same place in the traced stream.
 void begin_single_steps();
 // Before each bytecode of a traced stream. 0 if it has moved the anchor or left an exception, and the bytecode must not

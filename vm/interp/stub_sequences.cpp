@@ -37,9 +37,9 @@ void Stubs::resume_at_anchor() {
   masm_.dispatch(0);
 }
 
-void Stubs::poll_and_dispatch() {
-  masm_.branch(Condition::above_equal, long_, frame, frame_limit, poll_at_label_);
-  masm_.dispatch(0);
+void Stubs::poll(bool is_after_load_pins) {
+  masm_.branch(Condition::above_equal, long_, frame, frame_limit,
+               is_after_load_pins ? poll_after_load_pins_ : poll_at_label_);
 }
 
 // One comparison serves for stack overflow and for safepoints.

@@ -4,6 +4,7 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "object/klass.hpp"
 #include "runtime/frames.hpp"
@@ -25,7 +26,7 @@ Label Stubs::fault(Fault kind, int32_t offset, Reg first, Reg second) {
 std::vector<uint32_t*> Stubs::shared_labels() {
   std::vector<uint32_t*> ids;
   for (Label* label : {&unwind, &call_method, &selector_miss, &search_supertypes, &single_step, &poll_at_label_,
-                       &poll_at_entry_, &raise_, &count_pair_}) {
+                       &poll_after_load_pins_, &poll_at_entry_, &raise_, &count_pair_}) {
     ids.push_back(&label->id);
   }
   for (auto& [key, label] : faults_) ids.push_back(&label.id);
@@ -83,6 +84,8 @@ StubAddresses Stubs::generate(bool with_tracing) {
     resume_at_anchor();
   });
   stub("poll_at_label", [&] {
+    masm_.bind(poll_after_load_pins_);
+    masm_.arithmetic(Arithmetic::sub, long_, ip, ip, load_pins_length);
     masm_.bind(poll_at_label_);
     call_runtime(slow_path::poll, FrameState::label);
     masm_.dispatch(0);
@@ -115,7 +118,7 @@ StubAddresses Stubs::generate(bool with_tracing) {
     masm_.dispatch(0);
   });
   stub("search_supertypes", [&] {
-    const auto saved = {tos, t0, t1, t2, t3, t4, t5};
+    const auto saved = {tos, t0, t1, t2, t3, t4, t5, own0, own1, p0, p1, p2, p3, p4, p5};
     masm_.bind(search_supertypes);
     masm_.enter_subroutine(saved, none);
     masm_.call_c(reinterpret_cast<const void*>(slow_path::is_subtype), {t6, t7});
@@ -175,7 +178,7 @@ void Stubs::generate_single_step() {
 
 void Stubs::generate_count_pair() {
   stub("count_pair", [&] {
-    const auto saved = {tos, t0, t1, t2, t3, t4, t5, float_tos};
+    const auto saved = {tos, t0, t1, t2, t3, t4, t5, float_tos, p0, p1, p2, p3, p4, p5};
     masm_.bind(count_pair_);
     masm_.enter_subroutine(saved, none);
     masm_.call_c(reinterpret_cast<const void*>(DispatchCounts::count_pair), {t6, t7});
@@ -190,6 +193,11 @@ void Stubs::generate_faults() {
     for (const FaultKey& key : std::exchange(new_faults_, {})) {
       const auto [kind, offset, first, second] = key;
       masm_.bind(faults_.at(key));
+      if (kind == Fault::retry) {
+        masm_.load(int_, ip, {ip, offset});
+        masm_.dispatch(0);
+        continue;
+      }
       if (first != none) masm_.move(int_, t6, first);
       if (second != none) masm_.move(int_, t7, second);
       masm_.move_constant(t0, static_cast<uint64_t>(kind));

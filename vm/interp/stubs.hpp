@@ -25,6 +25,7 @@ enum class Fault : uint8_t {
   cast,         // object's class, wanted class
   receiver,     // the same
   array_store,  // value's class
+  retry,        // No exception: inlined code goes to the call that the site's word names.
 };
 
 // The linkers read these fields, whose offsets are not known until their classes are loaded.
@@ -97,8 +98,8 @@ class Stubs {
   }
   // Goes on wherever a slow path has left the anchor.
   void resume_at_anchor();
-  // Polls for a safepoint, and goes to the branch target that is in ip.
-  void poll_and_dispatch();
+  // Polls for a safepoint, at the branch target that is in ip.
+  void poll(bool is_after_load_pins);
   // t0 is the Method, and its frame is current and holds the arguments. `entry` may hold its entry already.
   void enter_method(Reg entry = Reg::none);
   // Pops the frame. tos is stored in the call's result slot if there is a value.
@@ -137,6 +138,7 @@ class Stubs {
 
   LinkerOffsets* linker_offsets_ = nullptr;  // Lasts as long as the code that reads it.
   Label poll_at_label_ = masm_.new_label();
+  Label poll_after_load_pins_ = masm_.new_label();
   Label poll_at_entry_ = masm_.new_label();
   Label null_receiver_ = masm_.new_label();
   Label raise_ = masm_.new_label();

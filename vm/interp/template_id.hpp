@@ -25,6 +25,7 @@ enum class Quick : uint16_t {
   load_then_increment,
   check_frame,
   count_block,
+  count_heat,
   charge,
   charge_steps,
   note_run,
@@ -48,6 +49,8 @@ enum class Quick : uint16_t {
   probe_write,
   count_allocation,
   get_low_bit,
+  check_not_null,
+  load_pins,
   count,
 };
 
@@ -83,6 +86,8 @@ enum class Fused : uint16_t {
   test_byte_field,
   test_low_bit,
   test_instance,
+  test_class,
+  test_method,
   count,
 };
 
@@ -155,6 +160,9 @@ class TemplateId {
   constexpr bool is_wide() const { return index_ >= first_wide && index_ < first_quick; }
   // If is_bytecode().
   constexpr Bytecode bytecode() const { return static_cast<Bytecode>(is_wide() ? index_ - first_wide : index_); }
+  constexpr bool is_call() const { return index_ >= first_call && index_ < first_named; }
+  // If is_call().
+  constexpr CallKind call_kind() const { return static_cast<CallKind>((index_ - first_call) / arities); }
   constexpr bool operator==(const TemplateId&) const = default;
 
   // Of a conditional branch: the one that branches exactly when this does not.

@@ -1,6 +1,6 @@
 // What the interpreter does when a profiling stream finds a method or a loop hot. It asks the compiler for code, and
-// moves the frame there if there is some. If the compiler has given the method up, the frame moves to a stream that
-// does not profile.
+// moves the frame there if there is some. If there is no compiler, or it has given the method up, the frame moves to a
+// stream that does not profile.
 #include "interp/tiers.hpp"
 
 #include "interp/interpreter.hpp"
@@ -16,10 +16,10 @@ void hot_method() {
     const Stream& stream = Stream::holding(position);
     Translation& translation = Translation::of(stream.method());
     Profile& profile = *translation.profile();
-    HotCodeHandler& compiler = *Interpreter::get().hot_code_handler;
+    HotCodeHandler* compiler = Interpreter::get().hot_code_handler;
     if (!translation.is_profiling()) {
       position = translation.stream_after(&stream).address_of(0);
-    } else if (const LowAddress compiled = compiler.on_hot_method(stream.method(), profile)) {
+    } else if (const LowAddress compiled = compiler->on_hot_method(stream.method(), profile)) {
       position = compiled;
     } else {
       // The frame resumes at the countdown, which would count this call twice.
@@ -38,13 +38,13 @@ void hot_loop() {
     Translation& translation = Translation::of(stream.method());
     const Place place = stream.site_at(anchor.position, FrameState::label).place;
     Profile& profile = *translation.profile();
-    HotCodeHandler& compiler = *Interpreter::get().hot_code_handler;
+    HotCodeHandler* compiler = Interpreter::get().hot_code_handler;
     // A frame that cannot move must not come back here at every round.
     profile.counts().rounds_left = rounds_before_asking_again;
     if (!translation.is_profiling()) {
       anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
     } else if (place.copy == 0) {
-      if (const LowAddress compiled = compiler.on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
+      if (const LowAddress compiled = compiler->on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
         anchor.position = compiled;
     }
   });

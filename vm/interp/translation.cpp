@@ -1,5 +1,7 @@
 #include "interp/translation.hpp"
 
+#include <algorithm>
+
 #include "base/settings/options.hpp"
 #include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
@@ -12,6 +14,16 @@ namespace {
 
 // Of one method. Each translation doubles the number of runs that a block needs to cause the next.
 constexpr size_t most_streams = 12;
+// The calls, or rounds of a loop, that make a method hot. A profile takes as many rounds, or --hot-after calls.
+int32_t hot_runs() { return options().hot_after * std::min(options().hot_after, 32); }
+
+bool may_retranslate() { return options().fold && uses(Technique::retranslation); }
+
+// A clock needs every run of bytecodes to have its label and its charge.
+bool may_tune() {
+  return may_retranslate() && uses(Technique::tuning) && !options().schedule.has_clock &&
+         Interpreter::get().codelets.can_tune();
+}
 
 }  // namespace
 
@@ -43,13 +55,25 @@ const Profile* find_profile(const Method& method) {
 Translation::Translation(Method& method)
     : method_(method), may_compile_(Interpreter::get().hot_code_handler != nullptr) {}
 
+// Once the method is hot, profiling streams and tuned ones take turns, for as long as a tuned one finds that a block
+// has become hot which its profile had not seen.
+TranslationMode Translation::next_mode_without_compiler() {
+  const bool may_improve = may_retranslate() && streams_.size() + 2 < most_streams;
+  const int32_t threshold = may_improve ? options().hot_after << streams_.size() : 0;
+  if (!may_tune()) return {.folds = options().fold, .threshold = threshold};
+  const int32_t hot = hot_runs();
+  if (was_last_profiled_) return {.threshold = may_improve ? std::max(threshold, hot) : 0, .is_tuned = true};
+  if (streams_.empty() || (!is_hot_ && threshold != 0 && threshold < hot))
+    return {.threshold = threshold, .heat_threshold = hot};
+  if (profile() == nullptr) profile_ = new Profile(method_.code());
+  profile()->counts() = {options().hot_after, hot};
+  return {.profile = profile()};
+}
+
 TranslationMode Translation::next_mode() {
-  if (!may_compile_) {
-    const bool may_improve = options().fold && uses(Technique::retranslation) && streams_.size() + 1 < most_streams;
-    return {.folds = options().fold, .threshold = may_improve ? options().hot_after << streams_.size() : 0};
-  }
+  if (!may_compile_) return next_mode_without_compiler();
   if (streams_.empty() && !options().compiler.is_eager)
-    return {.threshold = options().compiler.compile_after / 3 + 1, .counts_heat = true};
+    return {.heat_threshold = options().compiler.compile_after / 3 + 1};
   if (profile() == nullptr) profile_ = new Profile(method_.code());
   return {.profile = profile()};
 }
@@ -61,7 +85,9 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     mode.is_cold = streams_.empty();
     mode.is_charged = options().schedule.has_clock;
     mode.is_in_scope = BytecodeTracer::is_in_scope(method_);
-    streams_.push_back(encode(translate(method_, mode)));
+    std::unique_ptr<Stream> stream = encode(translate(method_, mode));
+    streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
+    was_last_profiled_ = mode.profile != nullptr;
   }
   divert_calls(compiled_entry_);
   return *streams_.back();

@@ -36,6 +36,8 @@ class Translation : public Attachment {
   // Translates the method, unless a stream newer than `outdated` exists already, and makes calls start there.
   // Reaches no safepoint. Throws WorkBudget::Spent.
   const Stream& stream_after(const Stream* outdated);
+  // The method has run enough to be worth a profile.
+  void note_heat() { is_hot_ = true; }
   // Once, for a constructor that now counts as overridden: its streams so far may leave out Object's constructor.
   void prepare_for_finalizers();
   // For deoptimisation: a plain stream with a label at every bytecode. A frame in it moves to the newest stream at its
@@ -55,10 +57,12 @@ class Translation : public Attachment {
   // Makes calls start in compiled code, or with 0 in the newest stream again.
   void divert_calls(LowAddress compiled_entry);
 
-  AttachmentSlot history;  // The compiler's.
+  std::atomic<bool> resists_inlining = false;  // Spares each caller's translation from finding that out.
+  AttachmentSlot history;                      // The compiler's.
 
  private:
   TranslationMode next_mode();
+  TranslationMode next_mode_without_compiler();
   TranslationMode resumable_mode() const;
 
   Method& method_;
@@ -69,7 +73,9 @@ class Translation : public Attachment {
   std::map<std::pair<uint32_t, uint32_t>, std::unique_ptr<StepRun>> runs_;
   std::atomic<Profile*> profile_ = nullptr;
   std::atomic<bool> may_compile_;
+  std::atomic<bool> is_hot_ = false;
   LowAddress compiled_entry_ = 0;
+  bool was_last_profiled_ = false;  // The newest stream.
   bool is_prepared_for_finalizers_ = false;
 };
 

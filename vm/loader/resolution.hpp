@@ -29,6 +29,12 @@ struct CallTarget {
   const Ref* appendix = nullptr;
 };
 
+// What a dispatched call finds in a receiver of this class. Null if that is not known yet, or if there is none.
+inline Method* target_in(const Klass* klass, const CallTarget& target) {
+  if (target.dispatch == CallTarget::Dispatch::selector) return klass->find_selected(*target.selector);
+  return klass->is_subtype_of(target.method->holder()) ? klass->vtable_entry(target.method->vtable_offset()) : nullptr;
+}
+
 // For any of the five invoke instructions, at `bci`.
 CallTarget resolve_call(Method* from, uint32_t bci);
 // Whether the method that the entry names is signature-polymorphic, judged by its names alone.

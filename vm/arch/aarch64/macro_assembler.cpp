@@ -30,8 +30,9 @@ bool has_64_bits(BasicType type) { return size_of(type) == 8; }
 bool is_vector(Reg reg) { return reg >= Reg::float_tos; }
 
 uint32_t number_of(Reg reg) {
-  static constexpr std::array<uint8_t, 19> numbers = {0,  19, 20, 21, 22,        0,          8, 9, 10, 11,
-                                                      12, 13, 14, 15, own_value, own_second, 0, 1, 2};
+  static constexpr std::array<uint8_t, 26> numbers = {0,  19,        20, 21, 22, 0,         8,          9, 10,
+                                                      11, 12,        13, 14, 15, own_value, own_second, 0, 1,
+                                                      2,  own_value, 16, 17, 18, 19,        20,         21};
   return numbers[static_cast<size_t>(reg)];
 }
 

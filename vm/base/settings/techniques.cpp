@@ -23,6 +23,12 @@ std::span<const TechniqueInfo> technique_table() {
       {"handle-calls",     "a call through a method handle finds its target without a linker's stub"},
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
+      {"tuning",           "it is profiled first, and then polls only where it loops. The next five need this"},
+      {"inlining",         "a small method that calls nothing is copied into its hot caller"},
+      {"pinned-locals",    "a loop keeps its busiest slots in registers"},
+      {"paired-codelets",  "two instructions that often run in a row share one dispatch"},
+      {"null-check-removal", "an object is not checked for null twice"},
+      {"known-classes",    "a test for a final or a shallow class is one comparison"},
   };
   // clang-format on
   return table;

@@ -27,6 +27,12 @@ enum class Technique : uint8_t {
   handle_calls,
   intrinsics,
   retranslation,
+  tuning,
+  inlining,
+  pinned_locals,
+  paired_codelets,
+  null_check_removal,
+  known_classes,
 };
 
 struct TechniqueInfo {

@@ -9,20 +9,21 @@ using enum Reg;
 using enum BasicType;
 
 void binary(Codelet& c, TemplateArg arg) {
-  const Reg left = c.operand(arg.type);
+  const bool commutes = arg.as<Arithmetic>() != Arithmetic::sub && arg.as<Arithmetic>() != Arithmetic::div;
+  const Reg left = commutes ? c.input(arg.type) : c.operand(arg.type);
   c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, tos_register(arg.type), left, c.source(arg.type));
   c.result(arg.type);
 }
 
 void shift(Codelet& c, TemplateArg arg) {
-  const Reg value = c.operand(arg.type);
+  const Reg value = c.input(arg.type);
   c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, tos, value, c.source(int_));
   c.result(arg.type);
 }
 
 void divide(Codelet& c, TemplateArg arg) {
   const Reg dividend = c.operand(arg.type);
-  const Reg divisor = c.operand(arg.type);
+  const Reg divisor = c.input(arg.type);
   c.masm.branch(Condition::equal, arg.type, divisor, 0, c.fault(Fault::divide_by_zero));
   c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, tos, dividend, divisor);
   c.result(arg.type);
@@ -39,6 +40,7 @@ Slot remainder_of(Slot left, Slot right) {
 }  // namespace
 
 void floating_remainder(Codelet& c, TemplateArg arg) {
+  c.take_all_temporaries();
   c.masm.move(arg.type, t0, c.operand(arg.type));
   c.masm.move(arg.type, t1, c.operand(arg.type));
   c.masm.call_c(reinterpret_cast<const void*>(arg.type == float_ ? remainder_of<float> : remainder_of<double>),
@@ -54,7 +56,7 @@ void unary(Codelet& c, TemplateArg arg) {
 
 void convert(Codelet& c, TemplateArg arg) {
   const auto from = arg.as<BasicType>();
-  c.masm.convert(arg.type, tos_register(arg.type), from, c.operand(from));
+  c.masm.convert(arg.type, tos_register(arg.type), from, c.input(from));
   c.result(arg.type);
 }
 

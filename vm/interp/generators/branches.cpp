@@ -15,38 +15,38 @@ void call_subroutine(Codelet& c, TemplateArg /*arg*/) {
 }
 
 void if_zero(Codelet& c, TemplateArg arg) {
-  const Reg value = c.operand(arg.type);
-  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), arg.type, value, 0, skip); });
+  const Reg value = c.input(arg.type);
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) { c.masm.branch(when, arg.type, value, 0, to); });
 }
 
 void if_compare(Codelet& c, TemplateArg arg) {
-  const Reg left = c.operand(arg.type);
+  const Reg left = c.input(arg.type);
   const Source right = c.source(arg.type);
-  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), arg.type, left, right, skip); });
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) { c.masm.branch(when, arg.type, left, right, to); });
 }
 
 void if_floating(Codelet& c, TemplateArg arg) {
-  const Reg left = c.operand(arg.type);
-  const Reg right = c.operand(arg.type);
-  c.branch_unless([&](Label skip) {
-    c.masm.branch_floating(opposite(arg.as<Condition>()), arg.extra == 0, arg.type, left, right, skip);
+  const Reg left = c.input(arg.type);
+  const Reg right = c.input(arg.type);
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) {
+    c.masm.branch_floating(when, (arg.extra != 0) == (when == arg.as<Condition>()), arg.type, left, right, to);
   });
 }
 
 void if_bits(Codelet& c, TemplateArg arg) {
-  const Reg value = c.operand(int_);
+  const Reg value = c.input(int_);
   const Source mask = c.source(int_);
-  c.branch_unless([&](Label skip) { c.masm.branch_on_bits(opposite(arg.as<Condition>()), value, mask, skip); });
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) { c.masm.branch_on_bits(when, value, mask, to); });
 }
 
 void if_byte_field(Codelet& c, TemplateArg arg) {
-  c.masm.load(byte, tos, c.instance_field(c.operand(reference)));
-  c.branch_unless([&](Label skip) { c.masm.branch(opposite(arg.as<Condition>()), int_, tos, 0, skip); });
+  c.masm.load(byte, tos, c.instance_field(c.input(reference)));
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) { c.masm.branch(when, int_, tos, 0, to); });
 }
 
 void if_low_bit(Codelet& c, TemplateArg arg) {
-  c.masm.load(byte, tos, c.instance_field(c.operand(reference)));
-  c.branch_unless([&](Label skip) { c.masm.branch_on_bits(opposite(arg.as<Condition>()), tos, 1, skip); });
+  c.masm.load(byte, tos, c.instance_field(c.input(reference)));
+  c.branch(arg.as<Condition>(), [&](Condition when, Label to) { c.masm.branch_on_bits(when, tos, 1, to); });
 }
 
 void table_switch(Codelet& c, TemplateArg /*arg*/) {

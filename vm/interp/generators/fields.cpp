@@ -30,18 +30,18 @@ void store_field(Codelet& c, TemplateArg arg, Address field, Reg value) {
 
 }  // namespace
 
-void get_field(Codelet& c, TemplateArg arg) { load_field_result(c, arg, c.instance_field(c.operand(reference))); }
+void get_field(Codelet& c, TemplateArg arg) { load_field_result(c, arg, c.instance_field(c.input(reference))); }
 
 // The getter of a boolean field. Unsafe can store any byte there, and ireturn keeps only its lowest bit.
 void get_low_bit(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.load(boolean, tos, c.instance_field(c.operand(reference)));
+  c.masm.load(boolean, tos, c.instance_field(c.input(reference)));
   c.masm.arithmetic(Arithmetic::and_, int_, tos, tos, 1);
   c.result(boolean);
 }
 
 void put_field(Codelet& c, TemplateArg arg) {
-  const Reg object = c.operand(reference);
-  const Reg value = c.operand(arg.type);
+  const Reg object = c.input(reference);
+  const Reg value = arg.type == boolean ? c.operand(arg.type) : c.input(arg.type);
   store_field(c, arg, c.instance_field(object), value);
 }
 

@@ -18,6 +18,7 @@ void do_nothing(Codelet& c, TemplateArg arg);
 void move(Codelet& c, TemplateArg arg);
 void increment(Codelet& c, TemplateArg arg);
 void load_then_increment(Codelet& c, TemplateArg arg);
+void load_pins(Codelet& c, TemplateArg arg);
 void shuffle(Codelet& c, TemplateArg arg);
 void load_root(Codelet& c, TemplateArg arg);
 void load_bits(Codelet& c, TemplateArg arg);
@@ -72,6 +73,9 @@ void register_finalizer(Codelet& c, TemplateArg arg);
 void check_cast(Codelet& c, TemplateArg arg);
 void instance_of(Codelet& c, TemplateArg arg);
 void if_instance(Codelet& c, TemplateArg arg);
+void if_class(Codelet& c, TemplateArg arg);
+void if_method(Codelet& c, TemplateArg arg);
+void check_not_null(Codelet& c, TemplateArg arg);
 void check_receiver(Codelet& c, TemplateArg arg);
 void get_class(Codelet& c, TemplateArg arg);
 

@@ -16,10 +16,12 @@ void resolve(Codelet& c, TemplateArg /*arg*/) {
   c.omit_dispatch();
 }
 
-// Starts a block that was translated with something unresolved. If it turns out hot, the frame moves to a new stream.
-void count_block(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.count_down(int_, c.word(&layout::BlockCountdown::runs_left), c.masm.out_of_line([&c] {
-    c.stubs.call_runtime(slow_path::retranslate, FrameState::label);
+// Starts a block that was translated with something unresolved, or that shows when its method is hot. When the count
+// runs out, the frame moves to a new stream.
+void count_block(Codelet& c, TemplateArg arg) {
+  c.masm.count_down(int_, c.word(&layout::BlockCountdown::runs_left), c.masm.out_of_line([&c, arg] {
+    c.masm.move_constant(t0, arg.detail);
+    c.stubs.call_runtime(slow_path::retranslate, FrameState::label, {t0});
     c.stubs.resume_at_anchor();
   }));
 }

@@ -14,21 +14,43 @@ void move(Codelet& c, TemplateArg arg) {
   c.result(arg.type);
 }
 
-void increment(Codelet& c, TemplateArg /*arg*/) {
+namespace {
+
+// The local's Access is that of a first operand. With `keeps_old`, tos is left with the value that it had.
+void add_to_local(Codelet& c, bool keeps_old) {
+  const Access access = c.tuning.operands[0];
   const Address local{frame, 0, c.load_word(&layout::Increment::local)};
-  c.masm.load(int_, tos, local);
-  c.masm.arithmetic(Arithmetic::add, int_, tos, tos, c.word(&layout::Increment::amount));
-  c.masm.store(long_, local, tos);
+  const Reg sum = access.pin != 0 ? Codelet::pin_register(access.pin) : t6;
+  if (access.pin == 0) c.masm.load(int_, sum, local);
+  if (keeps_old) c.masm.move(int_, tos, sum);
+  c.masm.arithmetic(Arithmetic::add, int_, sum, sum,
+                    access.implied != 0 ? Source(int32_t{access.implied}) : c.word(&layout::Increment::amount));
+  c.masm.store(long_, local, sum);
 }
+
+}  // namespace
+
+void increment(Codelet& c, TemplateArg /*arg*/) { add_to_local(c, false); }
 
 // `i++` as a value.
 void load_then_increment(Codelet& c, TemplateArg /*arg*/) {
-  const Address local{frame, 0, c.load_word(&layout::Increment::local)};
-  const Reg sum = c.temporary();
-  c.masm.load(int_, tos, local);
-  c.masm.arithmetic(Arithmetic::add, int_, sum, tos, c.word(&layout::Increment::amount));
-  c.masm.store(long_, local, sum);
+  add_to_local(c, true);
   c.result(int_);
+}
+
+// It leaves the top-of-stack registers alone.
+void load_pins(Codelet& c, TemplateArg /*arg*/) {
+  const auto load = [&](uint8_t index, BasicType type) {
+    Address offset = c.word(&layout::Pins::offsets);
+    offset.offset += static_cast<int32_t>(index * sizeof(uint16_t));
+    c.masm.load(char_, t6, offset);
+    c.masm.load(type, Codelet::pin_register(index + 1), {frame, 0, t6});
+  };
+  for (uint8_t index = 0; index < integer_pins; index++) {
+    if ((c.tuning.more_detail & loads_integer_pin(index)) != 0)
+      load(index, (c.tuning.more_detail & loads_wide_pin(index)) != 0 ? long_ : int_);
+  }
+  for (uint8_t index = 0; index < c.tuning.detail; index++) load(integer_pins + index, double_);
 }
 
 // The bytecode's stack effect, such as "ab>bab", says which slot goes where.

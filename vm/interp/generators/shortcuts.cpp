@@ -27,7 +27,7 @@ struct Call {
       offset += static_cast<int32_t>(slots_of(type) * sizeof(Slot));
     }
     if (has_receiver) c.check_not_null(arguments[0]);
-    slow_path = c.masm.out_of_line([&c, offsets] {
+    slow_path = c.slow_call([&c, offsets] {
       c.masm.load(int_, t6, c.word(&layout::Shortcut::callee_frame));
       c.masm.arithmetic(Arithmetic::add, long_, t6, t6, frame);
       for (const auto& [value, place] : offsets) c.masm.store(long_, {t6, place}, value);

@@ -14,9 +14,13 @@ namespace {
 // first, as it is by the two bytecodes.
 void combine_product(Codelet& c, TemplateArg arg) {
   const Reg product = tos_register(arg.type);
-  const Reg factor = c.operand(arg.type);
+  const Reg factor = c.input(arg.type);
   c.masm.arithmetic(Arithmetic::mul, arg.type, product, factor, c.source(arg.type));
-  c.masm.arithmetic(arg.as<Arithmetic>(), arg.type, product, c.operand(arg.type), product);
+  if (arg.as<Arithmetic>() == Arithmetic::add) {
+    c.masm.arithmetic(Arithmetic::add, arg.type, product, product, c.source(arg.type));
+  } else {
+    c.masm.arithmetic(Arithmetic::sub, arg.type, product, c.operand(arg.type), product);
+  }
   c.result(arg.type);
 }
 

@@ -10,61 +10,101 @@ using enum BasicType;
 
 namespace {
 
-// Goes on for an instance of the instruction's class. `failure` is given the object's class and the wanted one.
-template <typename Failure>
-void test_class(Codelet& c, Reg object, Label if_null, Failure failure) {
-  c.masm.branch(Condition::equal, int_, object, 0, if_null);
+bool is_exact(const Codelet& c) { return c.tuning.detail == static_cast<uint8_t>(TypeTest::exact); }
+
+// Loads the class of an object that is not null, and the instruction's own.
+protocol::SubtypeTest load_classes(Codelet& c, Reg object) {
   const Reg actual = c.temporary();
   c.masm.load(int_, actual, in_object(object, Object::klass_offset));
   const Reg wanted = c.load_word(&layout::TypeCheck::klass);
-  c.check_subtype(actual, wanted, c.load_word(&layout::TypeCheck::supertype_offset), failure(actual, wanted));
+  const int word = c.tuning.detail - static_cast<int>(TypeTest::primary);
+  if (word >= 0)
+    return c.subtype_test(actual, wanted,
+                          static_cast<int32_t>(offsetof(KlassHeader, supertypes) + word * sizeof(LowAddress)));
+  if (is_exact(c)) return c.subtype_test(actual, wanted, none);
+  c.masm.load(int_, t6, c.word(&layout::TypeCheck::supertype_offset));
+  return c.subtype_test(actual, wanted, t6);
 }
 
-void test_instance(Codelet& c, Label otherwise) {
-  test_class(c, c.operand(reference), otherwise, [&](Reg, Reg) { return otherwise; });
+// Null passes.
+void check_instance(Codelet& c, Reg object, Fault kind) {
+  const Label passed = c.masm.new_label();
+  c.masm.branch(Condition::equal, int_, object, 0, passed);
+  const protocol::SubtypeTest test = load_classes(c, object);
+  const Label failed = c.fault(kind, test.klass, std::get<Reg>(test.wanted));
+  if (is_exact(c)) {
+    c.masm.branch(Condition::not_equal, int_, test.klass, test.wanted, failed);
+  } else {
+    protocol::check_subtype(c.masm, test, failed);
+  }
+  c.masm.bind(passed);
+}
+
+void branch_on_instance(Codelet& c, Reg object, bool if_instance, Label target) {
+  const Label onward = c.masm.new_label();
+  c.masm.branch(Condition::equal, int_, object, 0, if_instance ? onward : target);
+  const protocol::SubtypeTest test = load_classes(c, object);
+  if (is_exact(c)) {
+    c.masm.branch(if_instance ? Condition::equal : Condition::not_equal, int_, test.klass, test.wanted, target);
+  } else {
+    protocol::branch_on_subtype(c.masm, test, if_instance, target);
+  }
+  c.masm.bind(onward);
+}
+
+// In t6.
+void load_class_of_operand(Codelet& c) {
+  const Reg object = c.input(reference);
+  c.check_not_null(object);
+  c.masm.load(int_, t6, in_object(object, Object::klass_offset));
 }
 
 }  // namespace
 
+void check_not_null(Codelet& c, TemplateArg /*arg*/) { c.check_not_null(c.input(reference)); }
+
 void check_cast(Codelet& c, TemplateArg /*arg*/) {
-  const Label passed = c.masm.new_label();
-  test_class(c, c.operand(reference), passed,
-             [&](Reg actual, Reg wanted) { return c.fault(Fault::cast, actual, wanted); });
-  c.masm.bind(passed);
+  check_instance(c, c.operand(reference), Fault::cast);
   c.result(reference);
 }
 
 // The verifier lets any object pass for an interface, so an invokespecial inside one must look.
 void check_receiver(Codelet& c, TemplateArg /*arg*/) {
-  const Label passed = c.masm.new_label();
   c.masm.load(reference, tos, {frame, 0, c.load_word(&layout::SlotTypeCheck::object)});
-  test_class(c, tos, passed, [&](Reg actual, Reg wanted) { return c.fault(Fault::receiver, actual, wanted); });
-  c.masm.bind(passed);
+  check_instance(c, tos, Fault::receiver);
 }
 
 void instance_of(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();
-  test_instance(c, c.masm.out_of_line([&c, done] {
-    c.masm.move_constant(tos, 0);
-    c.masm.jump(done);
-  }));
+  const Label otherwise = c.masm.new_label();
+  branch_on_instance(c, c.input(reference), false, otherwise);
   c.masm.move_constant(tos, 1);
+  c.masm.jump(done);
+  c.masm.bind(otherwise);
+  c.masm.move_constant(tos, 0);
   c.masm.bind(done);
   c.result(int_);
 }
 
 void if_instance(Codelet& c, TemplateArg arg) {
-  if (arg.as<Condition>() == Condition::not_equal) {
-    c.branch_unless([&](Label skip) { test_instance(c, skip); });
-    return;
-  }
-  const Label taken = c.masm.new_label();
-  test_instance(c, taken);
-  const Address target = c.next_word();
-  c.dispatch();
-  c.masm.bind(taken);
-  c.jump_to(target);
-  c.omit_dispatch();
+  const Reg object = c.input(reference);
+  c.branch(arg.as<Condition>(),
+           [&](Condition when, Label to) { branch_on_instance(c, object, when == Condition::not_equal, to); });
+}
+
+void if_class(Codelet& c, TemplateArg arg) {
+  load_class_of_operand(c);
+  c.branch(arg.as<Condition>(),
+           [&](Condition when, Label to) { c.masm.branch(when, int_, t6, c.word(&layout::ClassGuard::klass), to); });
+}
+
+// Compares the method that a virtual call would find.
+void if_method(Codelet& c, TemplateArg arg) {
+  load_class_of_operand(c);
+  c.masm.load(int_, t7, c.word(&layout::MethodGuard::vtable_offset));
+  c.masm.load(int_, t6, {t6, 0, t7});
+  c.branch(arg.as<Condition>(),
+           [&](Condition when, Label to) { c.masm.branch(when, int_, t6, c.word(&layout::MethodGuard::method), to); });
 }
 
 void get_class(Codelet& c, TemplateArg /*arg*/) {

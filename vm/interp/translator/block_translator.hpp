@@ -13,6 +13,8 @@ namespace vm {
 
 // Whether the callee's work may be done in the caller's frame. As long as it does not throw, nobody can tell.
 bool may_lose_its_frame(const Method& callee);
+// If the object may have a finalizer, Object's constructor must run, because it registers the object.
+bool may_construct_finalizable(const Method& caller, const Method& constructor);
 
 // Walks a method's reachable blocks, and turns each bytecode into operations, or into a pending operand.
 class BlockTranslator {
@@ -26,6 +28,7 @@ class BlockTranslator {
   void translate_prologue();
   void lock_method();
   void translate_block(Place start);
+  void note_profile(Place start);
   void add_counter(Place start);
   void translate_bytecode(Instruction instruction);
   void translate_by_effect(Instruction instruction);
@@ -84,10 +87,10 @@ class BlockTranslator {
   Block* block_ = nullptr;
   Operations operations_;  // The block's, until it is whole.
   Place place_;
-  bool has_unresolved_ = false;
-  size_t run_start_ = 0;       // The index of its charge.
-  uint32_t run_length_ = 0;    // In bytecodes.
-  bool must_end_run_ = false;  // After the current bytecode.
+  bool has_unresolved_ = false;  // Or something else that a later translation may know more about.
+  size_t run_start_ = 0;         // The index of its charge.
+  uint32_t run_length_ = 0;      // In bytecodes.
+  bool must_end_run_ = false;    // After the current bytecode.
 };
 
 }  // namespace vm

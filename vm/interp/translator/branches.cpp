@@ -8,11 +8,6 @@ namespace {
 
 using enum Bytecode;
 
-bool holds(Condition condition, int32_t value) {
-  const std::array outcomes = {value == 0, value != 0, value<0, value >= 0, value> 0, value <= 0};
-  return outcomes.at(static_cast<size_t>(condition));
-}
-
 // The family of Templates that does `test`, and then branches if its result compares so with zero.
 std::optional<Fused> fusion_of(TemplateId test, Condition condition) {
   if (test.is_bytecode() && info(test.bytecode()).kind == BytecodeKind::comparison) {
@@ -101,7 +96,7 @@ void BlockTranslator::translate_switch(Instruction instruction) {
   stack_.settle_all_but(1);
   Operation& operation = stack_.apply(is_table ? tableswitch : lookupswitch, {BasicType::int_}, BasicType::void_);
   const Place otherwise = reach(instruction.default_target());
-  SwitchTable table{std::vector<Place>(is_table ? range : count, otherwise), {}};
+  SwitchTable table{std::vector<BlockId>(is_table ? range : count, otherwise), {}};
   for (uint32_t i = 0; i < count; i++) {
     const auto [key, target] = instruction.switch_case(i);
     table.targets[is_table ? key - lowest : i] = reach(target);

@@ -2,6 +2,7 @@
 #include "base/settings/techniques.hpp"
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
+#include "interp/translator/tuning_passes.hpp"
 
 namespace vm {
 namespace {
@@ -12,7 +13,145 @@ bool is_typeless(const Template& row) {
   return row.has(Template::untyped) && row.tos_in == TosState::vtos && row.tos_out == TosState::vtos;
 }
 
-// The operand that can come from the register in which the previous operation leaves its result.
+class Encoder {
+ public:
+  explicit Encoder(const Program& program) : program_(program) {
+    const size_t length = program.method.code().bytes.size();
+    words_.reserve(3 * length + 8);
+    sites_.reserve(length);
+    labels_.reserve(program.blocks.size());
+  }
+
+  std::unique_ptr<Stream> run() {
+    encode(program_.prologue);
+    for (auto entry = program_.blocks.begin(); entry != program_.blocks.end();) {
+      const auto& [id, block] = *entry++;
+      if (block.has_label) labels_.push_back({here(), id.place});
+      if (program_.mode.is_tuned) starts_.push_back(here());
+      block_ = &block;
+      encode(block.operations);
+      if (!block.next || (entry != program_.blocks.end() && entry->first == block.next)) continue;
+      words_.push_back(codelets_.entry(Bytecode::goto_, 0).start);
+      add_target(*block.next);
+    }
+
+    if (!has_room_) return nullptr;
+    auto stream = std::make_unique<Stream>(program_.method, words_.size());
+    stream->sites.assign(sites_.begin(), sites_.end());
+    stream->is_traced = program_.mode.is_traced;
+    stream->is_charged = program_.mode.is_charged;
+    stream->is_in_scope = program_.mode.is_in_scope;
+    stream->labels = std::move(labels_);
+    for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
+    for (const auto& [word, block, distance] : tuned_targets_)
+      words_[word] = stream->address_of(starts_[block]) + distance;
+    std::copy(words_.begin(), words_.end(), stream->words().begin());
+    return stream;
+  }
+
+ private:
+  uint32_t here() const { return static_cast<uint32_t>(words_.size()); }
+
+  // Not every block of a tuned stream has a label.
+  void add_target(BlockId id, const Operation* branch = nullptr) {
+    if (program_.mode.is_tuned) {
+      const Block& target = program_.blocks.at(id);
+      const bool skips = branch != nullptr && skips_load_pins(*block_, *branch, target);
+      tuned_targets_.push_back({here(), target.number, skips ? uint32_t{load_pins_length} : 0});
+    } else {
+      targets_.emplace_back(here(), id.place);
+    }
+    words_.push_back(0);
+  }
+
+  LowAddress ordinary_codelet(const Operation& operation, const Variant& variant) const {
+    const CodeletTable::Entry& entry =
+        operation.resolver ? codelets_.entry(*operation.resolver, 0)
+                           : codelets_.entry(operation.id, template_of(operation.id).forms.number_of(variant));
+    const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
+    guarantee(codelet != 0, "the translator chose a variant that was not generated");
+    return codelet;
+  }
+
+  LowAddress tuned_codelet(const Plan& plan) {
+    if (!plan.is_dispatched) return 0;
+    const LowAddress codelet = codelets_.tuned(plan.codelet);
+    has_room_ &= codelet != 0;
+    return codelet;
+  }
+
+  void encode(const Operations& operations) {
+    for_each_variant(operations, program_.mode,
+                     [this](const Operation& operation, const Variant& variant) { encode(operation, variant); });
+  }
+
+  void encode(const Operation& operation, const Variant& variant) {
+    const Template& row = template_of(operation.id);
+    const LowAddress codelet = operation.plan != nullptr && !operation.resolver ? tuned_codelet(*operation.plan)
+                                                                                : ordinary_codelet(operation, variant);
+
+    if (operation.has_label) labels_.push_back({here(), operation.place});
+    Site site{here(), operation.place, operation.unwritten_homes};
+    for (size_t i = 0; i < row.forms.operand_count; i++) {
+      const Operand& operand = operation.operands[i];
+      if (variant.operands[i] == Form::tos && operand.is_last_use)
+        site.unwritten_homes |= home_bit(operand.slot, first_home_);
+    }
+    if (operation.is_step || operation.resolver || row.has(Template::can_throw | Template::calls))
+      sites_.push_back(site);
+    const size_t own_sites = sites_.size();
+
+    words_.push_back(codelet);
+    if (operation.retry) add_target(*operation.retry);
+    for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
+    for (size_t i = 0; i < row.forms.operand_count; i++)
+      encode(operation.operands[i], variant.operands[i], operation.place);
+    // A frame that is calling is looked up by the call's last word. That word needs the call's site, not that of an
+    // argument that was read from the heap.
+    site.word = here();
+    if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
+    encode(operation.result, variant.result, operation.place);
+    if (operation.target) add_target(*operation.target, &operation);
+    if (!operation.switch_table) return;
+    const SwitchTable& table = program_.switch_tables[*operation.switch_table];
+    for (const BlockId target : table.targets) add_target(target, &operation);
+    words_.insert(words_.end(), table.keys.begin(), table.keys.end());
+  }
+
+  void encode(const Operand& operand, Form form, Place place) {
+    if (form == Form::tos || form == Form::returned || form == Form::none) return;
+    if (form == Form::immediate) {
+      words_.push_back(static_cast<uint32_t>(operand.value));
+      if (slots_of(operand.type) == 2) words_.push_back(static_cast<uint32_t>(operand.value >> 32));
+      return;
+    }
+    if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
+    words_.push_back(frame_offset(operand.slot));
+    if (form != Form::slot)
+      words_.push_back(static_cast<uint32_t>(operand.value * (operand.has_second_slot() ? sizeof(Slot) : 1)));
+  }
+
+  struct TunedTarget {
+    uint32_t word;
+    uint32_t block;
+    uint32_t distance;  // In bytes from the block's start.
+  };
+
+  const Program& program_;
+  const Block* block_ = nullptr;
+  std::vector<uint32_t> starts_;  // Of a tuned stream's blocks.
+  std::vector<TunedTarget> tuned_targets_;
+  bool has_room_ = true;
+  const CodeletTable& codelets_ = Interpreter::get().codelets;
+  const uint32_t first_home_ = program_.method.code().max_locals;
+  std::pmr::vector<uint32_t> words_{program_.arena.get()};
+  std::pmr::vector<Site> sites_{program_.arena.get()};
+  std::vector<Site> labels_;
+  std::pmr::vector<std::pair<uint32_t, Place>> targets_{program_.arena.get()};
+};
+
+}  // namespace
+
 std::optional<size_t> cached_operand(const Operation& previous, const Operation& operation, bool folds) {
   const Template& producer = template_of(previous.id);
   const Template& row = template_of(operation.id);
@@ -33,109 +172,6 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
   return {};
 }
 
-class Encoder {
- public:
-  explicit Encoder(const Program& program) : program_(program) {
-    const size_t length = program.method.code().bytes.size();
-    words_.reserve(3 * length + 8);
-    sites_.reserve(length);
-    labels_.reserve(program.blocks.size());
-  }
-
-  std::unique_ptr<Stream> run() {
-    encode(program_.prologue);
-    for (auto entry = program_.blocks.begin(); entry != program_.blocks.end();) {
-      const auto& [place, block] = *entry++;
-      labels_.push_back({here(), place});
-      encode(block.operations);
-      if (!block.next || (entry != program_.blocks.end() && entry->first == block.next)) continue;
-      words_.push_back(codelets_.entry(Bytecode::goto_, 0).start);
-      add_target(*block.next);
-    }
-
-    auto stream = std::make_unique<Stream>(program_.method, words_.size());
-    stream->sites.assign(sites_.begin(), sites_.end());
-    stream->is_traced = program_.mode.is_traced;
-    stream->is_charged = program_.mode.is_charged;
-    stream->is_in_scope = program_.mode.is_in_scope;
-    stream->labels = std::move(labels_);
-    for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
-    std::copy(words_.begin(), words_.end(), stream->words().begin());
-    return stream;
-  }
-
- private:
-  uint32_t here() const { return static_cast<uint32_t>(words_.size()); }
-
-  void add_target(Place place) {
-    targets_.emplace_back(here(), place);
-    words_.push_back(0);
-  }
-
-  void encode(const Operations& operations) {
-    for_each_variant(operations, program_.mode,
-                     [this](const Operation& operation, const Variant& variant) { encode(operation, variant); });
-  }
-
-  void encode(const Operation& operation, const Variant& variant) {
-    const Template& row = template_of(operation.id);
-    const CodeletTable::Entry& entry = operation.resolver ? codelets_.entry(*operation.resolver, 0)
-                                                          : codelets_.entry(operation.id, row.forms.number_of(variant));
-    const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
-    guarantee(codelet != 0, "the translator chose a variant that was not generated");
-
-    if (operation.has_label) labels_.push_back({here(), operation.place});
-    Site site{here(), operation.place, operation.unwritten_homes};
-    for (size_t i = 0; i < row.forms.operand_count; i++) {
-      const Operand& operand = operation.operands[i];
-      if (variant.operands[i] == Form::tos && operand.is_last_use)
-        site.unwritten_homes |= 1U << (operand.slot - first_home_);
-    }
-    if (operation.is_step || operation.resolver || row.has(Template::can_throw | Template::calls))
-      sites_.push_back(site);
-    const size_t own_sites = sites_.size();
-
-    words_.push_back(codelet);
-    for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
-    for (size_t i = 0; i < row.forms.operand_count; i++)
-      encode(operation.operands[i], variant.operands[i], operation.place);
-    // A frame that is calling is looked up by the call's last word. That word needs the call's site, not that of an
-    // argument that was read from the heap.
-    site.word = here();
-    if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
-    encode(operation.result, variant.result, operation.place);
-    if (operation.target) add_target(*operation.target);
-    if (!operation.switch_table) return;
-    const SwitchTable& table = program_.switch_tables[*operation.switch_table];
-    for (const Place target : table.targets) add_target(target);
-    words_.insert(words_.end(), table.keys.begin(), table.keys.end());
-  }
-
-  void encode(const Operand& operand, Form form, Place place) {
-    if (form == Form::tos || form == Form::returned || form == Form::none) return;
-    if (form == Form::immediate) {
-      words_.push_back(static_cast<uint32_t>(operand.value));
-      if (slots_of(operand.type) == 2) words_.push_back(static_cast<uint32_t>(operand.value >> 32));
-      return;
-    }
-    if (operand.may_fault) sites_.push_back({here(), {place.copy, operand.bci}});
-    words_.push_back(frame_offset(operand.slot));
-    const bool has_second_slot = form == Form::element || form == Form::raised || form == Form::lowered;
-    if (form != Form::slot)
-      words_.push_back(static_cast<uint32_t>(operand.value * (has_second_slot ? sizeof(Slot) : 1)));
-  }
-
-  const Program& program_;
-  const CodeletTable& codelets_ = Interpreter::get().codelets;
-  const uint32_t first_home_ = program_.method.code().max_locals;
-  std::pmr::vector<uint32_t> words_{program_.arena.get()};
-  std::pmr::vector<Site> sites_{program_.arena.get()};
-  std::vector<Site> labels_;
-  std::pmr::vector<std::pair<uint32_t, Place>> targets_{program_.arena.get()};
-};
-
-}  // namespace
-
 void for_each_variant(const Operations& operations, TranslationMode mode,
                       const std::function<void(const Operation&, const Variant&)>& visit) {
   std::optional<size_t> cached;
@@ -144,6 +180,7 @@ void for_each_variant(const Operations& operations, TranslationMode mode,
     Variant variant;
     for (size_t i = 0; i < max_operands; i++) variant.operands[i] = operation.operands[i].form;
     variant.result = operation.result.form;
+    if (operation.plan != nullptr && operation.plan->cached_operand) cached = operation.plan->cached_operand;
     if (cached) variant.operands[*cached] = Form::tos;
     cached = k + 1 < operations.size() ? cached_operand(operation, operations[k + 1], mode.folds) : std::nullopt;
     if (cached && operations[k + 1].operands[*cached].is_last_use && !operation.resolver &&

@@ -29,13 +29,6 @@ bool is_empty_constructor(Method& method, int depth = 0) {
   return call && call->sole_target != nullptr && is_empty_constructor(*call->sole_target, depth + 1);
 }
 
-// If the object may have a finalizer, Object's constructor must run, because it registers the object. An accessor for
-// deserialisation may construct any subclass of the constructor's class.
-bool may_construct_finalizable(const Method& caller, const Method& constructor) {
-  return constructor.holder()->has_finalizer() || (caller.is_constructor() && caller.is_overridden()) ||
-         is_reflection_accessor(caller.holder());
-}
-
 // If the method only returns a field of its receiver, the read of that field.
 std::optional<Quickened> read_of_getter(Method& method) {
   const Code& code = method.code();
@@ -58,6 +51,12 @@ FixedWords words_of_shortcut(const Replacement& replacement, const Method& calle
 }
 
 }  // namespace
+
+// An accessor for deserialisation may construct any subclass of the constructor's class.
+bool may_construct_finalizable(const Method& caller, const Method& constructor) {
+  return constructor.holder()->has_finalizer() || (caller.is_constructor() && caller.is_overridden()) ||
+         is_reflection_accessor(caller.holder());
+}
 
 bool may_lose_its_frame(const Method& callee) {
   return !callee.flags().is_synchronized() && callee.holder()->state >= ClassState::linked && may_skip_bytecode(callee);

@@ -1,4 +1,6 @@
 // Saves dispatches between neighbouring operations and blocks, once every block has its operations.
+#include <algorithm>
+
 #include "base/settings/techniques.hpp"
 #include "interp/template_table.hpp"
 #include "interp/translator/translator.hpp"
@@ -14,11 +16,12 @@ bool ends_in_branch(const Block& block) {
   return block.next && !block.operations.empty() && block.operations.back().target;
 }
 
-// Jump threading: passes over blocks that do nothing. A loop of them is left alone.
-Place final_target(const Program& program, Place place) {
+// Jump threading: passes over blocks that do nothing. A loop of them is left alone, and so is a label that a
+// loop may need for its poll.
+BlockId final_target(const Program& program, BlockId place) {
   for (int hops = 0; hops < 4; hops++) {
     const Block& block = program.blocks.at(place);
-    if (!block.operations.empty() || !block.next) break;
+    if (!block.operations.empty() || !block.next || (place.part == 0 && block.next->part != 0)) break;
     place = *block.next;
   }
   return place;
@@ -33,12 +36,10 @@ size_t work_of(const Block& block) {
 // A counter must stay at its label, and a label in one place.
 bool is_worth_copying(const Block& block) {
   return !block.operations.empty() && work_of(block) <= longest_copy &&
-         std::ranges::none_of(block.operations, &Operation::has_label) &&
-         block.operations[0].id != Quick::count_block && block.operations[0].id != Quick::profile_loop &&
-         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
+         std::ranges::none_of(block.operations, &Operation::has_label) && !is_countdown(block.operations[0]) &&
+         block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
+         !block.operations.back().switch_table;
 }
-
-bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }
 
 // Where two blocks have been joined, the first may end by putting a value in its home for the second to take.
 void forward_move(Operations& operations, size_t second, uint32_t first_home) {
@@ -46,12 +47,12 @@ void forward_move(Operations& operations, size_t second, uint32_t first_home) {
   const Operation& move = operations[second - 1];
   Operation& user = operations[second];
   Operand& operand = user.operands[0];
-  if (user.resolver || forms_of(user).operand_count != 1 || !operand.is_last_use || operand.slot != move.result.slot ||
-      operand.type != move.result.type || !forms_of(user).operands[0].has(move.operands[0].form) ||
-      user.place.copy != move.place.copy) {
+  if (user.resolver || move.retry || forms_of(user).operand_count != 1 || !operand.is_last_use ||
+      operand.slot != move.result.slot || operand.type != move.result.type ||
+      !forms_of(user).operands[0].has(move.operands[0].form) || user.place.copy != move.place.copy) {
     return;
   }
-  user.unwritten_homes |= 1U << (operand.slot - first_home);
+  user.unwritten_homes |= home_bit(operand.slot, first_home);
   operand = move.operands[0];
   operations.erase(operations.begin() + static_cast<ptrdiff_t>(second) - 1);
 }
@@ -86,11 +87,6 @@ void fuse_counter_update(Operations& operations) {
   operations.erase(operations.end() - 2);
 }
 
-bool feeds(const Operation& producer, const Operand& operand) {
-  return operand.is_last_use && producer.result.form == Form::slot && producer.result.slot == operand.slot &&
-         producer.result.type == operand.type && !producer.resolver;
-}
-
 void fuse_return(Operations& operations) {
   if (operations.size() < 2) return;
   const TemplateId exit = operations.back().id;
@@ -117,6 +113,7 @@ bool absorb_product(const Operation& product, Operation& sum) {
   } else {
     return false;
   }
+  if (product.retry) fused.retry = product.retry;
   fused.operands = {product.operands[0], product.operands[1], sum.operands[is_right ? 0 : 1]};
   if (!has_variant_for(fused.id, fused)) return false;
   sum = fused;
@@ -138,9 +135,56 @@ void invert_branch(Block& block) {
   std::swap(branch.target, block.next);
 }
 
+// A backward branch polls, and so must lead to a label.
+bool leads_to_parts(const Program& program, const Block& block) {
+  bool found = false;
+  if (program.mode.is_tuned)
+    for_each_successor(program, block, [&](BlockId successor) { found |= successor.part != 0; });
+  return found;
+}
+
+// Where a block that is only a test of its operand goes for this value.
+std::optional<BlockId> outcome_of(const Program& program, const Block& block, int32_t value) {
+  const Operation& test = block.operations[0];
+  if (test.id == Bytecode::tableswitch) {
+    const auto [lowest, count] = test.words.as<layout::TableSwitch>();
+    const uint32_t index = static_cast<uint32_t>(value) - static_cast<uint32_t>(lowest);
+    return index < count ? program.switch_tables[*test.switch_table].targets[index] : test.target;
+  }
+  if (!test.id.is_bytecode() || info(test.id.bytecode()).kind != BytecodeKind::branch ||
+      forms_of(test).operand_count != 1)
+    return {};
+  return holds(info(test.id.bytecode()).implied.condition, value) ? test.target : block.next;
+}
+
+// A constant that is passed on only to be tested, as by an inlined predicate, decides the test here.
+void thread_constant(Program& program, BlockId id, Block& block) {
+  const BlockId next = final_target(program, *block.next);
+  Block& target = program.blocks.at(next);
+  if (block.operations.empty() || target.operations.size() != 1 || next <= id) return;
+  const Operation& move = block.operations.back();
+  if (!is_move(move) || move.operands[0].form != Form::immediate || !feeds(move, target.operations[0].operands[0]))
+    return;
+  if (const auto outcome = outcome_of(program, target, static_cast<int32_t>(move.operands[0].value))) {
+    block.next = outcome;
+    block.operations.pop_back();
+    target.runs -= std::min(target.runs, block.runs);
+  }
+}
+
+// Only forwards, because a switch that polls needs a label at each of its targets.
+void thread_cases(Program& program, BlockId id, Operation& operation) {
+  const auto thread = [&](BlockId& target) {
+    if (const BlockId last = final_target(program, target); last > id) target = last;
+  };
+  thread(*operation.target);
+  std::ranges::for_each(program.switch_tables[*operation.switch_table].targets, thread);
+}
+
 // Tail duplication: a short block is copied in place of the jump to it. For a loop's test, this is loop inversion.
-void copy_successor(Program& program, Block& block, std::optional<Place> following) {
+void copy_successor(Program& program, BlockId id, Block& block, std::optional<BlockId> following) {
   const Block& target = program.blocks.at(*block.next);
+  if (*block.next <= id && leads_to_parts(program, target)) return;
   // Falling into a block costs nothing, unless it is only there to return a value that this one has at hand.
   const bool gains = block.next != following || (!target.next && !block.operations.empty() && target.entry_depth != 0);
   if (!gains || &target == &block || !is_worth_copying(target)) return;
@@ -153,9 +197,10 @@ void copy_successor(Program& program, Block& block, std::optional<Place> followi
     invert_branch(block);
 }
 
-void shorten_jump(Program& program, Block& block, std::optional<Place> following) {
+void shorten_jump(Program& program, BlockId id, Block& block, std::optional<BlockId> following) {
+  if (program.mode.is_tuned) thread_constant(program, id, block);
   if (block.next != following) block.next = final_target(program, *block.next);
-  if (!ends_in_branch(block)) copy_successor(program, block, following);
+  if (!ends_in_branch(block)) copy_successor(program, id, block, following);
   if (!ends_in_branch(block)) return;
   if (block.operations.back().target == following) invert_branch(block);
   block.operations.back().target = final_target(program, *block.operations.back().target);
@@ -165,11 +210,15 @@ void shorten_jump(Program& program, Block& block, std::optional<Place> following
 
 // Backwards, so that a loop's `continue` block has its test before the jumps to it are looked at.
 void improve_by_peephole(Program& program) {
-  std::optional<Place> following;
+  std::optional<BlockId> following;
   for (auto entry = program.blocks.rbegin(); entry != program.blocks.rend(); ++entry) {
     Block& block = entry->second;
+    if (entry->first.is_aside()) continue;
     if (uses(Technique::product_fusion)) fuse_products(block.operations);
-    if (block.next && uses(Technique::jump_shortening)) shorten_jump(program, block, following);
+    if (block.next && uses(Technique::jump_shortening)) shorten_jump(program, entry->first, block, following);
+    if (program.mode.is_tuned && uses(Technique::jump_shortening) && !block.next &&
+        block.operations.back().switch_table)
+      thread_cases(program, entry->first, block.operations.back());
     if (ends_in_branch(block) && uses(Technique::increment_fusion)) fuse_counter_update(block.operations);
     if (!block.next && uses(Technique::return_fusion)) fuse_return(block.operations);
     following = entry->first;

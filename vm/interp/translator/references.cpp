@@ -33,7 +33,8 @@ bool is_constant(const Field& field) {
 
 void BlockTranslator::translate_reference(Instruction instruction) {
   if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
-  const std::optional<Quickened> resolved = try_quicken(method_, instruction);
+  const bool waits = instruction.info().is_pool_constant() && !program_.mode.is_tuned;
+  const std::optional<Quickened> resolved = waits ? std::nullopt : try_quicken(method_, instruction);
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
   const StackEffect effect(instruction, method_.pool());
   if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))
@@ -50,7 +51,7 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   if (!loads_string) prepare_to_end_run(0);
   stack_.settle_for_resolver(effect.popped_slots());
   apply_quickened(instruction, effect, layout_of(method_, instruction)).resolver = instruction.code();
-  // A constant is never resolved ahead of time, so a second translation would gain nothing.
+  // A constant does not fold, so it is not worth another translation.
   has_unresolved_ |= !instruction.info().is_pool_constant();
 }
 
@@ -134,7 +135,7 @@ bool BlockTranslator::fold_constant(const Field& field) {
 bool BlockTranslator::fold_field_read(const Field& field) {
   if (size_of(field.type) < 4 || !uses(Technique::field_operands) || !stack_.can_fold_read(1)) return false;
   const uint32_t object = stack_.peek(1).slot;
-  const bool is_this = object == 0 && !method_.flags().is_static() && !graph_.stores_to_first_local();
+  const bool is_this = object == 0 && program_.keeps_receiver;
   stack_.replace(1, Operand::field(field.type, place_.bci, object, field.offset, !is_this));
   return true;
 }

@@ -3,6 +3,7 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "interp/translator/block_translator.hpp"
+#include "interp/translator/tuning_passes.hpp"
 
 namespace vm {
 
@@ -12,6 +13,7 @@ Program translate(Method& method, TranslationMode mode) {
   Program program(method, mode);
   BlockTranslator(program).run();
   if (mode.folds) improve_by_peephole(program);
+  if (mode.is_tuned && mode.inlining_depth == 0) tune(program);
   return program;
 }
 
@@ -25,6 +27,7 @@ BlockTranslator::BlockTranslator(Program& program)
       stack_(code_.max_locals, folds_) {
   // The collector needs the type flow, and cannot refuse a method whose flow costs too much. The translator can.
   if (graph_.is_intricate()) Translation::of(method_).type_flow();
+  program.keeps_receiver = !method_.flags().is_static() && !graph_.stores_to_first_local();
 }
 
 void BlockTranslator::run() {
@@ -36,6 +39,7 @@ void BlockTranslator::run() {
     untranslated_.pop_back();
     translate_block(start);
   }
+  if (program_.mode.is_tuned && uses(Technique::inlining) && !graph_.has_subroutines()) inline_calls(program_);
 }
 
 Place BlockTranslator::reach(Place place, uint32_t depth) {
@@ -77,7 +81,10 @@ void BlockTranslator::translate_block(Place start) {
   place_ = start;
   has_unresolved_ = false;
   stack_.start_block(operations, 1);  // A handler starts with the exception alone.
-  graph_.for_each_handler_at(start.bci, [&](ExceptionHandler handler) { reach(handler.handler); });
+  graph_.for_each_handler_at(start.bci, [&](ExceptionHandler handler) {
+    const Place place = reach(handler.handler);
+    if (program_.mode.is_tuned) program_.blocks.at(place).is_handler = program_.blocks.at(place).is_entry = true;
+  });
   stack_.start_block(operations, block_->entry_depth);
   if (program_.mode.is_charged) begin_run(start);
 
@@ -102,8 +109,16 @@ void BlockTranslator::translate_block(Place start) {
 
   if (program_.mode.is_charged) end_run();
   block_->operations.reserve(operations.size() + 1);
+  if (program_.mode.is_tuned) note_profile(start);
   add_counter(start);
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
+}
+
+void BlockTranslator::note_profile(Place start) {
+  const Profile* profile = find_profile(method_);
+  block_->runs = profile != nullptr ? static_cast<uint32_t>(profile->runs_of(start.bci)) : 0;
+  block_->is_entry |= start.bci == 0 || graph_.is_loop_header(start.bci);
+  has_unresolved_ |= block_->runs == 0;
 }
 
 // Starts the block with a countdown to the next translation, or else with a counter of the profile.
@@ -115,8 +130,10 @@ void BlockTranslator::add_counter(Place start) {
     counter.words = words;
   };
   const bool is_loop = graph_.is_loop_header(start.bci);
-  const bool may_be_hot = mode.is_resumable ? is_loop : mode.counts_heat ? is_loop || start.bci == 0 : has_unresolved_;
+  const bool may_be_hot = mode.is_resumable ? is_loop : has_unresolved_;
   if (may_be_hot && mode.threshold != 0) return add(Quick::count_block, layout::BlockCountdown{mode.threshold});
+  if (mode.heat_threshold != 0 && (is_loop || start.bci == 0))
+    return add(Quick::count_heat, layout::BlockCountdown{mode.heat_threshold});
   const uint32_t* counter = mode.profile != nullptr ? mode.profile->counter_of(start.bci) : nullptr;
   if (counter == nullptr) return;
   if (is_loop)

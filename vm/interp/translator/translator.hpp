@@ -15,9 +15,12 @@ Program translate(Method& method, TranslationMode mode);
 // translate().
 void improve_by_peephole(Program& program);
 
+// The operand that can come from the register in which the previous operation leaves its result.
+std::optional<size_t> cached_operand(const Operation& previous, const Operation& operation, bool folds);
 // Visits each operation of a run with its variant: a value goes by the top-of-stack register to the next, if it can.
 void for_each_variant(const Operations& operations, TranslationMode mode,
                       const std::function<void(const Operation&, const Variant&)>& visit);
+// Null if the program is tuned, and there is no room for its codelets.
 std::unique_ptr<Stream> encode(const Program& program);
 // One line for each operation, such as "iadd slot1, slot2 -> slot3", and for each label.
 std::string listing(const Program& program);

@@ -12,16 +12,6 @@
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
-namespace {
-
-// The method that a receiver of this class selects. Null if there is none, or the interface call has not selected it
-// yet.
-Method* target_in(const Klass* klass, const CallTarget& target) {
-  if (target.dispatch == CallTarget::Dispatch::selector) return klass->find_selected(*target.selector);
-  return klass->is_subtype_of(target.method->holder()) ? klass->vtable_entry(target.method->vtable_offset()) : nullptr;
-}
-
-}  // namespace
 
 void Parser::parse_call(Instruction instruction) {
   Method& caller = scope_->method;

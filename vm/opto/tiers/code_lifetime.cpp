@@ -39,7 +39,6 @@ void CodeLifetime::update_weak_roots(bool /*young_only*/, const WeakUpdate& upda
 }
 
 void CodeLifetime::after_collection() {
-  Interpreter::get().profiles.forget_unloaded_classes();
   const std::lock_guard lock(histories_.mutex);
   histories_.for_each_with_code(&MethodHistory::free_dead_code);
 }
