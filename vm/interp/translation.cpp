@@ -5,6 +5,7 @@
 #include "base/settings/options.hpp"
 #include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/first_streams.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translator/translator.hpp"
@@ -85,7 +86,10 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     mode.is_cold = streams_.empty();
     mode.is_charged = options().schedule.has_clock;
     mode.is_in_scope = BytecodeTracer::is_in_scope(method_);
-    std::unique_ptr<Stream> stream = encode(translate(method_, mode));
+    // Most methods run only a few times, and few of their references are ever reached.
+    mode.resolves_ahead = !mode.is_cold || (mode.threshold == 0 && mode.heat_threshold == 0);
+    std::unique_ptr<Stream> stream =
+        mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode);
     streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
     was_last_profiled_ = mode.profile != nullptr;
   }

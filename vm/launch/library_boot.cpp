@@ -3,11 +3,13 @@
 #include <bit>
 
 #include "jdk/threads/java_threads.hpp"
+#include "loader/archive/module_archive.hpp"
 #include "loader/jdk_loaders.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
@@ -21,6 +23,19 @@ void set_unsafe_constants() {
   statics.set<int32_t>(known::unsafe_page_size, static_cast<int32_t>(page_size()));
   statics.set<bool>(known::unsafe_big_endian, std::endian::native == std::endian::big);
   statics.set<bool>(known::unsafe_unaligned_access, true);
+}
+
+bool boot_modules() {
+  const bool uses_archive = may_archive_modules();
+  const bool is_restored = uses_archive && restore_modules();
+  constexpr bool report_on_standard_error = false;
+  constexpr bool report_stack_trace = false;
+  if (call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() != 0) return false;
+  if (uses_archive && !is_restored) archive_modules();
+  // Building the graph takes hashes that restoring it does not, and the program must get the same ones after either.
+  constexpr uint32_t seed_after_boot = 0x2545f491;
+  Thread::current().restart_identity_hashes(seed_after_boot);
+  return true;
 }
 
 }  // namespace
@@ -42,9 +57,7 @@ bool boot_library() {
   prepare_exceptions();
   // Otherwise java.lang.invoke waits for its first use.
   if (known::reflection_uses_method_handles) initialize_class(known::MethodHandleNatives);
-  constexpr bool report_on_standard_error = false;
-  constexpr bool report_stack_trace = false;
-  if (call_java(known::init_phase_2, {report_on_standard_error, report_stack_trace}).as<int32_t>() != 0) return false;
+  if (!boot_modules()) return false;
   call_java(known::init_phase_3);
   set_system_loader(call_java(known::get_system_class_loader).handle());
   return true;

@@ -19,8 +19,8 @@ namespace vm {
 // The loader layer's state. What belongs to one class loader is in its LoaderTables, and to one class in its Linkage.
 class Loader : public Part<Loader>, private ClassProvider {
  public:
-  // Opens the runtime image of options().jdk. Throws std::runtime_error, with a message for the user, if that cannot be
-  // read or the folder of --dump-classes cannot be used.
+  // Starts to open the runtime image of options().jdk. Throws std::runtime_error, with a message for the user, if the
+  // folder of --dump-classes cannot be used.
   Loader(Metadata& metadata, VmEvents& events);
 
   // Loads Object, Class and String, and makes the primitive classes, all with their Class objects. Needs a running
@@ -49,6 +49,7 @@ class Loader : public Part<Loader>, private ClassProvider {
 
   std::atomic<uint64_t> classes_defined = 0;
   std::atomic<uint64_t> hidden_classes_named = 0;
+  std::atomic<uint64_t> lambdas_named = 0;
   // -verbose:class, which ClassLoadingMXBean can change. Its times count from `start`.
   std::atomic<bool> reports_classes;
   const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();

@@ -1,4 +1,10 @@
 loader_sources = files(
+  'archive/module_archive.cpp',
+  'archive/object_archive.cpp',
+  'sites/concatenation_sites.cpp',
+  'sites/direct_sites.cpp',
+  'sites/lambda_sites.cpp',
+  'sites/record_sites.cpp',
   'access.cpp',
   'boot_sources.cpp',
   'class_dump.cpp',
@@ -8,6 +14,7 @@ loader_sources = files(
   'defining.cpp',
   'dictionary.cpp',
   'dynamic_linking.cpp',
+  'image_classes.cpp',
   'initialization.cpp',
   'jdk_loaders.cpp',
   'library_tiers.cpp',

@@ -163,6 +163,7 @@ class Thread : public ThreadContext {
   bool take_interrupt() const;  // Clears it.
 
   int32_t next_identity_hash();
+  void restart_identity_hashes(uint32_t seed) { hash_state_ = seed; }  // It is not 0.
   Slot* stack_begin() const { return reinterpret_cast<Slot*>(java_stack_.begin()); }
   uintptr_t stack_limit() const;
   bool is_native_stack_low(size_t allowance = 0) const {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -106,6 +107,7 @@ struct Options {
   bool fold = true;
   int32_t hot_after = 256;  // Runs of a block before its method is translated again.
   bool perf_map = false;
+  bool uses_cache = true;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
   bool use_stack_maps = true;        // False: verify every class by type inference.
   bool enable_preview = false;
@@ -121,5 +123,9 @@ struct Options {
 
 // Those of the Settings part.
 const Options& options();
+// Whether a property whose name starts with one of these was given.
+bool has_property(std::initializer_list<std::string_view> prefixes);
+// By `vm run` or `java`, and not by an embedder.
+inline bool is_under_launcher() { return has_property({"sun.java.launcher"}); }
 
 }  // namespace vm

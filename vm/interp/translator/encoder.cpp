@@ -15,7 +15,7 @@ bool is_typeless(const Template& row) {
 
 class Encoder {
  public:
-  explicit Encoder(const Program& program) : program_(program) {
+  Encoder(const Program& program, Relocations* relocations) : program_(program), relocations_(relocations) {
     const size_t length = program.method.code().bytes.size();
     words_.reserve(3 * length + 8);
     sites_.reserve(length);
@@ -31,7 +31,7 @@ class Encoder {
       block_ = &block;
       encode(block.operations);
       if (!block.next || (entry != program_.blocks.end() && entry->first == block.next)) continue;
-      words_.push_back(codelets_.entry(Bytecode::goto_, 0).start);
+      add_codelet(Bytecode::goto_, 0, false);
       add_target(*block.next);
     }
 
@@ -54,6 +54,7 @@ class Encoder {
 
   // Not every block of a tuned stream has a label.
   void add_target(BlockId id, const Operation* branch = nullptr) {
+    if (relocations_ != nullptr) relocations_->targets.push_back(here());
     if (program_.mode.is_tuned) {
       const Block& target = program_.blocks.at(id);
       const bool skips = branch != nullptr && skips_load_pins(*block_, *branch, target);
@@ -64,20 +65,19 @@ class Encoder {
     words_.push_back(0);
   }
 
-  LowAddress ordinary_codelet(const Operation& operation, const Variant& variant) const {
-    const CodeletTable::Entry& entry =
-        operation.resolver ? codelets_.entry(*operation.resolver, 0)
-                           : codelets_.entry(operation.id, template_of(operation.id).forms.number_of(variant));
-    const LowAddress codelet = operation.is_step ? entry.traced_start : entry.start;
-    guarantee(codelet != 0, "the translator chose a variant that was not generated");
-    return codelet;
+  void add_codelet(TemplateId id, uint32_t variant, bool is_step) {
+    const CodeletTable::Entry& entry = codelets_.entry(id, variant);
+    if (relocations_ != nullptr) relocations_->codelets.push_back({here(), id, variant});
+    words_.push_back(is_step ? entry.traced_start : entry.start);
+    guarantee(words_.back() != 0, "the translator chose a variant that was not generated");
   }
 
-  LowAddress tuned_codelet(const Plan& plan) {
-    if (!plan.is_dispatched) return 0;
-    const LowAddress codelet = codelets_.tuned(plan.codelet);
-    has_room_ &= codelet != 0;
-    return codelet;
+  void add_codelet(const Operation& operation, const Variant& variant) {
+    if (operation.resolver) return add_codelet(*operation.resolver, 0, operation.is_step);
+    if (operation.plan == nullptr)
+      return add_codelet(operation.id, template_of(operation.id).forms.number_of(variant), operation.is_step);
+    words_.push_back(operation.plan->is_dispatched ? codelets_.tuned(operation.plan->codelet) : 0);
+    has_room_ &= words_.back() != 0 || !operation.plan->is_dispatched;
   }
 
   void encode(const Operations& operations) {
@@ -87,9 +87,6 @@ class Encoder {
 
   void encode(const Operation& operation, const Variant& variant) {
     const Template& row = template_of(operation.id);
-    const LowAddress codelet = operation.plan != nullptr && !operation.resolver ? tuned_codelet(*operation.plan)
-                                                                                : ordinary_codelet(operation, variant);
-
     if (operation.has_label) labels_.push_back({here(), operation.place});
     Site site{here(), operation.place, operation.unwritten_homes};
     for (size_t i = 0; i < row.forms.operand_count; i++) {
@@ -101,7 +98,7 @@ class Encoder {
       sites_.push_back(site);
     const size_t own_sites = sites_.size();
 
-    words_.push_back(codelet);
+    add_codelet(operation, variant);
     if (operation.retry) add_target(*operation.retry);
     for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
     for (size_t i = 0; i < row.forms.operand_count; i++)
@@ -138,6 +135,7 @@ class Encoder {
   };
 
   const Program& program_;
+  Relocations* relocations_;
   const Block* block_ = nullptr;
   std::vector<uint32_t> starts_;  // Of a tuned stream's blocks.
   std::vector<TunedTarget> tuned_targets_;
@@ -191,6 +189,8 @@ void for_each_variant(const Operations& operations, TranslationMode mode,
   }
 }
 
-std::unique_ptr<Stream> encode(const Program& program) { return Encoder(program).run(); }
+std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations) {
+  return Encoder(program, relocations).run();
+}
 
 }  // namespace vm

@@ -170,6 +170,7 @@ struct TranslationMode {
   int32_t heat_threshold = 0;        // The same for the first block and the loops, which then count as hot.
   const Profile* profile = nullptr;  // To count in.
   bool is_resumable = false;         // Every bytecode has a label.
+  bool resolves_ahead = true;        // What can be resolved without running Java code is.
   bool is_cold = false;              // The method has not run yet.
   bool is_tuned = false;             // By the method's profile. The threshold is for the blocks that had not run, too.
   uint8_t inlining_depth = 0;

@@ -33,7 +33,8 @@ bool is_constant(const Field& field) {
 
 void BlockTranslator::translate_reference(Instruction instruction) {
   if (instruction.code() == invokespecial && method_.holder()->is_interface()) check_receiver(instruction);
-  const bool waits = instruction.info().is_pool_constant() && !program_.mode.is_tuned;
+  const bool waits =
+      !program_.mode.resolves_ahead || (instruction.info().is_pool_constant() && !program_.mode.is_tuned);
   const std::optional<Quickened> resolved = waits ? std::nullopt : try_quicken(method_, instruction);
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
   const StackEffect effect(instruction, method_.pool());

@@ -20,8 +20,20 @@ std::optional<size_t> cached_operand(const Operation& previous, const Operation&
 // Visits each operation of a run with its variant: a value goes by the top-of-stack register to the next, if it can.
 void for_each_variant(const Operations& operations, TranslationMode mode,
                       const std::function<void(const Operation&, const Variant&)>& visit);
+// The words of a stream that the encoder has filled with addresses.
+struct Relocations {
+  struct Codelet {
+    uint32_t word;
+    TemplateId id;
+    uint32_t variant;
+  };
+
+  std::vector<Codelet> codelets;
+  std::vector<uint32_t> targets;
+};
+
 // Null if the program is tuned, and there is no room for its codelets.
-std::unique_ptr<Stream> encode(const Program& program);
+std::unique_ptr<Stream> encode(const Program& program, Relocations* relocations = nullptr);
 // One line for each operation, such as "iadd slot1, slot2 -> slot3", and for each label.
 std::string listing(const Program& program);
 

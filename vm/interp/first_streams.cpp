@@ -1,0 +1,98 @@
+#include "interp/first_streams.hpp"
+
+#include <algorithm>
+
+#include "base/cache/record_coding.hpp"
+#include "base/cache/startup_cache.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "interp/translator/translator.hpp"
+
+namespace vm {
+namespace {
+
+// In a record, a codelet's word holds the number of its variant above that of its Template, and a branch target holds
+// its distance from the stream's start.
+constexpr uint32_t template_bits = 12;
+
+std::vector<uint8_t> record_of(const Stream& stream, const Relocations& relocations) {
+  std::vector<uint32_t> words(stream.words().begin(), stream.words().end());
+  std::vector<uint32_t> codelet_words;
+  codelet_words.reserve(relocations.codelets.size());
+  for (const auto& [word, id, variant] : relocations.codelets) {
+    words[word] = variant << template_bits | id.index();
+    codelet_words.push_back(word);
+  }
+  for (const uint32_t word : relocations.targets) words[word] -= stream.address_of(0);
+  RecordWriter out;
+  out.list<uint32_t>(words);
+  out.list<uint32_t>(codelet_words);
+  out.list<uint32_t>(relocations.targets);
+  out.list<Site>(stream.sites);
+  out.list<Site>(stream.labels);
+  return out.finish();
+}
+
+std::unique_ptr<Stream> stream_of(std::span<const uint8_t> record, Method& method, TranslationMode mode) {
+  RecordReader in(record);
+  const std::span<const uint32_t> stored = in.list<uint32_t>();
+  auto stream = std::make_unique<Stream>(method, stored.size());
+  const std::span<uint32_t> words = stream->words();
+  std::ranges::copy(stored, words.begin());
+  auto& codelets = Interpreter::get().codelets;
+  for (const uint32_t word : in.list<uint32_t>())
+    words[word] =
+        codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
+  for (const uint32_t word : in.list<uint32_t>()) words[word] += stream->address_of(0);
+  for (std::vector<Site>* table : {&stream->sites, &stream->labels}) {
+    const std::span<const Site> sites = in.list<Site>();
+    table->assign(sites.begin(), sites.end());
+  }
+  stream->is_charged = mode.is_charged;
+  stream->is_in_scope = mode.is_in_scope;
+  return stream;
+}
+
+// An unresolved instruction's words are zero where an address will go.
+bool names_no_address(const Program& program) {
+  const auto are_free = [](const Operations& operations) {
+    return std::ranges::all_of(operations, [](const Operation& operation) {
+      return operation.resolver || !operation.words.may_hold_address();
+    });
+  };
+  return are_free(program.prologue) &&
+         std::ranges::all_of(program.blocks, [&](const auto& entry) { return are_free(entry.second.operations); });
+}
+
+// The first streams of one class's methods, as this run's options make them.
+struct StreamShelf : Attachment {
+  StreamShelf(Digest class_file, TranslationMode mode)
+      : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold),
+                                 static_cast<uint64_t>(mode.heat_threshold), mode.is_charged,
+                                 StepClock::has_two_halves(), options().trace.reports})) {}
+
+  const StartupCache::Shelf records;
+};
+
+// Gates and the trail put addresses in nearly every stream, and choose by more than the class file.
+bool may_be_kept(const Method& method) {
+  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs();
+}
+
+}  // namespace
+
+std::unique_ptr<Stream> first_stream(Method& method, TranslationMode mode) {
+  if (!may_be_kept(method)) return encode(translate(method, mode));
+  const Klass& holder = *method.holder();
+  const StartupCache::Shelf& shelf = holder.first_streams.get<StreamShelf>(holder.file_digest(), mode).records;
+  const uint64_t scope = !mode.is_in_scope ? 0 : BytecodeTracer::needs_test_of_steps() ? 2 : 1;
+  const uint64_t number = scope << 32 | method.index();
+  if (const std::vector<uint8_t> record = shelf.find(number); !record.empty()) return stream_of(record, method, mode);
+
+  const Program program = translate(method, mode);
+  Relocations relocations;
+  std::unique_ptr<Stream> stream = encode(program, &relocations);
+  if (names_no_address(program)) shelf.keep(number, record_of(*stream, relocations));
+  return stream;
+}
+
+}  // namespace vm
