@@ -66,8 +66,9 @@ bool names_no_address(const Program& program) {
 // The first streams of one class's methods, as this run's options make them.
 struct StreamShelf : Attachment {
   StreamShelf(Digest class_file, TranslationMode mode)
-      : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold), mode.counts_heat,
-                                 mode.is_charged, StepClock::has_two_halves(), options().trace.reports})) {}
+      : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold),
+                                 static_cast<uint64_t>(mode.heat_threshold), mode.is_charged,
+                                 StepClock::has_two_halves(), options().trace.reports})) {}
 
   const StartupCache::Shelf records;
 };

@@ -28,6 +28,12 @@ enum class Technique : uint8_t {
   intrinsics,
   direct_sites,
   retranslation,
+  tuning,
+  inlining,
+  pinned_locals,
+  paired_codelets,
+  null_check_removal,
+  known_classes,
 };
 
 struct TechniqueInfo {
