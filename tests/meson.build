@@ -26,8 +26,8 @@ test_support = static_library('support', 'support/process.cpp',
 )
 skip_set = find_program('support/skip-set')
 
-# The user's JAVA_HOME must not choose the class library.
-add_test_setup('default', env: {'JAVA_HOME': jdk}, is_default: true)
+# The user's JAVA_HOME must not choose the class library, and the user's start-up caches are left alone.
+add_test_setup('default', env: {'JAVA_HOME': jdk, 'XDG_CACHE_HOME': meson.current_build_dir() / 'caches'}, is_default: true)
 
 # The JDK's libraries ask for libjvm.so, and a test with this name answers. gold names no executable.
 as_libjvm = [vm_link_arguments, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so']
@@ -63,7 +63,7 @@ endforeach
 
 # These also add what they run to test_classes.
 test_executables = {}
-foreach folder : ['bench', 'command', 'generated', 'launch', 'linking', 'programs', 'reliability', 'repeating']
+foreach folder : ['bench', 'cache', 'command', 'generated', 'launch', 'linking', 'programs', 'reliability', 'repeating']
   test_classes = []
   subdir(folder)
   tests = executable(folder + '_tests', get_variable(folder + '_tests'), kwargs: command_test)

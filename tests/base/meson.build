@@ -1,1 +1,1 @@
-base_tests = files('base_test.cpp', 'control_group_test.cpp', 'memory_test.cpp')
+base_tests = files('base_test.cpp', 'control_group_test.cpp', 'memory_test.cpp', 'record_file_test.cpp')

@@ -5,7 +5,8 @@ native_library = shared_module('native_library', 'native_library.cpp', dependenc
 test('imports', releases_tests, args: is_emulated ? '[imports]~[jlink]' : '[imports]', depends: [sample_classes, vm_command], timeout: 900)
 
 # Of the other sets, what leans most on the library.
-programs_on_each_release = 'HandlesAndCallSites,Intrinsics,LinkageMessages,MethodSelection,ReflectionAndProxies,VmQueries'
+programs_on_each_release = ','.join('HandlesAndCallSites', 'Intrinsics', 'JavacCallSites', 'LinkageMessages',
+  'MethodSelection', 'RandomCallSites', 'ReflectionAndProxies', 'VmQueries')
 traces_on_each_release = ['--filenames-as-tags', '[#costs_test],[#fair_costs_test]']
 
 # Each is skipped where its JDK is not found.
@@ -17,6 +18,8 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
     depends: [programs_classes, vm_command], kwargs: on_release)
   test('flags on JDK ' + release, test_executables['command'], args: '[each_release]',
     depends: [command_classes, vm_command], kwargs: on_release)
+  test('cache on JDK ' + release, test_executables['cache'], args: '[each_release]',
+    depends: [cache_classes, sample_classes, vm_command], kwargs: on_release)
   test('repeating on JDK ' + release, test_executables['repeating'], args: '[each_release]',
     depends: [repeating_classes, vm_command], kwargs: on_release)
   if not get_option('product')

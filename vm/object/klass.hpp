@@ -65,7 +65,6 @@ struct KlassHeader {
 
 struct ClassDefinition {
   std::unique_ptr<ClassFile> file;
-  Digest file_digest;
   // The file's, but for a hidden class: "a/B$$Lambda$1+0x0123", shown with a slash for the plus.
   CountedSymbol name;
   Klass* super = nullptr;
@@ -73,6 +72,7 @@ struct ClassDefinition {
   bool is_hidden = false;
   bool honours_vm_annotations = false;
   bool is_from_jdk = false;
+  Digest file_digest = {};
 };
 
 // A class, an array class or a primitive type. Lives in low memory, followed by its vtable.

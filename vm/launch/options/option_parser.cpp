@@ -124,7 +124,7 @@ bool leaves_program_alone(std::string_view word) {
   };
   if (word.starts_with(flag_prefix)) return false;
   return is_among(compiler_option_rows()) || is_among(trace_option_rows()) || name == "--no-fold" ||
-         name == "--disable" || name == "--hot-after" || name == "--perf-map";
+         name == "--disable" || name == "--hot-after" || name == "--perf-map" || name == "--no-cache";
 }
 
 // What a launcher adds is not among the arguments that the management beans report.
