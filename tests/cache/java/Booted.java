@@ -1,3 +1,4 @@
+import java.lang.module.Configuration;
 import java.lang.module.ModuleDescriptor;
 import java.security.SecureClassLoader;
 import java.util.Comparator;
@@ -21,6 +22,7 @@ public class Booted {
         System.out.println(base.getName() == "java.base");
         System.out.println(base.isExported("java.lang") + " " + base.isExported("jdk.internal.misc"));
         System.out.println(ModuleLayer.boot().parents().get(0) == ModuleLayer.empty());
+        System.out.println(ModuleLayer.boot().configuration().parents().get(0) == Configuration.empty());
         System.out.println(sql.getDescriptor().requires().stream()
                 .filter(each -> each.modifiers().contains(ModuleDescriptor.Requires.Modifier.TRANSITIVE))
                 .map(ModuleDescriptor.Requires::name).sorted().toList());

@@ -40,14 +40,19 @@ bool can_be_copied(Klass* klass) {
          !klass->is_subtype_of(known::Thread);
 }
 
+// Such as ModuleLayer.EMPTY_LAYER. That is not final, so that HotSpot's archive can fill it.
+bool is_constant_object(const Field& field) {
+  if (!field.flags.is_static() || field.type != BasicType::reference) return false;
+  return field.flags.is_final() || field.holder->name() == class_name_of_descriptor(field.descriptor.view());
+}
+
 class ObjectWriter {
  public:
   explicit ObjectWriter(const ArchiveRules& rules) : rules_(rules) {
     for (Klass* klass : LoaderData::boot().classes()) {
       if (!klass->is_initialized() || !can_be_named(klass) || rules.is_client(*klass)) continue;
       for (const Field& field : klass->fields()) {
-        if (field.flags.is_static() && field.flags.is_final() && field.type == BasicType::reference)
-          statics_.try_emplace(klass->mirror().get<Ref>(field.offset), &field);
+        if (is_constant_object(field)) statics_.try_emplace(klass->mirror().get<Ref>(field.offset), &field);
       }
     }
   }
@@ -170,7 +175,7 @@ std::optional<ReadObjects> read_objects(RecordReader& in) {
   std::vector<Handle> objects(in.word());
   for (const Named& named : in.list<Named>()) {
     objects[named.number] = find_named(named, classes[named.klass], in);
-    if (!takes_hash(objects[named.number], named.hash_bits)) return {};
+    if (!objects[named.number] || !takes_hash(objects[named.number], named.hash_bits)) return {};
   }
 
   // The collector may run while they are allocated, so they are filled only afterwards.

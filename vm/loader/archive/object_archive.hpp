@@ -10,11 +10,11 @@
 
 // Writes objects of the boot loader's classes to a record, and makes them again in another run. All that the roots
 // reach is copied, with its identity hashes, but for what has an identity of its own in every run: a Class object, an
-// interned string, and the value of a final static. Those are written by name.
+// interned string, and a constant in a static. Those are written by name.
 namespace vm {
 
 struct ArchiveRules {
-  // Whether this class will take the values of its final statics from the archive, so that they must be copied.
+  // Whether this class will take the values of its statics from the archive, so that they must be copied.
   std::function<bool(const Klass&)> is_client;
   std::vector<const Field*> forgotten;  // These are null in the copies.
 };
@@ -27,8 +27,8 @@ struct ReadObjects {
   std::vector<Klass*> classes;  // The caller must initialise these before any copy is used.
 };
 
-// Initialises the classes whose statics the copies refer to. Empty if such a value has another identity hash than it
-// had, which would lose it in a copied table. Throws JavaException.
+// Initialises the classes whose statics the copies refer to. Empty if such a value is missing, or has another identity
+// hash than it had, which would lose it in a copied table. Throws JavaException.
 std::optional<ReadObjects> read_objects(RecordReader& in);
 
 }  // namespace vm
