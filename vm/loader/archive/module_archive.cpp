@@ -1,5 +1,6 @@
 #include "loader/archive/module_archive.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "base/cache/startup_cache.hpp"
@@ -42,7 +43,13 @@ Modules named_modules() {
   return modules;
 }
 
-// A module is written as its number among the roots. The default graph has no edge to an unnamed module.
+// The boot warns of an incubating module, which it would then fail to do.
+bool can_be_kept(const Modules& modules) {
+  return std::ranges::none_of(modules,
+                              [](const auto& each) { return each.second->name.view().starts_with("jdk.incubator."); });
+}
+
+// A module is written as its number among the roots. Only an option can give the graph an edge to an unnamed module.
 void write_records(RecordWriter& out, const Modules& modules) {
   const auto write_edges = [&](const std::vector<ModuleId>& ids) {
     out.word(ids.size());
@@ -127,7 +134,7 @@ void archive_modules() {
   const Modules modules = named_modules();
   for (const auto& [id, module] : modules) roots.push_back(module->object());
   RecordWriter out;
-  if (!write_objects(out, roots, rules)) return;
+  if (!can_be_kept(modules) || !write_objects(out, roots, rules)) return;
   write_records(out, modules);
   shelf().keep(0, out.finish());
 }
