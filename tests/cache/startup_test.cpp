@@ -174,9 +174,9 @@ TEST_CASE("javac's call sites need no method handles", "[each_release]") {
   const NewUser user;
   const Command program{"-verbose:class", "-cp", in_build("tests/cache"), "Sites"};
   const auto starts_machinery = Contains(" java.lang.invoke.InnerClassLambdaMetafactory source:");
-  const auto links_directly = Contains(" Sites$Mark$$toString/") && Contains(" java.lang.String$$Concatenation/");
-  CHECK_THAT(user.vm(program).output,
-             Contains("Mark[subject=a, points=1] of 0\n") && links_directly && !starts_machinery);
+  const std::string direct = user.vm(program).output;
+  CHECK_THAT(direct, Contains("Mark[subject=a, points=1] of 0\n") && !starts_machinery);
+  CHECK_THAT(direct, Contains(" Sites$Mark$$toString/") && Contains(" java.lang.String$$Concatenation/"));
   CHECK_THAT(user.vm(Command{"--disable=direct-sites"} + program).output, starts_machinery);
 }
 

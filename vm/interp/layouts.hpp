@@ -235,22 +235,21 @@ Words& words_at(LowAddress instruction) {
   return *from_low<Words>(instruction + word_size);
 }
 
-// The layouts whose words are the same in every run.
+template <typename T, typename... Types>
+concept OneOf = (std::is_same_v<T, Types> || ...);
+
+// Its words are the same in every run.
 template <typename Words>
-inline constexpr bool is_free_of_addresses =
-    []<typename... Free>(Free...) {
-      return (std::is_same_v<Words, Free> || ...);
-    }(layout::Increment{}, layout::Shuffle{}, layout::SubroutineCall{}, layout::TableSwitch{}, layout::LookupSwitch{},
-      layout::NewObject{}, layout::Charge{}, layout::BlockCountdown{});
+concept FreeOfAddresses = OneOf<Words, layout::Increment, layout::Shuffle, layout::SubroutineCall, layout::TableSwitch,
+                                layout::LookupSwitch, layout::NewObject, layout::Charge, layout::BlockCountdown>;
 
 // The fixed words of any one layout, on their way to a stream.
 class FixedWords {
  public:
   FixedWords() = default;
   template <Layout Words>
-  FixedWords(const Words& words)
-      : size_(word_count<Words>),
-        may_hold_address_(!is_free_of_addresses<Words>) {  // NOLINT(google-explicit-constructor)
+  FixedWords(const Words& words)  // NOLINT(google-explicit-constructor)
+      : size_(word_count<Words>), may_hold_address_(!FreeOfAddresses<Words>) {
     static_assert(sizeof words <= sizeof words_);
     std::memcpy(words_.data(), &words, sizeof words);
   }

@@ -11,7 +11,7 @@
 namespace vm {
 namespace {
 
-StartupCache::Shelf shelf() { return StartupCache::Shelf(Digest::of(bytes_of("boot classes"))); }
+StartupCache::Shelf shelf_of_boot_classes() { return StartupCache::Shelf(Digest::of(bytes_of("boot classes"))); }
 
 // An embedder may hold the dynamic linker's lock, which the thread needs. And a thread takes much address space.
 bool can_spare_a_thread() {
@@ -38,7 +38,7 @@ ImageClasses::ImageClasses() {
 ImageClasses::~ImageClasses() { stop(); }
 
 void ImageClasses::read_list() {
-  list_ = shelf().find(0);
+  list_ = shelf_of_boot_classes().find(0);
   if (list_.empty()) return;
   RecordReader in(list_);
   expected_ = std::vector<Expected>(in.word());
@@ -103,7 +103,7 @@ void ImageClasses::note_end_of_boot() {
   RecordWriter out;
   out.word(count);
   for (size_t i = 0; i < count; i++) out.text(names[i].view());
-  shelf().keep(0, out.finish());
+  shelf_of_boot_classes().keep(0, out.finish());
 }
 
 }  // namespace vm

@@ -25,7 +25,7 @@ constinit const KnownField boot_layer{known::System, "bootLayer"};
 // The roots are these, and then each Module.
 enum Root : size_t { layer_root, loaders_root, first_module_root };
 
-StartupCache::Shelf shelf() { return StartupCache::Shelf(Digest::of(bytes_of("modules"))); }
+StartupCache::Shelf shelf_of_modules() { return StartupCache::Shelf(Digest::of(bytes_of("modules"))); }
 
 // Statics of these two packages hold the loaders and their tables.
 bool is_client(const Klass& klass) {
@@ -107,7 +107,7 @@ bool may_archive_modules() {
 }
 
 bool restore_modules() {
-  const std::vector<uint8_t> record = shelf().find(0);
+  const std::vector<uint8_t> record = shelf_of_modules().find(0);
   if (record.empty()) return false;
   const HandleScope scope;
   RecordReader in(record);
@@ -136,7 +136,7 @@ void archive_modules() {
   RecordWriter out;
   if (!can_be_kept(modules) || !write_objects(out, roots, rules)) return;
   write_records(out, modules);
-  shelf().keep(0, out.finish());
+  shelf_of_modules().keep(0, out.finish());
 }
 
 }  // namespace vm
