@@ -1,8 +1,8 @@
 #include "loader/image_classes.hpp"
 
 #include <algorithm>
+#include <chrono>
 
-#include "base/cache/record_coding.hpp"
 #include "base/cache/startup_cache.hpp"
 #include "base/os/native_thread.hpp"
 #include "base/os/process_limits.hpp"
@@ -10,8 +10,6 @@
 
 namespace vm {
 namespace {
-
-StartupCache::Shelf shelf_of_boot_classes() { return StartupCache::Shelf(Digest::of(bytes_of("boot classes"))); }
 
 // An embedder may hold the dynamic linker's lock, which the thread needs. And a thread takes much address space.
 bool can_spare_a_thread() {
@@ -21,30 +19,29 @@ bool can_spare_a_thread() {
 
 }  // namespace
 
+std::unique_ptr<ClassFile> ImageClasses::Expected::take() {
+  return state.exchange(State::unwanted) == State::parsed ? std::move(file) : nullptr;
+}
+
 ImageClasses::ImageClasses() {
-  if (StartupCache::is_on()) read_list();
+  const bool wants_thread = can_spare_a_thread();
+  is_listing_ = wants_thread && StartupCache::is_on();
+  if (is_listing_) {
+    expected_.reserve(lists_.emplace().expected().size());
+    for (const std::string_view name : lists_->expected()) expected_[name];
+  }
   const auto body = [](void* self) -> void* {
-    static_cast<ImageClasses*>(self)->open_image();
-    static_cast<ImageClasses*>(self)->parse_ahead();
+    static_cast<ImageClasses*>(self)->work_ahead();
     return nullptr;
   };
-  if (pthread_t thread{}; can_spare_a_thread() && start_native_thread(megabyte, body, this, &thread) == 0) {
+  if (pthread_t thread{}; wants_thread && start_native_thread(megabyte, body, this, &thread) == 0) {
     thread_ = thread;
   } else {
     open_image();
   }
 }
 
-ImageClasses::~ImageClasses() { stop(); }
-
-void ImageClasses::read_list() {
-  list_ = shelf_of_boot_classes().find(0);
-  if (list_.empty()) return;
-  RecordReader in(list_);
-  expected_ = std::vector<Expected>(in.word());
-  by_name_.reserve(expected_.size());
-  for (Expected& each : expected_) by_name_[each.name = in.text()] = &each;
-}
+ImageClasses::~ImageClasses() { end_thread(); }
 
 void ImageClasses::open_image() {
   try {
@@ -54,56 +51,67 @@ void ImageClasses::open_image() {
   }
 }
 
-// The thread that needs a class meets any error again, and reports it.
-void ImageClasses::parse_ahead() try {
-  if (!expected_.empty()) prepare_allocator();
+void ImageClasses::work_ahead() {
+  open_image();
+  if (expected_.empty()) return;
+  try {
+    parse_expected();
+  } catch (const std::exception&) {
+    // The thread that needs the class meets the same error, and reports it.
+  }
+  // A run that has not asked for a class by then is past its start, and should not carry it.
+  constexpr std::chrono::seconds patience{1};
+  if (has_ended_.wait_for(patience) == std::future_status::ready) return;
+  for (auto& [name, expected] : expected_) expected.take();
+}
+
+void ImageClasses::parse_expected() {
+  prepare_allocator();
   const ParseOptions as_from_image{.newest_version = static_cast<uint16_t>(class_version_of(options().release)),
                                    .trusted = true,
                                    .has_lasting_names = true};
-  for (Expected& each : expected_) {
-    if (is_stopped_) return;
+  for (const std::string_view name : lists_->expected()) {
+    if (has_ended_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return;
+    Expected& expected = expected_.at(name);
     auto waiting = Expected::State::waiting;
-    if (each.state != waiting) continue;
-    std::optional<std::vector<uint8_t>> bytes = image().read_class("java.base", each.name);
+    std::optional<std::vector<uint8_t>> bytes;
+    if (expected.state == waiting) bytes = image().read_class("java.base", name);
     if (!bytes) continue;
-    each.file = parse_class_file(std::move(*bytes), as_from_image);
-    if (!each.state.compare_exchange_strong(waiting, Expected::State::parsed)) each.file.reset();
+    expected.file = parse_class_file(std::move(*bytes), as_from_image);
+    if (!expected.state.compare_exchange_strong(waiting, Expected::State::parsed)) expected.file.reset();
   }
-} catch (const std::exception&) {
-  return;
 }
 
 std::unique_ptr<ClassFile> ImageClasses::take_parsed(Symbol name) {
   const std::lock_guard lock(mutex_);
-  if (!is_booting_) return nullptr;
-  const auto found = by_name_.find(name.view());
-  // The list only shrinks, so it comes to hold what every program needs.
-  if (found != by_name_.end() || expected_.empty()) asked_for_.emplace_back(name);
-  if (found == by_name_.end()) return nullptr;
-  Expected& expected = *found->second;
-  return expected.state.exchange(Expected::State::asked_for) == Expected::State::parsed ? std::move(expected.file)
-                                                                                        : nullptr;
-}
-
-void ImageClasses::stop() {
-  is_stopped_ = true;
-  const std::lock_guard lock(mutex_);
-  if (thread_) pthread_join(*std::exchange(thread_, std::nullopt), nullptr);
-  for (Expected& each : expected_) each.file.reset();
+  if (!is_listing_) return nullptr;
+  const auto found = expected_.find(name.view());
+  if (loaded_.size() < ClassLists::most_classes) {
+    loaded_.emplace_back(name);
+    hits_ += found != expected_.end() && !std::exchange(found->second.was_asked_for, true) ? 1 : 0;
+  }
+  return found != expected_.end() ? found->second.take() : nullptr;
 }
 
 void ImageClasses::note_end_of_boot() {
-  stop();
   const std::lock_guard lock(mutex_);
-  is_booting_ = false;
-  constexpr size_t most_classes = 500;
-  const std::vector<CountedSymbol> names = std::move(asked_for_);
-  const size_t count = std::min(names.size(), most_classes);
-  if (!StartupCache::is_on() || count == expected_.size()) return;
-  RecordWriter out;
-  out.word(count);
-  for (size_t i = 0; i < count; i++) out.text(names[i].view());
-  shelf_of_boot_classes().keep(0, out.finish());
+  if (is_listing_) lists_->learn_from_boot(loaded_);
+}
+
+void ImageClasses::end_thread() {
+  if (!thread_) return;
+  end_.set_value();
+  pthread_join(*std::exchange(thread_, std::nullopt), nullptr);
+}
+
+void ImageClasses::finish() noexcept {
+  const std::lock_guard lock(mutex_);
+  end_thread();
+  try {
+    if (std::exchange(is_listing_, false)) lists_->learn_from_run(loaded_, hits_);
+  } catch (const std::bad_alloc&) {
+    // A later run will leave the same list.
+  }
 }
 
 }  // namespace vm

@@ -7,18 +7,18 @@
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "base/jdk_files/runtime_image.hpp"
 #include "classfile/class_file.hpp"
+#include "loader/class_lists.hpp"
 
 namespace vm {
 
-// The boot loader's class files in the runtime image. Every boot asks for the same few hundred in the same order, which
-// the start-up cache remembers. So with a processor to spare, a second thread opens the image and parses those ahead.
+// The boot loader's class files in the runtime image. With a processor to spare, a second thread opens the image, and
+// parses the classes that the run is expected to load before they are asked for.
 class ImageClasses {
  public:
   ImageClasses();
@@ -31,36 +31,39 @@ class ImageClasses {
   // Null unless that class of java.base has been parsed ahead.
   std::unique_ptr<ClassFile> take_parsed(Symbol name);
 
-  // Ends the second thread, and frees what was not taken.
-  void stop();
-  // The classes that have been asked for so far are this run's boot.
   void note_end_of_boot();
+  // Ends the second thread, and leaves the cache this run's list.
+  void finish() noexcept;
 
  private:
-  // A class that is expected. Whoever comes second leaves it alone.
+  // Whoever finds it `parsed` and changes that owns the file.
   struct Expected {
-    enum class State : uint8_t { waiting, parsed, asked_for };
+    enum class State : uint8_t { waiting, parsed, unwanted };
 
-    std::string_view name;
+    std::unique_ptr<ClassFile> take();
+
     std::atomic<State> state = State::waiting;
     std::unique_ptr<ClassFile> file;
+    bool was_asked_for = false;
   };
 
-  void read_list();
   void open_image();
-  void parse_ahead();
+  void work_ahead();
+  void parse_expected();
+  void end_thread();
 
   std::promise<std::unique_ptr<RuntimeImage>> opened_;
   std::shared_future<std::unique_ptr<RuntimeImage>> image_ = opened_.get_future();
-  std::vector<uint8_t> list_;  // The cache's record, which holds the names.
-  std::vector<Expected> expected_;
-  std::unordered_map<std::string_view, Expected*> by_name_;
-  std::atomic<bool> is_stopped_ = false;
+  std::optional<ClassLists> lists_;
+  std::unordered_map<std::string_view, Expected> expected_;
+  std::promise<void> end_;
+  std::future<void> has_ended_ = end_.get_future();
 
   std::mutex mutex_;  // Guards the rest.
   std::optional<pthread_t> thread_;
-  std::vector<CountedSymbol> asked_for_;
-  bool is_booting_ = true;
+  bool is_listing_ = false;
+  std::vector<CountedSymbol> loaded_;
+  size_t hits_ = 0;
 };
 
 }  // namespace vm

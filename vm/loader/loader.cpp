@@ -25,7 +25,7 @@ Loader::Loader(Metadata& metadata, VmEvents& events)
   metadata.provider = this;
   events.program_found.listen([this] { dump.create_folder(); });
   events.program_found.listen([this] { boot_sources.image_classes.note_end_of_boot(); });
-  events.run_ends.listen([this] { boot_sources.image_classes.stop(); });
+  events.run_ends.listen([this] { boot_sources.image_classes.finish(); });
 }
 
 void Loader::load_first_classes() {

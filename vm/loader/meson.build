@@ -8,6 +8,7 @@ loader_sources = files(
   'access.cpp',
   'boot_sources.cpp',
   'class_dump.cpp',
+  'class_lists.cpp',
   'class_path.cpp',
   'constants.cpp',
   'constraints.cpp',

@@ -15,6 +15,8 @@ namespace vm {
 
 class RecordWriter {
  public:
+  explicit RecordWriter(size_t likely_size = 0) { bytes_.reserve(likely_size); }
+
   void word(size_t value) { append(bytes_of<uint32_t>({{static_cast<uint32_t>(value)}})); }
   template <typename T>
   void list(std::span<const T> values) {

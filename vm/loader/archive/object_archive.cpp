@@ -48,8 +48,14 @@ bool is_constant_object(const Field& field) {
 
 class ObjectWriter {
  public:
-  explicit ObjectWriter(const ArchiveRules& rules) : rules_(rules) {
+  explicit ObjectWriter(const ArchiveRules& rules) : forgotten_(rules.forgotten) {
+    constexpr size_t usual_count = 16'000;
+    numbers_.reserve(usual_count);
     for (Klass* klass : LoaderData::boot().classes()) {
+      // The VM's own fields hold addresses.
+      for (const Field& field : klass->fields()) {
+        if (field.is_injected()) forgotten_.push_back(&field);
+      }
       if (!klass->is_initialized() || !can_be_named(klass) || rules.is_client(*klass)) continue;
       for (const Field& field : klass->fields()) {
         if (is_constant_object(field)) statics_.try_emplace(klass->mirror().get<Ref>(field.offset), &field);
@@ -119,26 +125,15 @@ class ObjectWriter {
     copied_.push_back({number, start});
     words_.insert(words_.end(), &object->field<uint32_t>(0), &object->field<uint32_t>(object->size()));
     auto* copy = reinterpret_cast<Object*>(&words_[start]);
-    forget_fields(copy, klass);
+    for (const Field* field : forgotten_) {
+      if (klass->is_subtype_of(field->holder)) std::memset(copy->bytes() + field->offset, 0, size_of(field->type));
+    }
     for_each_reference(copy, klass, [&](Ref& reference) { reference = Ref{number_of(reference)}; });
     copy->field<uint32_t>(Object::klass_offset) = number_of(klass);
     copy->field<uint32_t>(Object::mark_offset) = hash_bits_of(object);
   }
 
-  // The VM's own fields hold addresses.
-  void forget_fields(Object* copy, Klass* klass) const {
-    const auto forget = [&](const Field& field) {
-      if (klass->is_subtype_of(field.holder)) std::memset(copy->bytes() + field.offset, 0, size_of(field.type));
-    };
-    for (const Field* field : rules_.forgotten) forget(*field);
-    for (Klass* holder = klass; holder != nullptr; holder = holder->super()) {
-      for (const Field& field : holder->fields()) {
-        if (field.is_injected()) forget(field);
-      }
-    }
-  }
-
-  const ArchiveRules& rules_;
+  std::vector<const Field*> forgotten_;
   std::unordered_map<Ref, const Field*> statics_;
   std::vector<Ref> objects_{Ref::null};
   std::unordered_map<Ref, uint32_t> numbers_{{Ref::null, 0}};
