@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -28,23 +29,12 @@ class Instruction {
   uint32_t next_bci() const { return bci_ + length(); }
 
   uint32_t length() const {
-    switch (info().format) {
-      case OperandFormat::local: return is_wide_ ? 4 : 2;
-      case OperandFormat::increment: return is_wide_ ? 6 : 3;
-      case OperandFormat::byte:
-      case OperandFormat::array_type:
-      case OperandFormat::pool_byte: return 2;
-      case OperandFormat::short_:
-      case OperandFormat::pool:
-      case OperandFormat::branch: return 3;
-      case OperandFormat::multi_array: return 4;
-      case OperandFormat::interface_call:
-      case OperandFormat::dynamic_call:
-      case OperandFormat::far_branch: return 5;
-      case OperandFormat::table_switch: return switch_start() + 12 + 4 * case_count();
-      case OperandFormat::lookup_switch: return switch_start() + 8 + 8 * case_count();
-      default: return 1;
-    }
+    // By OperandFormat. A table spares every walk of a method a jump that is hard to predict.
+    static constexpr std::array<uint8_t, static_cast<size_t>(OperandFormat::wide) + 1> lengths = {
+        1, 1, 2, 3, 2, 3, 2, 2, 3, 5, 5, 4, 3, 5, 0, 0, 1};
+    const OperandFormat format = info().format;
+    if (const uint32_t fixed = lengths[static_cast<size_t>(format)]) return is_wide_ ? 2 * fixed : fixed;
+    return switch_start() + (format == OperandFormat::table_switch ? 12 + 4 * case_count() : 8 + 8 * case_count());
   }
 
   // Loads, stores, iinc and ret.
