@@ -13,11 +13,14 @@ inline int number_setting(const char* variable, int otherwise) {
   return value != nullptr ? std::stoi(value) : otherwise;
 }
 
+// A method is profiled after `runs` squared calls or rounds, for `runs` more calls, and then tuned.
+inline Command tuning_soon(int runs) { return {"-Xint", "--hot-after=" + std::to_string(runs)}; }
+
 // The ways of running this VM that generated methods are compared in. VM_TEST_MODES replaces them, with a semicolon
 // between two modes and a space between two flags.
 inline std::vector<Command> compared_modes() {
   const char* chosen = std::getenv("VM_TEST_MODES");
-  if (chosen == nullptr) return {{"-Xint"}, {"--no-fold"}, {"-Xint", "--hot-after=1"}};
+  if (chosen == nullptr) return {{"-Xint"}, {"--no-fold"}, tuning_soon(1), tuning_soon(2)};
   std::vector<Command> modes;
   std::istringstream list(chosen);
   for (std::string mode; std::getline(list, mode, ';');) {

@@ -1,4 +1,5 @@
-// Generated Java source, as javac compiles it, must give the results of HotSpot's interpreter when this VM compiles it.
+// Generated Java source, as javac compiles it, must give the results of HotSpot's interpreter when this VM compiles or
+// tunes it.
 
 #include <catch2/catch.hpp>
 
@@ -14,8 +15,8 @@ namespace {
 std::vector<Command> source_modes() {
   if (std::getenv("VM_TEST_MODES") != nullptr) return compared_modes();
   if (!has_compiler) return {{"-Xint"}};
-  return {compiling_soon(100), compiling_soon(2), compiling_soon(70) + Command{"--deopt-stress=211"},
-          compiling_with_clock(30)};
+  return {compiling_soon(100),      compiling_soon(2), compiling_soon(70) + Command{"--deopt-stress=211"},
+          compiling_with_clock(30), tuning_soon(2),    tuning_soon(6)};
 }
 
 void compare_sources(int first, int count) {

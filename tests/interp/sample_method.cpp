@@ -1,6 +1,7 @@
 #include "sample_method.hpp"
 
 #include <memory>
+#include <sstream>
 
 #include "arch/icache.hpp"
 #include "base/format.hpp"
@@ -8,6 +9,7 @@
 #include "classfile/class_builder.hpp"
 #include "codegen/code_cache.hpp"
 #include "interp/interpreter.hpp"
+#include "interp/translator/translator.hpp"
 #include "loader/default_jdk.hpp"
 #include "loader/defining.hpp"
 #include "loader/linking.hpp"
@@ -44,7 +46,7 @@ struct InterpreterAlone {
 }  // namespace
 
 // All the classes go to the boot loader, so each has a number after its name.
-Method& define_method(const std::string& descriptor, const std::string& code) {
+Method& define_method(const std::string& descriptor, const std::string& code, const std::string& helper) {
   static auto* const parts = new InterpreterAlone();
   const std::string name = format("Sample{}", ++parts->samples);
   const auto renamed = [&](std::string text) {
@@ -58,9 +60,21 @@ Method& define_method(const std::string& descriptor, const std::string& code) {
   sample.fields = {{"count", "I"}, {"next", renamed("LSample;")}};
   sample.methods = {{.descriptor = renamed(descriptor), .max_stack = 6, .code = renamed(code)},
                     {"count", "()I", AccessFlags::final_, 1, 1, renamed("aload_0; getfield Sample.count:I; ireturn")}};
+  if (!helper.empty())
+    sample.methods.push_back({.name = "helper", .descriptor = renamed(descriptor), .code = renamed(helper)});
   Klass* klass = define_class(LoaderData::boot(), {sample.bytes()});
   initialize_class(klass);
   return klass->methods()[0];
+}
+
+std::string listing_of(Method& method, const TranslationMode& mode) {
+  std::istringstream lines(listing(translate(method, mode)));
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    if (line == "0:") continue;
+    text += line.starts_with("  ") ? line.substr(2) + "; " : line + ' ';
+  }
+  return text.substr(0, text.size() - 2);
 }
 
 }  // namespace vm::test

@@ -1,22 +1,14 @@
 #include "interp/translator/translator.hpp"
 
 #include <catch2/catch.hpp>
-#include <sstream>
 
 #include "sample_method.hpp"
 
 namespace vm::test {
 namespace {
 
-// The listing on one line. The locals are slots 0 to 3, and the operand stack's homes start at slot 4.
 std::string translated(const std::string& descriptor, const std::string& code, TranslationMode mode = {}) {
-  std::istringstream lines(listing(translate(define_method(descriptor, code), mode)));
-  std::string text;
-  for (std::string line; std::getline(lines, line);) {
-    if (line == "0:") continue;
-    text += line.starts_with("  ") ? line.substr(2) + "; " : line + ' ';
-  }
-  return text.substr(0, text.size() - 2);
+  return listing_of(define_method(descriptor, code), mode);
 }
 
 TEST_CASE("a store becomes the destination of its producer") {

@@ -92,6 +92,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
         mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode);
     streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
     was_last_profiled_ = mode.profile != nullptr;
+    resists_inlining = false;
   }
   divert_calls(compiled_entry_);
   return *streams_.back();

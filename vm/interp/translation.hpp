@@ -57,7 +57,7 @@ class Translation : public Attachment {
   // Makes calls start in compiled code, or with 0 in the newest stream again.
   void divert_calls(LowAddress compiled_entry);
 
-  std::atomic<bool> resists_inlining = false;  // Spares each caller's translation from finding that out.
+  std::atomic<bool> resists_inlining = false;  // As a caller has found, since its last translation.
   AttachmentSlot history;                      // The compiler's.
 
  private:

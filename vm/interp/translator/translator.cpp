@@ -114,9 +114,15 @@ void BlockTranslator::translate_block(Place start) {
   block_->operations.insert(block_->operations.end(), operations.begin(), operations.end());
 }
 
+// An inlined method may have no profile yet. Each of its blocks then counts as run, unless it throws or is unresolved.
 void BlockTranslator::note_profile(Place start) {
   const Profile* profile = find_profile(method_);
-  block_->runs = profile != nullptr ? static_cast<uint32_t>(profile->runs_of(start.bci)) : 0;
+  const auto full_count = static_cast<uint32_t>(options().hot_after);
+  if (profile != nullptr && (program_.mode.inlining_depth == 0 || profile->runs_of(0) >= full_count / 2)) {
+    block_->runs = static_cast<uint32_t>(profile->runs_of(start.bci));
+  } else {
+    block_->runs = has_unresolved_ || code_.at(place_.bci).code() == athrow ? 0 : full_count;
+  }
   block_->is_entry |= start.bci == 0 || graph_.is_loop_header(start.bci);
   has_unresolved_ |= block_->runs == 0;
 }
