@@ -294,7 +294,7 @@ void Codelet::dispatch() {
 }
 
 void Codelet::jump_to(Address target) {
-  masm.load(int_, ip, target);
+  copy(int_, ip, tuning.target_pin != 0 ? Source(pin_register(tuning.target_pin)) : target);
   if (tuning.poll != Poll::never) stubs.poll(tuning.poll == Poll::before_target);
   if (pairing_ == Pairing::target) return second_(0);
   masm.dispatch(0);

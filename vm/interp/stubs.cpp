@@ -4,8 +4,8 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/bytecode_tracer.hpp"
-#include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
+#include "interp/tuning.hpp"
 #include "object/klass.hpp"
 #include "runtime/frames.hpp"
 

@@ -15,6 +15,11 @@ namespace vm {
 // outside the loop knows of pins. They are numbered from 1, the floating ones last.
 inline constexpr uint8_t integer_pins = 6;
 inline constexpr uint8_t floating_pins = 6;
+// Floating pins that hold no slot hold the targets of backward branches. Reading a target from the stream makes each
+// round's instructions wait for the last round's.
+inline constexpr uint8_t pinned_targets = 3;
+// The instruction has a word for each of those after its fixed ones.
+inline constexpr int32_t load_pins_length = word_size * (1 + word_count<layout::Pins> + pinned_targets);
 // Stands for the top-of-stack register, in a field or an element whose slot the last instruction wrote.
 inline constexpr uint8_t pin_of_tos = integer_pins + floating_pins + 1;
 
@@ -45,16 +50,17 @@ struct Tuning {
   bool retries = false;
   bool expects_next = false;  // A branch that is seldom taken.
   Poll poll = Poll::at_target;
-  uint8_t detail = 0;  // These two are the generator's own.
-  uint16_t more_detail = 0;
+  uint8_t target_pin = 0;  // Of a branch. For load_pins, the last that it loads with a target.
+  uint16_t detail = 0;     // The generator's own.
 };
 
 // The details of a type test. From `primary` on, they count the words of the class's supertypes.
 enum class TypeTest : uint8_t { any, exact, primary };
 // The detail of a store to a byte array.
 inline constexpr uint8_t fits_boolean = 1;
-// The detail of load_pins counts the floating pins. Its other has a bit for each integer pin, and then one for each
-// that has 64 bits.
+// The detail of load_pins has a bit for each integer pin, one for each that has 64 bits, and then the number of
+// floating pins.
+inline constexpr uint16_t loads_a_floating_pin = 1U << 2 * integer_pins;
 constexpr uint16_t loads_integer_pin(uint8_t index) { return 1U << index; }
 constexpr uint16_t loads_wide_pin(uint8_t index) { return 1U << (integer_pins + index); }
 

@@ -47,10 +47,15 @@ void load_pins(Codelet& c, TemplateArg /*arg*/) {
     c.masm.load(type, Codelet::pin_register(index + 1), {frame, 0, t6});
   };
   for (uint8_t index = 0; index < integer_pins; index++) {
-    if ((c.tuning.more_detail & loads_integer_pin(index)) != 0)
-      load(index, (c.tuning.more_detail & loads_wide_pin(index)) != 0 ? long_ : int_);
+    if ((c.tuning.detail & loads_integer_pin(index)) != 0)
+      load(index, (c.tuning.detail & loads_wide_pin(index)) != 0 ? long_ : int_);
   }
-  for (uint8_t index = 0; index < c.tuning.detail; index++) load(integer_pins + index, double_);
+  uint8_t loaded = integer_pins;
+  while (loaded < integer_pins + c.tuning.detail / loads_a_floating_pin) load(loaded++, double_);
+  for (uint8_t i = 0; i < pinned_targets; i++) {
+    const Address target = c.next_word();
+    if (++loaded <= c.tuning.target_pin) c.masm.load(float_, Codelet::pin_register(loaded), target);
+  }
 }
 
 // The bytecode's stack effect, such as "ab>bab", says which slot goes where.

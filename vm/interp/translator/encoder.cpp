@@ -65,6 +65,12 @@ class Encoder {
     words_.push_back(0);
   }
 
+  void add_pinned_targets(const Operation& load_pins) {
+    const std::vector<BlockId>& targets = program_.pinned_targets[block_->pinned_loop - 1];
+    for (const BlockId target : targets) add_target(target, &load_pins);
+    words_.resize(words_.size() + pinned_targets - targets.size());
+  }
+
   void add_codelet(TemplateId id, uint32_t variant, bool is_step) {
     const CodeletTable::Entry& entry = codelets_.entry(id, variant);
     if (relocations_ != nullptr) relocations_->codelets.push_back({here(), id, variant});
@@ -109,6 +115,7 @@ class Encoder {
     if (sites_.size() != own_sites && row.has(Template::calls) && variant.result == Form::slot) sites_.push_back(site);
     encode(operation.result, variant.result, operation.place);
     if (operation.target) add_target(*operation.target, &operation);
+    if (operation.id == Quick::load_pins) add_pinned_targets(operation);
     if (!operation.switch_table) return;
     const SwitchTable& table = program_.switch_tables[*operation.switch_table];
     for (const BlockId target : table.targets) add_target(target, &operation);

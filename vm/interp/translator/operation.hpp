@@ -187,7 +187,8 @@ struct Program {
   Operations prologue{arena.get()};
   std::pmr::map<BlockId, Block> blocks{arena.get()};  // In the stream's order.
   std::vector<SwitchTable> switch_tables;
-  bool keeps_receiver = false;  // Slot 0 always holds `this`.
+  std::vector<std::vector<BlockId>> pinned_targets;  // Of each loop with pins.
+  bool keeps_receiver = false;                       // Slot 0 always holds `this`.
 };
 
 // Where the operation may go besides the next one, without its retry.

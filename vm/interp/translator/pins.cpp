@@ -79,6 +79,8 @@ struct Loop {
 
   std::vector<uint32_t> blocks;  // Their numbers, in order.
   std::vector<PinnedSlot> slots;
+  std::vector<BlockId> targets;
+  uint8_t first_target_pin = 0;
   int64_t gain = 0;
 };
 
@@ -96,7 +98,7 @@ Loop loop_at(const BlockGraph& graph, uint32_t header) {
   std::erase_if(
       found, [&](uint32_t number) { return std::ranges::any_of(graph.nodes[number].block.operations, spoils_pins); });
   std::ranges::sort(found);
-  return {found, {}};
+  return {found, {}, {}};
 }
 
 int64_t count_entries(const BlockGraph& graph, const Loop& loop) {
@@ -151,11 +153,24 @@ void choose_slots(const BlockGraph& graph, Loop& loop) {
   loop.gain = -entries * entry_cost;
   for (PinnedSlot candidate : candidates) {
     const bool is_float = candidate.width == Width::floating;
-    if (candidate.gain <= 0 || (is_float ? floats == floating_pins : integers == spared)) continue;
+    if (candidate.gain <= 0 || (is_float ? floats == floating_pins - 1 : integers == spared)) continue;
     candidate.pin = is_float ? integer_pins + ++floats : ++integers;
     loop.slots.push_back(candidate);
     loop.gain += candidate.gain;
   }
+  loop.first_target_pin = integer_pins + floats + 1;
+}
+
+// The busiest of the loop's own blocks that are the target of a backward branch.
+void choose_targets(const BlockGraph& graph, Loop& loop) {
+  for (const uint32_t number : loop.blocks) {
+    const BlockGraph::Node& node = graph.nodes[number];
+    const auto loops_back = [&](uint32_t before) { return before >= number && loop.has(before); };
+    if (is_hot(node.block) && std::ranges::any_of(node.predecessors, loops_back)) loop.targets.push_back(node.id);
+  }
+  std::ranges::stable_sort(loop.targets, std::greater(), [&](BlockId id) { return graph[id].runs; });
+  const size_t room = std::min<size_t>(pinned_targets, integer_pins + floating_pins + 1 - loop.first_target_pin);
+  while (loop.targets.size() > room) loop.targets.pop_back();
 }
 
 // Inner loops come first. An outer one takes their place if it gains more than they do together.
@@ -177,6 +192,7 @@ std::vector<Loop> choose_loops(const BlockGraph& graph) {
     for (const Loop& other : chosen) lost += overlaps(other) ? other.gain : 0;
     if (loop.gain <= lost) continue;
     std::erase_if(chosen, overlaps);
+    choose_targets(graph, loop);
     chosen.push_back(std::move(loop));
   }
   return chosen;
@@ -190,10 +206,11 @@ Operation load_pins_of(Program& program, const Loop& loop) {
   layout::Pins words{};
   for (const auto& [slot, width, gain, pin] : loop.slots) {
     words.offsets.at(pin - 1) = static_cast<uint16_t>(frame_offset(slot));
-    if (width == Width::floating) tuning.detail++;
-    if (width != Width::floating) tuning.more_detail |= loads_integer_pin(pin - 1);
-    if (width == Width::wide) tuning.more_detail |= loads_wide_pin(pin - 1);
+    if (width == Width::floating) tuning.detail += loads_a_floating_pin;
+    if (width != Width::floating) tuning.detail |= loads_integer_pin(pin - 1);
+    if (width == Width::wide) tuning.detail |= loads_wide_pin(pin - 1);
   }
+  tuning.target_pin = static_cast<uint8_t>(loop.first_target_pin + loop.targets.size() - 1);
   operation.words = words;
   return operation;
 }
@@ -228,6 +245,9 @@ void use_pins(const BlockGraph& graph, const Loop& loop, const Block& block) {
     if (operation.target && tuning.poll == Poll::at_target &&
         skips_load_pins(block, operation, graph[*operation.target]))
       tuning.poll = Poll::before_target;
+    const auto pinned = std::ranges::find(loop.targets, operation.target);
+    if (pinned != loop.targets.end() && !operation.switch_table)
+      tuning.target_pin = static_cast<uint8_t>(loop.first_target_pin + (pinned - loop.targets.begin()));
   }
 }
 
@@ -237,6 +257,7 @@ void pin_locals(const BlockGraph& graph) {
   uint16_t number = 0;
   for (const Loop& loop : choose_loops(graph)) {
     number++;
+    graph.program.pinned_targets.push_back(loop.targets);
     for (const uint32_t block : loop.blocks) {
       graph.nodes[block].block.pinned_loop = number;
       add_loads(graph, loop, graph.nodes[block]);
