@@ -39,10 +39,11 @@ TEST_CASE("an instruction shares its dispatch with its likeliest successor") {
               "ifle slot1 => 7 +; 4: ineg slot1 -> return; 7: ireturn 0");
 }
 
-TEST_CASE("a loop keeps its slots in pins") {
+TEST_CASE("a loop keeps its slots and its target in pins") {
   check_tuned(
       "iconst_0; istore_2; top:; iload_2; iload_1; iadd; istore_2; iinc 1 -1; iload_1; ifgt top; iload_2; ireturn", "",
-      "istore 0 -> slot2 +; 2: load_pins +; iadd pin2, pin1 -> pin2 +; ifgt (pin1 += -1) => 2 +=>; 13: ireturn slot2");
+      "istore 0 -> slot2 +; 2: load_pins +; iadd pin2, pin1 -> pin2 +; ifgt (pin1 += -1) => pinned 2 +=>; 13: ireturn "
+      "slot2");
 }
 
 TEST_CASE("a slot that a loop writes with two widths has no pin") {
@@ -51,7 +52,7 @@ TEST_CASE("a slot that a loop writes with two widths has no pin") {
       "iinc 1 -1; iload_1; ifgt top; iload_2; ireturn",
       "",
       "load_pins +; i2f pin1 -> slot2 +; fmul slot2, tos -> tos +; f2i tos -> slot2 +; put_field_int pin0, tos +; ifgt "
-      "(pin1 += -1) => 0 +=>; 20: ireturn slot2");
+      "(pin1 += -1) => pinned 0 +=>; 20: ireturn slot2");
 }
 
 TEST_CASE("an object is checked for null once, and again after its slot is written") {
@@ -59,6 +60,18 @@ TEST_CASE("an object is checked for null once, and again after its slot is writt
       "aload_0; getfield Sample.count:I; istore_1; aload_0; getfield Sample.next:LSample;; astore_0; "
       "aload_0; getfield Sample.count:I; ireturn",
       "", "istore slot0.@12 -> slot1 +; istore slot0!.@8 -> slot0; ireturn tos.@12");
+}
+
+TEST_CASE("a codelet knows a shallow class's place, and a small frame's size") {
+  const auto detail_of_first = [](const std::string& code) {
+    const Program program = translate(define_method("(Ljava/lang/Object;)I", code), {.is_tuned = true});
+    return program.blocks.begin()->second.operations[0].plan->tuning().detail;
+  };
+  CHECK(detail_of_first("aload_0; instanceof java/lang/String; ireturn") == static_cast<int>(TypeTest::exact));
+  CHECK(detail_of_first("aload_0; instanceof Sample; ireturn") >= static_cast<int>(TypeTest::primary));
+  CHECK(detail_of_first("aload_0; instanceof java/lang/CharSequence; ireturn") == static_cast<int>(TypeTest::any));
+  // Four locals, six homes, the spare slot and the two links are 104 bytes.
+  CHECK(detail_of_first("aload_0; invokestatic Sample.m:(Ljava/lang/Object;)I; ireturn") == 128);
 }
 
 TEST_CASE("an inlined method reads its caller's slots, and makes the call if it would fault") {

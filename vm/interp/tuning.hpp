@@ -58,6 +58,7 @@ struct Tuning {
 enum class TypeTest : uint8_t { any, exact, primary };
 // The detail of a store to a byte array.
 inline constexpr uint8_t fits_boolean = 1;
+// The detail of a call is the distance to its callee's frame, or 0.
 // The detail of load_pins has a bit for each integer pin, one for each that has 64 bits, and then the number of
 // floating pins.
 inline constexpr uint16_t loads_a_floating_pin = 1U << 2 * integer_pins;

@@ -24,12 +24,14 @@ std::span<const TechniqueInfo> technique_table() {
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
       {"direct-sites",     "a lambda, a concatenation or a record's method is linked without method handles"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
-      {"tuning",           "it is profiled first, and then polls only where it loops. The next five need this"},
+      {"tuning",           "it is profiled first, and then polls only where it loops. The rest need this"},
       {"inlining",         "a small method that calls nothing is copied into its hot caller"},
       {"pinned-locals",    "a loop keeps its busiest slots in registers"},
+      {"pinned-targets",   "and the targets of its backward branches"},
       {"paired-codelets",  "two instructions that often run in a row share one dispatch"},
-      {"null-check-removal", "an object is not checked for null twice"},
+      {"known-objects",    "an object is not checked for null twice"},
       {"known-classes",    "a test for a final or a shallow class is one comparison"},
+      {"frame-sizes",      "a call's codelet knows the size of a small frame"},
   };
   // clang-format on
   return table;

@@ -31,9 +31,11 @@ enum class Technique : uint8_t {
   tuning,
   inlining,
   pinned_locals,
+  pinned_targets,
   paired_codelets,
-  null_check_removal,
+  known_objects,
   known_classes,
+  frame_sizes,
 };
 
 struct TechniqueInfo {

@@ -87,8 +87,13 @@ void build_frame_and_enter(Codelet& c, TemplateArg arg) {
   const int count = arg.extra;
   const Reg method = c.temporary();  // t0
   const Reg target = c.temporary();  // t1
-  const Reg new_frame = c.load_word(&Words::callee_frame);
-  c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
+  const Reg new_frame = c.temporary();
+  if (c.tuning.detail != 0) {
+    c.masm.load_address(new_frame, {frame, c.tuning.detail});
+  } else {
+    c.masm.load(int_, new_frame, c.word(&Words::callee_frame));
+    c.masm.arithmetic(Arithmetic::add, long_, new_frame, new_frame, frame);
+  }
   const Reg receiver =
       count > static_cast<int>(max_operands) ? copy_homes<Words>(c, new_frame) : copy_operands(c, new_frame, count);
   if (kind == CallKind::linked_static || kind == CallKind::linked_direct) pass_appendix(c, new_frame, count);

@@ -61,7 +61,7 @@ std::string text_of(const Operations& operations, TranslationMode mode) {
     }
     if (operation.result.type != BasicType::void_)
       text += " -> " + text_of(operation.result, variant.result, tuning.result);
-    if (operation.target) text += " => " + text_of(*operation.target);
+    if (operation.target) text += (tuning.target_pin != 0 ? " => pinned " : " => ") + text_of(*operation.target);
     if (operation.retry) text += " else " + text_of(*operation.retry);
     if (tuned.pairing != Pairing::none) text += tuned.pairing == Pairing::next ? " +" : " +=>";
     text += '\n';

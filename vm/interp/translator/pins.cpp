@@ -4,6 +4,7 @@
 #include <array>
 #include <map>
 
+#include "base/settings/techniques.hpp"
 #include "interp/translator/translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
 
@@ -192,7 +193,7 @@ std::vector<Loop> choose_loops(const BlockGraph& graph) {
     for (const Loop& other : chosen) lost += overlaps(other) ? other.gain : 0;
     if (loop.gain <= lost) continue;
     std::erase_if(chosen, overlaps);
-    choose_targets(graph, loop);
+    if (uses(Technique::pinned_targets)) choose_targets(graph, loop);
     chosen.push_back(std::move(loop));
   }
   return chosen;

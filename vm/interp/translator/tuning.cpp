@@ -5,6 +5,7 @@
 #include "interp/translator/translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
 #include "object/klass.hpp"
+#include "runtime/frames.hpp"
 
 namespace vm {
 namespace {
@@ -64,6 +65,14 @@ uint8_t detail_of_type_test(layout::TypeCheck words) {
   return word < KlassHeader::primary_words ? static_cast<uint8_t>(TypeTest::primary) + word : 0;
 }
 
+// Reading the distance from the stream chains each call to the last return. It is rounded so that few codelets serve.
+uint16_t detail_of_call(const Code& caller) {
+  constexpr size_t unit = 32;
+  constexpr size_t longest = 192;
+  const size_t distance = align_up(frame_offset(frame_slots_of(caller) + Frame::link_slots), unit);
+  return distance <= longest ? static_cast<uint16_t>(distance) : 0;
+}
+
 void specialise(const BlockGraph& graph, const Block& block, const Operation& operation) {
   Tuning& tuning = operation.plan->tuning();
   for (size_t i = 0; i < max_operands; i++) tuning.operands[i].implied = implied_word(operation.operands[i]);
@@ -77,6 +86,8 @@ void specialise(const BlockGraph& graph, const Block& block, const Operation& op
   if (operation.id == Bytecode::bastore && operation.operands[2].form == Form::immediate &&
       operation.operands[2].value <= 1)
     tuning.detail = fits_boolean;
+  if (operation.id.is_call() && uses(Technique::frame_sizes))
+    tuning.detail = detail_of_call(graph.program.method.code());
   if (is_type_test(operation.id) && uses(Technique::known_classes))
     tuning.detail = detail_of_type_test(operation.words.as<layout::TypeCheck>());
 }
@@ -162,7 +173,7 @@ void tune(Program& program) {
     }
   }
   choose_polls(graph);
-  if (uses(Technique::null_check_removal)) remove_null_checks(graph);
+  if (uses(Technique::known_objects)) remove_null_checks(graph);
   if (uses(Technique::pinned_locals)) pin_locals(graph);
   for (const BlockGraph::Node& node : graph.nodes) {
     cache_across_parts(graph, node);
