@@ -62,16 +62,11 @@ TEST_CASE("an object is checked for null once, and again after its slot is writt
       "", "istore slot0.@12 -> slot1 +; istore slot0!.@8 -> slot0; ireturn tos.@12");
 }
 
-TEST_CASE("a codelet knows a shallow class's place, and a small frame's size") {
-  const auto detail_of_first = [](const std::string& code) {
-    const Program program = translate(define_method("(Ljava/lang/Object;)I", code), {.is_tuned = true});
-    return program.blocks.begin()->second.operations[0].plan->tuning().detail;
-  };
-  CHECK(detail_of_first("aload_0; instanceof java/lang/String; ireturn") == static_cast<int>(TypeTest::exact));
-  CHECK(detail_of_first("aload_0; instanceof Sample; ireturn") >= static_cast<int>(TypeTest::primary));
-  CHECK(detail_of_first("aload_0; instanceof java/lang/CharSequence; ireturn") == static_cast<int>(TypeTest::any));
-  // Four locals, six homes, the spare slot and the two links are 104 bytes.
-  CHECK(detail_of_first("aload_0; invokestatic Sample.m:(Ljava/lang/Object;)I; ireturn") == 128);
+// Four locals, six homes, the spare slot and the two links are 104 bytes.
+TEST_CASE("a call knows the size of its frame, rounded up") {
+  Method& method = define_method("()V", "invokestatic Sample.m:()V; return");
+  const Program program = translate(method, {.is_tuned = true});
+  CHECK(program.blocks.begin()->second.operations[0].plan->tuning().detail == 128);
 }
 
 TEST_CASE("an inlined method reads its caller's slots, and makes the call if it would fault") {

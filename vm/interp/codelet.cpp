@@ -268,7 +268,7 @@ void Codelet::store_in_heap(BasicType type, Address address, Reg value) {
   masm.store(type, address, value);
 }
 
-protocol::SubtypeTest Codelet::subtype_test(Reg klass, Reg wanted, Source offset) {
+protocol::SubtypeTest Codelet::subtype_test(Reg klass, Reg wanted, Reg offset) {
   const auto search = [=, this](Label fits, Label misfits) {
     masm.move(int_, t6, klass);
     masm.move(int_, t7, wanted);

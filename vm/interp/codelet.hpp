@@ -77,7 +77,7 @@ class Codelet {
   // Stores a value in the heap, with the card mark that a reference needs.
   void store_in_heap(BasicType type, Address address, Reg value);
   // Whether the class is a subtype of `wanted`, whose supertype offset is given.
-  protocol::SubtypeTest subtype_test(Reg klass, Reg wanted, Source offset);
+  protocol::SubtypeTest subtype_test(Reg klass, Reg wanted, Reg offset);
   void check_subtype(Reg klass, Reg wanted, Reg offset, Label failed) {
     protocol::check_subtype(masm, subtype_test(klass, wanted, offset), failed);
   }

@@ -54,8 +54,6 @@ struct Tuning {
   uint16_t detail = 0;     // The generator's own.
 };
 
-// The details of a type test. From `primary` on, they count the words of the class's supertypes.
-enum class TypeTest : uint8_t { any, exact, primary };
 // The detail of a store to a byte array.
 inline constexpr uint8_t fits_boolean = 1;
 // The detail of a call is the distance to its callee's frame, or 0.

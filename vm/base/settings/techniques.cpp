@@ -30,7 +30,6 @@ std::span<const TechniqueInfo> technique_table() {
       {"pinned-targets",   "and the targets of its backward branches"},
       {"paired-codelets",  "two instructions that often run in a row share one dispatch"},
       {"known-objects",    "an object is not checked for null twice"},
-      {"known-classes",    "a test for a final or a shallow class is one comparison"},
       {"frame-sizes",      "a call's codelet knows the size of a small frame"},
   };
   // clang-format on

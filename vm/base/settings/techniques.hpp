@@ -34,7 +34,6 @@ enum class Technique : uint8_t {
   pinned_targets,
   paired_codelets,
   known_objects,
-  known_classes,
   frame_sizes,
 };
 

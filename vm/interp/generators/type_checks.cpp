@@ -10,18 +10,11 @@ using enum BasicType;
 
 namespace {
 
-bool is_exact(const Codelet& c) { return c.tuning.detail == static_cast<uint8_t>(TypeTest::exact); }
-
 // Loads the class of an object that is not null, and the instruction's own.
 protocol::SubtypeTest load_classes(Codelet& c, Reg object) {
   const Reg actual = c.temporary();
   c.masm.load(int_, actual, in_object(object, Object::klass_offset));
   const Reg wanted = c.load_word(&layout::TypeCheck::klass);
-  const int word = c.tuning.detail - static_cast<int>(TypeTest::primary);
-  if (word >= 0)
-    return c.subtype_test(actual, wanted,
-                          static_cast<int32_t>(offsetof(KlassHeader, supertypes) + word * sizeof(LowAddress)));
-  if (is_exact(c)) return c.subtype_test(actual, wanted, none);
   c.masm.load(int_, t6, c.word(&layout::TypeCheck::supertype_offset));
   return c.subtype_test(actual, wanted, t6);
 }
@@ -31,24 +24,14 @@ void check_instance(Codelet& c, Reg object, Fault kind) {
   const Label passed = c.masm.new_label();
   c.masm.branch(Condition::equal, int_, object, 0, passed);
   const protocol::SubtypeTest test = load_classes(c, object);
-  const Label failed = c.fault(kind, test.klass, std::get<Reg>(test.wanted));
-  if (is_exact(c)) {
-    c.masm.branch(Condition::not_equal, int_, test.klass, test.wanted, failed);
-  } else {
-    protocol::check_subtype(c.masm, test, failed);
-  }
+  protocol::check_subtype(c.masm, test, c.fault(kind, test.klass, std::get<Reg>(test.wanted)));
   c.masm.bind(passed);
 }
 
 void branch_on_instance(Codelet& c, Reg object, bool if_instance, Label target) {
   const Label onward = c.masm.new_label();
   c.masm.branch(Condition::equal, int_, object, 0, if_instance ? onward : target);
-  const protocol::SubtypeTest test = load_classes(c, object);
-  if (is_exact(c)) {
-    c.masm.branch(if_instance ? Condition::equal : Condition::not_equal, int_, test.klass, test.wanted, target);
-  } else {
-    protocol::branch_on_subtype(c.masm, test, if_instance, target);
-  }
+  protocol::branch_on_subtype(c.masm, load_classes(c, object), if_instance, target);
   c.masm.bind(onward);
 }
 

@@ -4,7 +4,6 @@
 #include "base/settings/techniques.hpp"
 #include "interp/translator/translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
-#include "object/klass.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -52,19 +51,6 @@ int8_t implied_word(const Operand& operand) {
   return is_step && (word == 1 || word == -1) ? static_cast<int8_t>(word) : 0;
 }
 
-bool is_type_test(TemplateId id) {
-  return id == Quick::check_cast || id == Quick::instance_of ||
-         id == TemplateId(Fused::test_instance, Condition::equal) ||
-         id == TemplateId(Fused::test_instance, Condition::not_equal);
-}
-
-uint8_t detail_of_type_test(layout::TypeCheck words) {
-  const Klass* klass = from_low<Klass>(words.klass);
-  if (klass->flags().is_final() && !klass->is_array()) return static_cast<uint8_t>(TypeTest::exact);
-  const size_t word = (words.supertype_offset - offsetof(KlassHeader, supertypes)) / sizeof(LowAddress);
-  return word < KlassHeader::primary_words ? static_cast<uint8_t>(TypeTest::primary) + word : 0;
-}
-
 // Reading the distance from the stream chains each call to the last return. It is rounded so that few codelets serve.
 uint16_t detail_of_call(const Code& caller) {
   constexpr size_t unit = 32;
@@ -88,8 +74,6 @@ void specialise(const BlockGraph& graph, const Block& block, const Operation& op
     tuning.detail = fits_boolean;
   if (operation.id.is_call() && uses(Technique::frame_sizes))
     tuning.detail = detail_of_call(graph.program.method.code());
-  if (is_type_test(operation.id) && uses(Technique::known_classes))
-    tuning.detail = detail_of_type_test(operation.words.as<layout::TypeCheck>());
 }
 
 // An inlined method and the call that stands in for it both end with the result in the top-of-stack register.
