@@ -7,6 +7,7 @@
 
 #include "codegen/code_cache.hpp"
 #include "interp/interpreter.hpp"
+#include "interp/tuning.hpp"
 #include "sample_method.hpp"
 
 namespace vm::test {
@@ -44,6 +45,27 @@ TEST_CASE("threads that ask for the folded variants at once get one codelet for 
 
   std::ifstream mappings("/proc/self/maps");
   for (std::string line; std::getline(mappings, line);) CHECK_THAT(line, !Catch::Contains(" rwx"));
+}
+
+TEST_CASE("tuned codelets stop while there is still room for every ordinary one") {
+  define_method("()V", "return");
+  const TemplateTable& templates = Interpreter::get().templates;
+  static DispatchCounts counts(DispatchCounts::Detail::off);
+  // The names of its codelets outlive the test.
+  static const CodeletTable codelets(templates, {.folded = true, .traced = false}, counts);
+  const auto tuned = [&](uint32_t number) {
+    TunedCodelet call;
+    call.first.id = {CallKind::static_, 0};
+    call.first.tuning.detail = static_cast<uint16_t>(1 + number % 60'000);
+    call.first.tuning.result.implied = static_cast<int8_t>(number / 60'000);
+    return codelets.tuned(call);
+  };
+  const LowAddress first = tuned(0);
+  uint32_t made = 0;
+  while (tuned(made) != 0) made++;
+  CHECK((made > 10'000) == codelets.can_tune());
+  CHECK(tuned(0) == first);
+  CHECK(std::ranges::count(starts_of_all(codelets, templates), 0) == 0);
 }
 
 }  // namespace
