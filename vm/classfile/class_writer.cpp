@@ -80,7 +80,8 @@ void CodeWriter::return_unless(Bytecode branch, bool result) {
   op(Bytecode::ireturn);
 }
 
-ClassWriter::ClassWriter(std::string_view name, uint16_t version, const std::vector<std::string_view>& interfaces) : version_(version) {
+ClassWriter::ClassWriter(std::string_view name, uint16_t version, const std::vector<std::string_view>& interfaces)
+    : version_(version) {
   constexpr uint16_t flags = AccessFlags::final_ | AccessFlags::super | AccessFlags::synthetic;
   append_words(header_, {flags, pool_.class_named(name), pool_.class_named("java/lang/Object")});
   append_words(header_, {interfaces.size()});

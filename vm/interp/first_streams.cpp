@@ -25,7 +25,7 @@ std::vector<uint8_t> record_of(const Stream& stream, const Relocations& relocati
   for (const uint32_t word : relocations.targets) words[word] -= stream.address_of(0);
   constexpr size_t list_count = 5;
   RecordWriter out((list_count + words.size() + codelet_words.size() + relocations.targets.size()) * sizeof(uint32_t) +
- (stream.sites.size() + stream.labels.size()) * sizeof(Site));
+                   (stream.sites.size() + stream.labels.size()) * sizeof(Site));
   out.list<uint32_t>(words);
   out.list<uint32_t>(codelet_words);
   out.list<uint32_t>(relocations.targets);

@@ -59,11 +59,11 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source, Digest
   const bool is_checked = !is_trusted(loader, source) && !source.is_written_by_vm && !is_known_well_formed(in_cache);
   try {
     auto file = parse_class_file(std::move(source.bytes),
-                            {.name_for_errors = source.name,
-                             .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
-                             .enable_preview = options().enable_preview,
-                             .trusted = !is_checked,
-                             .has_lasting_names = is_from_image(source)});
+                                 {.name_for_errors = source.name,
+                                  .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
+                                  .enable_preview = options().enable_preview,
+                                  .trusted = !is_checked,
+                                  .has_lasting_names = is_from_image(source)});
     if (is_checked) note_well_formed(in_cache);
     return file;
   } catch (const ClassFileError& error) {

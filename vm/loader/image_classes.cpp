@@ -6,6 +6,7 @@
 #include "base/cache/startup_cache.hpp"
 #include "base/os/native_thread.hpp"
 #include "base/os/process_limits.hpp"
+#include "base/settings/releases.hpp"
 #include "base/settings/settings.hpp"
 
 namespace vm {

@@ -63,8 +63,8 @@ struct BlockId {
   // The copy of the blocks that make an inlined call after all, which puts them last.
   static constexpr uint16_t aside = UINT16_MAX;
 
-  constexpr BlockId(Place start, uint16_t number = 0)
-      : place(start), part(number) {}  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  constexpr BlockId(Place start, uint16_t number = 0) : place(start), part(number) {}
   auto operator<=>(const BlockId&) const = default;
 
   bool is_aside() const { return part != 0 && place.copy == aside; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "base/text/modified_utf8.hpp"
 #include "loader/sites/site_linkers.hpp"
 #include "object/known_releases.hpp"

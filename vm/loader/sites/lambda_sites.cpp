@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "loader/constants.hpp"
 #include "loader/loader.hpp"
 #include "loader/loading.hpp"
@@ -74,7 +75,8 @@ bool is_ordinary_interface(Klass* interface) {
 class Lambda {
  public:
   Lambda(const DynamicSite& site, bool is_serializable)
-      : site_(site), is_serializable_(is_serializable),
+      : site_(site),
+        is_serializable_(is_serializable),
         captured_(resolve_classes_of(site.from, site.descriptor)),
         erased_descriptor_(site.pool().method_type(site.arguments[0])),
         erased_(resolve_classes_of(site.from, erased_descriptor_)),
@@ -223,7 +225,8 @@ class Lambda {
       convert(code, captured_.parameters[i], known::Object);
       code.op(aastore);
     }
-    const std::string descriptor = format("(Ljava/lang/Class;{0}{0}{0}I{0}{0}{0}{0}[Ljava/lang/Object;)V", "Ljava/lang/String;");
+    const std::string descriptor =
+        format("(Ljava/lang/Class;{0}{0}{0}I{0}{0}{0}{0}[Ljava/lang/Object;)V", "Ljava/lang/String;");
     code.call(invokespecial, {replacement, "<init>", descriptor});
     code.op(areturn);
     constexpr uint16_t spare = 16;
@@ -284,7 +287,8 @@ std::optional<SiteTarget> link_lambda(const DynamicSite& site) { return link_if_
 std::optional<SiteTarget> link_serializable_lambda(const DynamicSite& site) {
   constexpr uint64_t serializable_with_bridges = 1 | 4;
   const auto is_number = [&](size_t argument, uint64_t value) {
-    return site.pool().tag(site.arguments[argument]) == Tag::integer && site.pool().bits(site.arguments[argument]) == value;
+    return site.pool().tag(site.arguments[argument]) == Tag::integer &&
+           site.pool().bits(site.arguments[argument]) == value;
   };
   if (site.arguments.size() != 5 || !is_number(3, serializable_with_bridges) || !is_number(4, 0)) return {};
   return link_if_ordinary({site.from, site.name, site.descriptor, site.arguments.first(3)}, true);
