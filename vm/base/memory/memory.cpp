@@ -84,9 +84,9 @@ void prepare_allocator() {
   if (block == nullptr) return;
   const auto start = reinterpret_cast<uintptr_t>(block);
   uint8_t* first = block + (align_up(start + 1, huge_page_size) - start);
-  // A small program ends within the second huge page, and should not pay for all of it.
+  // A small program ends within the next two huge pages, and should not pay for all of them.
   prefer_huge_pages(first, first + huge_page_size);
-  prefer_huge_pages(first + 2 * huge_page_size, block + reserve);
+  prefer_huge_pages(first + 3 * huge_page_size, block + reserve);
   // What lies before the first stays allocated, and is never touched.
   block = static_cast<uint8_t*>(std::realloc(block, first - block));
 }
