@@ -14,4 +14,8 @@ bool has_property(std::initializer_list<std::string_view> prefixes) {
   });
 }
 
+bool is_under_launcher() {
+  return std::ranges::any_of(options().properties, [](const auto& each) { return each.first == "sun.java.launcher"; });
+}
+
 }  // namespace vm

@@ -126,6 +126,6 @@ const Options& options();
 // Whether a property whose name starts with one of these was given.
 bool has_property(std::initializer_list<std::string_view> prefixes);
 // By `vm run` or `java`, and not by an embedder.
-inline bool is_under_launcher() { return has_property({"sun.java.launcher"}); }
+bool is_under_launcher();
 
 }  // namespace vm
