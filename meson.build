@@ -56,6 +56,7 @@ command_sources = files(
   'tools/commands.cpp',
   'tools/debug.cpp',
   'tools/disasm.cpp',
+  'tools/explore.cpp',
   'tools/folded_listing.cpp',
   'tools/run.cpp',
   'tools/subcommand_options.cpp',

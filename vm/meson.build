@@ -4,12 +4,13 @@ vm_includes = include_directories('.', '../include')
 vm_dependencies = [
   cpp.find_library('asmjit', static: true),
   cpp.find_library('boost_program_options', static: true),
+  cpp.find_library('zstd', static: true),
   dependency('threads'),
 ]
 
 # From the lowest layer to the highest. Each is a library, whose folder sets NAME_sources.
 vm_layer_names = ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
-  'opto', 'back_end', 'jdk', 'trace', 'debug', 'command_line', 'launch']
+  'opto', 'back_end', 'jdk', 'trace', 'replay', 'debug', 'command_line', 'launch']
 # These two are subfolders of arch and of launch.
 inner_layers = ['back_end', 'command_line']
 foreach name : vm_layer_names

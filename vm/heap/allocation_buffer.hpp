@@ -12,6 +12,10 @@ struct AllocationBuffer {
   uint64_t taken = 0;  // All the bytes that the thread has had from the heap.
 
   uint64_t allocated_bytes() const { return taken - (end - top); }
+  void give_up_room() {
+    taken = allocated_bytes();
+    end = top;
+  }
 };
 
 }  // namespace vm

@@ -21,7 +21,8 @@ std::vector<Object*> take_in_order(std::vector<Object*>& references) {
 }  // namespace
 
 bool Collector::defer(Object* reference) {
-  if (referent_of(reference) == Ref::null) return false;
+  // A replay clears the references that its recording names, and no others.
+  if (referent_of(reference) == Ref::null || options().recording.is_replayed) return false;
   switch (reference->klass()->shape) {
     case Shape::soft_reference:
       if (!clear_soft_) return false;
@@ -55,8 +56,7 @@ void Collector::clear_dead_referents(std::vector<Object*>& references) {
     if (survives(referent_of(reference))) {
       reference->remember(known::reference_referent);
     } else {
-      referent_of(reference) = Ref::null;
-      make_pending(reference);
+      make_pending(spaces_, reference);
     }
   }
 }
@@ -72,14 +72,18 @@ void Collector::revive_finalizable_referents() {
   }
   for (Object* reference : dead) {
     visit(referent_of(reference));
-    reference->store_ref(known::reference_next, reference->ref());
-    make_pending(reference);
+    make_pending(spaces_, reference);
   }
   drain();
 }
 
-void Collector::make_pending(Object* reference) {
-  reference->store_ref(known::reference_discovered, std::exchange(spaces_.pending_references, reference->ref()));
+void make_pending(Spaces& spaces, Object* reference) {
+  if (reference->klass()->shape == Shape::final_reference) {
+    reference->store_ref(known::reference_next, reference->ref());
+  } else {
+    referent_of(reference) = Ref::null;
+  }
+  reference->store_ref(known::reference_discovered, std::exchange(spaces.pending_references, reference->ref()));
 }
 
 }  // namespace vm

@@ -30,7 +30,6 @@ class Collector : public RootVisitor {
  private:
   void clear_dead_referents(std::vector<Object*>& references);
   void revive_finalizable_referents();
-  void make_pending(Object* reference);
 
   bool clear_soft_;
   std::vector<Object*> weak_;
@@ -38,6 +37,8 @@ class Collector : public RootVisitor {
   std::vector<Object*> phantom_;
 };
 
+// Clears a Reference, unless it is for a finalizer, and queues it for the library.
+void make_pending(Spaces& spaces, Object* reference);
 // Copies the live young objects to the spare survivor space, as far as `survivor_room` goes, or else to the old space.
 void collect_young(Spaces& spaces, size_t survivor_room);
 // Marks and slides the old space, and unloads classes. The young spaces are empty.

@@ -130,6 +130,7 @@ class Generations {
   }
 
   std::atomic_ref<Ref> pending_references() { return std::atomic_ref(spaces_.pending_references); }
+  void add_pending_reference(Object* reference) { make_pending(spaces_, reference); }
 
  private:
   struct Grant {
@@ -315,7 +316,9 @@ void collect_garbage() {
 
 HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }
 
-bool has_pending_references() { return Heap::get().generations->pending_references().load() != Ref::null; }
+Ref first_pending_reference() { return Heap::get().generations->pending_references().load(); }
+
+void add_pending_reference(Ref reference) { Heap::get().generations->add_pending_reference(Object::at(reference)); }
 
 Ref take_pending_references() { return Heap::get().generations->pending_references().exchange(Ref::null); }
 

@@ -46,7 +46,10 @@ void collect_garbage();
 HeapStatistics heap_statistics();
 
 // References whose referents have died, chained through `discovered`, for the library's Reference Handler.
-bool has_pending_references();
+Ref first_pending_reference();
+inline bool has_pending_references() { return first_pending_reference() != Ref::null; }
+// As a collection would, for a replay.
+void add_pending_reference(Ref reference);
 Ref take_pending_references();
 
 }  // namespace vm

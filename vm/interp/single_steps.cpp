@@ -5,6 +5,7 @@
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm::slow_path {
 namespace {
@@ -45,6 +46,7 @@ uint32_t single_step() {
     const Stream& stream = Stream::holding(thread.anchor.position);
     clock.settle(0);
     if (clock.has_slice_ended()) end_time_slice(thread);
+    if (clock.is_mark_due()) vm_events().mark_reached.post();
     if (clock.is_pause_due() || thread.trail_top != nullptr) BytecodeTracer::pause(thread);
     if (clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) return 0;
     if (stream.is_in_scope && (clock.has_grant_ended() || thread.trail_top != nullptr)) {

@@ -171,7 +171,7 @@ Slot new_instance(Klass* klass) {
 }
 
 void register_finalizer() {
-  guarded([] { vm::register_finalizer(from_slot<Handle>(Thread::current().anchor.frame[0])); });
+  guarded([] { register_instance(from_slot<Handle>(Thread::current().anchor.frame[0])); });
 }
 
 Slot new_array(Klass* klass, int32_t length) {

@@ -52,7 +52,8 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       compiler_(opto::make_back_end(), metadata_, heap_),
       as_started_(describe_for_flags()),
       class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
-      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger) {
+      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger),
+      exploration_(settings_.options, runtime_) {
   // An image that cannot be read stops the start here, before any thread is attached.
   loader_.boot_sources.image_classes.image();
   runtime_.events.run_ends.listen([this] { cache_.save(); });

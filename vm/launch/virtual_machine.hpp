@@ -10,6 +10,7 @@
 #include "loader/loader.hpp"
 #include "object/metadata.hpp"
 #include "opto/compiler.hpp"
+#include "replay/explore/exploration.hpp"
 #include "runtime/runtime.hpp"
 #include "trace/tracing.hpp"
 
@@ -46,6 +47,7 @@ class VirtualMachine {
   const RunningVm as_started_;
   ClassLibrary class_library_;
   Tracing tracing_;
+  Exploration exploration_;
 };
 
 }  // namespace vm

@@ -29,7 +29,7 @@ void note_overriding(const Klass* klass) {
     Method* inherited = klass->super()->vtable_entry(offset);
     if (klass->vtable_entry(offset) != inherited) mark_overridden(*inherited);
   }
-  if (klass->has_finalizer()) mark_constructors(klass);
+  if (klass->registers_instances()) mark_constructors(klass);
 }
 
 }  // namespace vm

@@ -70,11 +70,12 @@ void Klass::build_vtable() {
     vtable().back() = low_address(&method);
   }
 
-  finalizes = super_ != nullptr ? super_->finalizes : 0;
+  registration = super_ != nullptr ? super_->registration : 0;
+  if (options().recording.is_on() && name() == "java/lang/ref/Reference"_symbol) registration |= for_recording;
   if (const Method* finalize = find_method("finalize"_symbol, "()V"_symbol); finalize && is_virtual(*finalize)) {
     const Bytes body = finalize->code().bytes;
     const bool is_empty = body.size() == 1 && body[0] == static_cast<uint8_t>(Bytecode::return_);
-    finalizes = options().finalization && !is_empty ? 1 : 0;
+    registration = (registration & ~for_finalizer) | (options().finalization && !is_empty ? for_finalizer : 0);
   }
 }
 

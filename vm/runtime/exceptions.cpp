@@ -13,6 +13,7 @@
 #include "runtime/backtrace.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
@@ -58,6 +59,7 @@ void throw_exception(Handle exception) {
 }
 
 void throw_new(Klass* klass, std::string_view message, Handle cause) {
+  if (Recording::exists() && Recording::get().throws_for_native(klass, message)) throw JavaException();
   Thread::current().pending_exception = Ref::null;
   throw_exception(new_exception(klass, message, cause));
 }
@@ -65,6 +67,7 @@ void throw_new(Klass* klass, std::string_view message, Handle cause) {
 void throw_stack_overflow() {
   guarantee(Runtime::get().spare_out_of_memory_error != nullptr,
             "the stack overflowed while the class library started");
+  vm_events().stack_overflows.post();
   forget_cached_scoped_values();
   throw_exception(new_unconstructed_error(known::StackOverflowError, {}));
 }
@@ -95,6 +98,7 @@ void throw_out_of_memory(std::string_view message) {
 
 void raise_native_out_of_memory() noexcept {
   constexpr const char* message = "the VM is out of native memory";
+  if (Recording::exists()) Recording::get().give_up(message);
   vm_events().out_of_memory.post(message);
   try {
     throw_out_of_memory(message);

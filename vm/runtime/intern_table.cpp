@@ -2,14 +2,22 @@
 
 namespace vm {
 
-Handle InternTable::find_or_add(StringContent content, Handle candidate) {
+std::pair<Handle, bool> InternTable::find_or_add(StringContent content, Handle candidate) {
   const size_t hash = content.hash();
   const std::lock_guard lock(mutex_);
   for (auto [entry, end] = strings_.equal_range(hash); entry != end; ++entry) {
-    if (entry->second != Ref::null && StringContent::of(entry->second) == content) return Handle(entry->second);
+    if (entry->second != Ref::null && StringContent::of(entry->second) == content)
+      return {Handle(entry->second), false};
   }
   if (candidate) young_.push_back(&strings_.emplace(hash, candidate.ref())->second);
-  return candidate;
+  return {candidate, true};
+}
+
+void InternTable::remove(Ref string) {
+  const std::lock_guard lock(mutex_);
+  for (auto [entry, end] = strings_.equal_range(StringContent::of(string).hash()); entry != end; ++entry) {
+    if (entry->second == string) entry->second = Ref::null;
+  }
 }
 
 void InternTable::update_weak_roots(bool young_only, const WeakUpdate& update) {
@@ -17,7 +25,7 @@ void InternTable::update_weak_roots(bool young_only, const WeakUpdate& update) {
     // A young collection moves every young survivor. So an unchanged cell holds an old string, and leaves the list.
     std::erase_if(young_, [&](Ref* cell) {
       const Ref before = *cell;
-      update(*cell);
+      if (before != Ref::null) update(*cell);
       return *cell == before || *cell == Ref::null;
     });
     return;

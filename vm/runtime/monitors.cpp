@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/exceptions.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/vm_events.hpp"
@@ -67,7 +68,8 @@ void notify(Handle object, bool all) {
 // True if a notification ended the wait.
 bool await_notification(Thread& thread, Handle object, Deadline deadline) {
   for (;;) {
-    const bool gives_up = !thread.monitor_event.wait(deadline) || thread.is_interrupted() || thread.has_poll_actions();
+    const bool gives_up =
+        !thread.monitor_event.wait(deadline) || thread.is_interrupted() || recorded(thread.has_poll_actions());
     bool notified = false;
     monitors().edit(object, [&](Monitor& monitor) {
       notified = std::find(monitor.waiting.begin(), monitor.waiting.end(), &thread) == monitor.waiting.end();

@@ -19,9 +19,22 @@ namespace {
   throw_out_of_memory(message);
 }
 
-Object* allocate_object(Klass* klass, size_t size) {
-  Object* object = allocate(Thread::current().allocation, size);
-  if (object == nullptr) fail_allocation("Java heap space");
+// Generated code must come here for the next one too, so the buffer is left empty.
+[[gnu::cold]] Object* allocate_unless_doomed(Thread& thread, const Klass& klass, size_t size, int32_t length) {
+  if (thread.is_allocation_doomed(klass, length)) return nullptr;
+  Object* object = allocate(thread.allocation, size);
+  thread.allocation.give_up_room();
+  return object;
+}
+
+Object* allocate_object(Klass* klass, size_t size, int32_t length = 0) {
+  Thread& thread = Thread::current();
+  Object* object = thread.is_allocation_doomed ? allocate_unless_doomed(thread, *klass, size, length)
+                                               : allocate(thread.allocation, size);
+  if (object == nullptr) {
+    vm_events().allocation_fails.post(*klass, length);
+    fail_allocation("Java heap space");
+  }
   object->field<LowAddress>(Object::klass_offset) = low_address(klass);
   return object;
 }
@@ -50,12 +63,15 @@ uint32_t new_identity_hash(Handle object) {
 
 Handle new_instance(Klass* klass) { return Handle(allocate_object(klass, klass->instance_size)->ref()); }
 
-void register_finalizer(Handle object) { call_java(known::finalizer_register, {object}); }
+void register_instance(Handle object) {
+  if ((object.klass()->registration & Klass::for_recording) != 0) vm_events().reference_constructed.post(object);
+  if (object.klass()->has_finalizer()) call_java(known::finalizer_register, {object});
+}
 
 Handle new_array(Klass* array_class, int32_t length) {
   check_length(length);
   if (length > std::numeric_limits<int32_t>::max() - 2) fail_allocation("Requested array size exceeds VM limit");
-  Object* array = allocate_object(array_class, array_class->array_size(length));
+  Object* array = allocate_object(array_class, array_class->array_size(length), length);
   array->field<int32_t>(Object::length_offset) = length;
   return Handle(array->ref());
 }
@@ -93,7 +109,7 @@ Handle clone_object(Handle original) {
     copy->remember(0, size);  // A large copy starts in the old space.
   }
   const Handle result(copy->ref());
-  if (result.klass()->has_finalizer()) register_finalizer(result);
+  if (result.klass()->has_finalizer()) register_instance(result);
   return result;
 }
 

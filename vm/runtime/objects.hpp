@@ -13,8 +13,8 @@ namespace vm {
 
 // Zeroed. Neither initialises the class nor runs a constructor.
 Handle new_instance(Klass* klass);
-// For an object whose class has a finalizer, once Object's constructor has run on it.
-void register_finalizer(Handle object);
+// For an object whose class registers its instances, once Object's constructor has run on it.
+void register_instance(Handle object);
 // Throws NegativeArraySizeException.
 Handle new_array(Klass* array_class, int32_t length);
 Handle new_multi_array(Klass* array_class, std::span<const int32_t> lengths);

@@ -19,6 +19,7 @@ bool is_in_critical_method() {
 }  // namespace
 
 void check_java_stack(const Slot* frame) {
+  if (Thread::current().must_overflow()) throw_stack_overflow();
   const auto address = reinterpret_cast<uintptr_t>(frame);
   const uintptr_t limit = Thread::current().stack_limit();
   if (address < limit) return;

@@ -12,7 +12,8 @@ Runtime::Runtime(Heap& heap) {
   heap.roots.add(monitors);
   heap.roots.add(strings);
   heap.roots.add(pending_references);
-  if (options().schedule.takes_turns()) turns = std::make_unique<Turns>(options().schedule);
+  if (options().schedule.takes_turns() && !options().recording.is_replayed)
+    turns = std::make_unique<Turns>(options().schedule);
 }
 
 // Only a start that fails comes here. The scheduler's thread never ends, so what it waits on must stay.

@@ -17,7 +17,7 @@
 
 namespace vm {
 
-class Turns;
+class TurnKeeper;
 
 // The runtime layer's state. It gives the heap its mutators, and most of its roots.
 class Runtime : public Part<Runtime>, private Mutators {
@@ -32,7 +32,7 @@ class Runtime : public Part<Runtime>, private Mutators {
   Safepoint safepoint{threads};
   CriticalRegions critical_regions;
   Lockstep service_threads;
-  std::unique_ptr<Turns> turns;  // Null unless threads take turns.
+  std::unique_ptr<TurnKeeper> turns;  // Null unless threads take turns. A replay puts its own here.
 
   MonitorTable monitors;
   InternTable strings;

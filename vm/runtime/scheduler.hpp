@@ -23,8 +23,8 @@ void yield_turn();
 // Lets the service threads that are ready run until they rest.
 void yield_to_service_threads();
 
-// Gives the turn up until wake_waiters() names `cause`, which is any address. False if the deadline came first.
-bool wait_without_turn(const void* cause, Deadline deadline = {}, WaitFor reason = WaitFor::event);
+// Gives the turn up until wake_waiters() names `cause`, which is any address, or until the deadline.
+void wait_without_turn(const void* cause, Deadline deadline = {}, WaitFor reason = WaitFor::event);
 void wake_waiters(const void* cause);
 // The thread has been notified, and waits for the lock from now on.
 void note_waits_for_lock(Thread& thread);
@@ -44,8 +44,9 @@ void pass_time(std::chrono::nanoseconds duration);
 // Around native code, in place of become_safe() and become_running(). The thread keeps the turn unless it blocks there.
 void lend_turn(Thread& thread);
 void reclaim_turn(Thread& thread);
-inline void enter_native(Thread& thread) { takes_turns(thread) ? lend_turn(thread) : thread.become_safe(); }
-inline void leave_native(Thread& thread) { takes_turns(thread) ? reclaim_turn(thread) : thread.become_running(); }
+inline bool lends_turn(const Thread& thread) { return takes_turns(thread) && !thread.keeps_turn; }
+inline void enter_native(Thread& thread) { lends_turn(thread) ? lend_turn(thread) : thread.become_safe(); }
+inline void leave_native(Thread& thread) { lends_turn(thread) ? reclaim_turn(thread) : thread.become_running(); }
 // Says whether the native code that the thread runs from now on is the JDK's, which never spins. Returns the last word.
 bool note_native_is_jdks(Thread& thread, bool is_jdks);
 

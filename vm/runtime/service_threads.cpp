@@ -5,9 +5,10 @@
 #include "base/settings/options.hpp"
 #include "object/klass.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/thread.hpp"
 #include "runtime/thread_fields.hpp"
-#include "runtime/turns/turns.hpp"
+#include "runtime/turns/turn_keeper.hpp"
 
 namespace vm {
 namespace {
@@ -47,7 +48,7 @@ void mark_as_service_thread() { is_service = true; }
 
 void before_thread_starts(Handle thread_object) {
   if (current_thread_takes_turns() && is_service_thread_object(thread_object)) {
-    Runtime::get().turns->make_service(Turns::of(*thread_object.get<Thread*>(known::thread_eetop)));
+    Runtime::get().turns->make_service(TurnKeeper::of(*thread_object.get<Thread*>(known::thread_eetop)));
   }
   if (!runs_in_lockstep(thread_object)) return;
   const std::lock_guard lock(Runtime::get().service_threads.mutex);

@@ -31,7 +31,7 @@ void StepClock::wind() {
     constexpr uint64_t longest = uint64_t{1} << 30;  // Fits in a half.
     return static_cast<int64_t>(alarm > now ? std::min(alarm - now, longest) : 0) - margin;
   };
-  const int64_t ticks = room(ticks_, std::min(slice_end_, pause_));
+  const int64_t ticks = room(ticks_, next_tick_alarm());
   const int64_t steps = room(steps_, grant_end_);
   const int64_t wound = has_two_halves_ ? ticks * (int64_t{1} << 32) + steps : std::min(ticks, steps);
   thread_.countdown += wound - std::exchange(wound_, wound);

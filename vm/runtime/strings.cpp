@@ -52,12 +52,14 @@ std::string string_text(Handle string) {
 }
 
 Handle intern_string(Handle string) {
-  return Runtime::get().strings.find_or_add(StringContent::of(string.ref()), string);
+  const auto [interned, is_new] = Runtime::get().strings.find_or_add(StringContent::of(string.ref()), string);
+  if (is_new) vm_events().string_interned.post(interned);
+  return interned;
 }
 
 Handle intern_string(std::string_view modified_utf8) {
   if (is_ascii(modified_utf8)) {
-    if (const Handle found = Runtime::get().strings.find_or_add({modified_utf8, false}, {})) return found;
+    if (const Handle found = Runtime::get().strings.find_or_add({modified_utf8, false}, {}).first) return found;
   }
   return intern_string(new_string(modified_utf8));
 }

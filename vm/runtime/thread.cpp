@@ -6,13 +6,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/settings/options.hpp"
 #include "heap/roots.hpp"
 #include "runtime/crash_stack.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/scheduler.hpp"
 #include "runtime/thread_fields.hpp"
-#include "runtime/turns/turns.hpp"
+#include "runtime/turns/turn_keeper.hpp"
 
 namespace vm {
 namespace {
@@ -64,6 +66,10 @@ Thread* Thread::create(size_t stack_size) { return enlist(new Thread(stack_size)
 
 Thread* Thread::create_for_vm() { return enlist(new Thread(0), false); }
 
+size_t Thread::stack_size_for(size_t wish) {
+  return options().recording.is_replayed ? 2 * std::max(wish, smallest_stack) : wish;
+}
+
 Thread* Thread::enlist(Thread* thread, bool runs_java) {
   ThreadList& list = Runtime::get().threads;
   const std::lock_guard lock(list.mutex);
@@ -71,11 +77,20 @@ Thread* Thread::enlist(Thread* thread, bool runs_java) {
   if (runs_java) thread->hash_state_ = ++list.created * 0x9e3779b9U | 1;
   thread->arm_poll(list.is_stopping);
   list.threads.push_back(thread);
-  if (runs_java && Runtime::get().turns != nullptr) Runtime::get().turns->add(*thread, current_ != nullptr);
+  if (!runs_java) return thread;
+  thread->keeps_turn = options().recording.is_on();
+  if (Runtime::get().turns != nullptr) Runtime::get().turns->add(*thread, current_ != nullptr);
   return thread;
 }
 
+void Thread::set_must_overflow(bool must) {
+  const std::lock_guard lock(Runtime::get().threads.mutex);
+  must_overflow_ = must;
+  arm_poll(has_poll_actions_ || Runtime::get().threads.is_stopping);
+}
+
 void Thread::arm_poll(bool is_armed) {
+  is_armed |= must_overflow_;
   frame_limit = is_armed ? 0 : stack_limit();
   native_stack_limit = is_armed ? UINTPTR_MAX : native_limit_;
 }
@@ -91,13 +106,14 @@ void Thread::attach() {
     native_limit_ = lowest + std::min(size / 2, native_stack_reserve / 2);
     arm_poll(frame_limit == 0);
   }
-  if (takes_turns(*this)) return Runtime::get().turns->attach(Turns::of(*this));
+  if (takes_turns(*this)) return Runtime::get().turns->attach(TurnKeeper::of(*this));
   become_running();
 }
 
 void Thread::destroy(Thread* thread) {
   if (thread == current_) {
     while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
+    vm_events().turn_ends.post(Leaving::ends);
     current_ = nullptr;
   }
   const auto unlist = [thread] {
@@ -106,7 +122,7 @@ void Thread::destroy(Thread* thread) {
     std::erase(list.threads, thread);
     delete thread;
   };
-  if (takes_turns(*thread)) return Runtime::get().turns->remove(Turns::of(*thread), unlist);
+  if (takes_turns(*thread)) return Runtime::get().turns->remove(TurnKeeper::of(*thread), unlist);
   unlist();
 }
 

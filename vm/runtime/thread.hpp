@@ -125,6 +125,8 @@ class Thread : public ThreadContext {
   static Thread* create(size_t stack_size);
   // The same for one that runs no Java code, and so changes no other's identity hashes.
   static Thread* create_for_vm();
+  // For a Thread's own wish. A replay gets room to spare, as its stacks overflow only where the recording says.
+  static size_t stack_size_for(size_t wish);
   // Makes this the calling operating-system thread's, and running.
   void attach();
   // By the thread itself, running; or by its running creator if it was never attached. Releases the locks it holds.
@@ -162,7 +164,12 @@ class Thread : public ThreadContext {
   bool is_interrupted() const;
   bool take_interrupt() const;  // Clears it.
 
+  // For a replay. While it is set, the next method that has bytecode overflows the stack as it is entered.
+  void set_must_overflow(bool must);
+  bool must_overflow() const { return must_overflow_; }
+
   int32_t next_identity_hash();
+  uint32_t identity_hash_state() const { return hash_state_; }
   void restart_identity_hashes(uint32_t seed) { hash_state_ = seed; }  // It is not 0.
   Slot* stack_begin() const { return reinterpret_cast<Slot*>(java_stack_.begin()); }
   uintptr_t stack_limit() const;
@@ -194,9 +201,14 @@ class Thread : public ThreadContext {
   WaitTime blocked_time;
   WaitTime waited_time;
   std::atomic<uint32_t> critical_depth = 0;  // See critical_regions.hpp.
-  AttachmentSlot jni;                        // The JDK layer's.
-  AttachmentSlot turn;                       // The scheduler's.
-  AttachmentSlot trace_data;                 // The tracer's.
+  // It does not lend its turn to native code. A recording allows that only where it can log the loss.
+  bool keeps_turn = false;
+  // For a replay. While it is set, it is asked about each object's class and length.
+  std::function<bool(const Klass&, int32_t)> is_allocation_doomed;
+  AttachmentSlot recording;   // The recorder's, or the replayer's.
+  AttachmentSlot jni;         // The JDK layer's.
+  AttachmentSlot turn;        // The scheduler's.
+  AttachmentSlot trace_data;  // The tracer's.
 
  private:
   friend class Safepoint;
@@ -215,6 +227,7 @@ class Thread : public ThreadContext {
   std::vector<std::function<void()>> poll_actions_;
   std::atomic<bool> has_poll_actions_ = false;
   uint32_t hash_state_ = 1;
+  bool must_overflow_ = false;
 };
 
 // Lets safepoints pass while the thread blocks or runs native code.

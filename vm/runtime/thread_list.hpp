@@ -17,7 +17,8 @@ struct ThreadList final : RootSource {
   std::recursive_mutex mutex;
   std::vector<Thread*> threads;
   uint32_t created = 0;
-  bool is_stopping = false;                       // A safepoint has begun, so a new thread starts with its poll armed.
+  std::atomic<uint32_t> helpers = 0;  // The VM's threads that are not listed, besides the scheduler's and the signals'.
+  bool is_stopping = false;           // A safepoint has begun, so a new thread starts with its poll armed.
   std::atomic<bool> measures_wait_times = false;  // ThreadMXBean's contention monitoring.
 };
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "object/handle.hpp"
 #include "object/method.hpp"
 
 namespace vm {
@@ -23,6 +24,15 @@ class Topic {
 
  private:
   std::vector<std::function<void(Arguments...)>> listeners_;
+};
+
+// Why a thread may be about to lose its turn.
+enum class Leaving : uint8_t {
+  stays,  // After one of the next two, whether or not it has lost the turn meanwhile.
+  is_preempted,
+  yields,
+  waits,
+  ends,
 };
 
 // What happens in a run, for the layers above the one in which it happens.
@@ -49,6 +59,9 @@ class VmEvents {
   Topic<> wait_ends;
   // In a run whose threads take turns: this one has been given the turn.
   Topic<> turn_begins;
+  Topic<Leaving> turn_ends;
+  // This thread is at the single step for which StepClock::mark_after() was called.
+  Topic<> mark_reached;
   // Every thread waits for another, with no deadline. A listener sets the flag to be told again in a while.
   Topic<bool&> all_threads_wait;
   // This thread has stopped the world for a collection, and nothing has moved yet.
@@ -59,6 +72,12 @@ class VmEvents {
   Topic<const Method&, NativeInvoker&> native_bound;
   // Native code, or the VM in the program's name, may be about to write to standard output.
   Topic<> before_program_output;
+
+  // The VM's own choices, which a recording holds. The first is posted only in such a run.
+  Topic<Handle> reference_constructed;
+  Topic<Handle> string_interned;
+  Topic<const Klass&, int32_t> allocation_fails;  // With an array's length.
+  Topic<> stack_overflows;
 
   Topic<> uncaught_exception;
   Topic<const char*> out_of_memory;  // With the error's message, before it is thrown. A listener must not throw.
@@ -72,7 +91,9 @@ class VmEvents {
   Topic<> output_failed;
   // The process is about to end. It may be posted more than once.
   Topic<> run_ends;
-  // In place of that, from the handler of a fatal signal.
+  // The process ends at once, with that status, and no exit handler will run.
+  Topic<int> process_is_left;
+  // In place of those, from the handler of a fatal signal.
   Topic<> crashed;
 
  private:

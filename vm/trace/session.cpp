@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "base/format.hpp"
+#include "runtime/vm_events.hpp"
 #include "trace/output_file.hpp"
 #include "trace/tracing.hpp"
 
@@ -23,6 +24,11 @@ std::string message_of(const OutputError& error) {
 // Not through stdio, which would wait for a stalled reader whatever signal came.
 void tell_user(const std::string& message) {
   if (!message.empty()) PatientWriter(dup(STDERR_FILENO)).write(message);
+}
+
+[[noreturn]] void leave_with(int status) {
+  vm_events().process_is_left.post(status);
+  leave_process(status);
 }
 
 StopRun stop_for(const OutputError& error, uint64_t steps) {
@@ -90,10 +96,10 @@ void Session::tell_each(uint64_t steps, const std::function<void(Analysis&)>& te
 }
 
 void Session::finish(const Ending& ending) {
-  if (const int status = finish_each(ending, ""); status != ending.status) leave_process(status);
+  if (const int status = finish_each(ending, ""); status != ending.status) leave_with(status);
 }
 
-void Session::stop(const StopRun& stop) { leave_process(finish_each(stop.ending, stop.message)); }
+void Session::stop(const StopRun& stop) { leave_with(finish_each(stop.ending, stop.message)); }
 
 int Session::finish_each(Ending ending, const std::string& message) {
   BytecodeTracer::deliver_run_counts();

@@ -9,6 +9,7 @@
 
 #include "base/memory/memory.hpp"
 #include "base/settings/compile_commands.hpp"
+#include "base/settings/explore_options.hpp"
 #include "base/settings/trace_options.hpp"
 
 namespace vm {
@@ -70,6 +71,17 @@ struct ScheduleOptions {
   bool leaves_threads_to_os = false;  // --schedule=os
   bool time_follows_ticks = false;    // --clock=steps
   uint64_t seed = 0;
+  bool has_drawn_seed = false;  // No option asked for the run to repeat, so it varies as a plain run does.
+};
+
+// docs/replay.md describes both.
+struct RecordingOptions {
+  bool records() const { return !file.empty() && !is_replayed; }
+  bool is_on() const { return !file.empty(); }
+
+  std::string file;
+  bool is_replayed = false;
+  bool is_kept_only_on_failure = false;
 };
 
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
@@ -118,6 +130,8 @@ struct Options {
   std::string class_dump;  // The folder of --dump-classes.
   CompilerOptions compiler;
   ScheduleOptions schedule;
+  RecordingOptions recording;
+  ExploreOptions exploration;
   TraceOptions trace;
 };
 

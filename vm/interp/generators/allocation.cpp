@@ -67,7 +67,7 @@ void register_finalizer(Codelet& c, TemplateArg /*arg*/) {
   const Label done = c.masm.new_label();
   c.masm.load(reference, t6, {frame});
   c.masm.load(int_, t6, in_object(t6, Object::klass_offset));
-  c.masm.load(int_, t6, at(t6, offsetof(KlassHeader, finalizes)));
+  c.masm.load(int_, t6, at(t6, offsetof(KlassHeader, registration)));
   c.masm.branch(Condition::not_equal, int_, t6, 0, c.masm.out_of_line([&c, done] {
     c.stubs.call_runtime(slow_path::register_finalizer, FrameState::instruction);
     c.masm.jump(done);

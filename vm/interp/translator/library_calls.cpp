@@ -54,7 +54,7 @@ FixedWords words_of_shortcut(const Replacement& replacement, const Method& calle
 
 // An accessor for deserialisation may construct any subclass of the constructor's class.
 bool may_construct_finalizable(const Method& caller, const Method& constructor) {
-  return constructor.holder()->has_finalizer() || (caller.is_constructor() && caller.is_overridden()) ||
+  return constructor.holder()->registers_instances() || (caller.is_constructor() && caller.is_overridden()) ||
          is_reflection_accessor(caller.holder());
 }
 

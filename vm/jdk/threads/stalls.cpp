@@ -11,6 +11,7 @@
 #include "jdk/threads/deadlocks.hpp"
 #include "jdk/threads/thread_dump.hpp"
 #include "loader/loading.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/thread_fields.hpp"
 
@@ -23,7 +24,7 @@ constexpr int deadlock_status = 123;
 bool has_unknown_threads() {
   if (!ClassLibrary::get().has_foreign_code) return false;
   // The process's first thread, which waits for the launcher's, and the scheduler's.
-  size_t known_threads = 2 + (has_unattached_signal_thread() ? 1 : 0);
+  size_t known_threads = 2 + (has_unattached_signal_thread() ? 1 : 0) + Runtime::get().threads.helpers;
   Thread::for_each([&](const Thread& /*thread*/) { known_threads++; });
   return thread_count_of_process().value_or(SIZE_MAX) > known_threads;
 }

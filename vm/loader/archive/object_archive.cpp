@@ -116,7 +116,7 @@ class ObjectWriter {
   }
 
   static bool is_interned(Ref string) {
-    return Runtime::get().strings.find_or_add(StringContent::of(string), {}).ref() == string;
+    return Runtime::get().strings.find_or_add(StringContent::of(string), {}).first.ref() == string;
   }
 
   void copy(Object* object, uint32_t number) {

@@ -25,17 +25,17 @@ void Parser::parse_new(Instruction instruction) {
   if (ensure_initialized(klass)) push(new_instance(klass));
 }
 
-// Object's constructor only registers an object that has a finalizer. The call is left out where the class is known to
-// have none, and is otherwise made behind a test of the class.
+// Object's constructor only registers an object, as for a finalizer. The call is left out where the class is known to
+// need none, and is otherwise made behind a test of the class.
 void Parser::call_object_constructor(CallSite& site, Method& constructor) {
   Node* object = site.arguments[0];
   Method& caller = scope_->method;
-  const bool has_none = object->type.is_exact ? !object->type.klass->has_finalizer()
-                                              : caller.is_constructor() && !caller.holder()->has_finalizer() &&
+  const bool has_none = object->type.is_exact ? !object->type.klass->registers_instances()
+                                              : caller.is_constructor() && !caller.holder()->registers_instances() &&
                                                     assumptions_.assume_final(caller);
   if (!has_none) {
-    Node* finalizes = word_at(class_of(object), offsetof(KlassHeader, finalizes));
-    Path without = split({Condition::not_equal}, finalizes, values_.integer(0), 0.1F);
+    Node* registration = word_at(class_of(object), offsetof(KlassHeader, registration));
+    Path without = split({Condition::not_equal}, registration, values_.integer(0), 0.1F);
     call(site, {CallTarget::Dispatch::direct, &constructor});
     path_ = std::move(without);
   }

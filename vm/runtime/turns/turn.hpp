@@ -51,7 +51,6 @@ struct Turn final : Attachment {
   std::optional<Timers::iterator> timer;
   TimePoint real_deadline;  // When the timer would end by the real clock.
   bool wants_lock = false;
-  bool has_timed_out = false;
   bool is_inspector = false;  // It has the turn only to post all_threads_wait.
 
   // In native code. Only the thread itself uses these.

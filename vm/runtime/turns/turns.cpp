@@ -135,14 +135,13 @@ void Turns::yield_to_services(Turn& turn) {
   if (order_.has_favoured() && !turn.is_service && !has_ended_) switch_from(turn, lock);
 }
 
-bool Turns::wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reason) {
+void Turns::wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reason) {
   Lock lock(mutex_);
   {
     const UnfailingAllocation unfailing(passing_the_turn);
     count_ticks(turn);
     turn.state = TurnState::waiting;
     turn.preemptions = 0;
-    turn.has_timed_out = false;
     turn.wants_lock = reason == WaitFor::lock;
     contenders_ += turn.wants_lock ? 1 : 0;
     turn.as_waiter = waiters_.emplace(cause, &turn);
@@ -155,12 +154,12 @@ bool Turns::wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reaso
   while (std::exchange(turn.is_inspector, false)) {
     bool wants_another_look = false;
     vm_events().all_threads_wait.post(wants_another_look);
+    vm_events().turn_ends.post(Leaving::waits);
     lock.lock();
     pass_on();
     next_inspection_ = wants_another_look ? std::chrono::steady_clock::now() + std::chrono::seconds(1) : no_time;
     await(turn, lock);
   }
-  return !turn.has_timed_out;
 }
 
 void Turns::wake(const void* cause) {
@@ -276,11 +275,7 @@ bool Turns::end_due_waits() {
   if (timers_.empty()) return false;
   const TimePoint now = follows_ticks_ ? time_ : std::chrono::steady_clock::now();
   const size_t before = timers_.size();
-  while (!timers_.empty() && timers_.begin()->first <= now) {
-    Turn& turn = *timers_.begin()->second;
-    turn.has_timed_out = true;
-    end_wait(turn);
-  }
+  while (!timers_.empty() && timers_.begin()->first <= now) end_wait(*timers_.begin()->second);
   return timers_.size() != before;
 }
 

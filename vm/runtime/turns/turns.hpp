@@ -12,51 +12,45 @@
 #include "runtime/scheduler.hpp"
 #include "runtime/turns/native_watch.hpp"
 #include "runtime/turns/turn.hpp"
+#include "runtime/turns/turn_keeper.hpp"
 #include "runtime/turns/turn_order.hpp"
 
 namespace vm {
 
-// The turn, and the threads that wait for it. scheduler.hpp describes most of the functions.
+// The turn, and the threads that wait for it.
 //
 // Its holder hands it on at points that its ticks fix. What happens in real time is left to one more thread, the
 // *watcher*: it ends real deadlines, takes the turn from a thread that has blocked in native code, and tells the holder
 // of a thread that has come back from there.
-class Turns {
+class Turns final : public TurnKeeper {
  public:
   // Throws std::runtime_error if the watcher cannot be started.
   explicit Turns(const ScheduleOptions& wishes);
   Turns(const Turns&) = delete;
   Turns& operator=(const Turns&) = delete;
   // Only a VM that fails to start is destroyed.
-  ~Turns();
+  ~Turns() override;
 
-  static Turn& of(const Thread& thread) { return *thread.turn.find<Turn>(); }
+  void add(Thread& thread, bool is_started_by_java) override;
+  void attach(Turn& turn) override;
+  void make_service(Turn& turn) override;
+  void remove(Turn& turn, const std::function<void()>& destroy) override;
 
-  // A new thread. If a Java thread has made it, it is ready from now on, however late its first instruction runs.
-  void add(Thread& thread, bool is_started_by_java);
-  // By that thread, safe. Returns with the turn, running.
-  void attach(Turn& turn);
-  void make_service(Turn& turn);
-  // Runs `destroy`, which frees the Turn, and hands the turn on if it was that thread's.
-  void remove(Turn& turn, const std::function<void()>& destroy);
+  void end_slice(Turn& turn) override;
+  void yield(Turn& turn) override;
+  void yield_to_services(Turn& turn) override;
+  void wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reason) override;
+  void wake(const void* cause) override;
+  void note_waits_for_lock(Turn& turn) override;
+  void end_all() override;
 
-  void end_slice(Turn& turn);
-  void yield(Turn& turn);
-  void yield_to_services(Turn& turn);
-  bool wait(Turn& turn, const void* cause, Deadline deadline, WaitFor reason);
-  void wake(const void* cause);
-  void note_waits_for_lock(Turn& turn);
-  void end_all();
+  void lend(Turn& turn) override;
+  void reclaim(Turn& turn) override;
+  void step_outside(Turn& turn, Turn::State state) override;
+  void stop_waiting_for_output() override { native_watch_.stop_waiting_for_output(); }
 
-  void lend(Turn& turn);
-  void reclaim(Turn& turn);
-  // By a thread that has lent its turn.
-  void step_outside(Turn& turn, Turn::State state);
-  void stop_waiting_for_output() { native_watch_.stop_waiting_for_output(); }
-
-  // The time of --clock=steps.
-  TimePoint time();
-  void pass_time(std::chrono::nanoseconds duration);
+  TimePoint time() override;
+  void pass_time(std::chrono::nanoseconds duration) override;
 
  private:
   using Lock = std::unique_lock<std::mutex>;

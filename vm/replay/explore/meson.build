@@ -1,0 +1,3 @@
+explore_sources = files(
+  'exploration.cpp',
+)

@@ -1,0 +1,3 @@
+subdir('explore')
+replay_sources = explore_sources + files(
+)
