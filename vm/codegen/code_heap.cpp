@@ -29,6 +29,16 @@ void CodeHeap::map() {
   size_ = gaps_[0] = pages.size();
 }
 
+bool CodeHeap::unshare() {
+  if (writable_ == nullptr) return true;
+  uint8_t* own = map_twice({const_cast<uint8_t*>(executable_), size_});
+  if (own == nullptr) return false;
+  const bool ends_in_gap = !gaps_.empty() && gaps_.rbegin()->first + gaps_.rbegin()->second == size_;
+  std::copy_n(writable_, ends_in_gap ? gaps_.rbegin()->first : size_.load(), own);
+  munmap(std::exchange(writable_, own), size_);
+  return true;
+}
+
 CodeBlob** CodeHeap::owner_of(size_t offset) const {
   return reinterpret_cast<CodeBlob**>(owners_.begin()) + offset / code_granule;
 }

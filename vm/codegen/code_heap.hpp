@@ -25,6 +25,8 @@ class CodeHeap {
   CodeBlob* blob_at(const void* address) const;
   // The same byte in the writable mapping.
   uint8_t* writable_view_of(const uint8_t* code) const { return writable_ + (code - executable_); }
+  // In a forked process whose other threads are stopped: stops sharing the memory. False if the system refuses.
+  bool unshare();
 
  private:
   void map();

@@ -6,6 +6,8 @@
 
 #include "base/fatal.hpp"
 #include "base/memory/memory_order.hpp"
+#include "base/settings/options.hpp"
+#include "base/settings/settings.hpp"
 #include "codegen/double_mapping.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/codelet.hpp"
@@ -33,9 +35,10 @@ std::string name_of(const TemplateTable& templates, const TunedVariant& tuned) {
 
 }  // namespace
 
-// A weakly ordered machine would have to interrupt every other thread before that could run a new codelet.
+// A weakly ordered machine would have to interrupt every other thread before that could run a new codelet. And the
+// copies of a process that explores would all write to the one mapping.
 CodeletWriter::Memory CodeletWriter::map_memory() {
-  if (!is_weakly_ordered) {
+  if (!is_weakly_ordered && !(Settings::exists() && options().exploration.is_on)) {
     const std::span<uint8_t> pages = reserve_low_pages(open_size);
     if (uint8_t* view = map_twice(pages)) return {pages, view};
   }

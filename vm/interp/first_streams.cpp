@@ -4,6 +4,7 @@
 
 #include "base/cache/record_coding.hpp"
 #include "base/cache/startup_cache.hpp"
+#include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translator/translator.hpp"
 
@@ -75,9 +76,10 @@ struct StreamShelf : Attachment {
   const StartupCache::Shelf records;
 };
 
-// Gates and the trail put addresses in nearly every stream, and choose by more than the class file.
+// Gates, the trail and access sites put addresses in nearly every stream, and choose by more than the class file.
 bool may_be_kept(const Method& method) {
-  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs();
+  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs() &&
+ !AccessWatch::exists();
 }
 
 }  // namespace

@@ -165,6 +165,10 @@ struct Charge {
   uint16_t copy;
   uint16_t bci;
 };
+struct ChargeAtAccess : Charge {
+  LowAddress table_cell;    // The AccessWatch's.
+  uint32_t counter_offset;  // In that table, in bytes.
+};
 struct RunNote {
   LowAddress run;  // A StepRun.
 };

@@ -1,4 +1,5 @@
 interp_sources = files(
+  'access_watch.cpp',
   'bytecode_tracer.cpp',
   'codelet.cpp',
   'codelet_table.cpp',

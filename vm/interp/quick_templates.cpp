@@ -45,6 +45,7 @@ void TemplateTable::define_quick() {
   def(Q::count_heat,          "count_heat",          none,      vtos, vtos, count_block,         is_hot,      with<layout::BlockCountdown>());
   def(Q::charge,              "charge",              none,      vtos, vtos, charge,              {},          with<layout::Charge>());
   def(Q::charge_steps,        "charge_steps",        none,      vtos, vtos, charge,              low_half,    with<layout::Charge>());
+  def(Q::charge_at_access,    "charge_at_access",    none,      vtos, vtos, charge_at_access,    {},          with<layout::ChargeAtAccess>());
   def(Q::note_run,            "note_run",            none,      vtos, vtos, note_run,            {},          with<layout::RunNote>());
   def(Q::note_run_in_frame,   "note_run_in_frame",   none,      vtos, vtos, note_run,            has_frame,   with<layout::RunNote>());
   def(Q::count_run,           "count_run",           none,      vtos, vtos, count_run,           {},          with<layout::RunNote>());

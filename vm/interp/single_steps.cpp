@@ -1,5 +1,6 @@
 // Running one bytecode at a time, while an alarm of the thread's clock is near.
 #include "base/memory/memory_reserve.hpp"
+#include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
@@ -25,7 +26,29 @@ constexpr const char* changing_streams = "while a frame changed streams";
   StepRun::of(traced.method(), traced.site_at(anchor.position, anchor.state).place.bci, 1).times++;
 }
 
+// Does what the site's charge would do in another stream. Null if the bytecode is no AccessSite.
+[[gnu::noinline]] SiteCounter* count_access(FrameAnchor anchor, const Stream& traced) {
+  AccessWatch& watch = AccessWatch::get();
+  const AccessSite* site = watch.site_at(traced.method(), traced.site_at(anchor.position, anchor.state).place.bci);
+  if (site == nullptr) return nullptr;
+  SiteCounter& counter = watch.counter_of(*site);
+  if (--counter.countdown <= 0) watch.reach(traced.method(), *site, counter, anchor.frame);
+  return &counter;
+}
+
 }  // namespace
+
+void reach_access() {
+  const UnfailingAllocation unfailing("while an access was watched");
+  const HandleScope scope;
+  const FrameAnchor anchor = Thread::current().anchor;
+  Method& method = Stream::holding(anchor.position).method();
+  AccessWatch& watch = AccessWatch::get();
+  const AccessSite& site = *watch.site_at(method, words_at<layout::Charge>(anchor.position).bci);
+  SiteCounter& counter = watch.counter_of(site);
+  watch.reach(method, site, counter, anchor.frame);
+  counter.countdown++;
+}
 
 void begin_single_steps() {
   const UnfailingAllocation unfailing(changing_streams);
@@ -45,10 +68,14 @@ uint32_t single_step() {
     StepClock& clock = thread.clock;
     const Stream& stream = Stream::holding(thread.anchor.position);
     clock.settle(0);
+    SiteCounter* counter = AccessWatch::exists() ? count_access(thread.anchor, stream) : nullptr;
     if (clock.has_slice_ended()) end_time_slice(thread);
     if (clock.is_mark_due()) vm_events().mark_reached.post();
     if (clock.is_pause_due() || thread.trail_top != nullptr) BytecodeTracer::pause(thread);
-    if (clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) return 0;
+    if (clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) {
+      if (counter != nullptr) counter->countdown++;  // The charge there counts the site again.
+      return 0;
+    }
     if (stream.is_in_scope && (clock.has_grant_ended() || thread.trail_top != nullptr)) {
       BytecodeTracer::take_step(thread, stream);
     } else {

@@ -22,6 +22,8 @@ uintptr_t resolve();
 void retranslate(bool is_hot);
 // From a charge that has found an alarm near. Moves the anchor to the same place in the traced stream.
 void begin_single_steps();
+// From a charge whose AccessSite has counted down. The charge then runs again.
+void reach_access();
 // Before each bytecode of a traced stream. 0 if it has moved the anchor or left an exception, and the bytecode must not
 // run here.
 uint32_t single_step();

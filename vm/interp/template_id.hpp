@@ -28,6 +28,7 @@ enum class Quick : uint16_t {
   count_heat,
   charge,
   charge_steps,
+  charge_at_access,
   note_run,
   note_run_in_frame,
   count_run,

@@ -59,6 +59,7 @@ class Translation : public Attachment {
 
   std::atomic<bool> resists_inlining = false;  // As a caller has found, since its last translation.
   AttachmentSlot history;                      // The compiler's.
+  AttachmentSlot access_sites;                 // The AccessWatch's.
 
  private:
   TranslationMode next_mode();

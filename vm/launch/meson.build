@@ -6,6 +6,7 @@ command_line_sources = files(
   'jdks/jdk_home.cpp',
   'jdks/jdk_release.cpp',
   'options/compiler_option_rows.cpp',
+  'options/explore_option_rows.cpp',
   'options/hotspot_option_rows.cpp',
   'options/option_parser.cpp',
   'options/option_sources.cpp',

@@ -22,6 +22,7 @@ runtime_sources = files(
   'step_clock.cpp',
   'strings.cpp',
   'thread.cpp',
+  'turns/guided_turns.cpp',
   'turns/native_watch.cpp',
   'turns/spin_loops.cpp',
   'turns/turn_order.cpp',

@@ -97,6 +97,7 @@ void current_thread(Codelet& c, TemplateArg arg);
 
 // counting.cpp
 void charge(Codelet& c, TemplateArg arg);
+void charge_at_access(Codelet& c, TemplateArg arg);
 void note_run(Codelet& c, TemplateArg arg);
 void count_run(Codelet& c, TemplateArg arg);
 

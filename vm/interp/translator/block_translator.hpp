@@ -45,6 +45,7 @@ class BlockTranslator {
 
   // charges.cpp
   void note_frame();
+  void note_access_site(uint32_t bci);
   void begin_run(Place start);
   void end_run();
   void split_run_if_due(uint32_t next_bci);

@@ -1,6 +1,7 @@
 // What a stream does for the thread's clock. A charged stream is cut into straight runs, each with a label, and paid
 // for at its start. A run ends wherever other Java code may run before it goes on, so that nothing is paid in advance
 // meanwhile.
+#include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/trail.hpp"
 #include "interp/translator/block_translator.hpp"
@@ -13,7 +14,15 @@ Quick run_noter() {
   return BytecodeTracer::trail_detail() == TrailDetail::callers ? Quick::note_run_in_frame : Quick::note_run;
 }
 
+AccessSite* access_site_at(Method& method, uint32_t bci) {
+  return AccessWatch::exists() ? AccessWatch::get().site_at(method, bci) : nullptr;
+}
+
 }  // namespace
+
+void BlockTranslator::note_access_site(uint32_t bci) {
+  if (AccessSite* site = access_site_at(method_, bci)) site->stack_top = stack_.home(stack_.depth());
+}
 
 // A method that has no runs in the trail still shows there as a caller.
 void BlockTranslator::note_frame() {
@@ -30,6 +39,7 @@ void BlockTranslator::begin_run(Place start) {
   must_end_run_ = false;
   Operation& charge = operations_.emplace_back();
   charge.id = is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge;
+  note_access_site(start.bci);
   charge.place = start;
   charge.has_label = run_start_ != 0;
   if (is_in_scope && BytecodeTracer::notes_runs()) operations_.emplace_back().id = run_noter();
@@ -39,14 +49,19 @@ void BlockTranslator::end_run() {
   const bool is_in_scope = program_.mode.is_in_scope;
   const Place start = operations_[run_start_].place;
   const uint64_t amount = run_length_ * StepClock::charge_for(is_in_scope);
-  operations_[run_start_].words =
-      layout::Charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy, start.bci};
+  const layout::Charge charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy, start.bci};
+  operations_[run_start_].words = charge;
+  if (const AccessSite* site = access_site_at(method_, start.bci)) {
+    operations_[run_start_].id = Quick::charge_at_access;
+    operations_[run_start_].words =
+        layout::ChargeAtAccess{charge, AccessWatch::get().table_cell(), site->counter * uint32_t{sizeof(SiteCounter)}};
+  }
   if (is_in_scope && BytecodeTracer::notes_runs())
     operations_[run_start_ + 1].words = layout::RunNote{low_address(&StepRun::of(method_, start.bci, run_length_))};
 }
 
 void BlockTranslator::split_run_if_due(uint32_t next_bci) {
-  if (!must_end_run_ && run_length_ < StepClock::margin) return;
+  if (!must_end_run_ && run_length_ < StepClock::margin && access_site_at(method_, next_bci) == nullptr) return;
   stack_.settle_all_but(0);
   end_run();
   begin_run({place_.copy, static_cast<uint16_t>(next_bci)});

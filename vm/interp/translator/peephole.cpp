@@ -33,11 +33,11 @@ size_t work_of(const Block& block) {
   });
 }
 
-// A counter must stay at its label, and a label in one place.
+// A counter or an access site must stay at its label, and a label in one place.
 bool is_worth_copying(const Block& block) {
   return !block.operations.empty() && work_of(block) <= longest_copy &&
          std::ranges::none_of(block.operations, &Operation::has_label) && !is_countdown(block.operations[0]) &&
-         block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
+         block.operations[0].id != Quick::charge_at_access && block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
          !block.operations.back().switch_table;
 }
 

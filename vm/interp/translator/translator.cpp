@@ -87,6 +87,7 @@ void BlockTranslator::translate_block(Place start) {
   });
   stack_.start_block(operations, block_->entry_depth);
   if (program_.mode.is_charged) begin_run(start);
+  if (program_.mode.is_traced) note_access_site(start.bci);
 
   for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {
     place_.bci = static_cast<uint16_t>(instruction.bci());

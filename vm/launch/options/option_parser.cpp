@@ -10,6 +10,7 @@
 #include "launch/flags/hotspot_flags.hpp"
 #include "launch/jdks/jdk_home.hpp"
 #include "launch/options/compiler_option_rows.hpp"
+#include "launch/options/explore_option_rows.hpp"
 #include "launch/options/option_sources.hpp"
 #include "launch/options/option_table.hpp"
 #include "launch/options/schedule_option_rows.hpp"
@@ -123,6 +124,7 @@ bool leaves_program_alone(std::string_view word) {
     return std::ranges::count(rows, name, &OptionRow::name) != 0;
   };
   if (word.starts_with(flag_prefix)) return false;
+  if (is_among(explore_option_rows())) return true;
   return is_among(compiler_option_rows()) || is_among(trace_option_rows()) || name == "--no-fold" ||
          name == "--disable" || name == "--hot-after" || name == "--perf-map" || name == "--no-cache";
 }
@@ -157,6 +159,7 @@ Options parse(std::span<const std::string> given, bool lenient) {
   if (!is_flag_on(chosen, "IgnoreUnrecognizedVMOptions")) {
     for (const std::string& word : unknown) report_unknown(chosen, word);
   }
+  complete_explore_options(chosen);
   check_together(chosen);
   chosen.schedule.has_clock |= chosen.trace.numbers_steps();
   chosen.is_jdk_named = !chosen.jdk.empty();

@@ -13,6 +13,7 @@
 #include "base/text/printable.hpp"
 #include "base/text/word_splitting.hpp"
 #include "launch/options/compiler_option_rows.hpp"
+#include "launch/options/explore_option_rows.hpp"
 #include "launch/options/hotspot_option_rows.hpp"
 #include "launch/options/schedule_option_rows.hpp"
 #include "launch/options/trace_option_rows.hpp"
@@ -248,6 +249,7 @@ std::span<const OptionRow> option_table() {
     joined->insert(joined->end(), compiler_option_rows().begin(), compiler_option_rows().end());
     joined->insert(joined->end(), std::begin(rows), std::end(rows));
     joined->insert(joined->end(), schedule_option_rows().begin(), schedule_option_rows().end());
+    joined->insert(joined->end(), explore_option_rows().begin(), explore_option_rows().end());
     joined->insert(joined->end(), hotspot_option_rows().begin(), hotspot_option_rows().end());
     return joined;
   }();

@@ -17,6 +17,8 @@ class TurnOrder {
   explicit TurnOrder(uint64_t seed);
 
   bool is_empty() const { return services_.empty() && others_.empty(); }
+  // Those that are ready and not favoured.
+  const std::deque<Turn*>& others() const { return others_; }
   void add(Turn& turn);
   void remove(const Turn& turn);
   // One is ready.

@@ -116,6 +116,9 @@ void Turns::end_slice(Turn& turn) {
   Lock lock(mutex_);
   count_ticks(turn);
   end_due_waits();
+  if (guide_ != nullptr) {
+    return must_switch(turn, TurnGuide::Occasion::slice_end) ? switch_from(turn, lock) : plan_slice(turn);
+  }
   if (turn.is_contested && !order_.has_favoured()) turn.preemptions = is_in_spin_loop() ? 0 : turn.preemptions + 1;
   const bool goes_on = order_.is_empty() || (order_.is_favoured(turn) && !order_.has_favoured());
   if (goes_on || has_ended_) return plan_slice(turn);
@@ -126,7 +129,9 @@ void Turns::yield(Turn& turn) {
   Lock lock(mutex_);
   count_ticks(turn);
   end_due_waits();
-  if (!order_.is_empty() && !has_ended_) switch_from(turn, lock);
+  if (guide_ != nullptr ? must_switch(turn, TurnGuide::Occasion::yield) : !order_.is_empty() && !has_ended_) {
+    switch_from(turn, lock);
+  }
 }
 
 void Turns::yield_to_services(Turn& turn) {
@@ -244,9 +249,10 @@ void Turns::count_ticks(Turn& turn) {
 // A thread that has no rival runs without a slice, and so never leaves compiled code for one.
 void Turns::plan_slice(Turn& turn) {
   has_news_for_holder_ = false;
-  turn.is_contested = !order_.is_empty() || contenders_ != 0;
+  turn.is_contested = !order_.is_empty() || contenders_ != 0 || guide_ != nullptr;
   if (!turn.is_contested) turn.preemptions = 0;
-  uint64_t ticks = turn.is_contested ? order_.draw_slice(turn) : StepClock::never;
+  uint64_t ticks = StepClock::never;
+  if (turn.is_contested) ticks = guide_ != nullptr ? guide_->next_slice(turn) : order_.draw_slice(turn);
   if (follows_ticks_ && !timers_.empty()) {
     ticks = std::min<uint64_t>(ticks, std::max((timers_.begin()->first - time_).count(), StepClock::margin));
   }
@@ -279,6 +285,8 @@ bool Turns::end_due_waits() {
   return timers_.size() != before;
 }
 
+Turn& Turns::take_next() { return guide_ == nullptr || order_.has_favoured() ? order_.take_next() : take_guided(); }
+
 void Turns::give(Turn& turn) {
   last_holder_ = holder_ = &turn;
   if (!turn.is_inspector) turn.state = TurnState::holding;
@@ -294,7 +302,7 @@ void Turns::pass_on() {
     if (outsiders_ == 0 || first->real_deadline <= std::chrono::steady_clock::now()) time_ = std::max(time_, deadline);
   }
   end_due_waits();
-  if (!order_.is_empty()) give(order_.take_next());
+  if (!order_.is_empty()) give(take_next());
   if (is_stalled()) next_inspection_ = TimePoint();
   tell_watcher();
 }
@@ -310,7 +318,7 @@ void Turns::send_outside(TurnState state) {
 
 // Another thread is ready. It is chosen before this one joins the queue.
 void Turns::switch_from(Turn& turn, Lock& lock) {
-  Turn& next = order_.take_next();
+  Turn& next = take_next();
   make_ready(turn);
   give(next);
   tell_watcher();

@@ -6,12 +6,14 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <functional>
 #include <mutex>
 
 #include "base/settings/options.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/turns/native_watch.hpp"
 #include "runtime/turns/turn.hpp"
+#include "runtime/turns/turn_guide.hpp"
 #include "runtime/turns/turn_keeper.hpp"
 #include "runtime/turns/turn_order.hpp"
 
@@ -52,6 +54,13 @@ class Turns final : public TurnKeeper {
   TimePoint time() override;
   void pass_time(std::chrono::nanoseconds duration) override;
 
+  // In guided_turns.cpp. All are for the thread that has the turn.
+  void follow(TurnGuide& guide);
+  // Between two bytecodes. If the guide wants another thread to run, the slice ends before the next, and this is true.
+  bool offer_switch(Turn& turn);
+  // In a copy of the process, whose threads have new ids.
+  void renumber_tasks(const std::function<pid_t(pid_t)>& new_id);
+
  private:
   using Lock = std::unique_lock<std::mutex>;
   static constexpr TimePoint no_time = TimePoint::max();
@@ -65,6 +74,7 @@ class Turns final : public TurnKeeper {
   void make_ready(Turn& turn);
   void end_wait(Turn& turn);
   bool end_due_waits();
+  Turn& take_next();
   void give(Turn& turn);
   void pass_on();
   void send_outside(Turn::State state);
@@ -72,6 +82,13 @@ class Turns final : public TurnKeeper {
   void switch_from(Turn& turn, Lock& lock);
   void await(Turn& turn, Lock& lock);
   void come_back(Turn& turn);
+
+  // In guided_turns.cpp. All need the lock.
+  Rivals rivals() const;
+  bool find_successor(Turn& turn, TurnGuide::Occasion occasion);
+  bool must_switch(Turn& turn, TurnGuide::Occasion occasion);
+  Turn& take_guided();
+  void skip_to_timer_of(const Turn& turn);
 
   // In watcher.cpp. All need the lock.
   void watch();
@@ -95,6 +112,8 @@ class Turns final : public TurnKeeper {
 
   std::mutex mutex_;  // Guards the rest. The list of threads is locked before it.
   TurnOrder order_;
+  TurnGuide* guide_ = nullptr;
+  Turn* successor_ = nullptr;  // The guide has chosen it already.
   Turn* holder_ = nullptr;
   const Turn* last_holder_ = nullptr;
   Waiters waiters_;

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "base/memory/memory_reserve.hpp"
+#include "base/os/frozen_process.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/turns/turns.hpp"
 
@@ -14,6 +15,7 @@ void Turns::watch() {
   pthread_setname_np(pthread_self(), "scheduler");
   sigset_t signals;
   sigfillset(&signals);
+  sigdelset(&signals, freezing_signal());
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   const UnfailingAllocation unfailing("while the scheduler watched the threads");
   for (Lock lock(mutex_); !has_ended_;) {

@@ -1,0 +1,206 @@
+#include "replay/explore/guide.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/format.hpp"
+#include "base/random_sequence.hpp"
+#include "replay/explore/switch_text.hpp"
+
+namespace vm::explore {
+namespace {
+
+// So that threads which only wake each other soon use up a third's patience.
+constexpr uint64_t length_of_switch = 500;
+constexpr uint64_t shortest_patience = 20'000;
+// The allowance for stalls comes back by this fraction of the time that passes.
+constexpr int stall_refill_divisor = 10;
+constexpr std::chrono::milliseconds latest_waking{5};
+
+Turn& own_turn() { return TurnKeeper::of(Thread::current()); }
+
+}  // namespace
+
+Guide::Guide(const Plan& plan, std::chrono::nanoseconds longest_stall, Turns& turns, Outcome& outcome)
+    : plan_(plan),
+      longest_stall_(longest_stall),
+      turns_(turns),
+      outcome_(outcome),
+      current_(&strand_of(own_turn())),
+      patience_(plan.patience),
+      stall_left_(longest_stall) {
+  Thread::current().clock.settle();
+  current_->counted_ticks = Thread::current().clock.ticks();
+  note_turn_begins();
+  plan_first_probe();
+  turns.follow(*this);
+}
+
+Guide::Strand& Guide::strand_of(const Turn& turn) {
+  if (by_number_.size() <= turn.number) by_number_.resize(turn.number + 1);
+  Strand*& strand = by_number_[turn.number];
+  if (strand == nullptr) {
+    strand = &strands_.emplace_back();
+    strand->runner.id = static_cast<ThreadId>(turn.number);
+  }
+  return *strand;
+}
+
+bool Guide::offer_switch(uint32_t place, Location location, bool writes) {
+  place_ = place;
+  current_->runner.location = location;
+  current_->runner.writes = writes;
+  return turns_.offer_switch(own_turn());
+}
+
+void Guide::note_start_of(const Thread& child) {
+  Strand& parent = strand_of(own_turn());
+  strand_of(TurnKeeper::of(child)).runner.id = static_cast<ThreadId>(random_at(parent.runner.id, parent.children++));
+}
+
+// The launcher's main thread ends, and goes on at once as the one that ends the VM.
+void Guide::note_turn_begins() {
+  const Turn& turn = own_turn();
+  if (has_left_ == Leaving::ends && !turn.is_service) {
+    by_number_.resize(std::max(by_number_.size(), turn.number + 1));
+    by_number_[turn.number] = current_;
+    current_->counted_ticks = 0;
+    has_left_.reset();
+  }
+  if (plan_.is_shown && &strand_of(turn) == current_) current_->name = quoted_thread_name();
+}
+
+void Guide::note_turn_ends(Leaving reason) {
+  if (reason != Leaving::waits && reason != Leaving::ends) return;
+  count_ticks(own_turn());
+  if (&strand_of(own_turn()) != current_) return;
+  has_left_ = reason;
+  if (!plan_.is_shown) return;
+  current_->name = quoted_thread_name();
+  leaving_text_ = reason == Leaving::ends ? "ends" : stop_text("waits");
+}
+
+void Guide::close() {
+  if (std::exchange(is_closed_, true)) return;
+  outcome_.schedule.push_back({current_->runner.id});
+  for (const auto& [place, count] : visits_) outcome_.places.push_back({place, count});
+}
+
+void Guide::count_ticks(const Turn& holder) {
+  StepClock& clock = holder.thread->clock;
+  clock.settle();
+  const uint64_t ticks = clock.ticks() - std::exchange(strand_of(holder).counted_ticks, clock.ticks());
+  outcome_.ticks += ticks;
+  outcome_.length += ticks;
+  activity_.store(outcome_.ticks, std::memory_order_relaxed);
+}
+
+Turn& Guide::choose_next(const Rivals& rivals) {
+  const auto is_current = [&](const Turn* turn) { return &strand_of(*turn) == current_; };
+  // A service thread has come between.
+  const auto interrupted = std::ranges::find_if(rivals.ready, is_current);
+  if (!has_left_ && interrupted != rivals.ready.end()) return **interrupted;
+
+  current_->runner.location = Location::none;
+  current_->idle_at.reset();
+  const auto timer = std::ranges::find_if(rivals.timers, is_current, &Timers::value_type::second);
+  if (timer != rivals.timers.end()) current_->deadline = timer->first;
+  list_candidates(rivals);
+  Turn& next = *ask_strategy(Moment::leaves, find_overdue(rivals));
+  changes_++;
+  hand_over(next, Stint::End::leaves, has_left_ ? leaving_text_ : "blocks in native code", rivals.now);
+  return next;
+}
+
+Turn* Guide::choose_successor(Turn& holder, Occasion occasion, const Rivals& rivals) {
+  count_ticks(holder);
+  if (occasion != Occasion::switch_point) current_->runner.location = Location::none;
+  if (occasion != Occasion::slice_end) current_->runner.progress++;
+  const auto switch_to = [&](Turn* next, Stint::End end, const char* verb) {
+    if (next == nullptr) return next;
+    if (plan_.is_shown) current_->name = quoted_thread_name();
+    hand_over(*next, end, !plan_.is_shown ? "" : verb != nullptr ? stop_text(verb) : preemption_text(), rivals.now);
+    return next;
+  };
+
+  if (occasion == Occasion::slice_end && has_stopped_working(rivals)) {
+    return switch_to(give_way(rivals), Stint::End::leaves, "spins");
+  }
+  if (occasion == Occasion::slice_end && probe_) return nullptr;
+  list_candidates(rivals);
+  if (candidates_.empty()) return nullptr;
+  if (const std::optional<size_t> overdue = find_overdue(rivals)) {
+    return switch_to(ask_strategy(Moment::gives_way, overdue), Stint::End::leaves, "has run for long");
+  }
+  if (occasion == Occasion::slice_end) return nullptr;
+  if (occasion == Occasion::yield) return switch_to(ask_strategy(Moment::yields), Stint::End::yields, "yields");
+  return switch_to(ask_strategy(Moment::switch_point), Stint::End::is_preempted, nullptr);
+}
+
+uint64_t Guide::next_slice(Turn& holder) {
+  count_ticks(holder);
+  if (probe_ && &strand_of(holder) == current_) return 1;
+  const auto ticks_until = [&](uint64_t end) { return std::max(end, outcome_.ticks + 1) - outcome_.ticks; };
+  if (&strand_of(holder) != current_) return std::min(TurnOrder::longest_slice, ticks_until(plan_.budget));
+  return std::min(ticks_until(std::min(next_probe_, plan_.budget)), patience_);
+}
+
+void Guide::list_candidates(const Rivals& rivals) {
+  const TimePoint before = std::exchange(stall_counted_at_, rivals.now).value_or(rivals.now);
+  if (rivals.now > before) stall_left_ = std::min(longest_stall_, stall_left_ + (rivals.now - before) / stall_refill_divisor);
+  candidates_.clear();
+  runners_.clear();
+  for (Turn* turn : rivals.ready) add_candidate(*turn);
+  for (const auto& [deadline, turn] : rivals.timers) {
+    if (!rivals.may_skip_time || deadline - rivals.now > stall_left_) break;
+    if (!turn->is_service) add_candidate(*turn);
+  }
+}
+
+void Guide::add_candidate(Turn& turn) {
+  candidates_.push_back(&turn);
+  runners_.push_back(strand_of(turn).runner);
+  runners_.back().is_asleep = turn.timer.has_value();
+}
+
+// No thread's own work is longer than the patience. So one that uses it up is waiting in some way, and it shrinks.
+std::optional<size_t> Guide::find_overdue(const Rivals& rivals) {
+  std::optional<size_t> overdue;
+  for (size_t i = 0; i < rivals.ready.size(); i++) {
+    Strand& strand = strand_of(*candidates_[i]);
+    if (!strand.ready_since) strand.ready_since = outcome_.length;
+    const bool has_overslept = strand.deadline && rivals.now - *strand.deadline > latest_waking + longest_stall_;
+    const bool has_starved = outcome_.length - *strand.ready_since >= patience_;
+    if (overdue || (!has_overslept && !has_starved)) continue;
+    overdue = i;
+    if (has_starved && !plan_.learns_patience) patience_ = std::max(patience_ / 2, shortest_patience);
+  }
+  return overdue;
+}
+
+Turn* Guide::ask_strategy(Moment moment, std::optional<size_t> overdue) {
+  const PlaceVisit visit = moment == Moment::switch_point ? PlaceVisit{place_, ++visits_[place_]} : PlaceVisit();
+  outcome_.switch_points += visit.number != 0 ? 1 : 0;
+  const std::optional<size_t> chosen = plan_.strategy->choose({moment, current_->runner, runners_, visit, overdue});
+  return chosen ? candidates_[*chosen] : nullptr;
+}
+
+void Guide::hand_over(Turn& next, Stint::End end, const std::string& text, TimePoint now) {
+  if (!is_closed_) {
+    outcome_.schedule.push_back({current_->runner.id, end, end != Stint::End::leaves ? current_->runner.progress : 0});
+    if (plan_.is_shown) outcome_.switches.push_back(format("{} {}", current_->name, text));
+  }
+  if (next.timer) {
+    stall_counted_at_ = (*next.timer)->first;
+    stall_left_ -= std::min(stall_left_, *stall_counted_at_ - now);
+  }
+  if (current_->idle_at != changes_ || probe_) changes_++;
+  outcome_.length += length_of_switch;
+  has_left_.reset();
+  current_ = &strand_of(next);
+  current_->ready_since.reset();
+  current_->deadline.reset();
+  plan_first_probe();
+}
+
+}  // namespace vm::explore

@@ -1,0 +1,93 @@
+#include "replay/explore/planner.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace vm::explore {
+namespace {
+
+constexpr uint64_t first_budget = 2'000'000'000;
+constexpr uint64_t least_budget = 200'000'000;
+constexpr uint64_t budget_factor = 20;
+constexpr uint64_t least_patience = 200'000;
+constexpr size_t remembered_runs = 64;
+
+// Either every switch point is as likely as any other, or every place. The first is what PCT's odds are stated for, and
+// the second keeps a busy loop from drowning a line that runs once.
+PlaceVisit draw_visit(Draws& draws, const std::vector<PlaceVisit>& places) {
+  if (draws.one_in(2)) {
+    const PlaceVisit last = places[draws.below(places.size())];
+    return {last.place, static_cast<uint32_t>(1 + draws.below(last.number))};
+  }
+  uint64_t total = 0;
+  for (const PlaceVisit& last : places) total += last.number;
+  uint64_t index = draws.below(total);
+  auto last = places.begin();
+  for (; index >= last->number; ++last) index -= last->number;
+  return {last->place, static_cast<uint32_t>(index + 1)};
+}
+
+}  // namespace
+
+// Early rounds are short, because each finds the switch points of the paths that the one before has opened.
+uint64_t Planner::round_size(uint64_t done) {
+  constexpr uint64_t largest = 256;
+  return done == 0 ? 1 : std::clamp<uint64_t>(done / 8 * 2, 2, largest);
+}
+
+uint64_t Planner::budget() const {
+  if (given_budget_ != 0) return given_budget_;
+  return learned_ == 0 ? first_budget : std::max(least_budget, budget_factor * most_ticks_);
+}
+
+Plan Planner::plan_scout() const {
+  return {.strategy = make_script({}), .races = nullptr, .budget = budget(), .patience = least_patience, .is_shown = true};
+}
+
+Plan Planner::plan(uint64_t number) const {
+  // The library's generators draw from the seed's own sequence.
+  Draws draws(random_at(~seed_, number));
+  Plan plan{.strategy = nullptr, .races = races_, .sampling = Sampling(draws.next()), .budget = budget()};
+  plan.patience = std::max(least_patience, 2 * first_length_);
+  plan.learns_patience = learned_ == 0;
+  plan.watches_everything = number < 4 || std::has_single_bit(number);
+  // For the races that are not seen, such as those on a file.
+  plan.switches_anywhere = number % 16 == 15;
+  plan.strategy = plan.switches_anywhere && draws.one_in(2) ? make_pos(draws.next(), 1U << draws.below(8)) : nullptr;
+  if (plan.strategy == nullptr) plan.strategy = draw_strategy(draws);
+  return plan;
+}
+
+std::shared_ptr<Strategy> Planner::draw_strategy(Draws& draws) const {
+  const uint64_t seed = draws.next();
+  switch (draws.below(8)) {
+    case 0:
+    case 1: return make_pos(seed, 1);
+    case 2: return make_pos(seed, 2U << draws.below(4));
+    case 3:
+    case 4: return make_pct(seed, draw_change_points(draws, 1));
+    case 5:
+    case 6: return make_pct(seed, draw_change_points(draws, 2));
+    default: return make_pct(seed, draw_change_points(draws, 3 + draws.below(4)));
+  }
+}
+
+std::vector<PlaceVisit> Planner::draw_change_points(Draws& draws, size_t count) const {
+  std::vector<PlaceVisit> points;
+  if (recent_places_.empty()) return points;
+  const std::vector<PlaceVisit>& places = recent_places_[draws.below(recent_places_.size())];
+  while (points.size() < count) points.push_back(draw_visit(draws, places));
+  return points;
+}
+
+void Planner::learn(const Outcome& outcome) {
+  if (learned_++ == 0) first_length_ = outcome.length;
+  most_ticks_ = std::max(most_ticks_, outcome.ticks);
+  // A plan that is kept must see the sites as they were.
+  if (races_.use_count() > 1) races_ = std::make_shared<RaceSites>(*races_);
+  for (const SiteVisit& visit : outcome.races) races_->add(visit);
+  if (!outcome.places.empty()) recent_places_.push_back(outcome.places);
+  if (recent_places_.size() > std::min<size_t>(remembered_runs, 1 + learned_ / 2)) recent_places_.pop_front();
+}
+
+}  // namespace vm::explore

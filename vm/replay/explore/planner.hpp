@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <vector>
+
+#include "replay/explore/draws.hpp"
+#include "replay/explore/outcome.hpp"
+#include "replay/explore/plan.hpp"
+
+namespace vm::explore {
+
+// Plans each schedule from the seed, and from what the earlier rounds have shown. The rounds have fixed sizes, so the
+// plans do not depend on the number of jobs, or on which trial ends first.
+class Planner {
+ public:
+  // A budget of 0 is chosen here.
+  Planner(uint64_t seed, uint64_t budget) : seed_(seed), given_budget_(budget) {}
+
+  // The size of the round that follows that many schedules.
+  static uint64_t round_size(uint64_t done);
+
+  // For the run up to the program's first thread.
+  Plan plan_scout() const;
+  // Schedules are numbered from 0.
+  Plan plan(uint64_t number) const;
+  // Of each schedule that has passed, in their order, and after their whole round has been planned.
+  void learn(const Outcome& outcome);
+
+  size_t race_site_count() const { return races_->size(); }
+
+ private:
+  std::shared_ptr<Strategy> draw_strategy(Draws& draws) const;
+  std::vector<PlaceVisit> draw_change_points(Draws& draws, size_t count) const;
+  uint64_t budget() const;
+
+  const uint64_t seed_;
+  const uint64_t given_budget_;
+  std::shared_ptr<RaceSites> races_ = std::make_shared<RaceSites>();
+  std::deque<std::vector<PlaceVisit>> recent_places_;
+  uint64_t learned_ = 0;
+  uint64_t first_length_ = 0;
+  uint64_t most_ticks_ = 0;
+};
+
+}  // namespace vm::explore
