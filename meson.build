@@ -58,6 +58,7 @@ command_sources = files(
   'tools/disasm.cpp',
   'tools/explore.cpp',
   'tools/folded_listing.cpp',
+  'tools/replay.cpp',
   'tools/run.cpp',
   'tools/subcommand_options.cpp',
   'tools/verify.cpp',

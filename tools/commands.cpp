@@ -29,6 +29,7 @@ struct Command {
 constexpr Command commands[] = {
     {"run", run_command, "run a class, a jar, a module or a source file, and trace it"},
     {"debug", debug_command, "step through a program's bytecodes, forward and back"},
+    {"replay", replay_command, "run a recording again, exactly, and trace it"},
     {"explore", explore_command, "run a program under many schedules, to find a race or a deadlock"},
     {"disasm", disasm_command, "list a class's bytecode, and what the translator makes of it"},
     {"codelets", codelets_command, "list the templates, or disassemble a bytecode's machine code"},

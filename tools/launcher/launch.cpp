@@ -75,25 +75,29 @@ int run_on_this_thread(const LaunchPlan& plan) {
 }  // namespace
 
 // Java runs on a new thread, because -Xss cannot set the stack size of the process's first.
-int launch(const LaunchPlan& plan) {
+int run_on_main_thread(size_t stack_size, bool has_clock, const std::function<int()>& work) {
   struct Run {
-    const LaunchPlan& plan;
+    const std::function<int()>& work;
     int status = 1;
-  } run{plan};
+  } run{work};
   const auto body = [](void* data) -> void* {
     auto& started = *static_cast<Run*>(data);
-    started.status = run_on_this_thread(started.plan);
+    started.status = started.work();
     return nullptr;
   };
 
   pthread_t thread{};
-  const int error = start_java_native_thread(plan.stack_size, native_stack_size, plan.has_clock, body, &run, &thread);
+  const int error = start_java_native_thread(stack_size, native_stack_size, has_clock, body, &run, &thread);
   if (error != 0) {
     throw CommandError(
         format("cannot start the main thread: {}.\n    Lower -Xss, or raise the limits of `ulimit`.", strerror(error)));
   }
   pthread_join(thread, nullptr);
   return run.status;
+}
+
+int launch(const LaunchPlan& plan) {
+  return run_on_main_thread(plan.stack_size, plan.has_clock, [&] { return run_on_this_thread(plan); });
 }
 
 }  // namespace vm

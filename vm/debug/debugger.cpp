@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "classfile/instruction_text.hpp"
 #include "debug/bad_command.hpp"
 #include "debug/input_replay.hpp"
@@ -143,7 +144,7 @@ void Debugger::linger(const Ending& ending) {
 
 std::unique_ptr<Analysis> make_debugger(const TraceOptions& wishes, Analysis* printer) {
   auto made = std::make_unique<Debugger>(wishes, printer);
-  vm_events().native_bound.listen(replay_standard_input);
+  if (!options().recording.is_replayed) vm_events().native_bound.listen(replay_standard_input);
   return made;
 }
 

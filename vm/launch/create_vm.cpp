@@ -1,4 +1,6 @@
 // The functions of JNI's invocation interface that libjvm.so exports.
+#include "launch/create_vm.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <cstdio>
@@ -49,24 +51,24 @@ VirtualMachine::ExitHook exit_hook_from(const JavaVMInitArgs& arguments) {
   return hook;
 }
 
-jint refuse(const char* reason, jint status) {
+jint refuse_start(const char* reason, jint status) {
   std::fprintf(stderr, "vm: %s\n", reason);
   return status;
 }
 
-jint start_and_report(Options chosen, VirtualMachine::ExitHook exit_hook) {
+}  // namespace
+
+jint start_and_report(Options chosen, VirtualMachine::ExitHook exit_hook, replay::EventReader* recording) {
   try {
-    return VirtualMachine::start(std::move(chosen), exit_hook) ? JNI_OK : JNI_ERR;
+    return VirtualMachine::start(std::move(chosen), exit_hook, recording) ? JNI_OK : JNI_ERR;
   } catch (const std::runtime_error& error) {
-    return refuse(error.what(), JNI_EINVAL);
+    return refuse_start(error.what(), JNI_EINVAL);
   } catch (const std::bad_alloc&) {
-    return refuse(
+    return refuse_start(
         "there is not enough memory or address space to start.\n    Lower -Xmx, or raise `ulimit -v` and `ulimit -d`.",
         JNI_ENOMEM);
   }
 }
-
-}  // namespace
 
 extern "C" {
 
@@ -83,9 +85,9 @@ JNIEXPORT jint JNI_CreateJavaVM(JavaVM** vm, void** env, void* init_arguments) {
     chosen = options_from(arguments);
   } catch (const OptionError& error) {
     creation = Creation::not_begun;
-    return refuse(error.what(), JNI_EINVAL);
+    return refuse_start(error.what(), JNI_EINVAL);
   }
-  const jint status = start_and_report(std::move(chosen), exit_hook_from(arguments));
+  const jint status = start_and_report(std::move(chosen), exit_hook_from(arguments), nullptr);
   creation = Creation::over;
   if (status != JNI_OK) return status;
   *vm = java_vm();

@@ -19,5 +19,6 @@ launch_sources = files(
   'flag_reports.cpp',
   'library_boot.cpp',
   'managed_flags.cpp',
+  'recording_setup.cpp',
   'virtual_machine.cpp',
 )

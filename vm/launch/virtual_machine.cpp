@@ -9,6 +9,7 @@
 #include "base/build_kind.hpp"
 #include "base/os/float_mode.hpp"
 #include "base/os/process_limits.hpp"
+#include "base/outputs/output_checks.hpp"
 #include "debug/debugger.hpp"
 #include "jdk/jni/invocation.hpp"
 #include "jdk/signals/signals.hpp"
@@ -16,6 +17,7 @@
 #include "launch/jdks/jdk_home.hpp"
 #include "launch/library_boot.hpp"
 #include "launch/managed_flags.hpp"
+#include "launch/recording_setup.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/scheduler.hpp"
 
@@ -42,7 +44,7 @@ struct StartAttempt {
 
 }  // namespace
 
-VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time)
+VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording)
     : settings_(std::move(chosen)),
       cache_(settings_.options),
       code_cache_(std::make_unique<ICache>(), settings_.options.compiler.code_cache_size),
@@ -52,19 +54,27 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       compiler_(opto::make_back_end(), metadata_, heap_),
       as_started_(describe_for_flags()),
       class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
+      recorder_(make_recorder()),
+      replayer_(recording != nullptr ? std::make_unique<replay::Replayer>(*recording, runtime_) : nullptr),
       tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger),
       exploration_(settings_.options, runtime_) {
   // An image that cannot be read stops the start here, before any thread is attached.
   loader_.boot_sources.image_classes.image();
-  runtime_.events.run_ends.listen([this] { cache_.save(); });
+  if (replayer_ == nullptr) runtime_.events.run_ends.listen([this] { cache_.save(); });
+}
+
+std::unique_ptr<replay::Recorder> VirtualMachine::make_recorder() {
+  if (!settings_.options.recording.records()) return nullptr;
+  return std::make_unique<replay::Recorder>(describe_run(settings_.options, as_started_.max_heap), runtime_.events);
 }
 
 // The VM is never destroyed, because daemon threads still run while the process exits.
-bool VirtualMachine::start(Options chosen, ExitHook exit_hook) {
+bool VirtualMachine::start(Options chosen, ExitHook exit_hook, replay::EventReader* recording) {
   const StartTime start_time = StartTime::now(chosen.schedule.time_follows_ticks);
   const JavaFloatScope float_scope;
   prepare_process(chosen);
-  return (new VirtualMachine(std::move(chosen), exit_hook, start_time))->boot();
+  check_outputs(chosen);
+  return (new VirtualMachine(std::move(chosen), exit_hook, start_time, recording))->boot();
 }
 
 RunningVm VirtualMachine::describe_for_flags() const {
@@ -98,8 +108,10 @@ bool VirtualMachine::boot() {
   if (!has_booted) return false;
 
   compiler_.tier_policy.allow_compilation();
-  start_signal_thread();
+  // A replay takes its signals from the recording.
+  if (replayer_ == nullptr) start_signal_thread();
   note_vm_running();
+  if (Boundary::exists()) Boundary::get().return_to_native_code();
   return true;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "base/cache/startup_cache.hpp"
 #include "base/settings/settings.hpp"
 #include "codegen/code_cache.hpp"
@@ -11,6 +13,8 @@
 #include "object/metadata.hpp"
 #include "opto/compiler.hpp"
 #include "replay/explore/exploration.hpp"
+#include "replay/play/replayer.hpp"
+#include "replay/record/recorder.hpp"
 #include "runtime/runtime.hpp"
 #include "trace/tracing.hpp"
 
@@ -25,11 +29,13 @@ class VirtualMachine {
   // Builds the parts, and boots the class library with the calling thread as "main", which is left safe.
   // False if the library failed, which has been reported. Throws std::runtime_error with a message for the user, or
   // std::bad_alloc.
-  static bool start(Options chosen, ExitHook exit_hook);
+  // `recording` is for a replay.
+  static bool start(Options chosen, ExitHook exit_hook, replay::EventReader* recording);
 
  private:
-  VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time);
+  VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording);
 
+  std::unique_ptr<replay::Recorder> make_recorder();
   RunningVm describe_for_flags() const;
   LaunchFacts launch_facts(ExitHook exit_hook, StartTime start_time) const;
   bool boot();
@@ -46,6 +52,8 @@ class VirtualMachine {
   Compiler compiler_;
   const RunningVm as_started_;
   ClassLibrary class_library_;
+  const std::unique_ptr<replay::Recorder> recorder_;  // At most one of these two is not null.
+  const std::unique_ptr<replay::Replayer> replayer_;
   Tracing tracing_;
   Exploration exploration_;
 };

@@ -6,6 +6,7 @@
 #include "base/settings/options.hpp"
 #include "loader/loader.hpp"
 #include "loader/module_table.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -48,12 +49,22 @@ std::optional<FoundClass> BootSources::read_class(Symbol name) {
   return found;
 }
 
+// A replay opens none of the files.
 std::optional<FoundClass> BootSources::search(ClassPath& path, Symbol name, Symbol package) {
+  std::string origin;
+  const std::string bytes = recorded_text([&] {
+    const SafeRegion safe;
+    const std::lock_guard lock(mutex_);
+    const FoundClass found = path.find(name.view()).value_or(FoundClass());
+    origin = found.origin;
+    return std::string(found.bytes.begin(), found.bytes.end());
+  });
+  origin = recorded_text([&] { return origin; });
+  if (origin.empty()) return std::nullopt;
   const SafeRegion safe;
   const std::lock_guard lock(mutex_);
-  std::optional<FoundClass> found = path.find(name.view());
-  if (found) package_paths_.try_emplace(Symbol::of(package.view()), found->origin);
-  return found;
+  package_paths_.try_emplace(Symbol::of(package.view()), origin);
+  return FoundClass{{bytes.begin(), bytes.end()}, origin};
 }
 
 std::optional<std::string> BootSources::path_of_package(Symbol package) {

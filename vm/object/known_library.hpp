@@ -65,8 +65,6 @@ inline constinit KnownField directive_packages{AssertionDirectives, "packages"};
 inline constinit KnownField directive_package_enabled{AssertionDirectives, "packageEnabled"};
 inline constinit KnownField directive_default{AssertionDirectives, "deflt"};
 
-inline constinit KnownClass Properties{"java/util/Properties"};
-inline constinit KnownMethod set_property{Properties, "setProperty", "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;"};
 
 inline constinit KnownClass FileOutputStream{"java/io/FileOutputStream"};
 inline constinit KnownField output_stream_descriptor{FileOutputStream, "fd"};

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
 
 #include "base/part.hpp"
+#include "base/settings/options.hpp"
 
 namespace vm {
 
@@ -32,6 +34,13 @@ class Recording : public Part<Recording> {
 template <typename Number>
 Number recorded(Number own) {
   return Recording::exists() ? static_cast<Number>(Recording::get().number(static_cast<int64_t>(own))) : own;
+}
+
+// For one whose making has an effect, which a replay leaves out.
+template <typename Make>
+auto recorded_result(Make make) {
+  using Result = decltype(make());
+  return std::bit_cast<Result>(recorded(std::bit_cast<int64_t>(options().recording.is_replayed ? Result() : make())));
 }
 
 inline std::string recorded_text(const std::function<std::string()>& read) {

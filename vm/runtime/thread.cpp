@@ -66,9 +66,7 @@ Thread* Thread::create(size_t stack_size) { return enlist(new Thread(stack_size)
 
 Thread* Thread::create_for_vm() { return enlist(new Thread(0), false); }
 
-size_t Thread::stack_size_for(size_t wish) {
-  return options().recording.is_replayed ? 2 * std::max(wish, smallest_stack) : wish;
-}
+size_t Thread::roomy_stack_size(size_t recorded) { return 2 * std::max(recorded, smallest_stack); }
 
 Thread* Thread::enlist(Thread* thread, bool runs_java) {
   ThreadList& list = Runtime::get().threads;
@@ -113,7 +111,7 @@ void Thread::attach() {
 void Thread::destroy(Thread* thread) {
   if (thread == current_) {
     while (thread->locks_top != thread->locks_begin) unlock_entry(thread->locks_top - 1);
-    vm_events().turn_ends.post(Leaving::ends);
+    if (takes_turns(*thread)) vm_events().turn_ends.post(Leaving::ends);
     current_ = nullptr;
   }
   const auto unlist = [thread] {

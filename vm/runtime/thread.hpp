@@ -125,8 +125,8 @@ class Thread : public ThreadContext {
   static Thread* create(size_t stack_size);
   // The same for one that runs no Java code, and so changes no other's identity hashes.
   static Thread* create_for_vm();
-  // For a Thread's own wish. A replay gets room to spare, as its stacks overflow only where the recording says.
-  static size_t stack_size_for(size_t wish);
+  // For a replay, whose stacks overflow only where the recording says.
+  static size_t roomy_stack_size(size_t recorded);
   // Makes this the calling operating-system thread's, and running.
   void attach();
   // By the thread itself, running; or by its running creator if it was never attached. Releases the locks it holds.

@@ -84,9 +84,10 @@ class VmEvents {
   Topic<> shutdown_signal_arrived;   // From a signal handler.
   Topic<int> signal_delivered;       // To Java code.
 
-  // Why the run will end. Without one of these four, its threads have returned.
+  // Why the run will end. Without one of these five, its threads have returned.
   Topic<int> exit_called;
   Topic<int> deadlocked;
+  Topic<int> replay_stopped;  // Its recording ends early, or does not fit.
   Topic<> start_failed;
   Topic<> output_failed;
   // The process is about to end. It may be posted more than once.

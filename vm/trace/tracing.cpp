@@ -7,7 +7,6 @@
 #include <string_view>
 
 #include "base/build_kind.hpp"
-#include "base/outputs/output_checks.hpp"
 #include "runtime/thread.hpp"
 #include "trace/analyses.hpp"
 #include "trace/bytecode_printer.hpp"
@@ -46,7 +45,6 @@ class HeldFiles final : public Analysis {
 }  // namespace
 
 Tracing::Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_debugger) {
-  check_trace_outputs(chosen);
   if (is_product || !chosen.trace.is_on) return;
   BytecodeTracer::set_std_closure(make_standard_printer);
   add_analyses(chosen.trace, make_debugger);
@@ -90,6 +88,7 @@ void Tracing::listen_to(VmEvents& events) {
   events.signal_delivered.listen([this](int number) { note_signal_delivery(number); });
   events.exit_called.listen([this](int status) { note_exit(status); });
   events.deadlocked.listen([this](int status) { note_ending("deadlock", status); });
+  events.replay_stopped.listen([this](int status) { note_ending("replay-stopped", status); });
   events.start_failed.listen([this] { note_ending("not-started", 1); });
   events.output_failed.listen([this] { note_ending("output-failed", 1); });
   events.run_ends.listen([this] { finish(); });

@@ -35,7 +35,7 @@ constexpr KeptKind kept_extensions[] = {
 constexpr KeptKind kept_beginnings[] = {
     {"\xCA\xFE\xBA\xBE", "a class file"}, {"PK\3\4", "a jar or a zip file"}, {"PK\5\6", "a jar or a zip file"},
     {"JM\1", "a module"}, {"\xDA\xDA\xFE\xCA", "a runtime image"}, {"\177ELF", "a program or a library"},
-    {"#!", "a script"},
+    {"#!", "a script"}, {recording_mark, "a recording"},
 };
 // clang-format on
 
@@ -132,9 +132,9 @@ void require_expendable(std::string_view option, const std::string& path, std::s
   }
 }
 
-void check_trace_outputs(const Options& chosen) {
+void check_outputs(const Options& chosen) {
   const TraceOptions& trace = chosen.trace;
-  if (trace.output.empty() && trace.report.empty() && trace.profile.empty()) return;
+  if (trace.output.empty() && trace.report.empty() && trace.profile.empty() && !chosen.recording.records()) return;
   std::vector<RunInput> inputs = inputs_of_run(chosen);
   // A closure's argument is often the file that it writes.
   std::vector<std::string> taken;
@@ -142,12 +142,22 @@ void check_trace_outputs(const Options& chosen) {
     if (std::string argument = closure_parts(closure).arguments; !argument.empty())
       taken.push_back(std::move(argument));
   }
-  for (const auto& [option, name] :
-       {std::pair{"--trace-output", trace.output}, {"--report", trace.report}, {"--profile", trace.profile}}) {
+  const std::string recording = with_process_id(chosen.recording.records() ? chosen.recording.file : "");
+  const char* recording_option = chosen.recording.is_kept_only_on_failure ? "--record-on-failure" : "--record";
+  if (!recording.empty() && is_standard_output_or_error(recording) && !is_same_file(recording, "/dev/null")) {
+    throw OptionError(
+        format("{0} would mix the recording with the program's output.\n    Give it a file of its own: {0}=FILE.",
+               recording_option));
+  }
+  for (const auto& [option, name] : {std::pair{recording_option, recording},
+                                     {"--trace-output", trace.output},
+                                     {"--report", trace.report},
+                                     {"--profile", trace.profile}}) {
     const std::string path = with_process_id(name);
     if (path.empty() || is_stream(path)) continue;
     if (target_of(path).native().starts_with(chosen.jdk + '/')) inputs.push_back({path, "a part of the JDK", true});
-    require_expendable(option, path, inputs);
+    const bool renews_recording = option == recording_option && beginning_of(path).starts_with(recording_mark);
+    if (!renews_recording) require_expendable(option, path, inputs);
     if (is_standard_output_or_error(path)) continue;
     if (std::ranges::any_of(taken, [&](const std::string& other) { return is_same_file(path, other); })) {
       throw OptionError(format(

@@ -1,8 +1,10 @@
 #include "jdk/binding/jni_invoker.hpp"
 
 #include <array>
+#include <functional>
 
 #include "arch/native_call.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "runtime/vm_events.hpp"
@@ -17,7 +19,8 @@ NativeArgument reference_argument(const Slot& slot) {
   return pointer_argument(from_slot<Ref>(slot) == Ref::null ? nullptr : &slot);
 }
 
-Slot result_slot(BasicType type, uint64_t result) {
+// C leaves the bits above a narrow result undefined.
+uint64_t widened(BasicType type, uint64_t result) {
   switch (type) {
     case BasicType::boolean: return to_slot(static_cast<uint8_t>(result) != 0);
     case BasicType::char_: return to_slot(static_cast<char16_t>(result));
@@ -26,8 +29,8 @@ Slot result_slot(BasicType type, uint64_t result) {
     case BasicType::int_:
     case BasicType::float_: return static_cast<uint32_t>(result);
     case BasicType::long_:
-    case BasicType::double_: return result;
-    case BasicType::reference: return to_slot(ref_of(from_slot<jobject>(result)));
+    case BasicType::double_:
+    case BasicType::reference: return result;
     case BasicType::void_: break;
   }
   return 0;
@@ -54,13 +57,13 @@ Slot invoke_jni(Slot* slots, Method* method) {
 
   vm_events().before_program_output.post();
   const BasicType result_type = basic_type_of(result_descriptor[0]);
-  uint64_t result = 0;
-  {
+  const auto run = [&] {
     const NativeCall call(thread, method->holder()->is_from_jdk());
-    result = call_native(function, {arguments.data(), count}, is_floating(result_type));
-  }
+    return widened(result_type, call_native(function, {arguments.data(), count}, is_floating(result_type)));
+  };
+  const uint64_t result = Boundary::exists() ? Boundary::get().call(slots, *method, std::cref(run)) : run();
   if (thread.pending_exception != Ref::null) throw JavaException();
-  return result_slot(result_type, result);
+  return result_type == BasicType::reference ? to_slot(ref_of(from_slot<jobject>(result))) : result;
 }
 
 NativeInvoker jni_invoker_for(const Method& method) {

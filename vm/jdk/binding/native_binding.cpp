@@ -11,6 +11,7 @@
 #include "base/jdk_files/late_imports.hpp"
 #include "base/settings/options.hpp"
 #include "base/text/modified_utf8.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
@@ -69,7 +70,9 @@ void* find_by_name(const Method& method, const Natives& natives) {
     if (void* function = loader.is_boot() ? natives.find_in_libjava(name.c_str()) : nullptr) return function;
   }
   for (const std::string& name : names) {
-    if (void* function = find_in_loaded_libraries(method, name)) return function;
+    void* function = find_in_loaded_libraries(method, name);
+    if (function == nullptr) continue;
+    return Boundary::exists() ? Boundary::get().adopt_function(method, name.c_str(), function) : function;
   }
   return nullptr;
 }

@@ -14,6 +14,7 @@
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/strings.hpp"
@@ -37,7 +38,7 @@ Handle create_byte_array(Handle /*self*/, Handle name, int32_t /*variability*/, 
   return counter_buffer(bytes);
 }
 
-int64_t ticks_since_start() { return ClassLibrary::get().launch.start_time.uptime_nanoseconds(); }
+int64_t ticks_since_start() { return recorded(ClassLibrary::get().launch.start_time.uptime_nanoseconds()); }
 int64_t ticks_per_second() { return nanoseconds_per_second; }
 
 void refuse_shared_counters() {

@@ -1,6 +1,7 @@
 // The rest of jdk.internal.misc.Unsafe: layout, classes, native memory and parking.
 #include <algorithm>
 #include <cstdlib>
+#include <span>
 
 #include "interp/costs/allocations.hpp"
 #include "jdk/builtins/builtins.hpp"
@@ -10,6 +11,7 @@
 #include "jdk/system/clocks.hpp"
 #include "loader/defining.hpp"
 #include "runtime/exceptions.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/strings.hpp"
 #include "runtime/thread.hpp"
@@ -68,13 +70,17 @@ Handle define(Handle /*self*/, Handle name, Handle bytes, int32_t offset, int32_
 void throw_unchecked(Handle /*self*/, Handle exception) { throw_exception(require_non_null(exception)); }
 
 // The library turns 0 into OutOfMemoryError.
-void* allocate_memory(Handle /*self*/, int64_t size) { return std::malloc(size); }
-
-void* reallocate_memory(Handle /*self*/, int64_t address, int64_t size) {
-  return std::realloc(reinterpret_cast<void*>(address), size);
+void* allocate_memory(Handle /*self*/, int64_t size) {
+  return recorded_result([&] { return std::malloc(size); });
 }
 
-void free_memory(Handle /*self*/, int64_t address) { std::free(reinterpret_cast<void*>(address)); }
+void* reallocate_memory(Handle /*self*/, int64_t address, int64_t size) {
+  return recorded_result([&] { return std::realloc(reinterpret_cast<void*>(address), size); });
+}
+
+void free_memory(Handle /*self*/, int64_t address) {
+  if (!options().recording.is_replayed) std::free(reinterpret_cast<void*>(address));
+}
 
 // `time` is milliseconds of the epoch if absolute, and otherwise nanoseconds, with 0 for no limit.
 Deadline park_deadline(bool is_absolute, int64_t time) {
@@ -108,7 +114,9 @@ void unpark(Handle /*self*/, Handle thread_object) {
 }
 
 int32_t load_average(Handle /*self*/, Handle averages, int32_t count) {
-  return getloadavg(averages->elements<double>(), count);
+  const int32_t filled = recorded(getloadavg(averages->elements<double>(), count));
+  for (int64_t& bits : std::span(averages->elements<int64_t>(), std::clamp(filled, 0, count))) bits = recorded(bits);
+  return filled;
 }
 
 void refuse_uncompressed_object() {

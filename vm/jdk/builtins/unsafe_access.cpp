@@ -1,9 +1,12 @@
 // The natives of jdk.internal.misc.Unsafe that read and write memory. None allocates, so they take bare Refs.
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstring>
+#include <span>
 
 #include "base/memory/memory_order.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/builtins/builtins.hpp"
 
 namespace vm {
@@ -12,6 +15,13 @@ namespace {
 // Without a base, the offset is an address.
 uint8_t* address_of(Ref base, int64_t offset) {
   return base == Ref::null ? reinterpret_cast<uint8_t*>(offset) : Object::at(base)->bytes() + offset;
+}
+
+bool is_logged(Ref base) { return base == Ref::null && OutsideMemory::exists(); }
+
+template <typename T>
+std::span<uint8_t> bytes_in(T& value) {
+  return {reinterpret_cast<uint8_t*>(&value), sizeof value};
 }
 
 // A boolean is stored as a byte, which other code may have set to anything.
@@ -32,12 +42,17 @@ void note_store(Ref base, int64_t offset) {
 template <typename T>
 T get(Ref /*self*/, Ref base, int64_t offset) {
   Stored<T> value;
-  std::memcpy(&value, address_of(base, offset), sizeof value);
+  if (is_logged(base)) {
+    OutsideMemory::get().read(offset, bytes_in(value));
+  } else {
+    std::memcpy(&value, address_of(base, offset), sizeof value);
+  }
   return static_cast<T>(value);
 }
 
 template <typename T>
 void put(Ref /*self*/, Ref base, int64_t offset, T value) {
+  if (is_logged(base)) return OutsideMemory::get().write(offset, bytes_in(value));
   // Every store of a reference releases.
   if (std::is_same_v<T, Ref>) std::atomic_thread_fence(std::memory_order_release);
   std::memcpy(address_of(base, offset), &value, sizeof value);
@@ -45,12 +60,20 @@ void put(Ref /*self*/, Ref base, int64_t offset, T value) {
 }
 
 template <typename T>
-T get_volatile(Ref /*self*/, Ref base, int64_t offset) {
-  return static_cast<T>(atomic_at<T>(base, offset).load());
+T get_volatile(Ref self, Ref base, int64_t offset) {
+  if (!is_logged(base)) return static_cast<T>(atomic_at<T>(base, offset).load());
+  const T value = get<T>(self, base, offset);
+  std::atomic_thread_fence(std::memory_order_acquire);
+  return value;
 }
 
 template <typename T>
-void put_volatile(Ref /*self*/, Ref base, int64_t offset, T value) {
+void put_volatile(Ref self, Ref base, int64_t offset, T value) {
+  if (is_logged(base)) {
+    std::atomic_thread_fence(std::memory_order_release);
+    put(self, base, offset, value);
+    return std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
   atomic_at<T>(base, offset).store(value);
   note_store<T>(base, offset);
 }
@@ -63,6 +86,10 @@ void put_boolean(Ref self, Ref base, int64_t offset, int32_t value) {
 
 template <typename T>
 T compare_and_exchange(Ref /*self*/, Ref base, int64_t offset, T expected, T value) {
+  if (is_logged(base)) {
+    return from_slot<T>(
+        OutsideMemory::get().compare_and_exchange(offset, sizeof(T), to_slot(expected), to_slot(value)));
+  }
   if (atomic_at<T>(base, offset).compare_exchange_strong(expected, value)) note_store<T>(base, offset);
   return expected;
 }
@@ -77,21 +104,51 @@ void fence() {
   std::atomic_thread_fence(order);
 }
 
-void set_memory(Ref /*self*/, Ref base, int64_t offset, int64_t size, int8_t value) {
-  std::memset(address_of(base, offset), value, size);
-}
+// What a recording sees of a bulk operation passes through a buffer of this size.
+using Piece = std::array<uint8_t, 4096>;
 
-void copy_memory(Ref /*self*/, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size) {
-  copy_whole_values(address_of(target, target_offset), address_of(source, source_offset), size);
-}
-
-void copy_swap_memory(Ref self, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size,
-                      int64_t element_size) {
-  copy_memory(self, source, source_offset, target, target_offset, size);
-  uint8_t* const first = address_of(target, target_offset);
-  for (uint8_t* element = first; element < first + size; element += element_size) {
+void swap_elements(std::span<uint8_t> bytes, int64_t element_size) {
+  for (auto element = bytes.begin(); element_size > 1 && element < bytes.end(); element += element_size) {
     std::reverse(element, element + element_size);
   }
+}
+
+void set_memory(Ref /*self*/, Ref base, int64_t offset, int64_t size, int8_t value) {
+  if (!is_logged(base)) return static_cast<void>(std::memset(address_of(base, offset), value, size));
+  Piece piece;
+  std::memset(piece.data(), value, std::min<size_t>(size, piece.size()));
+  for (int64_t done = 0; done < size; done += std::ssize(piece)) {
+    OutsideMemory::get().write(offset + done, std::span(piece).first(std::min(size - done, std::ssize(piece))));
+  }
+}
+
+void copy_swap_memory(Ref /*self*/, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size,
+                      int64_t element_size) {
+  if (!is_logged(source) && !is_logged(target)) {
+    copy_whole_values(address_of(target, target_offset), address_of(source, source_offset), size);
+    return swap_elements({address_of(target, target_offset), static_cast<size_t>(size)}, element_size);
+  }
+  const bool goes_down = source == target && target_offset > source_offset && target_offset - source_offset < size;
+  Piece buffer;
+  for (int64_t done = 0; done < size; done += std::ssize(buffer)) {
+    const std::span piece = std::span(buffer).first(std::min(size - done, std::ssize(buffer)));
+    const int64_t at = goes_down ? size - done - std::ssize(piece) : done;
+    if (is_logged(source)) {
+      OutsideMemory::get().read(source_offset + at, piece);
+    } else {
+      std::memcpy(piece.data(), address_of(source, source_offset + at), piece.size());
+    }
+    swap_elements(piece, element_size);
+    if (is_logged(target)) {
+      OutsideMemory::get().write(target_offset + at, piece);
+    } else {
+      std::memcpy(address_of(target, target_offset + at), piece.data(), piece.size());
+    }
+  }
+}
+
+void copy_memory(Ref self, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size) {
+  copy_swap_memory(self, source, source_offset, target, target_offset, size, 1);
 }
 
 // Of each name, only the form with a base is native.

@@ -1,14 +1,17 @@
 // Calls from Java to C: jdk.internal.foreign.abi.NativeEntryPoint and MethodHandle.linkToNative.
 #include <cerrno>
 #include <cstring>
+#include <functional>
 #include <mutex>
 #include <optional>
 
+#include "jdk/binding/boundary.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/foreign/storage.hpp"
 #include "object/known_reflection.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {
@@ -51,12 +54,14 @@ Downcall* make_downcall(Handle type, Ref /*abi*/, Handle arguments, Handle resul
     }
     slot += slots_of(Klass::of_mirror(parameters.element(i))->value_type());
   }
-  call.stub = ClassLibrary::get().downcall_stubs.stub_for(moves);
-  return new Downcall(std::move(call));
+  return recorded_result([&] {
+    call.stub = ClassLibrary::get().downcall_stubs.stub_for(moves);
+    return new Downcall(std::move(call));
+  });
 }
 
 bool free_downcall(int64_t address) {
-  delete std::bit_cast<Downcall*>(address);
+  if (!options().recording.is_replayed) delete std::bit_cast<Downcall*>(address);
   return true;
 }
 
@@ -66,10 +71,9 @@ void run_downcall(const Downcall& call, const Slot* slots, ForeignRegisters& res
 }
 
 // The last argument is the NativeEntryPoint, which the frame keeps alive.
-Slot link_to_native(Slot* slots, Method* linker) {
+Slot make_call(Slot* slots, const Method* linker) {
   const uint32_t stub_field = known::entry_point_stub;
   const Downcall& call = *from_slot<Handle>(slots[linker->argument_slots() - 1]).get<const Downcall*>(stub_field);
-  vm_events().before_program_output.post();
   for (const uint32_t slot : call.heap_bases) {
     const auto base = from_slot<Ref>(slots[slot]);
     if (base != Ref::null) slots[slot + 1] += reinterpret_cast<uintptr_t>(Object::at(base));
@@ -82,8 +86,6 @@ Slot link_to_native(Slot* slots, Method* linker) {
     const NativeCall native;
     run_downcall(call, slots, results);
   }
-  if (Thread::current().pending_exception != Ref::null) throw JavaException();
-
   if (call.result_buffer) {
     auto* buffer = from_slot<uint8_t*>(slots[*call.result_buffer]);
     for (const ForeignStorage storage : call.results) {
@@ -94,6 +96,14 @@ Slot link_to_native(Slot* slots, Method* linker) {
   if (call.results.size() != 1) return 0;
   const uint64_t word = results[call.results.front()];
   return slots_of(linker->signature().result_type()) == 2 ? word : static_cast<uint32_t>(word);
+}
+
+Slot link_to_native(Slot* slots, Method* linker) {
+  vm_events().before_program_output.post();
+  const auto run = [&] { return make_call(slots, linker); };
+  const Slot result = Boundary::exists() ? Boundary::get().call(slots, *linker, std::cref(run)) : run();
+  if (Thread::current().pending_exception != Ref::null) throw JavaException();
+  return result;
 }
 
 constexpr const char* entry_point = "jdk/internal/foreign/abi/NativeEntryPoint";

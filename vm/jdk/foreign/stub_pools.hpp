@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -39,6 +40,10 @@ class UpcallPool {
   void* take(Upcall wanted);
   // Returns the stub's root, or null if it is not one in use.
   Ref* give_back(void* stub);
+  // For a replay, which has no stubs. The first takes the address that was recorded. The second is false if there is no
+  // such upcall, and throws what that throws.
+  void stand_in(const Upcall& recorded);
+  bool call(std::span<const uint64_t> stub_and_words);
   // The current thread, which C made, is to be detached from the VM when it ends.
   void detach_at_thread_exit();
 

@@ -6,6 +6,7 @@
 
 #include "base/fatal.hpp"
 #include "heap/roots.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -14,29 +15,36 @@
 #include "jdk/system/halt.hpp"
 #include "loader/dynamic_linking.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/recording.hpp"
 
 namespace vm {
 namespace {
 
-void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
-  if (upcall.handle == nullptr) fatal("native code called an upcall stub whose arena has been closed");
-  // Copies, because the call may close the stub's arena.
+Value call_with_words(const Upcall& upcall, std::span<const uint64_t> words) {
+  // A copy, because the call may close the stub's arena.
   const Handle handle(*upcall.handle);
-  const std::vector<ForeignStorage> results = upcall.results;
   Method* method = method_of_member_name(handle.get_ref(known::method_handle_form).get_ref(known::lambda_form_vmentry));
-
-  std::array<uint64_t, 8> result_buffer{};  // Four vector registers at most.
   std::vector<Value> values;
-  values.reserve(1 + upcall.arguments.size());
+  values.reserve(1 + words.size());
   method->signature().for_each_parameter([&](std::string_view parameter) {
     if (values.empty()) return values.push_back(handle);
-    const ForeignStorage storage = upcall.arguments[values.size() - 1];
-    const uint64_t word = storage.role() == ForeignStorage::Role::result_buffer
-                              ? reinterpret_cast<uintptr_t>(result_buffer.data())
-                              : registers[storage];
+    const uint64_t word = words[values.size() - 1];
     values.emplace_back(slots_of(basic_type_of(parameter[0])) == 2 ? word : static_cast<uint32_t>(word));
   });
-  const Value result = call_java(method, values);
+  return call_java(method, values);
+}
+
+void call_upcall_handle(const Upcall& upcall, ForeignRegisters& registers) {
+  if (upcall.handle == nullptr) fatal("native code called an upcall stub whose arena has been closed");
+  const std::vector<ForeignStorage> results = upcall.results;
+  std::array<uint64_t, 8> result_buffer{};  // Four vector registers at most.
+  std::vector<uint64_t> words{reinterpret_cast<uintptr_t>(upcall.stub)};
+  for (const ForeignStorage storage : upcall.arguments) {
+    const bool is_buffer = storage.role() == ForeignStorage::Role::result_buffer;
+    words.push_back(is_buffer ? reinterpret_cast<uintptr_t>(result_buffer.data()) : registers[storage]);
+  }
+  const EntryScope entry(EntryKind::upcall, words);
+  const Value result = call_with_words(upcall, std::span(words).subspan(1));
 
   size_t offset = 0;
   for (const ForeignStorage storage : results) {
@@ -70,7 +78,10 @@ void* make_upcall(Handle handle, Ref /*abi*/, Handle convention) {
   upcall.arguments = storages_of(convention.get_ref(known::upcall_argument_storage));
   upcall.results = storages_of(convention.get_ref(known::upcall_result_storage));
   upcall.handle = new_global_root(handle);
-  return ClassLibrary::get().upcalls.take(std::move(upcall));
+  UpcallPool& pool = ClassLibrary::get().upcalls;
+  upcall.stub = recorded_result([&] { return pool.take(upcall); });
+  if (options().recording.is_replayed) pool.stand_in(upcall);
+  return upcall.stub;
 }
 
 bool free_upcall(int64_t stub) {
@@ -96,6 +107,25 @@ void* UpcallPool::take(Upcall wanted) {
   wanted.stub = upcall.stub;
   upcall = std::move(wanted);
   return upcall.stub;
+}
+
+void UpcallPool::stand_in(const Upcall& recorded) {
+  const std::lock_guard lock(mutex_);
+  Upcall*& upcall = by_stub_[recorded.stub];
+  if (upcall == nullptr) upcall = &upcalls_.emplace_back();
+  *upcall = recorded;
+  free_.clear();
+}
+
+bool UpcallPool::call(std::span<const uint64_t> stub_and_words) {
+  std::unique_lock lock(mutex_);
+  const auto found = stub_and_words.empty() ? by_stub_.end() : by_stub_.find(std::bit_cast<void*>(stub_and_words[0]));
+  if (found == by_stub_.end()) return false;
+  const Upcall& upcall = *found->second;
+  if (upcall.handle == nullptr || upcall.arguments.size() + 1 != stub_and_words.size()) return false;
+  lock.unlock();
+  call_with_words(upcall, stub_and_words.subspan(1));
+  return true;
 }
 
 Ref* UpcallPool::give_back(void* stub) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/threads/java_threads.hpp"
@@ -42,6 +43,7 @@ jint detach_thread(JavaVM*) {
   if (thread == nullptr) return JNI_OK;
   const bool has_java_frames = thread->entry_record != nullptr;
   if (has_java_frames) return JNI_ERR;
+  if (Boundary::exists()) Boundary::get().begin_entry(EntryKind::detach, {});
   leave_native(*thread);
   end_current_thread();
   return JNI_OK;
@@ -58,9 +60,18 @@ jint get_env(JavaVM*, void** env, jint version) {
 jint destroy_vm(JavaVM* vm) {
   if (!is_vm_running() || detach_thread(vm) != JNI_OK) return JNI_ERR;
   // With a full heap there may be no Thread object to run the hooks on, but the VM ends all the same.
-  const bool is_attached = attach_current_thread({.name = "DestroyJavaVM"});
+  if (attach_current_thread({.name = "DestroyJavaVM"}) && Boundary::exists()) {
+    Boundary::get().begin_entry(EntryKind::shut_down, {});
+  }
+  shut_down_vm();
+  return JNI_OK;
+}
+
+}  // namespace
+
+void shut_down_vm() {
   wait_for_other_user_threads();
-  if (is_attached) {
+  if (Thread::current_or_null() != nullptr) {
     leave_native(Thread::current());
     in_vm([] { call_java(known::run_shutdown_hooks); });
     Thread::current().pending_exception = Ref::null;
@@ -70,10 +81,7 @@ jint destroy_vm(JavaVM* vm) {
   ClassLibrary::get().is_running = false;
   vm_events().run_ends.post();
   Compiler::get().shown_methods.report_unmatched();
-  return JNI_OK;
 }
-
-}  // namespace
 
 void note_vm_running() { ClassLibrary::get().is_running = true; }
 

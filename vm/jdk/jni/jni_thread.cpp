@@ -1,10 +1,11 @@
 #include "jdk/jni/jni_thread.hpp"
 
+#include "jdk/binding/boundary.hpp"
 #include "jdk/jni/table.hpp"
 
 namespace vm {
 
-JniThread::JniThread() { env.functions = &jni_functions(); }
+JniThread::JniThread() { env.functions = Boundary::exists() ? &Boundary::get().functions() : &jni_functions(); }
 
 void JniThread::delete_local(jobject object) {
   const HandleArea& area = HandleArea::current();

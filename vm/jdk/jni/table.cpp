@@ -31,10 +31,7 @@ JniTable make_table() {
 }
 
 struct WholeTable {
-  WholeTable() {
-    const JniTable table = make_table();
-    std::memcpy(through_get_module, &table, sizeof through_get_module);
-  }
+  explicit WholeTable(const JniTable& table) { std::memcpy(through_get_module, &table, sizeof through_get_module); }
 
   std::byte through_get_module[offsetof(JniTable, GetModule) + sizeof(void*)];
   decltype(&jni_is_virtual_thread) is_virtual_thread = jni_is_virtual_thread;
@@ -44,8 +41,14 @@ struct WholeTable {
 }  // namespace
 
 const JniTable& jni_functions() {
-  static const WholeTable table;
+  static const WholeTable table(make_table());
   return reinterpret_cast<const JniTable&>(table);
+}
+
+const JniTable& changed_jni_functions(void (*change)(JniTable&)) {
+  JniTable table = make_table();
+  change(table);
+  return reinterpret_cast<const JniTable&>(*new WholeTable(table));
 }
 
 }  // namespace vm

@@ -10,8 +10,10 @@ using JniTable = JNINativeInterface_;
 jboolean jni_is_virtual_thread(JNIEnv*, jobject object);
 jlong jni_string_utf_length_as_long(JNIEnv*, jstring string);
 
-// What every JNIEnv points to.
+// What every JNIEnv points to, in a run that is neither recorded nor replayed.
 const JniTable& jni_functions();
+// A copy, which is never freed.
+const JniTable& changed_jni_functions(void (*change)(JniTable&));
 
 // Each fills the entries of one chapter of the JNI specification, or a few.
 void add_class_functions(JniTable& table);

@@ -7,7 +7,6 @@
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/management/interface.hpp"
-#include "jdk/objects/array_building.hpp"
 #include "jdk/system/platform_strings.hpp"
 #include "runtime/strings.hpp"
 
@@ -17,11 +16,13 @@ namespace {
 static_assert(object_alignment == 8 && sizeof(Ref) == 4 && sizeof(LowAddress) == 4,
               "the flags that describe an object's layout must change too");
 
-jobject flag_names(JNIEnv*) {
-  return in_vm([] {
-    return new_array_from(known::String, ClassLibrary::get().launch.read_flags(),
-                          [](const ManagedFlag& flag) { return new_string(flag.name); });
+jobject flag_names(JNIEnv* env) {
+  const std::vector<std::string> names = in_vm([] {
+    std::vector<std::string> all;
+    for (const ManagedFlag& flag : ClassLibrary::get().launch.read_flags()) all.emplace_back(flag.name);
+    return all;
   });
+  return env->ExceptionCheck() ? nullptr : new_platform_strings(*env, names);
 }
 
 // Without names, all.

@@ -15,6 +15,7 @@
 #include "loader/loading.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
@@ -54,7 +55,8 @@ SpaceUsage usage_of(Generation space) {
 Handle new_usage(size_t used, size_t committed, int64_t max, int64_t initial = undefined) {
   const auto backed = static_cast<int64_t>(std::max(used, committed));
   return construct(known::memory_usage_constructor,
-                   {initial, static_cast<int64_t>(used), backed, max == undefined ? undefined : std::max(max, backed)});
+                   {recorded(initial), recorded(static_cast<int64_t>(used)), recorded(backed),
+                    recorded(max == undefined ? undefined : std::max(max, backed))});
 }
 
 // The pools that the collector manages, or all if it is null.
@@ -129,13 +131,13 @@ void last_collection(JNIEnv*, jobject collector, CollectionAnswer* answer) {
   answer->number = 0;
   in_vm([&] {
     const std::optional<CollectionRecord> last = Heap::get().log.last_of(generation_of_collector(handle_of(collector)));
-    if (!last) return;
-    fill_usages(handle_of(answer->usage_before), last->before);
-    fill_usages(handle_of(answer->usage_after), last->after);
-    answer->number = static_cast<jlong>(last->number);
-    const StartTime& start = ClassLibrary::get().launch.start_time;
-    answer->start_milliseconds = start.uptime_milliseconds_at(last->start);
-    answer->end_milliseconds = start.uptime_milliseconds_at(last->end);
+    if (!recorded(last.has_value())) return;
+    const CollectionRecord record = last.value_or(CollectionRecord{});
+    fill_usages(handle_of(answer->usage_before), record.before);
+    fill_usages(handle_of(answer->usage_after), record.after);
+    answer->number = recorded(static_cast<jlong>(record.number));
+    answer->start_milliseconds = recorded_uptime_at(record.start);
+    answer->end_milliseconds = recorded_uptime_at(record.end);
     answer->attribute_count = 1;
     if (answer->attribute_capacity > 0) answer->attributes[0].i = collector_thread_count;
   });
@@ -165,6 +167,10 @@ Generation generation_of_pool(Handle bean) { return generation_of(bean, ClassLib
 CollectorTotals totals_of_collector(Handle bean) {
   const HeapStatistics statistics = heap_statistics();
   return generation_of_collector(bean) == young_generation ? statistics.young_collections : statistics.full_collections;
+}
+
+int64_t recorded_uptime_at(int64_t time) {
+  return recorded(ClassLibrary::get().launch.start_time.uptime_milliseconds_at(time));
 }
 
 Handle new_memory_usage(SpaceUsage usage) {

@@ -1,6 +1,7 @@
 // Memory thresholds and notifications of collections. A thread that starts with the first of them delivers both.
 #include <atomic>
 #include <utility>
+#include <vector>
 
 #include "base/settings/options.hpp"
 #include "heap/heap.hpp"
@@ -15,6 +16,7 @@
 #include "runtime/boxing.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
@@ -25,7 +27,7 @@ constexpr int64_t milliseconds_between_checks = 100;
 
 bool reaches(SpaceUsage usage, const UsageThreshold& threshold) {
   const int64_t limit = threshold.bytes;
-  return limit != 0 && static_cast<int64_t>(usage.used) >= limit;
+  return limit != 0 && recorded(static_cast<int64_t>(usage.used) >= limit);
 }
 
 MemoryNotices& memory_notices() { return ClassLibrary::get().management.notices; }
@@ -53,14 +55,13 @@ void notify_listeners(const CollectionRecord& record) {
   fill_usages(after, record.after);
   const Handle attributes = new_array_of(known::Object, 1);
   attributes.set_element(0, box(BasicType::int_, collector_thread_count));
-  const StartTime& start = ClassLibrary::get().launch.start_time;
   const Handle details =
-      construct(known::gc_info_constructor, {builder, record.number, start.uptime_milliseconds_at(record.start),
-                                             start.uptime_milliseconds_at(record.end), before, after, attributes});
+      construct(known::gc_info_constructor, {builder, recorded(record.number), recorded_uptime_at(record.start),
+                                             recorded_uptime_at(record.end), before, after, attributes});
   call_virtual(known::create_gc_notification,
-               {bean, epoch_milliseconds(), new_string(collector_name(record.collector)),
+               {bean, recorded(epoch_milliseconds()), new_string(collector_name(record.collector)),
                 new_string(record.collector == young_generation ? "end of minor GC" : "end of major GC"),
-                new_string(record.was_requested ? "System.gc()" : "Allocation Failure"), details});
+                new_string(recorded(record.was_requested) ? "System.gc()" : "Allocation Failure"), details});
 }
 
 // What a listener throws is dropped, so that the others still hear.
@@ -69,8 +70,18 @@ void attempt(const auto& delivery) {
   Thread::current().pending_exception = Ref::null;
 }
 
+// A replay tells of the collections that were recorded, and not of its own.
+std::vector<CollectionRecord> take_collections() {
+  std::vector<CollectionRecord> records = Heap::get().log.take_queued();
+  records.resize(recorded(records.size()));
+  for (CollectionRecord& record : records) {
+    record.collector = recorded(record.collector == old_generation) ? old_generation : young_generation;
+  }
+  return records;
+}
+
 void deliver_notices(MemoryNotices& notices) {
-  for (const CollectionRecord& record : Heap::get().log.take_queued()) {
+  for (const CollectionRecord& record : take_collections()) {
     if (notices.has_listeners[record.collector]) attempt([&] { notify_listeners(record); });
     // A record may be older than the last check, so it may trigger the sensor but must not clear it.
     if (const SpaceUsage usage = record.before[old_generation]; reaches(usage, notices.of_old_usage)) {

@@ -18,6 +18,7 @@
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vm {
@@ -27,7 +28,7 @@ constexpr int64_t unmeasured = -1;
 
 int64_t measured_milliseconds(WaitTime::Clock::duration time) {
   return Runtime::get().threads.measures_wait_times
-             ? std::chrono::duration_cast<std::chrono::milliseconds>(time).count()
+             ? recorded(std::chrono::duration_cast<std::chrono::milliseconds>(time).count())
              : unmeasured;
 }
 
@@ -130,14 +131,14 @@ Measure time_measure(bool with_system) { return with_system ? processor_time<tru
 
 // 0 is the current thread.
 int64_t measure_thread(int64_t id, Measure measure) {
-  if (id == 0) return measure(Thread::current());
+  if (id == 0) return recorded(measure(Thread::current()));
   int64_t value = unmeasured;
   Thread::for_each([&](const Thread& thread) {
     if (is_platform_thread(thread) && Handle::of_cell(&thread.object).get<int64_t>(known::thread_id) == id) {
       value = measure(thread);
     }
   });
-  return value;
+  return recorded(value);
 }
 
 void measure_threads(jlongArray ids, jlongArray values, Measure measure) {
@@ -170,7 +171,7 @@ jlong allocated_by_all_threads(JNIEnv*) {
   return in_vm([] {
     auto total = static_cast<int64_t>(ClassLibrary::get().threads.census.counts().bytes_of_ended);
     Thread::for_each([&](const Thread& thread) { total += is_visible_to_java(thread) ? allocated_bytes(thread) : 0; });
-    return total;
+    return recorded(total);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "arch/machine_state.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "object/klass.hpp"
 #include "opto/compiler.hpp"
 #include "runtime/exceptions.hpp"
@@ -26,7 +27,8 @@ void on_bus_error(int number, siginfo_t* info, void* context) {
   if (const uint8_t* trap = trap_for_fault(MachineState::at_signal(context).pc))
     return MachineState::resume_at(context, trap);
   if (info->si_code == BUS_ADRERR && is_in_unsafe_access()) {
-    throw_new(known::InternalError, "a fault occurred in an unsafe memory access operation");
+    if (OutsideMemory::exists()) OutsideMemory::get().note_fault();
+    throw_memory_fault();
   }
   if ((earlier_action.sa_flags & SA_SIGINFO) != 0) return earlier_action.sa_sigaction(number, info, context);
   sigaction(number, &earlier_action, nullptr);
@@ -34,6 +36,8 @@ void on_bus_error(int number, siginfo_t* info, void* context) {
 }
 
 }  // namespace
+
+void throw_memory_fault() { throw_new(known::InternalError, "a fault occurred in an unsafe memory access operation"); }
 
 void catch_mapped_memory_faults() {
   struct sigaction action {};

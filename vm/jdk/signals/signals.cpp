@@ -15,6 +15,7 @@
 
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals/crash_handler.hpp"
@@ -23,6 +24,7 @@
 #include "jdk/threads/thread_dump.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/vm_events.hpp"
 
@@ -82,7 +84,7 @@ bool is_left_alone(int number) {
 }
 
 void print_thread_dump() {
-  const std::string text = thread_dump();
+  const std::string text = recorded_text(thread_dump);
   vm_events().before_program_output.post();
   const SafeRegion safe;
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -101,16 +103,8 @@ bool deliver(int number) {
   stop_waiting_for_output();
   if (!ensure_attached()) return false;
   is_signal_thread_unattached = false;
-  const jint status = status_in_vm([&] {
-    if (number == SIGQUIT) {
-      print_thread_dump();
-    } else {
-      call_java(known::signal_dispatch, {number});
-    }
-  });
-  const RunningScope running;
-  running.thread().pending_exception = Ref::null;
-  return status == JNI_OK;
+  const EntryScope entry(EntryKind::signal, {{static_cast<uint64_t>(number)}});
+  return dispatch_signal(number);
 }
 
 void report_lost(int number) {
@@ -148,6 +142,19 @@ void wait_for_delivery(int number) {
 }
 
 }  // namespace
+
+bool dispatch_signal(int number) {
+  const jint status = status_in_vm([&] {
+    if (number == SIGQUIT) {
+      print_thread_dump();
+    } else {
+      call_java(known::signal_dispatch, {number});
+    }
+  });
+  const RunningScope running;
+  running.thread().pending_exception = Ref::null;
+  return status == JNI_OK;
+}
 
 void prepare_signals() {
   sem_init(&arrivals, 0, 0);

@@ -10,5 +10,7 @@ void unblock_vm_signals();
 void start_signal_thread();
 // It attaches at the first signal.
 bool has_unattached_signal_thread();
+// On an attached thread: does what that signal asks for. False if that has failed.
+bool dispatch_signal(int number);
 
 }  // namespace vm

@@ -28,7 +28,9 @@ JNIEXPORT jboolean JVM_NeedsClassInitBarrierForCDS(JNIEnv*, jclass) { return JNI
 JNIEXPORT jboolean JVM_AOTEndRecording(JNIEnv*) { return JNI_FALSE; }
 
 // Seeds the salt that orders Set.of and Map.of. For 0 the library takes the time.
-JNIEXPORT jlong JVM_GetRandomSeedForDumping() { return options().deterministic ? 1 : 0; }
+JNIEXPORT jlong JVM_GetRandomSeedForDumping() {
+  return options().deterministic && !options().schedule.has_drawn_seed ? 1 : 0;
+}
 
 // What the start-up cache restores is in place before the library asks: see loader/archive/module_archive.hpp.
 JNIEXPORT void JVM_InitializeFromArchive(JNIEnv*, jclass) {}

@@ -11,6 +11,7 @@
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/scheduler.hpp"
 
 namespace vm {
@@ -44,7 +45,7 @@ bool is_called_by_generator() {
 
 template <int64_t (*read_clock)()>
 int64_t time_or_seed() {
-  if (!options().deterministic || !is_called_by_generator()) return read_clock();
+  if (!options().deterministic || options().schedule.has_drawn_seed || !is_called_by_generator()) return read_clock();
   return static_cast<int64_t>(random_at(options().schedule.seed, ClassLibrary::get().seeds_drawn++));
 }
 
@@ -70,9 +71,9 @@ int64_t epoch_nanoseconds() {
   return (read_step_clock() - first_tick_time + epoch_of_first_tick).count();
 }
 
-int64_t system_nano_time() { return time_or_seed<nano_time>(); }
+int64_t system_nano_time() { return recorded(time_or_seed<nano_time>()); }
 
-int64_t system_current_time_millis() { return time_or_seed<epoch_milliseconds>(); }
+int64_t system_current_time_millis() { return recorded(time_or_seed<epoch_milliseconds>()); }
 
 void count_timeouts_of_polls(const Method& method, NativeInvoker& invoker) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> polls{

@@ -2,9 +2,6 @@
 
 #include "base/text/modified_utf8.hpp"
 #include "jdk/class_library.hpp"
-#include "jdk/entry.hpp"
-#include "object/known.hpp"
-#include "runtime/objects.hpp"
 
 namespace vm {
 
@@ -18,7 +15,8 @@ jstring new_platform_string(JNIEnv& env, const std::string& bytes) {
 
 jobjectArray new_platform_strings(JNIEnv& env, std::span<const std::string> texts) {
   const auto count = static_cast<jsize>(texts.size());
-  auto* array = static_cast<jobjectArray>(in_vm([&] { return new_array_of(known::String, count); }));
+  jclass string_class = env.FindClass("java/lang/String");
+  jobjectArray array = string_class != nullptr ? env.NewObjectArray(count, string_class, nullptr) : nullptr;
   for (jsize i = 0; array != nullptr && i < count; i++) {
     jstring text = new_platform_string(env, texts[i]);
     if (text == nullptr) return nullptr;

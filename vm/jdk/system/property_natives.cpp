@@ -11,9 +11,7 @@
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/system/platform_strings.hpp"
-#include "object/known_library.hpp"
 #include "opto/compiler.hpp"
-#include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm {
@@ -124,9 +122,7 @@ JNIEXPORT jobject JVM_GetProperties(JNIEnv* env) {
 JNIEXPORT jobject JVM_GetVmArguments(JNIEnv* env) { return new_platform_strings(*env, options().arguments); }
 
 // Where tools look for a VM's files, whatever java.io.tmpdir says.
-JNIEXPORT jobject JVM_GetTemporaryDirectory(JNIEnv*) {
-  return in_vm([] { return new_string("/tmp"); });
-}
+JNIEXPORT jobject JVM_GetTemporaryDirectory(JNIEnv* env) { return env->NewStringUTF("/tmp"); }
 
 JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
   const auto texts = in_vm([] {
@@ -135,14 +131,13 @@ JNIEXPORT jobject JVM_InitAgentProperties(JNIEnv* env, jobject properties) {
   });
   jobjectArray strings = env->ExceptionCheck() ? nullptr : new_platform_strings(*env, texts);
   if (strings == nullptr) return nullptr;
-  return in_vm([&] {
-    const Handle target = require_non_null(handle_of(properties));
-    const Handle pairs = handle_of(strings);
-    for (int32_t i = 0; i < pairs.length(); i += 2) {
-      call_virtual(known::set_property, {target, pairs.element(i), pairs.element(i + 1)});
-    }
-    return target;
-  });
+  jmethodID set = env->GetMethodID(env->GetObjectClass(properties), "setProperty",
+                                   "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/Object;");
+  for (jsize i = 0; i < std::ssize(texts) && !env->ExceptionCheck(); i += 2) {
+    env->CallObjectMethod(properties, set, env->GetObjectArrayElement(strings, i),
+                          env->GetObjectArrayElement(strings, i + 1));
+  }
+  return env->ExceptionCheck() ? nullptr : properties;
 }
 
 }  // extern "C"

@@ -11,12 +11,14 @@
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "heap/roots.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals/signals.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/strings.hpp"
@@ -87,20 +89,24 @@ bool create_native_thread(size_t stack_size, void* (*body)(void*), void* argumen
 }
 
 [[noreturn]] void throw_no_more_threads() {
+  if (Recording::exists()) Recording::get().give_up("the system has no more threads to give");
   throw_out_of_memory("unable to create native thread: possibly out of memory or process/resource limits reached");
 }
 
 Thread* try_to_create_thread(size_t stack_size) {
   try {
-    return Thread::create(stack_size);
+    Thread* thread = Thread::create(stack_size);
+    if (Boundary::exists() && Thread::current_or_null() != nullptr) Boundary::get().note_new_thread(*thread);
+    return thread;
   } catch (const std::bad_alloc&) {
     return nullptr;
   }
 }
 
-bool attach_as(Thread* thread, const ThreadWish& wish) {
+bool attach_as(Thread* thread, ThreadWish wish) {
   unblock_vm_signals();
   thread->attach();
+  if (Boundary::exists()) Boundary::get().note_attaching(wish);
   const jint status = status_in_vm([&] {
     const Handle group = Handle::of_cell(wish.group != nullptr ? wish.group : ClassLibrary::get().threads.main_group);
     const Handle object = create_own_object(group, wish.name);
@@ -135,7 +141,8 @@ void create_main_thread() {
 void start_thread(Handle thread_object) {
   const auto wish = thread_fields(thread_object).get<int64_t>(*known::thread_stack_size);
   constexpr size_t largest_stack = 64 * gigabyte;
-  const size_t stack_size = wish > 0 ? std::min<size_t>(wish, largest_stack) : options().stack_size;
+  size_t stack_size = wish > 0 ? std::min<size_t>(wish, largest_stack) : options().stack_size;
+  if (wish > 0 && options().recording.is_replayed) stack_size = Thread::roomy_stack_size(stack_size);
   Thread* thread = try_to_create_thread(stack_size);
   if (thread == nullptr) throw_no_more_threads();
   thread->object = thread_object.ref();
@@ -155,7 +162,9 @@ void start_thread(Handle thread_object) {
 
 bool attach_current_thread(const ThreadWish& wish) {
   Thread* thread = try_to_create_thread(options().stack_size);
-  return thread != nullptr && attach_as(thread, wish);
+  if (thread == nullptr || !attach_as(thread, wish)) return false;
+  if (Boundary::exists()) Boundary::get().return_to_native_code();
+  return true;
 }
 
 // The Thread is made here, so that its identity hashes and its first turn do not depend on when the system runs it.

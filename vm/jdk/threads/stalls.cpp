@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/os/thread_activity.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/signals/signals.hpp"
@@ -78,9 +79,11 @@ void end_run_if_deadlocked(bool& wants_another_look) {
         std::vector<ThreadSnapshot> threads = snapshot_threads({.max_frames = all_frames, .with_virtual = true});
         if (!is_deadlock(threads)) return;
         std::erase_if(threads, is_idle_service_thread);
-        const std::string text = describe_threads(threads);
+        const std::string report =
+            "vm: deadlock: every thread waits, and none can ever run again.\n\n" + describe_threads(threads);
         vm_events().before_program_output.post();
-        std::fprintf(stderr, "vm: deadlock: every thread waits, and none can ever run again.\n\n%s", text.c_str());
+        if (Boundary::exists()) Boundary::get().note_report(report);
+        std::fputs(report.c_str(), stderr);
         halt_vm(deadlock_status, vm_events().deadlocked);
       }) == JNI_OK;
   // For want of memory.

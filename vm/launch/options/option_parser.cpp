@@ -124,7 +124,8 @@ bool leaves_program_alone(std::string_view word) {
   };
   if (word.starts_with(flag_prefix)) return false;
   return is_among(compiler_option_rows()) || is_among(trace_option_rows()) || name == "--no-fold" ||
-         name == "--disable" || name == "--hot-after" || name == "--perf-map" || name == "--no-cache";
+         name == "--disable" || name == "--hot-after" || name == "--perf-map" || name == "--no-cache" ||
+         name == "--record" || name == "--record-on-failure";
 }
 
 // What a launcher adds is not among the arguments that the management beans report.
@@ -138,11 +139,17 @@ void check_together(const Options& chosen) {
     throw OptionError("the initial heap, -Xms, is larger than the largest, -Xmx.\n    Lower -Xms or raise -Xmx.");
   }
   check_trace_options(chosen.trace);
-  check_schedule_options(chosen.schedule);
 }
 
-Options parse(std::span<const std::string> given, bool lenient) {
-  const std::vector<OptionWord> words = gather_options(given);
+// The recording has the options that the program can see. The heap and the stacks are the replay's own.
+bool suits_replay(std::string_view word) {
+  constexpr std::string_view others[] = {"--jdk=", "--gc-stress", "--dump-classes=", "-Xmx", "-Xss", "-verbose"};
+  return (leaves_program_alone(word) && !word.starts_with("--record")) ||
+         std::ranges::any_of(others, [&](std::string_view name) { return word.starts_with(name); }) ||
+         std::ranges::any_of(compiler_option_rows(), [&](const OptionRow& row) { return word.starts_with(row.name); });
+}
+
+Options parse(const std::vector<OptionWord>& words, bool lenient) {
   Options chosen;
   for (const auto& [word, origin] : words) {
     if (is_users_argument(word)) {
@@ -158,6 +165,7 @@ Options parse(std::span<const std::string> given, bool lenient) {
     for (const std::string& word : unknown) report_unknown(chosen, word);
   }
   check_together(chosen);
+  complete_schedule_options(chosen);
   chosen.schedule.has_clock |= chosen.trace.numbers_steps();
   chosen.is_jdk_named = !chosen.jdk.empty();
   const Jdk jdk = find_jdk(chosen.jdk);
@@ -181,9 +189,19 @@ std::string describe_rows(std::span<const OptionRow> rows) {
 
 }  // namespace
 
-Options parse_vm_options(std::span<const std::string> words) { return parse(words, false); }
+Options parse_vm_options(std::span<const std::string> words) { return parse(gather_options(words), false); }
 
-Options parse_vm_options_leniently(std::span<const std::string> words) { return parse(words, true); }
+Options parse_vm_options_leniently(std::span<const std::string> words) { return parse(gather_options(words), true); }
+
+Options parse_replay_options(std::span<const std::string> words) {
+  std::vector<OptionWord> given;
+  for (const std::string& word : words) given.push_back({word, FlagOrigin::command_line});
+  Options chosen = parse(given, false);
+  if (const auto other = std::ranges::find_if_not(words, suits_replay); other != words.end()) {
+    reject({*other, ""}, "a replay takes that from its recording", "Leave it out, or record the program again with it");
+  }
+  return chosen;
+}
 
 bool vm_option_needs_value(std::string_view word) {
   const OptionRow* row = find_long_row(word);

@@ -17,6 +17,9 @@ Options parse_vm_options(std::span<const std::string> words);
 // The same for JavaVMInitArgs::ignoreUnrecognized, which skips unknown words that begin with "-X" or "_".
 Options parse_vm_options_leniently(std::span<const std::string> words);
 
+// Only those that the program cannot see, and none from the environment.
+Options parse_replay_options(std::span<const std::string> words);
+
 // Whether `word`, such as "--jdk", is an option that still lacks its value.
 bool vm_option_needs_value(std::string_view word);
 

@@ -2,6 +2,7 @@
 
 #include <charconv>
 #include <limits>
+#include <random>
 
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
@@ -40,12 +41,20 @@ void set_clock(Options& chosen, const OptionUse& use) {
   if (chosen.schedule.time_follows_ticks) ask_for_clock(chosen);
 }
 
+template <bool only_on_failure>
+void set_recording(Options& chosen, const OptionUse& use) {
+  if (use.value.empty()) reject(use, "no file is named", "Name one, such as run.rec");
+  chosen.recording = {.file = use.value, .is_kept_only_on_failure = only_on_failure};
+}
+
 // clang-format off
 constexpr OptionRow schedule_rows[] = {
     {"--deterministic", OptionValue::none,     set_deterministic, "",     "fix what would differ between two runs, as tracing does"},
     {"--seed",          OptionValue::required, set_seed,          "N",    "the same, with another schedule and other random numbers"},
     {"--schedule",      OptionValue::required, set_schedule,      "KIND", "turns: one thread at a time, in a fixed order; os: in parallel"},
     {"--clock",         OptionValue::required, set_clock,         "KIND", "real, or steps: time follows the bytecodes that have run"},
+    {"--record",        OptionValue::required, set_recording<false>, "FILE", "record the run, for `vm replay`; %p is the process id"},
+    {"--record-on-failure", OptionValue::required, set_recording<true>, "FILE", "the same, but keep the file only if the run fails"},
 };
 // clang-format on
 
@@ -53,7 +62,22 @@ constexpr OptionRow schedule_rows[] = {
 
 std::span<const OptionRow> schedule_option_rows() { return schedule_rows; }
 
-void check_schedule_options(const ScheduleOptions& schedule) {
+void complete_schedule_options(Options& chosen) {
+  ScheduleOptions& schedule = chosen.schedule;
+  if (chosen.recording.is_on()) {
+    if (schedule.leaves_threads_to_os) {
+      throw OptionError(
+          "a recording needs threads that take turns, but --schedule=os runs them in parallel.\n"
+          "    Leave one of the two out.");
+    }
+    if (chosen.trace.stop_at != 0) {
+      throw OptionError(
+          "the debugger cannot record yet.\n    Record with `vm run`, and then use `vm replay --stop-at=N`.");
+    }
+    schedule.has_drawn_seed = !chosen.deterministic;
+    if (schedule.has_drawn_seed) schedule.seed = std::random_device()();
+    ask_for_clock(chosen);
+  }
   if (schedule.time_follows_ticks && schedule.leaves_threads_to_os) {
     throw OptionError(
         "--clock=steps needs threads that take turns, but --schedule=os runs them in parallel.\n"

@@ -6,9 +6,9 @@
 
 namespace vm {
 
-// The options that make a run repeat. A product build has them too.
+// The options that make a run repeat, or record it. A product build has them too.
 std::span<const OptionRow> schedule_option_rows();
-// Throws OptionError for those that cannot be combined.
-void check_schedule_options(const ScheduleOptions& schedule);
+// Adds what a recording implies. Throws OptionError for options that cannot be combined.
+void complete_schedule_options(Options& chosen);
 
 }  // namespace vm

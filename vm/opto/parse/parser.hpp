@@ -243,7 +243,7 @@ class Parser {
   static Klass* class_named_by(const Node* mirror);
 
   // unsafe.cpp
-  bool expand_unsafe_access(CallSite& site, const Method& callee, Expansion access);
+  bool expand_unsafe_access(CallSite& site, Method& callee, Expansion access);
   Node* access_outside_heap(const CallSite& site, Expansion access, BasicType type);
   Node* access_in_heap(const CallSite& site, Expansion kind, BasicType type);
 

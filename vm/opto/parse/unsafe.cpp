@@ -1,6 +1,7 @@
 // The expansions of Unsafe's loads, stores and compare-and-set.
 #include <utility>
 
+#include "base/settings/options.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "opto/parse/parser.hpp"
 
@@ -14,7 +15,7 @@ bool is_unsafe_load(Expansion kind) { return kind == Expansion::load || kind == 
 
 }  // namespace
 
-bool Parser::expand_unsafe_access(CallSite& site, const Method& callee, Expansion kind) {
+bool Parser::expand_unsafe_access(CallSite& site, Method& callee, Expansion kind) {
   const MethodDescriptor signature = callee.signature();
   const BasicType type =
       is_unsafe_load(kind) ? signature.result_type() : basic_type_of(signature.parameters().back()[0]);
@@ -24,8 +25,15 @@ bool Parser::expand_unsafe_access(CallSite& site, const Method& callee, Expansio
   if (base->type.is_null() || (base->type.may_be_null && has_trapped(TrapReason::intrinsic))) {
     // Once an access has faulted, call the native, which turns the fault into an exception.
     if (has_trapped(TrapReason::fault) || kind == Expansion::compare_and_set) return false;
+    // A recording has to see the access, so the native makes it.
+    const bool is_logged = options().recording.is_on();
+    if (is_logged && base->type.is_null()) return false;
     Path in_heap = base->type.is_null() ? Path() : split({Condition::equal}, base, values_.null(), 0.5);
-    leave_call(site, access_outside_heap(site, kind, type));
+    if (is_logged) {
+      call(site, {CallTarget::Dispatch::direct, &callee});
+    } else {
+      leave_call(site, access_outside_heap(site, kind, type));
+    }
     path_ = std::move(in_heap);
     if (path_.control == nullptr) return true;
   } else {

@@ -1,0 +1,78 @@
+#include "launch/recording_setup.hpp"
+
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <ctime>
+#include <filesystem>
+#include <stdexcept>
+
+#include "base/build_facts.hpp"
+#include "base/format.hpp"
+#include "base/text/printable.hpp"
+#include "launch/jdks/installed_jdks.hpp"
+#include "launch/jdks/jdk_release.hpp"
+#include "runtime/thread.hpp"
+
+namespace vm {
+namespace {
+
+replay::JdkBuild build_of(const Jdk& jdk) {
+  std::string version = release_file_fact(jdk.home, "JAVA_RUNTIME_VERSION");
+  if (version.empty()) version = release_file_fact(jdk.home, "JAVA_VERSION");
+  utsname system{};
+  uname(&system);
+  return {jdk.home, version.empty() ? std::to_string(jdk.release) : version, release_file_fact(jdk.home, "IMPLEMENTOR"),
+          static_cast<const char*>(system.machine), replay::JdkBuild::fingerprint_of(jdk.home)};
+}
+
+// Never the folder that the recording names, unless the user has it installed: the VM loads that JDK's libraries.
+Jdk jdk_for_replay(const Options& chosen, const replay::JdkBuild& needed, const std::string& file) {
+  const Jdk usual{chosen.jdk, chosen.release};
+  const auto fits = [&](const Jdk& jdk) { return replay::JdkBuild::fingerprint_of(jdk.home) == needed.fingerprint; };
+  if (fits(usual)) return usual;
+  const std::vector<Jdk> others = chosen.is_jdk_named ? std::vector<Jdk>() : installed_jdks();
+  if (const auto found = std::ranges::find_if(others, fits); found != others.end()) return *found;
+  throw std::runtime_error(
+      format("{} needs {},\n    but {} is {}{}.\n    Pass --jdk with the home of that build. The run had it at {}.",
+             printable(file), needed.name(), printable(usual.home), build_of(usual).name(),
+             chosen.is_jdk_named ? "" : ", and no other JDK that is installed fits", printable(needed.home)));
+}
+
+}  // namespace
+
+replay::RunHeader describe_run(const Options& chosen, size_t max_heap) {
+  std::error_code error;
+  replay::RunHeader header{.vm_version = vm_version,
+                           .jdk = build_of({chosen.jdk, chosen.release}),
+                           .start_time = static_cast<uint64_t>(std::time(nullptr)),
+                           .process = static_cast<uint64_t>(getpid()),
+                           .folder = std::filesystem::current_path(error),
+                           .command = {},
+                           .options = chosen};
+  for (const auto& [name, value] : chosen.properties) {
+    if (name == "sun.java.command") header.command = value;
+  }
+  header.options.max_heap = max_heap;
+  return header;
+}
+
+// Memory runs out only where the recording says so. The room to spare is for a release with a wider layout.
+void prepare_replay(Options& chosen, const replay::RunHeader& run, const std::string& file) {
+  constexpr size_t largest_heap = 30 * gigabyte;
+  constexpr size_t largest_stack = gigabyte;
+  const Jdk jdk = jdk_for_replay(chosen, run.jdk, file);
+  chosen.jdk = jdk.home;
+  chosen.release = jdk.release;
+  run.apply_to(chosen);
+  chosen.recording = {.file = file, .is_replayed = true};
+  chosen.deterministic = chosen.schedule.has_clock = true;
+  chosen.reduces_signal_usage = true;
+  if (chosen.max_heap == 0) chosen.max_heap = std::min(run.options.max_heap / 2, largest_heap / 3) * 3 + 64 * megabyte;
+  if (std::ranges::count(chosen.flags, "ThreadStackSize", &GivenFlag::name) == 0) {
+    chosen.stack_size = Thread::roomy_stack_size(std::min(run.options.stack_size, largest_stack));
+  }
+}
+
+}  // namespace vm

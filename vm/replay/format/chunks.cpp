@@ -1,0 +1,151 @@
+#include "replay/format/chunks.hpp"
+
+#include <unistd.h>
+#include <zstd.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <new>
+
+#include "base/digest.hpp"
+#include "base/format.hpp"
+#include "base/memory/memory.hpp"
+#include "base/outputs/output_checks.hpp"
+#include "replay/format/coding.hpp"
+
+namespace vm::replay {
+namespace {
+
+constexpr size_t largest_chunk = 256 * kilobyte;
+constexpr int compression_level = 1;
+constexpr int window_log = 21;
+
+// The guard tells a damaged size from a file that is cut, and finds chunks that are out of order.
+struct ChunkHead {
+  static ChunkHead of(std::string_view chunk, uint32_t number) {
+    ChunkHead head{static_cast<uint32_t>(chunk.size()), static_cast<uint32_t>(checksum_of(bytes_of(chunk))), 0};
+    head.guard = head.guard_as(number);
+    return head;
+  }
+  uint32_t guard_as(uint32_t number) const {
+    return static_cast<uint32_t>(checksum_of(bytes_of<uint32_t>({{size, checksum, number}})));
+  }
+
+  uint32_t size;
+  uint32_t checksum;
+  uint32_t guard;
+};
+
+int write_whole(const OpenFile& file, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(file.descriptor(), bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return errno;
+    bytes.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+  return 0;
+}
+
+}  // namespace
+
+void ChunkWriter::Free::operator()(ZSTD_CCtx* context) const { ZSTD_freeCCtx(context); }
+
+ChunkWriter::ChunkWriter(OpenFile file)
+    : file_(std::move(file)), context_(ZSTD_createCCtx()), chunk_(sizeof(ChunkHead) + largest_chunk, '\0') {
+  if (context_ == nullptr) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_compressionLevel, compression_level);
+  ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_windowLog, window_log);
+}
+
+int ChunkWriter::write(std::string_view bytes) {
+  if (size_ == 0) {
+    const std::string line = format("{}{}\n", recording_mark, format_version);
+    if (const int error = write_whole(file_, line)) return error;
+    size_ = line.size();
+  }
+  ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
+  for (size_t left = bytes.size(); left != 0;) {
+    ZSTD_outBuffer output{chunk_.data() + sizeof(ChunkHead), largest_chunk, 0};
+    left = ZSTD_compressStream2(context_.get(), &output, &input, ZSTD_e_flush);
+    if (ZSTD_isError(left) != 0) return ENOMEM;
+    const ChunkHead head = ChunkHead::of({chunk_.data() + sizeof head, output.pos}, chunks_++);
+    std::memcpy(chunk_.data(), &head, sizeof head);
+    if (const int error = write_whole(file_, {chunk_.data(), sizeof head + output.pos})) return error;
+    size_ += sizeof head + output.pos;
+  }
+  return 0;
+}
+
+int ChunkWriter::move_to(OpenFile other) {
+  for (uint64_t done = 0; done < size_; done += chunk_.size()) {
+    const std::span piece(reinterpret_cast<uint8_t*>(chunk_.data()), std::min<size_t>(size_ - done, chunk_.size()));
+    if (!file_.read_at(done, piece)) return EIO;
+    if (const int error = write_whole(other, text_of(piece))) return error;
+  }
+  file_ = std::move(other);
+  return 0;
+}
+
+void ChunkReader::Free::operator()(ZSTD_DCtx* context) const { ZSTD_freeDCtx(context); }
+
+ChunkReader::ChunkReader(OpenFile file) : file_(std::move(file)), context_(ZSTD_createDCtx()) {
+  constexpr size_t longest_line = 32;
+  if (context_ == nullptr) throw std::bad_alloc();
+  ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, window_log);
+  std::string line;
+  for (char next = 0; next != '\n' && line.size() < longest_line && read_exactly(&next, 1);) line += next;
+  if (line.empty()) throw BadRecording("it is empty");
+  if (recording_mark.starts_with(line)) throw BadRecording("it is cut short before the run begins");
+  if (!line.starts_with(recording_mark)) throw BadRecording("it is not a recording");
+  int version = 0;
+  const char* end = std::from_chars(line.data() + recording_mark.size(), line.data() + line.size(), version).ptr;
+  if (*end != '\n' || version < 1) throw BadRecording("its first line is damaged");
+  if (version > format_version) {
+    throw BadRecording(format("it has version {} of the format, which needs a later release of Codelet VM", version));
+  }
+}
+
+bool ChunkReader::read_exactly(void* bytes, size_t size) {
+  for (size_t done = 0; done < size;) {
+    const ssize_t count = ::read(file_.descriptor(), static_cast<char*>(bytes) + done, size - done);
+    if (count == 0) return false;
+    if (count < 0 && errno != EINTR) throw BadRecording(format("it cannot be read: {}", std::strerror(errno)));
+    done += std::max<ssize_t>(count, 0);
+    offset_ += std::max<ssize_t>(count, 0);
+  }
+  return true;
+}
+
+bool ChunkReader::read_chunk() {
+  const uint64_t start = offset_;
+  ChunkHead head{};
+  if (!read_exactly(&head, sizeof head)) return false;
+  if (head.guard != head.guard_as(chunks_) || head.size > largest_chunk) {
+    throw BadRecording(format("it is damaged at byte {}", start));
+  }
+  chunk_.resize(head.size);
+  used_ = head.size;
+  if (!read_exactly(chunk_.data(), chunk_.size())) return false;
+  if (ChunkHead::of(chunk_, chunks_++).checksum != head.checksum) {
+    throw BadRecording(format("it is damaged between bytes {} and {}", start, offset_));
+  }
+  used_ = 0;
+  return true;
+}
+
+bool ChunkReader::read(std::string& bytes) {
+  if (used_ == chunk_.size() && !has_more_ && !read_chunk()) return false;
+  std::array<char, 32 * kilobyte> buffer;
+  ZSTD_inBuffer input{chunk_.data(), chunk_.size(), used_};
+  ZSTD_outBuffer output{buffer.data(), buffer.size(), 0};
+  if (const size_t result = ZSTD_decompressStream(context_.get(), &output, &input); ZSTD_isError(result) != 0) {
+    throw BadRecording(format("it is damaged before byte {}: {}", offset_, ZSTD_getErrorName(result)));
+  }
+  used_ = input.pos;
+  has_more_ = output.pos == output.size;
+  bytes.append(buffer.data(), output.pos);
+  return true;
+}
+
+}  // namespace vm::replay

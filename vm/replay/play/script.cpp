@@ -1,0 +1,155 @@
+#include "replay/play/script.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#include "base/build_kind.hpp"
+#include "base/format.hpp"
+#include "base/settings/options.hpp"
+#include "base/text/printable.hpp"
+#include "interp/bytecode_tracer.hpp"
+#include "jdk/entry.hpp"
+#include "jdk/system/halt.hpp"
+#include "replay/shared/run_state.hpp"
+#include "runtime/frame_names.hpp"
+#include "runtime/frames.hpp"
+#include "runtime/scheduler.hpp"
+#include "runtime/vm_events.hpp"
+
+namespace vm::replay {
+namespace {
+
+// A mark this far past an event that is to be met catches a thread that misses it, and costs the others nothing.
+constexpr uint64_t grace = 4 * StepClock::margin;
+
+bool belongs_to_bytecode(const Event& event) {
+  return event.kind == EventKind::collection || event.kind == EventKind::allocation_fails ||
+         event.kind == EventKind::stack_overflows;
+}
+
+bool is_preemption(const Event& event) {
+  return event.kind == EventKind::turn && TurnEvent::of(event).cause == TurnEvent::Cause::is_preempted;
+}
+
+// As in `step 1234 of thread "main", in A.f(A.java:3)`.
+std::string place_of_thread() {
+  if (Thread::current_or_null() == nullptr) return "the end of a thread";
+  const RunningScope running;
+  std::string place = format("step {} of thread \"{}\"", ticks_now(), printable(current_thread_name()));
+  if (!is_product && options().trace.numbers_steps()) {
+    BytecodeTracer::between_steps([&](uint64_t steps) { place += format(" (step {} of the trace)", steps); });
+  }
+  if (const FrameIterator top; !top.done()) place += ", in " + frame_text(*top->method, top->bci());
+  return place;
+}
+
+[[noreturn]] void end_replay(int status, const Topic<int>* cause) {
+  if (cause != nullptr && Thread::current_or_null() != nullptr) {
+    const RunningScope running;
+    halt_vm(status, *cause);
+  }
+  if (cause != nullptr) cause->post(status);
+  vm_events().run_ends.post();
+  std::exit(status);
+}
+
+}  // namespace
+
+Script::Script(EventReader& reader, std::string name) : reader_(reader), name_(std::move(name)) { reader_.read(next_); }
+
+bool Script::is_at(EventKind kind) const {
+  return next_.kind == kind && (Thread::current_or_null() == nullptr || next_.ticks == ticks_now());
+}
+
+void Script::expect(EventKind kind) const {
+  if (!is_at(kind)) miss(describe(kind));
+}
+
+Event Script::take(EventKind kind) {
+  expect(kind);
+  Event taken = std::move(next_);
+  reader_.read(next_);
+  plan(taken.ticks);
+  return taken;
+}
+
+TurnEvent Script::take_turn() {
+  const TurnEvent turn = TurnEvent::of(next_);
+  if (turn.ticks != ticks_now()) diverge(format("the recording gives this thread the turn at its step {}", turn.ticks));
+  reader_.read(next_);
+  plan(turn.ticks);
+  return turn;
+}
+
+void Script::plan(uint64_t imposed_up_to) {
+  is_prepared_ = false;
+  while (belongs_to_bytecode(next_) && next_.ticks <= imposed_up_to && !is_prepared_) {
+    is_prepared_ = !decoding([&] { return impose(next_); });
+    if (!is_prepared_) reader_.read(next_);
+  }
+  StepClock& clock = Thread::current().clock;
+  clock.mark_after(std::max(mark(), clock.ticks()) - clock.ticks());
+}
+
+// The ticks at which the thread is to come to reach_mark().
+uint64_t Script::mark() const {
+  if (belongs_to_bytecode(next_)) return next_.ticks - (is_prepared_ ? 0 : 1);
+  const bool is_between_bytecodes =
+      next_.kind == EventKind::checkpoint || next_.kind == EventKind::end || is_preemption(next_);
+  return next_.ticks + (is_between_bytecodes ? 0 : grace);
+}
+
+void Script::reach_mark() {
+  for (const uint64_t now = ticks_now(); mark() <= now;) {
+    if (mark() != now) miss("gone past it");
+    if (belongs_to_bytecode(next_) && !is_prepared_) {
+      plan(now + 1);
+    } else if (is_preemption(next_)) {
+      end_time_slice(Thread::current());
+    } else if (next_.kind == EventKind::checkpoint) {
+      if (decoding([&] { return take(EventKind::checkpoint).fields().number(); }) == digest_of_thread()) continue;
+      diverge("the thread is at another bytecode than the recorded one, or has drawn other identity hashes");
+    } else {
+      miss("gone past it");
+    }
+  }
+}
+
+void Script::finish() const {
+  const Ending ending = Ending::of(next_);
+  if (ending.cause == Ending::Cause::returned) end_replay(ending.status, nullptr);
+  if (ending.is_whole()) {
+    end_replay(ending.status,
+               ending.cause == Ending::Cause::deadlock ? &vm_events().deadlocked : &vm_events().exit_called);
+  }
+  stop(format("{} {}", printable(name_), ending.description()), ending.cause == Ending::Cause::damage
+                                                                    ? "Copy the file again, or record another run."
+                                                                    : "All before that was replayed.");
+}
+
+// A file that is cut does not say how far its last thread came.
+void Script::miss(std::string_view what) const {
+  if (next_.kind == EventKind::end && (!Ending::of(next_).is_whole() || is_at(EventKind::end))) finish();
+  diverge(format("the recording has {} at step {}, but the replay has {}", describe(next_.kind), next_.ticks, what));
+}
+
+void Script::diverge(std::string_view cause) const {
+  stop(format("it diverges from {}: {}", printable(name_), cause),
+       "Unless the file or the JDK has been changed, this is a bug of Codelet VM. Please report it.");
+}
+
+void Script::stop_for_damage(const BadRecording& fault) const {
+  stop(format("{} cannot be read further: {}", printable(name_), fault.what()), "Record another run.");
+}
+
+void Script::stop(std::string_view problem, std::string_view way_out) const {
+  const std::string message =
+      format("vm: the replay stops at {}:\n    {}.\n    {}\n", place_of_thread(), problem, way_out);
+  vm_events().before_program_output.post();
+  std::fputs(message.c_str(), stderr);
+  end_replay(stopped_status, &vm_events().replay_stopped);
+}
+
+}  // namespace vm::replay

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "replay/format/chunks.hpp"
+#include "replay/format/events.hpp"
+
+namespace vm::replay {
+
+// Takes a run's events, and gets them to the file soon enough that little is lost if the process is killed.
+class EventLog {
+ public:
+  // `name` is for messages.
+  EventLog(OpenFile file, std::string name) : writer_(std::move(file)), name_(std::move(name)) {}
+
+  // These are for the thread that has the turn, running. The first takes its ticks, and the second the last ones noted.
+  void add(EventKind kind, const Encoder& fields = {}, std::string_view rest = {});
+  void add_in_place(EventKind kind, const Encoder& fields = {}, std::string_view rest = {});
+  uint64_t note_ticks();
+  void add_turn(const TurnEvent& turn);
+  // So that a replay gets as far as what the user has seen. A flood of output is left to flush().
+  void flush_for_output();
+
+  // These are for any thread. Nothing is added after an ending.
+  void flush();
+  void end(Ending ending);
+  void end_after_crash();
+  // Tells the user, and ends the recording.
+  void give_up(std::string_view cause);
+  bool has_failed() const { return has_failed_; }
+
+  // For a forked process.
+  void move_to(OpenFile other);
+  void abandon() { is_over_ = true; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  // These need the lock.
+  void append(EventKind kind, std::string_view fields, std::string_view rest);
+  void write(std::string_view bytes);
+  void write_pending();
+  void write_ending(Ending ending);
+  void note_error(int error);
+
+  std::timed_mutex mutex_;
+  ChunkWriter writer_;
+  const std::string name_;
+  Encoder pending_;
+  std::atomic<uint64_t> ticks_ = 0;
+  uint64_t logged_ticks_ = 0;
+  bool is_over_ = false;
+  std::atomic<bool> has_failed_ = false;
+  const Clock::time_point start_ = Clock::now();
+  Clock::time_point output_paid_until_;
+};
+
+}  // namespace vm::replay
