@@ -50,6 +50,7 @@ constexpr RoleRow role_rows[] = {
     {"java/lang/String*",                        "*",                        rerun},
     {"java/lang/System",                         "registerNatives",          rerun},
     {"java/lang/System",                         "set*",                     rerun},
+    {"java/lang/Thread",                         "getNextThreadIdOffset",    logged},
     {"java/lang/Thread",                         "*",                        rerun},
     {"java/lang/VirtualThread",                  "*",                        rerun},
     {"java/lang/ref/*",                          "*",                        rerun},
