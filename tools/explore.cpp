@@ -1,7 +1,4 @@
-#include <unistd.h>
-
 #include <cctype>
-#include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <optional>
@@ -70,12 +67,10 @@ std::string unused_recording_name(const std::string& stem) {
 
 // It is written only at the end, which is too late to find out.
 void require_writable(const std::string& path) {
-  const std::filesystem::path target = target_of(path);
-  std::error_code error;
-  const bool is_folder = is_directory(target, error);
-  if (!is_folder && access((exists(target, error) ? target : target.parent_path()).c_str(), W_OK) == 0) return;
+  const int error = obstacle_to_writing(path);
+  if (error == 0) return;
   throw OptionError(format("the recording could not be saved as {}: {}.\n    Name another file with --record=FILE.",
-                           printable(path), std::strerror(is_folder ? EISDIR : errno)));
+                           printable(path), std::strerror(error)));
 }
 
 void choose_recording(LaunchPlan& plan) {

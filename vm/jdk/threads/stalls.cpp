@@ -4,6 +4,7 @@
 #include <cstdio>
 
 #include "base/os/thread_activity.hpp"
+#include "base/settings/options.hpp"
 #include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
@@ -61,8 +62,9 @@ bool is_idle_service_thread(const ThreadSnapshot& thread) {
          std::ranges::all_of(thread.frames, [](BacktraceEntry frame) { return frame.method->holder()->is_from_jdk(); });
 }
 
-// A cycle of locks is never meant.
+// A cycle of locks is never meant. Nor is any stall in a run that is explored, since no signal will come.
 bool is_deadlock(std::span<const ThreadSnapshot> threads) {
+  if (options().exploration.is_on) return true;
   if (!find_deadlocks(threads, Locks::monitors_and_synchronizers).empty()) return true;
   return std::ranges::none_of(threads, waits_for_ever_on_purpose) && !has_own_shutdown_hook();
 }
@@ -71,7 +73,7 @@ bool is_deadlock(std::span<const ThreadSnapshot> threads) {
 
 void end_run_if_deadlocked(bool& wants_another_look) {
   ClassLibrary& library = ClassLibrary::get();
-  if (!library.launch.is_under_launcher || library.has_own_signal_handler) return;
+  if (!library.launch.is_under_launcher || (library.has_own_signal_handler && !options().exploration.is_on)) return;
   wants_another_look = has_unknown_threads();
   if (wants_another_look) return;
   const bool has_looked =

@@ -16,6 +16,7 @@
 #include "base/settings/options.hpp"
 #include "codegen/code_cache.hpp"
 #include "loader/loader.hpp"
+#include "replay/branching.hpp"
 #include "replay/explore/planner.hpp"
 #include "replay/explore/report.hpp"
 #include "replay/explore/search.hpp"
@@ -26,6 +27,8 @@ namespace {
 
 constexpr int seconds_until_stuck = 30;
 constexpr int stuck_status = 124;
+
+OpenFile second_descriptor_for(int descriptor) { return OpenFile(fcntl(descriptor, F_DUPFD_CLOEXEC, 0)); }
 
 bool is_posted_within_second(sem_t& semaphore) {
   timespec deadline{};
@@ -60,7 +63,7 @@ Explorer::Explorer(Runtime& runtime)
 
 void Explorer::listen_to_trials(VmEvents& events) {
   const auto tell = [this](auto& topic, auto listener) {
-    topic.listen([this, listener](auto&... arguments) {
+    topic.listen([this, listener](auto&&... arguments) {
       if (trial_) listener(arguments...);
     });
   };
@@ -104,13 +107,18 @@ void Explorer::await_trial() {
   while (sem_wait(&may_begin_) != 0) {
   }
   turns_.renumber_tasks(new_ids_);
+  if (plan_->is_shown) {
+    continue_recording_in(second_descriptor_for(files_->recording.descriptor()));
+  } else {
+    stop_recording();
+  }
   trial_.emplace(*plan_, *files_, turns_, watch_);
 }
 
 int Explorer::lead() {
   try {
-    output_ = OpenFile(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0));
-    errors_ = OpenFile(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0));
+    output_ = second_descriptor_for(STDOUT_FILENO);
+    errors_ = second_descriptor_for(STDERR_FILENO);
     input_.replace();
     TrialPool pool(trial_body());
     const Result scout = pool.run_alone(Planner(0, options().exploration.budget).plan_scout());

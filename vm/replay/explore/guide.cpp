@@ -12,6 +12,8 @@ namespace {
 
 // So that threads which only wake each other soon use up a third's patience.
 constexpr uint64_t length_of_switch = 500;
+// Linking can be far longer than the program, and some of it happens only in the schedule that fails.
+constexpr uint64_t vm_work_discount = 64;
 constexpr uint64_t shortest_patience = 20'000;
 // The allowance for stalls comes back by this fraction of the time that passes.
 constexpr int stall_refill_divisor = 10;
@@ -70,6 +72,11 @@ void Guide::note_turn_begins() {
   if (plan_.is_shown && &strand_of(turn) == current_) current_->name = quoted_thread_name();
 }
 
+void Guide::note_vm_work(bool is_in_it) {
+  count_ticks(own_turn());
+  strand_of(own_turn()).is_in_vm_work = is_in_it;
+}
+
 void Guide::note_turn_ends(Leaving reason) {
   if (reason != Leaving::waits && reason != Leaving::ends) return;
   count_ticks(own_turn());
@@ -91,7 +98,7 @@ void Guide::count_ticks(const Turn& holder) {
   clock.settle();
   const uint64_t ticks = clock.ticks() - std::exchange(strand_of(holder).counted_ticks, clock.ticks());
   outcome_.ticks += ticks;
-  outcome_.length += ticks;
+  outcome_.length += strand_of(holder).is_in_vm_work ? ticks / vm_work_discount : ticks;
   activity_.store(outcome_.ticks, std::memory_order_relaxed);
 }
 

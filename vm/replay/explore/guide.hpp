@@ -30,6 +30,8 @@ class Guide final : public TurnGuide {
   bool offer_switch(uint32_t place, Location location, bool writes);
   void note_start_of(const Thread& child);
   void note_turn_begins();
+  // Whether the thread is loading, linking or initialising from now on.
+  void note_vm_work(bool is_in_it);
   void note_turn_ends(Leaving reason);
   // Completes the outcome. What runs afterwards is no part of the schedule.
   void close();
@@ -42,6 +44,7 @@ class Guide final : public TurnGuide {
     Runner runner;
     uint32_t children = 0;
     uint64_t counted_ticks = 0;
+    bool is_in_vm_work = false;
     std::optional<uint64_t> ready_since;  // By the outcome's length.
     std::optional<TimePoint> deadline;    // Of its latest wait.
     std::optional<uint64_t> idle_at;      // It spins. This is what `changes_` was when that was last seen.

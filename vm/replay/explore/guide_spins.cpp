@@ -25,7 +25,7 @@ void Guide::plan_first_probe() {
 bool Guide::has_stopped_working(const Rivals& rivals) {
   if (!probe_ && outcome_.ticks < next_probe_) return false;
   std::optional<SpinProbe::Verdict> verdict = SpinProbe::Verdict::works;
-  if (!rivals.ready.empty() || !rivals.timers.empty()) {
+  if (!current_->is_in_vm_work && (!rivals.ready.empty() || !rivals.timers.empty())) {
     verdict = (probe_ ? *probe_ : probe_.emplace(probes_++)).look(rivals.now);
     if (!verdict) return false;
   }

@@ -44,7 +44,7 @@ struct Outcome {
   std::string exception = {};  // Its class.
   std::string summary = {};    // One line, which is safe to print.
   uint64_t ticks = 0;
-  uint64_t length = 0;  // The ticks, and some more for each switch.
+  uint64_t length = 0;  // The ticks, with fewer for the VM's work, and some more for each switch.
   uint64_t switch_points = 0;
 
   Schedule schedule = {};

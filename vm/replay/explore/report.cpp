@@ -1,12 +1,11 @@
 #include "replay/explore/report.hpp"
 
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <stdexcept>
 #include <string_view>
 
 #include "base/format.hpp"
@@ -14,6 +13,7 @@
 #include "base/os/open_descriptors.hpp"
 #include "base/settings/options.hpp"
 #include "base/text/printable.hpp"
+#include "replay/record/recording_file.hpp"
 
 namespace vm::explore {
 namespace {
@@ -85,15 +85,19 @@ std::string switches_text(const Outcome& outcome, size_t found_switches) {
 // Returns what to tell the user.
 std::string save_recording(const OpenFile& recording) {
   const std::string& path = options().recording.file;
-  const OpenFile file(open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR));
-  if (struct stat facts{}; file && fstat(file.descriptor(), &facts) == 0 && S_ISREG(facts.st_mode)) {
-    fchmod(file.descriptor(), S_IRUSR | S_IWUSR);
+  try {
+    replay::RecordingFile name(path);
+    if (write_fully(name.create().descriptor(), contents_of(recording))) {
+      name.keep();
+      return format("The recording is saved. To see the failure again: vm replay {}\n", printable(path));
+    }
+    const int error = errno;
+    name.discard();
+    return format("The recording cannot be saved as {}: {}.\n    Give --record another file, and the same --seed.\n",
+                  printable(path), std::strerror(error));
+  } catch (const std::runtime_error& refusal) {
+    return format("The recording is not saved: {}\n", refusal.what());
   }
-  if (file && write_fully(file.descriptor(), contents_of(recording))) {
-    return format("The recording is saved. To see the failure again: vm replay {}\n", printable(path));
-  }
-  return format("The recording cannot be saved as {}: {}.\n    Give --record another file, and the same --seed.\n",
-                printable(path), std::strerror(errno));
 }
 
 std::string notes_text(const Tally& tally) {

@@ -62,8 +62,9 @@ SiteWatch::WatchedThread& SiteWatch::own_thread() {
 
 void SiteWatch::choose_counters() {
   WatchedThread& own = own_thread();
-  is_ignoring_ = plan_ == nullptr || TurnKeeper::of(Thread::current()).is_service ||
-                 (!own.nested_work.empty() && !own.nested_work.back());
+  const bool is_in_vm_work = !own.nested_work.empty() && !own.nested_work.back();
+  is_ignoring_ = plan_ == nullptr || is_in_vm_work || TurnKeeper::of(Thread::current()).is_service;
+  if (guide_ != nullptr) guide_->note_vm_work(is_in_vm_work);
   if (!is_ignoring_ && own.counters.size() == 0) own.counters = Mapping(ignored_counters_.size());
   use_counters(reinterpret_cast<SiteCounter*>((is_ignoring_ ? ignored_counters_ : own.counters).begin()));
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "base/os/open_descriptors.hpp"
 #include "replay/format/run_header.hpp"
 #include "replay/record/call_log.hpp"
 #include "replay/record/event_log.hpp"
@@ -46,7 +47,8 @@ class Recorder final : public Recording {
   const bool is_kept_only_on_failure_ = options().recording.is_kept_only_on_failure;
   RecordingFile file_{options().recording.file};
   std::mutex file_mutex_;
-  EventLog log_{file_.create(), file_.name()};
+  // The explorer writes the file itself, once a schedule has failed.
+  EventLog log_{options().exploration.is_on ? new_memory_file() : file_.create(), file_.name()};
   TurnLog turns_;
   HeapLog heap_;
   MemoryLog memory_{log_};
