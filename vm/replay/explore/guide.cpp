@@ -14,10 +14,6 @@ namespace {
 constexpr uint64_t length_of_switch = 500;
 // Linking can be far longer than the program, and some of it happens only in the schedule that fails.
 constexpr uint64_t vm_work_discount = 64;
-constexpr uint64_t shortest_patience = 20'000;
-// The allowance for stalls comes back by this fraction of the time that passes.
-constexpr int stall_refill_divisor = 10;
-constexpr std::chrono::milliseconds latest_waking{5};
 
 Turn& own_turn() { return TurnKeeper::of(Thread::current()); }
 
@@ -111,7 +107,7 @@ Turn& Guide::choose_next(const Rivals& rivals) {
   current_->runner.location = Location::none;
   current_->idle_at.reset();
   const auto timer = std::ranges::find_if(rivals.timers, is_current, &Timers::value_type::second);
-  if (timer != rivals.timers.end()) current_->deadline = timer->first;
+  if (timer != rivals.timers.end()) current_->wait = {rivals.now, timer->first, outcome_.length};
   list_candidates(rivals);
   Turn& next = *ask_strategy(Moment::leaves, find_overdue(rivals));
   changes_++;
@@ -134,12 +130,12 @@ Turn* Guide::choose_successor(Turn& holder, Occasion occasion, const Rivals& riv
     return switch_to(give_way(rivals), Stint::End::leaves, "spins");
   }
   if (occasion == Occasion::slice_end && probe_) return nullptr;
+  if (occasion == Occasion::yield && is_yield_probed()) return nullptr;
   list_candidates(rivals);
-  if (candidates_.empty()) return nullptr;
   if (const std::optional<size_t> overdue = find_overdue(rivals)) {
     return switch_to(ask_strategy(Moment::gives_way, overdue), Stint::End::leaves, "has run for long");
   }
-  if (occasion == Occasion::slice_end) return nullptr;
+  if (occasion == Occasion::slice_end || candidates_.empty()) return nullptr;
   if (occasion == Occasion::yield) return switch_to(ask_strategy(Moment::yields), Stint::End::yields, "yields");
   return switch_to(ask_strategy(Moment::switch_point), Stint::End::is_preempted, nullptr);
 }
@@ -150,39 +146,6 @@ uint64_t Guide::next_slice(Turn& holder) {
   const auto ticks_until = [&](uint64_t end) { return std::max(end, outcome_.ticks + 1) - outcome_.ticks; };
   if (&strand_of(holder) != current_) return std::min(TurnOrder::longest_slice, ticks_until(plan_.budget));
   return std::min(ticks_until(std::min(next_probe_, plan_.budget)), patience_);
-}
-
-void Guide::list_candidates(const Rivals& rivals) {
-  const TimePoint before = std::exchange(stall_counted_at_, rivals.now).value_or(rivals.now);
-  if (rivals.now > before) stall_left_ = std::min(longest_stall_, stall_left_ + (rivals.now - before) / stall_refill_divisor);
-  candidates_.clear();
-  runners_.clear();
-  for (Turn* turn : rivals.ready) add_candidate(*turn);
-  for (const auto& [deadline, turn] : rivals.timers) {
-    if (!rivals.may_skip_time || deadline - rivals.now > stall_left_) break;
-    if (!turn->is_service) add_candidate(*turn);
-  }
-}
-
-void Guide::add_candidate(Turn& turn) {
-  candidates_.push_back(&turn);
-  runners_.push_back(strand_of(turn).runner);
-  runners_.back().is_asleep = turn.timer.has_value();
-}
-
-// No thread's own work is longer than the patience. So one that uses it up is waiting in some way, and it shrinks.
-std::optional<size_t> Guide::find_overdue(const Rivals& rivals) {
-  std::optional<size_t> overdue;
-  for (size_t i = 0; i < rivals.ready.size(); i++) {
-    Strand& strand = strand_of(*candidates_[i]);
-    if (!strand.ready_since) strand.ready_since = outcome_.length;
-    const bool has_overslept = strand.deadline && rivals.now - *strand.deadline > latest_waking + longest_stall_;
-    const bool has_starved = outcome_.length - *strand.ready_since >= patience_;
-    if (overdue || (!has_overslept && !has_starved)) continue;
-    overdue = i;
-    if (has_starved && !plan_.learns_patience) patience_ = std::max(patience_ / 2, shortest_patience);
-  }
-  return overdue;
 }
 
 Turn* Guide::ask_strategy(Moment moment, std::optional<size_t> overdue) {
@@ -197,16 +160,13 @@ void Guide::hand_over(Turn& next, Stint::End end, const std::string& text, TimeP
     outcome_.schedule.push_back({current_->runner.id, end, end != Stint::End::leaves ? current_->runner.progress : 0});
     if (plan_.is_shown) outcome_.switches.push_back(format("{} {}", current_->name, text));
   }
-  if (next.timer) {
-    stall_counted_at_ = (*next.timer)->first;
-    stall_left_ -= std::min(stall_left_, *stall_counted_at_ - now);
-  }
+  account_for_timer(next, now);
   if (current_->idle_at != changes_ || probe_) changes_++;
   outcome_.length += length_of_switch;
   has_left_.reset();
   current_ = &strand_of(next);
   current_->ready_since.reset();
-  current_->deadline.reset();
+  current_->wait.reset();
   plan_first_probe();
 }
 

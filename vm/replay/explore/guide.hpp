@@ -39,6 +39,12 @@ class Guide final : public TurnGuide {
   uint64_t activity() const { return activity_.load(std::memory_order_relaxed); }
 
  private:
+  struct TimedWait {
+    TimePoint start;
+    TimePoint deadline;
+    uint64_t start_length;  // The outcome's.
+  };
+
   // What is kept for one thread.
   struct Strand {
     Runner runner;
@@ -46,7 +52,8 @@ class Guide final : public TurnGuide {
     uint64_t counted_ticks = 0;
     bool is_in_vm_work = false;
     std::optional<uint64_t> ready_since;  // By the outcome's length.
-    std::optional<TimePoint> deadline;    // Of its latest wait.
+    std::optional<TimedWait> wait;  // Until it runs again.
+    uint64_t yields = 0;
     std::optional<uint64_t> idle_at;      // It spins. This is what `changes_` was when that was last seen.
     std::string name;                     // If the trial is shown.
   };
@@ -57,13 +64,18 @@ class Guide final : public TurnGuide {
 
   Strand& strand_of(const Turn& turn);
   void count_ticks(const Turn& holder);
-  void list_candidates(const Rivals& rivals);
-  void add_candidate(Turn& turn);
-  std::optional<size_t> find_overdue(const Rivals& rivals);
   Turn* ask_strategy(Moment moment, std::optional<size_t> overdue = {});
   void hand_over(Turn& next, Stint::End end, const std::string& text, TimePoint now);
 
+  // In guide_fairness.cpp.
+  void list_candidates(const Rivals& rivals);
+  void add_candidate(Turn& turn);
+  std::optional<size_t> find_overdue(const Rivals& rivals);
+  std::optional<size_t> hurry_timer(const Rivals& rivals);
+  void account_for_timer(const Turn& next, TimePoint now);
+
   // In guide_spins.cpp.
+  bool is_yield_probed();
   void plan_first_probe();
   bool has_stopped_working(const Rivals& rivals);
   Turn* give_way(const Rivals& rivals);

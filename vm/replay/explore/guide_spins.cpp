@@ -1,5 +1,6 @@
 // The part of Guide that finds the threads which spin.
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "replay/explore/guide.hpp"
@@ -21,6 +22,15 @@ void Guide::plan_first_probe() {
   if (current_->idle_at) probe_.emplace(probes_++);
 }
 
+// A thread that keeps yielding would never run for long enough to be probed.
+bool Guide::is_yield_probed() {
+  constexpr uint64_t length_of_yield = 100;
+  constexpr uint64_t first_probed_yield = 32;
+  outcome_.length += length_of_yield;
+  if (!probe_ && ++current_->yields >= first_probed_yield && std::has_single_bit(current_->yields)) probe_.emplace(probes_++);
+  return probe_.has_value();
+}
+
 // At the end of each slice, which is one bytecode long during a probe.
 bool Guide::has_stopped_working(const Rivals& rivals) {
   if (!probe_ && outcome_.ticks < next_probe_) return false;
@@ -33,6 +43,7 @@ bool Guide::has_stopped_working(const Rivals& rivals) {
   probe_interval_ = std::min(4 * probe_interval_, longest_probe_interval);
   next_probe_ = outcome_.ticks + probe_interval_;
   const bool spins = verdict == SpinProbe::Verdict::spins;
+  if (spins) current_->yields = 0;
   if (!spins || !current_->idle_at) changes_++;
   current_->idle_at = spins ? std::optional(changes_) : std::nullopt;
   return verdict != SpinProbe::Verdict::works;

@@ -3,6 +3,7 @@ explore_sources = files(
   'exploration.cpp',
   'explorer.cpp',
   'guide.cpp',
+  'guide_fairness.cpp',
   'guide_spins.cpp',
   'outcome.cpp',
   'planner.cpp',

@@ -23,7 +23,7 @@ bool Outcome::write_to(const OpenFile& file) const {
   out.word(status);
   out.text(exception);
   out.text(summary);
-  for (const uint64_t number : {ticks, length, switch_points}) {
+  for (const uint64_t number : {ticks, length, switch_points, hurried_timers, longest_busy_timer}) {
     out.word(number >> 32);
     out.word(number);
   }
@@ -50,7 +50,7 @@ std::optional<Outcome> Outcome::read_from(const OpenFile& file) {
   outcome.status = static_cast<int>(in.word());
   outcome.exception = in.text();
   outcome.summary = in.text();
-  for (uint64_t* number : {&outcome.ticks, &outcome.length, &outcome.switch_points}) {
+  for (uint64_t* number : {&outcome.ticks, &outcome.length, &outcome.switch_points, &outcome.hurried_timers, &outcome.longest_busy_timer}) {
     *number = uint64_t{in.word()} << 32;
     *number |= in.word();
   }

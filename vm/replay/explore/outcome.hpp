@@ -46,6 +46,8 @@ struct Outcome {
   uint64_t ticks = 0;
   uint64_t length = 0;  // The ticks, with fewer for the VM's work, and some more for each switch.
   uint64_t switch_points = 0;
+  uint64_t hurried_timers = 0;
+  uint64_t longest_busy_timer = 0;  // In nanoseconds, of those that ended after threads had been busy for a while.
 
   Schedule schedule = {};
   std::vector<std::string> switches = {};  // If it is shown, how each stint but the last has ended.

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
+
+#include "replay/explore/draws.hpp"
 
 namespace vm::explore {
 namespace {
@@ -25,6 +28,27 @@ PlaceVisit draw_visit(Draws& draws, const std::vector<PlaceVisit>& places) {
   auto last = places.begin();
   for (; index >= last->number; ++last) index -= last->number;
   return {last->place, static_cast<uint32_t>(index + 1)};
+}
+
+// The change points come from one earlier run.
+std::unique_ptr<Strategy> draw_strategy(Draws& draws, const std::deque<std::vector<PlaceVisit>>& recent_places) {
+  const uint64_t seed = draws.next();
+  const auto pct = [&](size_t count) {
+    std::vector<PlaceVisit> points;
+    const std::vector<PlaceVisit>& places = recent_places[draws.below(recent_places.size())];
+    while (points.size() < count) points.push_back(draw_visit(draws, places));
+    return make_pct(seed, std::move(points));
+  };
+  switch (recent_places.empty() ? 0 : draws.below(8)) {
+    case 0:
+    case 1: return make_pos(seed, 1);
+    case 2: return make_pos(seed, 2U << draws.below(4));
+    case 3:
+    case 4: return pct(1);
+    case 5:
+    case 6: return pct(2);
+    default: return pct(3 + draws.below(4));
+  }
 }
 
 }  // namespace
@@ -51,43 +75,22 @@ Plan Planner::plan(uint64_t number) const {
   plan.patience = std::max(least_patience, 2 * first_length_);
   plan.learns_patience = learned_ == 0;
   plan.watches_everything = number < 4 || std::has_single_bit(number);
-  // For the races that are not seen, such as those on a file.
-  plan.switches_anywhere = number % 16 == 15;
-  plan.strategy = plan.switches_anywhere && draws.one_in(2) ? make_pos(draws.next(), 1U << draws.below(8)) : nullptr;
-  if (plan.strategy == nullptr) plan.strategy = draw_strategy(draws);
+  plan.hurried_length = hurried_length_;
+  plan.grain = number % 16 == 15 ? Grain::finest : number % 4 == 2 ? Grain::fine : Grain::coarse;
+  plan.strategy = draw_strategy(draws, recent_places_[static_cast<size_t>(plan.grain)]);
   return plan;
 }
 
-std::shared_ptr<Strategy> Planner::draw_strategy(Draws& draws) const {
-  const uint64_t seed = draws.next();
-  switch (draws.below(8)) {
-    case 0:
-    case 1: return make_pos(seed, 1);
-    case 2: return make_pos(seed, 2U << draws.below(4));
-    case 3:
-    case 4: return make_pct(seed, draw_change_points(draws, 1));
-    case 5:
-    case 6: return make_pct(seed, draw_change_points(draws, 2));
-    default: return make_pct(seed, draw_change_points(draws, 3 + draws.below(4)));
-  }
-}
-
-std::vector<PlaceVisit> Planner::draw_change_points(Draws& draws, size_t count) const {
-  std::vector<PlaceVisit> points;
-  if (recent_places_.empty()) return points;
-  const std::vector<PlaceVisit>& places = recent_places_[draws.below(recent_places_.size())];
-  while (points.size() < count) points.push_back(draw_visit(draws, places));
-  return points;
-}
-
-void Planner::learn(const Outcome& outcome) {
+void Planner::learn(const Plan& plan, const Outcome& outcome) {
   if (learned_++ == 0) first_length_ = outcome.length;
   most_ticks_ = std::max(most_ticks_, outcome.ticks);
+  if (hurried_length_) hurried_length_ = std::max(*hurried_length_, std::chrono::nanoseconds(outcome.longest_busy_timer));
   // A plan that is kept must see the sites as they were.
   if (races_.use_count() > 1) races_ = std::make_shared<RaceSites>(*races_);
   for (const SiteVisit& visit : outcome.races) races_->add(visit);
-  if (!outcome.places.empty()) recent_places_.push_back(outcome.places);
-  if (recent_places_.size() > std::min<size_t>(remembered_runs, 1 + learned_ / 2)) recent_places_.pop_front();
+  auto& recent = recent_places_[static_cast<size_t>(plan.grain)];
+  if (!outcome.places.empty()) recent.push_back(outcome.places);
+  if (recent.size() > std::min<size_t>(remembered_runs, 1 + learned_ / 2)) recent.pop_front();
 }
 
 }  // namespace vm::explore

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <vector>
 
-#include "replay/explore/draws.hpp"
 #include "replay/explore/outcome.hpp"
 #include "replay/explore/plan.hpp"
 
@@ -26,19 +28,19 @@ class Planner {
   // Schedules are numbered from 0.
   Plan plan(uint64_t number) const;
   // Of each schedule that has passed, in their order, and after their whole round has been planned.
-  void learn(const Outcome& outcome);
+  void learn(const Plan& plan, const Outcome& outcome);
+  void stop_hurrying() { hurried_length_.reset(); }
 
   size_t race_site_count() const { return races_->size(); }
 
  private:
-  std::shared_ptr<Strategy> draw_strategy(Draws& draws) const;
-  std::vector<PlaceVisit> draw_change_points(Draws& draws, size_t count) const;
   uint64_t budget() const;
 
   const uint64_t seed_;
   const uint64_t given_budget_;
   std::shared_ptr<RaceSites> races_ = std::make_shared<RaceSites>();
-  std::deque<std::vector<PlaceVisit>> recent_places_;
+  std::array<std::deque<std::vector<PlaceVisit>>, 3> recent_places_;  // By grain.
+  std::optional<std::chrono::nanoseconds> hurried_length_ = std::chrono::nanoseconds(0);
   uint64_t learned_ = 0;
   uint64_t first_length_ = 0;
   uint64_t most_ticks_ = 0;

@@ -44,7 +44,7 @@ class Search {
   std::optional<int> run() {
     while (tally_.schedules < wishes_.schedules) {
       std::optional<Failure> failure = run_round();
-      if (failure && confirm(*failure)) return conclude(*failure);
+      if (failure && stands_unhurried(*failure) && stands_alone(*failure)) return conclude(*failure);
     }
     progress_.clear();
     tally_.race_sites = planner_.race_site_count();
@@ -64,6 +64,7 @@ class Search {
     for (size_t i = 0; i < plans.size(); i++) plans[i] = planner_.plan(first + i);
     // The first may change what the others find, so it is not run again to be shown.
     plans.front().is_shown = first == 0 || is_careful_;
+    if (first == 0) first_plan_ = plans.front();
     uint64_t ended = first;
     std::vector<Result> results = pool_.run(plans, jobs_, [&](const Outcome& outcome) {
       ended++;
@@ -75,16 +76,29 @@ class Search {
     });
     for (size_t i = 0; i < results.size(); i++) {
       if (results[i].outcome.has_failed()) return Failure{std::move(plans[i]), std::move(results[i])};
-      planner_.learn(results[i].outcome);
+      planner_.learn(plans[i], results[i].outcome);
       tally_.schedules++;
       tally_.switch_points += results[i].outcome.switch_points;
     }
     return std::nullopt;
   }
 
+  // A timeout may have ended only because it was hurried. If the time that it takes is beyond the budget, nobody can say.
+  bool stands_unhurried(Failure& failure) {
+    if (failure.trial.outcome.hurried_timers == 0 || failure.trial.outcome.ending == Ending::budget) return true;
+    Plan plan = shown(failure.plan);
+    plan.hurried_length.reset();
+    plan.budget = std::max(plan.budget, first_plan_.budget);
+    Result again = pool_.run_alone(plan);
+    const bool has_failed = again.outcome.has_failed();
+    if (!has_failed) planner_.stop_hurrying();
+    if (has_failed && again.outcome.ending != Ending::budget) failure = {std::move(plan), std::move(again)};
+    return has_failed;
+  }
+
   // Runs it again alone. If it passes then, trials disturb each other or the program does not repeat. So from then on
   // they run one at a time, and each is recorded.
-  bool confirm(Failure& failure) {
+  bool stands_alone(Failure& failure) {
     if (failure.plan.is_shown) return true;
     Result again = pool_.run_alone(shown(failure.plan));
     if (again.outcome.has_failed()) {
@@ -147,7 +161,7 @@ class Search {
   const ExploreOptions& wishes_ = options().exploration;
   const size_t jobs_ = wishes_.jobs != 0 ? wishes_.jobs : usable_processors();
   Planner planner_{options().schedule.seed, wishes_.budget};
-  const Plan first_plan_ = planner_.plan(0);
+  Plan first_plan_;
   bool is_careful_ = false;
   Tally tally_;
   Progress progress_;

@@ -1,6 +1,7 @@
 #include "replay/explore/site_watch.hpp"
 
 #include <algorithm>
+#include <string_view>
 #include <utility>
 
 #include "runtime/frames.hpp"
@@ -94,21 +95,32 @@ void SiteWatch::reach(Method& method, const AccessSite& site, SiteCounter& count
   counter.countdown = endless_countdown;
   if (is_ignoring_) return;
   const Access access = access_at(method, site, frame);
-  if (access.kind == Access::Kind::never) return;
+  const bool is_applications = !method.holder()->is_from_jdk();
+  if (is_applications) own_thread().has_switch_point_in_call = false;
+  if (access.kind == Access::Kind::never && !is_applications) return;
   const SiteVisit visit{name_of_site(method, site.bci), counter.tally + 1};
   const RaceSites::LateVisits* late = plan_->races->find(visit.site);
   const uint32_t next = next_visit(visit.number, late);
   counter = {static_cast<int32_t>(next - visit.number), std::min<uint32_t>(next - 1, endless_countdown)};
-  if (access.kind == Access::Kind::none) return;
+  if (access.kind == Access::Kind::never || access.kind == Access::Kind::none) return;
 
   const bool has_raced_late = late != nullptr && std::ranges::count(*late, visit.number) != 0;
-  const bool may_race = late != nullptr || access.kind == Access::Kind::unmatched || plan_->switches_anywhere;
-  const bool is_switch_point = has_raced_late || (may_race && plan_->sampling.takes(visit.number));
+  const bool may_race = late != nullptr || access.kind == Access::Kind::unmatched || plan_->grain == Grain::finest;
+  const bool is_switch_point = (has_raced_late || (may_race && plan_->sampling.takes(visit.number))) && suits_grain(method, access);
   if (is_switch_point && guide_->offer_switch(current_place() + has_raced_late, access.range.first, access.writes)) {
     own_thread().postponed = {&method, &site, frame, visit};
   } else {
     perform(access, visit);
   }
+}
+
+bool SiteWatch::suits_grain(const Method& method, const Access& access) {
+  if (plan_->grain != Grain::coarse || !method.holder()->is_from_jdk()) return true;
+  const std::string_view holder = method.holder()->name().view();
+  const bool is_of_threads = holder.starts_with("java/lang/Thread") || holder.starts_with("jdk/internal/vm/");
+  if (is_of_threads && !method.name().view().ends_with("nterrupt") && !method.name().view().ends_with("nterrupted")) return false;
+  const bool is_thread_safe = access.kind != Access::Kind::plain || holder.starts_with("java/util/concurrent/");
+  return !std::exchange(own_thread().has_switch_point_in_call, true) || !is_thread_safe;
 }
 
 uint32_t SiteWatch::next_visit(uint32_t visit, const RaceSites::LateVisits* late) {
@@ -123,13 +135,13 @@ uint32_t SiteWatch::next_visit(uint32_t visit, const RaceSites::LateVisits* late
 }
 
 void SiteWatch::perform(const Access& access, SiteVisit visit) {
-  if (access.kind != Access::Kind::plain && access.kind != Access::Kind::synchronizing) return;
+  if (access.range.first == Location::none) return;
   follow_locks();
   const auto use = [&](Access::Range range, bool writes) {
     for (uint32_t i = 0; i < range.count; i++) {
       if (i + 1 == most_watched_elements) i = range.count - 1;
       detector_.use(own_number(), location_in(object_of(range.first), index_of(range.first) + i),
-                    {visit, writes, access.kind == Access::Kind::synchronizing});
+                    {visit, writes, access.kind != Access::Kind::plain});
     }
   };
   use(access.source, false);

@@ -41,6 +41,7 @@ class SiteWatch final : public AccessWatch, public RootSource {
     std::vector<bool> nested_work;  // For each piece of the VM's work that it is in, whether that is the application's.
     std::vector<Ref> locks;         // Those that the detector knows it to hold.
     std::optional<Postponed> postponed;
+    bool has_switch_point_in_call = false;  // Since it last ran the application's code.
   };
 
   void reach(Method& method, const AccessSite& site, SiteCounter& counter, const Slot* frame) override;
@@ -50,6 +51,7 @@ class SiteWatch final : public AccessWatch, public RootSource {
   void choose_counters();
   void begin_work(bool& wants_end, bool is_applications);
   void note_turn_ends(Leaving reason);
+  bool suits_grain(const Method& method, const Access& access);
   uint32_t next_visit(uint32_t visit, const RaceSites::LateVisits* late);
   void perform(const Access& access, SiteVisit visit);
   void follow_locks();

@@ -41,8 +41,9 @@ bool Turns::find_successor(Turn& turn, TurnGuide::Occasion occasion) {
   return successor_ != nullptr;
 }
 
-bool Turns::must_switch(Turn& turn, TurnGuide::Occasion occasion) {
-  return !has_ended_ && (order_.has_favoured() || find_successor(turn, occasion));
+void Turns::ask_guide(Turn& turn, TurnGuide::Occasion occasion, Lock& lock) {
+  if (!has_ended_ && (order_.has_favoured() || find_successor(turn, occasion))) return switch_from(turn, lock);
+  plan_slice(turn);
 }
 
 Turn& Turns::take_guided() {

@@ -116,9 +116,7 @@ void Turns::end_slice(Turn& turn) {
   Lock lock(mutex_);
   count_ticks(turn);
   end_due_waits();
-  if (guide_ != nullptr) {
-    return must_switch(turn, TurnGuide::Occasion::slice_end) ? switch_from(turn, lock) : plan_slice(turn);
-  }
+  if (guide_ != nullptr) return ask_guide(turn, TurnGuide::Occasion::slice_end, lock);
   if (turn.is_contested && !order_.has_favoured()) turn.preemptions = is_in_spin_loop() ? 0 : turn.preemptions + 1;
   const bool goes_on = order_.is_empty() || (order_.is_favoured(turn) && !order_.has_favoured());
   if (goes_on || has_ended_) return plan_slice(turn);
@@ -129,9 +127,8 @@ void Turns::yield(Turn& turn) {
   Lock lock(mutex_);
   count_ticks(turn);
   end_due_waits();
-  if (guide_ != nullptr ? must_switch(turn, TurnGuide::Occasion::yield) : !order_.is_empty() && !has_ended_) {
-    switch_from(turn, lock);
-  }
+  if (guide_ != nullptr) return ask_guide(turn, TurnGuide::Occasion::yield, lock);
+  if (!order_.is_empty() && !has_ended_) switch_from(turn, lock);
 }
 
 void Turns::yield_to_services(Turn& turn) {

@@ -86,7 +86,7 @@ class Turns final : public TurnKeeper {
   // In guided_turns.cpp. All need the lock.
   Rivals rivals() const;
   bool find_successor(Turn& turn, TurnGuide::Occasion occasion);
-  bool must_switch(Turn& turn, TurnGuide::Occasion occasion);
+  void ask_guide(Turn& turn, TurnGuide::Occasion occasion, Lock& lock);  // It may release the lock.
   Turn& take_guided();
   void skip_to_timer_of(const Turn& turn);
 
