@@ -10,12 +10,14 @@
 
 namespace vm {
 
+class Stream;
+
 // A bytecode at which a thread may meet another: it uses a field, an element or a lock, calls a method that may do
 // so without bytecode, or begins a static initialiser of the application.
 struct AccessSite {
   uint32_t bci;
   uint32_t counter;        // Its index in each table of counters.
-  uint32_t stack_top = 0;  // The slot just past its operands.
+  uint32_t stack_top;  // The slot just past its operands.
 };
 
 struct SiteCounter {
@@ -39,10 +41,12 @@ class AccessWatch : public Part<AccessWatch> {
   // The table that generated code uses from now on.
   void use_counters(SiteCounter* table) { cell_->table = table; }
   SiteCounter& counter_of(const AccessSite& site) const { return cell_->table[site.counter]; }
-  LowAddress table_cell() const { return low_address(&cell_->table); }
 
-  // Null if that bytecode is none.
-  AccessSite* site_at(Method& method, uint32_t bci);
+  static bool may_have_sites(const Method& method);
+  // Before a charged stream runs. It gives each site a counter, unless an earlier stream of the method has.
+  void connect(Stream& stream);
+  // Null unless that bytecode is a site of a connected stream.
+  static const AccessSite* site_at(Method& method, uint32_t bci);
 
  protected:
   ~AccessWatch() = default;
@@ -55,6 +59,9 @@ class AccessWatch : public Part<AccessWatch> {
   std::unique_ptr<Cell> cell_ = std::make_unique<Cell>();
   uint32_t site_count_ = 0;
 };
+
+// Whether that is an access site, in a method that may have some.
+bool may_meet_other_thread(const Method& method, Instruction instruction);
 
 inline bool begins_application_initializer(const Method& method, uint32_t bci) {
   return bci == 0 && !method.holder()->is_from_jdk() && method.name() == "<clinit>"_symbol;

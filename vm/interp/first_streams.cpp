@@ -71,15 +71,14 @@ struct StreamShelf : Attachment {
   StreamShelf(Digest class_file, TranslationMode mode)
       : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold),
                                  static_cast<uint64_t>(mode.heat_threshold), mode.is_charged,
-                                 StepClock::has_two_halves(), options().trace.reports})) {}
+                                 StepClock::has_two_halves(), options().trace.reports, AccessWatch::exists()})) {}
 
   const StartupCache::Shelf records;
 };
 
-// Gates, the trail and access sites put addresses in nearly every stream, and choose by more than the class file.
+// Gates and the trail put addresses in nearly every stream, and choose by more than the class file.
 bool may_be_kept(const Method& method) {
-  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs() &&
- !AccessWatch::exists();
+  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs();
 }
 
 }  // namespace

@@ -166,7 +166,9 @@ struct Charge {
   uint16_t bci;
 };
 struct ChargeAtAccess : Charge {
-  LowAddress table_cell;    // The AccessWatch's.
+  uint32_t stack_top;  // The AccessSite's.
+  // AccessWatch::connect() fills these two in.
+  LowAddress table_cell;
   uint32_t counter_offset;  // In that table, in bytes.
 };
 struct RunNote {
@@ -243,7 +245,7 @@ concept OneOf = (std::is_same_v<T, Types> || ...);
 // Its words are the same in every run.
 template <typename Words>
 concept FreeOfAddresses = OneOf<Words, layout::Increment, layout::Shuffle, layout::SubroutineCall, layout::TableSwitch,
-                                layout::LookupSwitch, layout::NewObject, layout::Charge, layout::BlockCountdown>;
+                                layout::LookupSwitch, layout::NewObject, layout::Charge, layout::ChargeAtAccess, layout::BlockCountdown>;
 
 // The fixed words of any one layout, on their way to a stream.
 class FixedWords {

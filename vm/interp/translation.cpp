@@ -4,6 +4,7 @@
 
 #include "base/settings/options.hpp"
 #include "base/settings/techniques.hpp"
+#include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/first_streams.hpp"
 #include "interp/interpreter.hpp"
@@ -91,6 +92,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     std::unique_ptr<Stream> stream =
         mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode);
     streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
+    if (AccessWatch::exists()) AccessWatch::get().connect(*streams_.back());
     was_last_profiled_ = mode.profile != nullptr;
     resists_inlining = false;
   }

@@ -68,23 +68,37 @@ void ImageClasses::work_ahead() {
 
 void ImageClasses::parse_expected() {
   prepare_allocator();
+  for (const std::string_view name : lists_->expected()) {
+    if (has_ended_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return;
+    parse(name, expected_.at(name));
+  }
+}
+
+void ImageClasses::parse(std::string_view name, Expected& expected) const {
   const ParseOptions as_from_image{.newest_version = static_cast<uint16_t>(class_version_of(options().release)),
                                    .trusted = true,
                                    .has_lasting_names = true};
-  for (const std::string_view name : lists_->expected()) {
-    if (has_ended_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) return;
-    Expected& expected = expected_.at(name);
-    auto waiting = Expected::State::waiting;
-    std::optional<std::vector<uint8_t>> bytes;
-    if (expected.state == waiting) bytes = image().read_class("java.base", name);
-    if (!bytes) continue;
-    expected.file = parse_class_file(std::move(*bytes), as_from_image);
-    if (!expected.state.compare_exchange_strong(waiting, Expected::State::parsed)) expected.file.reset();
-  }
+  auto waiting = Expected::State::waiting;
+  std::optional<std::vector<uint8_t>> bytes;
+  if (expected.state == waiting) bytes = image().read_class("java.base", name);
+  if (!bytes) return;
+  expected.file = parse_class_file(std::move(*bytes), as_from_image);
+  if (!expected.state.compare_exchange_strong(waiting, Expected::State::parsed)) expected.file.reset();
+}
+
+void ImageClasses::parse_ahead(Symbol name) {
+  Expected& expected = expected_[name.view()];
+  if (expected.state == Expected::State::unwanted) expected.state = Expected::State::waiting;
+  parse(name.view(), expected);
 }
 
 std::unique_ptr<ClassFile> ImageClasses::take_parsed(Symbol name) {
   const std::lock_guard lock(mutex_);
+  if (misses_) {
+    const auto found = expected_.find(name.view());
+    if (found != expected_.end() && found->second.state == Expected::State::parsed) return found->second.take();
+    misses_->emplace_back(name);
+  }
   if (!is_listing_) return nullptr;
   const auto found = expected_.find(name.view());
   if (loaded_.size() < ClassLists::most_classes) {

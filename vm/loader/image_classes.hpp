@@ -35,6 +35,12 @@ class ImageClasses {
   // Ends the second thread, and leaves the cache this run's list.
   void finish() noexcept;
 
+  // For a process whose forked copies all load the same classes. After finish(), it lists those that are not parsed
+  // ahead. A copy reports its list, and the process parses them for its later copies, with no other thread running.
+  void list_misses() { misses_.emplace(); }
+  const std::vector<CountedSymbol>& misses() const { return *misses_; }
+  void parse_ahead(Symbol name);
+
  private:
   // Whoever finds it `parsed` and changes that owns the file.
   struct Expected {
@@ -50,6 +56,7 @@ class ImageClasses {
   void open_image();
   void work_ahead();
   void parse_expected();
+  void parse(std::string_view name, Expected& expected) const;
   void end_thread();
 
   std::promise<std::unique_ptr<RuntimeImage>> opened_;
@@ -64,6 +71,7 @@ class ImageClasses {
   bool is_listing_ = false;
   std::vector<CountedSymbol> loaded_;
   size_t hits_ = 0;
+  std::optional<std::vector<CountedSymbol>> misses_;
 };
 
 }  // namespace vm

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <new>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/os/build_id.hpp"
@@ -31,6 +32,20 @@ StartupCache::StartupCache(const Options& chosen)
       folder_(identity_ ? CacheFolder::of_user() : CacheFolder("")),
       file_name_(format("jdk{}-{:016x}{}", chosen.release, identity_.low, CacheFolder::extension)),
       file_(folder_.open_to_read(file_name_), identity_) {}
+
+std::vector<uint8_t> StartupCache::Shelf::find(uint64_t record) const {
+  const StartupCache& cache = get();
+  if (const auto shelf = cache.adopted_.find(name_); shelf != cache.adopted_.end()) {
+    if (const auto found = shelf->second.find(record); found != shelf->second.end()) return found->second;
+  }
+  return cache.file_.read(table_, record);
+}
+
+RecordFile::Additions StartupCache::take_additions() {
+  const std::lock_guard lock(mutex_);
+  added_bytes_ = 0;
+  return std::exchange(additions_, {});
+}
 
 void StartupCache::keep(Digest shelf, uint64_t record, std::vector<uint8_t> bytes) {
   const std::lock_guard lock(mutex_);

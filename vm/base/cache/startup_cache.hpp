@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/cache/cache_folder.hpp"
@@ -27,7 +28,7 @@ class StartupCache : public Part<StartupCache> {
     explicit Shelf(Digest name) : name_(name), table_(get().file_.table_of(name)) {}
 
     // Empty if no earlier run has kept it.
-    std::vector<uint8_t> find(uint64_t record) const { return get().file_.read(table_, record); }
+    std::vector<uint8_t> find(uint64_t record) const;
     void keep(uint64_t record, std::vector<uint8_t> bytes) const { get().keep(name_, record, std::move(bytes)); }
 
    private:
@@ -41,6 +42,11 @@ class StartupCache : public Part<StartupCache> {
   // Other threads may be running, or stopped anywhere.
   void save() noexcept;
 
+  // For a process whose forked copies all do the same work. A copy takes what it has added, and the process adopts that
+  // for its later copies, while it has no other thread running. None of it is saved.
+  RecordFile::Additions take_additions();
+  void adopt(Digest shelf, uint64_t record, std::vector<uint8_t> bytes) { adopted_[shelf][record] = std::move(bytes); }
+
  private:
   void keep(Digest shelf, uint64_t record, std::vector<uint8_t> bytes);
 
@@ -48,6 +54,7 @@ class StartupCache : public Part<StartupCache> {
   const CacheFolder folder_;
   const std::string file_name_;
   const RecordFile file_;
+  RecordFile::Additions adopted_;
 
   std::mutex mutex_;
   RecordFile::Additions additions_;

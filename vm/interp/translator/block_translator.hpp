@@ -45,7 +45,7 @@ class BlockTranslator {
 
   // charges.cpp
   void note_frame();
-  void note_access_site(uint32_t bci);
+  bool is_access_site(uint32_t bci) const;
   void begin_run(Place start);
   void end_run();
   void split_run_if_due(uint32_t next_bci);
@@ -81,6 +81,7 @@ class BlockTranslator {
   Method& method_;
   const Code& code_;
   const bool folds_;
+  const bool has_access_sites_;
   const FlowGraph graph_;
   const TypeFlow* subroutine_flow_;  // Null unless the method has a jsr.
   OperandStack stack_;
@@ -91,6 +92,7 @@ class BlockTranslator {
   bool has_unresolved_ = false;  // Or something else that a later translation may know more about.
   size_t run_start_ = 0;         // The index of its charge.
   uint32_t run_length_ = 0;      // In bytecodes.
+  uint32_t run_stack_top_ = 0;  // At its start.
   bool must_end_run_ = false;    // After the current bytecode.
 };
 

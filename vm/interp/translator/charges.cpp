@@ -14,15 +14,9 @@ Quick run_noter() {
   return BytecodeTracer::trail_detail() == TrailDetail::callers ? Quick::note_run_in_frame : Quick::note_run;
 }
 
-AccessSite* access_site_at(Method& method, uint32_t bci) {
-  return AccessWatch::exists() ? AccessWatch::get().site_at(method, bci) : nullptr;
-}
-
 }  // namespace
 
-void BlockTranslator::note_access_site(uint32_t bci) {
-  if (AccessSite* site = access_site_at(method_, bci)) site->stack_top = stack_.home(stack_.depth());
-}
+bool BlockTranslator::is_access_site(uint32_t bci) const { return has_access_sites_ && may_meet_other_thread(method_, code_.at(bci)); }
 
 // A method that has no runs in the trail still shows there as a caller.
 void BlockTranslator::note_frame() {
@@ -39,7 +33,7 @@ void BlockTranslator::begin_run(Place start) {
   must_end_run_ = false;
   Operation& charge = operations_.emplace_back();
   charge.id = is_in_scope && BytecodeTracer::needs_test_of_steps() ? Quick::charge_steps : Quick::charge;
-  note_access_site(start.bci);
+  run_stack_top_ = stack_.home(stack_.depth());
   charge.place = start;
   charge.has_label = run_start_ != 0;
   if (is_in_scope && BytecodeTracer::notes_runs()) operations_.emplace_back().id = run_noter();
@@ -51,17 +45,16 @@ void BlockTranslator::end_run() {
   const uint64_t amount = run_length_ * StepClock::charge_for(is_in_scope);
   const layout::Charge charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy, start.bci};
   operations_[run_start_].words = charge;
-  if (const AccessSite* site = access_site_at(method_, start.bci)) {
+  if (is_access_site(start.bci)) {
     operations_[run_start_].id = Quick::charge_at_access;
-    operations_[run_start_].words =
-        layout::ChargeAtAccess{charge, AccessWatch::get().table_cell(), site->counter * uint32_t{sizeof(SiteCounter)}};
+    operations_[run_start_].words = layout::ChargeAtAccess{charge, run_stack_top_, 0, 0};
   }
   if (is_in_scope && BytecodeTracer::notes_runs())
     operations_[run_start_ + 1].words = layout::RunNote{low_address(&StepRun::of(method_, start.bci, run_length_))};
 }
 
 void BlockTranslator::split_run_if_due(uint32_t next_bci) {
-  if (!must_end_run_ && run_length_ < StepClock::margin && access_site_at(method_, next_bci) == nullptr) return;
+  if (!must_end_run_ && run_length_ < StepClock::margin && !is_access_site(next_bci)) return;
   stack_.settle_all_but(0);
   end_run();
   begin_run({place_.copy, static_cast<uint16_t>(next_bci)});

@@ -1,5 +1,6 @@
 #include "interp/translator/translator.hpp"
 
+#include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
 #include "interp/translator/block_translator.hpp"
@@ -22,6 +23,7 @@ BlockTranslator::BlockTranslator(Program& program)
       method_(program.method),
       code_(method_.code()),
       folds_(program.mode.folds),
+      has_access_sites_(AccessWatch::exists() && AccessWatch::may_have_sites(method_)),
       graph_(code_),
       subroutine_flow_(graph_.has_subroutines() ? &Translation::of(method_).type_flow() : nullptr),
       stack_(code_.max_locals, folds_) {
@@ -87,7 +89,6 @@ void BlockTranslator::translate_block(Place start) {
   });
   stack_.start_block(operations, block_->entry_depth);
   if (program_.mode.is_charged) begin_run(start);
-  if (program_.mode.is_traced) note_access_site(start.bci);
 
   for (Instruction instruction = code_.at(start.bci);; instruction = code_.at(instruction.next_bci())) {
     place_.bci = static_cast<uint16_t>(instruction.bci());

@@ -15,11 +15,11 @@
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "codegen/code_cache.hpp"
-#include "loader/loader.hpp"
 #include "replay/branching.hpp"
 #include "replay/explore/planner.hpp"
 #include "replay/explore/report.hpp"
 #include "replay/explore/search.hpp"
+#include "replay/explore/warm_up.hpp"
 #include "runtime/service_threads.hpp"
 
 namespace vm::explore {
@@ -86,7 +86,7 @@ void Explorer::listen_to_trials(VmEvents& events) {
 }
 
 void Explorer::take_first_snapshot() {
-  Loader::get().boot_sources.image_classes.finish();
+  prepare_to_warm_up();
   std::fflush(nullptr);
   runtime_.threads.helpers++;
   const auto body = [](void* self) -> void* { _exit(static_cast<Explorer*>(self)->lead()); };
@@ -98,6 +98,7 @@ void Explorer::take_first_snapshot() {
 }
 
 void Explorer::take_second_snapshot() {
+  prepare_to_warm_up();
   std::fflush(nullptr);
   sem_post(&wants_snapshot_);
   await_trial();

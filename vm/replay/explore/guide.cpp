@@ -45,7 +45,8 @@ Guide::Strand& Guide::strand_of(const Turn& turn) {
 }
 
 bool Guide::offer_switch(uint32_t place, Location location, bool writes) {
-  place_ = place;
+  visit_ = {place, ++visits_[place]};
+  outcome_.switch_points++;
   current_->runner.location = location;
   current_->runner.writes = writes;
   return turns_.offer_switch(own_turn());
@@ -69,8 +70,15 @@ void Guide::note_turn_begins() {
 }
 
 void Guide::note_vm_work(bool is_in_it) {
+  Strand& own = strand_of(own_turn());
+  if (own.is_in_vm_work == is_in_it) return;
   count_ticks(own_turn());
-  strand_of(own_turn()).is_in_vm_work = is_in_it;
+  own.is_in_vm_work = is_in_it;
+  if (&own == current_ && probe_) {
+    probe_.reset();
+    own.idle_at.reset();
+  }
+  turns_.renew_slice();
 }
 
 void Guide::note_turn_ends(Leaving reason) {
@@ -87,6 +95,7 @@ void Guide::close() {
   if (std::exchange(is_closed_, true)) return;
   outcome_.schedule.push_back({current_->runner.id});
   for (const auto& [place, count] : visits_) outcome_.places.push_back({place, count});
+  for (const auto& [place, count] : contested_visits_) outcome_.contested_places.push_back({place, count});
 }
 
 void Guide::count_ticks(const Turn& holder) {
@@ -142,16 +151,16 @@ Turn* Guide::choose_successor(Turn& holder, Occasion occasion, const Rivals& riv
 
 uint64_t Guide::next_slice(Turn& holder) {
   count_ticks(holder);
-  if (probe_ && &strand_of(holder) == current_) return 1;
   const auto ticks_until = [&](uint64_t end) { return std::max(end, outcome_.ticks + 1) - outcome_.ticks; };
-  if (&strand_of(holder) != current_) return std::min(TurnOrder::longest_slice, ticks_until(plan_.budget));
-  return std::min(ticks_until(std::min(next_probe_, plan_.budget)), patience_);
+  const uint64_t longest = std::min(TurnOrder::longest_slice, ticks_until(plan_.budget));
+  // Each end of a slice translates the methods around it for single steps.
+  if (&strand_of(holder) != current_ || current_->is_in_vm_work) return longest;
+  return probe_ ? 1 : std::min({longest, patience_, std::max(next_probe_, outcome_.length + 1) - outcome_.length});
 }
 
 Turn* Guide::ask_strategy(Moment moment, std::optional<size_t> overdue) {
-  const PlaceVisit visit = moment == Moment::switch_point ? PlaceVisit{place_, ++visits_[place_]} : PlaceVisit();
-  outcome_.switch_points += visit.number != 0 ? 1 : 0;
-  const std::optional<size_t> chosen = plan_.strategy->choose({moment, current_->runner, runners_, visit, overdue});
+  if (moment == Moment::switch_point) contested_visits_[visit_.place] = visit_.number;
+  const std::optional<size_t> chosen = plan_.strategy->choose({moment, current_->runner, runners_, visit_, overdue});
   return chosen ? candidates_[*chosen] : nullptr;
 }
 

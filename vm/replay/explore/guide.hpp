@@ -92,8 +92,9 @@ class Guide final : public TurnGuide {
   Strand* current_ = nullptr;
   std::optional<Leaving> has_left_;  // The current one, by a wait or by its end.
   std::string leaving_text_;
-  uint32_t place_ = 0;  // Of the switch point that is being offered.
-  std::map<uint32_t, uint32_t> visits_;
+  PlaceVisit visit_;  // Of the latest switch point.
+  std::map<uint32_t, uint32_t> visits_;  // As the outcome's two lists, by place.
+  std::map<uint32_t, uint32_t> contested_visits_;
 
   std::vector<Turn*> candidates_;
   std::vector<Runner> runners_;  // The same, for the strategy.
@@ -103,7 +104,7 @@ class Guide final : public TurnGuide {
 
   std::optional<SpinProbe> probe_;
   uint64_t probes_ = 0;
-  uint64_t next_probe_ = 0;  // By the outcome's ticks.
+  uint64_t next_probe_ = 0;  // By the outcome's length.
   uint64_t probe_interval_ = 0;
   uint64_t changes_ = 0;  // It grows whenever a thread may have done more than spin.
 };

@@ -8,7 +8,7 @@
 namespace vm::explore {
 namespace {
 
-// In ticks. A probe costs as much as some 30,000 of them.
+// By the outcome's length. A probe costs as much as some 30,000 ticks.
 constexpr uint64_t first_probe_interval = 20'000;
 constexpr uint64_t longest_probe_interval = 1'000'000;
 
@@ -18,7 +18,7 @@ constexpr uint64_t longest_probe_interval = 1'000'000;
 void Guide::plan_first_probe() {
   probe_.reset();
   probe_interval_ = first_probe_interval;
-  next_probe_ = outcome_.ticks + probe_interval_;
+  next_probe_ = outcome_.length + probe_interval_;
   if (current_->idle_at) probe_.emplace(probes_++);
 }
 
@@ -33,7 +33,7 @@ bool Guide::is_yield_probed() {
 
 // At the end of each slice, which is one bytecode long during a probe.
 bool Guide::has_stopped_working(const Rivals& rivals) {
-  if (!probe_ && outcome_.ticks < next_probe_) return false;
+  if (!probe_ && outcome_.length < next_probe_) return false;
   std::optional<SpinProbe::Verdict> verdict = SpinProbe::Verdict::works;
   if (!current_->is_in_vm_work && (!rivals.ready.empty() || !rivals.timers.empty())) {
     verdict = (probe_ ? *probe_ : probe_.emplace(probes_++)).look(rivals.now);
@@ -41,7 +41,7 @@ bool Guide::has_stopped_working(const Rivals& rivals) {
   }
   probe_.reset();
   probe_interval_ = std::min(4 * probe_interval_, longest_probe_interval);
-  next_probe_ = outcome_.ticks + probe_interval_;
+  next_probe_ = outcome_.length + probe_interval_;
   const bool spins = verdict == SpinProbe::Verdict::spins;
   if (spins) current_->yields = 0;
   if (!spins || !current_->idle_at) changes_++;
@@ -59,7 +59,7 @@ Turn* Guide::give_way(const Rivals& rivals) {
     if (rivals.may_skip_time && !rivals.timers.empty()) add_candidate(*rivals.timers.begin()->second);
   }
   if (!candidates_.empty()) return ask_strategy(Moment::gives_way);
-  if (std::exchange(current_->idle_at, std::nullopt)) next_probe_ = outcome_.ticks + longest_probe_interval;
+  if (std::exchange(current_->idle_at, std::nullopt)) next_probe_ = outcome_.length + longest_probe_interval;
   return nullptr;
 }
 

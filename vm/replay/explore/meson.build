@@ -21,4 +21,5 @@ explore_sources = files(
   'switch_text.cpp',
   'trial.cpp',
   'trial_pool.cpp',
+  'warm_up.cpp',
 )

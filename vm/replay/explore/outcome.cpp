@@ -23,6 +23,7 @@ bool Outcome::write_to(const OpenFile& file) const {
   out.word(status);
   out.text(exception);
   out.text(summary);
+  out.text(work);
   for (const uint64_t number : {ticks, length, switch_points, hurried_timers, longest_busy_timer}) {
     out.word(number >> 32);
     out.word(number);
@@ -30,6 +31,7 @@ bool Outcome::write_to(const OpenFile& file) const {
   out.list<Stint>(schedule);
   out.list<SiteVisit>(races);
   out.list<PlaceVisit>(places);
+  out.list<PlaceVisit>(contested_places);
   out.word(switches.size());
   for (const std::string& text : switches) out.text(text);
   const std::vector<uint8_t> bytes = out.finish();
@@ -50,6 +52,7 @@ std::optional<Outcome> Outcome::read_from(const OpenFile& file) {
   outcome.status = static_cast<int>(in.word());
   outcome.exception = in.text();
   outcome.summary = in.text();
+  outcome.work = in.text();
   for (uint64_t* number : {&outcome.ticks, &outcome.length, &outcome.switch_points, &outcome.hurried_timers, &outcome.longest_busy_timer}) {
     *number = uint64_t{in.word()} << 32;
     *number |= in.word();
@@ -57,6 +60,7 @@ std::optional<Outcome> Outcome::read_from(const OpenFile& file) {
   read_list(in, outcome.schedule);
   read_list(in, outcome.races);
   read_list(in, outcome.places);
+  read_list(in, outcome.contested_places);
   outcome.switches.resize(in.word());
   for (std::string& text : outcome.switches) text = in.text();
   return outcome;

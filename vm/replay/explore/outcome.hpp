@@ -53,6 +53,8 @@ struct Outcome {
   std::vector<std::string> switches = {};  // If it is shown, how each stint but the last has ended.
   std::vector<SiteVisit> races = {};
   std::vector<PlaceVisit> places = {};  // The last visit to each.
+  std::vector<PlaceVisit> contested_places = {};  // The last at which another thread could have run.
+  std::string work = {};  // For warm_up().
 };
 
 }  // namespace vm::explore

@@ -33,21 +33,28 @@ PlaceVisit draw_visit(Draws& draws, const std::vector<PlaceVisit>& places) {
 // The change points come from one earlier run.
 std::unique_ptr<Strategy> draw_strategy(Draws& draws, const std::deque<std::vector<PlaceVisit>>& recent_places) {
   const uint64_t seed = draws.next();
-  const auto pct = [&](size_t count) {
+  if (recent_places.empty()) return make_pos(seed);
+  const std::vector<PlaceVisit>& places = recent_places[draws.below(recent_places.size())];
+  const auto pct = [&](size_t count, Drop drop) {
     std::vector<PlaceVisit> points;
-    const std::vector<PlaceVisit>& places = recent_places[draws.below(recent_places.size())];
     while (points.size() < count) points.push_back(draw_visit(draws, places));
-    return make_pct(seed, std::move(points));
+    return make_pct(seed, std::move(points), drop);
   };
-  switch (recent_places.empty() ? 0 : draws.below(8)) {
+  // Every thread stops there, as a deadlock of many needs.
+  const auto gathering = [&] {
+    return make_pct(seed, {{places[draws.below(places.size())].place, PlaceVisit::every}}, Drop::to_bottom);
+  };
+  switch (draws.below(10)) {
     case 0:
-    case 1: return make_pos(seed, 1);
-    case 2: return make_pos(seed, 2U << draws.below(4));
-    case 3:
-    case 4: return pct(1);
+    case 1: return make_pos(seed);
+    case 2: return make_random_walk(seed, 1);
+    case 3: return make_random_walk(seed, 2U << draws.below(4));
+    case 4: return gathering();
     case 5:
-    case 6: return pct(2);
-    default: return pct(3 + draws.below(4));
+    case 6: return pct(1, Drop::by_rank);
+    case 7: return pct(2 + draws.below(2), Drop::by_rank);
+    case 8: return pct(2, Drop::to_bottom);
+    default: return pct(3 + draws.below(3), Drop::to_bottom);
   }
 }
 
@@ -77,7 +84,7 @@ Plan Planner::plan(uint64_t number) const {
   plan.watches_everything = number < 4 || std::has_single_bit(number);
   plan.hurried_length = hurried_length_;
   plan.grain = number % 16 == 15 ? Grain::finest : number % 4 == 2 ? Grain::fine : Grain::coarse;
-  plan.strategy = draw_strategy(draws, recent_places_[static_cast<size_t>(plan.grain)]);
+  plan.strategy = draw_strategy(draws, places_[static_cast<size_t>(plan.grain)].of_recent_runs);
   return plan;
 }
 
@@ -88,9 +95,18 @@ void Planner::learn(const Plan& plan, const Outcome& outcome) {
   // A plan that is kept must see the sites as they were.
   if (races_.use_count() > 1) races_ = std::make_shared<RaceSites>(*races_);
   for (const SiteVisit& visit : outcome.races) races_->add(visit);
-  auto& recent = recent_places_[static_cast<size_t>(plan.grain)];
-  if (!outcome.places.empty()) recent.push_back(outcome.places);
-  if (recent.size() > std::min<size_t>(remembered_runs, 1 + learned_ / 2)) recent.pop_front();
+  places_[static_cast<size_t>(plan.grain)].learn(outcome, std::min<size_t>(remembered_runs, 1 + learned_ / 2));
+}
+
+// A visit that no other thread has ever been ready at, such as one after the last join, would be wasted.
+void Planner::Places::learn(const Outcome& outcome, size_t most_runs) {
+  for (const auto [place, number] : outcome.contested_places) last_contested[place] = std::max(last_contested[place], number);
+  std::vector<PlaceVisit> run;
+  for (const auto [place, number] : outcome.places) {
+    if (last_contested.contains(place)) run.push_back({place, std::min(number, last_contested[place])});
+  }
+  if (!run.empty()) of_recent_runs.push_back(std::move(run));
+  if (of_recent_runs.size() > most_runs) of_recent_runs.pop_front();
 }
 
 }  // namespace vm::explore

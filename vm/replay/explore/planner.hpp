@@ -6,6 +6,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "replay/explore/outcome.hpp"
@@ -34,12 +35,20 @@ class Planner {
   size_t race_site_count() const { return races_->size(); }
 
  private:
+  // Where change points can be put, at one grain.
+  struct Places {
+    void learn(const Outcome& outcome, size_t most_runs);
+
+    std::deque<std::vector<PlaceVisit>> of_recent_runs;
+    std::unordered_map<uint32_t, uint32_t> last_contested;
+  };
+
   uint64_t budget() const;
 
   const uint64_t seed_;
   const uint64_t given_budget_;
   std::shared_ptr<RaceSites> races_ = std::make_shared<RaceSites>();
-  std::array<std::deque<std::vector<PlaceVisit>>, 3> recent_places_;  // By grain.
+  std::array<Places, 3> places_;  // By grain.
   std::optional<std::chrono::nanoseconds> hurried_length_ = std::chrono::nanoseconds(0);
   uint64_t learned_ = 0;
   uint64_t first_length_ = 0;

@@ -1,4 +1,4 @@
-// The two strategies that run the thread of the highest priority.
+// The strategies that run the thread of the highest priority.
 #include <algorithm>
 #include <unordered_map>
 #include <utility>
@@ -17,7 +17,7 @@ class ByPriority : public Strategy {
     if (choice.overdue) {
       priority_of(choice.others[*choice.overdue]) = ++highest_;
     } else if (choice.moment == Moment::gives_way || (choice.moment == Moment::yields && draws_.one_in(2))) {
-      priority_of(choice.current) = --lowest_;
+      drop_to_bottom(choice.current);
     } else {
       before_choice(choice);
     }
@@ -36,6 +36,7 @@ class ByPriority : public Strategy {
   virtual void after_choice(const Runner& /*chosen*/, const Choice& /*choice*/) {}
 
   int64_t draw_priority() { return least_drawn + static_cast<int64_t>(draws_.below(least_drawn)); }
+  void drop_to_bottom(const Runner& runner) { priority_of(runner) = --lowest_; }
   int64_t& priority_of(const Runner& runner) {
     const auto [entry, is_new] = priorities_.try_emplace(runner.id);
     if (is_new) entry->second = draw_priority();
@@ -52,25 +53,30 @@ class ByPriority : public Strategy {
 
 class Pct final : public ByPriority {
  public:
-  Pct(uint64_t seed, std::vector<PlaceVisit> change_points)
-      : ByPriority(seed), change_points_(std::move(change_points)) {}
+  Pct(uint64_t seed, std::vector<PlaceVisit> change_points, Drop drop)
+      : ByPriority(seed), change_points_(std::move(change_points)), drop_(drop) {}
 
  private:
   void before_choice(const Choice& choice) override {
-    const auto found = std::ranges::find(change_points_, choice.visit);
-    if (found != change_points_.end()) priority_of(choice.current) = found - change_points_.begin();
+    const auto found = std::ranges::find_if(change_points_, [&](PlaceVisit point) {
+      return point.place == choice.visit.place && (point.number == PlaceVisit::every || point.number == choice.visit.number);
+    });
+    if (choice.moment != Moment::switch_point || found == change_points_.end()) return;
+    if (drop_ == Drop::to_bottom) return drop_to_bottom(choice.current);
+    priority_of(choice.current) = found - change_points_.begin();
   }
 
   const std::vector<PlaceVisit> change_points_;
+  const Drop drop_;
 };
 
 class Pos final : public ByPriority {
  public:
-  Pos(uint64_t seed, uint32_t stride) : ByPriority(seed), stride_(stride) {}
+  using ByPriority::ByPriority;
 
  private:
   void before_choice(const Choice& choice) override {
-    if (choice.moment == Moment::leaves || draws_.one_in(stride_)) priority_of(choice.current) = draw_priority();
+    priority_of(choice.current) = draw_priority();
   }
 
   void after_choice(const Runner& chosen, const Choice& choice) override {
@@ -81,16 +87,30 @@ class Pos final : public ByPriority {
     draw_if_conflicting(choice.current);
     std::ranges::for_each(choice.others, draw_if_conflicting);
   }
+};
+
+class RandomWalk final : public ByPriority {
+ public:
+  RandomWalk(uint64_t seed, uint32_t stride) : ByPriority(seed), stride_(stride) {}
+
+ private:
+  void before_choice(const Choice& choice) override {
+    if (choice.moment != Moment::leaves && !draws_.one_in(stride_)) return;
+    priority_of(choice.current) = draw_priority();
+    for (const Runner& other : choice.others) priority_of(other) = draw_priority();
+  }
 
   const uint32_t stride_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change_points) {
-  return std::make_unique<Pct>(seed, std::move(change_points));
+std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change_points, Drop drop) {
+  return std::make_unique<Pct>(seed, std::move(change_points), drop);
 }
 
-std::unique_ptr<Strategy> make_pos(uint64_t seed, uint32_t stride) { return std::make_unique<Pos>(seed, stride); }
+std::unique_ptr<Strategy> make_pos(uint64_t seed) { return std::make_unique<Pos>(seed); }
+
+std::unique_ptr<Strategy> make_random_walk(uint64_t seed, uint32_t stride) { return std::make_unique<RandomWalk>(seed, stride); }
 
 }  // namespace vm::explore

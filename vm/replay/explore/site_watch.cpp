@@ -82,7 +82,7 @@ void SiteWatch::note_turn_ends(Leaving reason) {
   WatchedThread& own = own_thread();
   if (reason == Leaving::stays && own.postponed) {
     const auto [method, site, frame, visit] = *std::exchange(own.postponed, std::nullopt);
-    perform(access_at(*method, *site, frame), visit);
+    perform(access_at(*method, site, frame), visit);
   } else if (reason == Leaving::ends) {
     // For Thread.join, which takes that lock.
     detector_.release(own_number(), location_in(Thread::current().object, lock_index));
@@ -108,7 +108,7 @@ void SiteWatch::reach(Method& method, const AccessSite& site, SiteCounter& count
   const bool may_race = late != nullptr || access.kind == Access::Kind::unmatched || plan_->grain == Grain::finest;
   const bool is_switch_point = (has_raced_late || (may_race && plan_->sampling.takes(visit.number))) && suits_grain(method, access);
   if (is_switch_point && guide_->offer_switch(current_place() + has_raced_late, access.range.first, access.writes)) {
-    own_thread().postponed = {&method, &site, frame, visit};
+    own_thread().postponed = {&method, site, frame, visit};
   } else {
     perform(access, visit);
   }

@@ -31,7 +31,7 @@ class SiteWatch final : public AccessWatch, public RootSource {
   // An access that the thread makes when it has the turn again.
   struct Postponed {
     Method* method;
-    const AccessSite* site;
+    AccessSite site;
     const Slot* frame;
     SiteVisit visit;
   };

@@ -20,9 +20,9 @@ struct Runner {
   bool is_asleep = false;  // Its timer is about to end.
 };
 
-// The nth time that any thread, while another could run, reaches a switch point under one line of the application.
+// The nth time, from 1, that any thread reaches a switch point under one bytecode of the application, its *place*.
 struct PlaceVisit {
-  bool operator==(const PlaceVisit&) const = default;
+  static constexpr uint32_t every = 0;  // For a change point.
 
   uint32_t place = 0;
   uint32_t number = 0;
@@ -36,7 +36,7 @@ struct Choice {
   Moment moment;
   Runner current;
   std::span<const Runner> others;  // Never empty. The one that has been ready longest is first, and sleepers are last.
-  PlaceVisit visit = {};
+  PlaceVisit visit = {};  // At a switch point.
   std::optional<size_t> overdue = {};  // One of the others, which has waited so long that it must run.
 };
 
@@ -48,13 +48,21 @@ class Strategy {
   virtual std::optional<size_t> choose(const Choice& choice) = 0;
 };
 
+// Where a thread's priority drops to at a change point.
+enum class Drop {
+  by_rank,    // Below all that have reached none, and below those that reach a later one of the list.
+  to_bottom,  // It suits few threads, which then take turns.
+};
+
 // Probabilistic concurrency testing (Burckhardt and others, 2010). Threads get random priorities, and the highest runs.
-// One that reaches a change point drops below all that have not, and below those that reach a later one of the list.
-std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change_points);
+std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change_points, Drop drop);
 
 // Partial-order sampling (Yuan, Yang and Gu, 2018). Each access gets a random priority, and the highest runs. Those that
-// conflict with it then get new ones. With a `stride` above 1, only one access in that many has a priority of its own.
-std::unique_ptr<Strategy> make_pos(uint64_t seed, uint32_t stride);
+// conflict with it then get new ones.
+std::unique_ptr<Strategy> make_pos(uint64_t seed);
+
+// At one switch point in `stride`, every thread is as likely to run as any other.
+std::unique_ptr<Strategy> make_random_walk(uint64_t seed, uint32_t stride);
 
 // Repeats a schedule. If that has been edited, a stint waits until its thread is ready. Past the end nothing is preempted.
 std::unique_ptr<Strategy> make_script(const Schedule& schedule);

@@ -11,6 +11,7 @@
 #include "jdk/threads/thread_dump.hpp"
 #include "object/klass.hpp"
 #include "replay/explore/switch_text.hpp"
+#include "replay/explore/warm_up.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm::explore {
@@ -78,6 +79,7 @@ void Trial::end_for_budget() {
 void Trial::finish() {
   guide_.close();
   outcome_.races = watch_.races().visits();
+  if (outcome_.ending != Ending::stuck) outcome_.work = repeatable_work();
   if (!outcome_.has_failed()) outcome_.schedule.clear();
   vm_events().process_is_left.post(outcome_.status);
   std::fflush(nullptr);

@@ -11,6 +11,7 @@
 
 #include "base/format.hpp"
 #include "base/os/open_descriptors.hpp"
+#include "replay/explore/warm_up.hpp"
 
 namespace vm::explore {
 namespace {
@@ -50,6 +51,7 @@ std::vector<Result> TrialPool::run(std::span<const Plan> plans, size_t jobs, con
     auto& [outcome, files] = results[trial.mapped()];
     outcome = Outcome::read_from(std::exchange(files.outcome, OpenFile())).value_or(outcome_without_word(ended));
     if (outcome.ending == Ending::broken) throw std::runtime_error(outcome.summary);
+    warm_up(std::exchange(outcome.work, {}));
     if (listener(outcome)) continue;
     wanted = trial.mapped() + 1;
     for (const auto& [process, index] : running) {

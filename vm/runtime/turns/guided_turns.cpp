@@ -7,8 +7,15 @@
 namespace vm {
 
 void Turns::follow(TurnGuide& guide) {
+  {
+    const Lock lock(mutex_);
+    guide_ = &guide;
+  }
+  renew_slice();
+}
+
+void Turns::renew_slice() {
   const Lock lock(mutex_);
-  guide_ = &guide;
   count_ticks(*holder_);
   plan_slice(*holder_);
 }

@@ -56,6 +56,8 @@ class Turns final : public TurnKeeper {
 
   // In guided_turns.cpp. All are for the thread that has the turn.
   void follow(TurnGuide& guide);
+  // Asks the guide again how long the slice is.
+  void renew_slice();
   // Between two bytecodes. If the guide wants another thread to run, the slice ends before the next, and this is true.
   bool offer_switch(Turn& turn);
   // In a copy of the process, whose threads have new ids.
