@@ -125,7 +125,8 @@ int Explorer::lead() {
     const Result scout = pool.run_alone(Planner(0, options().exploration.budget).plan_scout());
     switch (scout.outcome.ending) {
       case Ending::searched: return scout.outcome.status;
-      case Ending::is_too_late: return *search(pool, nullptr);
+      case Ending::is_too_late: return search_from_start(pool, false);
+      case Ending::is_used_up: return search_from_start(pool, true);
       case Ending::not_started: return report_failed_start(scout);
       case Ending::passed: return report_single_thread();
       default: return report_failure(scout, nullptr, 0, {.schedules = 1, .notes = {}});
@@ -168,8 +169,8 @@ Outcome Explorer::search_as_scout(const TrialFiles& own) {
   setpgid(0, getpgid(getppid()));
   send_output_to(output_, errors_);
   TrialPool pool(trial_body());
-  const std::optional<int> status = search(pool, &own);
-  return status ? Outcome{Ending::searched, *status} : Outcome{Ending::is_too_late};
+  const std::optional<int> status = search_from_first_thread(pool, own);
+  return status ? Outcome{Ending::searched, *status} : Outcome{Ending::is_used_up};
 }
 
 }  // namespace vm::explore

@@ -25,7 +25,8 @@ enum class Ending : uint32_t {
   not_started,
   broken,    // The explorer could not go on. The summary has the cause.
   searched,  // The scout has done the search itself, with that status.
-  is_too_late,  // The scout has state outside the process, which its copies would share.
+  is_too_late,  // The scout has a socket or the like open, which its copies would share.
+  is_used_up,  // Its copies have changed something outside the process that it had made.
 };
 
 // What a trial tells the process that it was copied from.

@@ -89,7 +89,8 @@ std::string save_recording(const OpenFile& recording) {
     replay::RecordingFile name(path);
     if (write_fully(name.create().descriptor(), contents_of(recording))) {
       name.keep();
-      return format("The recording is saved. To see the failure again: vm replay {}\n", printable(path));
+      const std::string jdk = options().is_jdk_named ? format("--jdk={} ", printable(options().jdk)) : "";
+      return format("The recording is saved. To see the failure again: vm replay {}{}\n", jdk, printable(path));
     }
     const int error = errno;
     name.discard();

@@ -38,7 +38,7 @@ Plan scripted(Plan plan, const Schedule& schedule) {
 
 class Search {
  public:
-  Search(TrialPool& pool, const TrialFiles* earlier) : pool_(pool), earlier_(earlier) {}
+  Search(TrialPool& pool, const TrialFiles* earlier, bool has_passed) : pool_(pool), earlier_(earlier), has_passed_before_(has_passed) {}
   ~Search() { progress_.clear(); }
 
   std::optional<int> run() {
@@ -85,7 +85,7 @@ class Search {
 
   // A timeout may have ended only because it was hurried. If the time that it takes is beyond the budget, nobody can say.
   bool stands_unhurried(Failure& failure) {
-    if (failure.trial.outcome.hurried_timers == 0 || failure.trial.outcome.ending == Ending::budget) return true;
+    if (failure.trial.outcome.hurried_timers == 0) return true;
     Plan plan = shown(failure.plan);
     plan.hurried_length.reset();
     plan.budget = std::max(plan.budget, first_plan_.budget);
@@ -116,7 +116,7 @@ class Search {
   std::optional<int> conclude(Failure& failure) {
     const bool is_first = tally_.schedules++ == 0;
     const size_t found_switches = failure.trial.outcome.switches.size();
-    const bool has_world_changed = !is_first && pool_.run_alone(first_plan_).outcome.has_failed();
+    const bool has_world_changed = is_first ? has_passed_before_ : pool_.run_alone(first_plan_).outcome.has_failed();
     if (has_world_changed && earlier_ != nullptr) return std::nullopt;
     if (has_world_changed) {
       tally_.notes.emplace_back(
@@ -158,6 +158,7 @@ class Search {
 
   TrialPool& pool_;
   const TrialFiles* const earlier_;
+  const bool has_passed_before_;
   const ExploreOptions& wishes_ = options().exploration;
   const size_t jobs_ = wishes_.jobs != 0 ? wishes_.jobs : usable_processors();
   Planner planner_{options().schedule.seed, wishes_.budget};
@@ -169,6 +170,8 @@ class Search {
 
 }  // namespace
 
-std::optional<int> search(TrialPool& pool, const TrialFiles* earlier) { return Search(pool, earlier).run(); }
+std::optional<int> search_from_first_thread(TrialPool& pool, const TrialFiles& earlier) { return Search(pool, &earlier, false).run(); }
+
+int search_from_start(TrialPool& pool, bool has_passed) { return *Search(pool, nullptr, has_passed).run(); }
 
 }  // namespace vm::explore

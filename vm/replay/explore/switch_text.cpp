@@ -6,6 +6,7 @@
 #include "classfile/instruction_text.hpp"
 #include "interp/access_watch.hpp"
 #include "object/klass.hpp"
+#include "object/known_library.hpp"
 #include "runtime/frame_names.hpp"
 #include "runtime/frames.hpp"
 
@@ -85,7 +86,9 @@ std::string stop_text(std::string_view verb) {
 
 std::string quoted_thread_name() {
   const HandleScope scope;
-  return format("\"{}\"", escaped(current_thread_name()));
+  const std::string name = current_thread_name();
+  if (name.empty()) return format("#{}", Thread::current().java_object().get<int64_t>(known::thread_id));
+  return format("\"{}\"", escaped(name));
 }
 
 }  // namespace vm::explore

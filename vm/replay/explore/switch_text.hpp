@@ -11,7 +11,7 @@ namespace vm::explore {
 std::string preemption_text();
 // "waits in Thread.join", for the verb "waits".
 std::string stop_text(std::string_view verb);
-// "\"main\""
+// "\"main\"", or "#23" for a thread with no name, such as a virtual one.
 std::string quoted_thread_name();
 
 }  // namespace vm::explore
