@@ -36,6 +36,8 @@ CodeletTable::CodeletTable(const TemplateTable& templates, Extras extras, Dispat
       writer_(std::make_unique<CodeletWriter>(templates, counts)),
       tuned_(std::make_unique<TunedCodelets>()) {
   stubs_ = writer_->write_stubs(extras.traced);
+  // A closed buffer has every variant, and no room for a second entry to each.
+  if (extras.charged && writer_->stays_open()) writer_->add_charged_entries();
   uint32_t entry_count = 0;
   for (uint32_t index = 0; index < templates.size(); index++) {
     first_entry_.push_back(entry_count);
@@ -75,6 +77,7 @@ void CodeletTable::generate_later(TemplateId id, uint32_t variant_number, Entry&
   if (entry.start != 0) return;
   const Entry written = writer_->write_codelet(id, variant_number, false, false);
   writer_->finish_added();
+  entry.charged_start = written.charged_start;
   entry.slow_paths = written.slow_paths;
   std::atomic_ref(entry.start).store(written.start, std::memory_order_release);
 }

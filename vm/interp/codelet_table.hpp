@@ -24,14 +24,16 @@ class CodeletTable {
  public:
   struct Entry {
     LowAddress start = 0;
-    LowAddress traced_start = 0;  // Of variant 0, which caches nothing: counts the step, then runs on into `start`.
-    LowAddress slow_paths = 0;    // In the stubs section, if it has any.
+    LowAddress traced_start = 0;   // Of variant 0, which caches nothing: counts the step, then runs on into `start`.
+    LowAddress charged_start = 0;  // For the `charge` before the instruction: does that, and runs on into `start`.
+    LowAddress slow_paths = 0;     // In the stubs section, if it has any.
   };
 
   // What is needed besides the plain codelets.
   struct Extras {
     bool folded;
     bool traced;
+    bool charged = false;
   };
 
   CodeletTable(const TemplateTable& templates, Extras extras, DispatchCounts& counts);

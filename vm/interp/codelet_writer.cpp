@@ -58,8 +58,7 @@ CodeletTable::Entry CodeletWriter::write_codelet(TemplateId id, uint32_t number,
   masm_->align_entry();
   {
     const StubCodeMark mark(buffer_, "codelets", name);
-    if (is_traced) entry.traced_start = write_traced_entry();
-    entry.start = low_address(buffer_.here());
+    write_entries(entry, is_traced);
     stubs_.count_dispatch(name);
     if (may_be_patched_in) masm_->acquire({Reg::ip});
     codelet.generate();
@@ -115,12 +114,23 @@ void CodeletWriter::finish_added() {
   buffer_.publish(masm_->assembler(), [this] { return stubs_.shared_labels(); });
 }
 
-LowAddress CodeletWriter::write_traced_entry() {
-  const LowAddress address = low_address(buffer_.here());
-  buffer_.comment("traced entry: count the step");
-  masm_->call(stubs_.single_step);
-  buffer_.comment("entry");
-  return address;
+void CodeletWriter::write_entries(CodeletTable::Entry& entry, bool is_traced) {
+  const std::optional<Label> start =
+      is_traced && has_charged_entries_ ? std::optional(masm_->new_label()) : std::nullopt;
+  if (is_traced) {
+    entry.traced_start = low_address(buffer_.here());
+    buffer_.comment("traced entry: count the step");
+    masm_->call(stubs_.single_step);
+    if (start) masm_->jump(*start);
+  }
+  if (has_charged_entries_) {
+    entry.charged_start = low_address(buffer_.here());
+    buffer_.comment("charged entry: pay for the run");
+    stubs_.charge_and_go_on();
+  }
+  if (start) masm_->bind(*start);
+  if (is_traced || has_charged_entries_) buffer_.comment("entry");
+  entry.start = low_address(buffer_.here());
 }
 
 LowAddress CodeletWriter::write_slow_paths(LazyName name) {

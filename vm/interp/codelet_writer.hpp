@@ -20,6 +20,7 @@ class CodeletWriter {
   bool stays_open() const { return memory_.writable_view != nullptr; }
 
   StubAddresses write_stubs(bool with_tracing) { return stubs_.generate(with_tracing); }
+  void add_charged_entries() { has_charged_entries_ = true; }
   CodeletTable::Entry write_codelet(TemplateId id, uint32_t number, bool is_traced, bool may_be_patched_in);
   // It leaves room for all the ordinary variants.
   bool has_room_for_tuned();
@@ -38,7 +39,7 @@ class CodeletWriter {
   };
 
   static Memory map_memory();
-  LowAddress write_traced_entry();
+  void write_entries(CodeletTable::Entry& entry, bool is_traced);
   LowAddress write_slow_paths(LazyName name);
 
   const TemplateTable& templates_;
@@ -47,6 +48,7 @@ class CodeletWriter {
   CodeBuffer buffer_;
   const std::unique_ptr<MacroAssembler> masm_ = make_macro_assembler(buffer_);
   Stubs stubs_;
+  bool has_charged_entries_ = false;
 };
 
 }  // namespace vm

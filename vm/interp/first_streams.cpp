@@ -13,13 +13,14 @@ namespace {
 // In a record, a codelet's word holds the number of its variant above that of its Template, and a branch target holds
 // its distance from the stream's start.
 constexpr uint32_t template_bits = 12;
+constexpr uint32_t charged_bit = 1U << 31;
 
 std::vector<uint8_t> record_of(const Stream& stream, const Relocations& relocations) {
   std::vector<uint32_t> words(stream.words().begin(), stream.words().end());
   std::vector<uint32_t> codelet_words;
   codelet_words.reserve(relocations.codelets.size());
-  for (const auto& [word, id, variant] : relocations.codelets) {
-    words[word] = variant << template_bits | id.index();
+  for (const auto& [word, id, variant, is_charged] : relocations.codelets) {
+    words[word] = (is_charged ? charged_bit : 0) | variant << template_bits | id.index();
     codelet_words.push_back(word);
   }
   for (const uint32_t word : relocations.targets) words[word] -= stream.address_of(0);
@@ -41,9 +42,11 @@ std::unique_ptr<Stream> stream_of(std::span<const uint8_t> record, Method& metho
   const std::span<uint32_t> words = stream->words();
   std::ranges::copy(stored, words.begin());
   auto& codelets = Interpreter::get().codelets;
-  for (const uint32_t word : in.list<uint32_t>())
-    words[word] =
-        codelets.entry(TemplateId::at(words[word] % (1 << template_bits)), words[word] >> template_bits).start;
+  for (const uint32_t word : in.list<uint32_t>()) {
+    const CodeletTable::Entry& entry = codelets.entry(TemplateId::at(words[word] % (1 << template_bits)),
+                                                      (words[word] & ~charged_bit) >> template_bits);
+    words[word] = (words[word] & charged_bit) != 0 ? entry.charged_start : entry.start;
+  }
   for (const uint32_t word : in.list<uint32_t>()) words[word] += stream->address_of(0);
   for (std::vector<Site>* table : {&stream->sites, &stream->labels}) {
     const std::span<const Site> sites = in.list<Site>();
@@ -70,7 +73,8 @@ struct StreamShelf : Attachment {
   StreamShelf(Digest class_file, TranslationMode mode)
       : records(class_file.with({options().disabled_techniques, static_cast<uint64_t>(mode.threshold),
                                  static_cast<uint64_t>(mode.heat_threshold), mode.is_charged,
-                                 StepClock::has_two_halves(), options().trace.reports})) {}
+                                 StepClock::has_two_halves(), options().trace.reports,
+                                 Interpreter::get().codelets.entry(Quick::charge, 0).charged_start != 0})) {}
 
   const StartupCache::Shelf records;
 };

@@ -1,6 +1,7 @@
 #include "interp/interpreter.hpp"
 
 #include "base/settings/options.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/costs/gates.hpp"
 #include "interp/costs/library_state.hpp"
@@ -19,7 +20,11 @@ DispatchCounts::Detail detail_wanted_by(const TraceOptions& trace) {
 
 Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
     : dispatch_counts(detail_wanted_by(options().trace)),
-      codelets(templates, {.folded = options().fold, .traced = options().schedule.has_clock}, dispatch_counts) {
+      codelets(templates,
+               {.folded = options().fold,
+                .traced = options().schedule.has_clock,
+                .charged = options().schedule.has_clock && uses(Technique::charged_entries)},
+               dispatch_counts) {
   metadata.first_call_entry = codelets.stubs().first_call;
   metadata.dependencies.add(dependent_streams_);
   Heap::get().roots.add(profiles);

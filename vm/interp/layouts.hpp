@@ -219,6 +219,7 @@ concept Layout = std::is_class_v<T> && std::is_aggregate_v<T> && std::is_trivial
 
 template <Layout Words>
 inline constexpr uint8_t word_count = sizeof(Words) / word_size;
+inline constexpr int32_t charge_length = word_size * (1 + word_count<layout::Charge>);
 
 // In bytes from the first fixed word. offsetof does not serve, because it is not defined for a derived struct.
 template <Layout Words, typename Word>

@@ -67,6 +67,17 @@ bool tests_null(Bytecode code, LowAddress position) {
   return static_cast<Ref>(Thread::current().anchor.frame[object / sizeof(Slot)]) == Ref::null;
 }
 
+// A charge that runs on into the resolver has a label. Without that test, the word might be an operand.
+void patch_charge_before(const Stream& stream, LowAddress position, const CodeletTable::Entry& resolver,
+                         const CodeletTable::Entry& codelet) {
+  const LowAddress charge = position - charge_length;
+  if (resolver.charged_start == 0 || charge < stream.address_of(stream.labels.front().word)) return;
+  const std::atomic_ref word(*from_low<LowAddress>(charge));
+  if (word == resolver.charged_start && stream.address_of(stream.site_at(charge, FrameState::label).word) == charge) {
+    word.store(codelet.charged_start, std::memory_order_release);
+  }
+}
+
 // A tier may do such a method's work without calling it. So with a clock, calling it must never overflow the stack.
 bool enters_frameless_method(FrameAnchor anchor) {
   return options().schedule.has_clock && anchor.state == FrameState::entering &&
@@ -145,6 +156,7 @@ uintptr_t resolve() {
     if (const LowAddress current = codelet_word;
         quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
       codelet_word.store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
+      if (stream.is_charged) patch_charge_before(stream, position, resolver, codelet);
     }
     return codelet.start;
   });

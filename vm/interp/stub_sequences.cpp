@@ -37,6 +37,15 @@ void Stubs::resume_at_anchor() {
   masm_.dispatch(0);
 }
 
+void Stubs::charge_and_go_on() {
+  const Address countdown = in_thread(offsetof(ThreadContext, countdown));
+  masm_.load(long_, t0, countdown);
+  masm_.arithmetic(Arithmetic::sub, long_, t0, t0, Address{ip, word_size + offsetof(layout::Charge, low_half)});
+  masm_.branch(Condition::less, long_, t0, 0, alarm_is_near_);
+  masm_.store(long_, countdown, t0);
+  masm_.arithmetic(Arithmetic::add, long_, ip, ip, charge_length);
+}
+
 void Stubs::poll(bool is_after_load_pins) {
   masm_.branch(Condition::above_equal, long_, frame, frame_limit,
                is_after_load_pins ? poll_after_load_pins_ : poll_at_label_);

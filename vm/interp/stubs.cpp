@@ -26,7 +26,7 @@ Label Stubs::fault(Fault kind, int32_t offset, Reg first, Reg second) {
 std::vector<uint32_t*> Stubs::shared_labels() {
   std::vector<uint32_t*> ids;
   for (Label* label : {&unwind, &call_method, &selector_miss, &search_supertypes, &single_step, &poll_at_label_,
-                       &poll_after_load_pins_, &poll_at_entry_, &raise_, &count_pair_}) {
+                       &poll_after_load_pins_, &poll_at_entry_, &alarm_is_near_, &raise_, &count_pair_}) {
     ids.push_back(&label->id);
   }
   for (auto& [key, label] : faults_) ids.push_back(&label.id);
@@ -159,8 +159,14 @@ LowAddress Stubs::generate_selector_miss() {
   });
 }
 
-// A subroutine of the traced entries. It does not return if the frame has moved to another stream.
+// The first is the way into a traced stream. The second is a subroutine of the traced entries. It does not return if
+// the frame has moved to another stream.
 void Stubs::generate_single_step() {
+  stub("alarm_is_near", [&] {
+    masm_.bind(alarm_is_near_);
+    call_runtime(slow_path::begin_single_steps, FrameState::label);
+    resume_at_anchor();
+  });
   stub("single_step", [&] {
     const Label has_left = masm_.new_label();
     masm_.bind(single_step);

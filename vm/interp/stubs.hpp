@@ -98,6 +98,8 @@ class Stubs {
   }
   // Goes on wherever a slow path has left the anchor.
   void resume_at_anchor();
+  // Does the `charge` at ip, and moves ip past it. Changes t0.
+  void charge_and_go_on();
   // Polls for a safepoint, at the branch target that is in ip.
   void poll(bool is_after_load_pins);
   // t0 is the Method, and its frame is current and holds the arguments. `entry` may hold its entry already.
@@ -140,6 +142,7 @@ class Stubs {
   Label poll_at_label_ = masm_.new_label();
   Label poll_after_load_pins_ = masm_.new_label();
   Label poll_at_entry_ = masm_.new_label();
+  Label alarm_is_near_ = masm_.new_label();
   Label null_receiver_ = masm_.new_label();
   Label raise_ = masm_.new_label();
   Label count_pair_ = masm_.new_label();

@@ -23,6 +23,7 @@ std::span<const TechniqueInfo> technique_table() {
       {"handle-calls",     "a call through a method handle finds its target without a linker's stub"},
       {"intrinsics",       "some of the library's methods are single instructions, or C++"},
       {"direct-sites",     "a lambda, a concatenation or a record's method is linked without method handles"},
+      {"charged-entries",  "with a clock, a run's charge and its first instruction share one dispatch"},
       {"retranslation",    "a hot method is translated again, with what has been resolved since"},
       {"tuning",           "it is profiled first, and then polls only where it loops. The rest need this"},
       {"inlining",         "a small method that calls nothing is copied into its hot caller"},

@@ -27,6 +27,7 @@ enum class Technique : uint8_t {
   handle_calls,
   intrinsics,
   direct_sites,
+  charged_entries,
   retranslation,
   tuning,
   inlining,

@@ -76,9 +76,14 @@ class Encoder {
     if (relocations_ != nullptr) relocations_->codelets.push_back({here(), id, variant});
     words_.push_back(is_step ? entry.traced_start : entry.start);
     guarantee(words_.back() != 0, "the translator chose a variant that was not generated");
+    if (last_charge_ != here() - 1 - charge_words || entry.charged_start == 0) return;
+    words_[last_charge_] = entry.charged_start;
+    if (relocations_ != nullptr) relocations_->codelets.end()[-2] = {last_charge_, id, variant, true};
   }
 
   void add_codelet(const Operation& operation, const Variant& variant) {
+    // The resolver patches the charge too, which it can be sure of only by its label.
+    if (operation.resolver && (labels_.empty() || labels_.back().word != last_charge_)) last_charge_ = no_charge;
     if (operation.resolver) return add_codelet(*operation.resolver, 0, operation.is_step);
     if (operation.plan == nullptr)
       return add_codelet(operation.id, template_of(operation.id).forms.number_of(variant), operation.is_step);
@@ -105,6 +110,7 @@ class Encoder {
     const size_t own_sites = sites_.size();
 
     add_codelet(operation, variant);
+    if (operation.id == Quick::charge) last_charge_ = here() - 1;
     if (operation.retry) add_target(*operation.retry);
     for (const uint32_t word : operation.words.first(row.forms.fixed_words)) words_.push_back(word);
     for (size_t i = 0; i < row.forms.operand_count; i++)
@@ -135,6 +141,9 @@ class Encoder {
       words_.push_back(static_cast<uint32_t>(operand.value * (operand.has_second_slot() ? sizeof(Slot) : 1)));
   }
 
+  static constexpr uint32_t charge_words = charge_length / word_size;
+  static constexpr uint32_t no_charge = UINT32_MAX / 2;
+
   struct TunedTarget {
     uint32_t word;
     uint32_t block;
@@ -147,6 +156,7 @@ class Encoder {
   std::vector<uint32_t> starts_;  // Of a tuned stream's blocks.
   std::vector<TunedTarget> tuned_targets_;
   bool has_room_ = true;
+  uint32_t last_charge_ = no_charge;  // Its word.
   const CodeletTable& codelets_ = Interpreter::get().codelets;
   const uint32_t first_home_ = program_.method.code().max_locals;
   std::pmr::vector<uint32_t> words_{program_.arena.get()};

@@ -26,6 +26,7 @@ struct Relocations {
     uint32_t word;
     TemplateId id;
     uint32_t variant;
+    bool is_charged = false;  // The word is that of the charge before it.
   };
 
   std::vector<Codelet> codelets;

@@ -36,25 +36,29 @@ class EventLog {
 
   // For a forked process.
   void move_to(OpenFile other);
-  void abandon() { is_over_ = true; }
+  void abandon() { is_over_ = is_shut_ = true; }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  // These need the lock.
   void append(EventKind kind, std::string_view fields, std::string_view rest);
-  void write(std::string_view bytes);
+  // These need `writing_`.
   void write_pending();
   void write_ending(Ending ending);
   void note_error(int error);
 
-  std::timed_mutex mutex_;
+  // Compression takes long, so another thread does most of it, with only this lock. It is taken before the next.
+  std::timed_mutex writing_;
   ChunkWriter writer_;
+  Encoder written_;
+  bool is_shut_ = false;
   const std::string name_;
+
+  std::mutex mutex_;
   Encoder pending_;
   std::atomic<uint64_t> ticks_ = 0;
   uint64_t logged_ticks_ = 0;
-  bool is_over_ = false;
+  std::atomic<bool> is_over_ = false;
   std::atomic<bool> has_failed_ = false;
   const Clock::time_point start_ = Clock::now();
   Clock::time_point output_paid_until_;
