@@ -76,6 +76,7 @@ subdir('examples')
 subdir('install')
 subdir('fuzz')
 subdir('jdk')
+subdir('replay')
 if architecture == 'x86_64'
   subdir('opto')
 else

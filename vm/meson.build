@@ -9,10 +9,10 @@ vm_dependencies = [
 ]
 
 # From the lowest layer to the highest. Each is a library, whose folder sets NAME_sources.
-vm_layer_names = ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
+vm_layer_names = ['base', 'replay_format', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
   'opto', 'back_end', 'jdk', 'trace', 'replay', 'debug', 'command_line', 'launch']
-# These two are subfolders of arch and of launch.
-inner_layers = ['back_end', 'command_line']
+# These are subfolders of replay, of arch and of launch.
+inner_layers = ['replay_format', 'back_end', 'command_line']
 foreach name : vm_layer_names
   if name not in inner_layers
     subdir(name)

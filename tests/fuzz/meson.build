@@ -22,6 +22,11 @@ executable('parser', 'parser_fuzzer.cpp',
   link_args: fuzzer_link_arguments,
   kwargs: fuzzer,
 )
+executable('recording', 'recording_fuzzer.cpp',
+  link_with: [vm_layers['replay_format'], vm_layers['base']],
+  link_args: fuzzer_link_arguments,
+  kwargs: fuzzer,
+)
 executable('translator', 'translator_fuzzer.cpp', kwargs: whole_vm_fuzzer)
 executable('commands', 'commands_fuzzer.cpp',
   '../../tools/launcher/files.cpp', '../../tools/launcher/jdk_choice.cpp', '../../tools/launcher/launch_plan.cpp',

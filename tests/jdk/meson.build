@@ -8,7 +8,8 @@ run_jdk_test = ['run', '-cp', meson.current_build_dir()]
 
 test('JNI', vm_command, args: [run_jdk_test, 'JniTour', jni_tour], depends: jdk_test_classes, suite: 'jdk')
 test('thread control', vm_command, args: [run_jdk_test, 'ThreadControl'], depends: jdk_test_classes, suite: 'jdk')
-test('embedding', executable('embedder', 'embedder.cpp'), args: libjvm, suite: 'jdk')
+embedder = executable('embedder', 'embedder.cpp')
+test('embedding', embedder, args: libjvm, suite: 'jdk')
 
 jdk_tests = executable('jdk_tests', 'intrinsic_table_test.cpp', kwargs: whole_vm_test)
 test('intrinsics', jdk_tests, suite: 'jdk', timeout: 300)

@@ -22,6 +22,8 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
     depends: [cache_classes, sample_classes, vm_command], kwargs: on_release)
   test('repeating on JDK ' + release, test_executables['repeating'], args: '[each_release]',
     depends: [repeating_classes, vm_command], kwargs: on_release)
+  test('replay on JDK ' + release, replay_tests, args: '[each_release]', depends: [replay_needs, native_library],
+    kwargs: on_release)
   if not get_option('product')
     test('trace on JDK ' + release, trace_tests, args: traces_on_each_release, depends: [trace_test_classes, vm_command],
       kwargs: on_release)

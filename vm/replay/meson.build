@@ -1,10 +1,5 @@
 subdir('explore')
 replay_sources = explore_sources + files(
-  'format/chunks.cpp',
-  'format/event_reader.cpp',
-  'format/events.cpp',
-  'format/run_header.cpp',
-  'format/summary.cpp',
   'play/held_objects.cpp',
   'play/output.cpp',
   'play/replayed_calls.cpp',
@@ -25,4 +20,11 @@ replay_sources = explore_sources + files(
   'shared/native_roles.cpp',
   'shared/run_state.cpp',
   'shared/shadow_memory.cpp',
+)
+replay_format_sources = files(
+  'format/chunks.cpp',
+  'format/event_reader.cpp',
+  'format/events.cpp',
+  'format/run_header.cpp',
+  'format/summary.cpp',
 )

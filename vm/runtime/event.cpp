@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "runtime/recording.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/thread.hpp"
@@ -25,6 +26,11 @@ void Event::signal() {
   if (!note_rest_is_over(this)) return;
   lock.unlock();
   let_service_threads_run();
+}
+
+bool Event::wait_as_recorded(Deadline deadline) {
+  if (Recording::exists()) permit_ = recorded(permit_);
+  return wait(deadline);
 }
 
 bool Event::wait(Deadline deadline, WaitFor reason) {

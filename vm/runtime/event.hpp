@@ -22,6 +22,8 @@ class Event {
   void signal();
   // Takes the permit, letting safepoints pass meanwhile. False if the deadline came first.
   bool wait(Deadline deadline = {}, WaitFor reason = WaitFor::event);
+  // The same, for a permit that the collector gives. A replay has other collections.
+  bool wait_as_recorded(Deadline deadline);
 
  private:
   std::mutex mutex_;

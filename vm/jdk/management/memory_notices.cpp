@@ -104,8 +104,8 @@ void run_notification_thread(bool is_attached) {
   for (;;) {
     deliver_notices(notices);
     const bool watches_usage = notices.of_old_usage.bytes != 0;
-    notices.work.wait(watches_usage ? deadline_after(milliseconds_between_checks, std::chrono::milliseconds(1))
-                                    : Deadline());
+    notices.work.wait_as_recorded(
+        watches_usage ? deadline_after(milliseconds_between_checks, std::chrono::milliseconds(1)) : Deadline());
   }
 }
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "heap/roots.hpp"
-#include "jdk/jni/jni_thread.hpp"
+#include "jdk/entry.hpp"
 #include "loader/loading.hpp"
 #include "replay/shared/jni_effects.hpp"
 
@@ -30,7 +30,7 @@ jobject HeldObjects::get_object(Decoder& fields, const ReplayedCall& call) const
       }
       break;
     case ObjectForm::boot_class:
-      if (const Klass* klass = find_loaded_class(LoaderData::boot(), CountedSymbol(fields.text()))) {
+      if (const Klass* klass = in_vm([&] { return find_boot_class(CountedSymbol(fields.text())); })) {
         return jobject_at(klass->mirror().cell());
       }
   }

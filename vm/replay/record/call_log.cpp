@@ -192,7 +192,9 @@ void CallLog::put_object(Encoder& fields, jobject object) {
     return static_cast<void>(fields.choice(ObjectForm::argument).number(depth).number(is_class ? 0 : slot + 1));
   }
   if (const auto name = objects.find(cell)) return static_cast<void>(fields.choice(ObjectForm::name).number(*name));
-  if (is_global_root(cell, Strength::strong) && Object::at(*cell)->klass()->shape == Shape::mirror) {
+  const HandleArea& locals = HandleArea::current();
+  const bool is_root = is_global_root(cell, Strength::strong) || (cell >= locals.begin() && cell < locals.top());
+  if (is_root && Object::at(*cell)->klass()->shape == Shape::mirror) {
     const Klass* klass = Klass::of_mirror(Object::at(*cell));
     if (klass->loader().is_boot() && klass->has_file() && !klass->is_hidden()) {
       return static_cast<void>(fields.choice(ObjectForm::boot_class).text(klass->name().view()));

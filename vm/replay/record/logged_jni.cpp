@@ -112,6 +112,12 @@ jobject log_pop_local_frame(JNIEnv* env, jobject kept) {
   return kept != nullptr ? log_as<&JniTable::NewLocalRef>(call, kept) : call();
 }
 
+void log_delete_local(JNIEnv* env, jobject reference) {
+  const RunningScope running;
+  jni_functions().DeleteLocalRef(env, reference);
+  if (ref_of(reference) == Ref::null) CallLog::get().objects.unbind(reference);
+}
+
 void log_delete_global(JNIEnv* env, jobject reference) {
   const RunningScope running;
   if (const auto name = CallLog::get().objects.find(reference); name && is_outside()) {
@@ -224,6 +230,7 @@ void add_logging(JniTable& table) {
   table.ExceptionOccurred = log_if_exception_is_pending<&T::ExceptionOccurred>;
   table.ExceptionClear = log_if_exception_is_pending<&T::ExceptionClear>;
   table.PopLocalFrame = log_pop_local_frame;
+  table.DeleteLocalRef = log_delete_local;
   table.DeleteGlobalRef = log_delete_global;
   table.DeleteWeakGlobalRef = log_delete_global;
   table.NewString = log_new_string;

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 namespace vm::replay {
@@ -19,28 +18,39 @@ class Names {
     return name;
   }
 
-  // True if `thing` is not null, and had no name.
+  // True if `thing` is not null, and is new since it was last released.
   bool bind(const void* thing, uint32_t name) {
     if (thing == nullptr) {
       free_.push_back(name);
       return false;
     }
-    const auto [entry, is_new] = names_.try_emplace(thing, name);
-    if (!is_new) free_.push_back(std::exchange(entry->second, name));
+    const auto [entry, is_new] = names_.try_emplace(thing);
+    clear(entry->second);
+    entry->second = name;
     return is_new;
   }
 
+  // For a local reference that is deleted, whose cell the same call may use again.
+  void unbind(const void* thing) {
+    if (const auto entry = names_.find(thing); entry != names_.end()) clear(entry->second);
+  }
+
   void release(const void* thing) {
-    if (const auto entry = names_.extract(thing)) free_.push_back(entry.mapped());
+    if (auto entry = names_.extract(thing)) clear(entry.mapped());
   }
 
   std::optional<uint32_t> find(const void* thing) const {
     const auto entry = names_.find(thing);
-    return entry != names_.end() ? std::optional(entry->second) : std::nullopt;
+    return entry != names_.end() ? entry->second : std::nullopt;
   }
 
  private:
-  std::unordered_map<const void*, uint32_t> names_;
+  void clear(std::optional<uint32_t>& name) {
+    if (name) free_.push_back(*name);
+    name.reset();
+  }
+
+  std::unordered_map<const void*, std::optional<uint32_t>> names_;
   std::vector<uint32_t> free_;
   uint32_t count_ = 0;
 };

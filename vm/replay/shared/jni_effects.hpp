@@ -61,7 +61,7 @@ enum class ObjectForm : uint8_t {
   null,
   name,        // The number that an earlier event gave its result.
   argument,    // How many calls further out, and 1 plus the slot. The method's class is 0.
-  boot_class,  // By its name. Natives that are not logged share such references with those that are.
+  boot_class,  // By its name, for one that came from a native that is not logged, or to the stock launcher from the VM.
 };
 
 }  // namespace vm::replay
