@@ -42,11 +42,11 @@ TEST_CASE("a replay with too little room says what it needs") {
 }
 
 TEST_CASE("native memory is replayed, whoever wrote it", "[each_release]") {
-  const RecordedRun recorded(test_program({"NativeMemory"}));
+  const RecordedRun recorded(GENERATE(Command{"-Xint"}, compiling_soon(20)) + test_program({"NativeMemory"}));
   CHECK_THAT(recorded.outcome.output,
              Contains("the mapping is gone\n") &&
                  EndsWith("true true\ndefined from a direct buffer\none buffer\ntwo buffers\na transfer\n"));
-  recorded.check_replay();
+  recorded.check_replay({"-Xint"});
   if (has_compiler) recorded.check_replay(compiling_soon(20));
 }
 
@@ -82,6 +82,13 @@ TEST_CASE("all that JNI can do is replayed", "[each_release]") {
   const RecordedRun pinned(test_program({"Ends", "pin"}));
   CHECK_THAT(pinned.outcome.output, EndsWith(" 42\n"));
   pinned.check_replay();
+}
+
+TEST_CASE("what a native library prints is replayed, in its place") {
+  const RecordedRun recorded(test_program({"Ends", "print"}));
+  CHECK_THAT(recorded.outcome.output, Contains("descriptor 1\nfrom Java\nfrom C") && EndsWith("descriptor 1\n"));
+  CHECK(recorded.outcome.errors == "an error from C\nan error from C\n");
+  recorded.check_replay();
 }
 
 TEST_CASE("foreign calls and virtual threads are replayed", "[each_release]") {

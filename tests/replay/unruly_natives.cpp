@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 
 extern "C" {
@@ -16,6 +17,12 @@ JNIEXPORT void Java_Ends_crash(JNIEnv*, jclass) { std::raise(SIGSEGV); }
 JNIEXPORT jobject Java_Ends_useVmDirectly(JNIEnv* env, jclass holder) {
   void* vm = dlopen("libjvm.so", RTLD_NOW | RTLD_NOLOAD);
   return reinterpret_cast<jobject (*)(JNIEnv*, jclass)>(dlsym(vm, "JVM_GetAllThreads"))(env, holder);
+}
+
+JNIEXPORT void Java_Ends_print(JNIEnv*, jclass, jboolean flushes) {
+  std::printf("from C, in process %d to descriptor %d\n", getpid(), fileno(stdout));
+  std::fputs("an error from C\n", stderr);
+  if (flushes) std::fflush(stdout);
 }
 
 // Both are one array, and libraries rely on what is written even though they ask for it to be dropped.

@@ -34,6 +34,8 @@ class ClassLibrary : public Part<ClassLibrary> {
   // Throws std::runtime_error with a message for the user.
   ClassLibrary(VmEvents& events, const LaunchFacts& facts);
 
+  void note_foreign_code();
+
   std::atomic<bool> is_running = false;  // From the end of the boot until DestroyJavaVM.
   const LaunchFacts launch;
   const Natives natives;

@@ -9,6 +9,7 @@ replay_sources = explore_sources + files(
   'play/replayed_turns.cpp',
   'play/replayer.cpp',
   'play/script.cpp',
+  'record/c_output.cpp',
   'record/call_log.cpp',
   'record/event_log.cpp',
   'record/heap_log.cpp',
@@ -17,9 +18,9 @@ replay_sources = explore_sources + files(
   'record/recorder.cpp',
   'record/recording_file.cpp',
   'record/turn_log.cpp',
+  'shared/class_buffers.cpp',
   'shared/native_roles.cpp',
   'shared/run_state.cpp',
-  'shared/shadow_memory.cpp',
 )
 replay_format_sources = files(
   'format/chunks.cpp',

@@ -14,6 +14,8 @@ public class Ends {
 
     static native Object useVmDirectly();
 
+    static native void print(boolean flushes);
+
     static native void pin(int[] first, int[] second);
 
     static void signal(String name) throws Exception {
@@ -52,6 +54,11 @@ public class Ends {
                 int[] both = new int[1000];
                 pin(both, both);
                 System.out.println(Arrays.hashCode(both) + " " + both[1]);
+            }
+            case "print" -> {
+                print(true);
+                print(false);
+                System.out.println("from Java");
             }
             case "noise" -> {
                 try (var in = Files.newInputStream(Path.of("/dev/urandom"))) {

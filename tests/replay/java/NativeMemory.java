@@ -26,7 +26,7 @@ public class NativeMemory {
             System.out.println(polls + " " + ints.compareAndExchange(map, 4096, 0, 1) + " " + map.hashCode());
             file.setLength(0);
             try {
-                System.out.println(map.get(15_000));
+                System.out.println(map.getLong(15_000));
             } catch (InternalError e) {
                 System.out.println("the mapping is gone");
             }
@@ -41,6 +41,11 @@ public class NativeMemory {
         Random random = new Random();
         for (long at = 0; at < size; at += 1 << 20) unsafe.putLong(block + at, random.nextLong());
         for (long at = 0; at < size; at += 1 << 20) sum = sum * 31 + unsafe.getLong(block + at);
+        long edge = (block | (256 << 20) - 1) + 1;
+        for (int i = 0; i < 2000; i++) {
+            unsafe.putInt(edge - random.nextInt(8), random.nextInt());
+            sum = sum * 31 + unsafe.getLong(edge - random.nextInt(12)) + unsafe.getByte(edge + (256 << 20) + random.nextInt(4));
+        }
         System.out.println(block + " " + sum);
         unsafe.freeMemory(block);
     }

@@ -28,6 +28,8 @@ class Boundary : public Part<Boundary> {
   // For a C function that Java code has found in a library. Returns the one to bind.
   virtual void* adopt_function(const Method& /*method*/, const char* /*symbol*/, void* found) { return found; }
 
+  // Native code that is not the JDK's is about to be loaded or called.
+  virtual void note_foreign_code() {}
   // By a Java thread that has made that one.
   virtual void note_new_thread(Thread& thread) = 0;
   // By a thread that is about to make its own Thread object. A replay fills the wish in.

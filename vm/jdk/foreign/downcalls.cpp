@@ -31,7 +31,7 @@ struct Downcall {
 Downcall* make_downcall(Handle type, Ref /*abi*/, Handle arguments, Handle results, bool /*needs_result_buffer*/,
                         int32_t captured_state, bool needs_transition) {
   constexpr int32_t errno_bit = 1 << 2;
-  ClassLibrary::get().has_foreign_code = true;
+  ClassLibrary::get().note_foreign_code();
   Downcall call;
   call.results = storages_of(results);
   call.is_critical = !needs_transition;

@@ -16,7 +16,7 @@ namespace vm {
 extern "C" {
 
 JNIEXPORT void* JVM_LoadLibrary(const char* path, jboolean throw_on_failure) {
-  if (!std::string_view(path).starts_with(options().jdk + '/')) ClassLibrary::get().has_foreign_code = true;
+  if (!std::string_view(path).starts_with(options().jdk + '/')) ClassLibrary::get().note_foreign_code();
   const char* reason = nullptr;
   void* library = open_native_library(path, RTLD_LAZY, reason);
   if (library == nullptr && throw_on_failure) {

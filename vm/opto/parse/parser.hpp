@@ -245,6 +245,7 @@ class Parser {
   // unsafe.cpp
   bool expand_unsafe_access(CallSite& site, Method& callee, Expansion access);
   Node* access_outside_heap(const CallSite& site, Expansion access, BasicType type);
+  void access_with_shadow(CallSite& site, Method& callee, Expansion kind, BasicType type);
   Node* access_in_heap(const CallSite& site, Expansion kind, BasicType type);
 
   const ParseRequest& request_;

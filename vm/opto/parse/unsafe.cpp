@@ -1,9 +1,11 @@
 // The expansions of Unsafe's loads, stores and compare-and-set.
+#include <bit>
 #include <utility>
 
 #include "base/settings/options.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "opto/parse/parser.hpp"
+#include "runtime/shadow_memory.hpp"
 
 namespace vm::opto {
 namespace {
@@ -25,12 +27,9 @@ bool Parser::expand_unsafe_access(CallSite& site, Method& callee, Expansion kind
   if (base->type.is_null() || (base->type.may_be_null && has_trapped(TrapReason::intrinsic))) {
     // Once an access has faulted, call the native, which turns the fault into an exception.
     if (has_trapped(TrapReason::fault) || kind == Expansion::compare_and_set) return false;
-    // A recording has to see the access, so the native makes it.
-    const bool is_logged = options().recording.is_on();
-    if (is_logged && base->type.is_null()) return false;
     Path in_heap = base->type.is_null() ? Path() : split({Condition::equal}, base, values_.null(), 0.5);
-    if (is_logged) {
-      call(site, {CallTarget::Dispatch::direct, &callee});
+    if (ShadowMemory::exists()) {
+      access_with_shadow(site, callee, kind, type);
     } else {
       leave_call(site, access_outside_heap(site, kind, type));
     }
@@ -50,6 +49,35 @@ Node* Parser::access_outside_heap(const CallSite& site, Expansion kind, BasicTyp
   if (is_unsafe_load(kind)) return access_raw(type, address, nullptr);
   access_raw(type, address, site.arguments[unsafe_value]);
   return kind == Expansion::volatile_store ? append(Op::fence, {}) : nullptr;
+}
+
+// In a recording or a replay. Where an event has to be written or read, the native makes the access.
+void Parser::access_with_shadow(CallSite& site, Method& callee, Expansion kind, BasicType type) {
+  const CallTarget native{CallTarget::Dispatch::direct, &callee};
+  if (is_floating(type) || type == BasicType::reference) return call(site, native);
+  const auto long_constant = [&](auto value) {
+    return values_.constant(BasicType::long_, std::bit_cast<int64_t>(value));
+  };
+  const ShadowMemory& memory = ShadowMemory::get();
+  const bool is_real = !options().recording.is_replayed;
+  Node* address = site.arguments[unsafe_offset];
+  Node* offset = values_.binary(Op::and_, address, long_constant(ShadowMemory::size - 1));
+  Node* shadow = values_.binary(Op::add, offset, long_constant(memory.at(0)));
+  if (!is_unsafe_load(kind)) {
+    if (is_real) access_outside_heap(site, kind, type);
+    access_raw(type, shadow, site.arguments[unsafe_value]);
+    return leave_call(site, nullptr);
+  }
+  constexpr float seldom = 0.001F;
+  Node* known = access_raw(type, shadow);
+  Path usual =
+      is_real ? split({Condition::not_equal}, access_raw(type, address), known, seldom)
+              : split({Condition::below},
+                      values_.binary(Op::sub, access_raw(BasicType::long_, long_constant(&memory.awaited)), address),
+                      long_constant(uint64_t{size_of(type)}), seldom);
+  call(site, native);
+  path_ = std::move(usual);
+  leave_call(site, known);
 }
 
 Node* Parser::access_in_heap(const CallSite& site, Expansion kind, BasicType type) {

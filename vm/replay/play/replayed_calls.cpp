@@ -16,8 +16,8 @@
 #include "loader/loading.hpp"
 #include "replay/play/output.hpp"
 #include "replay/play/replayed_jni.hpp"
+#include "replay/shared/class_buffers.hpp"
 #include "replay/shared/run_state.hpp"
-#include "replay/shared/shadow_memory.hpp"
 
 namespace vm::replay {
 namespace {
@@ -91,9 +91,11 @@ void ReplayedCalls::take_call(const Slot* arguments, const Method& method) {
   script_.take(EventKind::call);
   const Printed printed = callee.role == NativeRole::writes_stream ? Printed::by(arguments, method) : Printed();
   if (printed.descriptor < 0) return;
-  if (script_.take(EventKind::printed).fields().number() != printed.checksum())
+  script_.expect(EventKind::printed);
+  if (script_.next().fields().number() != printed.checksum())
     script_.diverge("the recorded run printed something else");
   print_replayed(printed.descriptor, printed.bytes);
+  script_.take(EventKind::printed);
 }
 
 void ReplayedCalls::repeat_effect(ReplayedCall& call) {
@@ -102,7 +104,6 @@ void ReplayedCalls::repeat_effect(ReplayedCall& call) {
     case EventKind::turn: return static_cast<void>(turns_.switch_from(TurnKeeper::of(Thread::current())));
     case EventKind::jni: return repeat_jni_call(script_.take(kind), held_, call);
     case EventKind::array_bytes: return repeat_array_write(script_.take(kind).fields(), call);
-    case EventKind::output: return print_replayed(script_.take(kind));
     case EventKind::entry: return repeat_entry(script_.take(kind).fields());
     case EventKind::exception: {
       const Event event = script_.take(kind);

@@ -2,7 +2,7 @@
 
 #include "jdk/binding/boundary.hpp"
 #include "replay/play/script.hpp"
-#include "replay/shared/shadow_memory.hpp"
+#include "runtime/shadow_memory.hpp"
 
 namespace vm::replay {
 
@@ -20,7 +20,7 @@ class ReplayedMemory final : public OutsideMemory {
   void repeat_fault();
 
   Script& script_;
-  ShadowMemory shadow_;
+  ShadowMemory& shadow_ = ShadowMemory::get();
 };
 
 }  // namespace vm::replay

@@ -5,7 +5,6 @@
 #include "base/format.hpp"
 #include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
-#include "replay/play/output.hpp"
 #include "replay/shared/run_state.hpp"
 #include "runtime/service_threads.hpp"
 #include "runtime/vm_events.hpp"
@@ -45,10 +44,7 @@ void ReplayedTurns::yield(Turn& turn) {
 
 // What an inspector found is in the recording, since it may depend on native code.
 void ReplayedTurns::wait(Turn& turn, const void* /*cause*/, Deadline /*deadline*/, WaitFor /*reason*/) {
-  while (switch_from(turn).role == TurnEvent::Role::inspector) {
-    if (script_.is_at(EventKind::output)) script_.decoding([&] { print_replayed(script_.take(EventKind::output)); });
-    script_.take(EventKind::wait);
-  }
+  while (switch_from(turn).role == TurnEvent::Role::inspector) script_.take(EventKind::wait);
 }
 
 TurnEvent ReplayedTurns::switch_from(Turn& turn) {

@@ -8,6 +8,7 @@
 #include "replay/play/script.hpp"
 #include "runtime/recording.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/shadow_memory.hpp"
 
 namespace vm::replay {
 
@@ -27,6 +28,7 @@ class Replayer final : public Recording {
  private:
   void check_exit(int status);
 
+  ShadowMemory shadow_;
   Script script_;
   ReplayedTurns& turns_;
   ReplayedHeap heap_;

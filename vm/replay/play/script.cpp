@@ -12,10 +12,12 @@
 #include "interp/bytecode_tracer.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/system/halt.hpp"
+#include "replay/play/output.hpp"
 #include "replay/shared/run_state.hpp"
 #include "runtime/frame_names.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/scheduler.hpp"
+#include "runtime/shadow_memory.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm::replay {
@@ -26,7 +28,7 @@ constexpr uint64_t grace = 4 * StepClock::margin;
 
 bool belongs_to_bytecode(const Event& event) {
   return event.kind == EventKind::collection || event.kind == EventKind::allocation_fails ||
-         event.kind == EventKind::stack_overflows;
+         event.kind == EventKind::stack_overflows || event.kind == EventKind::memory_fault;
 }
 
 bool is_preemption(const Event& event) {
@@ -57,7 +59,15 @@ std::string place_of_thread() {
 
 }  // namespace
 
-Script::Script(EventReader& reader, std::string name) : reader_(reader), name_(std::move(name)) { reader_.read(next_); }
+Script::Script(EventReader& reader, std::string name) : reader_(reader), name_(std::move(name)) { advance(); }
+
+// Output has no step of its own, since native code may print on any thread.
+void Script::advance() {
+  for (reader_.read(next_); next_.kind == EventKind::output; reader_.read(next_)) {
+    decoding([&] { print_replayed(next_); });
+  }
+  ShadowMemory::get().awaited = next_.kind == EventKind::memory ? decoding([&] { return next_.fields().number(); }) : 0;
+}
 
 bool Script::is_at(EventKind kind) const {
   return next_.kind == kind && (Thread::current_or_null() == nullptr || next_.ticks == ticks_now());
@@ -70,7 +80,7 @@ void Script::expect(EventKind kind) const {
 Event Script::take(EventKind kind) {
   expect(kind);
   Event taken = std::move(next_);
-  reader_.read(next_);
+  advance();
   plan(taken.ticks);
   return taken;
 }
@@ -78,7 +88,7 @@ Event Script::take(EventKind kind) {
 TurnEvent Script::take_turn() {
   const TurnEvent turn = TurnEvent::of(next_);
   if (turn.ticks != ticks_now()) diverge(format("the recording gives this thread the turn at its step {}", turn.ticks));
-  reader_.read(next_);
+  advance();
   plan(turn.ticks);
   return turn;
 }
@@ -86,8 +96,9 @@ TurnEvent Script::take_turn() {
 void Script::plan(uint64_t imposed_up_to) {
   is_prepared_ = false;
   while (belongs_to_bytecode(next_) && next_.ticks <= imposed_up_to && !is_prepared_) {
-    is_prepared_ = !decoding([&] { return impose(next_); });
-    if (!is_prepared_) reader_.read(next_);
+    // For a fault it is enough that the bytecode is not compiled.
+    is_prepared_ = next_.kind == EventKind::memory_fault || !decoding([&] { return impose(next_); });
+    if (!is_prepared_) advance();
   }
   StepClock& clock = Thread::current().clock;
   clock.mark_after(std::max(mark(), clock.ticks()) - clock.ticks());

@@ -55,6 +55,7 @@ class Script {
 
  private:
   [[noreturn]] void stop_for_damage(const BadRecording& fault) const;
+  void advance();
   void plan(uint64_t imposed_up_to);
   uint64_t mark() const;
 

@@ -37,7 +37,7 @@ bool names_standard_descriptor(const LoggedCall& call) {
 }  // namespace
 
 CallLog::CallLog(EventLog& log, TurnLog& turns, VmEvents& events)
-    : log_(log), turns_(turns), functions_(changed_jni_functions(add_logging)) {
+    : c_output(log), log_(log), turns_(turns), functions_(changed_jni_functions(add_logging)) {
   Heap::get().roots.add(*this);
   events.turn_ends.listen([this](Leaving reason) {
     if (reason == Leaving::ends) release_locals(RecordedThread::current().base);

@@ -9,6 +9,7 @@
 #include "heap/roots.hpp"
 #include "jdk/binding/boundary.hpp"
 #include "object/klass.hpp"
+#include "replay/record/c_output.hpp"
 #include "replay/record/event_log.hpp"
 #include "replay/record/names.hpp"
 #include "replay/record/recorded_thread.hpp"
@@ -25,6 +26,7 @@ class CallLog final : public Boundary, private RootSource {
 
   const JniTable& functions() const override { return functions_; }
   uint64_t call(Slot* arguments, Method& method, const std::function<uint64_t()>& run) override;
+  void note_foreign_code() override { c_output.begin(); }
   void note_new_thread(Thread& thread) override { turns_.number_thread(thread); }
   void note_attaching(ThreadWish& wish) override;
   void begin_entry(EntryKind kind, std::span<const uint64_t> arguments) override;
@@ -40,6 +42,7 @@ class CallLog final : public Boundary, private RootSource {
   void write_back(jobject array, std::span<const uint8_t> before, std::span<const uint8_t> now);
   void add_array_bytes(jobject array, size_t offset, std::span<const uint8_t> bytes);
 
+  COutput c_output;
   Names objects;
   Names members;
 

@@ -7,9 +7,9 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "replay/record/call_log.hpp"
+#include "replay/shared/class_buffers.hpp"
 #include "replay/shared/jni_effects.hpp"
 #include "replay/shared/run_state.hpp"
-#include "replay/shared/shadow_memory.hpp"
 
 namespace vm::replay {
 namespace {

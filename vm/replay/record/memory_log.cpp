@@ -45,7 +45,8 @@ uint64_t MemoryLog::compare_and_exchange(uint64_t address, size_t size, uint64_t
   return shadow_.compare_and_exchange(address, size, expected, value);
 }
 
-// The bytes that follow are likely to be read next, so the rest of the line is logged too. It is in the same page.
+// The bytes that follow are likely to be read next, so the rest of the line is logged too. It is in a page that was
+// read.
 [[gnu::noinline]] void MemoryLog::add_difference(uint64_t address, std::span<const uint8_t> seen) {
   constexpr size_t line = 128;
   std::array<uint8_t, ShadowMemory::page + line> fresh;
@@ -54,7 +55,7 @@ uint64_t MemoryLog::compare_and_exchange(uint64_t address, size_t size, uint64_t
   std::memcpy(fresh.data(), seen.data(), seen.size());
   std::memcpy(fresh.data() + seen.size(), reinterpret_cast<const void*>(address + seen.size()), end - seen.size());
   size_t first = 0;
-  while (fresh[first] == known[first]) first++;
+  while (seen.size() > ShadowMemory::widest_value && fresh[first] == known[first]) first++;
   while (fresh[end - 1] == known[end - 1]) end--;
   const std::span changed = std::span(fresh).subspan(first, end - first);
   std::memcpy(shadow_.at(address + first), changed.data(), changed.size());

@@ -2,7 +2,7 @@
 
 #include "jdk/binding/boundary.hpp"
 #include "replay/record/event_log.hpp"
-#include "replay/shared/shadow_memory.hpp"
+#include "runtime/shadow_memory.hpp"
 
 namespace vm::replay {
 

@@ -84,6 +84,7 @@ void Recorder::decide_on_file(bool is_kept) {
 void Recorder::end(Ending::Cause cause, int status) {
   if (getpid() != process_) return;
   if (has_turn()) log_.note_ticks();
+  calls_.c_output.flush();
   log_.end({.cause = cause, .status = status});
   decide_on_file(status == 0 ? !is_kept_only_on_failure_ : vm_events().has_found_program());
 }

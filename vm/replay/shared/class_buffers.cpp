@@ -1,5 +1,6 @@
-#include "replay/shared/shadow_memory.hpp"
+#include "replay/shared/class_buffers.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "jdk/binding/boundary.hpp"
