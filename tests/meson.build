@@ -76,6 +76,8 @@ subdir('examples')
 subdir('install')
 subdir('fuzz')
 subdir('jdk')
+subdir('replay')
+subdir('explore')
 if architecture == 'x86_64'
   subdir('opto')
 else

@@ -7,9 +7,9 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "replay/record/call_log.hpp"
+#include "replay/shared/class_buffers.hpp"
 #include "replay/shared/jni_effects.hpp"
 #include "replay/shared/run_state.hpp"
-#include "replay/shared/shadow_memory.hpp"
 
 namespace vm::replay {
 namespace {
@@ -110,6 +110,12 @@ Result log_if_exception_is_pending(JNIEnv* env) {
 jobject log_pop_local_frame(JNIEnv* env, jobject kept) {
   const auto call = [&] { return jni_functions().PopLocalFrame(env, kept); };
   return kept != nullptr ? log_as<&JniTable::NewLocalRef>(call, kept) : call();
+}
+
+void log_delete_local(JNIEnv* env, jobject reference) {
+  const RunningScope running;
+  jni_functions().DeleteLocalRef(env, reference);
+  if (ref_of(reference) == Ref::null) CallLog::get().objects.unbind(reference);
 }
 
 void log_delete_global(JNIEnv* env, jobject reference) {
@@ -224,6 +230,7 @@ void add_logging(JniTable& table) {
   table.ExceptionOccurred = log_if_exception_is_pending<&T::ExceptionOccurred>;
   table.ExceptionClear = log_if_exception_is_pending<&T::ExceptionClear>;
   table.PopLocalFrame = log_pop_local_frame;
+  table.DeleteLocalRef = log_delete_local;
   table.DeleteGlobalRef = log_delete_global;
   table.DeleteWeakGlobalRef = log_delete_global;
   table.NewString = log_new_string;
