@@ -16,7 +16,7 @@ class Stream;
 // so without bytecode, or begins a static initialiser of the application.
 struct AccessSite {
   uint32_t bci;
-  uint32_t counter;        // Its index in each table of counters.
+  uint32_t counter;    // Its index in each table of counters.
   uint32_t stack_top;  // The slot just past its operands.
 };
 

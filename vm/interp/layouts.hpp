@@ -245,8 +245,9 @@ concept OneOf = (std::is_same_v<T, Types> || ...);
 
 // Its words are the same in every run.
 template <typename Words>
-concept FreeOfAddresses = OneOf<Words, layout::Increment, layout::Shuffle, layout::SubroutineCall, layout::TableSwitch,
-                                layout::LookupSwitch, layout::NewObject, layout::Charge, layout::ChargeAtAccess, layout::BlockCountdown>;
+concept FreeOfAddresses =
+    OneOf<Words, layout::Increment, layout::Shuffle, layout::SubroutineCall, layout::TableSwitch, layout::LookupSwitch,
+          layout::NewObject, layout::Charge, layout::ChargeAtAccess, layout::BlockCountdown>;
 
 // The fixed words of any one layout, on their way to a stream.
 class FixedWords {

@@ -29,7 +29,8 @@ constexpr const char* changing_streams = "while a frame changed streams";
 // Does what the site's charge would do in another stream. Null if the bytecode is no AccessSite.
 [[gnu::noinline]] SiteCounter* count_access(FrameAnchor anchor, const Stream& traced) {
   AccessWatch& watch = AccessWatch::get();
-  const AccessSite* site = AccessWatch::site_at(traced.method(), traced.site_at(anchor.position, anchor.state).place.bci);
+  const AccessSite* site =
+      AccessWatch::site_at(traced.method(), traced.site_at(anchor.position, anchor.state).place.bci);
   if (site == nullptr) return nullptr;
   SiteCounter& counter = watch.counter_of(*site);
   if (--counter.countdown <= 0) watch.reach(traced.method(), *site, counter, anchor.frame);

@@ -92,7 +92,7 @@ class BlockTranslator {
   bool has_unresolved_ = false;  // Or something else that a later translation may know more about.
   size_t run_start_ = 0;         // The index of its charge.
   uint32_t run_length_ = 0;      // In bytecodes.
-  uint32_t run_stack_top_ = 0;  // At its start.
+  uint32_t run_stack_top_ = 0;   // At its start.
   bool must_end_run_ = false;    // After the current bytecode.
 };
 

@@ -16,7 +16,9 @@ Quick run_noter() {
 
 }  // namespace
 
-bool BlockTranslator::is_access_site(uint32_t bci) const { return has_access_sites_ && may_meet_other_thread(method_, code_.at(bci)); }
+bool BlockTranslator::is_access_site(uint32_t bci) const {
+  return has_access_sites_ && may_meet_other_thread(method_, code_.at(bci));
+}
 
 // A method that has no runs in the trail still shows there as a caller.
 void BlockTranslator::note_frame() {
@@ -43,7 +45,8 @@ void BlockTranslator::end_run() {
   const bool is_in_scope = program_.mode.is_in_scope;
   const Place start = operations_[run_start_].place;
   const uint64_t amount = run_length_ * StepClock::charge_for(is_in_scope);
-  const layout::Charge charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy, start.bci};
+  const layout::Charge charge{static_cast<uint32_t>(amount), static_cast<uint32_t>(amount >> 32), start.copy,
+                              start.bci};
   operations_[run_start_].words = charge;
   if (is_access_site(start.bci)) {
     operations_[run_start_].id = Quick::charge_at_access;

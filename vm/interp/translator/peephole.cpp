@@ -37,8 +37,8 @@ size_t work_of(const Block& block) {
 bool is_worth_copying(const Block& block) {
   return !block.operations.empty() && work_of(block) <= longest_copy &&
          std::ranges::none_of(block.operations, &Operation::has_label) && !is_countdown(block.operations[0]) &&
-         block.operations[0].id != Quick::charge_at_access && block.operations[0].id != Quick::profile_loop && (!block.next || ends_in_branch(block)) &&
-         !block.operations.back().switch_table;
+         block.operations[0].id != Quick::charge_at_access && block.operations[0].id != Quick::profile_loop &&
+         (!block.next || ends_in_branch(block)) && !block.operations.back().switch_table;
 }
 
 // Where two blocks have been joined, the first may end by putting a value in its home for the second to take.

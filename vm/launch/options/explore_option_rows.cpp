@@ -61,9 +61,10 @@ void complete_explore_options(Options& chosen) {
       throw OptionError(format("{}: `vm explore` keeps the time and the schedule itself.\n    Leave it out.", word));
     }
     if (is_for_one_run(word)) {
-      throw OptionError(format(
-          "{} is for one run, and `vm explore` makes many.\n    Leave it out. `vm replay` can trace the one that fails.",
-          printable(word)));
+      throw OptionError(
+          format("{} is for one run, and `vm explore` makes many.\n    Leave it out. `vm replay` can trace the one "
+                 "that fails.",
+                 printable(word)));
     }
   }
   // The explorer counts for itself, and only the interpreter has switch points.

@@ -65,7 +65,9 @@ class AccessReader {
  private:
   Ref object(size_t operand) const { return from_slot<Ref>(operands_[operand]); }
   NameAndType member() const { return method_.pool().name_and_type(instruction_.pool_index()); }
-  Symbol named_class() const { return method_.pool().class_name(method_.pool().class_index(instruction_.pool_index())); }
+  Symbol named_class() const {
+    return method_.pool().class_name(method_.pool().class_index(instruction_.pool_index()));
+  }
 
   // The caches of method handles are full of harmless races. A VarHandle's own accesses use Unsafe, or an array.
   bool is_linking() const {
@@ -152,9 +154,11 @@ class AccessReader {
     const bool synchronizes = is_atomic || has("Volatile") || has("Acquire") || has("Release") || has("Opaque");
     const AccessKind kind = synchronizes ? AccessKind::synchronizing : AccessKind::plain;
     const std::string_view descriptor = member().descriptor.view();
-    if (descriptor.starts_with("(Ljava/lang/Object;J")) return {kind, {location_for_unsafe(object(1), operands_[2])}, writes};
+    if (descriptor.starts_with("(Ljava/lang/Object;J"))
+      return {kind, {location_for_unsafe(object(1), operands_[2])}, writes};
     const bool has_address = descriptor.starts_with("(J") && (name.starts_with("get") || name.starts_with("put"));
-    return has_address ? Access{kind, {location_for_unsafe(Ref::null, operands_[1])}, writes} : Access{AccessKind::never};
+    return has_address ? Access{kind, {location_for_unsafe(Ref::null, operands_[1])}, writes}
+                       : Access{AccessKind::never};
   }
 
   Method& method_;
@@ -172,7 +176,8 @@ Access access_at(Method& method, const AccessSite& site, const Slot* frame) {
 // A hidden class's own name has a number that depends on the order of loading.
 uint32_t name_of_site(const Method& method, uint32_t bci) {
   const uint64_t holder = method.holder()->is_hidden() ? 0 : method.holder()->name().hash();
-  return static_cast<uint32_t>(random_at(holder << 32 | method.name().hash(), uint64_t{method.descriptor().hash()} << 16 | bci));
+  return static_cast<uint32_t>(
+      random_at(holder << 32 | method.name().hash(), uint64_t{method.descriptor().hash()} << 16 | bci));
 }
 
 }  // namespace vm::explore

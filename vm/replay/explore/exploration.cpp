@@ -10,7 +10,8 @@ namespace vm {
 Exploration::Exploration(const Options& chosen, Runtime& runtime) {
   if (!chosen.exploration.is_on) return;
   if (!is_under_launcher() || !chosen.recording.records()) {
-    throw std::runtime_error("--exploring is only for the command that gives it.\n    Start the program with `vm explore`.");
+    throw std::runtime_error(
+        "--exploring is only for the command that gives it.\n    Start the program with `vm explore`.");
   }
   if (data_limit() != unlimited) {
     throw std::runtime_error(

@@ -75,9 +75,7 @@ void Explorer::listen_to_trials(VmEvents& events) {
   tell(events.turn_begins, [this] { trial_->note_turn_begins(); });
   tell(events.turn_ends, [this](Leaving reason) { trial_->note_turn_ends(reason); });
   tell(events.uncaught_exception, [this] { trial_->note_uncaught_exception(); });
-  tell(events.exit_called, [this](int status) {
-    if (status != 0) trial_->note_failure(Ending::exit_status, status, format("the program exits with status {}", status));
-  });
+  tell(events.exit_called, [this](int status) { trial_->note_exit(status); });
   tell(events.deadlocked, [this](int status) {
     trial_->note_failure(Ending::deadlock, status, "deadlock: every thread waits, and none can ever run again");
   });

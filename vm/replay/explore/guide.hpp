@@ -52,10 +52,10 @@ class Guide final : public TurnGuide {
     uint64_t counted_ticks = 0;
     bool is_in_vm_work = false;
     std::optional<uint64_t> ready_since;  // By the outcome's length.
-    std::optional<TimedWait> wait;  // Until it runs again.
+    std::optional<TimedWait> wait;        // Until it runs again.
     uint64_t yields = 0;
-    std::optional<uint64_t> idle_at;      // It spins. This is what `changes_` was when that was last seen.
-    std::string name;                     // If the trial is shown.
+    std::optional<uint64_t> idle_at;  // It spins. This is what `changes_` was when that was last seen.
+    std::string name;                 // If the trial is shown.
   };
 
   Turn& choose_next(const Rivals& rivals) override;
@@ -92,7 +92,7 @@ class Guide final : public TurnGuide {
   Strand* current_ = nullptr;
   std::optional<Leaving> has_left_;  // The current one, by a wait or by its end.
   std::string leaving_text_;
-  PlaceVisit visit_;  // Of the latest switch point.
+  PlaceVisit visit_;                     // Of the latest switch point.
   std::map<uint32_t, uint32_t> visits_;  // As the outcome's two lists, by place.
   std::map<uint32_t, uint32_t> contested_visits_;
 

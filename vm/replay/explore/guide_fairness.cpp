@@ -19,7 +19,8 @@ constexpr uint64_t long_while = 100'000'000;
 
 void Guide::list_candidates(const Rivals& rivals) {
   const TimePoint before = std::exchange(stall_counted_at_, rivals.now).value_or(rivals.now);
-  if (rivals.now > before) stall_left_ = std::min(longest_stall_, stall_left_ + (rivals.now - before) / stall_refill_divisor);
+  if (rivals.now > before)
+    stall_left_ = std::min(longest_stall_, stall_left_ + (rivals.now - before) / stall_refill_divisor);
   candidates_.clear();
   runners_.clear();
   for (Turn* turn : rivals.ready) add_candidate(*turn);

@@ -27,7 +27,8 @@ bool Guide::is_yield_probed() {
   constexpr uint64_t length_of_yield = 100;
   constexpr uint64_t first_probed_yield = 32;
   outcome_.length += length_of_yield;
-  if (!probe_ && ++current_->yields >= first_probed_yield && std::has_single_bit(current_->yields)) probe_.emplace(probes_++);
+  if (!probe_ && ++current_->yields >= first_probed_yield && std::has_single_bit(current_->yields))
+    probe_.emplace(probes_++);
   return probe_.has_value();
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "base/cache/record_coding.hpp"
+#include "base/format.hpp"
 #include "base/os/open_descriptors.hpp"
 
 namespace vm::explore {
@@ -15,6 +16,8 @@ void read_list(RecordReader& in, std::vector<T>& values) {
 }
 
 }  // namespace
+
+std::string exit_summary(int status) { return format("the program exits with status {}", status); }
 
 // The size comes first, and is written last.
 bool Outcome::write_to(const OpenFile& file) const {
@@ -53,7 +56,8 @@ std::optional<Outcome> Outcome::read_from(const OpenFile& file) {
   outcome.exception = in.text();
   outcome.summary = in.text();
   outcome.work = in.text();
-  for (uint64_t* number : {&outcome.ticks, &outcome.length, &outcome.switch_points, &outcome.hurried_timers, &outcome.longest_busy_timer}) {
+  for (uint64_t* number : {&outcome.ticks, &outcome.length, &outcome.switch_points, &outcome.hurried_timers,
+                           &outcome.longest_busy_timer}) {
     *number = uint64_t{in.word()} << 32;
     *number |= in.word();
   }

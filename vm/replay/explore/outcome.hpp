@@ -23,10 +23,10 @@ enum class Ending : uint32_t {
   crash,
   // These say nothing of a schedule.
   not_started,
-  broken,    // The explorer could not go on. The summary has the cause.
-  searched,  // The scout has done the search itself, with that status.
+  broken,       // The explorer could not go on. The summary has the cause.
+  searched,     // The scout has done the search itself, with that status.
   is_too_late,  // The scout has a socket or the like open, which its copies would share.
-  is_used_up,  // Its copies have changed something outside the process that it had made.
+  is_used_up,   // Its copies have changed something outside the process that it had made.
 };
 
 // What a trial tells the process that it was copied from.
@@ -53,9 +53,11 @@ struct Outcome {
   Schedule schedule = {};
   std::vector<std::string> switches = {};  // If it is shown, how each stint but the last has ended.
   std::vector<SiteVisit> races = {};
-  std::vector<PlaceVisit> places = {};  // The last visit to each.
+  std::vector<PlaceVisit> places = {};            // The last visit to each.
   std::vector<PlaceVisit> contested_places = {};  // The last at which another thread could have run.
-  std::string work = {};  // For warm_up().
+  std::string work = {};                          // For warm_up().
 };
+
+std::string exit_summary(int status);
 
 }  // namespace vm::explore

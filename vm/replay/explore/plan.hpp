@@ -24,9 +24,9 @@ struct Plan {
   std::shared_ptr<const RaceSites> races;  // Null for a trial that stops at the first thread that is started.
   Sampling sampling{0};
   Grain grain = Grain::coarse;
-  uint64_t budget = 0;             // In ticks.
-  uint64_t patience = 0;           // How long a ready thread may be kept waiting, in the units of Outcome::length.
-  bool learns_patience = false;    // Nothing is known of the program's length yet, so the patience is no sign of a spin.
+  uint64_t budget = 0;           // In ticks.
+  uint64_t patience = 0;         // How long a ready thread may be kept waiting, in the units of Outcome::length.
+  bool learns_patience = false;  // Nothing is known of the program's length yet, so the patience is no sign of a spin.
   // A timer of up to this length is *hurried*: it ends once threads have been busy for a short while. A longer one ends
   // after a long while. Without a value, only ticks bring a timer to its end.
   std::optional<std::chrono::nanoseconds> hurried_length = {};

@@ -72,7 +72,8 @@ uint64_t Planner::budget() const {
 }
 
 Plan Planner::plan_scout() const {
-  return {.strategy = make_script({}), .races = nullptr, .budget = budget(), .patience = least_patience, .is_shown = true};
+  return {
+      .strategy = make_script({}), .races = nullptr, .budget = budget(), .patience = least_patience, .is_shown = true};
 }
 
 Plan Planner::plan(uint64_t number) const {
@@ -91,7 +92,8 @@ Plan Planner::plan(uint64_t number) const {
 void Planner::learn(const Plan& plan, const Outcome& outcome) {
   if (learned_++ == 0) first_length_ = outcome.length;
   most_ticks_ = std::max(most_ticks_, outcome.ticks);
-  if (hurried_length_) hurried_length_ = std::max(*hurried_length_, std::chrono::nanoseconds(outcome.longest_busy_timer));
+  if (hurried_length_)
+    hurried_length_ = std::max(*hurried_length_, std::chrono::nanoseconds(outcome.longest_busy_timer));
   // A plan that is kept must see the sites as they were.
   if (races_.use_count() > 1) races_ = std::make_shared<RaceSites>(*races_);
   for (const SiteVisit& visit : outcome.races) races_->add(visit);
@@ -100,7 +102,8 @@ void Planner::learn(const Plan& plan, const Outcome& outcome) {
 
 // A visit that no other thread has ever been ready at, such as one after the last join, would be wasted.
 void Planner::Places::learn(const Outcome& outcome, size_t most_runs) {
-  for (const auto [place, number] : outcome.contested_places) last_contested[place] = std::max(last_contested[place], number);
+  for (const auto [place, number] : outcome.contested_places)
+    last_contested[place] = std::max(last_contested[place], number);
   std::vector<PlaceVisit> run;
   for (const auto [place, number] : outcome.places) {
     if (last_contested.contains(place)) run.push_back({place, std::min(number, last_contested[place])});

@@ -59,7 +59,8 @@ class Pct final : public ByPriority {
  private:
   void before_choice(const Choice& choice) override {
     const auto found = std::ranges::find_if(change_points_, [&](PlaceVisit point) {
-      return point.place == choice.visit.place && (point.number == PlaceVisit::every || point.number == choice.visit.number);
+      return point.place == choice.visit.place &&
+             (point.number == PlaceVisit::every || point.number == choice.visit.number);
     });
     if (choice.moment != Moment::switch_point || found == change_points_.end()) return;
     if (drop_ == Drop::to_bottom) return drop_to_bottom(choice.current);
@@ -75,13 +76,12 @@ class Pos final : public ByPriority {
   using ByPriority::ByPriority;
 
  private:
-  void before_choice(const Choice& choice) override {
-    priority_of(choice.current) = draw_priority();
-  }
+  void before_choice(const Choice& choice) override { priority_of(choice.current) = draw_priority(); }
 
   void after_choice(const Runner& chosen, const Choice& choice) override {
     const auto draw_if_conflicting = [&](const Runner& other) {
-      const bool conflicts = other.id != chosen.id && other.location == chosen.location && (other.writes || chosen.writes);
+      const bool conflicts =
+          other.id != chosen.id && other.location == chosen.location && (other.writes || chosen.writes);
       if (conflicts && chosen.location != Location::none) priority_of(other) = draw_priority();
     };
     draw_if_conflicting(choice.current);
@@ -111,6 +111,8 @@ std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change
 
 std::unique_ptr<Strategy> make_pos(uint64_t seed) { return std::make_unique<Pos>(seed); }
 
-std::unique_ptr<Strategy> make_random_walk(uint64_t seed, uint32_t stride) { return std::make_unique<RandomWalk>(seed, stride); }
+std::unique_ptr<Strategy> make_random_walk(uint64_t seed, uint32_t stride) {
+  return std::make_unique<RandomWalk>(seed, stride);
+}
 
 }  // namespace vm::explore

@@ -72,7 +72,8 @@ void RaceDetector::check(History& history, const Mark& mark) {
 }
 
 void RaceDetector::acquire(size_t thread, Location location) {
-  if (const auto found = released_.find(location); found != released_.end()) join(clocks_[thread % lanes], found->second);
+  if (const auto found = released_.find(location); found != released_.end())
+    join(clocks_[thread % lanes], found->second);
 }
 
 void RaceDetector::release(size_t thread, Location location) {

@@ -9,7 +9,9 @@ namespace vm::explore {
 namespace {
 
 // One visit of each block is taken.
-uint32_t block_size_at(uint32_t visit) { return std::max(std::bit_floor(visit) / (Sampling::first_late_visit / 2), 1U); }
+uint32_t block_size_at(uint32_t visit) {
+  return std::max(std::bit_floor(visit) / (Sampling::first_late_visit / 2), 1U);
+}
 
 }  // namespace
 

@@ -9,7 +9,9 @@ namespace {
 
 // A thread's next stint then covers what it would have run.
 Schedule without_stretch(Schedule schedule, size_t start, size_t length) {
-  const auto at = [&](size_t index) { return schedule.begin() + static_cast<ptrdiff_t>(std::min(index, schedule.size())); };
+  const auto at = [&](size_t index) {
+    return schedule.begin() + static_cast<ptrdiff_t>(std::min(index, schedule.size()));
+  };
   schedule.erase(at(start), at(start + length));
   return schedule;
 }

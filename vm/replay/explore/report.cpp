@@ -114,10 +114,10 @@ int report_failure(const Result& trial, const TrialFiles* earlier, size_t found_
   const std::string saving = save_recording(trial.files.recording);
   show_outputs(trial.files, earlier);
   const Outcome& outcome = trial.outcome;
-  write_fully(STDOUT_FILENO,
-              format("\nSchedule {} of --seed={} fails: {}\n{}{}{}", tally.schedules, options().schedule.seed,
-                     outcome.summary, outcome.schedule.empty() ? "" : switches_text(outcome, found_switches),
-                     notes_text(tally), saving));
+  write_fully(
+      STDOUT_FILENO,
+      format("\nSchedule {} of --seed={} fails: {}\n{}{}{}", tally.schedules, options().schedule.seed, outcome.summary,
+             outcome.schedule.empty() ? "" : switches_text(outcome, found_switches), notes_text(tally), saving));
   return 1;
 }
 
@@ -145,10 +145,11 @@ int report_failed_start(const Result& trial) {
 }
 
 int report_breakdown(const std::string& cause) {
-  write_fully(STDERR_FILENO,
-              format("vm: the program cannot be explored: {}.\n    If the system is short of something, lower --jobs or "
-                     "raise the limits of `ulimit`.\n    `vm run --seed=N` tries one schedule without copying the process.\n",
-                     cause));
+  write_fully(
+      STDERR_FILENO,
+      format("vm: the program cannot be explored: {}.\n    If the system is short of something, lower --jobs or "
+             "raise the limits of `ulimit`.\n    `vm run --seed=N` tries one schedule without copying the process.\n",
+             cause));
   return 1;
 }
 

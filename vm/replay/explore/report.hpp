@@ -21,8 +21,8 @@ struct Tally {
   std::vector<std::string> notes;  // Sentences.
 };
 
-// `earlier` has what the program printed before the snapshot, if anything. The trial was shown, and is the last counted.
-// Before it was reduced it had `found_switches`.
+// `earlier` has what the program printed before the snapshot, if anything. The trial was shown, and is the last
+// counted. Before it was reduced it had `found_switches`.
 int report_failure(const Result& trial, const TrialFiles* earlier, size_t found_switches, const Tally& tally);
 int report_success(const Tally& tally);
 int report_single_thread();

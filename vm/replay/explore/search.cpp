@@ -38,7 +38,8 @@ Plan scripted(Plan plan, const Schedule& schedule) {
 
 class Search {
  public:
-  Search(TrialPool& pool, const TrialFiles* earlier, bool has_passed) : pool_(pool), earlier_(earlier), has_passed_before_(has_passed) {}
+  Search(TrialPool& pool, const TrialFiles* earlier, bool has_passed)
+      : pool_(pool), earlier_(earlier), has_passed_before_(has_passed) {}
   ~Search() { progress_.clear(); }
 
   std::optional<int> run() {
@@ -83,7 +84,8 @@ class Search {
     return std::nullopt;
   }
 
-  // A timeout may have ended only because it was hurried. If the time that it takes is beyond the budget, nobody can say.
+  // A timeout may have ended only because it was hurried. If the time that it takes is beyond the budget, nobody can
+  // say.
   bool stands_unhurried(Failure& failure) {
     if (failure.trial.outcome.hurried_timers == 0) return true;
     Plan plan = shown(failure.plan);
@@ -170,7 +172,9 @@ class Search {
 
 }  // namespace
 
-std::optional<int> search_from_first_thread(TrialPool& pool, const TrialFiles& earlier) { return Search(pool, &earlier, false).run(); }
+std::optional<int> search_from_first_thread(TrialPool& pool, const TrialFiles& earlier) {
+  return Search(pool, &earlier, false).run();
+}
 
 int search_from_start(TrialPool& pool, bool has_passed) { return *Search(pool, nullptr, has_passed).run(); }
 

@@ -54,7 +54,9 @@ void SiteWatch::stop() {
   choose_counters();
 }
 
-void SiteWatch::note_start_of(const Thread& child) { detector_.start_thread(own_number(), TurnKeeper::of(child).number); }
+void SiteWatch::note_start_of(const Thread& child) {
+  detector_.start_thread(own_number(), TurnKeeper::of(child).number);
+}
 
 SiteWatch::WatchedThread& SiteWatch::own_thread() {
   if (threads_.size() <= own_number()) threads_.resize(own_number() + 1);
@@ -106,7 +108,8 @@ void SiteWatch::reach(Method& method, const AccessSite& site, SiteCounter& count
 
   const bool has_raced_late = late != nullptr && std::ranges::count(*late, visit.number) != 0;
   const bool may_race = late != nullptr || access.kind == Access::Kind::unmatched || plan_->grain == Grain::finest;
-  const bool is_switch_point = (has_raced_late || (may_race && plan_->sampling.takes(visit.number))) && suits_grain(method, access);
+  const bool is_switch_point =
+      (has_raced_late || (may_race && plan_->sampling.takes(visit.number))) && suits_grain(method, access);
   if (is_switch_point && guide_->offer_switch(current_place() + has_raced_late, access.range.first, access.writes)) {
     own_thread().postponed = {&method, site, frame, visit};
   } else {
@@ -118,7 +121,8 @@ bool SiteWatch::suits_grain(const Method& method, const Access& access) {
   if (plan_->grain != Grain::coarse || !method.holder()->is_from_jdk()) return true;
   const std::string_view holder = method.holder()->name().view();
   const bool is_of_threads = holder.starts_with("java/lang/Thread") || holder.starts_with("jdk/internal/vm/");
-  if (is_of_threads && !method.name().view().ends_with("nterrupt") && !method.name().view().ends_with("nterrupted")) return false;
+  if (is_of_threads && !method.name().view().ends_with("nterrupt") && !method.name().view().ends_with("nterrupted"))
+    return false;
   const bool is_thread_safe = access.kind != Access::Kind::plain || holder.starts_with("java/util/concurrent/");
   return !std::exchange(own_thread().has_switch_point_in_call, true) || !is_thread_safe;
 }
@@ -154,7 +158,8 @@ void SiteWatch::follow_locks() {
   std::vector<Ref>& known = own_thread().locks;
   size_t held = 0;
   const auto release_the_rest = [&] {
-    for (; known.size() > held; known.pop_back()) detector_.release(own_number(), location_in(known.back(), lock_index));
+    for (; known.size() > held; known.pop_back())
+      detector_.release(own_number(), location_in(known.back(), lock_index));
   };
   for (const LockEntry& entry : thread.locks()) {
     if (entry.object == thread.blocked_on) continue;

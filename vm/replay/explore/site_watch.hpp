@@ -58,7 +58,7 @@ class SiteWatch final : public AccessWatch, public RootSource {
 
   const Plan* plan_ = nullptr;  // Null unless it has been started.
   Guide* guide_ = nullptr;
-  bool is_ignoring_ = true;  // The thread that has the turn.
+  bool is_ignoring_ = true;   // The thread that has the turn.
   uint64_t visits_left_ = 0;  // Until it stops watching everything.
   Mapping ignored_counters_{counter_count * sizeof(SiteCounter)};
   std::deque<WatchedThread> threads_;  // By the numbers of their turns.

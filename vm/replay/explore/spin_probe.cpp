@@ -19,9 +19,7 @@ uint64_t state_of_top_frame() {
 
 }  // namespace
 
-SpinProbe::SpinProbe(uint64_t number) : length_(shortest_probe + number * 7 % 101) {
-  states_.reserve(length_);
-}
+SpinProbe::SpinProbe(uint64_t number) : length_(shortest_probe + number * 7 % 101) { states_.reserve(length_); }
 
 std::optional<SpinProbe::Verdict> SpinProbe::look(TimePoint now) {
   if (states_.empty()) start_ = now;

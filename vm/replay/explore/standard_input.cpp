@@ -32,7 +32,8 @@ Slot invoke_with_input(Slot* slots, Method* method) {
 
 StandardInput::StandardInput(VmEvents& events) {
   events.native_bound.listen([](const Method& method, NativeInvoker& invoker) {
-    if (method.holder()->name() == "java/io/FileInputStream" && !method.flags().is_static()) invoker = invoke_with_input;
+    if (method.holder()->name() == "java/io/FileInputStream" && !method.flags().is_static())
+      invoker = invoke_with_input;
   });
 }
 

@@ -36,7 +36,7 @@ struct Choice {
   Moment moment;
   Runner current;
   std::span<const Runner> others;  // Never empty. The one that has been ready longest is first, and sleepers are last.
-  PlaceVisit visit = {};  // At a switch point.
+  PlaceVisit visit = {};           // At a switch point.
   std::optional<size_t> overdue = {};  // One of the others, which has waited so long that it must run.
 };
 
@@ -57,14 +57,15 @@ enum class Drop {
 // Probabilistic concurrency testing (Burckhardt and others, 2010). Threads get random priorities, and the highest runs.
 std::unique_ptr<Strategy> make_pct(uint64_t seed, std::vector<PlaceVisit> change_points, Drop drop);
 
-// Partial-order sampling (Yuan, Yang and Gu, 2018). Each access gets a random priority, and the highest runs. Those that
-// conflict with it then get new ones.
+// Partial-order sampling (Yuan, Yang and Gu, 2018). Each access gets a random priority, and the highest runs. Those
+// that conflict with it then get new ones.
 std::unique_ptr<Strategy> make_pos(uint64_t seed);
 
 // At one switch point in `stride`, every thread is as likely to run as any other.
 std::unique_ptr<Strategy> make_random_walk(uint64_t seed, uint32_t stride);
 
-// Repeats a schedule. If that has been edited, a stint waits until its thread is ready. Past the end nothing is preempted.
+// Repeats a schedule. If that has been edited, a stint waits until its thread is ready. Past the end nothing is
+// preempted.
 std::unique_ptr<Strategy> make_script(const Schedule& schedule);
 
 }  // namespace vm::explore

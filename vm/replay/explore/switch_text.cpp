@@ -60,7 +60,7 @@ std::optional<Frame> first_caller_of_wait() {
   for (FrameIterator frame; !frame.done(); frame.next()) {
     const Klass& holder = *frame->method->holder();
     const bool is_machinery = holder.package() == "java/util/concurrent/locks" || holder.name() == "java/lang/Object" ||
- frame->method->name().view().ends_with("anagedBlock");
+                              frame->method->name().view().ends_with("anagedBlock");
     if (frame->has_bci() && !is_machinery) return *frame;
   }
   return std::nullopt;

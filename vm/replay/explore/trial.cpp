@@ -12,6 +12,7 @@
 #include "object/klass.hpp"
 #include "replay/explore/switch_text.hpp"
 #include "replay/explore/warm_up.hpp"
+#include "runtime/frames.hpp"
 #include "runtime/strings.hpp"
 
 namespace vm::explore {
@@ -19,6 +20,16 @@ namespace {
 
 constexpr int budget_status = 124;  // As for `vm run`.
 constexpr size_t longest_message = 300;
+
+// The library's launchers call System.exit if there is no main method, or if a source file does not compile.
+bool runs_only_launcher() {
+  const Klass* oldest = nullptr;
+  for (FrameIterator frame; !frame.done(); frame.next()) {
+    oldest = frame->method->holder();
+    if (!oldest->is_from_jdk()) return false;
+  }
+  return oldest != nullptr && oldest->package().view().ends_with("/launcher");
+}
 
 }  // namespace
 
@@ -55,6 +66,12 @@ void Trial::note_uncaught_exception() {
   note_failure(Ending::uncaught_exception, 1, std::move(text));
   failed_thread_ = &Thread::current();
   watch_.stop();
+}
+
+void Trial::note_exit(int status) {
+  if (status == 0) return;
+  note_failure(is_scout() && runs_only_launcher() ? Ending::not_started : Ending::exit_status, status,
+               exit_summary(status));
 }
 
 void Trial::note_failure(Ending ending, int status, std::string summary) {

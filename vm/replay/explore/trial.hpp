@@ -24,6 +24,7 @@ class Trial {
   void note_turn_begins() { guide_.note_turn_begins(); }
   void note_turn_ends(Leaving reason);
   void note_uncaught_exception();
+  void note_exit(int status);
   // Only the first failure counts.
   void note_failure(Ending ending, int status, std::string summary);
   [[noreturn]] void finish();

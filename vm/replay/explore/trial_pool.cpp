@@ -34,7 +34,7 @@ Outcome outcome_without_word(const siginfo_t& ended) {
     return {Ending::crash, 128 + number, "", format("signal {} ends the process: {}", number, strsignal(number))};
   }
   if (number == 0) return {};
-  return {Ending::exit_status, number, "", format("the program exits with status {}", number)};
+  return {Ending::exit_status, number, "", exit_summary(number)};
 }
 
 }  // namespace
