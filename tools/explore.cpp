@@ -30,7 +30,7 @@ PROGRAM and the other options are those of `vm run`, without those that trace.
   --seed=N                try other schedules; the same seed tries the same ones (default: 0)
   --jobs=N                run that many at a time (default: one for each processor)
   --max-bytecodes=N       a schedule that runs more has failed (default: far more than the others)
-  --max-stall=MS          how long a ready thread may be held up while timers run (default: 10)
+  --max-stall=MS          how long a ready thread may be held up while another sleeps (default: 500)
 
 Sleeps and timeouts take no real time. Only sequentially consistent runs are tried, so a bug
 that needs a stale or reordered access, such as a missing `volatile`, may go unseen.

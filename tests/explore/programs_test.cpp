@@ -59,8 +59,12 @@ TEST_CASE_METHOD(Explored, "a schedule that never ends uses up the budget") {
 }
 
 TEST_CASE_METHOD(Explored, "a sleep orders threads only if it is longer than a stall") {
-  CHECK(explore({"--schedules=60", "Racy", "sleepsForOrder"}).status == 0);
-  CHECK(explore({"--max-stall=100", "Racy", "sleepsForOrder"}).status == 1);
+  CHECK(explore({"Racy", "sleepsForOrder"}).status == 1);
+  CHECK(explore({"--schedules=60", "--max-stall=40", "Racy", "sleepsForOrder"}).status == 0);
+}
+
+TEST_CASE_METHOD(Explored, "a timeout runs out early only with a far longer stall") {
+  CHECK(explore({"--max-stall=60000", "Sound", "timeouts"}).status == 1);
 }
 
 TEST_CASE_METHOD(Explored, "a sound program passes, however its threads wait") {

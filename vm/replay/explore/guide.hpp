@@ -100,6 +100,7 @@ class Guide final : public TurnGuide {
   std::vector<Runner> runners_;  // The same, for the strategy.
   uint64_t patience_;
   std::chrono::nanoseconds stall_left_;
+  int stall_cost_ = 1;
   std::optional<TimePoint> stall_counted_at_;
 
   std::optional<SpinProbe> probe_;
