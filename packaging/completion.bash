@@ -3,7 +3,11 @@
 
 # Prints each option of a command, and the name of its value if it needs one: "--jdk= DIR", "-cp PATH", "--json".
 _vm_options() {
-  "$1" "${2/#debug/run}" --help 2>/dev/null | awk '/^  -/ {
+  {
+    "$1" "${2/#debug/run}" --help
+    # A replay takes the options of `vm run` that trace or choose a tier, which come last.
+    if [[ $2 == replay ]]; then "$1" run --help | sed -n '/^Tracing/,$p'; fi
+  } 2>/dev/null | awk '/^  -/ {
     sub(/^  /, ""); sub(/(  | [a-z]).*/, "")
     count = split($0, forms, ", ")
     value = match($0, /[ =][A-Z][A-Za-z.]*$/) ? substr($0, RSTART + 1) : ""
@@ -56,7 +60,7 @@ _vm() {
   for ((i = first; i < cword; i++)); do
     if [[ ${words[i]} == [-@]* ]]; then
       [[ ${value_of[${words[i]}]-} ]] && ((i++))
-    elif [[ $command == @(run|debug) || $command:${words[i]} == bench:*.class ]]; then
+    elif [[ $command == @(run|debug|explore) || $command:${words[i]} == bench:*.class ]]; then
       _filedir
       return
     fi
@@ -73,6 +77,7 @@ _vm() {
       bench) _filedir class; _vm_offer "$("$vm" bench --list | _vm_rows Benchmarks)" ;;
       codelets) _vm_offer "$("$vm" codelets | awk 'NR > 1 && /^[a-z]/ && $1 != "wide" { print $1 }')" ;;
       disasm) _filedir class ;;
+      replay) _filedir ;;
       verify) _filedir '@(class|jar)' ;;
       *) _filedir '@(class|jar|java)' ;;
     esac

@@ -1,6 +1,7 @@
 #include <catch2/catch.hpp>
 #include <nlohmann/json.hpp>
 
+#include "base/memory/memory_order.hpp"
 #include "bench/benched.hpp"
 
 namespace vm::test {
@@ -40,7 +41,8 @@ TEST_CASE("a plain stream dispatches once for each bytecode, and a folded one le
   CHECK(growth(both + Command{"--no-fold"}) == 20000 * bytecodes_in_a_lap);
   CHECK(growth(both) < 20000 * bytecodes_in_a_lap);
   // A stream that counts steps is still folded. A lap is three instructions, and a charge for each of its two runs.
-  CHECK(growth(both + Command{"--count-bytecodes"}) == int64_t{20000} * (3 + 2));
+  CHECK(growth(both + Command{"--count-bytecodes", "--disable=charged-entries"}) == int64_t{20000} * (3 + 2));
+  CHECK(growth(both + Command{"--count-bytecodes"}) == int64_t{20000} * (is_weakly_ordered ? 3 + 2 : 3));
 }
 
 // How the threads meet at their joins varies by a few dispatches. Lost counts would be thousands.

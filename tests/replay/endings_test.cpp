@@ -46,6 +46,19 @@ TEST_CASE("a run that is killed replays up to there") {
   check_replay_stops(recorded, "is cut short");
 }
 
+TEST_CASE("a signal to a replay ends it, and completes its report") {
+  if (is_product) return skip(no_tracer);
+  const RecordedRun recorded(test_program({"--max-bytecodes=4000000000", "Ends", "spin"}));
+  // Writing each step would take minutes.
+  const Command interrupting{
+      "sh", "-c", R"(sh -c 'echo $$; exec "$@"' sh "$@" | { read -r id; read -r line; kill $id; cat; })", "sh"};
+  const Outcome replayed =
+      run(interrupting + vm_replay() +
+          Command{"--trace-bytecodes", "--trace-output=/dev/null", "--count-bytecodes", recorded.file});
+  CHECK_THAT(replayed.errors,
+             Contains("the replay is interrupted at step") && Contains("ended: replay-stopped, status 143"));
+}
+
 TEST_CASE("a run that crashes replays up to the bytecode that did it") {
   const auto [mode, method] =
       GENERATE(table<std::string, std::string>({{"native-crash", "Ends.crash"}, {"unsafe-crash", "Unsafe.putLong"}}));

@@ -136,12 +136,12 @@ TEST_CASE("another build of the JDK is refused by name, and the folder that a re
   whole.write(recorded.file);
   recorded.check_replay();
 
-  whole.header.jdk.version = "17.0.99+1";
-  whole.header.jdk.fingerprint++;
+  SECTION("another version") { whole.header.jdk.version = "17.0.99+1"; }
+  SECTION("another image") { whole.header.jdk.fingerprint++; }
   whole.write(recorded.file);
   const Outcome refused = recorded.replay();
   CHECK(refused.status == 1);
-  CHECK_THAT(refused.errors, Contains("needs JDK 17.0.99+1") && Contains("--jdk"));
+  CHECK_THAT(refused.errors, Contains("needs JDK " + whole.header.jdk.version) && Contains("--jdk"));
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "base/format.hpp"
+#include "base/settings/options.hpp"
 #include "base/text/printable.hpp"
 #include "debug/bad_command.hpp"
 #include "debug/debugger.hpp"
@@ -115,7 +116,7 @@ void Debugger::go_to_step(uint64_t target) {
     throw BadCommand(
         format("a second thread has run since step {}, so only earlier steps can be found again.", shared));
   }
-  if (!replay_.is_rerun()) {
+  if (!replay_.is_rerun() && !options().recording.is_replayed) {
     console_.say(
         "Going back runs the program again, with the same standard input.\n"
         "Its file writes and other effects will repeat.\n");

@@ -30,7 +30,10 @@ replay::JdkBuild build_of(const Jdk& jdk) {
 // Never the folder that the recording names, unless the user has it installed: the VM loads that JDK's libraries.
 Jdk jdk_for_replay(const Options& chosen, const replay::JdkBuild& needed, const std::string& file) {
   const Jdk usual{chosen.jdk, chosen.release};
-  const auto fits = [&](const Jdk& jdk) { return replay::JdkBuild::fingerprint_of(jdk.home) == needed.fingerprint; };
+  const auto fits = [&](const Jdk& jdk) {
+    const replay::JdkBuild build = build_of(jdk);
+    return build.fingerprint == needed.fingerprint && build.version == needed.version;
+  };
   if (fits(usual)) return usual;
   const std::vector<Jdk> others = chosen.is_jdk_named ? std::vector<Jdk>() : installed_jdks();
   if (const auto found = std::ranges::find_if(others, fits); found != others.end()) return *found;
@@ -68,7 +71,6 @@ void prepare_replay(Options& chosen, const replay::RunHeader& run, const std::st
   run.apply_to(chosen);
   chosen.recording = {.file = file, .is_replayed = true};
   chosen.deterministic = chosen.schedule.has_clock = true;
-  chosen.reduces_signal_usage = true;
   if (chosen.max_heap == 0) chosen.max_heap = std::min(run.options.max_heap / 2, largest_heap / 3) * 3 + 64 * megabyte;
   if (std::ranges::count(chosen.flags, "ThreadStackSize", &GivenFlag::name) == 0) {
     chosen.stack_size = Thread::roomy_stack_size(std::min(run.options.stack_size, largest_stack));

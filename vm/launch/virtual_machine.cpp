@@ -108,8 +108,7 @@ bool VirtualMachine::boot() {
   if (!has_booted) return false;
 
   compiler_.tier_policy.allow_compilation();
-  // A replay takes its signals from the recording.
-  if (replayer_ == nullptr) start_signal_thread();
+  start_signal_thread();
   note_vm_running();
   if (Boundary::exists()) Boundary::get().return_to_native_code();
   return true;

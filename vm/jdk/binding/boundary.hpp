@@ -37,6 +37,8 @@ class Boundary : public Part<Boundary> {
   // By an attached thread, safe or running. The second also follows the boot, and the attaching of a thread.
   virtual void begin_entry(EntryKind /*kind*/, std::span<const uint64_t> /*arguments*/) {}
   virtual void return_to_native_code() {}
+  // On the thread of signals, which is not attached. True if the signal is for the replay, and not for its program.
+  virtual bool takes_signal(int /*number*/) { return false; }
   // The VM prints that about a state which a replay does not look for.
   virtual void note_report(std::string_view /*text*/) {}
 

@@ -99,6 +99,7 @@ bool ensure_attached() {
 }
 
 bool deliver(int number) {
+  if (Boundary::exists() && Boundary::get().takes_signal(number)) return true;
   vm_events().signal_delivered.post(number);
   stop_waiting_for_output();
   if (!ensure_attached()) return false;
@@ -162,6 +163,10 @@ void prepare_signals() {
     if (handler_of(number) == SIG_DFL || handler_of(number) == SIG_IGN) install(number, do_nothing);
   }
   if (!is_left_alone(SIGQUIT)) install(SIGQUIT, note_signal);
+  // A replay does not run the library's natives that would do this.
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
+    if (options().recording.is_replayed && !is_ignored_shutdown_signal(number)) install(number, note_signal);
+  }
   install_crash_handler();
   catch_mapped_memory_faults();
   unblock_vm_signals();

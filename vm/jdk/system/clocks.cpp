@@ -71,9 +71,9 @@ int64_t epoch_nanoseconds() {
   return (read_step_clock() - first_tick_time + epoch_of_first_tick).count();
 }
 
-int64_t system_nano_time() { return recorded(time_or_seed<nano_time>()); }
+int64_t system_nano_time() { return recorded_result(time_or_seed<nano_time>); }
 
-int64_t system_current_time_millis() { return recorded(time_or_seed<epoch_milliseconds>()); }
+int64_t system_current_time_millis() { return recorded_result(time_or_seed<epoch_milliseconds>); }
 
 void count_timeouts_of_polls(const Method& method, NativeInvoker& invoker) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 3> polls{

@@ -22,6 +22,10 @@ class ReplayedCalls final : public Boundary, private RootSource {
   void* adopt_function(const Method& method, const char* symbol, void* found) override;
   void note_new_thread(Thread& thread) override { turns_.number_thread(thread); }
   void note_attaching(ThreadWish& wish) override;
+  bool takes_signal(int number) override {
+    Script::interrupt(number);
+    return true;
+  }
 
   // Does what the native code below the current thread's Java frames did, until that detached the thread.
   void play_thread();

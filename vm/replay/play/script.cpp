@@ -1,8 +1,10 @@
 #include "replay/play/script.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <memory>
 #include <utility>
 
 #include "base/build_kind.hpp"
@@ -55,6 +57,16 @@ std::string place_of_thread() {
   if (cause != nullptr) cause->post(status);
   vm_events().run_ends.post();
   std::exit(status);
+}
+
+void act_on_signal(int signal) {
+  constexpr int signal_status_base = 128;
+  vm_events().signal_delivered.post(signal);
+  vm_events().before_program_output.post();
+  std::fputs(
+      format("vm: the replay {} at {}.\n", signal == SIGQUIT ? "is" : "is interrupted", place_of_thread()).c_str(),
+      stderr);
+  if (signal != SIGQUIT) end_replay(signal_status_base + signal, &vm_events().replay_stopped);
 }
 
 }  // namespace
@@ -126,6 +138,17 @@ void Script::reach_mark() {
       miss("gone past it");
     }
   }
+}
+
+// The first thread to poll acts. If that waits for a reader of its output, a second signal ends the process at once.
+void Script::interrupt(int signal) {
+  if (signal != SIGQUIT) std::signal(signal, SIG_DFL);
+  Thread::for_each([signal, is_done = std::make_shared<bool>(false)](Thread& thread) {
+    if (!takes_turns(thread)) return;
+    thread.run_at_next_poll([signal, is_done] {
+      if (!std::exchange(*is_done, true)) act_on_signal(signal);
+    });
+  });
 }
 
 void Script::finish() const {

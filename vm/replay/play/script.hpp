@@ -35,6 +35,9 @@ class Script {
   // only prepares. That is then met.
   std::function<bool(const Event&)> impose;
 
+  // By any thread, for a signal to this process. SIGQUIT shows where the replay is, and the others end it.
+  static void interrupt(int signal);
+
   // As the next event says, which is an `end`.
   [[noreturn]] void finish() const;
   // `what` continues "the replay has", and the recording has the next event.

@@ -39,7 +39,10 @@ Recorder::~Recorder() { file_.discard(); }
 void Recorder::listen_to(VmEvents& events) {
   events.program_found.listen([this] {
     if (!is_kept_only_on_failure_) decide_on_file(true);
-    if (!options().exploration.is_on) start_flushing();
+  });
+  // The VM is never destroyed once a thread has run.
+  events.turn_begins.listen([this] {
+    if (!std::exchange(has_run_begun_, true) && !options().exploration.is_on) start_flushing();
   });
   events.start_failed.listen([this] { decide_on_file(false); });
   events.exit_called.listen([this](int status) { end(Ending::Cause::exit, status); });

@@ -54,6 +54,7 @@ class Recorder final : public Recording {
   int64_t last_number_ = 0;
   pid_t process_;  // A process that native code forks must leave the recording alone.
   bool is_branch_ = false;
+  bool has_run_begun_ = false;
   std::atomic<bool> has_run_ended_ = false;
 };
 
