@@ -76,8 +76,7 @@ std::optional<size_t> Guide::hurry_timer(const Rivals& rivals) {
 void Guide::account_for_timer(const Turn& next, TimePoint now) {
   const std::optional<TimedWait>& wait = strand_of(next).wait;
   if (wait && (next.timer || wait->deadline <= now) && outcome_.length - wait->start_length >= short_while) {
-    // Another run's may be a few ticks longer.
-    const std::chrono::nanoseconds length = wait->deadline - wait->start + std::chrono::microseconds(100);
+    const std::chrono::nanoseconds length = wait->deadline - wait->start;
     outcome_.longest_busy_timer = std::max<uint64_t>(outcome_.longest_busy_timer, length.count());
   }
   if (!next.timer) return;

@@ -14,6 +14,8 @@ constexpr uint64_t least_budget = 200'000'000;
 constexpr uint64_t budget_factor = 20;
 constexpr uint64_t least_patience = 200'000;
 constexpr size_t remembered_runs = 64;
+// The same timer is set a few ticks earlier or later in another run.
+constexpr std::chrono::microseconds timer_margin{100};
 
 // Either every switch point is as likely as any other, or every place. The first is what PCT's odds are stated for, and
 // the second keeps a busy loop from drowning a line that runs once.
@@ -80,8 +82,8 @@ Plan Planner::plan(uint64_t number) const {
   // The library's generators draw from the seed's own sequence.
   Draws draws(random_at(~seed_, number));
   Plan plan{.strategy = nullptr, .races = races_, .sampling = Sampling(draws.next()), .budget = budget()};
-  plan.patience = std::max(least_patience, 2 * first_length_);
-  plan.learns_patience = learned_ == 0;
+  plan.patience = std::max(least_patience, 2 * length_.value_or(0));
+  plan.learns_patience = !length_;
   plan.watches_everything = number < 4 || std::has_single_bit(number);
   plan.hurried_length = hurried_length_;
   plan.grain = number % 16 == 15 ? Grain::finest : number % 4 == 2 ? Grain::fine : Grain::coarse;
@@ -90,10 +92,13 @@ Plan Planner::plan(uint64_t number) const {
 }
 
 void Planner::learn(const Plan& plan, const Outcome& outcome) {
-  if (learned_++ == 0) first_length_ = outcome.length;
+  learned_++;
+  // A run that was busy until a timer ended is far longer than the later ones, in which that is hurried.
+  const std::chrono::nanoseconds busy_timer(outcome.longest_busy_timer);
+  if (!length_ && busy_timer <= plan.hurried_length.value_or(busy_timer)) length_ = outcome.length;
   most_ticks_ = std::max(most_ticks_, outcome.ticks);
-  if (hurried_length_)
-    hurried_length_ = std::max(*hurried_length_, std::chrono::nanoseconds(outcome.longest_busy_timer));
+  if (hurried_length_ && busy_timer.count() != 0)
+    hurried_length_ = std::max(*hurried_length_, busy_timer + timer_margin);
   // A plan that is kept must see the sites as they were.
   if (races_.use_count() > 1) races_ = std::make_shared<RaceSites>(*races_);
   for (const SiteVisit& visit : outcome.races) races_->add(visit);

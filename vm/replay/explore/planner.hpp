@@ -51,7 +51,7 @@ class Planner {
   std::array<Places, 3> places_;  // By grain.
   std::optional<std::chrono::nanoseconds> hurried_length_ = std::chrono::nanoseconds(0);
   uint64_t learned_ = 0;
-  uint64_t first_length_ = 0;
+  std::optional<uint64_t> length_;  // Of an early run.
   uint64_t most_ticks_ = 0;
 };
 
