@@ -19,11 +19,11 @@ ModelRun first_failure(const Model& model, const Fails& fails, uint64_t seed) {
   }
 }
 
-explore::ScriptRunner runner_of(const Model& model, const Fails& fails) {
-  return [model, fails](std::span<const Schedule> scripts) {
+explore::StrategyRunner runner_of(const Model& model, const Fails& fails) {
+  return [model, fails](const explore::Strategies& strategies) {
     std::vector<std::optional<Schedule>> taken;
-    for (const Schedule& script : scripts) {
-      const ModelRun run = run_model(model, *explore::make_script(script));
+    for (const auto& strategy : strategies) {
+      const ModelRun run = run_model(model, *strategy);
       taken.push_back(fails(run.order) ? std::optional(run.schedule) : std::nullopt);
     }
     return taken;
@@ -56,7 +56,7 @@ TEST_CASE("a reduced schedule still fails, and has at most two preemptions for o
 TEST_CASE("with no time, the schedule stays as it was found") {
   const Schedule found = run_model({"XXXX", "XXXX"}, *explore::make_random_walk(3, 1)).schedule;
   int calls = 0;
-  const auto no_answers = [&](std::span<const Schedule> /*scripts*/) {
+  const auto no_answers = [&](const explore::Strategies& /*strategies*/) {
     calls++;
     return std::vector<std::optional<Schedule>>();
   };

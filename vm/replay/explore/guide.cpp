@@ -166,7 +166,8 @@ Turn* Guide::ask_strategy(Moment moment, std::optional<size_t> overdue) {
 
 void Guide::hand_over(Turn& next, Stint::End end, const std::string& text, TimePoint now) {
   if (!is_closed_) {
-    outcome_.schedule.push_back({current_->runner.id, end, end != Stint::End::leaves ? current_->runner.progress : 0});
+    outcome_.schedule.push_back({current_->runner.id, end, end != Stint::End::leaves ? current_->runner.progress : 0,
+                                 end == Stint::End::is_preempted ? visit_.place : 0});
     if (plan_.is_shown) outcome_.switches.push_back(format("{} {}", current_->name, text));
   }
   account_for_timer(next, now);

@@ -22,6 +22,7 @@ struct Stint {
   ThreadId thread;
   End end = End::leaves;
   uint32_t progress = 0;  // Unless it leaves: the number of the switch point at which it stops, among the thread's.
+  uint32_t place = 0;     // If it is preempted: that of the PlaceVisit.
 };
 
 using Schedule = std::vector<Stint>;

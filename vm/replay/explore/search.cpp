@@ -30,8 +30,8 @@ Plan shown(Plan plan) {
   return plan;
 }
 
-Plan scripted(Plan plan, const Schedule& schedule) {
-  plan.strategy = make_script(schedule);
+Plan with_strategy(Plan plan, std::shared_ptr<Strategy> strategy) {
+  plan.strategy = std::move(strategy);
   plan.watches_everything = plan.is_shown = false;
   return plan;
 }
@@ -135,9 +135,9 @@ class Search {
     const Outcome& found = failure.trial.outcome;
     const auto deadline = std::chrono::steady_clock::now() + time_to_reduce;
     size_t fewest = found.switches.size();
-    const auto run_scripts = [&](std::span<const Schedule> scripts) {
+    const auto run_each = [&](const Strategies& strategies) {
       std::vector<Plan> plans;
-      for (const Schedule& script : scripts) plans.push_back(scripted(failure.plan, script));
+      for (const auto& strategy : strategies) plans.push_back(with_strategy(failure.plan, strategy));
       const auto has_time = [&](const Outcome& outcome) {
         if (outcome.fails_like(found)) fewest = std::min(fewest, outcome.schedule.size() - 1);
         progress_.show([&] { return format("Schedule {} fails. Reducing it: {} switches", tally_.schedules, fewest); });
@@ -152,9 +152,9 @@ class Search {
       return taken;
     };
     if (found.schedule.size() <= 1) return;
-    const Schedule reduced = reduce(found.schedule, run_scripts);
+    const Schedule reduced = reduce(found.schedule, run_each);
     if (reduced == found.schedule) return;
-    Result last = pool_.run_alone(shown(scripted(failure.plan, reduced)));
+    Result last = pool_.run_alone(shown(with_strategy(failure.plan, make_script(reduced))));
     if (last.outcome.fails_like(found)) failure.trial = std::move(last);
   }
 
