@@ -55,7 +55,9 @@ TEST_CASE_METHOD(Explored, "a schedule that never ends uses up the budget") {
   const Outcome outcome = explore({"--max-bytecodes=3000000", "Racy", "endless"});
   CHECK_THAT(outcome.output, Contains(" fails: it has not ended after 3000000 bytecodes."));
   CHECK_THAT(outcome.errors, Contains("at Racy.lambda$endless$"));
-  CHECK(replay("Racy.rec").status == 124);
+  const Outcome replayed = replay("Racy.rec");
+  CHECK(replayed.status == 124);
+  CHECK(replayed.errors == outcome.errors);
 }
 
 TEST_CASE_METHOD(Explored, "a sleep orders threads only if it is longer than a stall") {

@@ -10,6 +10,7 @@
 #include "classfile/instruction_text.hpp"
 #include "jdk/threads/thread_dump.hpp"
 #include "object/klass.hpp"
+#include "replay/branching.hpp"
 #include "replay/explore/switch_text.hpp"
 #include "replay/explore/warm_up.hpp"
 #include "runtime/frames.hpp"
@@ -87,6 +88,7 @@ void Trial::end_for_budget() {
     const HandleScope scope;
     const std::string report = format("vm: the budget of {} bytecodes ran out.\n\n{}", plan_.budget, thread_dump());
     std::fputs(report.c_str(), stderr);
+    end_recording(budget_status, report);
   }
   note_failure(Ending::budget, budget_status,
                format("it has not ended after {} bytecodes. If it needs more, raise --max-bytecodes", plan_.budget));

@@ -86,7 +86,7 @@ struct Ending {
   Cause cause = Cause::cut;
   int status = 0;
   uint64_t milliseconds = 0;
-  std::string detail = {};
+  std::string detail = {};  // If it is whole, what the VM printed to standard error as it ended the run.
 };
 
 }  // namespace vm::replay

@@ -84,11 +84,11 @@ void Recorder::decide_on_file(bool is_kept) {
 }
 
 // The stock launcher calls System.exit if it cannot load the main class.
-void Recorder::end(Ending::Cause cause, int status) {
+void Recorder::end(Ending::Cause cause, int status, const std::string& report) {
   if (getpid() != process_) return;
   if (has_turn()) log_.note_ticks();
   calls_.c_output.flush();
-  log_.end({.cause = cause, .status = status});
+  log_.end({.cause = cause, .status = status, .detail = report});
   decide_on_file(status == 0 ? !is_kept_only_on_failure_ : vm_events().has_found_program());
 }
 
@@ -123,6 +123,10 @@ void Recorder::stop() {
 namespace vm {
 
 void continue_recording_in(OpenFile file) { replay::Recorder::get().continue_in(std::move(file)); }
+
+void end_recording(int status, const std::string& report) {
+  replay::Recorder::get().end(replay::Ending::Cause::exit, status, report);
+}
 
 void stop_recording() {
   if (Recording::exists()) replay::Recorder::get().stop();

@@ -35,11 +35,11 @@ class Recorder final : public Recording {
   // For branching.hpp. Either leaves the file that the option names to the parent process.
   void continue_in(OpenFile file);
   void stop();
+  void end(Ending::Cause cause, int status, const std::string& report = {});
 
  private:
   void listen_to(VmEvents& events);
   void start_flushing();
-  void end(Ending::Cause cause, int status);
   void end_after_crash();
   void decide_on_file(bool is_kept);
   void finish_at_exit(int status);
