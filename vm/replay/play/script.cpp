@@ -157,7 +157,7 @@ void Script::finish() const {
   const Ending ending = Ending::of(next_);
   if (ending.cause == Ending::Cause::returned) end_replay(ending.status, nullptr);
   if (ending.is_whole()) {
-    print_replayed(STDERR_FILENO, ending.detail);
+    if (!ending.detail.empty()) print_replayed(STDERR_FILENO, ending.detail);
     end_replay(ending.status,
                ending.cause == Ending::Cause::deadlock ? &vm_events().deadlocked : &vm_events().exit_called);
   }
