@@ -202,7 +202,8 @@ TEST_CASE("an output past the limit on file size, or on a closed descriptor, end
 TEST_CASE("a graph is not dumped through a link to a source") {
   if (!has_compiler) return skip(no_compiler);
   const Scratch folder;
-  const Command command = vm_run() + with_samples({"-Xcomp", "--dump-graph=a.b.Tour.*", "a.b.Tour"});
+  // A file's name has the compilation's number, and in a plain run the boot compiles more methods or fewer.
+  const Command command = vm_run() + with_samples({"--deterministic", "-Xcomp", "--dump-graph=a.b.Tour.*", "a.b.Tour"});
   run(command, folder.path());
   const Files graphs = files_in(folder);
   REQUIRE_FALSE(graphs.empty());
