@@ -70,7 +70,6 @@ void prepare_replay(Options& chosen, const replay::RunHeader& run, const std::st
   chosen.release = jdk.release;
   run.apply_to(chosen);
   chosen.recording = {.file = file, .is_replayed = true};
-  chosen.deterministic = chosen.schedule.has_clock = true;
   if (chosen.max_heap == 0) chosen.max_heap = std::min(run.options.max_heap / 2, largest_heap / 3) * 3 + 64 * megabyte;
   if (std::ranges::count(chosen.flags, "ThreadStackSize", &GivenFlag::name) == 0) {
     chosen.stack_size = Thread::roomy_stack_size(std::min(run.options.stack_size, largest_stack));

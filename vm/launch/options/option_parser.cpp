@@ -143,6 +143,13 @@ void check_together(const Options& chosen) {
   check_trace_options(chosen.trace);
 }
 
+// An interpreter that charges a clock is slower, and runs the bytecode of intrinsics. So compiling pays sooner.
+void adapt_to_clock(Options& chosen) {
+  const auto sets_threshold = [](const std::string& word) { return word.starts_with("--compile-after="); };
+  if (std::ranges::none_of(chosen.arguments, sets_threshold)) chosen.compiler.compile_after /= 3;
+  std::erase_if(chosen.arguments, leaves_program_alone);
+}
+
 // The recording has the options that the program can see. The heap and the stacks are the replay's own.
 bool suits_replay(std::string_view word) {
   constexpr std::string_view others[] = {"--jdk=", "--gc-stress", "--dump-classes=", "-Xmx", "-Xss", "-verbose"};
@@ -151,8 +158,7 @@ bool suits_replay(std::string_view word) {
          std::ranges::any_of(compiler_option_rows(), [&](const OptionRow& row) { return word.starts_with(row.name); });
 }
 
-Options parse(const std::vector<OptionWord>& words, bool lenient) {
-  Options chosen;
+Options parse(const std::vector<OptionWord>& words, bool lenient, Options chosen = {}) {
   for (const auto& [word, origin] : words) {
     if (is_users_argument(word)) {
       chosen.arguments.push_back(word.substr(origin == FlagOrigin::flags_file ? flag_prefix.size() : 0));
@@ -174,7 +180,7 @@ Options parse(const std::vector<OptionWord>& words, bool lenient) {
   const Jdk jdk = find_jdk(chosen.jdk);
   chosen.jdk = jdk.home;
   chosen.release = jdk.release;
-  if (chosen.schedule.has_clock) std::erase_if(chosen.arguments, leaves_program_alone);
+  if (chosen.schedule.has_clock) adapt_to_clock(chosen);
   return chosen;
 }
 
@@ -199,7 +205,9 @@ Options parse_vm_options_leniently(std::span<const std::string> words) { return 
 Options parse_replay_options(std::span<const std::string> words) {
   std::vector<OptionWord> given;
   for (const std::string& word : words) given.push_back({word, FlagOrigin::command_line});
-  Options chosen = parse(given, false);
+  Options with_clock;
+  with_clock.deterministic = with_clock.schedule.has_clock = true;
+  Options chosen = parse(given, false, std::move(with_clock));
   if (const auto other = std::ranges::find_if_not(words, suits_replay); other != words.end()) {
     reject({*other, ""}, "a replay takes that from its recording", "Leave it out, or record the program again with it");
   }

@@ -19,7 +19,7 @@ namespace vm::replay {
 namespace {
 
 constexpr size_t largest_chunk = 256 * kilobyte;
-constexpr int compression_level = 1;
+constexpr int compression_level = -3;  // Half the time of level 1, for a file that is a third larger.
 constexpr int window_log = 21;
 
 // The guard tells a damaged size from a file that is cut, and finds chunks that are out of order.
