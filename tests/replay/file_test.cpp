@@ -77,6 +77,7 @@ TEST_CASE_METHOD(Folder, "wrong command lines are explained") {
       {{"replay", "a.rec", "word"}, 2, "no arguments for the program"},
       {{"replay", "-Dcolour=red", "a.rec"}, 2, "takes that from its recording"},
       {{"replay", "--record=b.rec", "a.rec"}, 2, "takes that from its recording"},
+      {{"replay", "--exploring", "a.rec"}, 2, "takes that from its recording"},
       {{"replay", "a.rec"}, 1, "cannot open a.rec"},
       {{"replay", "Main.java"}, 1, "it is not a recording"},
       {{"replay", "."}, 1, "Is a directory"},

@@ -153,9 +153,10 @@ void adapt_to_clock(Options& chosen) {
 // The recording has the options that the program can see. The heap and the stacks are the replay's own.
 bool suits_replay(std::string_view word) {
   constexpr std::string_view others[] = {"--jdk=", "--gc-stress", "--dump-classes=", "-Xmx", "-Xss", "-verbose"};
-  return (leaves_program_alone(word) && !word.starts_with("--record")) ||
-         std::ranges::any_of(others, [&](std::string_view name) { return word.starts_with(name); }) ||
-         std::ranges::any_of(compiler_option_rows(), [&](const OptionRow& row) { return word.starts_with(row.name); });
+  const auto names = [word](const OptionRow& row) { return word.starts_with(row.name); };
+  if (word.starts_with("--record") || std::ranges::any_of(explore_option_rows(), names)) return false;
+  return leaves_program_alone(word) || std::ranges::any_of(compiler_option_rows(), names) ||
+         std::ranges::any_of(others, [word](std::string_view name) { return word.starts_with(name); });
 }
 
 Options parse(const std::vector<OptionWord>& words, bool lenient, Options chosen = {}) {
