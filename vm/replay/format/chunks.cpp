@@ -12,6 +12,7 @@
 #include "base/digest.hpp"
 #include "base/format.hpp"
 #include "base/memory/memory.hpp"
+#include "base/os/open_descriptors.hpp"
 #include "base/outputs/output_checks.hpp"
 #include "replay/format/coding.hpp"
 
@@ -38,15 +39,6 @@ struct ChunkHead {
   uint32_t guard;
 };
 
-int write_whole(const OpenFile& file, std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(file.descriptor(), bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return errno;
-    bytes.remove_prefix(std::max<ssize_t>(written, 0));
-  }
-  return 0;
-}
-
 }  // namespace
 
 void ChunkWriter::Free::operator()(ZSTD_CCtx* context) const { ZSTD_freeCCtx(context); }
@@ -61,7 +53,7 @@ ChunkWriter::ChunkWriter(OpenFile file)
 int ChunkWriter::write(std::string_view bytes) {
   if (size_ == 0) {
     const std::string line = format("{}{}\n", recording_mark, format_version);
-    if (const int error = write_whole(file_, line)) return error;
+    if (!write_fully(file_.descriptor(), line)) return errno;
     size_ = line.size();
   }
   ZSTD_inBuffer input{bytes.data(), bytes.size(), 0};
@@ -71,7 +63,7 @@ int ChunkWriter::write(std::string_view bytes) {
     if (ZSTD_isError(left) != 0) return ENOMEM;
     const ChunkHead head = ChunkHead::of({chunk_.data() + sizeof head, output.pos}, chunks_++);
     std::memcpy(chunk_.data(), &head, sizeof head);
-    if (const int error = write_whole(file_, {chunk_.data(), sizeof head + output.pos})) return error;
+    if (!write_fully(file_.descriptor(), {chunk_.data(), sizeof head + output.pos})) return errno;
     size_ += sizeof head + output.pos;
   }
   return 0;
@@ -81,7 +73,7 @@ int ChunkWriter::move_to(OpenFile other) {
   for (uint64_t done = 0; done < size_; done += chunk_.size()) {
     const std::span piece(reinterpret_cast<uint8_t*>(chunk_.data()), std::min<size_t>(size_ - done, chunk_.size()));
     if (!file_.read_at(done, piece)) return EIO;
-    if (const int error = write_whole(other, text_of(piece))) return error;
+    if (!write_fully(other.descriptor(), text_of(piece))) return errno;
   }
   file_ = std::move(other);
   return 0;
