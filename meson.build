@@ -54,6 +54,7 @@ command_sources = files(
   'tools/bench.cpp',
   'tools/codelets.cpp',
   'tools/commands.cpp',
+  'tools/dap.cpp',
   'tools/debug.cpp',
   'tools/disasm.cpp',
   'tools/explore.cpp',
@@ -96,6 +97,7 @@ subdir('cost')
 subdir('tools')
 subdir('classfiles')
 if not is_emulated
+  subdir('editors')
   subdir('packaging')
 endif
 subdir('tests')

@@ -76,6 +76,7 @@ _vm() {
     case $command in
       bench) _filedir class; _vm_offer "$("$vm" bench --list | _vm_rows Benchmarks)" ;;
       codelets) _vm_offer "$("$vm" codelets | awk 'NR > 1 && /^[a-z]/ && $1 != "wide" { print $1 }')" ;;
+      dap) ;;
       disasm) _filedir class ;;
       replay) _filedir ;;
       verify) _filedir '@(class|jar)' ;;

@@ -57,5 +57,5 @@ man_page = custom_target('man_page',
 )
 
 # `all` would build the tests too.
-installable = [vm_command, companions, jars, benchmark_classes, man_page]
+installable = [vm_command, companions, jars, benchmark_classes, man_page, vscode_extension]
 alias_target('installable', installable)

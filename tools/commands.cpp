@@ -13,8 +13,8 @@
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/printable.hpp"
+#include "base/text/spelling.hpp"
 #include "launch/jdks/installed_jdks.hpp"
-#include "launch/options/spelling.hpp"
 #include "opto/back_end.hpp"
 
 namespace vm {
@@ -29,6 +29,7 @@ struct Command {
 constexpr Command commands[] = {
     {"run", run_command, "run a class, a jar, a module or a source file, and trace it"},
     {"debug", debug_command, "step through a program's bytecodes, forward and back"},
+    {"dap", dap_command, "serve the debugger to an editor, by the Debug Adapter Protocol"},
     {"replay", replay_command, "run a recording again, exactly, and trace it"},
     {"explore", explore_command, "run a program under many schedules, to find a race or a deadlock"},
     {"disasm", disasm_command, "list a class's bytecode, and what the translator makes of it"},

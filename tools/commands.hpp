@@ -26,6 +26,7 @@ std::string_view nearest_command(std::string_view word);
 int bench_command(Words words);
 int run_command(Words words);
 int debug_command(Words words);
+int dap_command(Words words);
 int replay_command(Words words);
 int explore_command(Words words);
 int disasm_command(Words words);

@@ -1,22 +1,28 @@
 #include <cstdio>
+#include <optional>
 #include <vector>
 
 #include "base/build_kind.hpp"
 #include "base/settings/option_error.hpp"
 #include "commands.hpp"
+#include "launch/options/option_parser.hpp"
 #include "launcher/launch.hpp"
 
 namespace vm {
 namespace {
 
 constexpr const char* debug_usage = R"(Usage: vm debug [options] PROGRAM [arguments]
+       vm debug [options] --replay=FILE
 
-Steps through a program's bytecodes, forward and back. `help` at its prompt lists the commands.
-PROGRAM and the options are those of `vm run`. These matter most:
+Steps through a run, forward and back. It records as it goes, so going back repeats no effect.
+`help` at its prompt lists the commands. PROGRAM and the options are those of `vm run`.
+These matter most:
 
+  --replay=FILE           open what `vm run --record=FILE` recorded
   --stop-at=N             first stop at step N, as a trace numbers it (default: 1)
   --commands=FILE         take commands from FILE, one a line
-  --trace-scope=SCOPE     the methods to step through: app (default), all or a pattern
+  --source-path=PATH      folders and archives with the sources, between colons
+  --trace-scope=SCOPE     the methods whose steps are numbered: app (default), all or a pattern
 
 Commands are read from the terminal, so standard input is the program's.
 
@@ -24,7 +30,25 @@ Examples:
   vm debug Main.class
   vm debug --stop-at=48210 out/a/b/Main.class < input.txt
   vm debug --commands=find-crash.txt Main.class
+  vm debug --replay=failed.rec
 )";
+
+// The words for `vm replay`, if --replay is among the options. What follows a program is that program's.
+std::optional<std::vector<std::string>> as_replay(std::vector<std::string> words) {
+  constexpr std::string_view option = "--replay";
+  for (auto word = words.begin(); word != words.end() && word->starts_with('-'); ++word) {
+    if (*word == option || word->starts_with(std::string(option) + '=')) {
+      const std::string file =
+          *word == option ? (word + 1 != words.end() ? word[1] : "") : word->substr(option.size() + 1);
+      if (file.empty()) throw OptionError("--replay: no file is named.\n    Name a recording, as in --replay=run.rec.");
+      words.erase(word, word + (*word == option ? 2 : 1));
+      words.push_back(file.starts_with('-') ? "./" + file : file);
+      return words;
+    }
+    if (vm_option_needs_value(*word) && word + 1 != words.end()) ++word;
+  }
+  return {};
+}
 
 }  // namespace
 
@@ -36,6 +60,7 @@ int debug_command(Words words) {
   }
   std::vector<std::string> all{"--stop-at=1"};
   all.insert(all.end(), words.begin(), words.end());
+  if (const std::optional<std::vector<std::string>> replayed = as_replay(all)) return replay_command(*replayed);
   if (const auto plan = plan_launch(all)) return launch(*plan);
   std::fputs(debug_usage, stdout);
   return 0;

@@ -5,9 +5,9 @@
 
 #include "base/format.hpp"
 #include "base/text/printable.hpp"
+#include "base/text/spelling.hpp"
 #include "commands.hpp"
 #include "launch/options/option_parser.hpp"
-#include "launch/options/spelling.hpp"
 #include "launcher/launch.hpp"
 
 namespace vm {

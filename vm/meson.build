@@ -55,7 +55,7 @@ companions = [
     install: true,
     install_dir: private_folder,
   ),
-  shared_module('line_editor', 'debug/line_editor.cpp',
+  shared_module('line_editor', 'debug/prompt/line_editor.cpp',
     include_directories: vm_includes,
     dependencies: cpp.find_library('edit'),
     # It calls nothing of the C library's, but Debian's policy wants every library linked with that.

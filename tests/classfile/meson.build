@@ -4,5 +4,6 @@ classfile_tests = files(
   'damage_test.cpp',
   'message_test.cpp',
   'small_library.cpp',
+  'source_map_test.cpp',
   'verifier_test.cpp',
 )

@@ -81,7 +81,7 @@ void resolve_some_classes(Klass* klass) {
 
 void try_class(const std::vector<uint8_t>& bytes) {
   static JNIEnv* const env = boot_fuzzed_vm({"-Xint"});
-  static jclass loader_class = env->FindClass("Stopped$Loader");
+  static jclass loader_class = env->FindClass("FuzzedLoader");
   static jmethodID constructor = env->GetMethodID(loader_class, "<init>", "()V");
   const RunningScope running;
   const HandleScope scope;

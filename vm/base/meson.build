@@ -34,6 +34,7 @@ base_sources = files(
   'text/modified_utf8.cpp',
   'text/patterns.cpp',
   'text/printable.cpp',
+  'text/spelling.cpp',
   'text/text_lines.cpp',
   'text/word_splitting.cpp',
 )

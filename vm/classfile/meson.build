@@ -11,6 +11,7 @@ classfile_sources = files(
   'instruction_text.cpp',
   'null_message.cpp',
   'operand_origins.cpp',
+  'source_map.cpp',
   'verifier.cpp',
   'jar/class_container.cpp',
   'jar/jar_file.cpp',

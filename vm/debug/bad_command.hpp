@@ -14,6 +14,8 @@ class BadCommand : public std::runtime_error {
   using runtime_error::runtime_error;
 };
 
+inline constexpr const char* run_has_ended = "the run has ended. `back` and `goto` return to it, and `quit` leaves.";
+
 // Small enough that two can be added.
 inline std::optional<uint64_t> whole_number(std::string_view text) {
   int64_t number = 0;

@@ -1,9 +1,4 @@
-debug_sources = files(
-  'breakpoints.cpp',
-  'commands.cpp',
-  'console.cpp',
-  'debugger.cpp',
-  'input_replay.cpp',
-  'replay.cpp',
-  'views.cpp',
-)
+debug_sources = files('start.cpp')
+foreach folder : ['protocol', 'places', 'values', 'target', 'engine', 'prompt', 'dap']
+  subdir(folder)
+endforeach

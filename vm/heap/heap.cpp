@@ -13,6 +13,7 @@
 #include "base/os/process_limits.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
+#include "heap/births.hpp"
 #include "heap/collector.hpp"
 
 namespace vm {
@@ -84,12 +85,14 @@ class Generations {
     if (grant.size == 0) grant = make_room_and_take(size);
     if (grant.size == 0) return nullptr;
     std::memset(heap_base + grant.start, 0, grant.dirty);
+    if (Births::exists()) Births::get().close_stretch();
     buffer.taken += grant.size;
     if (grant.size > size) {
       buffer.taken -= buffer.end - buffer.top;
       buffer.top = grant.start + size;
       buffer.end = grant.start + grant.size;
     }
+    if (Births::exists()) Births::get().note_allocation(grant.start, size, grant.start >= spaces_.old.begin);
     return Space::object_at(grant.start);
   }
 
@@ -229,8 +232,10 @@ class Generations {
     const Clock::time_point start = Clock::now();
     const size_t eden_used = spaces_.eden.used();
     const size_t before = eden_used + retained();
+    if (Births::exists()) Births::get().close_stretch();
     heap.mutators->for_each_allocation_buffer(
         [](AllocationBuffer& buffer) { buffer = {.taken = buffer.allocated_bytes()}; });
+    if (Births::exists()) Births::get().open_stretch();
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
     resize_eden();

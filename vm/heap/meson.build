@@ -1,4 +1,5 @@
 heap_sources = files(
+  'births.cpp',
   'collection_log.cpp',
   'collector.cpp',
   'heap.cpp',

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/settings/options.hpp"
+#include "heap/births.hpp"
 #include "heap/collector.hpp"
 #include "heap/object_references.hpp"
 
@@ -33,6 +34,7 @@ class YoungCollector final : public Collector {
         old_end_(spaces.old.top) {}
 
   void run() {
+    if (births_ != nullptr) births_->begin_young_collection(spaces_.eden.top, spaces_.old.begin);
     scan_dirty_cards();
     if (options().schedule.has_clock) copy_in_fixed_order();
     visit_common_roots(*this);
@@ -89,6 +91,9 @@ class YoungCollector final : public Collector {
     copy(moved->bytes(), object->bytes(), size);
     object->field<LowAddress>(Object::klass_offset) = 0;
     mark = static_cast<uint32_t>(place >> ref_shift);
+    if (births_ != nullptr) [[unlikely]] {
+      births_->note_copy(object->ref(), moved->ref());
+    }
     note_references(moved, klass);
     return static_cast<Ref>(mark);
   }
@@ -179,6 +184,7 @@ class YoungCollector final : public Collector {
     });
   }
 
+  Births* const births_ = Births::exists() ? &Births::get() : nullptr;
   Space& target_;
   size_t target_limit_;
   size_t old_end_;               // Before anything was promoted.

@@ -155,7 +155,20 @@ void BytecodeTracer::deliver_run_counts() {
   deliver_counts_of(StepRuns::Which::all);
 }
 
-uint64_t BytecodeTracer::first_step_of_second_thread() { return ledger().first_step_of_second_thread; }
+BytecodeTracer::Count BytecodeTracer::count_so_far(Thread& thread) {
+  StepAccount& account = StepAccount::of(thread);
+  const std::lock_guard lock(ledger().mutex);
+  account.settle();
+  return {ledger().settled - (account.is_counting() && account.is_ahead_of_clock() ? 1 : 0), account.is_counting()};
+}
+
+void BytecodeTracer::ask_closure_again(Thread& thread) {
+  StepAccount& account = StepAccount::of(thread);
+  const std::lock_guard lock(ledger().mutex);
+  account.settle();
+  ledger().ask_closure();
+  account.renew_grant();
+}
 
 void BytecodeTracer::pause(Thread& thread) {
   if (closure() == nullptr) {

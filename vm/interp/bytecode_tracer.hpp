@@ -55,7 +55,8 @@ class BytecodeClosure {
  public:
   virtual ~BytecodeClosure() = default;
 
-  // Steps before this one are only counted, at full speed. It may move only in trace() and trace_exception().
+  // Steps before this one are only counted, at full speed. It may move only in trace() and trace_exception(), or
+  // before ask_closure_again().
   virtual uint64_t next_wanted_step() const { return 1; }
   // Calls come one at a time, in the order of their numbers, on the thread that takes the step. It is running, so this
   // may read the heap, but must not allocate there, call Java or wait for another thread.
@@ -118,8 +119,15 @@ class BytecodeTracer {
   static AllocationCounts allocations();
   // For a closure, as the run ends.
   static void deliver_run_counts();
-  // For a closure: the first step of the second thread, or 0.
-  static uint64_t first_step_of_second_thread();
+
+  struct Count {
+    uint64_t steps;          // Before the bytecode that the thread is at.
+    bool is_thread_counted;  // Whether its bytecodes in scope are steps just now.
+  };
+  // For the current thread, between two bytecodes.
+  static Count count_so_far(Thread& thread);
+  // For the thread that has the turn, outside any call of the closure: next_wanted_step() has changed.
+  static void ask_closure_again(Thread& thread);
 
   // For the tiers, which have anchored the frame.
   // Before a single step: takes the thread's trail, and sets its clock's next pause.

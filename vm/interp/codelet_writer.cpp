@@ -36,9 +36,9 @@ std::string name_of(const TemplateTable& templates, const TunedVariant& tuned) {
 }  // namespace
 
 // A weakly ordered machine would have to interrupt every other thread before that could run a new codelet. And the
-// copies of a process that explores would all write to the one mapping.
+// copies of a process that is forked would all write to the one mapping.
 CodeletWriter::Memory CodeletWriter::map_memory() {
-  if (!is_weakly_ordered && !(Settings::exists() && options().exploration.is_on)) {
+  if (!is_weakly_ordered && !(Settings::exists() && options().may_be_forked())) {
     const std::span<uint8_t> pages = reserve_low_pages(open_size);
     if (uint8_t* view = map_twice(pages)) return {pages, view};
   }

@@ -7,6 +7,7 @@
 #include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translator/translator.hpp"
+#include "interp/tripwires.hpp"
 
 namespace vm {
 namespace {
@@ -80,9 +81,11 @@ struct StreamShelf : Attachment {
   const StartupCache::Shelf records;
 };
 
-// Gates and the trail put addresses in nearly every stream, and choose by more than the class file.
+// Gates and the trail put addresses in nearly every stream, and choose by more than the class file. A record does not
+// list a stream's charges, which tripwires need.
 bool may_be_kept(const Method& method) {
-  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs();
+  return method.holder()->file_digest() && !BytecodeTracer::has_gate() && !BytecodeTracer::notes_runs() &&
+         !Tripwires::exists();
 }
 
 }  // namespace

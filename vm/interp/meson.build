@@ -24,6 +24,7 @@ interp_sources = files(
   'trail.cpp',
   'translation.cpp',
   'first_streams.cpp',
+  'tripwires.cpp',
   'type_flow.cpp',
   'unwinding.cpp',
   'costs/allocations.cpp',

@@ -5,6 +5,7 @@
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
+#include "interp/tripwires.hpp"
 #include "runtime/scheduler.hpp"
 #include "runtime/vm_events.hpp"
 
@@ -73,7 +74,8 @@ uint32_t single_step() {
     if (clock.has_slice_ended()) end_time_slice(thread);
     if (clock.is_mark_due()) vm_events().mark_reached.post();
     if (clock.is_pause_due() || thread.trail_top != nullptr) BytecodeTracer::pause(thread);
-    if (clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) {
+    const bool may_leave = !Tripwires::exists() || Tripwires::get().visit(thread, stream);
+    if (may_leave && clock.has_room(stream.is_in_scope) && end_single_steps(thread.anchor, stream)) {
       if (counter != nullptr) counter->countdown++;  // The charge there counts the site again.
       return 0;
     }

@@ -114,7 +114,7 @@ void StepAccount::count_new_steps(uint64_t count) {
 }
 
 void StepAccount::add_steps(uint64_t count) {
-  if (number == 0 && (number = ++ledger_.threads) == 2) ledger_.first_step_of_second_thread = ledger_.settled + 1;
+  if (number == 0) number = ++ledger_.threads;
   steps += count;
   for (Bill* bill = gate.bill.get(); bill != nullptr; bill = bill->outer.get()) bill->steps += count;
   ledger_.settled += count;

@@ -21,7 +21,7 @@
 namespace vm {
 
 // A spin lock with back-off. It is taken for every step that a closure sees, and costs one atomic instruction where a
-// mutex costs two. A waiter soon sleeps, since the holder may be at the debugger's prompt.
+// mutex costs two. A waiter soon sleeps, since the holder may be waiting for the reader of a trace.
 class StepLock {
  public:
   void lock() {
@@ -68,7 +68,6 @@ struct StepLedger {
   std::atomic<bool> wants_next_step = false;
   uint64_t latest_shown = 0;  // The last step that the closure saw.
   uint32_t threads = 0;
-  uint64_t first_step_of_second_thread = 0;
   bool is_finished = false;
   AllocationCounts allocations;
   HandedWork handed_work;

@@ -50,6 +50,9 @@ class Stream : public LowAllocated {
   bool is_traced = false;
   bool is_charged = false;
   bool is_in_scope = false;
+  // Only in a run that has Tripwires.
+  std::vector<uint32_t> charges;  // The word of each.
+  bool has_tripwires = false;
   // For the collector: the slots that hold references, by position and state.
   std::unordered_map<uint64_t, std::vector<uint32_t>> reference_maps;
 

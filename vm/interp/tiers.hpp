@@ -1,6 +1,8 @@
 #pragma once
 
+#include <unordered_set>
 #include "interp/profile.hpp"
+#include "runtime/frames.hpp"
 
 namespace vm {
 
@@ -11,6 +13,11 @@ class HotCodeHandler {
  public:
   virtual LowAddress on_hot_method(Method& method, Profile& profile) = 0;
   virtual LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) = 0;
+
+  // For Tripwires. The first is called while the world is stopped, and discards the code that has any of them in it.
+  virtual void discard_code_of(const std::unordered_set<const Method*>& methods) = 0;
+  // The frame is compiled. It goes on in the interpreter once it is on top again.
+  virtual void deoptimize(const Frame& frame) = 0;
 
  protected:
   ~HotCodeHandler() = default;

@@ -93,6 +93,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
         mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode);
     streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
     if (AccessWatch::exists()) AccessWatch::get().connect(*streams_.back());
+    connect(*streams_.back());
     was_last_profiled_ = mode.profile != nullptr;
     resists_inlining = false;
   }
@@ -124,7 +125,7 @@ TranslationMode Translation::resumable_mode() const {
 
 const Stream& Translation::resumable_stream() {
   const std::lock_guard lock(mutex_);
-  if (resumable_ == nullptr) resumable_ = encode(translate(method_, resumable_mode()));
+  if (resumable_ == nullptr) connect(*(resumable_ = encode(translate(method_, resumable_mode()))));
   return *resumable_;
 }
 
@@ -144,6 +145,36 @@ const TypeFlow& Translation::type_flow() {
   const std::lock_guard lock(mutex_);
   if (type_flow_ == nullptr) type_flow_ = std::make_unique<TypeFlow>(method_);
   return *type_flow_;
+}
+
+const MethodWires& Translation::tripwires() {
+  const std::lock_guard lock(mutex_);
+  if (tripwires_ == nullptr) tripwires_ = std::make_unique<MethodWires>(Tripwires::get().find(method_));
+  return *tripwires_;
+}
+
+bool Translation::find_tripwires_again() {
+  const std::lock_guard lock(mutex_);
+  if (tripwires_ == nullptr) return false;
+  MethodWires found = Tripwires::get().find(method_);
+  if (found == *tripwires_) return false;
+  *tripwires_ = std::move(found);
+  connect_all();
+  return true;
+}
+
+void Translation::set_held(bool is_held) {
+  const std::lock_guard lock(mutex_);
+  if (std::exchange(is_held_, is_held) != is_held) connect_all();
+}
+
+void Translation::connect(Stream& stream) {
+  if (Tripwires::exists()) connect_tripwires(stream, tripwires(), is_held_);
+}
+
+void Translation::connect_all() {
+  for (const auto& stream : streams_) connect(*stream);
+  if (resumable_ != nullptr) connect(*resumable_);
 }
 
 }  // namespace vm

@@ -11,6 +11,7 @@
 #include "interp/step_run.hpp"
 #include "interp/stream.hpp"
 #include "interp/stubs.hpp"
+#include "interp/tripwires.hpp"
 #include "interp/type_flow.hpp"
 #include "object/dependencies.hpp"
 
@@ -57,6 +58,12 @@ class Translation : public Attachment {
   // Makes calls start in compiled code, or with 0 in the newest stream again.
   void divert_calls(LowAddress compiled_entry);
 
+  // In a run that has Tripwires. The result is valid until the next safepoint.
+  const MethodWires& tripwires();
+  // True if they have changed.
+  bool find_tripwires_again();
+  void set_held(bool is_held);
+
   std::atomic<bool> resists_inlining = false;  // As a caller has found, since its last translation.
   AttachmentSlot history;                      // The compiler's.
   AttachmentSlot access_sites;                 // The AccessWatch's.
@@ -65,6 +72,8 @@ class Translation : public Attachment {
   TranslationMode next_mode();
   TranslationMode next_mode_without_compiler();
   TranslationMode resumable_mode() const;
+  void connect(Stream& stream);
+  void connect_all();
 
   Method& method_;
   std::recursive_mutex mutex_;
@@ -75,6 +84,8 @@ class Translation : public Attachment {
   std::atomic<Profile*> profile_ = nullptr;
   std::atomic<bool> may_compile_;
   std::atomic<bool> is_hot_ = false;
+  std::unique_ptr<MethodWires> tripwires_;
+  bool is_held_ = false;
   LowAddress compiled_entry_ = 0;
   bool was_last_profiled_ = false;  // The newest stream.
   bool is_prepared_for_finalizers_ = false;

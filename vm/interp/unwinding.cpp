@@ -9,6 +9,7 @@
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
+#include "interp/tripwires.hpp"
 #include "loader/resolution.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
@@ -112,6 +113,7 @@ void unwind() {
       if (anchor.state == FrameState::calling) anchor.position += result_word_offset;
       if (anchor.state != FrameState::label) anchor.state = FrameState::faulted;
       const Stream& stream = Stream::holding(anchor.position);
+      if (Tripwires::exists() && Tripwires::get().wants_throws) Tripwires::get().visit_throw(thread, stream);
       if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
       const std::optional<LowAddress> handler = find_handler(thread, stream);
       if (!handler && !release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);

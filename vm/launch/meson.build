@@ -12,7 +12,6 @@ command_line_sources = files(
   'options/option_sources.cpp',
   'options/option_table.cpp',
   'options/schedule_option_rows.cpp',
-  'options/spelling.cpp',
   'options/trace_option_rows.cpp',
 )
 launch_sources = files(

@@ -13,6 +13,7 @@
 #include "base/text/printable.hpp"
 #include "launch/jdks/installed_jdks.hpp"
 #include "launch/jdks/jdk_release.hpp"
+#include "launch/options/option_parser.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -74,6 +75,25 @@ void prepare_replay(Options& chosen, const replay::RunHeader& run, const std::st
   if (std::ranges::count(chosen.flags, "ThreadStackSize", &GivenFlag::name) == 0) {
     chosen.stack_size = Thread::roomy_stack_size(std::min(run.options.stack_size, largest_stack));
   }
+}
+
+Options options_for_follower(const Options& leader, const replay::RunHeader& run) {
+  Options chosen = parse_replay_options({});
+  chosen.jdk = leader.jdk;
+  chosen.release = leader.release;
+  chosen.compiler.is_enabled = leader.compiler.is_enabled;
+  chosen.trace.is_on = true;
+  chosen.trace.stop_at = leader.trace.stop_at;
+  chosen.trace.scope = leader.trace.scope;
+  chosen.trace.within = leader.trace.within;
+  chosen.trace.measures_costs = leader.trace.measures_costs;
+  prepare_replay(chosen, run, leader.recording.file.empty() ? "the recording" : leader.recording.file);
+  if (leader.recording.is_replayed) {
+    chosen.max_heap = leader.max_heap;
+    chosen.stack_size = leader.stack_size;
+  }
+  chosen.recording.follows = true;
+  return chosen;
 }
 
 }  // namespace vm

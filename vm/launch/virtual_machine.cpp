@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <new>
 
 #include "arch/icache.hpp"
 #include "arch/make_back_end.hpp"
 #include "base/build_kind.hpp"
 #include "base/os/float_mode.hpp"
+#include "base/os/native_thread.hpp"
 #include "base/os/process_limits.hpp"
 #include "base/outputs/output_checks.hpp"
-#include "debug/debugger.hpp"
+#include "debug/start.hpp"
 #include "jdk/jni/invocation.hpp"
 #include "jdk/signals/signals.hpp"
 #include "launch/flag_reports.hpp"
@@ -44,7 +46,8 @@ struct StartAttempt {
 
 }  // namespace
 
-VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording)
+VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording,
+                               DebugLink link)
     : settings_(std::move(chosen)),
       cache_(settings_.options),
       code_cache_(std::make_unique<ICache>(), settings_.options.compiler.code_cache_size),
@@ -56,7 +59,8 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       class_library_(runtime_.events, launch_facts(exit_hook, start_time)),
       recorder_(make_recorder()),
       replayer_(recording != nullptr ? std::make_unique<replay::Replayer>(*recording, runtime_) : nullptr),
-      tracing_(settings_.options, runtime_.events, is_product ? nullptr : debugger::make_debugger),
+      agent_(!is_product && link ? std::make_unique<debugger::Agent>(*std::move(link), runtime_.events) : nullptr),
+      tracing_(settings_.options, runtime_.events, agent_.get()),
       exploration_(settings_.options, runtime_) {
   // An image that cannot be read stops the start here, before any thread is attached.
   loader_.boot_sources.image_classes.image();
@@ -74,7 +78,38 @@ bool VirtualMachine::start(Options chosen, ExitHook exit_hook, replay::EventRead
   const JavaFloatScope float_scope;
   prepare_process(chosen);
   check_outputs(chosen);
-  return (new VirtualMachine(std::move(chosen), exit_hook, start_time, recording))->boot();
+  DebugLink link;
+  if (!is_product && chosen.trace.debugs())
+    link = debugger::start_debugger(
+        chosen, [&](debugger::Link own, OpenFile file) { follow(chosen, std::move(own), std::move(file)); });
+  return (new VirtualMachine(std::move(chosen), exit_hook, start_time, recording, std::move(link)))->boot();
+}
+
+// The calling thread has the leader's stack, which is too small for a replay.
+void VirtualMachine::follow(const Options& leader, debugger::Link link, OpenFile recording) {
+  replay::EventReader reader(std::move(recording));
+  struct Start {
+    Options chosen;
+    replay::EventReader* reader;
+    debugger::Link link;
+  } start{options_for_follower(leader, reader.header()), &reader, std::move(link)};
+  const auto body = [](void* data) -> void* {
+    auto& [chosen, events, own] = *static_cast<Start*>(data);
+    try {
+      const StartTime start_time = StartTime::now(chosen.schedule.time_follows_ticks);
+      const JavaFloatScope float_scope;
+      if ((new VirtualMachine(std::move(chosen), nullptr, start_time, events, std::move(own)))->boot())
+        replay::Replayer::get().play();
+    } catch (const std::exception& error) {
+      std::fprintf(stderr, "%s\n", error.what());
+    }
+    return nullptr;
+  };
+  pthread_t thread{};
+  if (const int error =
+          start_java_native_thread(start.chosen.stack_size, Thread::native_stack_reserve, true, body, &start, &thread))
+    throw std::runtime_error(std::strerror(error));
+  pthread_join(thread, nullptr);
 }
 
 RunningVm VirtualMachine::describe_for_flags() const {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include "base/cache/startup_cache.hpp"
 #include "base/settings/settings.hpp"
 #include "codegen/code_cache.hpp"
+#include "debug/target/agent.hpp"
 #include "heap/heap.hpp"
 #include "interp/interpreter.hpp"
 #include "jdk/class_library.hpp"
@@ -33,7 +35,12 @@ class VirtualMachine {
   static bool start(Options chosen, ExitHook exit_hook, replay::EventReader* recording);
 
  private:
-  VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording);
+  using DebugLink = std::optional<debugger::Link>;
+
+  VirtualMachine(Options chosen, ExitHook exit_hook, StartTime start_time, replay::EventReader* recording,
+                 DebugLink link);
+
+  static void follow(const Options& leader, debugger::Link link, OpenFile recording);
 
   std::unique_ptr<replay::Recorder> make_recorder();
   RunningVm describe_for_flags() const;
@@ -54,6 +61,7 @@ class VirtualMachine {
   ClassLibrary class_library_;
   const std::unique_ptr<replay::Recorder> recorder_;  // At most one of these two is not null.
   const std::unique_ptr<replay::Replayer> replayer_;
+  const std::unique_ptr<debugger::Agent> agent_;  // Null without the debugger.
   Tracing tracing_;
   Exploration exploration_;
 };

@@ -30,6 +30,7 @@ class Assumptions {
 
   // The constant object in a root. `owner` is the class whose LoaderData holds that root.
   Type constant_in(const Ref* cell, const Klass* owner);
+  Type constant(Ref object) { return Type::of(know(object)); }
   Type mirror_of(Klass* klass) { return constant_in(from_low<Ref>(klass->mirror_cell), klass); }
   // Constant folding of loads: the value, if it will never change. A static field's object is its class's mirror.
   std::optional<Type> lasting_field(const KnownObject& object, const Field& field);

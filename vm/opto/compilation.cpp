@@ -17,6 +17,7 @@
 #include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
+#include "interp/tripwires.hpp"
 #include "opto/allocation/allocation.hpp"
 #include "opto/compiler.hpp"
 #include "opto/graph/graph_dump.hpp"
@@ -31,6 +32,8 @@ namespace {
 
 // Once a method's code has been retired this often, its paths are all compiled, whatever the profile says.
 constexpr uint32_t trusting_retirements = 4;
+
+uint64_t version_of_tripwires() { return Tripwires::exists() ? Tripwires::get().version() : 0; }
 
 class Compilation {
  public:
@@ -62,6 +65,7 @@ class Compilation {
     const ParseResult parsed =
         parse({method_, loop_entry_, retirements() < trusting_retirements}, graph_, values_, assumptions_);
     code_->has_steps = parsed.has_steps;
+    code_->methods = parsed.methods;
     compiler_.handles.run_in_safe_region(
         [this] { optimize(graph_, values_, [this](const char* pass) { after_pass(pass); }); });
     assumptions_.make_cells(graph_, code_->cells);
@@ -104,6 +108,8 @@ class Compilation {
   // No safepoint comes between registering the dependencies and installing the code. A class that breaks one later
   // stops the world first, so it always finds the code.
   void install(size_t inlined_methods) {
+    if (tripwires_ != version_of_tripwires())
+      return compiler_.log.event(code_->id, code_->name, "dropped: the debugger's tripwires have changed");
     code_->final_methods = assumptions_.final_methods;
     if (!std::ranges::all_of(code_->final_methods, &Method::try_to_assume_final)) {
       return compiler_.log.event(code_->id, code_->name, "dropped: a class has overridden a method meanwhile");
@@ -135,6 +141,7 @@ class Compilation {
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const bool prints_assembly_ = compiler_.shown_methods.matches(options().compiler.printed_assembly, method_) ||
                                 is_commanded(Directive::print, method_);
+  const uint64_t tripwires_ = version_of_tripwires();
   std::optional<GraphDump> dump_;
   std::unique_ptr<CompiledMethod> code_;
   Assumptions assumptions_;

@@ -46,6 +46,7 @@ opto_sources = files(
   'parse/parser.cpp',
   'parse/paths.cpp',
   'parse/probes.cpp',
+  'parse/tripwires.cpp',
   'parse/unsafe.cpp',
   'passes/code_motion.cpp',
   'passes/conditional_moves.cpp',

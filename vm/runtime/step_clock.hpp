@@ -42,10 +42,11 @@ class StepClock {
 
   // Each lets that many bytecodes run, counted from the last settle(), and sends the next one to the runtime. The
   // thread may be part way through what it has been charged for, so fewer than `margin` is exact only if
-  // is_between_charges(). At the first the scheduler is called, at the second the recorder or the replayer, and at
-  // the other two the tracer.
+  // is_between_charges(). At the first the scheduler is called, at the second the recorder or the replayer, at the
+  // third the debugger, and at the other two the tracer.
   void end_slice_after(uint64_t ticks) { set(slice_end_, ticks_, ticks); }
   void mark_after(uint64_t ticks) { set(mark_, ticks_, ticks); }
+  void look_after(uint64_t ticks) { set(look_, ticks_, ticks); }
   void pause_after(uint64_t ticks) { set(pause_, ticks_, ticks); }
   void grant_steps(uint64_t steps) { set(grant_end_, steps_, steps); }
 
@@ -57,6 +58,7 @@ class StepClock {
   // For a single step, which calls settle() first.
   bool has_slice_ended() const { return ticks_ >= slice_end_; }
   bool is_mark_due() const { return ticks_ >= mark_; }
+  bool is_look_due() const { return ticks_ >= look_; }
   bool is_pause_due() const { return ticks_ >= pause_; }
   bool has_grant_ended() const { return steps_ >= grant_end_; }
   // Whether every alarm is far enough away for it to be worth leaving the traced stream.
@@ -74,7 +76,7 @@ class StepClock {
     alarm = now + std::min(distance, never - now);
     wind();
   }
-  uint64_t next_tick_alarm() const { return std::min({slice_end_, mark_, pause_}); }
+  uint64_t next_tick_alarm() const { return std::min({slice_end_, mark_, look_, pause_}); }
   void wind();
 
   Thread& thread_;
@@ -84,6 +86,7 @@ class StepClock {
   int64_t wound_ = 0;  // What the countdown would be if it had been charged for exactly those.
   uint64_t slice_end_ = never;
   uint64_t mark_ = never;
+  uint64_t look_ = never;
   uint64_t pause_ = 0;
   uint64_t grant_end_ = 0;
 };

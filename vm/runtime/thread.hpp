@@ -209,6 +209,7 @@ class Thread : public ThreadContext {
   AttachmentSlot jni;         // The JDK layer's.
   AttachmentSlot turn;        // The scheduler's.
   AttachmentSlot trace_data;  // The tracer's.
+  AttachmentSlot debug_data;  // The debugger's.
 
  private:
   friend class Safepoint;

@@ -70,6 +70,9 @@ class VmEvents {
   Topic<> java_call_begins;
   // A JNI method is about to get this invoker. A listener may put another in its place.
   Topic<const Method&, NativeInvoker&> native_bound;
+  // In a run that is recorded or replayed, around each call of a JNI method.
+  Topic<> native_call_begins;
+  Topic<const Method&> native_call_ends;
   // Native code, or the VM in the program's name, may be about to write to standard output.
   Topic<> before_program_output;
 
@@ -80,9 +83,10 @@ class VmEvents {
   Topic<> stack_overflows;
 
   Topic<> uncaught_exception;
-  Topic<const char*> out_of_memory;  // With the error's message, before it is thrown. A listener must not throw.
-  Topic<> shutdown_signal_arrived;   // From a signal handler.
-  Topic<int> signal_delivered;       // To Java code.
+  Topic<> uncaught_exception_handled;  // The thread's handler has returned.
+  Topic<const char*> out_of_memory;    // With the error's message, before it is thrown. A listener must not throw.
+  Topic<> shutdown_signal_arrived;     // From a signal handler.
+  Topic<int> signal_delivered;         // To Java code.
 
   // Why the run will end. Without one of these five, its threads have returned.
   Topic<int> exit_called;

@@ -1,7 +1,9 @@
 #include "trace/frame_values.hpp"
 
+#include <bit>
 #include <map>
 
+#include "base/settings/options.hpp"
 #include "bytecode/stack_effect.hpp"
 #include "classfile/attributes.hpp"
 #include "interp/bytecode_tracer.hpp"
@@ -63,12 +65,19 @@ TypedValue TypedValue::read(Object& holder, size_t offset, BasicType type) {
   }
 }
 
-bool has_values(const Frame& frame) { return frame.has_bci() && BytecodeTracer::is_in_scope(*frame.method); }
+bool has_values(const Frame& frame) {
+  return frame.has_bci() && (options().trace.debugs() || BytecodeTracer::is_in_scope(*frame.method));
+}
 
 FrameValues values_of(const Frame& frame) {
   Method& method = *frame.method;
-  const Place place = frame.is_in_stream() ? Stream::holding(frame.position).site_at(frame.position, frame.state).place
-                                           : Place{0, static_cast<uint16_t>(frame.bci())};
+  const Site site = frame.is_in_stream() ? Stream::holding(frame.position).site_at(frame.position, frame.state)
+                                         : Site{0, {0, static_cast<uint16_t>(frame.bci())}};
+  const Place place = site.place;
+  // A thread that waits for a lock may have folded that operand away.
+  const uint32_t written = frame.state == FrameState::instruction && site.unwritten_homes != 0
+                               ? method.code().max_locals + std::countr_zero(site.unwritten_homes)
+                               : UINT32_MAX;
   FrameState state = frame.state;
   // A compiled frame is never on top, so it is in a call, or in the making of a fault's exception.
   if (state == FrameState::compiled)
@@ -81,8 +90,9 @@ FrameValues values_of(const Frame& frame) {
   FrameValues values;
   for (TypedValue value : entry->second) {
     const bool is_local = value.local < method.code().max_locals;
-    if (!is_local && state == FrameState::faulted) break;
+    if ((!is_local && state == FrameState::faulted) || static_cast<uint32_t>(value.local) >= written) break;
     if (value.type != TypedValue::return_address) value.bits = slots[value.local];
+    value.slot = value.local;
     if (!is_local) value.local = -1;
     (is_local ? values.locals : values.stack).push_back(value);
   }

@@ -25,6 +25,7 @@ struct TypedValue {
   int32_t local = -1;      // Its slot, if it is a local.
   Symbol name = {};        // If the class file gives one.
   Object* copy = nullptr;  // If it is from an earlier step, the first bytes of its object as they were then.
+  int32_t slot = -1;       // In its frame, if it is a local or an operand.
 };
 
 // A long or a double is one value. A local that holds nothing usable is left out.
@@ -38,7 +39,7 @@ using FrameLayout = std::vector<TypedValue>;
 // The cache of values_of().
 using FrameLayouts = PerMethod<std::map<Place, FrameLayout>>;
 
-// Only a frame whose method is in scope keeps every value.
+// Without the debugger, only a frame whose method is in scope keeps every value.
 bool has_values(const Frame& frame);
 // The stack is without the arguments of a call under way, and is empty while an exception is being thrown.
 FrameValues values_of(const Frame& frame);

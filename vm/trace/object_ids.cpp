@@ -14,15 +14,10 @@ uint64_t ObjectIds::id_of(Ref object) {
   }
   catch_up_with_collections();
   const auto [entry, is_new] = by_address_.try_emplace(object);
-  if (is_new) entry->second = {new_global_root(Handle::of_cell(&object), Strength::weak), ++last_id_};
+  if (is_new)
+    entry->second = {new_global_root(Handle::of_cell(&object), Strength::weak),
+                     numberer ? numberer(object) : ++last_id_};
   return entry->second.id;
-}
-
-Ref ObjectIds::object_with_id(uint64_t id) const {
-  for (const auto& [address, entry] : by_address_) {
-    if (entry.id == id) return *entry.cell;
-  }
-  return Ref::null;
 }
 
 void ObjectIds::catch_up_with_collections() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <unordered_map>
 
 #include "object/object.hpp"
@@ -12,8 +13,9 @@ namespace vm {
 class ObjectIds {
  public:
   uint64_t id_of(Ref object);
-  // Null if there is none, or it has been collected.
-  Ref object_with_id(uint64_t id) const;
+
+  // If it is set, it numbers each object that is asked for the first time.
+  std::function<uint64_t(Ref)> numberer;
 
  private:
   struct Entry {

@@ -32,6 +32,7 @@ class Session final : public BytecodeClosure {
   void tell_each(uint64_t steps, const std::function<void(Analysis&)>& tell);
   // Returns only if the process may end with the status that it has.
   void finish(const Ending& ending);
+  [[noreturn]] void stop(const StopRun& stop);
 
  private:
   struct Member {
@@ -41,7 +42,6 @@ class Session final : public BytecodeClosure {
 
   template <typename IsChosen, typename Visit>
   void visit_members(uint64_t steps, IsChosen is_chosen, Visit visit);
-  [[noreturn]] void stop(const StopRun& stop);
   // Returns the status for the process.
   int finish_each(Ending ending, const std::string& message);
 

@@ -44,10 +44,10 @@ class HeldFiles final : public Analysis {
 
 }  // namespace
 
-Tracing::Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_debugger) {
+Tracing::Tracing(const Options& chosen, VmEvents& events, Analysis* debugger) {
   if (is_product || !chosen.trace.is_on) return;
   BytecodeTracer::set_std_closure(make_standard_printer);
-  add_analyses(chosen.trace, make_debugger);
+  add_analyses(chosen.trace, debugger);
   BytecodeTracer::set_closure(&session_);
   listen_to(events);
   process_ = getpid();
@@ -60,11 +60,11 @@ Tracing::Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_deb
 }
 
 // Those that can end the run before a step come first, so that the others never count that step.
-void Tracing::add_analyses(const TraceOptions& wishes, DebuggerMaker make_debugger) {
+void Tracing::add_analyses(const TraceOptions& wishes, Analysis* debugger) {
   session_.add(std::make_unique<HeldFiles>(output_files_));
   if (wishes.print) printer_ = &standard_printer();
   if (wishes.budget != 0) add_budget(session_, wishes.budget);
-  if (wishes.stop_at != 0) session_.add(make_debugger(wishes, printer_));
+  if (debugger != nullptr) session_.add(*debugger);
   if (wishes.print) session_.add(*printer_);
   for (const std::string& closure : wishes.closures) session_.add(make_user_closure(closure));
   if (!wishes.profile.empty()) session_.add(make_profile(wishes));
@@ -132,6 +132,12 @@ void Tracing::note_exit(int status) {
 void Tracing::finish() {
   is_finishing_ = true;
   BytecodeTracer::finish([this](uint64_t steps) { session_.finish({ending_.cause, ending_.status, steps}); });
+}
+
+void Tracing::quit(int status) {
+  is_finishing_ = true;
+  BytecodeTracer::finish([&](uint64_t steps) { session_.stop({{"quit", status, steps}, ""}); });
+  leave_process(status);
 }
 
 // Native code, or an embedder, has called exit(). A running thread that calls it is inside a closure or the VM's own

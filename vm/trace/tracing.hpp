@@ -22,11 +22,8 @@ namespace vm {
 // Runs the analyses that the options ask for, and owns what they share. If there are none, it listens to no event.
 class Tracing : public Part<Tracing> {
  public:
-  // The debugger is a layer above. `printer` may be null.
-  using DebuggerMaker = std::unique_ptr<Analysis> (*)(const TraceOptions& wishes, Analysis* printer);
-
-  // On the main thread. Throws std::runtime_error, with a message for the user.
-  Tracing(const Options& chosen, VmEvents& events, DebuggerMaker make_debugger);
+  // On the main thread. `debugger` may be null. Throws std::runtime_error, with a message for the user.
+  Tracing(const Options& chosen, VmEvents& events, Analysis* debugger);
 
   // These four are for analyses, which never run at the same time.
   OutputFiles& output_files() { return output_files_; }
@@ -37,10 +34,14 @@ class Tracing : public Part<Tracing> {
   // The program has written to a file. An output that shares that file then starts on a new line.
   void note_program_output(int descriptor, uint8_t last_byte);
 
- private:
-  void add_analyses(const TraceOptions& wishes, DebuggerMaker make_debugger);
-  void listen_to(VmEvents& events);
+  // From any thread, between two steps. Each analysis is then asked for its next wanted step.
   void tell_analyses(const std::function<void(Analysis&)>& tell);
+  // Ends the process at once. All the analyses still finish.
+  [[noreturn]] void quit(int status);
+
+ private:
+  void add_analyses(const TraceOptions& wishes, Analysis* debugger);
+  void listen_to(VmEvents& events);
 
   void note_ending(const char* cause, int status);
   void note_uncaught_exception();

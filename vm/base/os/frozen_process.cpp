@@ -16,6 +16,7 @@
 
 #include "base/format.hpp"
 #include "base/memory/memory.hpp"
+#include "base/os/thread_activity.hpp"
 
 namespace vm {
 
@@ -75,6 +76,10 @@ pid_t revive(StoppedThread& thread) {
                thread.thread_pointer, thread.id_word);
 }
 
+[[noreturn]] void refuse_blocked_thread() {
+  throw std::runtime_error("one of its threads blocks signals, as those of an emulator or of native code may");
+}
+
 // Null if the thread ends instead.
 StoppedThread* stop_thread_with_id(pid_t id) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
@@ -82,15 +87,25 @@ StoppedThread* stop_thread_with_id(pid_t id) {
     for (StoppedThread* thread = latest_stopped_thread; thread != nullptr; thread = thread->next) {
       if (thread->id == id) return thread;
     }
-    if (std::chrono::steady_clock::now() > deadline) {
-      throw std::runtime_error("one of its threads blocks signals, as those of an emulator or of native code may");
-    }
+    if (std::chrono::steady_clock::now() > deadline) refuse_blocked_thread();
     std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
   return nullptr;
 }
 
 }  // namespace
+
+// One pass could miss a thread that was woken by another which then fell asleep.
+void wait_until_other_threads_sleep() {
+  for (int quiet_passes = 0; quiet_passes < 2;) {
+    quiet_passes++;
+    for (const pid_t id : numbers_in_folder("/proc/self/task")) {
+      for (; id != gettid() && activity_of_thread(id) == ThreadActivity::working; quiet_passes = 0)
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+      if (id != gettid() && quiet_passes == 2 && thread_blocks_signal(id, freezing_signal())) refuse_blocked_thread();
+    }
+  }
+}
 
 int freezing_signal() { return SIGRTMAX - 3; }
 
@@ -118,9 +133,11 @@ FrozenProcess::FrozenProcess() {
 }
 
 // Unlike fork(), _Fork() does not hand the other threads' stacks out again.
-pid_t FrozenProcess::copy() const {
+pid_t FrozenProcess::copy() const { return _Fork(); }
+
+pid_t FrozenProcess::copy_in_own_group() const {
   const pid_t parent = getpid();
-  const pid_t child = _Fork();
+  const pid_t child = copy();
   if (child != 0) return child;
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, orphaning_signal());

@@ -29,9 +29,10 @@ class FrozenProcess {
   FrozenProcess(const FrozenProcess&) = delete;
   FrozenProcess& operator=(const FrozenProcess&) = delete;
 
-  // As fork(), but the other threads are still stopped. The copy leads a process group. It ends with that group when
-  // the calling thread does, however that ends.
+  // As fork(), but the other threads are still stopped.
   pid_t copy() const;
+  // That copy leads a process group. It ends with that group when the calling thread does, however that ends.
+  pid_t copy_in_own_group() const;
   // In a copy, once. Throws std::runtime_error if a thread cannot be started or a file opened.
   NewIds thaw() const;
 
@@ -44,6 +45,10 @@ class FrozenProcess {
   std::vector<OpenDescriptor> files_;
   std::array<struct sigaction, plain_signals.size()> handlers_{};
 };
+
+// A thread that sleeps is not inside malloc, and holds none of the locks that name their owner by its id. Throws
+// std::runtime_error, with the cause, if one of them could not be stopped.
+void wait_until_other_threads_sleep();
 
 // A thread that blocks this signal cannot be stopped.
 int freezing_signal();

@@ -12,6 +12,10 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <fstream>
+#include <string>
+
+#include "base/format.hpp"
 
 namespace vm {
 namespace {
@@ -74,6 +78,15 @@ ThreadActivity activity_of_thread(pid_t thread) {
   if (state == nullptr) return tgkill(getpid(), thread, 0) == 0 ? ThreadActivity::unobserved : ThreadActivity::waiting;
   if (*state == 'Z') return ThreadActivity::waiting;
   return *state == 'S' ? activity_of_sleeper(thread) : ThreadActivity::working;
+}
+
+bool thread_blocks_signal(pid_t thread, int number) {
+  constexpr std::string_view heading = "SigBlk:";
+  std::ifstream status(format("/proc/self/task/{}/status", thread));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with(heading)) return (std::strtoull(&line[heading.size()], nullptr, 16) >> (number - 1) & 1) != 0;
+  }
+  return false;
 }
 
 std::chrono::nanoseconds processor_time_of_thread(pid_t thread) {

@@ -18,6 +18,7 @@ enum class ThreadActivity {
 };
 
 ThreadActivity activity_of_thread(pid_t thread);
+bool thread_blocks_signal(pid_t thread, int number);
 // 0 for one that has ended.
 std::chrono::nanoseconds processor_time_of_thread(pid_t thread);
 std::optional<size_t> thread_count_of_process();

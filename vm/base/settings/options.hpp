@@ -76,16 +76,21 @@ struct ScheduleOptions {
 
 // docs/replay.md describes both.
 struct RecordingOptions {
-  bool records() const { return !file.empty() && !is_replayed; }
-  bool is_on() const { return !file.empty(); }
+  bool records() const { return is_on() && !is_replayed; }
+  bool is_on() const { return !file.empty() || is_in_memory; }
 
   std::string file;
   bool is_replayed = false;
   bool is_kept_only_on_failure = false;
+  bool is_in_memory = false;  // The explorer's or the debugger's.
+  // A replay of the debugger's, behind the run that the user started. It prints nothing, and its file may still grow.
+  bool follows = false;
 };
 
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
+  bool may_be_forked() const { return exploration.is_on || recording.follows; }
+
   std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
   int release = 0;                     // Its feature release.
   bool is_jdk_named = false;           // By --jdk or java.home, so that no other may take its place.

@@ -31,13 +31,14 @@ struct TraceOptions {
   // Then no step is numbered, so that every stream stays folded.
   bool counts_only_dispatches() const {
     return !histograms.empty() && !counts_steps && scope.empty() && !is_gated() && !print && budget == 0 &&
-           profile.empty() && closures.empty() && stop_at == 0;
+           profile.empty() && closures.empty() && !debugs();
   }
 
   bool numbers_steps() const { return is_on && !counts_only_dispatches(); }
   bool leaves_methods_out() const { return is_on && !is_gated() && scope != Patterns{"all"}; }
+  bool debugs() const { return stop_at != 0; }
   // Whether anything may read the numbers in a frame's locals, and not only the references.
-  bool may_show_values() const { return values || !closures.empty() || stop_at != 0; }
+  bool may_show_values(bool is_in_scope) const { return debugs() || (is_in_scope && (values || !closures.empty())); }
 
   // What is numbered.
   bool is_on = false;
@@ -70,8 +71,12 @@ struct TraceOptions {
   std::string profile;
 
   std::vector<std::string> closures;  // See closure_parts().
-  uint64_t stop_at = 0;               // 0 for no debugger.
+
+  // The debugger.
+  uint64_t stop_at = 0;  // 0 for none.
   std::string commands;
+  std::vector<std::string> source_path;
+  size_t checkpoint_memory = 0;  // 0 for the default.
 };
 
 }  // namespace vm

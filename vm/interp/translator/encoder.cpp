@@ -3,6 +3,7 @@
 #include "interp/codelet_table.hpp"
 #include "interp/translator/translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
+#include "interp/tripwires.hpp"
 
 namespace vm {
 namespace {
@@ -42,6 +43,7 @@ class Encoder {
     stream->is_charged = program_.mode.is_charged;
     stream->is_in_scope = program_.mode.is_in_scope;
     stream->labels = std::move(labels_);
+    stream->charges = std::move(charges_);
     for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
     for (const auto& [word, block, distance] : tuned_targets_)
       words_[word] = stream->address_of(starts_[block]) + distance;
@@ -109,6 +111,8 @@ class Encoder {
       sites_.push_back(site);
     const size_t own_sites = sites_.size();
 
+    if (lists_charges_ && (operation.id == Quick::charge || operation.id == Quick::charge_steps))
+      charges_.push_back(here());
     add_codelet(operation, variant);
     if (operation.id == Quick::charge) last_charge_ = here() - 1;
     if (operation.retry) add_target(*operation.retry);
@@ -162,6 +166,8 @@ class Encoder {
   std::pmr::vector<uint32_t> words_{program_.arena.get()};
   std::pmr::vector<Site> sites_{program_.arena.get()};
   std::vector<Site> labels_;
+  const bool lists_charges_ = Tripwires::exists();
+  std::vector<uint32_t> charges_;
   std::pmr::vector<std::pair<uint32_t, Place>> targets_{program_.arena.get()};
 };
 

@@ -36,6 +36,13 @@ uint64_t widened(BasicType type, uint64_t result) {
   return 0;
 }
 
+uint64_t call_across_boundary(Slot* slots, Method& method, const std::function<uint64_t()>& run) {
+  vm_events().native_call_begins.post();
+  const uint64_t result = Boundary::get().call(slots, method, run);
+  vm_events().native_call_ends.post(method);
+  return result;
+}
+
 }  // namespace
 
 Slot invoke_jni(Slot* slots, Method* method) {
@@ -61,7 +68,7 @@ Slot invoke_jni(Slot* slots, Method* method) {
     const NativeCall call(thread, method->holder()->is_from_jdk());
     return widened(result_type, call_native(function, {arguments.data(), count}, is_floating(result_type)));
   };
-  const uint64_t result = Boundary::exists() ? Boundary::get().call(slots, *method, std::cref(run)) : run();
+  const uint64_t result = Boundary::exists() ? call_across_boundary(slots, *method, std::cref(run)) : run();
   if (thread.pending_exception != Ref::null) throw JavaException();
   return result_type == BasicType::reference ? to_slot(ref_of(from_slot<jobject>(result))) : result;
 }

@@ -66,6 +66,7 @@ void report_uncaught_exception(Handle thread_object) {
                  take_pending_exception().klass()->external_name().c_str(),
                  string_text(thread_object.get_ref(known::thread_name)).c_str());
   }
+  vm_events().uncaught_exception_handled.post();
 }
 
 void* run_thread(void* started) {

@@ -4,7 +4,7 @@
 
 #include "base/fatal.hpp"
 #include "base/format.hpp"
-#include "launch/options/spelling.hpp"
+#include "base/text/spelling.hpp"
 
 namespace vm {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/text/printable.hpp"
+#include "base/text/spelling.hpp"
 #include "launch/flags/hotspot_flags.hpp"
 #include "launch/jdks/jdk_home.hpp"
 #include "launch/options/compiler_option_rows.hpp"
@@ -14,7 +15,6 @@
 #include "launch/options/option_sources.hpp"
 #include "launch/options/option_table.hpp"
 #include "launch/options/schedule_option_rows.hpp"
-#include "launch/options/spelling.hpp"
 #include "launch/options/trace_option_rows.hpp"
 
 namespace vm {

@@ -64,15 +64,12 @@ std::span<const OptionRow> schedule_option_rows() { return schedule_rows; }
 
 void complete_schedule_options(Options& chosen) {
   ScheduleOptions& schedule = chosen.schedule;
+  chosen.recording.is_in_memory = chosen.exploration.is_on || (chosen.trace.debugs() && chosen.recording.file.empty());
   if (chosen.recording.is_on()) {
     if (schedule.leaves_threads_to_os) {
-      throw OptionError(
-          "a recording needs threads that take turns, but --schedule=os runs them in parallel.\n"
-          "    Leave one of the two out.");
-    }
-    if (chosen.trace.stop_at != 0) {
-      throw OptionError(
-          "the debugger cannot record yet.\n    Record with `vm run`, and then use `vm replay --stop-at=N`.");
+      throw OptionError(format(
+          "{} needs threads that take turns, but --schedule=os runs them in parallel.\n    Leave {} out.",
+          chosen.trace.debugs() ? "the debugger" : "a recording", chosen.trace.debugs() ? "that" : "one of the two"));
     }
     schedule.has_drawn_seed = !chosen.deterministic;
     if (schedule.has_drawn_seed) schedule.seed = std::random_device()();

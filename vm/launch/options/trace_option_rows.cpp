@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/patterns.hpp"
+#include "base/text/word_splitting.hpp"
 #include "trace/histograms.hpp"
 
 namespace vm {
@@ -107,6 +108,15 @@ void stop_at_first_step(TraceOptions& trace, const OptionUse& /*use*/) {
   trace.stop_at = std::max<uint64_t>(trace.stop_at, 1);
 }
 
+void add_to_source_path(TraceOptions& trace, const OptionUse& use) {
+  for (std::string& entry : split_at(use.value, ':')) trace.source_path.push_back(std::move(entry));
+}
+
+void limit_checkpoints(TraceOptions& trace, const OptionUse& use) {
+  trace.checkpoint_memory = size_in(use.value).value_or(0);
+  if (trace.checkpoint_memory == 0) reject(use, "this is not a size", "Give one such as 512m or 4g");
+}
+
 using enum OptionValue;
 using T = TraceOptions;
 constexpr Setter print = flag<&T::print>;
@@ -136,6 +146,8 @@ constexpr OptionRow trace_rows[] = {
     {"--trace-closure",   required, apply<append<&T::closures>>,           "LIB",     "give each step to a closure of your own: ./libmine.so[=ARGS]"},
     {"--stop-at",         required, apply<number<&T::stop_at>>,            "N",       "enter the debugger at step N"},
     {"--commands",        required, apply<stop_at_first_step, text<&T::commands>>, "FILE", "give the debugger its commands from FILE"},
+    {"--source-path",     required, apply<stop_at_first_step, add_to_source_path>, "PATH", "folders and archives where the debugger finds sources"},
+    {"--checkpoint-memory", required, apply<stop_at_first_step, limit_checkpoints>, "SIZE", "what the debugger's checkpoints may hold"},
 
     {"-XX:+TraceBytecodes",         none,     apply<everything, print>},
     {"-XX:TraceBytecodesAt=",       required, apply<everything, print, hotspot_first_step>},

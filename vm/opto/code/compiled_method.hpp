@@ -70,6 +70,7 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   std::vector<std::pair<const uint8_t*, const uint8_t*>> fault_traps;  // An instruction, and where its fault goes.
   WeakCells cells;
   std::vector<Method*> final_methods;
+  std::vector<const Method*> methods;  // As ParseResult has them.
   uint32_t traps = 0;
   bool has_steps = false;   // Some of its methods are in the trace's scope.
   bool is_retired = false;  // No call starts in it any more.

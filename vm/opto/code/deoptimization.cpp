@@ -14,6 +14,7 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/costs/gates.hpp"
 #include "interp/translation.hpp"
+#include "interp/tripwires.hpp"
 #include "opto/code/runtime_calls.hpp"
 #include "opto/compiler.hpp"
 #include "opto/tiers/method_history.hpp"
@@ -216,9 +217,12 @@ ResumePoint runtime::unwind() {
   }
   const bool has_clock = options().schedule.has_clock;
   const bool is_traced = has_clock && BytecodeTracer::traces_exceptions();
+  const bool is_debugged = Tripwires::exists() && Tripwires::get().wants_throws;
+  const auto must_be_seen = [&](const ReachedFrame& each) {
+    return is_debugged || (is_traced && each.code->has_steps);
+  };
   const auto passes_on = [&](const ReachedFrame& each) {
-    return !each.has_compiled_handler() && !acts_on_exceptions(each.site->scope) &&
-           !(is_traced && each.code->has_steps);
+    return !each.has_compiled_handler() && !acts_on_exceptions(each.site->scope) && !must_be_seen(each);
   };
   ReachedFrame reached(return_slot, java_frame);
   // Of the frames that only pass the exception on, the oldest one's unwind handler pops them all, and comes back here
@@ -238,7 +242,7 @@ ResumePoint runtime::unwind() {
   bool must_leave = reached.code->is_marked_for_deoptimization(return_slot);
   if (has_clock) {
     thread.clock.settle(reached.site->scope->uncharged);
-    must_leave |= thread.clock.is_near_alarm(reached.code->has_steps) || (is_traced && reached.code->has_steps);
+    must_leave |= thread.clock.is_near_alarm(reached.code->has_steps) || must_be_seen(reached);
     BytecodeTracer::abandon_run(thread);
   }
   if (!must_leave && reached.site->handler != 0) {

@@ -124,7 +124,7 @@ bool BytecodeFlow::update_live_locals(uint32_t block) {
 // The interpreter keeps an object alive for as long as a local names it, and a trace can show a number that nothing
 // reads again. With a clock, compiled code must not differ.
 void BytecodeFlow::keep_visible_locals(Method& method) {
-  const bool keeps_numbers = options().trace.may_show_values() && BytecodeTracer::is_in_scope(method);
+  const bool keeps_numbers = options().trace.may_show_values(BytecodeTracer::is_in_scope(method));
   Translation::of(method).type_flow().for_each_bytecode([&](Instruction instruction, const auto& locals) {
     spend(code_.max_locals / 8);
     locals.for_each([&](uint32_t local, SlotType type) {

@@ -123,7 +123,9 @@ void Parser::call_known(CallSite& site, Method& callee) {
       if (argument != nullptr) append(Op::keep_alive, {argument});
     }
     return leave_call(site, nullptr);
-  } else if (callee.is_object_constructor() && !BytecodeTracer::opens_gate(callee)) {
+  } else if (callee.is_object_constructor() && !BytecodeTracer::opens_gate(callee) &&
+             tripwire_at(callee, 0) == nullptr) {
+    note_parsed(callee);
     return call_object_constructor(site, callee);
   } else if (parse_intrinsic(site, callee)) {
     return;

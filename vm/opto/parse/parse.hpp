@@ -19,6 +19,7 @@ struct ParseResult {
   size_t inlined_methods = 0;
   bool has_steps = false;  // Some of the methods are in the trace's scope.
   std::vector<Method*> called_linkers;
+  std::vector<const Method*> methods;  // All that were parsed, in a run that has Tripwires.
 };
 
 // Builds the graph of a method and of what it inlines. It reads the heap, so the thread must be running.

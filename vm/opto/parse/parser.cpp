@@ -6,6 +6,7 @@
 
 #include "interp/bytecode_tracer.hpp"
 #include "interp/translation.hpp"
+#include "interp/tripwires.hpp"
 #include "opto/code/runtime_calls.hpp"
 #include "opto/options/commanded_methods.hpp"
 #include "opto/tiers/method_history.hpp"
@@ -62,6 +63,7 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
   scope.frame_slots = (scope_ != nullptr ? scope_->frame_slots : 0) + frame_slots_of(method.code()) + Frame::link_slots;
   scope.is_in_scope = BytecodeTracer::is_in_scope(method);
   result_.has_steps |= scope.is_in_scope;
+  note_parsed(method);
   scope.bci = entry_bci;
   scope.arrivals.resize(flow.blocks.size());
   // On-stack replacement happens only in a long loop, so that loop counts as running many times.
@@ -69,6 +71,12 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
   if (scope.profile != nullptr)
     scope.frequency_per_run = runs / static_cast<float>(std::max<uint64_t>(scope.profile->runs_of(entry_bci), 1));
   return scope;
+}
+
+void Parser::note_parsed(Method& method) {
+  if (!Tripwires::exists()) return;
+  Translation::of(method).tripwires();  // From now on, a change of them is noticed.
+  result_.methods.push_back(&method);
 }
 
 // A floating-point argument arrives as bits in an integer register.
@@ -156,7 +164,8 @@ void Parser::parse_blocks() {
 std::optional<Instruction> Parser::next_in_block() const {
   const Code& code = scope_->method.code();
   const uint32_t next = code.at(scope_->bci).next_bci();
-  return next != scope_->flow.blocks[scope_->block].end ? std::optional(code.at(next)) : std::nullopt;
+  if (next == scope_->flow.blocks[scope_->block].end || tripwire_at(scope_->method, next) != nullptr) return {};
+  return code.at(next);
 }
 
 void Parser::parse_block() {
@@ -166,7 +175,8 @@ void Parser::parse_block() {
     state_before_ = nullptr;
     if (!may_run_on()) poll();
     count_bytecode(scope_->bci);
-    parse_with_probes(instruction);
+    pass_tripwire();
+    if (path_.control != nullptr) parse_with_probes(instruction);
     if (path_.control != nullptr && instruction.next_bci() == end) return jump(end);
     scope_->bci = instruction.next_bci();
   }

@@ -19,6 +19,7 @@
 namespace vm {
 enum class Expansion : uint8_t;
 struct Probe;
+struct Tripwire;
 }  // namespace vm
 
 namespace vm::opto {
@@ -87,12 +88,14 @@ class Parser {
  private:
   // parser.cpp: methods and blocks.
   Scope make_scope(Method& method, uint32_t entry_bci, StateNode* caller_state);
+  void note_parsed(Method& method);
   Node* parameter(uint32_t slot, const Type& type);
   std::vector<Node*> parameters_of(const Method& method);
   void enter_at_loop(const LoopEntry& entry);
   void enter_method(std::vector<Node*> arguments);
   void parse_blocks();
   void parse_block();
+  // Unless that must be parsed by itself.
   std::optional<Instruction> next_in_block() const;
   Path open_loop(const BytecodeFlow::Block& header);
   void close_loop(const Path& header, Paths& back_edges);
@@ -170,6 +173,11 @@ class Parser {
   void add_probe(const Probe& probe, Node* object, Node* position, Node* value);
   void add_probe_for_tasks(const Probe& probe, Node* task);
   void parse_with_probes(Instruction instruction);
+
+  // tripwires.cpp
+  static const Tripwire* tripwire_at(Method& method, uint32_t bci);
+  // For the current bytecode. It may end the path.
+  void pass_tripwire();
 
   // locks.cpp
   uint32_t method_lock_count() const { return scope_->method.flags().is_synchronized() ? 1 : 0; }

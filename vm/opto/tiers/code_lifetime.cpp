@@ -14,23 +14,25 @@ namespace vm::opto {
 void CodeLifetime::invalidate(Assumption broken, Method& method) {
   if (broken != Assumption::not_overridden) return;
   stop_the_world([&] {
-    const auto assumes = [&](const CompiledMethod& code) {
-      return std::ranges::count(code.final_methods, &method) != 0;
-    };
-    const std::lock_guard lock(histories_.mutex);
-    histories_.for_each_with_code([&](MethodHistory& history) {
-      for (const auto& code : history.all_code()) {
-        if (assumes(*code)) history.retire(*code, format("a class overrides {}", name_of_code(method, nullptr)));
-      }
-    });
-    Thread::for_each([&](const Thread& thread) {
-      for (FrameIterator frame(thread); !frame.done(); frame.next()) {
-        if (frame->state != FrameState::compiled) continue;
-        const CompiledMethod& code = CompiledMethod::of_frame(frame->return_slot);
-        if (assumes(code)) code.mark_for_deoptimization(frame->return_slot);
-      }
-    });
+    discard([&](const CompiledMethod& code) { return std::ranges::count(code.final_methods, &method) != 0; },
+            format("a class overrides {}", name_of_code(method, nullptr)));
     method.forget_assumed_final();
+  });
+}
+
+void CodeLifetime::discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason) {
+  const std::lock_guard lock(histories_.mutex);
+  histories_.for_each_with_code([&](MethodHistory& history) {
+    for (const auto& code : history.all_code()) {
+      if (is_chosen(*code)) history.retire(*code, reason);
+    }
+  });
+  Thread::for_each([&](const Thread& thread) {
+    for (FrameIterator frame(thread); !frame.done(); frame.next()) {
+      if (frame->state != FrameState::compiled) continue;
+      const CompiledMethod& code = CompiledMethod::of_frame(frame->return_slot);
+      if (is_chosen(code)) code.mark_for_deoptimization(frame->return_slot);
+    }
   });
 }
 

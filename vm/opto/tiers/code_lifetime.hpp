@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string_view>
 #include "heap/roots.hpp"
 #include "object/dependencies.hpp"
 #include "opto/tiers/method_history.hpp"
@@ -12,6 +14,8 @@ class CodeLifetime final : public DependentCode, public RootSource {
   explicit CodeLifetime(Histories& histories) : histories_(histories) {}
 
   void invalidate(Assumption broken, Method& method) override;
+  // Retires that code, and deoptimises its frames. The world is stopped.
+  void discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason);
   void update_weak_roots(bool young_only, const WeakUpdate& update) override;
   // The collection has visited every compiled frame, so retired code that it did not meet can be freed.
   void after_collection() override;

@@ -1,9 +1,12 @@
 #include "opto/tiers/tier_policy.hpp"
 
+#include <algorithm>
 #include <vector>
 
 #include "base/settings/options.hpp"
 #include "interp/translation.hpp"
+#include "interp/tripwires.hpp"
+#include "opto/compiler.hpp"
 #include "opto/tiers/method_history.hpp"
 #include "runtime/monitors.hpp"
 
@@ -37,6 +40,7 @@ LowAddress TierPolicy::enter_loop_code(Method& method, uint32_t bci, Slot* frame
   const std::lock_guard lock(mutex_);
   const CompiledMethod* code = MethodHistory::of(method).code_for(bci);
   if (code == nullptr || thread.is_native_stack_low()) return 0;
+  if (Tripwires::exists() && Tripwires::get().holds(thread, frame)) return 0;
   if (options().schedule.has_clock) {
     thread.clock.settle();
     if (thread.clock.is_near_alarm(code->has_steps) ||
@@ -80,6 +84,17 @@ LowAddress TierPolicy::on_hot_loop(Method& method, Profile& profile, uint32_t bc
   // If the code traps, the interpreter soon tries to enter it again.
   if (entry != 0) profile.counts().rounds_left = rounds_after_a_trap;
   return entry;
+}
+
+void TierPolicy::discard_code_of(const std::unordered_set<const Method*>& methods) {
+  const auto has_one = [&](const CompiledMethod& code) {
+    return std::ranges::any_of(code.methods, [&](const Method* method) { return methods.contains(method); });
+  };
+  Compiler::get().code_lifetime.discard(has_one, "the debugger's tripwires have changed");
+}
+
+void TierPolicy::deoptimize(const Frame& frame) {
+  CompiledMethod::of_frame(frame.return_slot).mark_for_deoptimization(frame.return_slot);
 }
 
 }  // namespace vm::opto

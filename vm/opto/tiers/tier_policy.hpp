@@ -19,6 +19,8 @@ class TierPolicy final : public HotCodeHandler {
 
   LowAddress on_hot_method(Method& method, Profile& profile) override;
   LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) override;
+  void discard_code_of(const std::unordered_set<const Method*>& methods) override;
+  void deoptimize(const Frame& frame) override;
 
  private:
   LowAddress enter_loop_code(Method& method, uint32_t bci, Slot* frame);

@@ -71,7 +71,7 @@ pid_t TrialPool::start(const Plan& plan, TrialFiles& files) {
   if (plan.is_shown) {
     for (OpenFile* file : {&files.output, &files.errors, &files.recording}) *file = new_memory_file();
   }
-  const pid_t child = process_.copy();
+  const pid_t child = process_.copy_in_own_group();
   if (child < 0) throw std::runtime_error(format("a process cannot be started: {}", std::strerror(errno)));
   if (child != 0) return child;
   try {

@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cstring>
 #include <new>
+#include <utility>
 
 #include "base/digest.hpp"
 #include "base/format.hpp"
@@ -85,8 +86,9 @@ ChunkReader::ChunkReader(OpenFile file) : file_(std::move(file)), context_(ZSTD_
   constexpr size_t longest_line = 32;
   if (context_ == nullptr) throw std::bad_alloc();
   ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, window_log);
-  std::string line;
-  for (char next = 0; next != '\n' && line.size() < longest_line && read_exactly(&next, 1);) line += next;
+  while (!incoming_.ends_with('\n') && incoming_.size() < longest_line && take_in(incoming_.size() + 1)) {
+  }
+  const std::string line = std::exchange(incoming_, {});
   if (line.empty()) throw BadRecording("it is empty");
   if (recording_mark.starts_with(line)) throw BadRecording("it is cut short before the run begins");
   if (!line.starts_with(recording_mark)) throw BadRecording("it is not a recording");
@@ -98,31 +100,34 @@ ChunkReader::ChunkReader(OpenFile file) : file_(std::move(file)), context_(ZSTD_
   }
 }
 
-bool ChunkReader::read_exactly(void* bytes, size_t size) {
-  for (size_t done = 0; done < size;) {
-    const ssize_t count = ::read(file_.descriptor(), static_cast<char*>(bytes) + done, size - done);
+bool ChunkReader::take_in(size_t size) {
+  for (size_t done = incoming_.size(); done < size; done = incoming_.size()) {
+    incoming_.resize(size);
+    const ssize_t count = ::read(file_.descriptor(), incoming_.data() + done, size - done);
+    incoming_.resize(done + std::max<ssize_t>(count, 0));
+    offset_ += std::max<ssize_t>(count, 0);
     if (count == 0) return false;
     if (count < 0 && errno != EINTR) throw BadRecording(format("it cannot be read: {}", std::strerror(errno)));
-    done += std::max<ssize_t>(count, 0);
-    offset_ += std::max<ssize_t>(count, 0);
   }
   return true;
 }
 
 bool ChunkReader::read_chunk() {
-  const uint64_t start = offset_;
+  const uint64_t start = offset_ - incoming_.size();
   ChunkHead head{};
-  if (!read_exactly(&head, sizeof head)) return false;
+  if (!take_in(sizeof head)) return false;
+  std::memcpy(&head, incoming_.data(), sizeof head);
   if (head.guard != head.guard_as(chunks_) || head.size > largest_chunk) {
     throw BadRecording(format("it is damaged at byte {}", start));
   }
-  chunk_.resize(head.size);
-  used_ = head.size;
-  if (!read_exactly(chunk_.data(), chunk_.size())) return false;
-  if (ChunkHead::of(chunk_, chunks_++).checksum != head.checksum) {
+  if (!take_in(sizeof head + head.size)) return false;
+  if (ChunkHead::of(std::string_view(incoming_).substr(sizeof head), chunks_).checksum != head.checksum) {
     throw BadRecording(format("it is damaged between bytes {} and {}", start, offset_));
   }
-  used_ = 0;
+  chunks_++;
+  chunk_.swap(incoming_);
+  incoming_.clear();
+  used_ = sizeof head;
   return true;
 }
 

@@ -26,6 +26,8 @@ class ChunkWriter {
   // Copies what has been written to that file, and goes on there. The first file must be one that can be read.
   int move_to(OpenFile other);
 
+  const OpenFile& file() const { return file_; }
+
  private:
   struct Free {
     void operator()(ZSTD_CCtx_s* context) const;
@@ -42,21 +44,25 @@ class ChunkReader {
  public:
   // Both throw BadRecording.
   explicit ChunkReader(OpenFile file);
-  // Appends some more of the stream. False at the end of the file, or of its last whole chunk.
+  // Appends some more of the stream. False at the end of the file, or of its last whole chunk. It can be
+  // called again once the file has grown.
   bool read(std::string& bytes);
 
   uint64_t offset() const { return offset_; }
+  const OpenFile& file() const { return file_; }
 
  private:
   struct Free {
     void operator()(ZSTD_DCtx_s* context) const;
   };
 
-  bool read_exactly(void* bytes, size_t size);
+  // False unless that much of the next chunk is there.
+  bool take_in(size_t size);
   bool read_chunk();
 
   OpenFile file_;
   std::unique_ptr<ZSTD_DCtx_s, Free> context_;
+  std::string incoming_;
   std::string chunk_;
   size_t used_ = 0;        // Of the chunk.
   bool has_more_ = false;  // The last call filled its buffer.

@@ -45,14 +45,15 @@ bool EventReader::read_whole(Event& event) {
   return true;
 }
 
-void EventReader::read(Event& event) {
+bool EventReader::read(Event& event) {
   Ending ending;
   try {
-    if (read_whole(event)) return;
+    if (read_whole(event)) return true;
   } catch (const BadRecording& fault) {
     ending = {.cause = Ending::Cause::damage, .detail = fault.what()};
   }
   event = {EventKind::end, ticks_, std::string(ending.encoded().bytes())};
+  return ending.cause == Ending::Cause::damage;
 }
 
 }  // namespace vm::replay

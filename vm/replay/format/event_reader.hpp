@@ -17,7 +17,9 @@ class EventReader {
 
   const RunHeader& header() const { return header_; }
   // The last is an `end`, which this makes up where the file is cut or damaged. The scheduler's events are well-formed.
-  void read(Event& event);
+  // False if it was cut.
+  bool read(Event& event);
+  const OpenFile& file() const { return chunks_.file(); }
   uint64_t bytes_read() const { return chunks_.offset(); }
 
  private:

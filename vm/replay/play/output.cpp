@@ -5,12 +5,14 @@
 
 #include <cerrno>
 
+#include "base/settings/options.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm::replay {
 
 // The program learns of no failure, since the recording says what it was told.
 void print_replayed(int descriptor, std::string_view bytes) {
+  if (options().recording.follows) return;
   vm_events().before_program_output.post();
   while (!bytes.empty()) {
     const ssize_t written = write(descriptor, bytes.data(), bytes.size());

@@ -19,7 +19,8 @@ ReplayedTurns& install_turns(Runtime& runtime, std::unique_ptr<ReplayedTurns> tu
 }  // namespace
 
 Replayer::Replayer(EventReader& reader, Runtime& runtime)
-    : script_(reader, options().recording.file),
+    : file_(reader.file()),
+      script_(reader, options().recording.file),
       turns_(install_turns(runtime, std::make_unique<ReplayedTurns>(script_,
                                                                     [this] {
                                                                       if (attach_current_thread({}))

@@ -22,12 +22,16 @@ class Replayer final : public Recording {
   std::string text(const std::function<std::string()>& read) override;
   void give_up(std::string_view cause) override;
 
+  void catch_up() { script_.catch_up(); }
+  const OpenFile& file() const { return file_; }
+
   // By the thread that has booted the VM, in the launcher's place. The replay ends the process, on whichever thread.
   [[noreturn]] void play();
 
  private:
   void check_exit(int status);
 
+  const OpenFile& file_;
   ShadowMemory shadow_;
   Script script_;
   ReplayedTurns& turns_;

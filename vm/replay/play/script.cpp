@@ -77,10 +77,16 @@ Script::Script(EventReader& reader, std::string name) : reader_(reader), name_(s
 
 // Output has no step of its own, since native code may print on any thread.
 void Script::advance() {
-  for (reader_.read(next_); next_.kind == EventKind::output; reader_.read(next_)) {
-    decoding([&] { print_replayed(next_); });
-  }
+  bool is_there = false;
+  while ((is_there = reader_.read(next_)) && next_.kind == EventKind::output) decoding([&] { print_replayed(next_); });
+  is_waiting_ = !is_there && options().recording.follows;
   ShadowMemory::get().awaited = next_.kind == EventKind::memory ? decoding([&] { return next_.fields().number(); }) : 0;
+}
+
+void Script::catch_up() {
+  if (!is_waiting_) return;
+  advance();
+  plan(ticks_now());
 }
 
 bool Script::is_at(EventKind kind) const {
@@ -120,6 +126,7 @@ void Script::plan(uint64_t imposed_up_to) {
 
 // The ticks at which the thread is to come to reach_mark().
 uint64_t Script::mark() const {
+  if (is_waiting_) return StepClock::never;
   if (belongs_to_bytecode(next_)) return next_.ticks - (is_prepared_ ? 0 : 1);
   const bool is_between_bytecodes =
       next_.kind == EventKind::checkpoint || next_.kind == EventKind::end || is_preemption(next_);

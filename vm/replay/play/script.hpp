@@ -30,6 +30,8 @@ class Script {
   TurnEvent take_turn();
   // Imposes what is due before the next bytecode.
   void reach_mark();
+  // For a replay that follows a run, and may have read all that there was. It must not go further than the run has.
+  void catch_up();
 
   // For the events that belong to a bytecode, and take effect as it begins. It returns false for a failure, which it
   // only prepares. That is then met.
@@ -66,6 +68,7 @@ class Script {
   const std::string name_;
   Event next_;
   bool is_prepared_ = false;
+  bool is_waiting_ = false;  // For the file to grow.
 };
 
 }  // namespace vm::replay

@@ -33,6 +33,7 @@ class EventLog {
   // Tells the user, and ends the recording.
   void give_up(std::string_view cause);
   bool has_failed() const { return has_failed_; }
+  const OpenFile& file() const { return writer_.file(); }
 
   // For a forked process.
   void move_to(OpenFile other);

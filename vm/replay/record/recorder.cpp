@@ -104,7 +104,7 @@ void Recorder::end_after_crash() {
 void Recorder::finish_at_exit(int status) {
   if (getpid() != process_) return;
   end(has_run_ended_ ? Ending::Cause::returned : Ending::Cause::exit, status);
-  if (status == 0 && log_.has_failed() && !is_kept_only_on_failure_) leave_process(1);
+  if (status == 0 && log_.has_failed() && !is_kept_only_on_failure_ && !file_.name().empty()) leave_process(1);
 }
 
 void Recorder::continue_in(OpenFile file) {

@@ -37,6 +37,10 @@ class Recorder final : public Recording {
   void stop();
   void end(Ending::Cause cause, int status, const std::string& report = {});
 
+  // For a replay that follows this run.
+  void flush() { log_.flush(); }
+  const OpenFile& file() const { return log_.file(); }
+
  private:
   void listen_to(VmEvents& events);
   void start_flushing();
@@ -47,8 +51,8 @@ class Recorder final : public Recording {
   const bool is_kept_only_on_failure_ = options().recording.is_kept_only_on_failure;
   RecordingFile file_{options().recording.file};
   std::mutex file_mutex_;
-  // The explorer writes the file itself, once a schedule has failed.
-  EventLog log_{options().exploration.is_on ? new_memory_file() : file_.create(), file_.name()};
+  EventLog log_{options().recording.is_in_memory ? new_memory_file() : file_.create(),
+                file_.name().empty() ? "in memory" : file_.name()};
   TurnLog turns_;
   HeapLog heap_;
   MemoryLog memory_{log_};

@@ -1,0 +1,7 @@
+package shop;
+
+class Receipt {
+  static void print() {
+    System.out.println("thank you"); // thanks
+  }
+}

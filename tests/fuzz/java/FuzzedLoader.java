@@ -1,0 +1,2 @@
+/** For one fuzzed class. */
+public final class FuzzedLoader extends ClassLoader {}

@@ -1,0 +1,17 @@
+debug_sources += files(
+  'catalog.cpp',
+  'catch_check.cpp',
+  'known_classes.cpp',
+  'line_check.cpp',
+  'line_pattern.cpp',
+  'method_check.cpp',
+  'name_pattern.cpp',
+  'nearest_names.cpp',
+  'place_checks.cpp',
+  'place_completion.cpp',
+  'place_matching.cpp',
+  'place_syntax.cpp',
+  'program_files.cpp',
+  'source_root.cpp',
+  'sources.cpp',
+)

@@ -1,0 +1,18 @@
+debug_sources += files(
+  'arguments.cpp',
+  'breakpoint_commands.cpp',
+  'command_table.cpp',
+  'completion.cpp',
+  'console.cpp',
+  'dialogue.cpp',
+  'frame_commands.cpp',
+  'listing_commands.cpp',
+  'move_commands.cpp',
+  'origin_commands.cpp',
+  'prompt.cpp',
+  'source_lines.cpp',
+  'stop_report.cpp',
+  'thread_commands.cpp',
+  'value_commands.cpp',
+  'wording.cpp',
+)

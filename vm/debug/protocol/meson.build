@@ -1,0 +1,1 @@
+debug_sources += files('channel.cpp')

@@ -1,0 +1,129 @@
+#include "debug/target/watcher.hpp"
+
+#include <utility>
+
+#include "classfile/attributes.hpp"
+#include "loader/resolution.hpp"
+#include "object/klass.hpp"
+
+namespace vm::debugger {
+namespace {
+
+SeenWrite seen_at(const Sight& sight, WriteKind kind) {
+  return {kind, &sight.thread, &sight.method(), sight.bci, sight.position};
+}
+
+}  // namespace
+
+Watcher::Watcher(Location location, const Ref* cell, const RunClock& clock, Report report)
+    : location_(std::move(location)), cell_(cell), clock_(clock), report_(std::move(report)) {
+  if (cell_ != nullptr && !is_gone()) last_ = KeptValue(read());
+}
+
+void Watcher::settle(const Sight& sight) {
+  if (is_gone()) return;
+  std::erase_if(pending_, [&](Pending& pending) { return has_ended(pending); });
+  if (sight.bci == 0 && is_in_own_frame(sight) && !sight.previous_bci()) {
+    SeenWrite entry = seen_at(sight, WriteKind::frame_begins);
+    entry.new_value = KeptValue(sight.local(location_.index));
+    report_(std::move(entry));
+  }
+  Position before = sight.position;
+  before.moment = {clock_.last_tick_of_holder()};
+  before.steps -= before.is_in_scope && before.steps != 0 ? 1 : 0;
+  compare(sight.frame, before);
+}
+
+void Watcher::compare(const Frame& frame, Position position) {
+  if (cell_ == nullptr || is_gone() || read().bits == last_.get().bits) return;
+  KeptValue old_value = std::exchange(last_, KeptValue(read()));
+  // The collector has cleared a reference.
+  if (old_value.is_collected()) return;
+  report_({WriteKind::written, clock_.holder(), frame.method, static_cast<uint32_t>(frame.bci()), position,
+           std::move(old_value), KeptValue(read())});
+}
+
+// The writer need not have the turn: it may have lost it just after the write.
+bool Watcher::has_ended(Pending& pending) {
+  if (!clock_.threads().contains(pending.thread)) return true;
+  SeenWrite& write = pending.write;
+  const FrameIterator top(*write.thread);
+  if (write.kind == WriteKind::frame_ends) {
+    report_(std::move(write));
+    return true;
+  }
+  if (top.done() || offset_of(*write.thread, *top) < pending.offset) return true;
+  if (offset_of(*write.thread, *top) > pending.offset) return false;
+  if (top->method != write.method || !top->has_bci()) return true;
+  if (std::cmp_equal(top->bci(), write.bci)) return false;
+  if (std::cmp_equal(top->bci(), write.method->code().at(write.bci).next_bci())) finish(pending, *top);
+  return true;
+}
+
+void Watcher::finish(Pending& pending, const Frame& frame) {
+  SeenWrite& write = pending.write;
+  if (cell_ == nullptr) {
+    const BasicType stored = write.method->code().at(write.bci).info().type;
+    const bool is_declared = stored == BasicType::void_ || stored == stack_type_of(location_.type);
+    write.new_value = KeptValue({is_declared ? location_.type : stored, frame.slots[location_.index]});
+  } else {
+    if (read().bits == last_.get().bits && !(pending.is_certain && names_own_field(write))) return;
+    write.old_value = std::exchange(last_, KeptValue(read()));
+    write.new_value = KeptValue(read());
+  }
+  report_(std::move(write));
+}
+
+// Another class may have a field of the same name. A reference is resolved only once its bytecode has run.
+bool Watcher::names_own_field(const SeenWrite& write) const {
+  const Instruction instruction = write.method->code().at(write.bci);
+  if (instruction.kind() != BytecodeKind::field_store) return true;
+  const Field* field = try_resolve_field(write.method, instruction.code(), instruction.pool_index());
+  if (field == nullptr || field->offset != location_.offset) return false;
+  return !field->flags.is_static() || field->holder->mirror().ref() == *cell_;
+}
+
+bool Watcher::prepare(const Sight& sight) {
+  if (is_gone()) return false;
+  return cell_ != nullptr ? prepare_heap_write(sight) : prepare_local_write(sight);
+}
+
+bool Watcher::prepare_heap_write(const Sight& sight) {
+  const std::optional<HeapWriter> writer = writer_of(location_, sight.method(), sight.instruction());
+  if (!writer || (writer->object_depth != 0 && sight.operand(writer->object_depth).ref() != *cell_)) return false;
+  const std::optional<bool> aims = aims_at(location_, *writer, sight);
+  if (aims == false) return false;
+  pending_.push_back(
+      {seen_at(sight, WriteKind::written), sight.position.thread, sight.address().offset, aims.has_value()});
+  return true;
+}
+
+// javac gives the slot to another variable once this one's block has ended.
+bool Watcher::is_about_own_local(const Sight& sight) const {
+  const Instruction instruction = sight.instruction();
+  if (!instruction.info().writes_local() || std::cmp_not_equal(instruction.local(), location_.index)) return false;
+  const std::optional<LocalVariable> declared =
+      local_variable_at(sight.method().pool(), sight.method().code(), location_.index, instruction.next_bci());
+  return location_.field.empty() || !declared || declared->name.view() == location_.field;
+}
+
+bool Watcher::is_in_own_frame(const Sight& sight) const {
+  return sight.address() == location_.frame && has_name(sight.method(), location_.method);
+}
+
+bool Watcher::prepare_local_write(const Sight& sight) {
+  if (!is_in_own_frame(sight)) return false;
+  const bool returns = sight.instruction().info().is_return();
+  if (!returns && !is_about_own_local(sight)) return false;
+  SeenWrite write = seen_at(sight, returns ? WriteKind::frame_ends : WriteKind::written);
+  if (!returns) write.old_value = KeptValue(sight.local(location_.index));
+  pending_.push_back({std::move(write), sight.position.thread, sight.address().offset, true});
+  return true;
+}
+
+void Watcher::see_throw(const Sight& sight) {
+  if (cell_ != nullptr || sight.position.thread != location_.frame.thread) return;
+  if (sight.address().offset < location_.frame.offset) report_(seen_at(sight, WriteKind::frame_ends));
+}
+
+}  // namespace vm::debugger

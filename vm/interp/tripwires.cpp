@@ -1,0 +1,84 @@
+#include "interp/tripwires.hpp"
+
+#include <utility>
+
+#include "interp/interpreter.hpp"
+#include "interp/layouts.hpp"
+#include "interp/translation.hpp"
+#include "object/klass.hpp"
+#include "runtime/frames.hpp"
+
+namespace vm {
+namespace {
+
+// In a charge's high half. It is more than any countdown holds.
+constexpr uint32_t endless_charge = 1U << 30;
+
+void for_each_translation(const std::function<void(Method&, Translation&)>& visit) {
+  LoaderData::for_each([&](LoaderData& data) {
+    for (const Klass* klass : data.classes()) {
+      for (Method& method : klass->methods()) {
+        if (auto* translation = method.translation.find<Translation>()) visit(method, *translation);
+      }
+    }
+  });
+}
+
+bool has_wire_in_run(const Stream& stream, const layout::Charge& charge, const MethodWires& wires) {
+  const auto wire = wires.lower_bound(charge.bci);
+  if (wire == wires.end()) return false;
+  const uint64_t amount = uint64_t{charge.high_half & ~endless_charge} << 32 | charge.low_half;
+  uint32_t end = charge.bci;
+  for (uint64_t left = amount / StepClock::charge_for(stream.is_in_scope); left != 0; left--)
+    end = stream.method().code().at(end).next_bci();
+  return wire->first < end;
+}
+
+}  // namespace
+
+void connect_tripwires(Stream& stream, const MethodWires& wires, bool is_held) {
+  stream.has_tripwires = !wires.empty();
+  for (const uint32_t word : stream.charges) {
+    auto& charge = words_at<layout::Charge>(stream.address_of(word));
+    const bool trips = is_held || has_wire_in_run(stream, charge, wires);
+    charge.high_half = (charge.high_half & ~endless_charge) | (trips ? endless_charge : 0);
+  }
+}
+
+void Tripwires::lay(Finder finder) {
+  stop_the_world([&] {
+    finder_ = std::move(finder);
+    std::unordered_set<const Method*> changed;
+    for_each_translation([&](const Method& method, Translation& translation) {
+      if (translation.find_tripwires_again()) changed.insert(&method);
+    });
+    if (changed.empty()) return;
+    version_++;
+    if (HotCodeHandler* compiler = Interpreter::get().hot_code_handler) compiler->discard_code_of(changed);
+  });
+}
+
+void Tripwires::hold_frames(Thread& thread, const Slot* deepest) {
+  held_thread_ = &thread;
+  held_top_ = deepest;
+  for (FrameIterator frame(thread); !frame.done(); frame.next()) {
+    if (frame->address() > deepest) continue;
+    if (frame->state == FrameState::compiled) Interpreter::get().hot_code_handler->deoptimize(*frame);
+    if (!frame->is_in_stream() || Stream::holding(frame->position).is_traced) continue;
+    Translation::of(*frame->method).set_held(true);
+    has_held_methods_ = true;
+  }
+}
+
+void Tripwires::release_frames() {
+  held_thread_ = nullptr;
+  if (std::exchange(has_held_methods_, false))
+    for_each_translation([](const Method& /*method*/, Translation& translation) { translation.set_held(false); });
+}
+
+void Tripwires::leave_compiled_code(const Thread& thread) {
+  const FrameIterator top(thread);
+  if (top->state == FrameState::compiled) Interpreter::get().hot_code_handler->deoptimize(*top);
+}
+
+}  // namespace vm
