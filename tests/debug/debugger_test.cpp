@@ -228,6 +228,14 @@ TEST_CASE("a thread is selected by name or number, and a deadlock is named") {
   CHECK(said_to("locks", at_till("locks\n")) == "No thread holds a lock or waits for one.\n");
 }
 
+TEST_CASE("answers that cannot be written end the debugger with a message") {
+  const Scratch scratch;
+  const Command to_full_disk = {"sh", "-c", R"("$@" >/dev/full)", "sh"};
+  const Outcome outcome = run(to_full_disk + debugger_with(scratch, "step\n") + in_shop({"shop.Till"}));
+  CHECK(outcome.status == 1);
+  CHECK_THAT(outcome.errors, Contains("cannot write the debugger's answers to standard output"));
+}
+
 TEST_CASE("help lists the commands, or tells of one") {
   const Outcome outcome = at_till("help\nh rc\nquit\nstep\n");
   CHECK_THAT(said_to("help", outcome), Contains("\nwatch VALUE ") && Contains("\norigin [VALUE] "));

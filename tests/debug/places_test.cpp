@@ -105,6 +105,15 @@ TEST_CASE("classes are found in a jar and in those that its manifest names, besi
   CHECK(places_of(outcome) == "Till.java:20");
 }
 
+TEST_CASE("classes are found on the module path") {
+  const Scratch scratch;
+  const Command jar = {jdk_tool("jar"), "cf", scratch / "shop.jar", "-C", in_build("tests/debug"), "shop"};
+  REQUIRE(run(jar).status == 0);
+  const Outcome outcome = prompted("b Receipt.issue\nc\n", {"-p", scratch.path(), "-m", "shop/shop.Till"});
+  CHECK_THAT(outcome.output, Contains("shop.Till$Receipt is not loaded yet"));
+  CHECK(places_of(outcome) == "Till.java:20");
+}
+
 TEST_CASE("a class without line numbers says so") {
   ClassBuilder builder;
   builder.methods.push_back({"main", "([Ljava/lang/String;)V", AccessFlags::public_ | AccessFlags::static_});

@@ -146,6 +146,19 @@ TEST_CASE("Ctrl-C stops a move, and at the prompt drops the line") {
   CHECK(terminal.status() == 0);
 }
 
+TEST_CASE("Ctrl-C also stops a program that only sleeps") {
+  Terminal terminal(in_shop({"shop.Treadmill", "sleep"}));
+  terminal.await_prompt();
+  terminal.press("continue\n");
+  terminal.await("running\n");
+  usleep(300000);
+  terminal.press(control_c);
+  CHECK_THAT(terminal.await_prompt(), Contains("Interrupted.\n"));
+  CHECK_THAT(terminal.enter("backtrace"), Contains("shop.Treadmill.main"));
+  terminal.press("quit\n");
+  CHECK(terminal.status() == 0);
+}
+
 TEST_CASE("the terminal gets its mode back if the program is killed at the prompt") {
   Terminal terminal(in_shop({"shop.Till"}));
   terminal.await_prompt();

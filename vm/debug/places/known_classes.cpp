@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <cstring>
 #include <set>
+#include <utility>
 
 #include "classfile/instruction_text.hpp"
 #include "debug/places/program_files.hpp"
@@ -105,20 +105,30 @@ std::optional<std::vector<uint8_t>> KnownClasses::stored_bytes(const KnownClass&
   return known.container->read(known.entry);
 }
 
+// The run's own bytes are the truth: the file may have been compiled again, or an agent may have changed it.
+std::vector<std::vector<uint8_t>> KnownClasses::versions_of(const KnownClass& known) const {
+  std::vector<std::vector<uint8_t>> versions;
+  if (!known.loaded_name.empty() && !known.is_in_image) {
+    for (const std::string& bytes : loaded_.files({known.loaded_name}))
+      versions.emplace_back(bytes.begin(), bytes.end());
+  }
+  if (auto bytes = versions.empty() ? stored_bytes(known) : std::nullopt) versions.push_back(std::move(*bytes));
+  return versions;
+}
+
 bool KnownClasses::read(const List& classes, std::vector<ReadClass>& files, std::string_view word) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(3);
+  const size_t hash = std::hash<std::string_view>()(word);
   for (const KnownClass* known : classes) {
+    const bool is_loaded = !known->loaded_name.empty();
+    if (!is_loaded && std::ranges::count(known->absent_words, hash) != 0) continue;
     if (std::chrono::steady_clock::now() > deadline) return false;
-    // The run's own bytes are the truth: the file may have been compiled again, or an agent may have changed it.
-    std::vector<std::vector<uint8_t>> versions;
-    if (!known->loaded_name.empty() && !known->is_in_image) {
-      for (const std::string& bytes : loaded_.files({known->loaded_name}))
-        versions.emplace_back(bytes.begin(), bytes.end());
-    }
-    if (versions.empty()) versions.push_back(stored_bytes(*known).value_or(std::vector<uint8_t>()));
-    for (std::vector<uint8_t>& bytes : versions) {
-      if (bytes.empty() || (!word.empty() && memmem(bytes.data(), bytes.size(), word.data(), word.size()) == nullptr))
+    for (std::vector<uint8_t>& bytes : versions_of(*known)) {
+      if (std::string_view(reinterpret_cast<const char*>(bytes.data()), bytes.size()).find(word) ==
+          std::string_view::npos) {
+        if (!is_loaded) known->absent_words.push_back(hash);
         continue;
+      }
       std::unique_ptr<ClassFile> file = parse_if_sound(std::move(bytes));
       // A folder of the class path may hold another tree of classes, which no loader finds there.
       if (file != nullptr && to_utf8(file->name.view()) == known->name) files.push_back({known, std::move(file)});

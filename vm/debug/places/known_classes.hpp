@@ -23,6 +23,8 @@ struct KnownClass {
   const ClassContainer* container = nullptr;
   std::string entry = {};
   std::string loaded_name = {};  // As the run has it. Empty unless it is loaded.
+  // The hashes of words that its stored bytes do not hold, so that a second search of many jars is quick.
+  mutable std::vector<size_t> absent_words = {};
 };
 
 struct ReadClass {
@@ -52,6 +54,7 @@ class KnownClasses {
   void add_root(const std::filesystem::path& root, std::deque<std::filesystem::path>& more);
   void add_image();
   std::optional<std::vector<uint8_t>> stored_bytes(const KnownClass& known) const;
+  std::vector<std::vector<uint8_t>> versions_of(const KnownClass& known) const;
 
   const Options& run_;
   Catalog::LoadedClasses loaded_;

@@ -21,18 +21,21 @@ class MethodCheck {
       : classes_(classes), place_(place), pattern_(place.pattern), qualifier_(pattern_.qualifier()) {}
 
   CheckedPlace check() {
+    std::vector<ReadClass> owners;
     for (const bool from_jdk : {false, true}) {
       std::vector<ReadClass> files;
       const std::string word = pattern_.last_word();
       const bool is_bare_word = qualifier_.text().empty() && !pattern_.is_glob() && is_ascii(word);
-      if (!classes_.read(candidates(from_jdk), files, is_bare_word ? word : "") && matches_in(files).empty()) {
-        return unknown_place(place_, "there are too many classes to search for it.");
-      }
+      const bool is_whole = classes_.read(candidates(from_jdk), files, is_bare_word ? word : "");
+      // A jar may have a class of that name by chance, which yields only to one that is in use.
+      if (!owners.empty()) std::erase_if(files, [](const ReadClass& each) { return !each.is_loaded(); });
       if (const std::vector<Match> matches = matches_in(files); !matches.empty()) return check_bci(files, matches);
+      if (!is_whole) return unknown_place(place_, "there are too many classes to search for it.");
       std::erase_if(files, [&](const ReadClass& each) { return !qualifier_.fits(each.known->name); });
-      if (!files.empty() && !qualifier_.is_glob()) return lacking_method(files);
+      if (!files.empty() && !qualifier_.is_glob()) owners = std::move(files);
+      if (!owners.empty() && owners.front().is_loaded()) break;
     }
-    return unknown();
+    return owners.empty() ? unknown() : lacking_method(owners);
   }
 
  private:

@@ -38,7 +38,8 @@ CheckedPlace found_place(const Place& place, const std::vector<const ReadClass*>
   const ReadClass& first = *holders.front();
   checked.place.is_in_library = first.known->is_from_jdk;
   if (checked.is_pending) {
-    checked.note = format("It is pending: {} is not loaded yet.", shown_class(first));
+    checked.note = format("It is pending: {} {} not loaded yet.", shown_class(first),
+                          holders.back() == &first ? "is" : "and others are");
   } else if (is_short && first.known->is_from_jdk) {
     checked.note = format("No class of the program has it, so it is in the JDK, in {}{}.", shown_class(first),
                           holders.back() == &first ? "" : " and others");
