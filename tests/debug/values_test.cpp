@@ -211,6 +211,7 @@ TEST_CASE("the library's objects print by content") {
        {"opaque",
         "java.util.Collections$UnmodifiableList#\n  list = shown.Contents$Custom#\n  c = shown.Contents$Custom#"},
        {"salted[0] + salted[1] + salted[2] + salted[3]", "10"},
+       {"twins[twinKeys[0]] * 10 + twins[twinKeys[1]]", "12"},
        {"saltedMap[2] + saltedMap.size", "23"}});
 }
 
@@ -249,16 +250,34 @@ TEST_CASE("collections that were changed at random print as Java prints them") {
 
 TEST_CASE("collections can be printed at every step of a change") {
   std::string commands = "break Growing.look\ncontinue\n";
-  for (int i = 0; i < 1000; i++) commands += "step\nprint Growing.all\n";
-  const Outcome outcome =
-      debug_values(commands, {"--trace-scope=shown.*,java.util.*Map*,java.util.ArrayDeque", "shown.Growing"});
+  for (int i = 0; i < 2500; i++) commands += "step\nprint Growing.all\n";
+  const Outcome outcome = debug_values(commands, {"--trace-scope=all", "shown.Growing"});
   CHECK(outcome.errors == "");
   const Texts answers = answers_to("print", outcome);
-  REQUIRE(answers.size() == 1000);
-  CHECK_THAT(answers.front(), EndsWith("[{1=1, 2=2}, {1=1, 2=2}, {1=1, 2=2}, [1, 2]]"));
-  CHECK_THAT(outcome.output, Contains("[{... 4 out of reach}, "));
+  REQUIRE(answers.size() == 2500);
+  CHECK_THAT(answers.front(), EndsWith("[{2=2, 1=1}, {1=1, 2=2}, {1=1, 2=2}, [1, 2]]"));
+  CHECK_THAT(answers.back(), Contains("3=3}, [1, 2, 3"));
+  CHECK_THAT(outcome.output, Contains("[{... 3 out of reach}, "));
   // These two never lose sight of an item.
   for (const std::string& answer : answers) CHECK_THAT(answer, Contains("}, {1=1, 2=2") && Contains("}, [1, 2"));
+}
+
+TEST_CASE("an element of a collection says where it is kept") {
+  const Outcome outcome =
+      debug_values(to_visit + "watch map[null] if new == 0 && old == null\nreverse-continue\n", {"shown.Names"});
+  CHECK(outcome.errors == "");
+  CHECK_THAT(outcome.output, Contains("in java.util.HashMap$Node.<init>("));
+}
+
+TEST_CASE("threads and values can be read all through the boot") {
+  std::string commands;
+  for (int i = 0; i < 100; i++)
+    commands += "threads\nbacktrace\nlocals\nstack\nprint class\nstep " + std::to_string(1 + 20 * i) + '\n';
+  const Outcome outcome = debug_values(commands, {"--trace-scope=all", "shown.Names"});
+  CHECK(outcome.errors == "");
+  const Texts answers = answers_to("threads", outcome);
+  REQUIRE(answers.size() == 100);
+  for (const std::string& answer : answers) CHECK_THAT(answer, Contains("1  \"main\" "));
 }
 
 TEST_CASE("each thread shows its state, and each lock its holder and those that wait for it") {
@@ -297,7 +316,8 @@ class RandomExpressions {
   std::string one_of(const Texts& choices) { return choices[random_() % choices.size()]; }
 
   std::string integral(int depth) {
-    if (depth == 0) return one_of({"b", "s", "c", "i", "m", "l", "w", "0", "-1", "3", "65", "'a'", "5L", "0x80000001"});
+    if (depth == 0)
+      return one_of({"b", "s", "c", "i", "m", "l", "+w", "0", "-1", "3", "65", "'a'", "5L", "0x80000001"});
     const unsigned form = random_() % 6;
     std::string text;
     if (form == 0) {
@@ -314,7 +334,7 @@ class RandomExpressions {
   }
 
   std::string numeric(int depth) {
-    if (depth == 0) return one_of({"f", "d", "n", "x", "-f", "0.0", "3f", "1e10", "(float) l", "i", "l", "c"});
+    if (depth == 0) return one_of({"f", "d", "n", "+x", "-f", "0.0", "3f", "1e10", "(float) l", "i", "l", "c"});
     if (random_() % 4 == 0) return '(' + integral(depth - 1) + ')';
     std::string text = numeric(depth - 1);
     text += one_of({" * ", " / ", " % ", " + ", " - "});

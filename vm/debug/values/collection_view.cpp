@@ -167,6 +167,8 @@ bool CollectionView::is_map() const {
   return layout_ != nullptr && layout_->kind == Layout::map && side_ == Side::whole;
 }
 
+bool CollectionView::is_identity_map() const { return is_map() && layout_->name == "IdentityHashMap"; }
+
 size_t CollectionView::size() const {
   if (length_) return *length_;
   if (layout_ == nullptr) return base_.length();

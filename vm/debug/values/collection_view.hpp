@@ -14,6 +14,7 @@ class CollectionView {
   static std::optional<CollectionView> of(const TypedValue& value);
 
   bool is_map() const;
+  bool is_identity_map() const;  // Its keys may be equal, and yet differ.
   // While it is being changed, there may be more or fewer items than this.
   size_t size() const;
   std::vector<CollectionItem> items(size_t first, size_t most) const;

@@ -1,5 +1,7 @@
 #include "debug/values/map_lookup.hpp"
 
+#include <algorithm>
+
 #include "debug/values/arithmetic.hpp"
 #include "debug/values/simple_contents.hpp"
 
@@ -38,24 +40,43 @@ class WantedKey {
     return are_numbers && apply_to_numbers(BinaryOperator::equal, other, value_).bits != 0 ? Match::loose : Match::none;
   }
 
+  bool has_type_of(const TypedValue& key) const {
+    return text_ ? string_characters(key).has_value() : unboxed(key).type == value_.type;
+  }
+
  private:
   TypedValue value_;
   std::optional<std::u16string> text_;
 };
 
+// Judged by a sample, since the keys of a map nearly always have one type.
+bool has_keys_of_other_types(const CollectionView& map, const WantedKey& wanted) {
+  constexpr size_t sample = 32;
+  return std::ranges::any_of(map.items(0, sample),
+                             [&](const CollectionItem& entry) { return !wanted.has_type_of(entry.key.value); });
+}
+
 }  // namespace
 
 std::optional<Evaluated> value_for_key(const CollectionView& map, const Evaluated& key) {
-  const WantedKey wanted(key);
   std::optional<Evaluated> found;
+  if (map.is_identity_map() && is_object(key.value)) {
+    map.for_each_entry({}, [&](const CollectionItem& entry) {
+      if (entry.key.value.ref() == key.value.ref()) found = entry.value;
+      return !found;
+    });
+    return found;
+  }
+  const WantedKey wanted(key);
   const auto consider = [&](const CollectionItem& entry) {
     const WantedKey::Match match = wanted.match(entry.key.value);
     if (match == WantedKey::Match::exact || (match == WantedKey::Match::loose && !found)) found = entry.value;
     return match != WantedKey::Match::exact;
   };
   // A condition may ask at every hit, so the key's own bucket comes first. A loose match may lie in any other.
-  if (const std::optional<int32_t> hash = wanted.hash()) map.for_each_entry(hash, consider);
-  if (!found) map.for_each_entry({}, consider);
+  const std::optional<int32_t> hash = wanted.hash();
+  map.for_each_entry(hash, consider);
+  if (!found && hash && has_keys_of_other_types(map, wanted)) map.for_each_entry({}, consider);
   return found;
 }
 

@@ -40,7 +40,9 @@ ValueView view_of_value(const TypedValue& value, std::string expression, bool is
 }
 
 // What goes in the brackets to find that key again.
-std::string key_in_expression(const TypedValue& key) {
+std::string key_in_expression(const CollectionView& map, const TypedValue& key) {
+  const auto by_id = [&] { return format("#{}", Tracing::get().object_ids().id_of(key.ref())); };
+  if (map.is_identity_map() && is_object(key)) return by_id();
   if (const auto text = string_characters(key)) return string_literal_of(text->first(text->length));
   const TypedValue value = unboxed(key);
   if (value.type == BasicType::byte || value.type == BasicType::short_)
@@ -49,7 +51,7 @@ std::string key_in_expression(const TypedValue& key) {
   const bool has_literal = is_floating(value.type)
                                ? std::isfinite(from_slot<double>(converted_number(value, BasicType::double_).bits))
                                : !is_object(value);
-  return has_literal ? value_text(value) : format("#{}", Tracing::get().object_ids().id_of(key.ref()));
+  return has_literal ? value_text(value) : by_id();
 }
 
 std::vector<ValueView> view_elements(Ref object, const AskParts& question) {
@@ -59,7 +61,7 @@ std::vector<ValueView> view_elements(Ref object, const AskParts& question) {
   for (const CollectionItem& item : collection->items(question.first, std::min(question.count, most_parts_at_once))) {
     const std::string index = std::to_string(question.first + views.size());
     const std::string name = collection->is_map() ? inner_content_text(item.key.value) : format("[{}]", index);
-    const std::string key = collection->is_map() ? key_in_expression(item.key.value) : index;
+    const std::string key = collection->is_map() ? key_in_expression(*collection, item.key.value) : index;
     views.emplace_back(view_of_value(item.value.value, format("#{}[{}]", question.object, key))).name = name;
   }
   return views;

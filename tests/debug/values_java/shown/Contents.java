@@ -43,6 +43,8 @@ public class Contents {
   static Object opaque = Collections.unmodifiableList(new Custom());
   static Set<Integer> salted = Set.of(1, 2, 3, 4);
   static Map<Integer, Integer> saltedMap = Map.of(1, 10, 2, 20, 3, 30);
+  static String[] twinKeys = {new String("k"), new String("k")};
+  static Map<String, Integer> twins = new IdentityHashMap<>();
   static Tagged tagged = new Tagged();
   static List<Object> cyclic = new LinkedList<>();
   static List<Object> wide = List.of();
@@ -50,6 +52,8 @@ public class Contents {
   static void look() {}
 
   public static void main(String[] args) {
+    twins.put(twinKeys[0], 1);
+    twins.put(twinKeys[1], 2);
     tagged.add(4);
     cyclic.add(1);
     cyclic.add(cyclic);

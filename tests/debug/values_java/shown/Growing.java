@@ -5,7 +5,7 @@ import java.util.concurrent.*;
 
 // Each of these collections must move its items to take one more.
 public class Growing {
-  static final Map<Integer, Integer> hashed = new HashMap<>(4);
+  static final Map<Integer, Integer> hashed = new HashMap<>(2, 1f);
   static final Map<Integer, Integer> concurrent = new ConcurrentHashMap<>(2);
   static final Map<Integer, Integer> tree = new TreeMap<>();
   static final Deque<Integer> deque = new ArrayDeque<>(2);
