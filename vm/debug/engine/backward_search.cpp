@@ -15,7 +15,9 @@ std::optional<Finding> scan_window(Past& past, Quest& quest, Moment begin, Momen
   if (begin >= end) return {};
   past.reach({begin}, follower);
   quest.limit = end;
-  const Arrival arrival = past.finish(*follower, quest);
+  Arrival arrival = past.finish(*follower, quest);
+  if (std::optional<Finding>& found = arrival.finding; found && found->write && found->write->earlier)
+    found->moment = last_bytecode_of(past, *found->write->earlier, begin);
   if (arrival.cause != Arrival::Cause::gives_up) return arrival.finding;
   const Moment stopped = arrival.position.moment;
   const Moment middle{stopped.tick + (end.tick - stopped.tick) / 2};
@@ -61,10 +63,12 @@ std::optional<Finding> last_before(Past& past, Quest quest, Moment end, uint64_t
 // The class may have been loaded and initialised between that bytecode's start and the birth.
 std::optional<Moment> allocation_of(Past& past, uint64_t object) {
   const Birth birth = past.birth_of(object);
-  if (birth.tick == 0) return {};
-  const std::optional<Finding> found =
-      birth.frame.offset == 0 ? std::nullopt : last_before(past, {.goal = FrameGoal{birth.frame}}, {birth.tick + 1});
-  return found ? found->moment : Moment{birth.tick};
+  if (birth.frame.offset == 0) return {};
+  return last_bytecode_of(past, birth.frame, {birth.tick + 1});
+}
+
+Moment last_bytecode_of(Past& past, FrameAddress frame, Moment end) {
+  return last_before(past, {.goal = FrameGoal{frame}}, end).value_or(Finding{{1}}).moment;
 }
 
 }  // namespace vm::debugger

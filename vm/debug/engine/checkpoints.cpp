@@ -30,7 +30,7 @@ std::unique_ptr<Runner> order_branch(const Channel& parent) {
 }
 
 std::unique_ptr<Runner> once_ready(std::unique_ptr<Runner> follower) {
-  const std::optional<Arrival> arrival = follower->await(false);
+  const std::optional<Arrival> arrival = follower->await();
   if (!arrival || arrival->cause == Arrival::Cause::ended) throw RunnerIsLost();
   return follower;
 }

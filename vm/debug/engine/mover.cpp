@@ -105,11 +105,23 @@ Arrival Engine::Mover::advance_to_next_birth(Quest& quest) {
 
 Stop Engine::Mover::go_forward(Quest quest, bool is_run) {
   for (const Moment start = timeline_.position().moment;;) {
-    const Arrival arrival = advance_to_next_birth(quest);
+    const Moment leg_start = timeline_.position().moment;
+    Arrival arrival = advance_to_next_birth(quest);
+    if (arrival.finding && arrival.finding->write) return_to_earlier_write(*arrival.finding->write, leg_start);
     if (std::optional<Stop> stop = stop_for_uncaught(arrival, start, is_run)) return *std::move(stop);
     const bool is_on_the_way = arrival.cause == Arrival::Cause::limit || arrival.cause == Arrival::Cause::uncaught;
     if (!is_on_the_way || arrival.finding || arrival.position.moment >= quest.limit) return stop_for(arrival);
   }
+}
+
+// Such a write is noticed late.
+void Engine::Mover::return_to_earlier_write(Write& write, Moment start) {
+  if (!write.earlier) return;
+  past_.undisturbed([&] {
+    timeline_.go_to({last_bytecode_of(past_, *write.earlier, start)});
+    write.writer = timeline_.runner().ask(AskStop()).where;
+    timeline_.advance({.goal = FrameGoal{*write.earlier}});
+  });
 }
 
 // That it is uncaught shows only later, once the thread's handler has printed it. A move that began at the throw or
@@ -118,10 +130,10 @@ std::optional<Stop> Engine::Mover::stop_for_uncaught(const Arrival& arrival, Mom
   if (arrival.cause != Arrival::Cause::uncaught) return {};
   has_first_thread_died_ |= arrival.is_first_thread_dying;
   if (!engine_.stops_at_uncaught) return {};
-  const Moment thrown = past_.first_throw_of(arrival.uncaught_birth);
+  const Moment thrown = past_.undisturbed([&] { return past_.first_throw_of(arrival.uncaught_birth); });
   if (thrown <= start && (!is_run || thrown == start || shown_exceptions_.contains(arrival.uncaught_birth))) return {};
   shown_exceptions_.insert(arrival.uncaught_birth);
-  timeline_.go_to({thrown});
+  past_.undisturbed([&] { return timeline_.go_to({thrown}); });
   return stop_here(Stop::Cause::uncaught);
 }
 
@@ -148,6 +160,11 @@ Stop Engine::Mover::go_backward(const Move& move) {
   for (Moment end = here.moment; quest.goal || !quest.traps.empty();) {
     std::optional<Finding> found = last_before(past_, quest, end);
     if (!found) break;
+    if (found->write && found->write->kind == WriteKind::frame_begins) {
+      found->moment = found->write->writer.position.moment;
+      const auto is_found = [&](const Trap& trap) { return trap.number == found->traps.front(); };
+      if (found->moment >= end && std::erase_if(quest.traps, is_found) != 0) continue;
+    }
     end = found->moment;
     const bool can_be_ignored = found->complaint.empty() && (!found->write || found->write->kind == WriteKind::written);
     const size_t ignored = std::erase_if(found->traps, [&](uint32_t number) {

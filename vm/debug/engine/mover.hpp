@@ -26,6 +26,7 @@ class Engine::Mover {
   std::vector<Trap> traps(bool is_backward);
   Stop go_forward(Quest quest, bool is_run);
   Arrival advance_to_next_birth(Quest& quest);
+  void return_to_earlier_write(Write& write, Moment start);
   Stop go_backward(const Move& move);
   Stop count_back(uint64_t count);
   std::optional<Stop> stop_for_uncaught(const Arrival& arrival, Moment start, bool is_run);

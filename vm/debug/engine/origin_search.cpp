@@ -99,8 +99,9 @@ bool OriginSearch::add_link(const Location& location) {
   const std::optional<Finding> found = find_writer(location);
   if (!found) return false;
   const Write write = found->write.value_or(Write());
-  Runner& follower = visit(write.kind == WriteKind::frame_begins ? write.writer.position.moment : found->moment);
-  const Whereabouts where = follower.ask(AskStop()).where;
+  StopView writer = visit(found->moment).ask(AskStop());
+  const bool is_argument = write.kind == WriteKind::frame_begins;
+  Runner& follower = visit(is_argument ? write.writer.position.moment : found->moment);
   Source source = follower.ask(AskSource{location, write.kind});
   if (const std::optional<UnresolvedLoad> load = source.unresolved) {
     past_.finish(follower, {.goal = FrameGoal{load->frame}});
@@ -110,7 +111,10 @@ bool OriginSearch::add_link(const Location& location) {
   // The VM puts some values in place itself, such as the exception that a handler gets.
   const bool is_another = value_.type == BasicType::reference && source.value.bits != value_.bits;
   if (source.location && !source.changes_value && is_another) return false;
-  origin.links.push_back({where, source.action, source.is_minor});
+  // The bytecode before a method's first is its call, unless a class was initialised in between.
+  if (is_argument && (!source.location || source.location->frame != writer.frame))
+    writer = visit(source.location ? last_bytecode_of(past_, source.location->frame, before_) : before_).ask(AskStop());
+  origin.links.push_back({writer.where, source.action, source.is_minor});
   location_ = source.location;
   if (source.is_lost) return false;
   value_ = source.value;
@@ -120,7 +124,7 @@ bool OriginSearch::add_link(const Location& location) {
 void OriginSearch::add_allocation() {
   const std::optional<Moment> moment = allocation_of(past_, value_.bits - 1);
   if (!moment) {
-    origin.remark = "The VM allocated it before the first bytecode.";
+    origin.remark = "The VM or native code allocated it, outside any method.";
   } else if (origin.links.empty() || origin.links.back().where.position.moment != *moment) {
     origin.links.push_back({visit(*moment).ask(AskStop()).where, "allocated"});
   }

@@ -9,13 +9,13 @@ Arrival Past::run(Runner& follower, Quest quest) const {
   if (follower.position().moment >= quest.limit && !quest.includes_start)
     return {.position = follower.position(), .goal = quest.goal};
   follower.start(quest);
-  const std::optional<Arrival> arrival = follower.await(is_interrupted);
+  const std::optional<Arrival> arrival = follower.await([this] { return must_stop(); });
   if (!arrival || arrival->cause == Arrival::Cause::ended) throw RunnerIsLost();
   return *arrival;
 }
 
 Arrival Past::finish(Runner& follower, const Quest& quest) const {
-  if (is_interrupted) throw Interrupted();
+  if (must_stop()) throw Interrupted();
   Arrival arrival = run(follower, quest);
   if (arrival.cause == Arrival::Cause::interrupted) throw Interrupted();
   return arrival;

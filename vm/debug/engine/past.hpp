@@ -32,6 +32,15 @@ class Past {
   // Where that exception was first thrown.
   Moment first_throw_of(uint64_t exception);
 
+  // Keeps an interrupt waiting, for work without which a stop would be lost.
+  template <typename Work>
+  auto undisturbed(Work work) {
+    const std::unique_ptr<bool, void (*)(bool*)> restore(&heeds_interrupts_, [](bool* flag) { *flag = true; });
+    heeds_interrupts_ = false;
+    return work();
+  }
+  bool must_stop() const { return heeds_interrupts_ && is_interrupted; }
+
   Checkpoints checkpoints;
   Position frontier;  // The latest that a follower may reach. Only the engine's thread uses it.
   std::atomic<bool> is_interrupted = false;
@@ -39,6 +48,7 @@ class Past {
  private:
   Quest next_leg(const Destination& destination, const Position& from) const;
 
+  bool heeds_interrupts_ = true;
   std::map<uint64_t, Birth> births_;
 };
 

@@ -15,12 +15,12 @@ Message Runner::receive() {
 
 void Runner::start(const Quest& quest) { channel_.send(Message::of(quest)); }
 
-std::optional<Arrival> Runner::await(const std::atomic<bool>& is_interrupted, const Listener& listener) {
+std::optional<Arrival> Runner::await(const std::function<bool()>& is_interrupted, const Listener& listener) {
   constexpr int milliseconds_a_wait = 10;
   constexpr int waits_until_blocked = 20;
   for (int waits = 0;;) {
-    if (waits == 0 && is_interrupted) channel_.send(Message::of(Interrupt()));
-    if (waits != 0 || is_interrupted) waits++;
+    if (waits != 0 || (is_interrupted && is_interrupted())) waits++;
+    if (waits == 1) channel_.send(Message::of(Interrupt()));
     if (waits == waits_until_blocked && listener) channel_.send(Message::of(AskProgress()));
     pollfd wanted{channel_.descriptor(), POLLIN, 0};
     if (poll(&wanted, 1, milliseconds_a_wait) <= 0) continue;

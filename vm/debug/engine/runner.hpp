@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <optional>
 
@@ -23,7 +22,7 @@ class Runner {
 
   void start(const Quest& quest);
   // Nothing if it was interrupted and takes no steps, which only the leader does. Then it is still under way.
-  std::optional<Arrival> await(const std::atomic<bool>& is_interrupted, const Listener& listener = {});
+  std::optional<Arrival> await(const std::function<bool()>& is_interrupted = {}, const Listener& listener = {});
   // For a run that is stopped. Throws BadCommand for a Refusal.
   Json exchange(const Message& question);
   template <typename Question>

@@ -57,7 +57,7 @@ void Scout::trail() {
       const Clock::time_point began = Clock::now();
       const auto left = std::chrono::ceil<std::chrono::milliseconds>(Past::spacing - work);
       follower->start({.limit = {goal}, .milliseconds = static_cast<uint64_t>(left.count())});
-      if (follower->await(false).value_or(Arrival()).cause == Arrival::Cause::ended) return;
+      if (follower->await().value_or(Arrival()).cause == Arrival::Cause::ended) return;
       work += Clock::now() - began;
     }
     tick = follower->position().moment.tick;

@@ -39,11 +39,12 @@ Arrival Timeline::begin() {
 std::optional<Arrival> Timeline::await_leader() {
   std::optional<Arrival> arrival;
   try {
-    arrival = leader_.await(past.is_interrupted, [&](const Progress& progress) {
-      past.frontier.moment = std::max(past.frontier.moment, {progress.tick});
-      past.checkpoints.focus_on(progress.tick);
-      scout_.follow_to(progress.tick, progress.is_answer);
-    });
+    arrival = leader_.await([this] { return past.must_stop(); },
+                            [&](const Progress& progress) {
+                              past.frontier.moment = std::max(past.frontier.moment, {progress.tick});
+                              past.checkpoints.focus_on(progress.tick);
+                              scout_.follow_to(progress.tick, progress.is_answer);
+                            });
   } catch (const RunnerIsLost&) {
     await_own_end();
   }
@@ -62,16 +63,7 @@ std::optional<Arrival> Timeline::await_leader() {
 // A leader that is blocked is shown at its last bytecode, by a follower.
 Arrival Timeline::lead() {
   if (std::optional<Arrival> arrival = await_leader()) return *std::move(arrival);
-  for (bool is_there = false; !is_there;) {
-    try {
-      past.is_interrupted = false;
-      past.reach({past.frontier.moment}, follower_);
-      is_there = true;
-    } catch (const Interrupted&) {
-      continue;
-    }
-  }
-  past.is_interrupted = true;
+  past.undisturbed([&] { past.reach({past.frontier.moment}, follower_); });
   past.frontier = position();
   return {.cause = Arrival::Cause::interrupted, .position = position()};
 }

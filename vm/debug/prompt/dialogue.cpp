@@ -5,7 +5,7 @@
 namespace vm::debugger::prompt {
 
 void Dialogue::require_frames() const {
-  if (has_run_ended()) throw BadCommand("the run has ended. `back` and `goto` return to it, and `quit` leaves.");
+  if (has_run_ended() && !engine.stop().end.leaves_threads()) throw BadCommand(run_has_ended);
 }
 
 FrameId Dialogue::frame() const {

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <ctime>
 
 #include "debug/bad_command.hpp"
 #include "debug/prompt/command_table.hpp"
@@ -21,11 +22,13 @@ constexpr int signal_status_base = 128;
 
 // These two are global for the signal handler.
 Engine* interrupted_engine = nullptr;
-std::atomic<bool> is_move_interrupted = false;
+std::atomic<time_t> interrupted_at = 0;
 
-// A second Ctrl-C ends a program that takes no more steps to stop at.
+// Ctrl-C ends a debugger that has not answered an earlier one. A key that is pressed twice must not lose the run.
 void interrupt_move(int number) {
-  if (is_move_interrupted.exchange(true)) _exit(signal_status_base + number);
+  constexpr time_t seconds_to_answer = 2;
+  if (interrupted_at == 0) interrupted_at = std::time(nullptr);
+  if (std::time(nullptr) - interrupted_at > seconds_to_answer) _exit(signal_status_base + number);
   interrupted_engine->interrupt();
 }
 
@@ -42,7 +45,7 @@ void take_commands(Dialogue& dialogue) {
   const Completer completer = [&](const std::string& line) { return completions(dialogue, line); };
   while (!dialogue.has_quit) {
     const std::string line = dialogue.console.next_command(completer).value_or("quit");
-    is_move_interrupted = false;
+    interrupted_at = 0;
     dialogue.engine.withdraw_interrupt();
     try {
       obey(dialogue, line);

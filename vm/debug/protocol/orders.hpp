@@ -31,6 +31,7 @@ struct Branch {};
 
 struct StopView {
   Whereabouts where;
+  FrameAddress frame;
   std::string exception;
 };
 

@@ -81,6 +81,8 @@ struct Write {
   PortableValue old_value = {};
   PortableValue new_value = {};
   Whereabouts writer = {};  // In a scan, only its position.
+  // If it is set, the bytecode had begun before the quest, in that frame. Its moment has yet to be found.
+  std::optional<FrameAddress> earlier = {};
 };
 
 // The goal, or traps.
@@ -97,6 +99,8 @@ struct Birth {
 };
 
 struct RunEnd {
+  bool leaves_threads() const { return cause == "deadlock"; }  // They can still be looked at.
+
   std::string cause;  // One of the words in docs/trace-formats.md.
   int status = 0;
 };

@@ -76,7 +76,7 @@ void Agent::set_look(Thread& thread) const {
 
 void Agent::note_native_return() {
   Thread& thread = Thread::current();
-  if (!pursuit_ || has_ended_ || clock_.holder() != &thread) return;
+  if (!pursuit_ || end_ || clock_.holder() != &thread) return;
   bool must_visit = keeper_->is_interrupted();
   const std::optional<Frame> caller =
       pursuit_->quest().traps.empty() ? std::nullopt : newest_frame_with_bytecode(thread);
@@ -111,14 +111,14 @@ Sight Agent::sight_of(Thread& thread, const Stream& stream, Moment moment) const
 }
 
 StoppedRun Agent::view_run() {
-  const Thread* holder = has_ended_ ? nullptr : clock_.holder();
-  return {clock_.threads(), holder != nullptr ? DebuggedThread::of(*holder).number : 0,
+  const Thread* holder = end_ ? nullptr : clock_.holder();
+  return {clock_.threads(), holder != nullptr ? DebuggedThread::of(*holder).number : 0, !end_ || end_->leaves_threads(),
           holder != nullptr ? holder->pending_exception : Ref::null,
           [this](uint64_t id) { return ids_.object_with(id); }};
 }
 
 bool Agent::visit(Thread& thread, const Stream& stream) {
-  if (has_ended_) return true;
+  if (end_) return true;
   const uint64_t tick = clock_.ticks() + 1;
   DebuggedThread& record = DebuggedThread::of(thread);
   // The second test is for a bytecode that deoptimisation has taken back.
@@ -141,7 +141,7 @@ bool Agent::visit(Thread& thread, const Stream& stream) {
 }
 
 void Agent::visit_throw(Thread& thread, const Stream& stream) {
-  if (has_ended_) return;
+  if (end_) return;
   const UnfailingAllocation unfailing(debugging);
   const HandleScope scope;
   const uint64_t tick = clock_.ticks();
@@ -215,10 +215,12 @@ void Agent::look_around(uint64_t tick) {
 }
 
 void Agent::linger(const Ending& ending) {
-  has_ended_ = true;
+  end_ = {ending.cause, ending.status};
   Arrival arrival{.cause = Arrival::Cause::ended,
                   .position = {.moment = {clock_.ticks() + 1}, .steps = ending.steps, .allocated = births_.allocated()},
-                  .end = {ending.cause, ending.status}};
+                  .end = *end_};
+  if (end_->leaves_threads())
+    arrival.position.thread = clock_.holder() != nullptr ? DebuggedThread::of(*clock_.holder()).number : 1;
   arrive(arrival);
   const StopSignals signals(ignores_interrupts_);
   keeper_->wait_for_quit(arrival);

@@ -68,7 +68,7 @@ class Agent final : public Tripwires, public Analysis {
   uint64_t wanted_step_ = farthest_step;
   uint64_t planned_look_ = 1;
   uint64_t visited_ = 0;  // The latest tick.
-  bool has_ended_ = false;
+  std::optional<RunEnd> end_;
 
   // Now and then the run looks for an interrupt, and at the time.
   uint64_t round_begin_ = 0;

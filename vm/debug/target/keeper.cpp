@@ -32,13 +32,13 @@ void flush_recording() {
 
 Json answer_engine(const StoppedRun& run, const Sight* sight, const Message& question) {
   if (std::optional<Json> answer = answer_question(run, question)) return *std::move(answer);
+  if (question.is<AskLead>()) return lead_of(run, question.as<AskLead>());
   if (sight == nullptr) throw BadCommand(run_has_ended);
   if (question.is<AskStop>()) {
-    return StopView{whereabouts_of(sight->thread, sight->method(), sight->bci, sight->position),
+    return StopView{whereabouts_of(sight->thread, sight->method(), sight->bci, sight->position), sight->address(),
                     sight->is_throw() ? exception_text(run.exception) : ""};
   }
   if (question.is<AskText>()) return text_of_portable(question.as<AskText>().value);
-  if (question.is<AskLead>()) return lead_of(run, question.as<AskLead>());
   if (question.is<AskFault>()) return fault_at(*sight);
   if (question.is<AskCulprit>()) return culprit_at(*sight, question.as<AskCulprit>().exception);
   return source_at(*sight, question.as<AskSource>());
@@ -116,7 +116,7 @@ void Keeper::listen() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   Thread::create_for_vm()->attach();
   Thread::current().become_safe();
-  int status = 1;
+  std::optional<int> status;
   while (const std::optional<Message> message = channel_.receive()) {
     // The engine's process ends next, and this one is to outlast it.
     if (message->is<Quit>()) {
@@ -126,7 +126,8 @@ void Keeper::listen() {
     }
   }
   if (options().recording.follows) _exit(0);
-  quit(status);
+  // Without a word, it was killed: by a second Ctrl-C, if the first is still unanswered.
+  quit(status.value_or(is_interrupted_ ? 128 + SIGINT : 1));
   for (;;) pause();
 }
 

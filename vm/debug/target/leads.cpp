@@ -21,7 +21,7 @@ std::optional<Culprit> culprit_of(const Method& method, Instruction instruction,
   const BytecodeKind kind = instruction.kind();
   const bool is_element = kind == BytecodeKind::array_load || kind == BytecodeKind::array_store;
   if (exception == "java/lang/NullPointerException") {
-    if (kind == BytecodeKind::branch) return Culprit{1, "The value that was tested"};
+    if (kind == BytecodeKind::branch) return Culprit{1, "The operand"};
     if (is_element || kind == BytecodeKind::array_length) return Culprit{popped, "The array"};
     if (instruction.info().has_receiver() && instruction.info().is_invoke()) return Culprit{popped, "The receiver"};
     if (instruction.info().has_receiver() || kind == BytecodeKind::monitor || kind == BytecodeKind::throw_)

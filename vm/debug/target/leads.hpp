@@ -4,6 +4,7 @@
 
 #include "debug/protocol/orders.hpp"
 #include "debug/target/sight.hpp"
+#include "object/field.hpp"
 
 // Where a watch or the search for an origin begins.
 namespace vm::debugger {

@@ -9,6 +9,7 @@
 #include "classfile/attributes.hpp"
 #include "debug/target/heap_writes.hpp"
 #include "debug/target/leads.hpp"
+#include "interp/bytecode_tracer.hpp"
 #include "loader/resolution.hpp"
 #include "object/klass.hpp"
 #include "trace/names.hpp"
@@ -26,6 +27,8 @@ bool is_box_class(const Klass& klass) {
 }
 
 std::string name_of_heap_location(const Location& location, Ref holder) {
+  // Its class is yet to be loaded.
+  if (holder == Ref::null) return format("the static {}", escaped(location.field));
   const std::string object = value_text(TypedValue::of(holder));
   if (location.kind == Location::Kind::element)
     return format("element {} of {}", location.index, object.substr(0, object.find('{')));
@@ -81,7 +84,7 @@ class Provenance {
   uint32_t popped() const { return StackEffect(instruction_, method_.pool()).popped_slots(); }
   int32_t integer(uint32_t depth) const { return vm::from_slot<int32_t>(sight_.operand(depth).bits); }
   TypedValue local(int32_t slot) const { return sight_.local(slot); }
-  std::string local_text(int32_t slot, uint32_t bci) const;
+  std::string local_text(int32_t slot, uint32_t bci, const char* if_unnamed = "") const;
   Source of_return() const;
   Source of_native_result() const;
   Source of_computation() const;
@@ -92,14 +95,15 @@ class Provenance {
   const Instruction instruction_;
 };
 
-std::string Provenance::local_text(int32_t slot, uint32_t bci) const {
+std::string Provenance::local_text(int32_t slot, uint32_t bci, const char* if_unnamed) const {
   const std::optional<LocalVariable> declared = local_variable_at(method_.pool(), method_.code(), slot, bci);
-  return declared ? escaped(declared->name.view()) : std::to_string(slot);
+  return declared ? escaped(declared->name.view()) : if_unnamed + std::to_string(slot);
 }
 
 // The caller's operands are where the arguments came from. A linker only drops the last one.
 Source Provenance::of_entry() const {
-  const std::string action = format("passed as the argument {}", local_text(location_.index, 0));
+  const std::string action =
+      format("passed to {} as {}", escaped(dotted_name(method_)), local_text(location_.index, 0, "its local "));
   FrameIterator caller(sight_.thread);
   caller.next();
   const bool is_calling = !caller.done() &&

@@ -62,13 +62,14 @@ bool Pursuit::is_hit(LiveTrap& live, Scene scene, Finding& finding) {
 
 void Pursuit::see_write(LiveTrap& live, SeenWrite write) {
   if (write.kind == (quest_.is_scan ? WriteKind::frame_ends : WriteKind::frame_begins)) return;
-  // Going back, the stop for an argument is at the call.
+  // It has to come before the frame's first bytecode, which may read the argument.
   Finding finding{write.kind == WriteKind::frame_begins ? Moment{means_.clock.last_tick_of_holder()}
                                                         : write.position.moment};
   if (write.kind == WriteKind::written) {
     const StoppedRun run = means_.view_run();
     FrameIterator frame(*write.thread);
-    while (!frame->has_bci()) frame.next();
+    while (!frame.done() && !frame->has_bci()) frame.next();
+    if (frame.done()) return;
     if (!is_hit(live, {run, *frame, write.old_value.get(), write.new_value.get()}, finding)) return;
   } else {
     finding.traps = {live.trap.number};
@@ -184,6 +185,7 @@ Arrival Pursuit::conclude(Position position, Arrival::Cause otherwise) {
     };
     Write& write =
         arrival_.finding->write.emplace(Write{seen.kind, value_of(seen.old_value), value_of(seen.new_value)});
+    write.earlier = seen.earlier;
     write.writer.position = seen.position;
     if (!quest_.is_scan && means_.clock.threads().contains(seen.position.thread))
       write.writer = whereabouts_of(*seen.thread, *seen.method, seen.bci, seen.position);

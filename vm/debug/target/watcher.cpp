@@ -17,7 +17,40 @@ SeenWrite seen_at(const Sight& sight, WriteKind kind) {
 
 Watcher::Watcher(Location location, const Ref* cell, const RunClock& clock, Report report)
     : location_(std::move(location)), cell_(cell), clock_(clock), report_(std::move(report)) {
-  if (cell_ != nullptr && !is_gone()) last_ = KeptValue(read());
+  if (cell_ == nullptr || is_gone()) return;
+  last_ = KeptValue(read());
+  note_writes_under_way();
+}
+
+// A frame that has called Java code from the middle of a bytecode is loading or initialising a class.
+void Watcher::note_writes_under_way() {
+  for (const auto& [number, thread] : clock_.threads()) {
+    bool is_top = true;
+    for (FrameIterator frame(*thread); !frame.done(); frame.next()) {
+      if (std::exchange(is_top, false) || frame->state != FrameState::instruction) continue;
+      const auto bci = static_cast<uint32_t>(frame->bci());
+      if (!writer_of(location_, *frame->method, frame->method->code().at(bci))) continue;
+      earlier_.push_back({WriteKind::written, thread, frame->method, bci, {.moment = {}, .thread = number}});
+      earlier_.back().earlier = {number, offset_of(*thread, *frame)};
+    }
+  }
+}
+
+// Any later write has a wire, so this comes before it.
+void Watcher::settle_earlier_writes() {
+  std::erase_if(earlier_, [&](SeenWrite& write) {
+    if (!clock_.threads().contains(write.position.thread)) return true;
+    for (FrameIterator frame(*write.thread); !frame.done(); frame.next()) {
+      const FrameAddress address{write.position.thread, offset_of(*write.thread, *frame)};
+      if (address == write.earlier && frame->method == write.method && std::cmp_equal(frame->bci(), write.bci))
+        return false;
+    }
+    if (read().bits == last_.get().bits) return true;
+    write.old_value = std::exchange(last_, KeptValue(read()));
+    write.new_value = KeptValue(read());
+    report_(std::move(write));
+    return true;
+  });
 }
 
 void Watcher::settle(const Sight& sight) {
@@ -35,7 +68,9 @@ void Watcher::settle(const Sight& sight) {
 }
 
 void Watcher::compare(const Frame& frame, Position position) {
-  if (cell_ == nullptr || is_gone() || read().bits == last_.get().bits) return;
+  if (cell_ == nullptr || is_gone()) return;
+  settle_earlier_writes();
+  if (read().bits == last_.get().bits) return;
   KeptValue old_value = std::exchange(last_, KeptValue(read()));
   // The collector has cleared a reference.
   if (old_value.is_collected()) return;
@@ -116,7 +151,9 @@ bool Watcher::prepare_local_write(const Sight& sight) {
   const bool returns = sight.instruction().info().is_return();
   if (!returns && !is_about_own_local(sight)) return false;
   SeenWrite write = seen_at(sight, returns ? WriteKind::frame_ends : WriteKind::written);
-  if (!returns) write.old_value = KeptValue(sight.local(location_.index));
+  const TypedValue old_value = sight.local(location_.index);
+  if (!returns && (location_.field.empty() || (old_value.name && old_value.name.view() == location_.field)))
+    write.old_value = KeptValue(old_value);
   pending_.push_back({std::move(write), sight.position.thread, sight.address().offset, true});
   return true;
 }

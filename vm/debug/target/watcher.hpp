@@ -17,6 +17,7 @@ struct SeenWrite {
   Position position;
   KeptValue old_value = {};
   KeptValue new_value = {};
+  std::optional<FrameAddress> earlier = {};  // As in a Write. Then the position is not known.
 };
 
 // Follows one location for the length of a quest. A write is noted before its bytecode, and reported after it.
@@ -50,6 +51,8 @@ class Watcher {
   bool prepare_local_write(const Sight& sight);
   bool is_in_own_frame(const Sight& sight) const;
   bool is_about_own_local(const Sight& sight) const;
+  void note_writes_under_way();
+  void settle_earlier_writes();
   bool has_ended(Pending& pending);
   void finish(Pending& pending, const Frame& frame);
   bool names_own_field(const SeenWrite& write) const;
@@ -59,7 +62,8 @@ class Watcher {
   const RunClock& clock_;
   Report report_;
   KeptValue last_;
-  std::vector<Pending> pending_;  // A write may wait for a class to be initialised, or for the thread's next turn.
+  std::vector<Pending> pending_;    // A write may wait for a class to be initialised, or for the thread's next turn.
+  std::vector<SeenWrite> earlier_;  // Those that were waiting when the quest began. No wire follows them.
 };
 
 }  // namespace vm::debugger

@@ -8,7 +8,7 @@
 namespace vm::debugger {
 
 void StoppedRun::require_running() const {
-  if (current == 0) throw BadCommand("the run has ended, so it has no threads or values. Go back to see them.");
+  if (!has_threads) throw BadCommand(run_has_ended);
 }
 
 Thread& StoppedRun::thread(uint32_t number) const {

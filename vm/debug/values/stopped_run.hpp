@@ -19,6 +19,7 @@ struct StoppedRun {
 
   const std::map<uint32_t, Thread*>& threads;  // Those that have had a turn and have not ended, by number.
   uint32_t current;                            // The one that has the turn, or 0 once the run has ended.
+  bool has_threads;                            // After the end, only if that was a deadlock.
   Ref exception;                               // That is being thrown, or null.
   // Null unless the id has been given out, and its object is there at this point of the run.
   std::function<Ref(uint64_t)> object_with_id;
