@@ -10,7 +10,9 @@ async function createDebugAdapterDescriptor({ workspaceFolder }) {
   try {
     await promisify(execFile)(command, ['dap', '--help']);
   } catch (error) {
-    throw new Error(`Cannot run "${command} dap": ${error.stderr || error.code}. Set codelet.command to the path of vm.`);
+    throw new Error(
+      `Cannot run "${command} dap": ${error.stderr || error.code}. Set codelet.command to the path of vm.`,
+    );
   }
   return new vscode.DebugAdapterExecutable(command, ['dap']);
 }

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { test } = require('node:test');
-const { Editor, classes, marked, till } = require('./editor');
+const { Editor, classes, marked, sources, till } = require('./editor');
 
 const faults = (mark) => marked('Faults.java', mark);
 
@@ -23,7 +23,11 @@ test('a condition and a hit count choose the stops', async (t) => {
     const editor = await Editor.launched(t, 'shop.Till');
     const { id } = await editor.breakAt(till('square'), choice);
     for (const i of stops) {
-      const stop = await editor.expectStop(i === stops[0] ? 'configurationDone' : 'continue', 'breakpoint', till('square'));
+      const stop = await editor.expectStop(
+        i === stops[0] ? 'configurationDone' : 'continue',
+        'breakpoint',
+        till('square'),
+      );
       assert.deepEqual([stop.hitBreakpointIds, await editor.valueOf('i')], [[id], i]);
       assert.equal((await editor.breakAt(till('square'), choice)).id, id);
     }
@@ -34,7 +38,8 @@ test('a condition and a hit count choose the stops', async (t) => {
 test('a breakpoint that cannot be set says why', async (t) => {
   const editor = await Editor.launched(t, 'shop.Till');
   const { path, line } = till('add');
-  const data = async (breakpoint) => (await editor.ask('setDataBreakpoints', { breakpoints: [breakpoint] })).breakpoints[0];
+  const data = async (breakpoint) =>
+    (await editor.ask('setDataBreakpoints', { breakpoints: [breakpoint] })).breakpoints[0];
   for (const [answer, cause] of [
     [await editor.breakAt({ path, line: 500 }), /500/],
     [await editor.breakAt({ path, line }, { condition: 'price >' }), /./],
@@ -54,33 +59,48 @@ test('a breakpoint that cannot be set says why', async (t) => {
 test('a breakpoint in a class that is not loaded yet stops there', async (t) => {
   const editor = await Editor.launched(t, 'shop.Till');
   const thanks = marked('shop/Receipt.java', 'thanks');
-  const [{ id, verified, reason }] = (await editor.ask('setFunctionBreakpoints', { breakpoints: [{ name: 'Rec*.pri*' }] })).breakpoints;
-  assert.deepEqual([verified, reason], [false, 'pending']);
+  await editor.ask('setFunctionBreakpoints', { breakpoints: [{ name: 'Receipt.print' }] });
   await editor.expectStop('configurationDone', 'function breakpoint', thanks);
+});
+
+test('a breakpoint in a class that cannot be found yet is pending, until that class comes', async (t) => {
+  const editor = await Editor.launched(t, null, { program: `${sources}/Plugin.java`, args: [classes] });
+  const { id, verified, reason } = await editor.breakAt(till('add'));
+  assert.deepEqual([verified, reason], [false, 'pending']);
+  await editor.expectStop('configurationDone', 'breakpoint', till('add'));
   assert.deepEqual(editor.events('breakpoint'), [{ reason: 'changed', breakpoint: { id, verified: true } }]);
 });
 
 test('an instruction breakpoint stops at that bytecode', async (t) => {
   const editor = await Editor.stoppedAt(t, 'shop.Till', till('add'));
   const instructionReference = editor.frame.instructionPointerReference;
-  const breakpoints = [{ instructionReference, offset: 6 }, { instructionReference, offset: 3 }];
+  const breakpoints = [
+    { instructionReference, offset: 6 },
+    { instructionReference, offset: 3 },
+  ];
   const [iadd, inside] = (await editor.ask('setInstructionBreakpoints', { breakpoints })).breakpoints;
   assert.ok(iadd.verified);
   assert.match(inside.message, /no instruction of shop.Till.sell begins at bci 3/);
   await editor.expectStop('continue', 'instruction breakpoint', till('add'));
   assert.equal(BigInt(editor.frame.instructionPointerReference), BigInt(instructionReference) + 6n);
   const operands = await editor.children(await editor.scope('Operand stack'));
-  assert.deepEqual(operands.slice(1).map(({ name, value }) => `${name} = ${value}`), ['stack[1] = 0', 'stack[2] = 10']);
+  assert.deepEqual(
+    operands.slice(1).map(({ name, value }) => `${name} = ${value}`),
+    ['stack[1] = 0', 'stack[2] = 10'],
+  );
 });
 
 test('a data breakpoint stops at a write, forward and back', async (t) => {
   const editor = await Editor.stoppedAt(t, 'shop.Till', till('print'));
   const parent = await editor.evaluate('till');
-  const { dataId } = await editor.ask('dataBreakpointInfo', { variablesReference: parent.variablesReference, name: 'total' });
+  const { dataId } = await editor.ask('dataBreakpointInfo', {
+    variablesReference: parent.variablesReference,
+    name: 'total',
+  });
   await editor.ask('setDataBreakpoints', { breakpoints: [{ dataId, accessType: 'write' }] });
   await editor.expectStop('reverseContinue', 'data breakpoint', till('add'));
   await editor.expectStop('reverseContinue', 'data breakpoint', till('add'));
-  assert.match(editor.output('console'), /60 -> 75\n.*total is written at step \d+, shop.Till.sell.*: 46 -> 60\n$/);
+  assert.match(editor.output('console'), /60 -> 75\n.*total is written at step \d+ in shop.Till.sell.*: 46 -> 60\n$/);
   await editor.expectStop('continue', 'data breakpoint', till('keep'));
   assert.equal(await editor.valueOf('total'), '60');
   assert.equal((await editor.ask('dataBreakpointInfo', { name: '1 + 1', frameId: editor.frame.id })).dataId, null);
@@ -127,4 +147,6 @@ test('an uncaught exception stops where it was thrown, and origin explains its n
   }
   const [, expression] = (await editor.evaluate('origin', 'repl')).result.split('`');
   await editor.expectStop('evaluate', 'goto', faults('made'), { expression, context: 'repl' });
+  await editor.move('evaluate', { expression: 'goto tick 1', context: 'repl' });
+  assert.match(editor.frame.name, /^java\./);
 });

@@ -12,7 +12,11 @@ const sources = path.join(__dirname, 'java');
 // The file and the line that ends with the comment `// mark`.
 function marked(file, mark) {
   const whole = path.join(sources, file);
-  const line = fs.readFileSync(whole, 'utf8').split('\n').findIndex((text) => text.endsWith(`// ${mark}`)) + 1;
+  const line =
+    fs
+      .readFileSync(whole, 'utf8')
+      .split('\n')
+      .findIndex((text) => text.endsWith(`// ${mark}`)) + 1;
   assert.ok(line > 0, `${file} has no mark ${mark}`);
   return { path: whole, line };
 }
@@ -24,7 +28,7 @@ function scratchFolder(test) {
 }
 
 async function until(condition, what) {
-  for (const deadline = Date.now() + 30000; !condition(); ) {
+  for (const deadline = Date.now() + 30000; !condition();) {
     assert.ok(Date.now() < deadline, `waited in vain for ${what}`);
     await new Promise((resolve) => setTimeout(resolve, 10));
   }
@@ -95,7 +99,10 @@ class Editor extends DebugClient {
     } finally {
       this.child.kill('SIGKILL');
     }
-    assert.deepEqual(this.messages.map(({ seq }) => seq), this.messages.map((_, index) => index + 1));
+    assert.deepEqual(
+      this.messages.map(({ seq }) => seq),
+      this.messages.map((_, index) => index + 1),
+    );
   }
 
   async ask(command, given) {
@@ -107,18 +114,23 @@ class Editor extends DebugClient {
   }
 
   output(category) {
-    return this.events('output').filter((each) => each.category === category).map(({ output }) => output).join('');
+    return this.events('output')
+      .filter((each) => each.category === category)
+      .map(({ output }) => output)
+      .join('');
   }
 
   async breakAt({ path: file, line }, more = {}) {
-    return (await this.ask('setBreakpoints', { source: { path: file }, breakpoints: [{ line, ...more }] })).breakpoints[0];
+    return (await this.ask('setBreakpoints', { source: { path: file }, breakpoints: [{ line, ...more }] }))
+      .breakpoints[0];
   }
 
   // Sends a request that moves the run, and gives the `stopped` event. The newest frame becomes this.frame.
   async move(command, given = {}) {
     const before = this.messages.length;
     const { seq } = await this.send(command, { threadId: this.threadId ?? 1, ...given });
-    const outcome = () => this.messages.slice(before).find(({ event }) => event === 'stopped' || event === 'terminated');
+    const outcome = () =>
+      this.messages.slice(before).find(({ event }) => event === 'stopped' || event === 'terminated');
     await until(outcome, `a stop after ${command}`);
     assert.equal(outcome().event, 'stopped', `${command} ran to the end`);
     assert.ok(seq < outcome().seq, 'the response comes before the event');
@@ -129,7 +141,10 @@ class Editor extends DebugClient {
 
   async expectStop(command, reason, place, given = {}) {
     const stop = await this.move(command, given);
-    assert.deepEqual({ reason: stop.reason, path: this.frame.source?.path, line: this.frame.line }, { reason, ...place });
+    assert.deepEqual(
+      { reason: stop.reason, path: this.frame.source?.path, line: this.frame.line },
+      { reason, ...place },
+    );
     return stop;
   }
 
@@ -138,7 +153,10 @@ class Editor extends DebugClient {
     const stops = this.events('stopped').length;
     await this.send(command, { threadId: this.threadId ?? 1 });
     await until(() => this.events('terminated').length + this.events('stopped').length > stops, 'the end');
-    assert.deepEqual(this.messages.slice(-2).map(({ event }) => event), ['exited', 'terminated']);
+    assert.deepEqual(
+      this.messages.slice(-2).map(({ event }) => event),
+      ['exited', 'terminated'],
+    );
     return this.events('exited')[0].exitCode;
   }
 

@@ -30,7 +30,10 @@ test('a character that is written in parts comes whole, and other bytes are repl
 
 test('all output comes before the stop that follows it', async (t) => {
   const editor = await Editor.stoppedAt(t, 'Streams', marked('Streams.java', 'written'), { args: ['much'] });
-  const before = editor.messages.slice(0, editor.messages.findIndex(({ event }) => event === 'stopped'));
+  const before = editor.messages.slice(
+    0,
+    editor.messages.findIndex(({ event }) => event === 'stopped'),
+  );
   const output = before.map(({ body }) => body.output ?? '').join('');
   assert.ok(output === Array.from({ length: 30000 }, (_, i) => `${i}\n`).join(''));
 });
@@ -41,6 +44,14 @@ test('a class file and a source file can be the program', async (t) => {
     await editor.breakAt(marked('Faults.java', 'made'));
     await editor.expectStop('configurationDone', 'breakpoint', marked('Faults.java', 'made'));
   }
+});
+
+test('a source file that does not compile ends with what javac says', async (t) => {
+  const program = path.join(scratchFolder(t), 'Broken.java');
+  fs.writeFileSync(program, 'class Broken {');
+  const editor = await Editor.launched(t, null, { program });
+  assert.equal(await editor.runToEnd('configurationDone'), 1);
+  assert.match(editor.output('stderr'), /Broken.java:1: error/);
 });
 
 test('a recording is debugged as the run that it was', async (t) => {
@@ -97,7 +108,10 @@ test('wrong launch arguments are named, and a right launch may follow', async (t
   assert.equal(await editor.runToEnd('configurationDone'), 0);
 });
 
-for (const [state, args] of [['computes', []], ['sleeps', ['sleep']]]) {
+for (const [state, args] of [
+  ['computes', []],
+  ['sleeps', ['sleep']],
+]) {
   for (const [way, leave] of Object.entries({
     disconnect: (editor) => editor.disconnectRequest(),
     terminate: async (editor) => {

@@ -100,7 +100,14 @@ test('requests that come together with the launch are not lost', async (t) => {
   );
   await editor.waitForEvent('terminated');
   const responses = editor.messages.filter(({ type }) => type === 'response');
-  assert.deepEqual(responses.map((each) => [each.request_seq, each.success]), [[1, true], [2, true], [3, true]]);
+  assert.deepEqual(
+    responses.map((each) => [each.request_seq, each.success]),
+    [
+      [1, true],
+      [2, true],
+      [3, true],
+    ],
+  );
 });
 
 test('an editor may count lines from 0 and name files by URI', async (t) => {
@@ -111,5 +118,8 @@ test('an editor may count lines from 0 and name files by URI', async (t) => {
   const line = till('add').line - 1;
   assert.equal((await editor.breakAt({ path: pathToFileURL(file).href, line })).line, line);
   await editor.move('configurationDone');
-  assert.deepEqual([decodeURI(editor.frame.source.path), editor.frame.line, editor.frame.column], [`file://${file}`, line, 0]);
+  assert.deepEqual(
+    [decodeURI(editor.frame.source.path), editor.frame.line, editor.frame.column],
+    [`file://${file}`, line, 0],
+  );
 });

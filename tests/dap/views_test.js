@@ -11,11 +11,17 @@ const shown = (variables) => variables.map(({ name, value }) => `${name} = ${val
 
 test('a stack comes in pages, and each frame has its own values', async (t) => {
   const editor = await Editor.stoppedAt(t, 'shop.Till', till('count'));
-  assert.deepEqual(shown(await editor.children(await editor.scope('Locals'))).slice(1), ['item = "item0"', 'price = 10']);
+  assert.deepEqual(shown(await editor.children(await editor.scope('Locals'))).slice(1), [
+    'item = "item0"',
+    'price = 10',
+  ]);
   assert.deepEqual(shown(await editor.children(await editor.scope('Statics'))), ['sales = 0']);
   const { stackFrames, totalFrames } = await editor.ask('stackTrace', { threadId: 1, startFrame: 1, levels: 20 });
   assert.equal(totalFrames, 2);
-  assert.deepEqual(stackFrames.map(({ name, line }) => [name, line]), [['shop.Till.main', till('sell').line]]);
+  assert.deepEqual(
+    stackFrames.map(({ name, line }) => [name, line]),
+    [['shop.Till.main', till('sell').line]],
+  );
   await assert.rejects(editor.evaluate('i', 'hover'), /\bi\b/);
   [editor.frame] = stackFrames;
   assert.deepEqual(await editor.evaluate('i', 'hover'), { result: '0', type: 'int', variablesReference: 0 });
@@ -58,7 +64,8 @@ test('the console completes commands, locals and fields', async (t) => {
 test('the disassembly has exactly the rows that were asked for', async (t) => {
   const editor = await Editor.stoppedAt(t, 'shop.Till', till('add'));
   const rows = async (given) =>
-    (await editor.ask('disassemble', { memoryReference: editor.frame.instructionPointerReference, ...given })).instructions;
+    (await editor.ask('disassemble', { memoryReference: editor.frame.instructionPointerReference, ...given }))
+      .instructions;
   const all = await rows({ instructionOffset: -2, instructionCount: 50 });
   assert.equal(all.length, 50);
   assert.deepEqual(

@@ -193,14 +193,16 @@ Json Adapter::evaluate(Given given) {
   return variables_.evaluate(frame, line.argument);
 }
 
-Json Adapter::go_to(const std::string& step) {
-  const uint64_t number = whole_number(step).value_or(0);
-  if (number == 0) throw BadCommand("`goto` takes the number of a step, from 1 up, such as one that `origin` shows.");
-  afterwards([this, number] {
+Json Adapter::go_to(const std::string& time) {
+  const bool is_tick = time.starts_with("tick ");
+  const uint64_t number = whole_number(is_tick ? time.substr(time.rfind(' ') + 1) : time).value_or(0);
+  if (number == 0)
+    throw BadCommand("`goto` takes the number of a step, from 1 up, or `tick N`, as `origin` shows them.");
+  afterwards([this, is_tick, number] {
     client_.send_event("continued", {{"threadId", stacks_.stopped_thread()}, {"allThreadsContinued", true}});
-    travel(Inbox::YieldsTo::pause, "goto", [&] { engine_.go_to_step(number); });
+    travel(Inbox::YieldsTo::pause, "goto", [&] { is_tick ? engine_.go_to_tick(number) : engine_.go_to_step(number); });
   });
-  return plain_result(format("Going to step {}.", number));
+  return plain_result(format("Going to {} {}.", is_tick ? "tick" : "step", number));
 }
 
 // Only this move can be taken up where it was interrupted, so only it yields to any request.
@@ -215,6 +217,8 @@ void Adapter::resume() {
 
 // After an interrupt the editor still sees a running program, and the waiting request decides what comes next.
 void Adapter::travel(Inbox::YieldsTo yields_to, const char* reason, const std::function<void()>& way) {
+  // A mistyped step must not cost the user the run.
+  const bool stays_at_end = settings_.stops_at_end || has_ended(engine_) || reason == std::string_view("goto");
   state_ = State::running;
   stacks_.forget();
   variables_.forget();
@@ -225,7 +229,7 @@ void Adapter::travel(Inbox::YieldsTo yields_to, const char* reason, const std::f
     client_.say(error.what());
     return announce_stop({{"reason", "step"}});
   }
-  if (has_ended(engine_) && !settings_.stops_at_end) return report_end();
+  if (has_ended(engine_) && !stays_at_end) return report_end();
   if (engine_.stop().cause != Stop::Cause::interrupted) report_stop(reason);
 }
 

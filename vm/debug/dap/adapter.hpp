@@ -38,7 +38,7 @@ class Adapter {
   Json pause();
   Json offer_data(Given given);
   Json evaluate(Given given);
-  Json go_to(const std::string& step);
+  Json go_to(const std::string& time);
 
   void resume();
   void travel(Inbox::YieldsTo yields_to, const char* reason, const std::function<void()>& way);

@@ -7,6 +7,7 @@
 #include "base/text/modified_utf8.hpp"
 #include "base/text/word_splitting.hpp"
 #include "debug/bad_command.hpp"
+#include "debug/prompt/wording.hpp"
 
 namespace vm::debugger::dap {
 namespace {
@@ -23,19 +24,6 @@ std::string without_margins(std::string text) {
   text.erase(0, text.find_first_not_of(blanks));
   text.erase(text.find_last_not_of(blanks) + 1);
   return text;
-}
-
-// A link has its frame only as text, a.b.Tour.run(Tour.java:7), which still gives the package, the file and the line.
-SourceLine source_in(const std::string& frame) {
-  const size_t open = frame.rfind('(');
-  const size_t colon = frame.rfind(':');
-  if (open == frame.npos || colon == frame.npos || colon < open) return {};
-  const std::string file = frame.substr(open + 1, colon - open - 1);
-  const std::vector<std::string> names = split_at(frame.substr(0, open), '.');
-  std::string folder;
-  for (size_t i = 0; i + 2 < names.size(); i++) folder += names[i] + '/';
-  return {file, folder + file,
-          static_cast<int>(whole_number(frame.substr(colon + 1, frame.size() - colon - 2)).value_or(0))};
 }
 
 // Columns count units of UTF-16.
@@ -67,7 +55,8 @@ const char* const console_help =
     "VALUE, print VALUE   show a value: n, this.rows[3], stack[0], #7\n"
     "origin VALUE         follow it back to the instruction that made it\n"
     "origin               at an exception, do so for the operand that caused it\n"
-    "goto N               go to step N, forward or back, past any breakpoint";
+    "goto N               go to step N, forward or back, past any breakpoint\n"
+    "goto tick N          the same for any bytecode, also one of the JDK's";
 
 ConsoleLine ConsoleLine::parse(const std::string& typed) {
   const std::string line = without_margins(typed);
@@ -78,23 +67,18 @@ ConsoleLine ConsoleLine::parse(const std::string& typed) {
   return {Command::print, line};
 }
 
-std::string in_words(const Whereabouts& where) {
-  const Position& position = where.position;
-  return format("{}{}{}", position.is_step() ? format("step {}, ", position.steps + 1) : "", where.frame,
-                where.names_thread ? " in " + where.thread_name : "");
-}
-
 std::string show_origin(const Origin& origin, Client& client, SourceTable& sources) {
   client.say(origin.subject);
-  std::string advice;
   for (const OriginLink& link : origin.links) {
     if (link.is_minor && &link != &origin.links.back()) continue;
-    const Position& position = link.where.position;
-    client.say(format("  {}: {}", in_words(link.where), link.action),
-               sources.place_of(source_in(link.where.frame), !position.is_in_scope));
-    if (position.is_step()) advice = format("`goto {}` goes to the earliest of these steps.", position.steps + 1);
+    client.say(format("  {}: {}", prompt::whereabouts_text(link.where), link.action),
+               sources.place_of(link.where.source, link.where.is_from_jdk));
   }
-  return origin.remark + (origin.remark.empty() || advice.empty() ? "" : "\n") + advice;
+  if (origin.links.empty()) return origin.remark;
+  if (!origin.remark.empty()) client.say(origin.remark);
+  const Position& last = origin.links.back().where.position;
+  const std::string way = last.is_step() ? std::to_string(last.steps + 1) : format("tick {}", last.moment.tick);
+  return format("`goto {}` leads to the last of these.", way);
 }
 
 Json complete(const Arguments& arguments, const Conventions& conventions, Engine& engine, FrameId frame) {

@@ -21,9 +21,6 @@ struct ConsoleLine {
 
 extern const char* const console_help;
 
-// `step 12, a.b.Tour.run(Tour.java:7)`, with the thread if there are several.
-std::string in_words(const Whereabouts& where);
-
 // Sends the chain as output, each line a link to its source, and returns what to do next.
 std::string show_origin(const Origin& origin, Client& client, SourceTable& sources);
 

@@ -65,15 +65,15 @@ void OutputRelay::finish() { relay(true); }
 
 void OutputRelay::relay(bool is_last) {
   const std::lock_guard lock(mutex_);
+  // Standard error is read first and sent last, so that a complaint never overtakes the output before it.
+  for (Stream* stream : {&streams_[1], &streams_[0]}) stream->held += take_waiting_bytes(stream->pipe);
   for (Stream& stream : streams_) {
-    std::string text = stream.held + take_waiting_bytes(stream.pipe);
+    std::string text = std::move(stream.held);
     stream.held = text.substr(text.size() - (is_last ? 0 : unfinished_bytes(text)));
     text.resize(text.size() - stream.held.size());
     if (text.empty()) continue;
-    if (stream.number == STDERR_FILENO) {
-      complaint_ += text;
-      if (complaint_.size() > longest_complaint) complaint_.erase(0, complaint_.size() - longest_complaint);
-    }
+    stream.tail += text;
+    if (stream.tail.size() > longest_complaint) stream.tail.erase(0, stream.tail.size() - longest_complaint);
     client_.send_event("output", {{"category", stream.category}, {"output", std::move(text)}});
   }
 }
@@ -81,7 +81,8 @@ void OutputRelay::relay(bool is_last) {
 std::string OutputRelay::last_complaint() {
   finish();
   const std::lock_guard lock(mutex_);
-  const std::string text = complaint_.substr(0, complaint_.find_last_not_of('\n') + 1);
+  const std::string& tail = streams_[1].tail.empty() ? streams_[0].tail : streams_[1].tail;
+  const std::string text = tail.substr(0, tail.find_last_not_of('\n') + 1);
   return text.empty() ? "the VM ended before the program began. Check `vmArgs`." : text;
 }
 

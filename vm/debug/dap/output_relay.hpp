@@ -22,7 +22,7 @@ class OutputRelay {
   void flush();
   // The same, but it no longer waits for the rest of a character.
   void finish();
-  // The end of what came on standard error, which is where the VM says why it could not start.
+  // Why the VM could not start: the end of standard error, or else of standard output, where the JDK says it.
   std::string last_complaint();
   void close();
 
@@ -31,7 +31,8 @@ class OutputRelay {
     const char* category;
     int number;
     OpenFile pipe = OpenFile();
-    std::string held = {};  // The first bytes of a character.
+    std::string held = {};  // Read and not sent, such as the first bytes of a character.
+    std::string tail = {};
   };
 
   void relay(bool is_last);
@@ -39,7 +40,6 @@ class OutputRelay {
   Client& client_;
   std::mutex mutex_;
   std::array<Stream, 2> streams_{{{"stdout", 1}, {"stderr", 2}}};
-  std::string complaint_;
 };
 
 }  // namespace vm::debugger::dap

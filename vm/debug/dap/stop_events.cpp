@@ -2,13 +2,13 @@
 
 #include "base/format.hpp"
 #include "debug/bad_command.hpp"
-#include "debug/dap/debug_console.hpp"
+#include "debug/prompt/wording.hpp"
 
 namespace vm::debugger::dap {
 namespace {
 
 std::string write_in_words(const WriteReport& write, const std::string& watched) {
-  const std::string where = in_words(write.writer);
+  const std::string where = prompt::whereabouts_text(write.writer);
   switch (write.kind) {
     case WriteReport::Kind::written: break;
     case WriteReport::Kind::allocated: return format("{} has no earlier write: it is allocated at {}.", watched, where);
@@ -55,12 +55,16 @@ Json exception_info(const Stop& stop, uint32_t thread) {
   if (stop.exception.empty() || thread != stop.where.position.thread) {
     throw BadCommand(format("no exception is being thrown in thread {}.", thread));
   }
-  const std::string type = stop.exception.substr(0, stop.exception.find_first_of(":# "));
+  // Its text is a.b.Failure#3, and then its message in quotes if it has one.
+  const std::string type = stop.exception.substr(0, stop.exception.find('#'));
   Json details = {{"typeName", type.substr(type.rfind('.') + 1)}, {"fullTypeName", type}};
-  const size_t colon = stop.exception.find(": ");
-  if (colon != std::string::npos) details["message"] = stop.exception.substr(colon + 2);
+  if (const size_t quote = stop.exception.find('"'); quote != std::string::npos) {
+    details["message"] = stop.exception.substr(quote + 1, stop.exception.rfind('"') - quote - 1);
+  }
+  // The message of the VM's own is made only when the program asks for it.
+  const char* hint = type == "java.lang.NullPointerException" ? "`origin` in the debug console explains the null." : "";
   return {{"exceptionId", type},
-          {"description", details.value("message", "")},
+          {"description", details.value("message", hint)},
           {"breakMode", stop.cause == Stop::Cause::uncaught ? "unhandled" : "always"},
           {"details", details}};
 }
