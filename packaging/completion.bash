@@ -4,7 +4,8 @@
 # Prints each option of a command, and the name of its value if it needs one: "--jdk= DIR", "-cp PATH", "--json".
 _vm_options() {
   {
-    "$1" "${2/#debug/run}" --help
+    "$1" "$2" --help
+    if [[ $2 == debug ]]; then "$1" run --help; fi
     # A replay takes the options of `vm run` that trace or choose a tier, which come last.
     if [[ $2 == replay ]]; then "$1" run --help | sed -n '/^Tracing/,$p'; fi
   } 2>/dev/null | awk '/^  -/ {
@@ -52,7 +53,7 @@ _vm() {
 
   local -A value_of=()
   while read -r name value; do
-    names+=("$name")
+    [[ " ${names[*]} " == *" $name "* ]] || names+=("$name")
     value_of[${name%=}]=$value
   done < <(_vm_options "$vm" "$command")
 
