@@ -18,15 +18,17 @@ debug_values_classes = custom_target('debug_values_classes',
   command: [compile_java, meson.current_source_dir() / 'values_java', '@OUTDIR@', '@OUTPUT@', '-g'],
 )
 debug_values_tests = executable('debug_values_tests', 'values_test.cpp', kwargs: command_test)
-test('debug values', debug_values_tests, depends: [debug_values_classes, vm_command], timeout: 900)
+test('debug_values', debug_values_tests, depends: [debug_values_classes, vm_command], timeout: 900)
 
 debug_travel_classes = custom_target('debug_travel_classes',
   output: 'travel_classes.stamp',
   depfile: 'travel_classes.stamp.d',
-  command: [compile_java, meson.current_source_dir() / 'travel_java', '@OUTDIR@', '@OUTPUT@', '-g'],
+  command: [compile_java, meson.current_source_dir() / 'travel_java', '@OUTDIR@', '@OUTPUT@', '-g',
+    files('../../examples/LostUpdate.java', '../../examples/Orders.java')],
 )
 debug_travel_tests = executable('debug_travel_tests',
   'causes_test.cpp',
+  'conditions_test.cpp',
   'moves_property_test.cpp',
   'travel_test.cpp',
   kwargs: command_test,

@@ -147,7 +147,7 @@ const TypeFlow& Translation::type_flow() {
   return *type_flow_;
 }
 
-const MethodWires& Translation::tripwires() {
+MethodWires& Translation::tripwires() {
   const std::lock_guard lock(mutex_);
   if (tripwires_ == nullptr) tripwires_ = std::make_unique<MethodWires>(Tripwires::get().find(method_));
   return *tripwires_;

@@ -59,7 +59,7 @@ class Translation : public Attachment {
   void divert_calls(LowAddress compiled_entry);
 
   // In a run that has Tripwires. The result is valid until the next safepoint.
-  const MethodWires& tripwires();
+  MethodWires& tripwires();
   // True if they have changed.
   bool find_tripwires_again();
   void set_held(bool is_held);

@@ -36,6 +36,29 @@ bool has_wire_in_run(const Stream& stream, const layout::Charge& charge, const M
 
 }  // namespace
 
+Sieve Tripwire::valid_sieve() const { return unloaded_classes == LoaderData::unloaded_class_count() ? sieve : Sieve(); }
+
+Sieve Tripwire::test() const {
+  if (object_depth == 0) return valid_sieve();
+  const auto operand_is = [](uint32_t depth, const Sieve& wanted) {
+    return Sieve{.kind = Sieve::Kind::comparison,
+                 .parts = {{.kind = Sieve::Kind::operand, .type = wanted.type, .bits = depth}, wanted}};
+  };
+  Sieve any{.kind = Sieve::Kind::any};
+  for (const Target& target : targets) {
+    if (*target.cell == Ref::null) continue;
+    Sieve& all = any.parts.emplace_back(Sieve{.kind = Sieve::Kind::all});
+    all.parts.push_back(
+        operand_is(object_depth, {.kind = Sieve::Kind::object, .type = BasicType::reference, .cell = target.cell}));
+    if (target.index != Target::any_index) {
+      all.parts.push_back(operand_is(
+          object_depth - 1, {.kind = Sieve::Kind::constant, .type = BasicType::int_, .bits = to_slot(target.index)}));
+    }
+    if (Sieve learnt = valid_sieve(); learnt.kind != Sieve::Kind::unknown) all.parts.push_back(std::move(learnt));
+  }
+  return any;
+}
+
 void connect_tripwires(Stream& stream, const MethodWires& wires, bool is_held) {
   stream.has_tripwires = !wires.empty();
   for (const uint32_t word : stream.charges) {
@@ -52,10 +75,22 @@ void Tripwires::lay(Finder finder) {
     for_each_translation([&](const Method& method, Translation& translation) {
       if (translation.find_tripwires_again()) changed.insert(&method);
     });
-    if (changed.empty()) return;
-    version_++;
-    if (HotCodeHandler* compiler = Interpreter::get().hot_code_handler) compiler->discard_code_of(changed);
+    if (!changed.empty()) discard_code_of(changed);
   });
+}
+
+void Tripwires::set_sieve(Method& method, uint32_t bci, const Sieve& sieve) {
+  stop_the_world([&] {
+    Tripwire& wire = Translation::of(method).tripwires().at(bci);
+    wire.sieve = sieve;
+    wire.unloaded_classes = LoaderData::unloaded_class_count();
+    discard_code_of({&method});
+  });
+}
+
+void Tripwires::discard_code_of(const std::unordered_set<const Method*>& methods) {
+  version_++;
+  if (HotCodeHandler* compiler = Interpreter::get().hot_code_handler) compiler->discard_code_of(methods);
 }
 
 void Tripwires::hold_frames(Thread& thread, const Slot* deepest) {

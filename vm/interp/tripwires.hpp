@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "base/part.hpp"
+#include "interp/sieve.hpp"
 #include "object/method.hpp"
 
 namespace vm {
@@ -25,12 +27,23 @@ struct Tripwire {
     int32_t index = any_index;
   };
 
-  bool operator==(const Tripwire&) const = default;
+  // The sieve is learnt later, and is no part of this.
+  bool operator==(const Tripwire& other) const {
+    return object_depth == other.object_depth && targets == other.targets && condition == other.condition;
+  }
+  // For compiled code: the targets, and then the sieve.
+  Sieve test() const;
+  // Unknown if there is none, or if a class that it names may be gone.
+  Sieve valid_sieve() const;
 
   // Unless this is 0, the wire is only for these objects, which lie that many slots down the operand stack. An array's
   // index lies just above it.
   uint32_t object_depth = 0;
   std::vector<Target> targets = {};
+
+  std::string condition = {};  // If only one condition is tested here, a name for it.
+  Sieve sieve = {};
+  uint64_t unloaded_classes = 0;  // When the sieve was made.
 };
 
 using MethodWires = std::map<uint32_t, Tripwire>;  // By bci.
@@ -53,6 +66,8 @@ class Tripwires : public Part<Tripwires> {
 
   // Takes up the old wires and lays new ones. It stops the world, and discards the code that they touch.
   void lay(Finder finder);
+  // The wire there has a condition. It stops the world too.
+  void set_sieve(Method& method, uint32_t bci, const Sieve& sieve);
   MethodWires find(Method& method) const { return finder_ ? finder_(method) : MethodWires(); }
   // Code that was parsed before this changed must not be installed.
   uint64_t version() const { return version_; }
@@ -70,6 +85,8 @@ class Tripwires : public Part<Tripwires> {
   ~Tripwires() = default;
 
  private:
+  void discard_code_of(const std::unordered_set<const Method*>& methods);
+
   Finder finder_;
   uint64_t version_ = 0;
   const Thread* held_thread_ = nullptr;

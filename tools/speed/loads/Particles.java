@@ -1,4 +1,4 @@
-/** A long run for the debugger: calls, fields, arrays and garbage. 1000 rounds take about 10^8 steps. */
+/** A long run for the debugger: calls, fields, arrays and garbage. A round takes about 88,000 steps. */
 public class Particles {
   static Particles tagged = new Particles(0);
   static int[] marks = new int[8];

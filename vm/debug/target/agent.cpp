@@ -219,6 +219,7 @@ void Agent::linger(const Ending& ending) {
   Arrival arrival{.cause = Arrival::Cause::ended,
                   .position = {.moment = {clock_.ticks() + 1}, .steps = ending.steps, .allocated = births_.allocated()},
                   .end = *end_};
+  if (pursuit_) arrival.ignored = pursuit_->ignored_hits();
   if (end_->leaves_threads())
     arrival.position.thread = clock_.holder() != nullptr ? DebuggedThread::of(*clock_.holder()).number : 1;
   arrive(arrival);

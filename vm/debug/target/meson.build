@@ -8,6 +8,7 @@ debug_sources += files(
   'pursuit.cpp',
   'run_clock.cpp',
   'shared_ids.cpp',
+  'sieving.cpp',
   'sight.cpp',
   'watcher.cpp',
   'wiring.cpp',

@@ -26,7 +26,8 @@ Pursuit::Pursuit(Quest quest, const Means& means) : quest_(std::move(quest)), me
     if (trap.watched) {
       live.watcher.emplace(*trap.watched,
                            trap.watched->is_in_heap() ? means_.wiring.cell_of(trap.watched->birth) : nullptr,
-                           means_.clock, [this, &live](SeenWrite write) { see_write(live, std::move(write)); });
+                           means_.wiring.notepad_of(trap), means_.clock,
+                           [this, &live](SeenWrite write) { see_write(live, std::move(write)); });
     }
     wants_throws_ |=
         live.watcher ? live.watcher->wants_throws() && !quest_.is_scan : trap.place.kind == Place::Kind::exception;
@@ -46,9 +47,12 @@ void Pursuit::keep(Hit hit) {
 }
 
 // A condition that cannot be evaluated stops the run.
-bool Pursuit::is_hit(LiveTrap& live, Scene scene, Finding& finding) {
+bool Pursuit::is_hit(LiveTrap& live, const Scene& scene, Finding& finding, const std::function<void()>& on_miss) {
   try {
-    if (live.condition && !live.condition->is_true(scene)) return false;
+    if (live.condition && !live.condition->is_true(scene)) {
+      if (on_miss) on_miss();
+      return false;
+    }
   } catch (const BadCommand& error) {
     finding.complaint = error.what();
   }
@@ -58,6 +62,21 @@ bool Pursuit::is_hit(LiveTrap& live, Scene scene, Finding& finding) {
   }
   finding.traps.push_back(live.trap.number);
   return true;
+}
+
+void Pursuit::note_missed_write(const LiveTrap& live, const Scene& scene, const SeenWrite& write) const {
+  if (!write.is_own_store) return;
+  means_.wiring.note_miss(live.trap, *write.method, write.bci, [&](const CellFinder& cell_of) {
+    return live.condition && live.watcher
+               ? sieve_for_watch(*live.condition, scene, cell_of, live.watcher->sample_of(write))
+               : Sieve();
+  });
+}
+
+void Pursuit::note_missed_breakpoint(const LiveTrap& live, const Scene& scene, uint32_t bci) const {
+  means_.wiring.note_miss(live.trap, *scene.frame.method, bci, [&](const CellFinder& cell_of) {
+    return live.condition ? sieve_for_breakpoint(*live.condition, scene, cell_of) : Sieve();
+  });
 }
 
 void Pursuit::see_write(LiveTrap& live, SeenWrite write) {
@@ -70,7 +89,8 @@ void Pursuit::see_write(LiveTrap& live, SeenWrite write) {
     FrameIterator frame(*write.thread);
     while (!frame.done() && !frame->has_bci()) frame.next();
     if (frame.done()) return;
-    if (!is_hit(live, {run, *frame, write.old_value.get(), write.new_value.get()}, finding)) return;
+    const Scene scene{run, *frame, write.old_value.get(), write.new_value.get()};
+    if (!is_hit(live, scene, finding, [&] { note_missed_write(live, scene, write); })) return;
   } else {
     finding.traps = {live.trap.number};
   }
@@ -90,8 +110,11 @@ void Pursuit::see_breakpoints(const Sight& sight) {
   });
   const StoppedRun run = means_.view_run();
   Finding finding{sight.position.moment};
-  for (auto [each, end] = in_method.equal_range(sight.bci); each != end; ++each)
-    is_hit(*each->second, {run, sight.frame}, finding);
+  const Scene scene{run, sight.frame};
+  for (auto [each, end] = in_method.equal_range(sight.bci); each != end; ++each) {
+    LiveTrap& live = *each->second;
+    is_hit(live, scene, finding, [&] { note_missed_breakpoint(live, scene, sight.bci); });
+  }
   if (!finding.traps.empty()) keep({std::move(finding)});
 }
 

@@ -43,6 +43,7 @@ class Pursuit {
   void note_end_of(uint32_t thread);
 
   const Quest& quest() const { return quest_; }
+  const std::map<uint32_t, uint64_t>& ignored_hits() const { return arrival_.ignored; }
   bool wants_throws() const { return wants_throws_; }
   bool is_time_up() const;
   // `otherwise` is for a quest that has not ended by itself.
@@ -61,7 +62,10 @@ class Pursuit {
 
   void see_breakpoints(const Sight& sight);
   void see_write(LiveTrap& live, SeenWrite write);
-  bool is_hit(LiveTrap& live, Scene scene, Finding& finding);
+  // `on_miss` is called if the condition is false.
+  bool is_hit(LiveTrap& live, const Scene& scene, Finding& finding, const std::function<void()>& on_miss = {});
+  void note_missed_write(const LiveTrap& live, const Scene& scene, const SeenWrite& write) const;
+  void note_missed_breakpoint(const LiveTrap& live, const Scene& scene, uint32_t bci) const;
   void keep(Hit hit);
   bool ends_with(Arrival::Cause cause);
 

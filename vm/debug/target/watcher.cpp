@@ -15,11 +15,20 @@ SeenWrite seen_at(const Sight& sight, WriteKind kind) {
 
 }  // namespace
 
-Watcher::Watcher(Location location, const Ref* cell, const RunClock& clock, Report report)
-    : location_(std::move(location)), cell_(cell), clock_(clock), report_(std::move(report)) {
+Watcher::Watcher(Location location, const Ref* cell, Slot* notepad, const RunClock& clock, Report report)
+    : location_(std::move(location)),
+      cell_(cell),
+      notepad_(cell != nullptr && location_.type != BasicType::reference ? notepad : nullptr),
+      clock_(clock),
+      report_(std::move(report)) {
   if (cell_ == nullptr || is_gone()) return;
-  last_ = KeptValue(read());
+  renew();
   note_writes_under_way();
+}
+
+KeptValue Watcher::renew() {
+  if (notepad_ == nullptr) return std::exchange(last_object_, KeptValue(read()));
+  return KeptValue({location_.type, std::exchange(*notepad_, read().bits)});
 }
 
 // A frame that has called Java code from the middle of a bytecode is loading or initialising a class.
@@ -45,8 +54,8 @@ void Watcher::settle_earlier_writes() {
       if (address == write.earlier && frame->method == write.method && std::cmp_equal(frame->bci(), write.bci))
         return false;
     }
-    if (read().bits == last_.get().bits) return true;
-    write.old_value = std::exchange(last_, KeptValue(read()));
+    if (!has_changed()) return true;
+    write.old_value = renew();
     write.new_value = KeptValue(read());
     report_(std::move(write));
     return true;
@@ -70,8 +79,8 @@ void Watcher::settle(const Sight& sight) {
 void Watcher::compare(const Frame& frame, Position position) {
   if (cell_ == nullptr || is_gone()) return;
   settle_earlier_writes();
-  if (read().bits == last_.get().bits) return;
-  KeptValue old_value = std::exchange(last_, KeptValue(read()));
+  if (!has_changed()) return;
+  KeptValue old_value = renew();
   // The collector has cleared a reference.
   if (old_value.is_collected()) return;
   report_({WriteKind::written, clock_.holder(), frame.method, static_cast<uint32_t>(frame.bci()), position,
@@ -101,19 +110,33 @@ void Watcher::finish(Pending& pending, const Frame& frame) {
     const BasicType stored = write.method->code().at(write.bci).info().type;
     const bool is_declared = stored == BasicType::void_ || stored == stack_type_of(location_.type);
     write.new_value = KeptValue({is_declared ? location_.type : stored, frame.slots[location_.index]});
+    write.is_own_store = is_declared;
   } else {
-    if (read().bits == last_.get().bits && !(pending.is_certain && names_own_field(write))) return;
-    write.old_value = std::exchange(last_, KeptValue(read()));
+    const bool is_own = pending.is_certain && names_own_field(write);
+    if (!has_changed() && !is_own) return;
+    write.is_own_store = is_own && !write.method->code().at(write.bci).info().is_invoke();
+    write.old_value = renew();
     write.new_value = KeptValue(read());
   }
   report_(std::move(write));
 }
 
-// Another class may have a field of the same name. A reference is resolved only once its bytecode has run.
-bool Watcher::names_own_field(const SeenWrite& write) const {
+// A reference is resolved only once its bytecode has run.
+const Field* Watcher::field_named_by(const SeenWrite& write) {
   const Instruction instruction = write.method->code().at(write.bci);
-  if (instruction.kind() != BytecodeKind::field_store) return true;
-  const Field* field = try_resolve_field(write.method, instruction.code(), instruction.pool_index());
+  if (instruction.kind() != BytecodeKind::field_store) return nullptr;
+  return try_resolve_field(write.method, instruction.code(), instruction.pool_index());
+}
+
+SampleWrite Watcher::sample_of(const SeenWrite& write) const {
+  return {location_, write.method->code().at(write.bci), cell_ != nullptr ? *cell_ : Ref::null, field_named_by(write),
+          notepad_};
+}
+
+// Another class may have a field of the same name.
+bool Watcher::names_own_field(const SeenWrite& write) const {
+  if (write.method->code().at(write.bci).kind() != BytecodeKind::field_store) return true;
+  const Field* field = field_named_by(write);
   if (field == nullptr || field->offset != location_.offset) return false;
   return !field->flags.is_static() || field->holder->mirror().ref() == *cell_;
 }

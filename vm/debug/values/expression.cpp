@@ -199,7 +199,11 @@ class ExpressionEvaluator {
 
 Expression::Expression(const std::string& text) : root_(parse_expression(text)) {}
 
-Evaluated Expression::evaluate(const Scene& scene) const { return ExpressionEvaluator(scene).operand(*root_).result; }
+Evaluated evaluate_part(const Expression::Node& node, const Scene& scene) {
+  return ExpressionEvaluator(scene).operand(node).result;
+}
+
+Evaluated Expression::evaluate(const Scene& scene) const { return evaluate_part(*root_, scene); }
 
 bool Expression::is_true(const Scene& scene) const { return ExpressionEvaluator(scene).operand(*root_).truth(); }
 

@@ -46,6 +46,7 @@ class Expression {
   bool is_true(const Scene& scene) const;
 
   struct Node;
+  const Node& root() const { return *root_; }
 
  private:
   std::shared_ptr<const Node> root_;

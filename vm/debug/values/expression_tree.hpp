@@ -49,8 +49,9 @@ struct Expression::Node {
   mutable ClassCache class_cache;
 };
 
-// Throws BadCommand.
+// These two throw BadCommand.
 std::unique_ptr<Expression::Node> parse_expression(std::string_view text);
+Evaluated evaluate_part(const Expression::Node& node, const Scene& scene);
 
 bool is_name_letter(char letter);
 // As an expression must have it: in backquotes if Java would not allow it. `name` is modified UTF-8.

@@ -51,19 +51,23 @@ Node* Parser::check_element(BasicType element, uint32_t value_slots) {
   return array;
 }
 
-void Parser::parse_array_load(BasicType element) {
-  Node* array = check_element(element, 0);
-  Node* index = peek(1);
-  drop(2);
+Node* Parser::load_element(Node* array, Node* index, BasicType element) {
   if (array->type.object != nullptr && index->type.is_constant()) {
     if (const auto value = assumptions_.lasting_element(*array->type.object, element, index->type.low))
-      return push(values_.constant(*value));
+      return values_.constant(*value);
   }
   const Klass* klass = known_array_class(array);
   const Type type = element == BasicType::reference
                         ? Assumptions::declared_type(klass != nullptr ? klass->component_class() : nullptr)
                         : Type::any(element);
-  push(load(place_of_elements(element), array, index, type));
+  return load(place_of_elements(element), array, index, type);
+}
+
+void Parser::parse_array_load(BasicType element) {
+  Node* array = check_element(element, 0);
+  Node* index = peek(1);
+  drop(2);
+  push(load_element(array, index, element));
 }
 
 void Parser::parse_array_store(BasicType element) {

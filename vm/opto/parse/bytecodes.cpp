@@ -10,9 +10,8 @@
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
-namespace {
 
-Op op_of(Arithmetic operation) {
+Op Parser::op_of(Arithmetic operation) {
   switch (operation) {
     case Arithmetic::add: return Op::add;
     case Arithmetic::sub: return Op::sub;
@@ -30,8 +29,6 @@ Op op_of(Arithmetic operation) {
   }
   return Op::max;
 }
-
-}  // namespace
 
 void Parser::parse_instruction(Instruction instruction) {
   using Kind = BytecodeKind;

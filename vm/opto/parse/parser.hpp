@@ -19,6 +19,7 @@
 namespace vm {
 enum class Expansion : uint8_t;
 struct Probe;
+struct Sieve;
 struct Tripwire;
 }  // namespace vm
 
@@ -163,6 +164,7 @@ class Parser {
   void find_handler(Node* exception);
 
   // bytecodes.cpp
+  static Op op_of(Arithmetic operation);
   void parse_instruction(Instruction instruction);
   void parse_pool_constant(Instruction instruction);
   void parse_shuffle(const BytecodeInfo& row);
@@ -178,6 +180,9 @@ class Parser {
   static const Tripwire* tripwire_at(Method& method, uint32_t bci);
   // For the current bytecode. It may end the path.
   void pass_tripwire();
+  void trap_if(const Sieve& test);
+  void branch_on(const Sieve& test, Paths& if_false);
+  Node* value_of(const Sieve& value);
 
   // locks.cpp
   uint32_t method_lock_count() const { return scope_->method.flags().is_synchronized() ? 1 : 0; }
@@ -211,6 +216,7 @@ class Parser {
   Node* length_of(Node* array);
   Node* as_array(Node* array, BasicType element);
   Node* check_element(BasicType element, uint32_t value_slots);
+  Node* load_element(Node* array, Node* index, BasicType element);
   void parse_array_length();
   void parse_array_load(BasicType element);
   void parse_array_store(BasicType element);
