@@ -108,7 +108,8 @@ TEST_CASE("after a deadlock the threads can be looked at, and the run returned t
   const Outcome outcome = travelled("continue\nlocks\nthread guest\norigin wanted\nback\n", {"Embrace"});
   INFO(outcome.output << outcome.errors);
   CHECK_THAT(said_to("continue", outcome), Contains("deadlock, status"));
-  CHECK_THAT(said_to("locks", outcome), Contains("held by thread 1 \"main\"\n  awaited by thread") && Contains("\"guest\", blocked in Embrace.enter"));
+  CHECK_THAT(said_to("locks", outcome), Contains("held by thread 1 \"main\"\n  awaited by thread") &&
+                                            Contains("\"guest\", blocked in Embrace.enter"));
   CHECK_THAT(said_to("origin wanted", outcome), Contains("(Embrace.java:6): allocated"));
   CHECK_THAT(said_to("back", outcome), EndsWith("monitorenter\n"));
 }
@@ -145,6 +146,18 @@ TEST_CASE("checkpoints stay within --checkpoint-memory") {
   // The zygote, the user's follower, and the scout's, which may be laying one.
   CHECK(followers_with("1m") <= 4);
   CHECK(followers_with("4g") >= 9);
+}
+
+TEST_CASE("a checkpoint keeps none of the program's threads, of which the system has only so many") {
+  if (is_emulated()) return skip("an emulator's threads cannot be frozen, so there are no checkpoints");
+  const Outcome outcome = beside_debugger({"Mixed"}, R"sh(
+    give 'goto 8000000' 'goto 1000000' 'goto 7000000' 'goto 2000000' 'goto 6000000' 'goto 3000000'
+    for id in $(followers); do ls /proc/$id/task | wc -l; done
+    echo quit >&3; wait $leader)sh");
+  const std::vector<std::string> tasks = lines_of(outcome.output);
+  // The others are the user's follower, and the scout's with the one that it may be freezing.
+  CHECK(tasks.size() >= 8);
+  CHECK(std::ranges::count_if(tasks, [](const std::string& count) { return std::stoi(count) > 2; }) <= 3);
 }
 
 TEST_CASE("the program does not find the debugger among its children") {

@@ -116,6 +116,17 @@ class Generations {
     if (kept < untouched_old_) discard_memory(heap_base + kept, heap_base + std::exchange(untouched_old_, kept));
   }
 
+  void shed_young_space() {
+    stop_to_collect(if_convenient, [&] {
+      if (spaces_.eden.used() > huge_page_size) collect_young_space();
+      if (spaces_.old.used() > old_limit_) collect_fully(false);
+      for (const Space& space : {spaces_.eden, spaces_.survivors, spaces_.spare}) {
+        const size_t free = align_up(space.top, huge_page_size);
+        if (free < space.end) discard_memory(heap_base + free, heap_base + space.end / huge_page_size * huge_page_size);
+      }
+    });
+  }
+
   HeapStatistics statistics() {
     const std::lock_guard lock(mutex_);
     const size_t young_used = spaces_.eden.used() + spaces_.survivors.used();
@@ -318,6 +329,8 @@ void collect_garbage() {
   Generations& generations = *Heap::get().generations;
   generations.stop_to_collect(if_requested, [&] { generations.collect_fully(false, true); });
 }
+
+void shed_young_space() { Heap::get().generations->shed_young_space(); }
 
 HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }
 

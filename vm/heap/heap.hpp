@@ -43,6 +43,10 @@ inline Object* allocate(AllocationBuffer& buffer, size_t size) {
 // System.gc()
 void collect_garbage();
 
+// For a process that is about to be copied. The pages of the young space are given back, since both would hold them.
+// Only a replay may call it, because there no collection shows.
+void shed_young_space();
+
 HeapStatistics heap_statistics();
 
 // References whose referents have died, chained through `discovered`, for the library's Reference Handler.

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <sys/prctl.h>
+#include <sys/syscall.h>
 #include <ucontext.h>
 #include <unistd.h>
 
@@ -50,7 +51,12 @@ void stop_this_thread(int /*number*/) {
     self.is_saved = true;
     while (!latest_stopped_thread.compare_exchange_weak(self.next, &self)) {
     }
-    for (;;) pause();
+    // The task is not needed again, and the system has only so many. Without the first one, /proc shows no memory.
+    if (self.id == getpid()) {
+      for (;;) pause();
+    }
+    syscall(SYS_set_tid_address, nullptr);
+    syscall(SYS_exit, 0);
   }
   errno = error;
 }
@@ -80,17 +86,18 @@ pid_t revive(StoppedThread& thread) {
   throw std::runtime_error("one of its threads blocks signals, as those of an emulator or of native code may");
 }
 
-// Null if the thread ends instead.
-StoppedThread* stop_thread_with_id(pid_t id) {
+// It has been sent the signal. Null if the thread ends instead.
+StoppedThread* await_stop_of(pid_t id) {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(10);
-  for (int number = freezing_signal(); tgkill(getpid(), id, number) == 0; number = 0) {
+  for (;;) {
+    const bool is_gone = tgkill(getpid(), id, 0) != 0;
     for (StoppedThread* thread = latest_stopped_thread; thread != nullptr; thread = thread->next) {
       if (thread->id == id) return thread;
     }
+    if (is_gone) return nullptr;
     if (std::chrono::steady_clock::now() > deadline) refuse_blocked_thread();
     std::this_thread::sleep_for(std::chrono::microseconds(50));
   }
-  return nullptr;
 }
 
 }  // namespace
@@ -114,7 +121,8 @@ FrozenProcess::FrozenProcess() {
   handle_alone(freezing_signal(), stop_this_thread);
   handle_alone(orphaning_signal(), end_own_group);
   for (const pid_t id : numbers_in_folder("/proc/self/task")) {
-    if (StoppedThread* thread = id != gettid() ? stop_thread_with_id(id) : nullptr) threads_.push_back(thread);
+    if (id == gettid() || tgkill(getpid(), id, freezing_signal()) != 0) continue;
+    if (StoppedThread* thread = await_stop_of(id)) threads_.push_back(thread);
   }
   files_ = open_descriptors();
   std::erase_if(files_, [](const OpenDescriptor& each) { return each.kind != OpenDescriptor::Kind::input_file; });

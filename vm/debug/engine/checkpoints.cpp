@@ -80,6 +80,7 @@ std::unique_ptr<Runner> Checkpoints::branch(const Test& is_early_enough) {
 void Checkpoints::lay(std::unique_ptr<Runner>& follower) {
   const Moment moment = follower->position().moment;
   if (!are_possible_ || moment.phase != Moment::Phase::bytecode) return;
+  const auto began = std::chrono::steady_clock::now();
   pid_t process = 0;
   try {
     process = follower->ask(Freeze());
@@ -94,6 +95,12 @@ void Checkpoints::lay(std::unique_ptr<Runner>& follower) {
   }
   thin();
   follower = once_ready(std::move(copy));
+  time_to_lay_ = std::chrono::ceil<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began);
+}
+
+// With thousands of threads or a huge heap, copying would otherwise take most of the time.
+std::chrono::milliseconds Checkpoints::spacing() const {
+  return std::max(std::chrono::milliseconds(250), 2 * time_to_lay_.load());
 }
 
 // A share grows most while its checkpoint is young, since the copy that goes on then writes to their common pages.

@@ -3,6 +3,7 @@
 #include <sys/types.h>
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
@@ -34,6 +35,8 @@ class Checkpoints {
   bool are_possible() const { return are_possible_; }
   // Freezes it, and puts a copy in its place. Throws RunnerIsLost.
   void lay(std::unique_ptr<Runner>& follower);
+  // The time of a replay from one to the next, before they are thinned.
+  std::chrono::milliseconds spacing() const;
   // Those near this tick are the last to be thinned out.
   void focus_on(uint64_t tick) { focus_ = tick; }
 
@@ -55,7 +58,8 @@ class Checkpoints {
   const size_t memory_;
   std::atomic<bool> are_possible_ = true;
   std::atomic<uint64_t> focus_ = 0;
-  mutable std::mutex mutex_;  // Guards the rest, and the channels.
+  std::atomic<std::chrono::milliseconds> time_to_lay_{};  // The latest one.
+  mutable std::mutex mutex_;                              // Guards the rest, and the channels.
   Table all_;
   uint64_t last_serial_ = 0;
 };

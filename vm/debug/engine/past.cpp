@@ -26,7 +26,7 @@ Quest Past::next_leg(const Destination& destination, const Position& from) const
   constexpr uint64_t narrowing = 32;
   Quest leg = destination.quest();
   if (!checkpoints.are_possible()) return leg;
-  leg.milliseconds = spacing.count();
+  leg.milliseconds = checkpoints.spacing().count();
   uint64_t& goal = destination.is_step() ? leg.step : leg.limit.tick;
   const uint64_t distance = goal - (destination.is_step() ? from.steps + 1 : from.moment.tick);
   uint64_t nearness = near;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <chrono>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -16,8 +15,6 @@ class Past {
  public:
   // A follower runs this many ticks in about the time that it takes to fork one.
   static constexpr uint64_t near = 1 << 18;
-  // The time of a replay from one checkpoint to the next, before they are thinned.
-  static constexpr std::chrono::milliseconds spacing{150};
 
   Past(Channel zygote, size_t checkpoint_memory) : checkpoints(std::move(zygote), checkpoint_memory) {}
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
+#include <deque>
 #include <mutex>
 
 #include "debug/engine/checkpoints.hpp"
@@ -16,8 +18,11 @@ class Scout {
   void start();
   // The recording reaches that tick. If the leader `rests` there, the user may well go back next.
   void follow_to(uint64_t tick, bool rests);
+  // How long the leader should wait for it, so that any step that the leader has passed is quick to reach.
+  std::chrono::milliseconds wanted_pause();
 
  private:
+  void trail_until_lost();
   void trail();
   bool has_checkpoint_near(uint64_t tick) const;
 
@@ -26,6 +31,8 @@ class Scout {
   std::condition_variable has_news_;
   uint64_t goal_ = 0;
   bool leader_rests_ = false;
+  std::deque<uint64_t> goals_ahead_;  // One for each report of the leader that it has yet to reach.
+  bool has_ended_ = false;
 };
 
 }  // namespace vm::debugger

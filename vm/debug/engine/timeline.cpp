@@ -44,6 +44,8 @@ std::optional<Arrival> Timeline::await_leader() {
                               past.frontier.moment = std::max(past.frontier.moment, {progress.tick});
                               past.checkpoints.focus_on(progress.tick);
                               scout_.follow_to(progress.tick, progress.is_answer);
+                              if (const uint64_t pause = scout_.wanted_pause().count(); pause != 0)
+                                leader_.channel().send(Message::of(Pause{pause}));
                             });
   } catch (const RunnerIsLost&) {
     await_own_end();

@@ -13,7 +13,10 @@ struct Hello {};
 // These two are for a run that is under way, and one that has stopped passes them over.
 struct Interrupt {};
 struct AskProgress {};
-// For the leader.
+// These two are for the leader. It pauses after its next Progress.
+struct Pause {
+  uint64_t milliseconds = 0;
+};
 struct Quit {
   int status = 0;
 };

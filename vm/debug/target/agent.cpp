@@ -65,7 +65,8 @@ void Agent::begin_turn() {
     Tracing::get().object_ids().numberer = [this](Ref object) { return ids_.id_of(object); };
     keeper_->start();
   }
-  if (keeper_->is_interrupted() || (pursuit_ && pursuit_->needs_visit_at_turn())) planned_look_ = 0;
+  if (keeper_->is_interrupted() || keeper_->is_nudged() || (pursuit_ && pursuit_->needs_visit_at_turn()))
+    planned_look_ = 0;
   set_look(thread);
 }
 
@@ -133,7 +134,7 @@ bool Agent::visit(Thread& thread, const Stream& stream) {
     begin(is_follower() ? Quest{.limit = {tick}} : Quest{.step = options().trace.stop_at, .heeds_uncaught = true});
   if (pursuit_->see(sight) || keeper_->is_interrupted()) {
     stop(sight, Arrival::Cause::interrupted);
-  } else if (tick >= round_end_) {
+  } else if (tick >= round_end_ || keeper_->is_nudged()) {
     look_around(tick);
     if (pursuit_->is_time_up()) stop(sight, Arrival::Cause::time_is_up);
   }
@@ -205,13 +206,14 @@ void Agent::look_around(uint64_t tick) {
   constexpr auto round = 25ms;
   constexpr auto between_reports = 100ms;
   constexpr double fewest_ticks = 1 << 18;
+  keeper_->note_look();
   const Clock::time_point now = Clock::now();
   const auto ticks = static_cast<double>(tick - std::exchange(round_begin_, tick));
   const double pace = std::chrono::duration<double>(round) / (now - std::exchange(round_began_, now) + 1us);
   round_end_ = tick + static_cast<uint64_t>(std::max(ticks * std::min(pace, 4.0), fewest_ticks));
   if (is_follower() || now - progress_told_ < between_reports) return;
-  progress_told_ = now;
   keeper_->tell_progress({tick});
+  progress_told_ = round_began_ = Clock::now();
 }
 
 void Agent::linger(const Ending& ending) {

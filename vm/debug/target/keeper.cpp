@@ -1,9 +1,11 @@
 #include "debug/target/keeper.hpp"
 
+#include <poll.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdio>
 #include <cstring>
 
 #include "base/fatal.hpp"
@@ -16,6 +18,7 @@
 #include "debug/target/leads.hpp"
 #include "debug/target/provenance.hpp"
 #include "debug/values/inspector.hpp"
+#include "heap/heap.hpp"
 #include "jdk/entry.hpp"
 #include "replay/play/replayer.hpp"
 #include "replay/record/recorder.hpp"
@@ -70,6 +73,9 @@ void Keeper::send(const Message& message, int file) {
 void Keeper::tell_progress(Progress progress) {
   flush_recording();
   send(Message::of(progress));
+  const SafeRegion safe;
+  std::unique_lock lock(mutex_);
+  has_order_.wait_for(lock, std::exchange(pause_, {}), [&] { return is_interrupted(); });
 }
 
 void Keeper::announce(const Arrival& arrival, State state) {
@@ -117,7 +123,7 @@ void Keeper::listen() {
   Thread::create_for_vm()->attach();
   Thread::current().become_safe();
   std::optional<int> status;
-  while (const std::optional<Message> message = channel_.receive()) {
+  while (const std::optional<Message> message = await_order()) {
     // The engine's process ends next, and this one is to outlast it.
     if (message->is<Quit>()) {
       status = message->as<Quit>().status;
@@ -131,15 +137,39 @@ void Keeper::listen() {
   for (;;) pause();
 }
 
+// The run counts the ticks to its next look. Those may take long, if it turns to switching threads or to huge arrays.
+std::optional<Message> Keeper::await_order() {
+  constexpr int longest_round = 50;  // Milliseconds.
+  const auto is_running = [&] {
+    const std::lock_guard lock(mutex_);
+    return state_ == State::running;
+  };
+  for (pollfd order{channel_.descriptor(), POLLIN, 0}; is_running() && poll(&order, 1, longest_round) == 0;) {
+    if (nudge_ == Nudge::given || nudge_.exchange(Nudge::next) == Nudge::needless) continue;
+    const RunningScope running;
+    stop_the_world([&] {
+      nudge_ = Nudge::given;
+      if (is_running() && clock_.holder() != nullptr) clock_.holder()->clock.look_after(0);
+    });
+  }
+  return channel_.receive();
+}
+
 void Keeper::obey(const Message& message) {
   if (message.is<Quest>()) {
     const std::lock_guard lock(mutex_);
     is_interrupted_ = false;
+    pause_ = {};
     state_ = State::running;
     next_quest_ = message.as<Quest>();
     has_order_.notify_all();
   } else if (message.is<Interrupt>()) {
+    const std::lock_guard lock(mutex_);
     is_interrupted_ = true;
+    has_order_.notify_all();
+  } else if (message.is<Pause>()) {
+    const std::lock_guard lock(mutex_);
+    pause_ = std::chrono::milliseconds(message.as<Pause>().milliseconds);
   } else if (message.is<AskProgress>()) {
     answer_progress();
   } else if (message.is<Freeze>()) {
@@ -191,6 +221,10 @@ void Keeper::quit(int status) {
 void Keeper::freeze() {
   std::optional<FrozenProcess> frozen;
   try {
+    {
+      const RunningScope running;
+      shed_young_space();
+    }
     wait_until_other_threads_sleep();
     frozen.emplace();
   } catch (const std::runtime_error& error) {
@@ -202,7 +236,12 @@ void Keeper::freeze() {
     if (frozen->copy() != 0) continue;
     channel_ = Channel(std::move(socket));
     if (!CodeCache::get().heap().unshare()) fatal("the memory for a checkpoint's code cannot be mapped again");
-    frozen->thaw();
+    try {
+      frozen->thaw();
+    } catch (const std::runtime_error& error) {
+      std::fprintf(stderr, "vm: %s\n", error.what());
+      _exit(1);
+    }
     return channel_.send(Message::of(Arrival{.position = sight_->position}));
   }
   _exit(0);
