@@ -155,7 +155,9 @@ TEST_CASE("moves to breakpoints, to writes and over calls stop where a forward t
       // The thread's next turn may lie beyond the window.
       if (to <= 1) continue;
       commands += "goto " + std::to_string(from) + '\n' + move + "\ndelete\n";
-      expected.insert(expected.end(), {from, to});
+      // A `goto` to the current step makes no stop.
+      if (expected.empty() || expected.back() != from) expected.push_back(from);
+      expected.push_back(to);
     }
   }
   REQUIRE(expected.size() > 50);

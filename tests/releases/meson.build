@@ -30,6 +30,11 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
   if not get_option('product')
     test('trace on JDK ' + release, trace_tests, args: traces_on_each_release, depends: [trace_test_classes, vm_command],
       kwargs: on_release)
-    test('debug on JDK ' + release, debug_tests, depends: [trace_test_classes, vm_command, companions], kwargs: on_release)
+    test('debug on JDK ' + release, debug_tests, depends: [debug_prompt_classes, trace_test_classes, vm_command, companions],
+      kwargs: on_release)
+    test('debug_values on JDK ' + release, debug_values_tests, depends: [debug_values_classes, vm_command],
+      kwargs: on_release)
+    test('debug_travel on JDK ' + release, debug_travel_tests, args: ['--filenames-as-tags', '[#causes_test]'],
+      depends: [debug_travel_classes, vm_command], kwargs: on_release)
   endif
 endforeach

@@ -1,5 +1,6 @@
 #include "debug/prompt/console.hpp"
 
+#include <sys/time.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -23,10 +24,19 @@ constexpr const char* editor_library = "libline_editor.so";
 pthread_t editing_thread;
 std::atomic<bool> is_line_cancelled = false;
 
-// SIGINT may go to any thread. It is passed on to the one at the prompt, to interrupt its read.
+void set_alarm(suseconds_t microseconds) {
+  const itimerval once{.it_interval = {}, .it_value = {0, microseconds}};
+  setitimer(ITIMER_REAL, &once, nullptr);
+}
+
+// SIGINT may go to any thread. It is passed on to the one at the prompt, to interrupt its read. That may not have begun
+// yet, so an alarm repeats the signal until the editor has returned.
 void cancel_line(int number) {
+  constexpr suseconds_t until_repeated = 50000;
   is_line_cancelled = true;
-  if (pthread_equal(pthread_self(), editing_thread) == 0) pthread_kill(editing_thread, number);
+  if (pthread_equal(pthread_self(), editing_thread) == 0)
+    return static_cast<void>(pthread_kill(editing_thread, number));
+  set_alarm(until_repeated);
 }
 
 std::deque<std::string> lines_of_commands(std::string_view bytes) {
@@ -113,16 +123,19 @@ std::optional<std::string> Console::edit_line(const Completer& completer) {
   struct sigaction cancel {};
   struct sigaction previous {};
   cancel.sa_handler = cancel_line;
+  sigaction(SIGALRM, &cancel, nullptr);
   sigaction(SIGINT, &cancel, &previous);
   is_line_cancelled = false;
   is_editing_ = tcgetattr(fileno(terminal_in_.get()), &usual_mode_) == 0;
   char* typed = nullptr;
   for (;; say("\n")) {
     typed = edit_line_(terminal_in_.get(), terminal_out_.get(), prompt_text, history_, completer);
+    set_alarm(0);
     if (typed != nullptr || !is_line_cancelled.exchange(false)) break;
   }
   is_editing_ = false;
   sigaction(SIGINT, &previous, nullptr);
+  std::signal(SIGALRM, SIG_IGN);
   uselocale(usual_locale);
   if (typed == nullptr) {
     say("\n");
