@@ -33,4 +33,8 @@ debug_travel_tests = executable('debug_travel_tests',
   'travel_test.cpp',
   kwargs: command_test,
 )
-test('debug_travel', debug_travel_tests, depends: [debug_travel_classes, vm_command], timeout: 900)
+if is_emulated
+  test('debug_travel', skip_set, args: ['debug_travel', 'an emulator has no checkpoints, so these moves would take hours'])
+else
+  test('debug_travel', debug_travel_tests, depends: [debug_travel_classes, vm_command], timeout: 900)
+endif

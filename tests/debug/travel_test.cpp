@@ -3,7 +3,6 @@
 #include <regex>
 
 #include "debug/prompted.hpp"
-#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -126,7 +125,6 @@ TEST_CASE("no process outlives the debugger, however it ends") {
 }
 
 TEST_CASE("going back works after the system has killed the checkpoints") {
-  if (is_emulated()) return skip("an emulator's threads cannot be frozen, so there are no checkpoints");
   const Outcome outcome = beside_debugger({"Mixed"}, R"sh(
     give 'goto 6000000' 'goto 3000000' 'goto 6000000'
     kill -KILL $(members | awk -v id=$leader '$2 != id && $2 != $1 { print $1 }')
@@ -135,7 +133,6 @@ TEST_CASE("going back works after the system has killed the checkpoints") {
 }
 
 TEST_CASE("checkpoints stay within --checkpoint-memory") {
-  if (is_emulated()) return skip("an emulator's threads cannot be frozen, so there are no checkpoints");
   const auto followers_with = [](const std::string& memory) {
     const Outcome outcome = beside_debugger({"--checkpoint-memory=" + memory, "Mixed"}, R"sh(
       give 'goto 8000000' 'goto 1000000' 'goto 7000000' 'goto 2000000' 'goto 6000000' 'goto 3000000' 'goto 5000000'
@@ -149,7 +146,6 @@ TEST_CASE("checkpoints stay within --checkpoint-memory") {
 }
 
 TEST_CASE("a checkpoint keeps none of the program's threads, of which the system has only so many") {
-  if (is_emulated()) return skip("an emulator's threads cannot be frozen, so there are no checkpoints");
   const Outcome outcome = beside_debugger({"Mixed"}, R"sh(
     give 'goto 8000000' 'goto 1000000' 'goto 7000000' 'goto 2000000' 'goto 6000000' 'goto 3000000'
     for id in $(followers); do ls /proc/$id/task | wc -l; done

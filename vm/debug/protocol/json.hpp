@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <typeinfo>
 
 template <typename T>
@@ -16,7 +17,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 // For a message that has no members.
 #define CODELET_EMPTY_MESSAGE(Type)                                      \
   inline void to_json(nlohmann::json& /*out*/, const Type& /*value*/) {} \
-  inline void from_json(const nlohmann::json& /*in*/, Type& /*value*/) {}
+  inline void from_json(const nlohmann::json& /*in*/, std::add_lvalue_reference_t<Type> /*value*/) {}
 
 namespace vm::debugger {
 
