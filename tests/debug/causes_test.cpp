@@ -92,6 +92,15 @@ TEST_CASE("origin traces a null through a queue, a field and a map") {
   CHECK(root_of("this", polled) == "Orders.java:18 allocated");
 }
 
+TEST_CASE("origin traces a null that is itself an element of a queue, and a value of a map") {
+  const Outcome outcome = prompted("continue\norigin\n", in_shop({"Queued"}));
+  INFO(outcome.output << outcome.errors);
+  CHECK(matches_in(said_to("origin", outcome), R"(((?:read from|stored in) the field \w+|a constant))") ==
+        "read from the field item\nstored in the field item\nread from the field value\nstored in the field value\n"
+        "a constant\n");
+  CHECK_THAT(said_to("origin", outcome), Contains("(Queued.java:11): a constant"));
+}
+
 TEST_CASE("a watch sees every kind of write, in both directions") {
   const std::string tier = GENERATE(as<std::string>(), "-Xmixed", "-Xint", "-Xcomp");
   const Outcome outcome =
