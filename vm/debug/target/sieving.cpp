@@ -263,12 +263,15 @@ class SieveMaker {
     if (node.kind == Node::Kind::index) throw CannotSieve();
     Sieve owner = node.left ? owner_of(node) : receiver_with(field);
     if (!is_watched) return field_of(std::move(owner), field);
-    const bool is_written = storage.holder == write_->holder;
     const Sieve is_another = comparison_of(Condition::not_equal, owner, object(write_->holder));
+    return after_write(field_of(std::move(owner), field), is_another, storage.holder == write_->holder);
+  }
+
+  // A load that may be of the watched location. The sieve expects the same case as the scene has.
+  Sieve after_write(const Sieve& load, const Sieve& is_another, bool is_written) const {
     return {.kind = Form::provided,
-            .type = field.type,
-            .parts = {is_written ? is_another : negation_of(is_another),
-                      is_written ? new_value() : field_of(std::move(owner), field)}};
+            .type = load.type,
+            .parts = {is_written ? is_another : negation_of(is_another), is_written ? new_value() : load}};
   }
 
   Sieve receiver_with(const Field& field) const {
@@ -289,9 +292,7 @@ class SieveMaker {
                            .parts = {comparison_of(Condition::not_equal, array, object(write_->holder)),
                                      comparison_of(Condition::not_equal, index, int_constant(write_->location.index))}};
     const bool is_written = seen.storage.holder == write_->holder && seen.storage.index == write_->location.index;
-    return {.kind = Form::provided,
-            .type = seen.value.type,
-            .parts = {is_written ? is_another : negation_of(is_another), is_written ? new_value() : element}};
+    return after_write(element, is_another, is_written);
   }
 
   const Scene& scene_;

@@ -114,7 +114,7 @@ void Watcher::finish(Pending& pending, const Frame& frame) {
   } else {
     const bool is_own = pending.is_certain && names_own_field(write);
     if (!has_changed() && !is_own) return;
-    write.is_own_store = is_own && !write.method->code().at(write.bci).info().is_invoke();
+    write.is_own_store = is_own;
     write.old_value = renew();
     write.new_value = KeptValue(read());
   }

@@ -19,7 +19,7 @@ struct SeenWrite {
   KeptValue old_value = {};
   KeptValue new_value = {};
   std::optional<FrameAddress> earlier = {};  // As in a Write. Then the position is not known.
-  bool is_own_store = false;                 // The bytecode itself stores to the location, and calls nothing for that.
+  bool is_own_store = false;                 // The bytecode is known to have aimed at the location.
 };
 
 // Follows one location for the length of a quest. A write is noted before its bytecode, and reported after it.

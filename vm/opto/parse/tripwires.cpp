@@ -12,7 +12,13 @@ namespace {
 
 constexpr float seldom = 0.01F;
 
-Test test_of(const Sieve& comparison) { return {comparison.condition, comparison.if_unordered}; }
+// Only a test of floating operands may have an outcome for NaN.
+Test test_of(const Sieve& comparison, bool is_negated, const Node* operand) {
+  const Test plain{comparison.condition, comparison.if_unordered};
+  Test test = is_negated ? plain.negated() : plain;
+  test.if_unordered &= is_floating(operand->kind());
+  return test;
+}
 
 }  // namespace
 
@@ -38,9 +44,7 @@ void Parser::trap_if(const Sieve& test) {
     case Sieve::Kind::comparison: {
       Node* left = value_of(test.parts[0]);
       Node* right = value_of(test.parts[1]);
-      Test passes = test_of(test).negated();
-      passes.if_unordered &= is_floating(left->kind());
-      return check(passes, left, right, TrapReason::forced);
+      return check(test_of(test, true, left), left, right, TrapReason::forced);
     }
     case Sieve::Kind::any:
       for (const Sieve& part : test.parts) trap_if(part);
@@ -82,8 +86,7 @@ void Parser::branch_on(const Sieve& test, Paths& if_false) {
   } else if (test.kind == Sieve::Kind::comparison) {
     Node* left = value_of(test.parts[0]);
     Node* right = value_of(test.parts[1]);
-    Test holds = test_of(test);
-    holds.if_unordered &= is_floating(left->kind());
+    const Test holds = test_of(test, false, left);
     const std::optional<bool> outcome = decide(holds, left->type, right->type);
     if (outcome != true) if_false.push_back(outcome ? take_path() : split(holds, left, right, seldom));
   } else {
