@@ -78,6 +78,9 @@ subdir('fuzz')
 subdir('jdk')
 subdir('replay')
 subdir('explore')
+foreach folder : ['agents', 'attach', 'heap_dump', 'jdk_folder']
+  subdir(folder)
+endforeach
 if architecture == 'x86_64'
   subdir('opto')
 else

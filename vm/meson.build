@@ -10,7 +10,7 @@ vm_dependencies = [
 
 # From the lowest layer to the highest. Each is a library, whose folder sets NAME_sources.
 vm_layer_names = ['base', 'replay_format', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
-  'opto', 'back_end', 'jdk', 'trace', 'replay', 'debug', 'command_line', 'launch']
+  'opto', 'back_end', 'jdk', 'trace', 'replay', 'service', 'debug', 'command_line', 'launch']
 # These are subfolders of replay, of arch and of launch.
 inner_layers = ['replay_format', 'back_end', 'command_line']
 foreach name : vm_layer_names

@@ -61,7 +61,9 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       replayer_(recording != nullptr ? std::make_unique<replay::Replayer>(*recording, runtime_) : nullptr),
       agent_(!is_product && link ? std::make_unique<debugger::Agent>(*std::move(link), runtime_.events) : nullptr),
       tracing_(settings_.options, runtime_.events, agent_.get()),
-      exploration_(settings_.options, runtime_) {
+      exploration_(settings_.options, runtime_),
+      heap_dumps_(runtime_.events),
+      attaching_(runtime_.events) {
   // An image that cannot be read stops the start here, before any thread is attached.
   loader_.boot_sources.image_classes.image();
   if (replayer_ == nullptr) runtime_.events.run_ends.listen([this] { cache_.save(); });
@@ -153,7 +155,9 @@ bool VirtualMachine::boot_on_main_thread() {
   const HandleScope scope;
   try {
     loader_.load_first_classes();
-    return boot_library();
+    if (!boot_library()) return false;
+    attaching_.start();
+    return true;
   } catch (const JavaException&) {
     const std::string description = describe_exception(take_pending_exception());
     std::fprintf(stderr, "vm: the class library of %s failed to start.\n%s\n", settings_.options.jdk.c_str(),

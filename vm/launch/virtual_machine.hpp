@@ -18,6 +18,8 @@
 #include "replay/play/replayer.hpp"
 #include "replay/record/recorder.hpp"
 #include "runtime/runtime.hpp"
+#include "service/attach/attaching.hpp"
+#include "service/heap/heap_dumps.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm {
@@ -64,6 +66,8 @@ class VirtualMachine {
   const std::unique_ptr<debugger::Agent> agent_;  // Null without the debugger.
   Tracing tracing_;
   Exploration exploration_;
+  HeapDumps heap_dumps_;
+  Attaching attaching_;
 };
 
 }  // namespace vm

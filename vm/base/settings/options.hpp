@@ -10,6 +10,7 @@
 #include "base/memory/memory.hpp"
 #include "base/settings/compile_commands.hpp"
 #include "base/settings/explore_options.hpp"
+#include "base/settings/service_options.hpp"
 #include "base/settings/trace_options.hpp"
 
 namespace vm {
@@ -138,6 +139,7 @@ struct Options {
   RecordingOptions recording;
   ExploreOptions exploration;
   TraceOptions trace;
+  ServiceOptions service;
 };
 
 // Those of the Settings part.

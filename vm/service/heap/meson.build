@@ -1,0 +1,1 @@
+service_sources += files('heap_dumps.cpp')

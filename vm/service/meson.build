@@ -1,0 +1,4 @@
+service_sources = []
+foreach folder : ['heap', 'jvmti', 'attach']
+  subdir(folder)
+endforeach
