@@ -37,6 +37,25 @@ void note_commands(Options& chosen, const OptionUse& /*use*/) {
   chosen.on_out_of_memory.commands = given_flag(chosen, "OnOutOfMemoryError")->value;
 }
 
+template <bool ServiceOptions::*member, bool when_on = true>
+void switch_service(Options& chosen, const OptionUse& use) {
+  chosen.service.*member = is_on(use) == when_on;
+}
+
+void note_counter_sharing(Options& chosen, const OptionUse& /*use*/) {
+  chosen.service.shares_counters = is_flag_on(chosen, "UsePerfData") && !is_flag_on(chosen, "PerfDisableSharedMem");
+}
+
+void switch_heap_dump(Options& chosen, const OptionUse& use) {
+  chosen.service.heap_dump.dumps_on_out_of_memory = is_on(use);
+}
+
+void set_heap_dump_path(Options& chosen, const OptionUse& use) { chosen.service.heap_dump.path = use.value; }
+
+void set_heap_dump_level(Options& chosen, const OptionUse& use) {
+  chosen.service.heap_dump.gzip_level = whole_number(use, 0, 9);
+}
+
 void set_max_heap(Options& chosen, const OptionUse& use) {
   chosen.max_heap = byte_size(use);
   if (chosen.max_heap < 2 * megabyte) reject(use, "this heap is too small", "Give at least 2m");
@@ -146,6 +165,17 @@ constexpr HotSpotFlag honoured_rows[] = {
     {"OnOutOfMemoryError",      FlagType::list, "", note_commands},
     {"CrashOnOutOfMemoryError", boolean, "false",   switch_action<&OutOfMemoryActions::crashes>},
     {"ExitOnOutOfMemoryError",  boolean, "false",   switch_action<&OutOfMemoryActions::exits>},
+
+    {"HeapDumpOnOutOfMemoryError", boolean,        "false", switch_heap_dump},
+    {"HeapDumpPath",               FlagType::text, "",      set_heap_dump_path},
+    {"HeapDumpGzipLevel",          integer,        "0",     set_heap_dump_level},
+
+    // The JDK's tools.
+    {"DisableAttachMechanism",    boolean, "false", switch_service<&ServiceOptions::allows_attaching, false>},
+    {"StartAttachListener",       boolean, "false", switch_service<&ServiceOptions::starts_attach_listener>},
+    {"EnableDynamicAgentLoading", boolean, "true",  switch_service<&ServiceOptions::allows_late_agents>},
+    {"UsePerfData",               boolean, "true",  note_counter_sharing},
+    {"PerfDisableSharedMem",      boolean, "false", note_counter_sharing},
 
     // The process.
     {"ActiveProcessorCount", integer, "-1",    set_processor_count},

@@ -18,7 +18,7 @@ AOTMode=auto -AbortVMOnCompilationFailure AbortVMOnException= AbortVMOnException
 -EnableJVMCIProduct -IgnoreEmptyClassPaths MallocLimit= MallocMaxTestWords=0 -ManagementServer OnError= -PauseAtExit
 -PauseAtStartup -PreserveAllAnnotations +RegisterFinalizersAtInit -RelaxAccessControlCheck -ReplayCompiles
 -RestoreMXCSROnJNICalls +RestrictReservedStack SelfDestructTimer=0 -ShowCarrierFrames -ShowMessageBoxOnError
--StartAttachListener UseBootstrapCallInfo=1 -UseEpsilonGC -VMContinuations -WhiteBoxAPI hashCode=5
+UseBootstrapCallInfo=1 -UseEpsilonGC -VMContinuations -WhiteBoxAPI hashCode=5
 )";
 
 // Fixed: reports and files that somebody would wait for.
@@ -26,7 +26,7 @@ constexpr std::string_view report_settings = R"(
 AOTCacheOutput= AOTConfiguration= -AOTPrintTrainingInfo ArchiveClassesAtExit= -CIPrintCompileQueue -CITime
 -CompilerDirectivesPrint -DTraceAllocProbes -DTraceMethodProbes -DTraceMonitorProbes +DisplayVMOutput
 DumpLoadedClassList= -DumpPerfMapAtExit -ErrorFileToStdout -ExtendedDTraceProbes -HeapDumpAfterFullGC
--HeapDumpBeforeFullGC -HeapDumpOnOutOfMemoryError -JVMCIPrintProperties +JavaMonitorsInStackTrace
+-HeapDumpBeforeFullGC -JVMCIPrintProperties +JavaMonitorsInStackTrace
 LogClassLoadingCauseFor= -LogCompilation -LogTouchedMethods -LogVMOutput NativeMemoryTracking=off -PerfDataSaveToFile
 -PrintAdapterHandlers -PrintAssembly -PrintBiasedLockingStatistics -PrintClassHistogram -PrintCodeCache
 -PrintCodeCacheOnCompilation -PrintCodeHeapAnalytics -PrintCompilation2 -PrintCompilerMemoryStatisticsAtExit
@@ -41,10 +41,10 @@ LogClassLoadingCauseFor= -LogCompilation -LogTouchedMethods -LogVMOutput NativeM
 
 // Tuning, with what is true here, because libraries and start-up scripts ask.
 constexpr std::string_view tuning_settings = R"(
--AlwaysPreTouch +ClassUnloading +CompactStrings +DisableAttachMechanism -EnableDynamicAgentLoading
+-AlwaysPreTouch +ClassUnloading +CompactStrings
 -ExplicitGCInvokesConcurrent -FlightRecorder G1HeapRegionSize=0 G1ReservePercent=0 InitiatingHeapOccupancyPercent=0
 -OmitStackTraceInFastThrow +TieredCompilation -UseBiasedLocking -UseG1GC -UseJVMCICompiler -UseLargePages -UseNUMA
--UseParallelGC -UsePerfData -UseSerialGC -UseSharedSpaces -UseShenandoahGC -UseStringDeduplication +UseTLAB -UseZGC
+-UseParallelGC -UseSerialGC -UseSharedSpaces -UseShenandoahGC -UseStringDeduplication +UseTLAB -UseZGC
 -ZGenerational
 )";
 
@@ -80,7 +80,7 @@ LoopUnswitching MergeStores MetaspaceGuardAllocations MetaspaceHandleDeallocatio
 NeverActAsServerClassMachine NeverTenure OptimizeExpensiveOps OptimizeFill OptimizePtrCompare OptimizeStringConcat
 OptimizeUnstableIf OptoBundling OptoRegScheduling OptoScheduling PSChunkLargeArrays ParallelRefProcBalancingEnabled
 ParallelRefProcEnabled PartialPeelAtUnsignedTests PartialPeelLoop PerfAllowAtExitRegistration PerfBypassFileSystemCheck
-PerfDisableSharedMem PostLoopMultiversioning PreferContainerQuotaForCPUCount PreferInterpreterNativeStubs
+PostLoopMultiversioning PreferContainerQuotaForCPUCount PreferInterpreterNativeStubs
 PreserveFramePointer PrintBootstrap PrintHeapAtSIGBREAK ProfileDynamicTypes ProfileExceptionHandlers ProfileInterpreter
 RangeCheckElimination ReassociateInvariants RecordDynamicDumpInfo ReduceAllocationMerges ReduceBulkZeroing
 ReduceFieldZeroing ReduceInitialCardMarks ReduceNumberOfCompilerThreads ReplayIgnoreInitErrors ReplayReduce
@@ -162,7 +162,7 @@ G1RemSetHowlNumBuckets G1RestoreRetainedRegionChunksPerWorker G1RetainRegionLive
 G1SATBBufferEnqueueingThresholdPercent G1SATBBufferSize G1SummarizeRSetStatsPeriod G1UpdateBufferSize GCCardSizeInBytes
 GCDrainStackTargetSize GCHeapFreeLimit GCLockerEdenExpansionPercent GCLockerRetryAllocationCount GCPauseIntervalMillis
 GCTimeLimit GCTimeRatio GuaranteedAsyncDeflationInterval GuaranteedSafepointInterval HandshakeTimeout HeapBaseMinAddress
-HeapDumpGzipLevel HeapDumpPath HeapFirstMaximumCompactionCount HeapMaximumCompactionInterval HeapSearchSteps
+HeapFirstMaximumCompactionCount HeapMaximumCompactionInterval HeapSearchSteps
 HeapSizePerGCThread HotMethodDetectionLimit IncreaseFirstTierCompileThresholdAt InitArrayShortSize InitialCodeCacheSize
 InitialSurvivorRatio InitialTenuringThreshold InlineCacheBufferSize InlineDataFile InlineFrequencyCount
 InlineFrequencyRatio InlineSmallCode InteriorEntryAlignment InterpreterProfilePercentage JVMCICompilerIdleDelay
