@@ -15,6 +15,7 @@
 #include "base/settings/settings.hpp"
 #include "heap/births.hpp"
 #include "heap/collector.hpp"
+#include "heap/stopped_heap.hpp"
 
 namespace vm {
 namespace {
@@ -143,6 +144,12 @@ class Generations {
             static_cast<uint64_t>(since_full.count())};
   }
 
+  void for_each_object(const std::function<void(Object*)>& visit) const {
+    Space eden = spaces_.eden;
+    eden.begin += skipped_eden_;
+    for (const Space& space : {eden, spaces_.survivors, spaces_.old}) space.for_each_object(visit);
+  }
+
   std::atomic_ref<Ref> pending_references() { return std::atomic_ref(spaces_.pending_references); }
   void add_pending_reference(Object* reference) { make_pending(spaces_, reference); }
 
@@ -249,6 +256,7 @@ class Generations {
     if (Births::exists()) Births::get().open_stretch();
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
+    skipped_eden_ = 0;
     resize_eden();
     heap.roots.after_collection();
     if (options().gc_stress != 0) {
@@ -298,7 +306,8 @@ class Generations {
       } else {
         collect_young_space();
       }
-      spaces_.eden.top += std::min(count / options().gc_stress % 61 * object_alignment, spaces_.eden.room());
+      skipped_eden_ = std::min(count / options().gc_stress % 61 * object_alignment, spaces_.eden.room());
+      spaces_.eden.top += skipped_eden_;
     });
   }
 
@@ -307,7 +316,8 @@ class Generations {
   Spaces spaces_;
   std::mutex mutex_;
   size_t wanted_eden_;
-  size_t untouched_old_;  // The old space is zero from here on.
+  size_t untouched_old_;     // The old space is zero from here on.
+  size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
   size_t old_limit_ = 0;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
@@ -326,9 +336,18 @@ Object* allocate_slowly(AllocationBuffer& buffer, size_t size) {
 }
 
 void collect_garbage() {
-  Generations& generations = *Heap::get().generations;
-  generations.stop_to_collect(if_requested, [&] { generations.collect_fully(false, true); });
+  collect_garbage_and_then([] {});
 }
+
+bool collect_garbage_and_then(const std::function<void()>& inspect) {
+  Generations& generations = *Heap::get().generations;
+  return generations.stop_to_collect(if_requested, [&] {
+    generations.collect_fully(false, true);
+    inspect();
+  });
+}
+
+void for_each_object(const std::function<void(Object*)>& visit) { Heap::get().generations->for_each_object(visit); }
 
 void shed_young_space() { Heap::get().generations->shed_young_space(); }
 

@@ -15,28 +15,21 @@ class HeapVerifier final : public RootVisitor {
       : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
 
   void run() {
-    for_each_object(spaces_.survivors, [this](Object* object) { survivor_starts_.mark_start(object->ref()); });
-    for_each_object(spaces_.old, [this](Object* object) { old_starts_.mark_start(object->ref()); });
+    spaces_.survivors.for_each_object([this](Object* object) { survivor_starts_.mark_start(object->ref()); });
+    spaces_.old.for_each_object([this](Object* object) { old_starts_.mark_start(object->ref()); });
 
     const auto check_root = [this](Ref& cell) { visit(cell); };
     Heap::get().roots.visit_strong(*this);
     Heap::get().roots.globals(Strength::weak).for_each(check_root);
     LoaderData::for_each([&](LoaderData& data) { data.for_each_root(check_root); });
-    for_each_object(spaces_.survivors, [this](Object* object) { check_fields(object, false); });
-    for_each_object(spaces_.old, [this](Object* object) { check_fields(object, true); });
+    spaces_.survivors.for_each_object([this](Object* object) { check_fields(object, false); });
+    spaces_.old.for_each_object([this](Object* object) { check_fields(object, true); });
   }
 
   void visit(Ref& cell) override { guarantee(is_valid(cell), "heap verification: a root is not an object"); }
   void keep_class(Klass* /*klass*/) override {}
 
  private:
-  template <typename Visit>
-  static void for_each_object(const Space& space, Visit visit_object) {
-    for (size_t offset = space.begin; offset < space.top; offset += Space::object_at(offset)->size()) {
-      visit_object(Space::object_at(offset));
-    }
-  }
-
   bool is_valid(Ref ref) const {
     return ref == Ref::null || (spaces_.survivors.holds(ref) && survivor_starts_.is_live(ref)) ||
            (spaces_.old.holds(ref) && old_starts_.is_live(ref));

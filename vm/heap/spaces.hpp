@@ -16,6 +16,17 @@ struct Space {
   static size_t offset_of(Ref ref) { return static_cast<size_t>(ref) << ref_shift; }
   static Object* object_at(size_t offset) { return reinterpret_cast<Object*>(heap_base + offset); }
 
+  // What is left of an allocation buffer is zeros, and no object begins with one.
+  template <typename Visit>
+  void for_each_object(Visit visit) const {
+    for (size_t offset = begin; offset < top;) {
+      Object* object = object_at(offset);
+      const bool is_gap = object->klass() == nullptr;
+      offset += is_gap ? object_alignment : object->size();
+      if (!is_gap) visit(object);
+    }
+  }
+
   size_t begin = 0;
   size_t top = 0;
   size_t end = 0;

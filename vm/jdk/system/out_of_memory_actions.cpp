@@ -27,17 +27,6 @@ constexpr int out_of_memory_status = 3;
 
 FILE* announcements() { return ClassLibrary::get().launch.vm_output; }
 
-// %p is the process's id, and %% a percent sign.
-std::string expanded_command(std::string_view command) {
-  std::string text;
-  for (size_t i = 0; i < command.size(); i++) {
-    const bool is_id = command.substr(i, 2) == "%p";
-    if (is_id || command.substr(i, 2) == "%%") i++;
-    text += is_id ? std::to_string(getpid()) : std::string(1, command[i]);
-  }
-  return text;
-}
-
 void run_in_shell(const std::string& command) {
   std::fprintf(announcements(), "#   Executing /bin/sh -c \"%s\"...\n", command.c_str());
   std::fflush(announcements());
@@ -58,7 +47,7 @@ void run_commands(const std::string& commands, const char* message) {
                  commands.c_str());
     for (const std::string& command : split_at(commands, ';')) {
       const size_t start = command.find_first_not_of(" \n");
-      if (start != std::string::npos) run_in_shell(expanded_command(std::string_view(command).substr(start)));
+      if (start != std::string::npos) run_in_shell(expand_process_id(std::string_view(command).substr(start)));
     }
   });
 }
@@ -88,11 +77,23 @@ void unless_memory_is_lacking(const char* what, Action action) {
 
 }  // namespace
 
+std::string expand_process_id(std::string_view pattern) {
+  std::string text;
+  for (size_t i = 0; i < pattern.size(); i++) {
+    const bool is_id = pattern.substr(i, 2) == "%p";
+    if (is_id || pattern.substr(i, 2) == "%%") i++;
+    text += is_id ? std::to_string(getpid()) : std::string(1, pattern[i]);
+  }
+  return text;
+}
+
 void act_on_out_of_memory(const char* message) noexcept {
   const OutOfMemoryActions& actions = options().on_out_of_memory;
-  if (actions.commands.empty() && !actions.crashes && !actions.exits) return;
+  const bool dumps = options().service.heap_dump.dumps_on_out_of_memory;
+  if (!dumps && actions.commands.empty() && !actions.crashes && !actions.exits) return;
   if (ClassLibrary::get().has_acted_on_out_of_memory.exchange(true)) return;
   vm_events().before_program_output.post();
+  if (dumps) unless_memory_is_lacking("a heap dump", [&] { OutOfMemoryDumper::get().dump(message, announcements()); });
   if (!actions.commands.empty()) {
     unless_memory_is_lacking("-XX:OnOutOfMemoryError", [&] { run_commands(actions.commands, message); });
     std::fflush(announcements());

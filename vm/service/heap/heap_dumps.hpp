@@ -1,13 +1,16 @@
 #pragma once
 
-#include "base/part.hpp"
+#include "jdk/system/out_of_memory_actions.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {
 
-class HeapDumps : public Part<HeapDumps> {
+// -XX:+HeapDumpOnOutOfMemoryError
+class HeapDumps final : public OutOfMemoryDumper {
  public:
-  explicit HeapDumps(VmEvents& events);
+  explicit HeapDumps(VmEvents& /*events*/) {}
+
+  void dump(const char* message, FILE* output) override;
 };
 
 }  // namespace vm

@@ -1,0 +1,45 @@
+#include "service/heap/heap_walk.hpp"
+
+#include <cstdio>
+
+#include "object/known_releases.hpp"
+#include "runtime/safepoint.hpp"
+
+namespace vm {
+
+void with_stopped_heap(bool live_only, const std::function<void()>& walk) {
+  if (live_only) {
+    if (collect_garbage_and_then(walk)) return;
+    std::fputs("vm: warning: a JNI critical region keeps the collector out, so dead objects are included.\n", stderr);
+  }
+  stop_the_world(walk);
+}
+
+void for_each_loaded_class(const std::function<void(Klass*)>& visit) {
+  LoaderData::for_each([&](LoaderData& data) {
+    for (Klass* klass : data.classes()) {
+      if (klass->has_mirror() && !klass->is_primitive()) visit(klass);
+    }
+  });
+}
+
+Klass* class_described_by(Object* object) {
+  if (object->klass()->shape != Shape::mirror) return nullptr;
+  Klass* klass = Klass::of_mirror(object);
+  return klass->is_primitive() ? nullptr : klass;
+}
+
+ClassContext::ClassContext(Klass* klass)
+    : loader(klass->loader().loader_object().ref()),
+      signers(klass->element_class()->mirror().get<Ref>(*known::class_signers)),
+      protection_domain(klass->element_class()->mirror().get<Ref>(*known::class_protection_domain)) {}
+
+void for_each_linked_object(LoaderData& data, const std::function<void(Ref)>& visit) {
+  data.for_each_root([&](Ref object) {
+    if (object == Ref::null || object == data.loader_object().ref()) return;
+    const Klass* described = class_described_by(Object::at(object));
+    if (described == nullptr || &described->loader_data() != &data) visit(object);
+  });
+}
+
+}  // namespace vm
