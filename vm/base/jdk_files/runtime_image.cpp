@@ -55,8 +55,9 @@ struct RuntimeImage::Library {
   void (*iterate)(void* image, Visitor visit, void* argument);
 };
 
-RuntimeImage::RuntimeImage(const std::string& jdk) : library_(std::make_unique<Library>(jdk)) {
-  const std::string path = jdk + "/lib/modules";
+RuntimeImage::RuntimeImage(const std::string& jdk, const std::string& java_home)
+    : library_(std::make_unique<Library>(jdk)) {
+  const std::string path = java_home + "/lib/modules";
   require_room_to_map(path);
   int32_t error = 0;
   image_ = library_->open(path.c_str(), &error);

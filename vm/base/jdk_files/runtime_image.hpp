@@ -14,7 +14,9 @@ namespace vm {
 class RuntimeImage {
  public:
   // libjvm.so must be loaded, since libjimage names it. Throws std::runtime_error with a message for the user.
-  explicit RuntimeImage(const std::string& jdk);
+  explicit RuntimeImage(const std::string& jdk) : RuntimeImage(jdk, jdk) {}
+  // The library shares the VM's mapping of the image only if that was opened by its path under java.home.
+  RuntimeImage(const std::string& jdk, const std::string& java_home);
   RuntimeImage(const RuntimeImage&) = delete;
   RuntimeImage& operator=(const RuntimeImage&) = delete;
   ~RuntimeImage();
