@@ -61,8 +61,7 @@ TEST_CASE("a fixed flag gets one warning, unless it asks for what is so already"
   CHECK(warnings_of("-XX:ObjectAlignmentInBytes=0x8 -XX:OnError= -XX:+CheckJNICalls -XX:-CheckJNICalls").empty());
   const std::string word =
       GENERATE("-XX:hashCode=2", "-XX:+HeapDumpBeforeFullGC", "-XX:+UseEpsilonGC", "-Xcheck:jni", "-Xlog:gc*",
-               "-Xlog:gc:file=gc.log", "-Xloggc:gc.log", "-Xshare:dump", "-verbose:jni", "-Djdk.module.addmods.0=a",
-               "-Dcom.sun.management.jmxremote");
+               "-Xlog:gc:file=gc.log", "-Xloggc:gc.log", "-Xshare:dump", "-verbose:jni", "-Djdk.module.addmods.0=a");
   const Words warnings = warnings_of(word + " -XX:+IgnoreUnrecognizedVMOptions");
   REQUIRE(warnings.size() == 1);
   CHECK_THAT(warnings[0], Catch::StartsWith(word + " is ignored: "));

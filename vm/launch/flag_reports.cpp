@@ -3,10 +3,11 @@
 
 #include "base/format.hpp"
 #include "base/text/printable.hpp"
-#include "base/text/word_splitting.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
+#include "jdk/management/flag_text.hpp"
 #include "launch/flags/hotspot_flags.hpp"
+#include "launch/managed_flags.hpp"
 
 namespace vm {
 namespace {
@@ -20,56 +21,6 @@ std::string given_options_text() {
     if (has_prefix || flag_set_by(format("{}{}", flag_prefix, word)) != nullptr) {
       text += format("VM option '{}'\n", printable(word));
     }
-  }
-  return text;
-}
-
-std::string command_line_text(const RunningVm& vm) {
-  std::string text;
-  for (const FlagReading& flag : read_all_flags(vm)) {
-    if (flag.origin == FlagOrigin::by_default && !flag.is_ergonomic) continue;
-    for (const std::string& value : split_at(flag.value, '\n')) {
-      text += printable(flag_word(flag.name, flag.type, value)) + ' ';
-    }
-  }
-  return text + '\n';
-}
-
-const char* type_label(FlagType type) {
-  switch (type) {
-    case FlagType::boolean: return "bool";
-    case FlagType::integer: return "intx";
-    case FlagType::real: return "double";
-    case FlagType::text: return "ccstr";
-    case FlagType::list: break;
-  }
-  return "ccstrlist";
-}
-
-const char* class_label(FlagClass kind) {
-  switch (kind) {
-    case FlagClass::tuning: return "{product tuning}";
-    case FlagClass::fixed: return "{product fixed}";
-    case FlagClass::honoured: break;
-  }
-  return "{product}";
-}
-
-const char* origin_label(const FlagReading& flag) {
-  switch (flag.origin) {
-    case FlagOrigin::command_line: return "{command line}";
-    case FlagOrigin::environment: return "{environment}";
-    case FlagOrigin::flags_file: return "{config file}";
-    case FlagOrigin::by_default: break;
-  }
-  return flag.is_ergonomic ? "{ergonomic}" : "{default}";
-}
-
-std::string final_flags_text(const RunningVm& vm) {
-  std::string text = "[Global flags]\n";
-  for (const FlagReading& flag : read_all_flags(vm)) {
-    text += format("{:>9} {:<40} = {:<30} {:>20} {}\n", type_label(flag.type), flag.name, printable(flag.value),
-                   class_label(flag.kind), origin_label(flag));
   }
   return text;
 }
@@ -104,9 +55,9 @@ void report_flags(const RunningVm& vm) {
     std::fflush(vm_output());
   };
   report("PrintVMOptions", given_options_text);
-  report("PrintCommandLineFlags", [&] { return command_line_text(vm); });
+  report("PrintCommandLineFlags", [&] { return flags_as_command_line(read_managed_flags(vm)); });
   report("PrintInterpreter", interpreter_text);
-  report("PrintFlagsFinal", [&] { return final_flags_text(vm); });
+  report("PrintFlagsFinal", [&] { return flags_as_table(read_managed_flags(vm)); });
 }
 
 FILE* vm_output() { return is_flag_on(options(), "DisplayVMOutputToStderr") ? stderr : stdout; }

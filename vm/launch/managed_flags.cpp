@@ -18,12 +18,33 @@ ManagedFlag::Value typed_value(const FlagReading& flag) {
   return flag.value;
 }
 
+const char* type_label(FlagType type) {
+  switch (type) {
+    case FlagType::boolean: return "bool";
+    case FlagType::integer: return "intx";
+    case FlagType::real: return "double";
+    case FlagType::text: return "ccstr";
+    case FlagType::list: break;
+  }
+  return "ccstrlist";
+}
+
+const char* class_label(FlagClass kind) {
+  switch (kind) {
+    case FlagClass::tuning: return "{product tuning}";
+    case FlagClass::fixed: return "{product fixed}";
+    case FlagClass::honoured: break;
+  }
+  return "{product}";
+}
+
 }  // namespace
 
 std::vector<ManagedFlag> read_managed_flags(const RunningVm& vm) {
   std::vector<ManagedFlag> flags;
   for (const FlagReading& flag : read_all_flags(vm)) {
-    flags.push_back({flag.name, typed_value(flag), flag.origin, flag.is_ergonomic});
+    flags.push_back({flag.name, typed_value(flag), flag.value, type_label(flag.type), class_label(flag.kind),
+                     flag.origin, flag.is_ergonomic});
   }
   return flags;
 }

@@ -7,7 +7,7 @@
 
 namespace vm {
 
-// The table of HotSpot's flags, as HotSpotDiagnosticMXBean shows it.
+// The table of HotSpot's flags, as the reports, the beans and the tools show it.
 std::vector<ManagedFlag> read_managed_flags(const RunningVm& vm);
 
 }  // namespace vm

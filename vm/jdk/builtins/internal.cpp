@@ -1,19 +1,16 @@
-// Perf, ScopedMemoryAccess, VectorSupport and NativeEntryPoint, of jdk.internal.
+// Perf, ScopedMemoryAccess, VectorSupport and NativeEntryPoint, of jdk.internal, and the DiagnosticCommand bean.
 #include <algorithm>
-#include <array>
-#include <bit>
 #include <thread>
 
 #include "heap/roots.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/class_library.hpp"
+#include "jdk/management/commands.hpp"
+#include "jdk/management/counters.hpp"
 #include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
-#include "object/known_library.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/frames.hpp"
-#include "runtime/java_calls.hpp"
-#include "runtime/objects.hpp"
 #include "runtime/recording.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/scheduler.hpp"
@@ -22,28 +19,8 @@
 namespace vm {
 namespace {
 
-// No other process reads the counters, so they live in the heap.
-Handle counter_buffer(Handle bytes) { return call_java(known::wrap_bytes, {bytes}).handle(); }
-
-Handle create_long(Handle /*self*/, Handle name, int32_t /*variability*/, int32_t /*units*/, int64_t value) {
-  require_non_null(name);
-  return counter_buffer(new_byte_array(std::bit_cast<std::array<uint8_t, sizeof value>>(value)));
-}
-
-Handle create_byte_array(Handle /*self*/, Handle name, int32_t /*variability*/, int32_t /*units*/, Handle value,
-                         int32_t capacity) {
-  require_non_null(name);
-  const Handle bytes = new_array_of(BasicType::byte, capacity);
-  copy_array(value, 0, bytes, 0, std::min(require_non_null(value).length(), capacity));
-  return counter_buffer(bytes);
-}
-
 int64_t ticks_since_start() { return recorded(ClassLibrary::get().launch.start_time.uptime_nanoseconds()); }
 int64_t ticks_per_second() { return nanoseconds_per_second; }
-
-void refuse_shared_counters() {
-  throw_new(known::UnsupportedOperationException, "Codelet VM does not share performance counters between processes");
-}
 
 bool is_accessing(const Thread& thread, const Klass* accessor) {
   for (FrameIterator frames(thread); !frames.done(); frames.next()) {
@@ -87,13 +64,13 @@ void refuse_foreign_linker() {
 // clang-format off
 constexpr Builtin internal_table[] = {
     {"jdk/internal/perf/Perf", "registerNatives", nullptr, builtin<nothing_to_register>},
-    {"jdk/internal/perf/Perf", "createLong", nullptr, builtin<create_long>},
-    {"jdk/internal/perf/Perf", "createByteArray", nullptr, builtin<create_byte_array>},
+    {"jdk/internal/perf/Perf", "createLong", nullptr, builtin<create_long_counter>},
+    {"jdk/internal/perf/Perf", "createByteArray", nullptr, builtin<create_string_counter>},
     {"jdk/internal/perf/Perf", "highResCounter", nullptr, builtin<ticks_since_start>},
     {"jdk/internal/perf/Perf", "highResFrequency", nullptr, builtin<ticks_per_second>},
-    {"jdk/internal/perf/Perf", "attach", nullptr, builtin<refuse_shared_counters>},
-    {"jdk/internal/perf/Perf", "attach0", nullptr, builtin<refuse_shared_counters>},
-    {"jdk/internal/perf/Perf", "detach", nullptr, builtin<refuse_shared_counters>},
+    {"jdk/internal/perf/Perf", "attach", nullptr, builtin<attach_counters_as>},
+    {"jdk/internal/perf/Perf", "attach0", nullptr, builtin<attach_counters>},
+    {"jdk/internal/perf/Perf", "detach", nullptr, builtin<detach_counters>},
     {"jdk/internal/misc/ScopedMemoryAccess", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/misc/ScopedMemoryAccess", "closeScope0", nullptr, builtin<close_scope>},
     {"jdk/internal/vm/vector/VectorSupport", "registerNatives", nullptr, builtin<nothing_to_register>},
@@ -101,6 +78,7 @@ constexpr Builtin internal_table[] = {
     {"jdk/internal/vm/vector/VectorSupport", "getCPUFeatures", nullptr, builtin<no_vector_features>},
     {"jdk/internal/invoke/NativeEntryPoint", "registerNatives", nullptr, builtin<nothing_to_register>},
     {"jdk/internal/invoke/NativeEntryPoint", "vmStorageToVMReg", nullptr, builtin<refuse_foreign_linker>},
+    {"com/sun/management/internal/DiagnosticCommandImpl", "executeDiagnosticCommand", nullptr, builtin<execute_bean_command>},
 };
 // clang-format on
 

@@ -8,7 +8,6 @@
 #include <cstring>
 #include <utility>
 
-#include "base/format.hpp"
 #include "base/settings/settings.hpp"
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
@@ -27,17 +26,6 @@ namespace {
 
 constexpr int64_t unknown = -1;
 
-[[noreturn]] void throw_unsupported(std::string_view what) {
-  throw_new(known::UnsupportedOperationException, format("Codelet VM does not support {}", what));
-}
-
-// The types are deduced from whichever entry of the table it is assigned to.
-template <SymbolLiteral what, typename Result, typename... Parameters>
-Result refuse(JNIEnv*, Parameters...) {
-  in_vm([] { throw_unsupported(what.text); });
-  return Result();
-}
-
 jint version(JNIEnv*) { return *known::management_version; }
 
 jint optional_support(JNIEnv*, uint32_t* bits) {
@@ -49,8 +37,9 @@ jint optional_support(JNIEnv*, uint32_t* bits) {
   constexpr uint32_t monitor_usage = 1 << 5;
   constexpr uint32_t synchronizer_usage = 1 << 6;
   constexpr uint32_t allocated_memory = 1 << 7;
+  constexpr uint32_t diagnostic_commands = 1 << 8;
   *bits = memory_thresholds | compile_time | contention_timing | own_cpu_time | others_cpu_time | monitor_usage |
-          synchronizer_usage | allocated_memory;
+          synchronizer_usage | allocated_memory | diagnostic_commands;
   return JNI_OK;
 }
 
@@ -154,12 +143,7 @@ ManagementTable make_management_table() {
   add_notice_functions(table);
   add_thread_functions(table);
   add_flag_functions(table);
-  table.dump_heap = refuse<"heap dumps">;
-  table.commands = refuse<"diagnostic commands">;
-  table.command_info = refuse<"diagnostic commands">;
-  table.command_arguments = refuse<"diagnostic commands">;
-  table.execute_command = refuse<"diagnostic commands">;
-  table.enable_command_notices = refuse<"diagnostic commands">;
+  add_command_functions(table);
   return table;
 }
 

@@ -31,7 +31,7 @@ enum class Statistic : jint { peak_thread_count = 801, peak_pool_usage = 805 };
 
 struct FlagRecord {
   enum class ValueKind : jint { boolean = 1, text, integer, real };
-  enum class Origin : jint { by_default = 1, command_line, environment = 4, flags_file, ergonomic };
+  enum class Origin : jint { by_default = 1, command_line, bean, environment, flags_file, ergonomic, tool };
 
   jstring name;
   jvalue value;
@@ -59,6 +59,28 @@ struct CollectionAnswer {
   jint attribute_capacity;
   jvalue* attributes;
   jint attribute_count;
+};
+
+struct CommandRecord {
+  const char* name;
+  const char* description;
+  const char* impact;
+  const char* permission_class;
+  const char* permission_name;
+  const char* permission_action;
+  jint parameter_count;
+  jboolean is_enabled;
+};
+
+struct ParameterRecord {
+  const char* name;
+  const char* description;
+  const char* type;
+  const char* default_value;
+  jboolean is_required;
+  jboolean is_option;
+  jboolean is_repeatable;
+  jint position;
 };
 
 struct ManagementTable {
@@ -97,8 +119,8 @@ struct ManagementTable {
   jobject (*dump_threads)(JNIEnv*, jlongArray ids, jboolean monitors, jboolean synchronizers, jint max_frames);
   void (*enable_collection_notices)(JNIEnv*, jobject manager, jboolean on);
   jobject (*commands)(JNIEnv*);
-  void (*command_info)(JNIEnv*, jobjectArray commands, void* records);
-  void (*command_arguments)(JNIEnv*, jstring command, void* records, jint count);
+  void (*command_info)(JNIEnv*, jobjectArray commands, CommandRecord* records);
+  void (*command_arguments)(JNIEnv*, jstring command, ParameterRecord* records, jint count);
   jobject (*execute_command)(JNIEnv*, jstring command);
   void (*enable_command_notices)(JNIEnv*, jboolean on);
 };
@@ -107,5 +129,6 @@ void add_memory_functions(ManagementTable& table);
 void add_notice_functions(ManagementTable& table);
 void add_thread_functions(ManagementTable& table);
 void add_flag_functions(ManagementTable& table);
+void add_command_functions(ManagementTable& table);
 
 }  // namespace vm

@@ -3,7 +3,10 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <vector>
 
+#include "jdk/management/flags.hpp"
 #include "object/object.hpp"
 #include "runtime/event.hpp"
 
@@ -33,6 +36,8 @@ struct ManagementState {
   BeanRoots pools{};
   BeanRoots collectors{};
   MemoryNotices notices;
+  std::mutex flags_mutex;
+  std::vector<ManagedFlag> changed_flags;  // Each name once.
   // Measuring costs nothing until it is asked for, so these only tell the library whether to ask.
   std::atomic<bool> measures_cpu_time = true;
   std::atomic<bool> measures_allocation = true;

@@ -18,6 +18,7 @@
 #include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/management/tools.hpp"
 #include "jdk/signals/crash_handler.hpp"
 #include "jdk/signals/mapped_memory_faults.hpp"
 #include "jdk/threads/java_threads.hpp"
@@ -84,7 +85,7 @@ bool is_left_alone(int number) {
 }
 
 void print_thread_dump() {
-  const std::string text = recorded_text(thread_dump);
+  const std::string text = recorded_text([] { return thread_dump_for_tools(false); });
   vm_events().before_program_output.post();
   const SafeRegion safe;
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -100,6 +101,7 @@ bool ensure_attached() {
 
 bool deliver(int number) {
   if (Boundary::exists() && Boundary::get().takes_signal(number)) return true;
+  if (number == SIGQUIT && Tools::get().takes_quit_signal()) return true;
   vm_events().signal_delivered.post(number);
   stop_waiting_for_output();
   if (!ensure_attached()) return false;
@@ -148,6 +150,8 @@ bool dispatch_signal(int number) {
   const jint status = status_in_vm([&] {
     if (number == SIGQUIT) {
       print_thread_dump();
+    } else if (number == tool_request_signal) {
+      Tools::get().answer_request();
     } else {
       call_java(known::signal_dispatch, {number});
     }

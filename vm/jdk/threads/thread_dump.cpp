@@ -1,11 +1,18 @@
 #include "jdk/threads/thread_dump.hpp"
 
+#include <pthread.h>
+
+#include <array>
+#include <ctime>
+
 #include "base/build_facts.hpp"
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
 #include "jdk/threads/deadlocks.hpp"
 #include "jdk/threads/thread_snapshot.hpp"
 #include "object/klass.hpp"
+#include "object/known_library.hpp"
+#include "runtime/safepoint.hpp"
 #include "runtime/thread_fields.hpp"
 
 namespace vm {
@@ -51,11 +58,34 @@ std::string monitors_text(const ThreadSnapshot& thread, int32_t depth) {
   return text;
 }
 
-std::string thread_text(const ThreadSnapshot& thread) {
+const char* activity_of(JavaStatus status) {
+  if (status == JavaStatus::blocked) return "waiting for monitor entry";
+  if (status == JavaStatus::waiting || status == JavaStatus::timed_waiting) return "in Object.wait()";
+  return status == JavaStatus::sleeping || is_parked(status) ? "waiting on condition" : "runnable";
+}
+
+// With the world stopped. `nid` is what top and perf show. Linux makes the id of a thread's clock from it.
+std::string system_ids_text(const ThreadSnapshot& snapshot) {
+  const auto* thread = snapshot.object.get<Thread*>(known::thread_eetop);
+  clockid_t clock = 0;
+  const bool has_run =
+      thread != nullptr && thread->os_thread != 0 && pthread_getcpuclockid(thread->os_thread, &clock) == 0;
+  const int task = has_run ? ~(clock >> 3) : 0;
+  return format(" tid={:#018x} nid={} {}", reinterpret_cast<uintptr_t>(thread),
+                since(21) ? std::to_string(task) : format("{:#x}", task), activity_of(snapshot.status));
+}
+
+std::string synchronizers_text(const ThreadSnapshot& thread) {
+  std::string text = "   Locked ownable synchronizers:\n";
+  for (const Handle lock : thread.synchronizers) text += format("\t- {}\n", lock_text(lock));
+  return text + (thread.synchronizers.empty() ? "\t- None\n\n" : "\n");
+}
+
+std::string thread_text(const ThreadSnapshot& thread, const std::string& ids = "") {
   const StatusWords words = words_for(thread.status);
-  std::string text = format("\"{}\" #{}{} prio={}\n   java.lang.Thread.State: {}\n", thread.name(), thread.id(),
+  std::string text = format("\"{}\" #{}{} prio={}{}\n   java.lang.Thread.State: {}\n", thread.name(), thread.id(),
                             is_daemon_thread(thread.object) ? " daemon" : "",
-                            thread_fields(thread.object).get<int32_t>(*known::thread_priority), words.state);
+                            thread_fields(thread.object).get<int32_t>(*known::thread_priority), ids, words.state);
   int32_t depth = 0;
   for (const BacktraceEntry& frame : thread.frames) {
     text += format("\tat {}.{}({})\n", frame.method->holder()->external_name(), frame.method->name().view(),
@@ -77,21 +107,51 @@ std::string deadlock_text(const Deadlock& deadlock) {
   return text + "\n";
 }
 
+std::string all_deadlocks_text(std::span<const ThreadSnapshot> threads) {
+  std::string text;
+  const std::vector<Deadlock> deadlocks = find_deadlocks(threads, Locks::monitors_and_synchronizers);
+  for (const Deadlock& deadlock : deadlocks) text += deadlock_text(deadlock);
+  if (!deadlocks.empty()) text += format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() > 1 ? "s" : "");
+  return text;
+}
+
+std::string dump_heading() { return format("Full thread dump Codelet VM ({}):\n\n", vm_version); }
+
+std::string local_time_line() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%F %T\n", localtime_r(&now, &parts))};
+}
+
 }  // namespace
 
 std::string thread_dump() {
   const HandleScope scope;
-  return format("Full thread dump Codelet VM ({}):\n\n{}", vm_version,
-                describe_threads(snapshot_threads({.max_frames = all_frames})));
+  return dump_heading() + describe_threads(snapshot_threads({.max_frames = all_frames}));
+}
+
+std::string thread_dump_for_tools(bool with_synchronizers) {
+  const HandleScope scope;
+  std::vector<ThreadSnapshot> threads;
+  std::vector<std::string> ids;
+  known::OwnableSynchronizer.get();  // No class can be loaded while the world is stopped.
+  stop_the_world([&] {
+    threads = snapshot_threads({.max_frames = all_frames, .with_synchronizers = with_synchronizers});
+    for (const ThreadSnapshot& thread : threads) ids.push_back(system_ids_text(thread));
+  });
+  std::string text = local_time_line() + dump_heading();
+  for (size_t i = 0; i < threads.size(); i++) {
+    text += thread_text(threads[i], ids[i]);
+    if (with_synchronizers) text += synchronizers_text(threads[i]);
+  }
+  return text + all_deadlocks_text(threads);
 }
 
 std::string describe_threads(std::span<const ThreadSnapshot> threads) {
   std::string text;
   for (const ThreadSnapshot& thread : threads) text += thread_text(thread);
-  const std::vector<Deadlock> deadlocks = find_deadlocks(threads, Locks::monitors_and_synchronizers);
-  for (const Deadlock& deadlock : deadlocks) text += deadlock_text(deadlock);
-  if (!deadlocks.empty()) text += format("Found {} deadlock{}.\n\n", deadlocks.size(), deadlocks.size() > 1 ? "s" : "");
-  return text;
+  return text + all_deadlocks_text(threads);
 }
 
 }  // namespace vm

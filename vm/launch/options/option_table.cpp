@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "base/format.hpp"
+#include "base/settings/jmx_options.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/settings/techniques.hpp"
 #include "base/symbol.hpp"
@@ -54,9 +55,17 @@ bool is_vms_own_property(const std::string& name) {
   return std::ranges::count(own, name) != 0;
 }
 
-bool starts_jmx_agent(const std::string& name) {
-  return name == "com.sun.management.jmxremote" || name == "com.sun.management.jmxremote.port" ||
-         name == "com.sun.management.config.file";
+// The library reads the repeats of a module option from properties that are numbered from 0.
+template <SymbolLiteral prefix>
+void numbered_property(Options& chosen, const OptionUse& use) {
+  const auto earlier = std::count_if(chosen.properties.begin(), chosen.properties.end(),
+                                     [](const auto& property) { return property.first.starts_with(prefix.text); });
+  chosen.properties.emplace_back(prefix.text + std::to_string(earlier), use.value);
+}
+
+void add_jmx_agent_module(Options& chosen, const OptionUse& use) {
+  if (adds_jmx_agent_module(chosen)) return;
+  numbered_property<"jdk.module.addmods.">(chosen, {use.word, jmx_agent_module, use.origin});
 }
 
 void define_property(Options& chosen, const OptionUse& use) {
@@ -64,7 +73,7 @@ void define_property(Options& chosen, const OptionUse& use) {
   std::string name = use.value.substr(0, equals);
   std::string value = equals == std::string::npos ? "" : use.value.substr(equals + 1);
   if (name.empty()) reject(use, "the property has no name", "Write -Dname=value");
-  if (starts_jmx_agent(name)) warn_of_ignored(chosen, use, "this VM does not start the JMX agent");
+  if (name.starts_with(jmx_property_prefix)) add_jmx_agent_module(chosen, use);
   if (name == "java.home") {
     if (chosen.jdk.empty()) chosen.jdk = std::move(value);
   } else if (is_module_option_property(name)) {
@@ -77,14 +86,6 @@ void define_property(Options& chosen, const OptionUse& use) {
 template <SymbolLiteral name>
 void property(Options& chosen, const OptionUse& use) {
   chosen.properties.emplace_back(name.text, use.value);
-}
-
-// The library reads the repeats of a module option from properties that are numbered from 0.
-template <SymbolLiteral prefix>
-void numbered_property(Options& chosen, const OptionUse& use) {
-  const auto earlier = std::count_if(chosen.properties.begin(), chosen.properties.end(),
-                                     [](const auto& property) { return property.first.starts_with(prefix.text); });
-  chosen.properties.emplace_back(prefix.text + std::to_string(earlier), use.value);
 }
 
 void append_boot_class_path(Options& chosen, const OptionUse& use) {
