@@ -26,8 +26,12 @@ test_support = static_library('support', 'support/process.cpp',
 )
 skip_set = find_program('support/skip-set')
 
-# The user's JAVA_HOME must not choose the class library, and the user's start-up caches are left alone.
-add_test_setup('default', env: {'JAVA_HOME': jdk, 'XDG_CACHE_HOME': meson.current_build_dir() / 'caches'}, is_default: true)
+# The user's JAVA_HOME must not choose the class library, and the user's start-up caches and JDK folders are left alone.
+add_test_setup('default', is_default: true, env: {
+  'JAVA_HOME': jdk,
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'caches',
+  'XDG_STATE_HOME': meson.current_build_dir() / 'state',
+})
 
 # The JDK's libraries ask for libjvm.so, and a test with this name answers. gold names no executable.
 as_libjvm = [vm_link_arguments, '-fuse-ld=bfd', '-Wl,-soname,libjvm.so']

@@ -64,3 +64,11 @@ companions = [
     install_dir: private_folder,
   ),
 ]
+
+# The VM copies it into each JDK folder, from beside itself.
+companions += executable('jdk-tool', '../tools/jdk_folder/jdk_tool.cpp', 'base/format.cpp', 'base/text/printable.cpp',
+  include_directories: vm_includes,
+  link_args: ['-static-libstdc++', '-static-libgcc'],
+  install: true,
+  install_dir: private_folder,
+)

@@ -43,7 +43,8 @@ std::string allowed_seconds(int seconds) { return std::to_string(is_emulated() ?
 Outcome run(const Command& command, const std::filesystem::path& folder, const std::string& input, int seconds) {
   const Scratch streams;
   Command words = Command{"timeout", "--signal=KILL", allowed_seconds(seconds), "env", "--chdir", folder};
-  for (const char* name : {"CLASSPATH", "CODELET_JDK_PATH", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
+  for (const char* name :
+       {"CLASSPATH", "CODELET_JDK_PATH", "CODELET_OPTIONS", "JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
     words = words + Command{"--unset", name};
   }
   words = words + Command{"JAVA_HOME=" + tested_jdk().home} + command;

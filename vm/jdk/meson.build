@@ -52,6 +52,7 @@ jdk_sources = files(
   'stacks/stack_walker_natives.cpp',
   'system/assertion_natives.cpp',
   'system/cds_natives.cpp',
+  'system/child_processes.cpp',
   'system/clocks.cpp',
   'system/halt.cpp',
   'system/jio.cpp',

@@ -46,7 +46,7 @@ ImageClasses::~ImageClasses() { end_thread(); }
 
 void ImageClasses::open_image() {
   try {
-    opened_.set_value(std::make_unique<RuntimeImage>(options().jdk));
+    opened_.set_value(std::make_unique<RuntimeImage>(options().jdk, options().java_home()));
   } catch (const std::exception&) {
     opened_.set_exception(std::current_exception());
   }

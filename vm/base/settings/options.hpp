@@ -91,8 +91,10 @@ struct RecordingOptions {
 // What the command line asked of the VM. Set before the boot, and constant afterwards.
 struct Options {
   bool may_be_forked() const { return exploration.is_on || recording.follows; }
+  const std::string& java_home() const { return shown_jdk.empty() ? jdk : shown_jdk; }
 
   std::string jdk;                     // The home of the JDK in use, checked to be a supported release.
+  std::string shown_jdk;               // For java.home: a JDK folder that stands for it, or what -Djava.home gave.
   int release = 0;                     // Its feature release.
   bool is_jdk_named = false;           // By --jdk or java.home, so that no other may take its place.
   std::vector<std::string> arguments;  // The VM's flags as given, for the management beans.

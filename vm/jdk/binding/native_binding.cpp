@@ -15,6 +15,7 @@
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/system/child_processes.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/exceptions.hpp"
@@ -114,7 +115,9 @@ const Builtin* Natives::find_builtin(const Method& method) const {
   return nullptr;
 }
 
-void* Natives::find_in_libjava(const char* symbol) const { return dlsym(libjava_, symbol); }
+void* Natives::find_in_libjava(const char* symbol) const {
+  return with_children_on_this_vm(symbol, dlsym(libjava_, symbol));
+}
 
 void* Natives::jni_function_of(Method* method) const {
   void* function = method->native_function.load(std::memory_order_acquire);
