@@ -59,6 +59,7 @@ command_sources = files(
   'tools/disasm.cpp',
   'tools/explore.cpp',
   'tools/folded_listing.cpp',
+  'tools/jdk.cpp',
   'tools/replay.cpp',
   'tools/run.cpp',
   'tools/subcommand_options.cpp',

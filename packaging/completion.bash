@@ -79,6 +79,7 @@ _vm() {
       codelets) _vm_offer "$("$vm" codelets | awk 'NR > 1 && /^[a-z]/ && $1 != "wide" { print $1 }')" ;;
       dap) ;;
       disasm) _filedir class ;;
+      jdk) _filedir -d ;;
       replay) _filedir ;;
       verify) _filedir '@(class|jar)' ;;
       *) _filedir '@(class|jar|java)' ;;

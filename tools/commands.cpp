@@ -36,6 +36,7 @@ constexpr Command commands[] = {
     {"codelets", codelets_command, "list the templates, or disassemble a bytecode's machine code"},
     {"bench", bench_command, "time the interpreter on built-in benchmarks or a program, and compare"},
     {"verify", verify_command, "check class files, folders and jars without running them"},
+    {"jdk", jdk_command, "make a folder that is shaped like a JDK, for build tools and IDEs"},
 };
 
 void print_help(FILE* stream) {

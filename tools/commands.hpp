@@ -32,6 +32,7 @@ int explore_command(Words words);
 int disasm_command(Words words);
 int codelets_command(Words words);
 int verify_command(Words words);
+int jdk_command(Words words);
 
 // `vm run`, for a command line that does not begin with a subcommand.
 int run_without_command(Words words);

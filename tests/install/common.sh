@@ -2,7 +2,7 @@
 # Each test works in a new folder, far from the checkout, that anyone may read.
 set -eu
 umask 022
-unset CLASSPATH JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
+unset CLASSPATH CODELET_OPTIONS JAVA_HOME JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS
 
 tests=$(dirname "$(readlink -f "$0")")
 # shellcheck disable=SC2034 # For the tests.

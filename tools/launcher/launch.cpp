@@ -1,7 +1,6 @@
 #include "launch.hpp"
 
 #include <jni.h>
-#include <langinfo.h>
 #include <pthread.h>
 
 #include <clocale>
@@ -14,6 +13,7 @@
 #include "base/os/native_thread.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/text/modified_utf8.hpp"
+#include "launch/jdks/java_home.hpp"
 #include "launcher_queries.hpp"
 #include "main_method.hpp"
 #include "runtime/vm_events.hpp"
@@ -27,14 +27,6 @@ constexpr size_t native_stack_size = megabyte;
 bool needs_more_than_ascii(const LaunchPlan& plan) {
   std::error_code error;
   return plan.has_non_ascii_options || !is_ascii(std::filesystem::current_path(error).native());
-}
-
-bool users_locale_is_ascii() {
-  const locale_t users = newlocale(LC_ALL_MASK, "", nullptr);
-  if (users == nullptr) return true;
-  const bool ascii = std::strcmp(nl_langinfo_l(CODESET, users), "ANSI_X3.4-1968") == 0;
-  freelocale(users);
-  return ascii;
 }
 
 // The library takes the encoding of file names from the booting thread's locale. In the C locale it could open no

@@ -214,7 +214,7 @@ std::optional<LaunchPlan> plan_launch(Words words) {
   plan.class_path = class_path.value_or("");
   if (plan.mode == LaunchMode::main_class) std::replace(plan.what.begin(), plan.what.end(), '/', '.');
   if (!jdk) jdk = choose_jdk(chosen, has_program ? release_needed_by(plan, chosen) : std::nullopt, plan.what);
-  if (jdk->home != chosen.jdk) plan.vm_options.push_back("-Djava.home=" + jdk->home);
+  if (jdk->home != chosen.jdk) plan.vm_options.push_back("--jdk=" + jdk->home);
   if (plan.mode == LaunchMode::source) plan_source_file(plan, jdk->release);
   add_launcher_properties(plan);
   plan.has_non_ascii_options = has_non_ascii(plan.vm_options) || has_non_ascii(chosen.arguments);

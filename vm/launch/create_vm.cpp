@@ -9,6 +9,8 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/jni/invocation.hpp"
+#include "jdk/system/child_processes.hpp"
+#include "launch/jdks/java_home.hpp"
 #include "launch/options/option_parser.hpp"
 #include "launch/virtual_machine.hpp"
 #include "object/known_releases.hpp"
@@ -60,6 +62,8 @@ jint refuse_start(const char* reason, jint status) {
 
 jint start_and_report(Options chosen, VirtualMachine::ExitHook exit_hook, replay::EventReader* recording) {
   try {
+    forget_parents_choice_of_vm();
+    choose_java_home(chosen);
     return VirtualMachine::start(std::move(chosen), exit_hook, recording) ? JNI_OK : JNI_ERR;
   } catch (const std::runtime_error& error) {
     return refuse_start(error.what(), JNI_EINVAL);

@@ -3,6 +3,8 @@ command_line_sources = files(
   'flags/hotspot_flags.cpp',
   'flags/unhonoured_flags.cpp',
   'jdks/installed_jdks.cpp',
+  'jdks/java_home.cpp',
+  'jdks/jdk_folder.cpp',
   'jdks/jdk_home.cpp',
   'jdks/jdk_release.cpp',
   'options/compiler_option_rows.cpp',

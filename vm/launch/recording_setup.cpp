@@ -67,7 +67,7 @@ void prepare_replay(Options& chosen, const replay::RunHeader& run, const std::st
   constexpr size_t largest_heap = 30 * gigabyte;
   constexpr size_t largest_stack = gigabyte;
   const Jdk jdk = jdk_for_replay(chosen, run.jdk, file);
-  chosen.jdk = jdk.home;
+  chosen.jdk = chosen.shown_jdk = jdk.home;  // The program gets java.home from the recording.
   chosen.release = jdk.release;
   run.apply_to(chosen);
   chosen.recording = {.file = file, .is_replayed = true};

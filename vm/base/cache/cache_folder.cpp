@@ -50,14 +50,27 @@ void create_if_welcome(const std::filesystem::path& folder) {
   if (parent.st_uid == geteuid() || (parent.st_mode & S_IWOTH) != 0) mkdir(folder.c_str(), S_IRWXU);
 }
 
+CacheFolder own_folder_in(const char* variable, const char* usual) {
+  std::string parent = absolute_variable(variable);
+  if (const std::string home = parent.empty() ? home_folder() : ""; !home.empty()) parent = home + usual;
+  if (parent.empty()) return CacheFolder("");
+  while (parent.ends_with('/')) parent.pop_back();
+  return CacheFolder(parent + "/codelet-vm");
+}
+
 }  // namespace
 
-CacheFolder CacheFolder::of_user() {
-  std::string caches = absolute_variable("XDG_CACHE_HOME");
-  if (const std::string home = caches.empty() ? home_folder() : ""; !home.empty()) caches = home + "/.cache";
-  if (caches.empty()) return CacheFolder("");
-  while (caches.ends_with('/')) caches.pop_back();
-  return CacheFolder(caches + "/codelet-vm");
+CacheFolder CacheFolder::of_user() { return own_folder_in("XDG_CACHE_HOME", "/.cache"); }
+
+CacheFolder CacheFolder::of_users_state() { return own_folder_in("XDG_STATE_HOME", "/.local/state"); }
+
+bool CacheFolder::prepare() const {
+  if (open_folder()) return true;
+  const std::filesystem::path parent = std::filesystem::path(path_).parent_path();
+  if (parent.parent_path().filename() == ".local") create_if_welcome(parent.parent_path());
+  create_if_welcome(parent);
+  create_if_welcome(path_);
+  return static_cast<bool>(open_folder());
 }
 
 OpenFile CacheFolder::open_folder() const {
@@ -67,9 +80,7 @@ OpenFile CacheFolder::open_folder() const {
 OpenFile CacheFolder::open_to_read(const std::string& name) const { return open_in(open_folder(), name, O_RDONLY); }
 
 OpenFile CacheFolder::open_to_write(const std::string& name) const {
-  create_if_welcome(std::filesystem::path(path_).parent_path());
-  create_if_welcome(path_);
-  return open_in(open_folder(), name, O_RDWR | O_CREAT);
+  return prepare() ? open_in(open_folder(), name, O_RDWR | O_CREAT) : OpenFile();
 }
 
 void CacheFolder::trim(uint64_t most_bytes, const std::string& kept) const {

@@ -12,7 +12,13 @@ class CacheFolder {
  public:
   // codelet-vm in $XDG_CACHE_HOME, or else in ~/.cache. The path is empty for a user who has neither.
   static CacheFolder of_user();
+  // The same in $XDG_STATE_HOME or ~/.local/state, for what a running program relies on.
+  static CacheFolder of_users_state();
   explicit CacheFolder(std::string path) : path_(std::move(path)) {}
+
+  const std::string& path() const { return path_; }
+  // Creates the folder if need be. False if it cannot be used.
+  bool prepare() const;
 
   // Each gives no file if it cannot. Only the second creates anything.
   OpenFile open_to_read(const std::string& name) const;

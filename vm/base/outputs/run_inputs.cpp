@@ -31,7 +31,9 @@ class InputFinder {
 
     add_words(chosen.arguments);
     add_words(split_at(text_of_file("/proc/self/cmdline"), '\0'));
-    for (const char* variable : {"JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) add_variable(variable);
+    for (const char* variable : {"JAVA_TOOL_OPTIONS", "CODELET_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"}) {
+      add_variable(variable);
+    }
   }
 
   std::vector<RunInput> inputs;

@@ -69,7 +69,7 @@ std::vector<Property> system_properties(const std::string& runtime_version) {
   const bool compiles = hides_tier || Compiler::get().is_on();
   const bool is_eager = !hides_tier && options().compiler.is_eager;
   std::vector<Property> properties = {
-      {"java.home", options().jdk},
+      {"java.home", options().java_home()},
       {"sun.boot.library.path", boot_library_path},
       {"java.library.path", library_path()},
       {"java.class.path", ""},

@@ -11,6 +11,7 @@
 #include "base/settings/option_error.hpp"
 #include "base/settings/releases.hpp"
 #include "base/text/printable.hpp"
+#include "launch/jdks/jdk_folder.hpp"
 #include "launch/jdks/jdk_release.hpp"
 
 namespace vm {
@@ -42,8 +43,27 @@ std::optional<std::string> fault_of(const fs::path& home, int release) {
   return std::nullopt;
 }
 
+std::optional<Jdk> real_jdk_at(const fs::path& home) {
+  const int release = feature_release_of(home);
+  if (fault_of(home, release)) return std::nullopt;
+  return Jdk{fs::canonical(home), release};
+}
+
+[[noreturn]] void refuse_stale_folder(const fs::path& folder, const fs::path& home) {
+  const std::string shown = printable(fs::canonical(folder).native());
+  const int release = feature_release_of(home);
+  if (const auto fault = fault_of(home, release)) {
+    throw OptionError(
+        format("{0} stands for the JDK at {1}, which cannot be used: {2}.\n    Make it again: vm jdk --jdk=DIR {0}",
+               shown, printable(home.native()), *fault));
+  }
+  throw OptionError(format("{0} was not made for JDK {1}, which is now at {2}.\n    Make it again: vm jdk {0}", shown,
+                           release, printable(home.native())));
+}
+
 Jdk checked(const fs::path& home) {
   if (auto jdk = jdk_at(home)) return std::move(*jdk);
+  if (const auto real = jdk_behind(home)) refuse_stale_folder(home, *real);
   throw OptionError(
       format("cannot use the JDK at {}: {}.\n    Pass --jdk with the home of a JDK {}, which holds bin/ and lib/. "
              "On Debian, install openjdk-{}-jdk-headless.",
@@ -62,15 +82,23 @@ std::optional<fs::path> launcher_home() {
 }  // namespace
 
 std::optional<Jdk> jdk_at(const std::string& home) {
-  const int release = feature_release_of(home);
-  if (fault_of(home, release)) return std::nullopt;
-  return Jdk{fs::canonical(home), release};
+  const std::optional<fs::path> real = jdk_behind(home);
+  if (!real) return real_jdk_at(home);
+  std::optional<Jdk> jdk = real_jdk_at(*real);
+  if (!jdk || jdk->release != release_of_jdk_folder(home)) return std::nullopt;
+  jdk->folder = fs::canonical(home);
+  return jdk;
 }
 
 Jdk find_jdk(const std::string& requested) {
   if (!requested.empty()) return checked(requested);
-  if (const auto home = launcher_home()) return checked(*home);
+  const std::optional<fs::path> launcher = launcher_home();
+  if (const std::optional<fs::path> folder = jdk_folder_of_this_vm()) {
+    if (Jdk jdk = checked(*folder); !launcher || jdk.home == *launcher) return jdk;
+  }
+  if (launcher) return checked(*launcher);
   const char* variable = std::getenv("JAVA_HOME");
+  if (variable != nullptr && jdk_behind(variable)) return checked(variable);
   if (auto jdk = variable != nullptr ? jdk_at(variable) : std::nullopt) return std::move(*jdk);
   return checked(default_jdk);
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/format.hpp"
+#include "base/outputs/output_path.hpp"
 #include "base/text/printable.hpp"
 #include "base/text/spelling.hpp"
 #include "launch/flags/hotspot_flags.hpp"
@@ -159,6 +160,16 @@ bool suits_replay(std::string_view word) {
          std::ranges::any_of(others, [word](std::string_view name) { return word.starts_with(name); });
 }
 
+void complete_jdk(Options& chosen, const std::vector<OptionWord>& words) {
+  chosen.is_jdk_named = !chosen.jdk.empty();
+  const bool is_named_by_property =
+      chosen.is_jdk_named && std::ranges::count(words, "-Djava.home=" + chosen.jdk, &OptionWord::word) != 0;
+  const Jdk jdk = find_jdk(chosen.jdk);
+  chosen.jdk = jdk.home;
+  chosen.shown_jdk = is_named_by_property && jdk.folder.empty() ? jdk.home : jdk.folder;
+  chosen.release = jdk.release;
+}
+
 Options parse(const std::vector<OptionWord>& words, bool lenient, Options chosen = {}) {
   for (const auto& [word, origin] : words) {
     if (is_users_argument(word)) {
@@ -177,10 +188,8 @@ Options parse(const std::vector<OptionWord>& words, bool lenient, Options chosen
   check_together(chosen);
   complete_schedule_options(chosen);
   chosen.schedule.has_clock |= chosen.trace.numbers_steps();
-  chosen.is_jdk_named = !chosen.jdk.empty();
-  const Jdk jdk = find_jdk(chosen.jdk);
-  chosen.jdk = jdk.home;
-  chosen.release = jdk.release;
+  chosen.compiler.graph_folder = with_process_id(chosen.compiler.graph_folder);
+  complete_jdk(chosen, words);
   if (chosen.schedule.has_clock) adapt_to_clock(chosen);
   return chosen;
 }

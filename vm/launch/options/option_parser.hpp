@@ -10,8 +10,8 @@
 namespace vm {
 
 // Parses the options of JNI_CreateJavaVM, one to a word, with those of gather_options. Finds and checks the JDK.
-// The class path and the module options become properties; java.home is left to Options::jdk. The hooks `vfprintf`,
-// `exit` and `abort` are accepted and ignored. Throws OptionError.
+// The class path and the module options become properties; java.home is left to choose_java_home(). The hooks
+// `vfprintf`, `exit` and `abort` are accepted and ignored. Throws OptionError.
 Options parse_vm_options(std::span<const std::string> words);
 
 // The same for JavaVMInitArgs::ignoreUnrecognized, which skips unknown words that begin with "-X" or "_".

@@ -1,5 +1,6 @@
 #include "launch/options/option_sources.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
@@ -32,6 +33,19 @@ std::string as_flag(const std::string& word) {
   return word.starts_with(flag_prefix) ? word : std::string(flag_prefix) + word;
 }
 
+// Every JVM of a build reads CODELET_OPTIONS, and they would write over each other's files.
+void require_own_output(const std::string& word) {
+  constexpr std::string_view outputs[] = {"--record=",  "--record-on-failure=", "--trace-output=", "--report=",
+                                          "--profile=", "--dump-classes=",      "--dump-graph-to="};
+  if (std::ranges::none_of(outputs, [&](std::string_view name) { return word.starts_with(name); })) return;
+  const std::string path = word.substr(word.find('=') + 1);
+  std::error_code error;
+  const bool is_stream = path == "/dev/stdout" || path == "/dev/stderr" || std::filesystem::is_other(path, error);
+  if (is_stream || path.find("%p") != std::string::npos) return;
+  reject({word, path}, "each JVM that reads CODELET_OPTIONS would write there",
+         "Put %p in the name, which stands for the process id");
+}
+
 class OptionGatherer {
  public:
   void add(std::span<const std::string> words, FlagOrigin origin) {
@@ -53,6 +67,12 @@ class OptionGatherer {
       std::fprintf(stderr, "Picked up %s: %s\n", name, printable(text).c_str());
     }
     add(split_variable(name, text), FlagOrigin::environment);
+  }
+
+  void add_own_variable() {
+    const size_t first = words_.size();
+    add_variable("CODELET_OPTIONS");
+    for (const OptionWord& each : std::span(words_).subspan(first)) require_own_output(each.word);
   }
 
   // Of several -XX:Flags, the last counts. Its words need no -XX: before them.
@@ -103,6 +123,7 @@ std::string read_options_file(const OptionUse& use) {
 std::vector<OptionWord> gather_options(std::span<const std::string> given) {
   OptionGatherer gatherer;
   gatherer.add_variable("JAVA_TOOL_OPTIONS");
+  gatherer.add_own_variable();
   gatherer.add(given, FlagOrigin::command_line);
   gatherer.add_variable("_JAVA_OPTIONS");
   return gatherer.finish();

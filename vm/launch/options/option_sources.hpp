@@ -17,7 +17,8 @@ struct OptionWord {
 std::string read_options_file(const OptionUse& use);
 
 // All the words for the VM, in HotSpot's order: the file of -XX:Flags, JAVA_TOOL_OPTIONS, `given`, _JAVA_OPTIONS.
-// Each -XX:VMOptionsFile is replaced with what it holds. Throws OptionError.
+// CODELET_OPTIONS, which only this VM reads, comes just before `given`. Each -XX:VMOptionsFile is replaced with what it
+// holds. Throws OptionError.
 std::vector<OptionWord> gather_options(std::span<const std::string> given);
 
 }  // namespace vm
