@@ -55,7 +55,7 @@ void resolve_classes(Klass* klass) {
     if (pool.tag(index) != Tag::class_) continue;
     const HandleScope scope;
     try {
-      Klass* named = resolve_class(klass, index);
+      Klass* named = resolve_class(klass->first_version(), index);
       if (!runs_users_code_to_initialize(named)) initialize_class(named);
     } catch (const JavaException&) {
       take_pending_exception();

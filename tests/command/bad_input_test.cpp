@@ -68,7 +68,6 @@ TEST_CASE("a wrong command line gives status 2") {
   check_refusal({"-cp"}, 2, {"-cp", "needs a value"});
   check_refusal({"--frobnicate", "Absent.class"}, 2, {"--frobnicate", "unknown option", "--help"});
   check_refusal({"--jdk", "/absent", sample_main()}, 2, {"/absent", "no such folder", "Pass --jdk"});
-  check_refusal({"-javaagent:a.jar", sample_main()}, 2, {"-javaagent:a.jar", "agents", "Remove"});
   check_refusal({"@/absent"}, 2, {"/absent", "No such file", "@@"});
   CHECK(run({in_build("tools/vm")}).status == 2);
 }

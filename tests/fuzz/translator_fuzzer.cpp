@@ -75,7 +75,7 @@ void translate_method(Method& method, TranslationMode mode) {
 void resolve_some_classes(Klass* klass) {
   const ConstantPool& pool = klass->file().pool;
   for (uint16_t index = 1, failures = 0; index < pool.size() && failures < 2; index++) {
-    if (pool.tag(index) == Tag::class_ && !succeeds([&] { resolve_class(klass, index); })) failures++;
+    if (pool.tag(index) == Tag::class_ && !succeeds([&] { resolve_class(klass->first_version(), index); })) failures++;
   }
 }
 

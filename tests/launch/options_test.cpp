@@ -36,7 +36,7 @@ TEST_CASE("a wrong option is named, with a way out") {
   const std::string word =
       GENERATE("-Xmx", "-Xmx12q", "-Xmx1.5g", "-Xmx-1", "-Xmx99999999999t", "-Xmx1k", "-Xss1", "-D", "--gc-stress=0",
                "--no-fold=yes", "--no-fol", "--", "-", "-Xbogus", "--jdk", "--trace-at=0", "--trace-at=-3",
-               "--trace-at=1e3", "--trace-format=xml", "-javaagent:a.jar", "-agentlib:jdwp");
+               "--trace-at=1e3", "--trace-format=xml", "-agentlib:=options");
   CHECK_THROWS_WITH(parse({word}), Contains(word) && Contains("\n    "));
 }
 

@@ -50,6 +50,7 @@ class IdleVm : CallStub, DependentCode {
     return 0;
   }
 
+  void give_up_bodies(const MethodSet& /*methods*/) override {}
   void invalidate(Assumption broken, Method& method) override {
     invalidations.push_back(name_of(method) + (broken == Assumption::not_overridden ? " overridden" : " finalizes"));
   }

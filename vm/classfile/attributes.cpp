@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "classfile/annotation_indices.hpp"
 #include "classfile/byte_reader.hpp"
 #include "classfile/format_checks.hpp"
 
@@ -31,31 +32,6 @@ std::optional<std::vector<Row>> rows(std::optional<Bytes> body, ReadRow read_row
 
 std::optional<std::vector<uint16_t>> indices(std::optional<Bytes> body) {
   return rows<uint16_t>(body, [](ByteReader& in) { return in.u2(); });
-}
-
-// Skips an annotation's name-value pairs. A loop, since a file chooses how deep values nest.
-void skip_annotation_elements(ByteReader& in) {
-  struct Level {
-    uint32_t values_left;
-    bool is_named;
-  };
-  std::vector<Level> open;
-  Level level{in.u2(), true};
-  while (level.values_left > 0 || !open.empty()) {
-    if (level.values_left == 0) {
-      level = open.back();
-      open.pop_back();
-      continue;
-    }
-    level.values_left--;
-    if (level.is_named) in.u2();
-    const uint8_t tag = in.u1();
-    if (tag != '[') in.take(tag == 'e' ? 4 : 2);
-    if (tag == '[' || tag == '@') {
-      open.push_back(level);
-      level = {in.u2(), tag == '@'};
-    }
-  }
 }
 
 std::vector<InnerClass> inner_class_rows(const ClassFile& file) {
@@ -201,7 +177,7 @@ bool has_annotation(const ConstantPool& pool, const Attributes& attributes, std:
     for (uint32_t left = in.u2(); left > 0; left--) {
       const uint16_t index = in.u2();
       if (pool.tag(index) == Tag::utf8 && pool.text(index) == type) return true;
-      if (left > 1) skip_annotation_elements(in);
+      if (left > 1) read_annotation_elements(in, [] {});
     }
   } catch (const ByteReader::Overrun&) {
     return false;  // Reflection reports the damage, if anyone asks it.

@@ -96,6 +96,7 @@ class ClassFileParser {
       has_module_constant_ |= Tag{tag} >= Tag::module;
       if (size == 8 && ++index == count) malformed("the last constant is a long or double, which takes two places");
     }
+    pool_.end_ = in.position();
     in_ = in;
   }
 

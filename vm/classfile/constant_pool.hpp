@@ -46,6 +46,7 @@ class ConstantPool {
  public:
   uint16_t size() const { return static_cast<uint16_t>(offsets_.size()); }
   uint16_t major_version() const { return load_u2(bytes_ + 6); }
+  Bytes entries() const { return {bytes_ + 10, end_}; }  // As the file has them.
   // `unusable` when out of range.
   Tag tag(uint32_t index) const {
     return index < offsets_.size() && offsets_[index] != 0 ? Tag{bytes_[offsets_[index]]} : Tag::unusable;
@@ -83,6 +84,7 @@ class ConstantPool {
   const uint8_t* body(uint16_t index) const { return bytes_ + offsets_[index] + 1; }
 
   const uint8_t* bytes_ = nullptr;
+  const uint8_t* end_ = nullptr;
   std::vector<uint32_t> offsets_;  // Of each entry's tag in the file; 0 for an unusable index.
   mutable std::vector<CountedSymbol> symbols_;
   bool has_lasting_names_ = false;

@@ -1,4 +1,5 @@
 classfile_sources = files(
+  'annotation_indices.cpp',
   'attribute_checks.cpp',
   'attributes.cpp',
   'class_file.cpp',
@@ -13,6 +14,7 @@ classfile_sources = files(
   'operand_origins.cpp',
   'source_map.cpp',
   'verifier.cpp',
+  'versions.cpp',
   'jar/class_container.cpp',
   'jar/jar_file.cpp',
   'jar/manifest.cpp',

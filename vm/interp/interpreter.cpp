@@ -5,6 +5,7 @@
 #include "interp/bytecode_tracer.hpp"
 #include "interp/costs/gates.hpp"
 #include "interp/costs/library_state.hpp"
+#include "interp/frame_observer.hpp"
 #include "object/metadata.hpp"
 #include "runtime/runtime.hpp"
 
@@ -22,7 +23,7 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
     : dispatch_counts(detail_wanted_by(options().trace)),
       codelets(templates,
                {.folded = options().fold,
-                .traced = options().schedule.has_clock,
+                .traced = options().schedule.has_clock || FrameObserver::exists(),
                 .charged = options().schedule.has_clock && uses(Technique::charged_entries)},
                dispatch_counts) {
   metadata.first_call_entry = codelets.stubs().first_call;

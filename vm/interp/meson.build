@@ -5,6 +5,8 @@ interp_sources = files(
   'codelet_table.cpp',
   'codelet_writer.cpp',
   'dispatch_counts.cpp',
+  'frame_moves.cpp',
+  'frame_observer.cpp',
   'interpreted_frames.cpp',
   'interpreter.cpp',
   'linker_stubs.cpp',

@@ -64,7 +64,7 @@ class Quickener {
     if (info(code_).is_invoke()) return call();
     if (code_ == newarray) return new_array(primitive_class(static_cast<BasicType>(instruction_.immediate())));
     const uint16_t index = instruction_.pool_index();
-    Klass* klass = is_ahead_ ? try_resolve_class(method_.holder(), index) : resolve_class(method_.holder(), index);
+    Klass* klass = is_ahead_ ? try_resolve_class(method_.version(), index) : resolve_class(method_.version(), index);
     if (klass == nullptr) return {};
     switch (code_) {
       case new_: return new_instance(klass);
@@ -88,7 +88,7 @@ class Quickener {
   std::optional<Quickened> constant() const {
     const uint16_t index = instruction_.pool_index();
     const std::optional<Constant> resolved =
-        is_ahead_ ? try_resolve_constant(method_.holder(), index) : resolve_constant(method_.holder(), index);
+        is_ahead_ ? try_resolve_constant(method_.version(), index) : resolve_constant(method_.version(), index);
     if (!resolved) return {};
     const auto [root, bits] = *resolved;
     if (loads_reference(method_.pool(), instruction_)) {

@@ -2,6 +2,7 @@
 #include "base/memory/memory_reserve.hpp"
 #include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -65,6 +66,10 @@ void begin_single_steps() {
 }
 
 uint32_t single_step() {
+  if (FrameObserver::exists()) {
+    guarded([] { FrameObserver::get().step(); });
+    return Thread::current().pending_exception == Ref::null ? 1 : 0;
+  }
   return guarded([]() -> uint32_t {
     Thread& thread = Thread::current();
     StepClock& clock = thread.clock;

@@ -8,6 +8,8 @@
 #include "base/settings/options.hpp"
 #include "interp/costs/allocations.hpp"
 #include "interp/costs/probes.hpp"
+#include "interp/frame_moves.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/quickening.hpp"
@@ -52,7 +54,7 @@ void translate_first(Method& method) {
   // Nothing reaches the translator unverified, whoever found the method.
   if (method.holder()->state < ClassState::linked) link_class(method.holder());
   try {
-    Translation::of(method).stream_after(nullptr);
+    Translation::of(method.current()).stream_after(nullptr);
   } catch (const WorkBudget::Spent&) {
     throw_new(known::LinkageError, format("{} is too intricate to translate: its subroutines, branches and handlers "
                                           "combine in too many ways",
@@ -84,6 +86,11 @@ bool enters_frameless_method(FrameAnchor anchor) {
          may_skip_bytecode(*from_low<Method>(anchor.position));
 }
 
+Slot made(Handle object) {
+  move_frame_if_due(GoesOn::after, to_slot(object));
+  return to_slot(object);
+}
+
 }  // namespace
 
 void poll() {
@@ -92,6 +99,7 @@ void poll() {
     if (!enters_frameless_method(thread.anchor)) check_java_stack(thread.anchor.frame);
     thread.poll();
     thread.run_poll_actions();
+    move_frame_if_due(GoesOn::before);
   });
 }
 
@@ -103,7 +111,10 @@ void prepare_method(Method* method) {
       throw_abstract_method_error(receiver, *method);
     }
     if (install_intrinsic(*method)) return;
-    if (!method->flags().is_native()) return translate_first(*method);
+    if (!method->flags().is_native()) {
+      translate_first(*method);
+      return move_frame_if_due(GoesOn::before);
+    }
     method->native_invoker = NativeBinder::get().bind(*method);
     install_entry(*method, codelets().stubs().native_call);
   });
@@ -128,6 +139,11 @@ Slot call_native(Slot* frame, Method* method) {
     const ObjectLock lock(method->flags().is_static() ? method->holder()->mirror() : from_slot<Handle>(frame[0]));
     return invoker(frame, method);
   });
+}
+
+Slot call_native_observed(Slot* frame, Method* method) {
+  if (!Thread::current().is_observed()) return call_native(frame, method);
+  return guarded([&] { return FrameObserver::get().call_native(*method, [&] { return call_native(frame, method); }); });
 }
 
 Method* select(Klass* receiver, const Selector* selector) {
@@ -158,6 +174,7 @@ uintptr_t resolve() {
       codelet_word.store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
       if (stream.is_charged) patch_charge_before(stream, position, resolver, codelet);
     }
+    move_frame_if_due(GoesOn::before);
     return codelet.start;
   });
 }
@@ -168,6 +185,10 @@ void retranslate(bool is_hot) {
     const Stream& outdated = Stream::holding(position);
     const Place place = outdated.site_at(position, FrameState::label).place;
     Translation& translation = Translation::of(outdated.method());
+    if (outdated.is_resumable && FrameObserver::exists() && FrameObserver::get().holds_top_frame(outdated.method())) {
+      words_at<layout::BlockCountdown>(position).runs_left = options().hot_after;
+      return;
+    }
     if (is_hot) translation.note_heat();
     // The new stream lacks the block if a branch to it now tests a constant. Then the frame stays, and stops counting.
     if (const auto label = translation.stream_after(&outdated).label_address(place)) {
@@ -179,7 +200,7 @@ void retranslate(bool is_hot) {
 }
 
 Slot new_instance(Klass* klass) {
-  return guarded([&] { return to_slot(vm::new_instance(klass)); });
+  return guarded([&] { return made(vm::new_instance(klass)); });
 }
 
 void register_finalizer() {
@@ -187,14 +208,14 @@ void register_finalizer() {
 }
 
 Slot new_array(Klass* klass, int32_t length) {
-  return guarded([&] { return to_slot(vm::new_array(klass, length)); });
+  return guarded([&] { return made(vm::new_array(klass, length)); });
 }
 
 Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths) {
   return guarded([&] {
     std::vector<int32_t> values(dimensions);
     std::transform(lengths, lengths + dimensions, values.begin(), from_slot<int32_t>);
-    return to_slot(count_multi_array(vm::new_multi_array(klass, values)));
+    return made(count_multi_array(vm::new_multi_array(klass, values)));
   });
 }
 

@@ -15,6 +15,7 @@ void poll();
 void prepare_method(Method* method);
 void check_frame();
 Slot call_native(Slot* frame, Method* method);
+Slot call_native_observed(Slot* frame, Method* method);
 Method* select(Klass* receiver, const Selector* selector);
 // Returns the codelet to run.
 uintptr_t resolve();

@@ -7,6 +7,7 @@
 
 #include "base/memory/low_memory.hpp"
 #include "bytecode/place.hpp"
+#include "interp/template.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"
 
@@ -20,6 +21,23 @@ struct Site {
   uint32_t word;
   Place place;
   uint32_t unwritten_homes = 0;  // A bit for each such slot whose home does not hold its value here.
+};
+
+// How to compute a value that may be out of its home, just before the bytecode at `place`.
+struct PendingValue {
+  Place place;
+  uint8_t depth;  // In the operand stack, from the bottom.
+  Form form;
+  BasicType type;
+  uint32_t slot;
+  uint64_t value;  // As in an Operand.
+};
+
+// An instruction that can be made to call the FrameObserver first.
+struct StepWord {
+  uint32_t word;
+  uint16_t bci;
+  bool is_wired = true;
 };
 
 // A method's code as the interpreter runs it: 32-bit words, laid out as each instruction's Template says.
@@ -50,6 +68,13 @@ class Stream : public LowAllocated {
   bool is_traced = false;
   bool is_charged = false;
   bool is_in_scope = false;
+  bool is_resumable = false;
+  // The methods whose work it does without calling them. Once one of those must run its bytecode, the stream is stale.
+  std::vector<const Method*> folded_methods;
+  bool is_stale = false;
+  // At each bytecode where a frame may stand still, if frames may have to leave the stream.
+  std::vector<PendingValue> pending_values;
+  std::vector<StepWord> steps;  // Only in a run that has a FrameObserver.
   // Only in a run that has Tripwires.
   std::vector<uint32_t> charges;  // The word of each.
   bool has_tripwires = false;

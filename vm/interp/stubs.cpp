@@ -4,6 +4,7 @@
 #include "codegen/code_buffer.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/tuning.hpp"
 #include "object/klass.hpp"
@@ -100,7 +101,13 @@ StubAddresses Stubs::generate(bool with_tracing) {
     reenter_method();
   });
   addresses.native_call = entry_stream("native_call", [&] {
-    call_runtime(slow_path::call_native, FrameState::native, {frame, t0});
+    call_runtime(FrameObserver::exists() ? slow_path::call_native_observed : slow_path::call_native, FrameState::native,
+                 {frame, t0});
+    masm_.move(double_, float_tos, tos);
+    return_to_caller(true);
+  });
+  addresses.early_return = entry_stream("early_return", [&] {
+    masm_.load(long_, tos, {frame});
     masm_.move(double_, float_tos, tos);
     return_to_caller(true);
   });

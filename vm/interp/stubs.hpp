@@ -44,6 +44,7 @@ struct StubAddresses {
   LowAddress return_to_runtime = 0;
   LowAddress first_call = 0;
   LowAddress native_call = 0;
+  LowAddress early_return = 0;          // Returns what is in the frame's first slot.
   std::array<LowAddress, 6> linkers{};  // By Linker.
   LinkerOffsets* linker_offsets = nullptr;
 

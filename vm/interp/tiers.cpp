@@ -3,6 +3,7 @@
 // stream that does not profile.
 #include "interp/tiers.hpp"
 
+#include "interp/frame_moves.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -25,6 +26,8 @@ void hot_method() {
       // The frame resumes at the countdown, which would count this call twice.
       profile.counts().calls_left++;
     }
+    // The thread may have waited for the compiler.
+    if (must_leave(stream)) position = translation.resumable_stream().address_of(0);
   });
 }
 
@@ -44,9 +47,12 @@ void hot_loop() {
     if (!translation.is_profiling()) {
       anchor.position = translation.stream_after(&stream).label_address(place).value_or(anchor.position);
     } else if (place.copy == 0) {
-      if (const LowAddress compiled = compiler->on_hot_loop(stream.method(), profile, place.bci, anchor.frame))
+      if (const LowAddress compiled = compiler->on_hot_loop(stream.method(), profile, place.bci, anchor.frame)) {
         anchor.position = compiled;
+        return;
+      }
     }
+    move_frame_if_due(GoesOn::before);
   });
 }
 

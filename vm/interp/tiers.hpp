@@ -1,6 +1,7 @@
 #pragma once
 
-#include <unordered_set>
+#include <string_view>
+
 #include "interp/profile.hpp"
 #include "runtime/frames.hpp"
 
@@ -14,8 +15,8 @@ class HotCodeHandler {
   virtual LowAddress on_hot_method(Method& method, Profile& profile) = 0;
   virtual LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) = 0;
 
-  // For Tripwires. The first is called while the world is stopped, and discards the code that has any of them in it.
-  virtual void discard_code_of(const std::unordered_set<const Method*>& methods) = 0;
+  // While the world is stopped.
+  virtual void discard_all_code(std::string_view reason) = 0;
   // The frame is compiled. It goes on in the interpreter once it is on top again.
   virtual void deoptimize(const Frame& frame) = 0;
 

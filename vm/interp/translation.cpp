@@ -7,9 +7,12 @@
 #include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/first_streams.hpp"
+#include "interp/frame_moves.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translator/translator.hpp"
+#include "object/metadata.hpp"
 
 namespace vm {
 namespace {
@@ -21,9 +24,9 @@ int32_t hot_runs() { return options().hot_after * std::min(options().hot_after, 
 
 bool may_retranslate() { return options().fold && uses(Technique::retranslation); }
 
-// A clock needs every run of bytecodes to have its label and its charge.
+// A clock needs every run of bytecodes to have its label and its charge, and a debugger may write to a pinned local.
 bool may_tune() {
-  return may_retranslate() && uses(Technique::tuning) && !options().schedule.has_clock &&
+  return may_retranslate() && uses(Technique::tuning) && !options().schedule.has_clock && !FrameObserver::exists() &&
          Interpreter::get().codelets.can_tune();
 }
 
@@ -42,6 +45,7 @@ IntrinsicEntry* intrinsic_entry_of(const Method& method) {
 }
 
 void install_entry(Method& method, LowAddress entry) {
+  if (method.is_obsolete()) return;
   if (IntrinsicEntry* intrinsic = intrinsic_entry_of(method)) {
     intrinsic->otherwise = entry;
   } else {
@@ -108,18 +112,54 @@ void Translation::prepare_for_finalizers() {
 }
 
 void DependentStreams::invalidate(Assumption broken, Method& method) {
-  if (broken == Assumption::no_finalizer) Translation::of(method).prepare_for_finalizers();
+  if (broken == Assumption::no_finalizer) Translation::of(method.current()).prepare_for_finalizers();
+}
+
+void DependentStreams::give_up_bodies(const MethodSet& methods) {
+  // The debugger's tripwires are for a run with a clock, and lie only in methods whose bytecode always runs.
+  MethodSet changed = methods;
+  std::erase_if(changed, [](const Method* method) { return !must_run_bytecode(*method); });
+  if (changed.empty()) return;
+  for_each_translation([&](Method& /*method*/, Translation& translation) { translation.give_up_folds_of(changed); });
+  Thread::for_each(move_calling_frames);
+}
+
+void for_each_translation(const std::function<void(Method&, Translation&)>& visit) {
+  LoaderData::for_each([&](LoaderData& data) {
+    for (const Klass* klass : data.classes()) {
+      klass->for_each_body([&](Method& method) {
+        if (auto* translation = method.translation.find<Translation>()) visit(method, *translation);
+      });
+    }
+  });
+}
+
+void Translation::give_up_folds_of(const MethodSet& methods) {
+  const std::lock_guard lock(mutex_);
+  const auto is_given_up = [&](const Method* method) { return methods.contains(method); };
+  for (const auto& stream : streams_) stream->is_stale |= std::ranges::any_of(stream->folded_methods, is_given_up);
+  if (!streams_.empty() && streams_.back()->is_stale) stream_after(streams_.back().get());
+}
+
+void Translation::wire_steps_again() {
+  const std::lock_guard lock(mutex_);
+  if (resumable_ != nullptr) wire_steps(*resumable_);
 }
 
 void Translation::divert_calls(LowAddress compiled_entry) {
   const std::lock_guard lock(mutex_);
   compiled_entry_ = compiled_entry;
+  if (has_stops(method_)) return install_entry(method_, resumable_stream().address_of(0));
   install_entry(method_, compiled_entry != 0 ? compiled_entry : streams_.back()->address_of(0));
 }
 
 TranslationMode Translation::resumable_mode() const {
   if (!options().schedule.has_clock)
-    return {.folds = false, .threshold = 1, .profile = profile(), .is_resumable = true};
+    return {.folds = false,
+            .is_observed = FrameObserver::exists(),
+            .threshold = 1,
+            .profile = profile(),
+            .is_resumable = true};
   return {.folds = false, .is_traced = true, .is_in_scope = BytecodeTracer::is_in_scope(method_), .is_resumable = true};
 }
 
@@ -170,6 +210,7 @@ void Translation::set_held(bool is_held) {
 
 void Translation::connect(Stream& stream) {
   if (Tripwires::exists()) connect_tripwires(stream, tripwires(), is_held_);
+  wire_steps(stream);
 }
 
 void Translation::connect_all() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -58,6 +59,11 @@ class Translation : public Attachment {
   // Makes calls start in compiled code, or with 0 in the newest stream again.
   void divert_calls(LowAddress compiled_entry);
 
+  // While the world is stopped. Streams that do the work of one of the methods become stale, and calls leave them.
+  void give_up_folds_of(const MethodSet& methods);
+  // The same, after the FrameObserver has changed its mind.
+  void wire_steps_again();
+
   // In a run that has Tripwires. The result is valid until the next safepoint.
   MethodWires& tripwires();
   // True if they have changed.
@@ -95,6 +101,10 @@ class Translation : public Attachment {
 class DependentStreams final : public DependentCode {
  public:
   void invalidate(Assumption broken, Method& method) override;
+  void give_up_bodies(const MethodSet& methods) override;
 };
+
+// Of every body that has one. `visit` must not reach a safepoint.
+void for_each_translation(const std::function<void(Method&, Translation&)>& visit);
 
 }  // namespace vm

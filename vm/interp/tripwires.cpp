@@ -6,6 +6,7 @@
 #include "interp/layouts.hpp"
 #include "interp/translation.hpp"
 #include "object/klass.hpp"
+#include "object/metadata.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm {
@@ -13,16 +14,6 @@ namespace {
 
 // In a charge's high half. It is more than any countdown holds.
 constexpr uint32_t endless_charge = 1U << 30;
-
-void for_each_translation(const std::function<void(Method&, Translation&)>& visit) {
-  LoaderData::for_each([&](LoaderData& data) {
-    for (const Klass* klass : data.classes()) {
-      for (Method& method : klass->methods()) {
-        if (auto* translation = method.translation.find<Translation>()) visit(method, *translation);
-      }
-    }
-  });
-}
 
 bool has_wire_in_run(const Stream& stream, const layout::Charge& charge, const MethodWires& wires) {
   const auto wire = wires.lower_bound(charge.bci);
@@ -71,11 +62,11 @@ void connect_tripwires(Stream& stream, const MethodWires& wires, bool is_held) {
 void Tripwires::lay(Finder finder) {
   stop_the_world([&] {
     finder_ = std::move(finder);
-    std::unordered_set<const Method*> changed;
+    MethodSet changed;
     for_each_translation([&](const Method& method, Translation& translation) {
-      if (translation.find_tripwires_again()) changed.insert(&method);
+      if (translation.find_tripwires_again()) changed.insert(&method.identity());
     });
-    if (!changed.empty()) discard_code_of(changed);
+    if (!changed.empty()) Metadata::get().dependencies.give_up_bodies(changed);
   });
 }
 
@@ -84,13 +75,8 @@ void Tripwires::set_sieve(Method& method, uint32_t bci, const Sieve& sieve) {
     Tripwire& wire = Translation::of(method).tripwires().at(bci);
     wire.sieve = sieve;
     wire.unloaded_classes = LoaderData::unloaded_class_count();
-    discard_code_of({&method});
+    Metadata::get().dependencies.give_up_bodies({&method.identity()});
   });
-}
-
-void Tripwires::discard_code_of(const std::unordered_set<const Method*>& methods) {
-  version_++;
-  if (HotCodeHandler* compiler = Interpreter::get().hot_code_handler) compiler->discard_code_of(methods);
 }
 
 void Tripwires::hold_frames(Thread& thread, const Slot* deepest) {

@@ -4,7 +4,6 @@
 #include <functional>
 #include <map>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "base/part.hpp"
@@ -69,8 +68,6 @@ class Tripwires : public Part<Tripwires> {
   // The wire there has a condition. It stops the world too.
   void set_sieve(Method& method, uint32_t bci, const Sieve& sieve);
   MethodWires find(Method& method) const { return finder_ ? finder_(method) : MethodWires(); }
-  // Code that was parsed before this changed must not be installed.
-  uint64_t version() const { return version_; }
 
   // Those of the thread's frames that are at or below `deepest` will go on with a single step when they are returned
   // to, or catch an exception. The thread is the current one.
@@ -85,10 +82,7 @@ class Tripwires : public Part<Tripwires> {
   ~Tripwires() = default;
 
  private:
-  void discard_code_of(const std::unordered_set<const Method*>& methods);
-
   Finder finder_;
-  uint64_t version_ = 0;
   const Thread* held_thread_ = nullptr;
   const Slot* held_top_ = nullptr;
   bool has_held_methods_ = false;

@@ -6,6 +6,8 @@
 #include "base/memory/memory_reserve.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/costs/gates.hpp"
+#include "interp/frame_moves.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/layouts.hpp"
 #include "interp/slow_paths.hpp"
 #include "interp/translation.hpp"
@@ -59,11 +61,11 @@ void raise_illegal_monitor_state(Thread& thread) {
 // An error in resolving the handler's class takes the exception's place.
 bool catches(Thread& thread, const Method& method, uint16_t catch_type) {
   if (catch_type == 0) return true;
-  const Klass* caught = try_resolve_class(method.holder(), catch_type);
+  const Klass* caught = try_resolve_class(method.version(), catch_type);
   if (caught == nullptr) {
     caught = guarded([&] {
       const Handle exception = take_pending_exception();
-      const Klass* resolved = resolve_class(method.holder(), catch_type);
+      const Klass* resolved = resolve_class(method.version(), catch_type);
       thread.pending_exception = exception.ref();
       return resolved;
     });
@@ -73,7 +75,6 @@ bool catches(Thread& thread, const Method& method, uint16_t catch_type) {
 
 Place place_of_handler(Method& method, Place thrower, uint16_t handler) {
   if (thrower.copy == 0) return {0, handler};
-  const UnfailingAllocation unfailing("while an exception's handler was sought");
   return Translation::of(method).type_flow().subroutines().place_of(thrower.copy, handler);
 }
 
@@ -84,7 +85,9 @@ std::optional<LowAddress> find_handler(Thread& thread, const Stream& stream) {
   std::optional<LowAddress> found;
   method.code().for_each_handler_at(thrower.bci, [&](ExceptionHandler handler) {
     if (found || !catches(thread, method, handler.catch_type)) return;
-    found = stream.label_address(place_of_handler(method, thrower, handler.handler));
+    const UnfailingAllocation unfailing("while an exception's handler was sought");
+    const Stream& next = must_leave(stream) ? Translation::of(method).resumable_stream() : stream;
+    found = next.label_address(place_of_handler(method, thrower, handler.handler));
   });
   return found;
 }
@@ -96,6 +99,12 @@ void enter_handler(Thread& thread, const Stream& stream, LowAddress handler) {
   thread.anchor.state = FrameState::label;
   BytecodeTracer::end_throw(thread);
   if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::caught, exception);
+  if (!FrameObserver::exists()) return;
+  guarded([&] {
+    FrameObserver::get().note_catch(Handle(exception));
+    move_frame_if_due(GoesOn::before);
+  });
+  take_diversion(thread);
 }
 
 }  // namespace
@@ -107,6 +116,7 @@ void raise(Fault kind, uint32_t first, uint32_t second) {
 void unwind() {
   Thread& thread = Thread::current();
   FrameAnchor& anchor = thread.anchor;
+  if (take_diversion(thread)) return;
   for (bool is_top = true;; is_top = false) {
     if (anchor.state != FrameState::entering && anchor.state != FrameState::native) {
       // A caller's position is its return address, so it is moved back into the call.
@@ -115,7 +125,11 @@ void unwind() {
       const Stream& stream = Stream::holding(anchor.position);
       if (Tripwires::exists() && Tripwires::get().wants_throws) Tripwires::get().visit_throw(thread, stream);
       if (stream.is_in_scope) BytecodeTracer::trace_exception(ExceptionEvent::Kind::thrown, thread.pending_exception);
+      if (FrameObserver::exists()) guarded([] { FrameObserver::get().note_throw(); });
+      if (take_diversion(thread)) return;
       const std::optional<LowAddress> handler = find_handler(thread, stream);
+      if (!handler && FrameObserver::exists()) guarded([] { FrameObserver::get().note_unwinding(); });
+      if (take_diversion(thread)) return;
       if (!handler && !release_locks(thread, stream.method())) raise_illegal_monitor_state(thread);
       if (!handler && stream.is_in_scope) gates::leave(anchor.frame);
       if (is_top && (stream.is_charged || stream.is_traced)) BytecodeTracer::abandon_run(thread);
@@ -128,7 +142,10 @@ void unwind() {
 }
 
 void lock(Ref object, uint32_t flags) {
-  guarded([&] { lock_object(Handle(object), flags); });
+  guarded([&] {
+    lock_object(Handle(object), flags);
+    move_frame_if_due((flags & LockEntry::for_method) != 0 ? GoesOn::before : GoesOn::after);
+  });
 }
 
 void unlock(Ref object) {

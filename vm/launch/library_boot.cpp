@@ -10,6 +10,7 @@
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/thread.hpp"
+#include "service/jvmti/agents.hpp"
 
 namespace vm {
 namespace {
@@ -58,6 +59,7 @@ bool boot_library() {
   // Otherwise java.lang.invoke waits for its first use.
   if (known::reflection_uses_method_handles) initialize_class(known::MethodHandleNatives);
   if (!boot_modules()) return false;
+  Agents::begin_start_phase();
   call_java(known::init_phase_3);
   set_system_loader(call_java(known::get_system_class_loader).handle());
   return true;

@@ -17,11 +17,13 @@
 #include "jdk/signals/signals.hpp"
 #include "launch/flag_reports.hpp"
 #include "launch/jdks/jdk_home.hpp"
+#include "launch/jdks/jdk_release.hpp"
 #include "launch/library_boot.hpp"
 #include "launch/managed_flags.hpp"
 #include "launch/recording_setup.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/scheduler.hpp"
+#include "service/jvmti/agents.hpp"
 
 namespace vm {
 namespace {
@@ -33,6 +35,15 @@ void prepare_process(const Options& chosen) {
   occupy_closed_standard_descriptors();
   if (chosen.raises_file_limit) allow_all_open_files();
   prepare_allocator();
+}
+
+// They are never freed, like the VM.
+void load_agents(Options& chosen) {
+  new Agents(chosen, [jdk = chosen.jdk, may_compile = chosen.compiler.is_enabled] {
+    std::string version = release_file_fact(jdk, "JAVA_RUNTIME_VERSION");
+    if (version.empty()) version = release_file_fact(jdk, "JAVA_VERSION");
+    return PropertyFacts{version, is_packaged_by_debian(jdk), may_compile && opto::make_back_end() != nullptr};
+  });
 }
 
 // However the boot fails, the trace ends as that of a run that did not start.
@@ -64,6 +75,7 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       exploration_(settings_.options, runtime_),
       heap_dumps_(runtime_.events),
       attaching_(runtime_.events) {
+  Agents::connect(runtime_.events);
   // An image that cannot be read stops the start here, before any thread is attached.
   loader_.boot_sources.image_classes.image();
   if (replayer_ == nullptr) runtime_.events.run_ends.listen([this] { cache_.save(); });
@@ -84,6 +96,7 @@ bool VirtualMachine::start(Options chosen, ExitHook exit_hook, replay::EventRead
   if (!is_product && chosen.trace.debugs())
     link = debugger::start_debugger(
         chosen, [&](debugger::Link own, OpenFile file) { follow(chosen, std::move(own), std::move(file)); });
+  load_agents(chosen);
   return (new VirtualMachine(std::move(chosen), exit_hook, start_time, recording, std::move(link)))->boot();
 }
 
@@ -100,6 +113,7 @@ void VirtualMachine::follow(const Options& leader, debugger::Link link, OpenFile
     try {
       const StartTime start_time = StartTime::now(chosen.schedule.time_follows_ticks);
       const JavaFloatScope float_scope;
+      load_agents(chosen);
       if ((new VirtualMachine(std::move(chosen), nullptr, start_time, events, std::move(own)))->boot())
         replay::Replayer::get().play();
     } catch (const std::exception& error) {
@@ -156,6 +170,7 @@ bool VirtualMachine::boot_on_main_thread() {
   try {
     loader_.load_first_classes();
     if (!boot_library()) return false;
+    Agents::begin_live_phase();
     attaching_.start();
     return true;
   } catch (const JavaException&) {

@@ -23,6 +23,7 @@ std::optional<std::string> source_of_package(Symbol package) {
 
 BootSources::BootSources() {
   for (const std::string& paths : options().boot_class_path) appended_.append(paths);
+  has_appended_ = !appended_.empty();
   for (const auto& [key, value] : options().properties) {
     const size_t equals = value.find('=');
     if (!key.starts_with("jdk.module.patch.") || equals == std::string::npos) continue;
@@ -34,7 +35,7 @@ std::optional<FoundClass> BootSources::read_class(Symbol name) {
   const CountedSymbol package(package_of(name.view()));
   const Symbol module = module_of_package(LoaderData::boot(), package).name;
   if (!module) {
-    if (appended_.empty() || !is_legal_class_name(name.view())) return std::nullopt;
+    if (!has_appended_ || !is_legal_class_name(name.view())) return std::nullopt;
     return search(appended_, name, package);
   }
   if (const auto patch = patches_.find(module); patch != patches_.end()) {
@@ -65,6 +66,13 @@ std::optional<FoundClass> BootSources::search(ClassPath& path, Symbol name, Symb
   const std::lock_guard lock(mutex_);
   package_paths_.try_emplace(Symbol::of(package.view()), origin);
   return FoundClass{{bytes.begin(), bytes.end()}, origin};
+}
+
+void BootSources::append(const std::string& jar) {
+  const SafeRegion safe;
+  const std::lock_guard lock(mutex_);
+  if (!options().recording.is_replayed) appended_.append_now(jar);
+  has_appended_ = true;
 }
 
 std::optional<std::string> BootSources::path_of_package(Symbol package) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -22,12 +23,16 @@ class BootSources {
   // The folder or jar from which a class of the package was first read.
   std::optional<std::string> path_of_package(Symbol package);
 
+  // For an agent.
+  void append(const std::string& jar);
+
   ImageClasses image_classes;
 
  private:
   std::optional<FoundClass> search(ClassPath& path, Symbol name, Symbol package);
 
   ClassPath appended_;
+  std::atomic<bool> has_appended_;
   std::unordered_map<Symbol, ClassPath> patches_;  // By module.
   std::mutex mutex_;                               // Taken by safe threads only.
   std::unordered_map<Symbol, std::string> package_paths_;

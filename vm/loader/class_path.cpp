@@ -43,6 +43,8 @@ void ClassPath::append(std::string_view paths) {
   }
 }
 
+void ClassPath::append_now(const std::string& jar) { entries_.push_back({jar, open_jar(jar)}); }
+
 std::optional<FoundClass> ClassPath::find(std::string_view class_name) {
   const std::string name = format("{}.class", class_name);
   for (Entry& entry : entries_) {

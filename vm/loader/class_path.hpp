@@ -24,6 +24,8 @@ class ClassPath {
  public:
   // `paths` are separated by colons. As with any class path, one that cannot be read holds no classes.
   void append(std::string_view paths);
+  // One jar, which is opened at once, since its agent may delete it.
+  void append_now(const std::string& jar);
   bool empty() const { return entries_.empty(); }
   // Not for two threads at once.
   std::optional<FoundClass> find(std::string_view class_name);

@@ -29,40 +29,39 @@ BasicType number_type(Tag tag) {
 }
 
 // JVMS 5.4.3.5 resolves the member before its type, so a missing member is reported before a missing class.
-Handle make_method_handle(Klass* from, MethodHandleRef handle) {
-  const ConstantPool& pool = from->file().pool;
+Handle make_method_handle(ClassVersion& from, MethodHandleRef handle) {
+  const ConstantPool& pool = from.pool();
   const bool is_field = resolve_method_of_handle(from, handle) == nullptr;
   const Klass* named = resolve_class(from, pool.class_index(handle.member_index));
   const NameAndType member = pool.name_and_type(handle.member_index);
-  const Handle type =
-      is_field ? resolve_field_type(from, member.descriptor.view()) : resolve_method_type(from, member.descriptor);
-  return call_java(known::link_method_handle_constant,
-                   {from->mirror(), int32_t{handle.kind}, named->mirror(), intern_string(member.name.view()), type})
+  const Handle type = is_field ? resolve_field_type(from.klass(), member.descriptor.view())
+                               : resolve_method_type(from.klass(), member.descriptor);
+  return call_java(known::link_method_handle_constant, {from.klass()->mirror(), int32_t{handle.kind}, named->mirror(),
+                                                        intern_string(member.name.view()), type})
       .handle();
 }
 
-Handle make_object(Klass* from, uint16_t index) {
-  const ConstantPool& pool = from->file().pool;
+Handle make_object(ClassVersion& from, uint16_t index) {
+  const ConstantPool& pool = from.pool();
   switch (pool.tag(index)) {
     case Tag::string: return intern_string(pool.string(index));
-    case Tag::method_type: return resolve_method_type(from, pool.method_type(index));
+    case Tag::method_type: return resolve_method_type(from.klass(), pool.method_type(index));
     case Tag::method_handle: return make_method_handle(from, pool.method_handle(index));
     default: return compute_dynamic_constant(from, index);
   }
 }
 
 // For every entry but a number. A dynamic constant of a primitive type is kept in its box.
-const Ref* resolve_root(Klass* from, uint16_t index) {
-  if (from->file().pool.tag(index) == Tag::class_) return from_low<Ref>(resolve_class(from, index)->mirror_cell);
+const Ref* resolve_root(ClassVersion& from, uint16_t index) {
+  if (from.pool().tag(index) == Tag::class_) return from_low<Ref>(resolve_class(from, index)->mirror_cell);
   Linkage& linkage = Linkage::of(from);
-  return linkage.resolve<const Ref>(linkage.entry(index),
-                                    [&] { return from->loader_data().add_root(make_object(from, index)); });
+  return linkage.resolve<const Ref>(linkage.entry(index), [&] { return linkage.add_root(make_object(from, index)); });
 }
 
 }  // namespace
 
-Constant resolve_constant(Klass* from, uint16_t index) {
-  const ConstantPool& pool = from->file().pool;
+Constant resolve_constant(ClassVersion& from, uint16_t index) {
+  const ConstantPool& pool = from.pool();
   if (number_type(pool.tag(index)) != BasicType::reference) return {.bits = pool.bits(index)};
   const Ref* root = resolve_root(from, index);
   if (pool.tag(index) != Tag::dynamic) return {.root = root};
@@ -71,16 +70,16 @@ Constant resolve_constant(Klass* from, uint16_t index) {
   return {.bits = unbox(Handle::of_cell(root), type).bits()};
 }
 
-std::optional<Constant> try_resolve_constant(Klass* from, uint16_t index) {
-  const Tag tag = from->file().pool.tag(index);
+std::optional<Constant> try_resolve_constant(ClassVersion& from, uint16_t index) {
+  const Tag tag = from.pool().tag(index);
   const bool is_settled = tag == Tag::class_ ? try_resolve_class(from, index) != nullptr
                                              : number_type(tag) != BasicType::reference ||
                                                    Linkage::of(from).entry(index).find<const Ref>() != nullptr;
   return is_settled ? std::optional(resolve_constant(from, index)) : std::nullopt;
 }
 
-Handle resolve_boxed_constant(Klass* from, uint16_t index) {
-  const ConstantPool& pool = from->file().pool;
+Handle resolve_boxed_constant(ClassVersion& from, uint16_t index) {
+  const ConstantPool& pool = from.pool();
   const BasicType type = number_type(pool.tag(index));
   return type != BasicType::reference ? box(type, pool.bits(index)) : Handle::of_cell(resolve_root(from, index));
 }
@@ -108,23 +107,23 @@ Handle resolve_method_type(Klass* from, Symbol descriptor) {
   return call_java(known::find_method_handle_type, {classes.result->mirror(), types}).handle();
 }
 
-Method* resolve_method_of_handle(Klass* from, MethodHandleRef handle) {
-  const ConstantPool& pool = from->file().pool;
+Method* resolve_method_of_handle(ClassVersion& from, MethodHandleRef handle) {
+  const ConstantPool& pool = from.pool();
   Klass* named = resolve_class(from, pool.class_index(handle.member_index));
   const NameAndType member = pool.name_and_type(handle.member_index);
   const Tag tag = pool.tag(handle.member_index);
   if (tag != Tag::field_ref && named->is_interface() != (tag == Tag::interface_method_ref)) {
     throw_new(known::IncompatibleClassChangeError,
               format("Inconsistent constant pool data in class {}: the method handle for {}.{} needs {} constant",
-                     from->external_name(), named->external_name(), member.name.view(),
+                     from.klass()->external_name(), named->external_name(), member.name.view(),
                      named->is_interface() ? "an InterfaceMethodref" : "a Methodref"));
   }
   link_class(named);
   if (const ReferenceKind kind{handle.kind}; kind > ReferenceKind::put_static)
-    return resolve_call_of_handle({from, named, member.name, member.descriptor}, kind);
+    return resolve_call_of_handle({from.klass(), named, member.name, member.descriptor}, kind);
   // The library checks access to a field, later.
   const Field* field = resolve_field_reference({nullptr, named, member.name, member.descriptor}, Effort::full);
-  constrain_access(from, *field, Effort::full);
+  constrain_access(from.klass(), *field, Effort::full);
   return nullptr;
 }
 

@@ -21,7 +21,7 @@ enum class ReferenceKind : uint8_t {
 };
 
 // Any loadable constant as an object, with a primitive in its box. Throws JavaException, as the two below do.
-Handle resolve_boxed_constant(Klass* from, uint16_t index);
+Handle resolve_boxed_constant(ClassVersion& from, uint16_t index);
 
 // The Class or MethodType that a descriptor means in `from`, which must have access to the classes in it.
 Handle resolve_field_type(Klass* from, std::string_view descriptor);
@@ -34,6 +34,6 @@ struct MethodClasses {
 };
 MethodClasses resolve_classes_of(Klass* from, Symbol descriptor);
 // Null for the handle of a field.
-Method* resolve_method_of_handle(Klass* from, MethodHandleRef handle);
+Method* resolve_method_of_handle(ClassVersion& from, MethodHandleRef handle);
 
 }  // namespace vm

@@ -17,21 +17,26 @@
 #include "loader/nests.hpp"
 #include "loader/passed_checks.hpp"
 #include "loader/supertypes.hpp"
+#include "loader/transformation.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/monitors.hpp"
 
 namespace vm {
 namespace {
 
-void announce(const Klass* klass, std::string_view origin) {
-  Loader& loader = Loader::get();
-  loader.classes_defined.fetch_add(1, std::memory_order_relaxed);
-  if (!loader.reports_classes) return;
+void report_loading(const Klass* klass, std::string_view origin) {
+  const Loader& loader = Loader::get();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - loader.start;
   const std::string line = format("[{:.3f}s][info][class,load] {} source: {}\n", elapsed.count(),
                                   klass->external_name(), origin.empty() ? "__JVM_DefineClass__" : origin);
   std::fputs(line.c_str(), stdout);
   std::fflush(stdout);
+}
+
+void announce(Klass* klass, std::string_view origin) {
+  Loader::get().classes_defined.fetch_add(1, std::memory_order_relaxed);
+  if (Loader::get().reports_classes) report_loading(klass, origin);
+  vm_events().class_defined.post(*klass);
 }
 
 bool is_privileged(LoaderData& loader) { return loader.is_boot() || kind_of(loader) == LoaderKind::platform; }
@@ -40,12 +45,12 @@ bool is_from_image(const ClassSource& source) { return source.is_from_jdk && sou
 
 // What the JDK generates for another loader is made of names that the user chose, so it is checked.
 bool is_trusted(LoaderData& loader, const ClassSource& source) {
-  return is_from_image(source) || (source.is_from_jdk && loader.is_boot());
+  return !source.is_transformed && (is_from_image(source) || (source.is_from_jdk && loader.is_boot()));
 }
 
 // A class that was made at run time may be made of the run's data, and is seldom seen again.
 Digest name_in_cache(const LoaderData& loader, const ClassSource& source) {
-  if (!StartupCache::is_on()) return {};
+  if (!StartupCache::is_on() || source.is_transformed) return {};
   // The cache is for one image, and only the boot loader's classes are sure to come from there unchanged.
   if (loader.is_boot() && is_from_image(source)) return Digest::of(bytes_of(source.name));
   // A digest can be forged, which matters only where a class has less right than its user.
@@ -58,12 +63,11 @@ std::unique_ptr<ClassFile> parse(LoaderData& loader, ClassSource& source, Digest
   if (source.parsed != nullptr) return std::move(source.parsed);
   const bool is_checked = !is_trusted(loader, source) && !source.is_written_by_vm && !is_known_well_formed(in_cache);
   try {
-    auto file = parse_class_file(std::move(source.bytes),
-                                 {.name_for_errors = source.name,
-                                  .newest_version = static_cast<uint16_t>(class_version_of(options().release)),
-                                  .enable_preview = options().enable_preview,
-                                  .trusted = !is_checked,
-                                  .has_lasting_names = is_from_image(source)});
+    ParseOptions wanted = parse_options_of_run();
+    wanted.name_for_errors = source.name;
+    wanted.trusted = !is_checked;
+    wanted.has_lasting_names = is_from_image(source);
+    auto file = parse_class_file(std::move(source.bytes), wanted);
     if (is_checked) note_well_formed(in_cache);
     return file;
   } catch (const ClassFileError& error) {
@@ -78,10 +82,21 @@ void hide_name(ClassFile& file, std::string_view name) {
   file.name = file.pool.class_name(file.this_index);
 }
 
+void let_agents_transform(LoaderData& loader, ClassSource& source) {
+  Transformation made = transform_class_file({loader, source.name, source.protection_domain},
+                                             source.parsed != nullptr ? source.parsed->bytes : source.bytes);
+  if (!made.changed) return;
+  source.bytes = std::move(*made.changed);
+  source.parsed = nullptr;
+  source.is_transformed = true;
+  source.untransformed = std::move(made.untransformed);
+}
+
 // Everything that can fail, short of running out of memory, comes before there is a Klass.
 ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) {
   ClassDefinition definition;
   if (!source.is_from_jdk) vm_events().note_program_found();
+  if (!is_hidden) let_agents_transform(loader, source);
   Loader::get().dump.save(loader, source);
   if (!is_hidden) definition.file_digest = name_in_cache(loader, source);
   definition.file = parse(loader, source, definition.file_digest);
@@ -103,13 +118,15 @@ ClassDefinition derive(LoaderData& loader, ClassSource& source, bool is_hidden) 
   definition.is_hidden = is_hidden;
   definition.honours_vm_annotations = is_privileged(loader);
   definition.is_from_jdk = source.is_from_jdk;
+  definition.is_transformed = source.is_transformed;
   load_supertypes(loader, definition);
   if (!is_trusted(loader, source)) check_supertypes(loader, definition);
   return definition;
 }
 
-Klass* create(LoaderData& data, ClassDefinition definition, const ClassSource& source) {
+Klass* create(LoaderData& data, ClassDefinition definition, ClassSource& source) {
   Klass* klass = Klass::create_class(data, std::move(definition));
+  klass->first_version().untransformed = std::move(source.untransformed);
   const Handle mirror = create_mirror(klass);
   if (source.protection_domain) mirror.set_ref(*known::class_protection_domain, source.protection_domain);
   return klass;
@@ -152,6 +169,11 @@ class Unpin {
 };
 
 }  // namespace
+
+ParseOptions parse_options_of_run() {
+  return {.newest_version = static_cast<uint16_t>(class_version_of(options().release)),
+          .enable_preview = options().enable_preview};
+}
 
 Klass* define_class(LoaderData& loader, ClassSource source) {
   const Handle object = loader.loader_object();

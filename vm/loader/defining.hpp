@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -15,9 +16,14 @@ struct ClassSource {
   std::string_view name = {};                   // With slashes; empty to take the file's.
   std::string_view origin = {};                 // A URL or the like, for -verbose:class.
   Handle protection_domain = {};
-  bool is_from_jdk = false;       // See Klass::is_from_jdk.
-  bool is_written_by_vm = false;  // It may have names that no class file can.
+  bool is_from_jdk = false;                                // See Klass::is_from_jdk.
+  bool is_written_by_vm = false;                           // It may have names that no class file can.
+  bool is_transformed = false;                             // An agent has changed the bytes.
+  std::optional<std::vector<uint8_t>> untransformed = {};  // As in a ClassVersion.
 };
+
+// For a file that nobody vouches for.
+ParseOptions parse_options_of_run();
 
 // JVMS 5.3.5. Neither links nor initialises. Throws JavaException.
 Klass* define_class(LoaderData& loader, ClassSource source);

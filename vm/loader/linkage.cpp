@@ -1,5 +1,7 @@
 #include "loader/linkage.hpp"
 
+#include <utility>
+
 #include "runtime/strings.hpp"
 
 namespace vm {
@@ -14,8 +16,19 @@ size_t resolvable_entries(const ConstantPool& pool) {
 
 }  // namespace
 
-Linkage::Linkage(Klass* klass)
-    : klass_(klass), entries_(std::make_unique<Outcome[]>(resolvable_entries(klass->file().pool))) {}
+Linkage::Linkage(ClassVersion& version)
+    : version_(version), entries_(std::make_unique<Outcome[]>(resolvable_entries(version.pool()))) {}
+
+const Ref* Linkage::add_root(Handle object) {
+  const Ref* cell = version_.klass()->loader_data().add_root(object);
+  if (version_.number() == 0) return cell;
+  const std::lock_guard lock(mutex_);
+  return roots_.emplace_back(cell);
+}
+
+void Linkage::remove_roots() {
+  for (const Ref* cell : std::exchange(roots_, {})) version_.klass()->loader_data().remove_root(cell);
+}
 
 Outcome& Linkage::site(uint32_t key) {
   const std::lock_guard lock(mutex_);
@@ -45,7 +58,7 @@ void Linkage::settle_with_pending_exception(Outcome& outcome, Cause cause) {
   if (!error.klass()->is_subtype_of(linkage_error)) throw_exception(error);
   const Handle kept_cause = cause == Cause::repeated ? error.get_ref(known::throwable_cause) : Handle();
   Failure failure{Likeness(error), Likeness(kept_cause == error ? Handle() : kept_cause)};
-  if (failure.error.klass == nullptr) failure.original = klass_->loader_data().add_root(error);
+  if (failure.error.klass == nullptr) failure.original = add_root(error);
 
   std::unique_lock lock(mutex_);
   const Failure* kept = &failures_.emplace_front(std::move(failure));

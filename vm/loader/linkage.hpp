@@ -7,6 +7,7 @@
 #include <mutex>
 #include <string>
 #include <unordered_map>
+#include <vector>
 
 #include "loader/resolution.hpp"
 #include "runtime/exceptions.hpp"
@@ -51,11 +52,16 @@ struct InitializationFailure {
   int32_t depth = 0;
 };
 
-// What this layer keeps for each class that has a class file.
+// What this layer keeps for each version of a class. What concerns the class as a whole is in the first one's.
 class Linkage : public Attachment {
  public:
-  explicit Linkage(Klass* klass);
-  static Linkage& of(Klass* klass) { return klass->linkage.get<Linkage>(klass); }
+  explicit Linkage(ClassVersion& version);
+  static Linkage& of(ClassVersion& version) { return version.linkage.get<Linkage>(version); }
+  static Linkage& of(Klass* klass) { return of(klass->first_version()); }
+
+  // As LoaderData::add_root(), but only for as long as the version lasts.
+  const Ref* add_root(Handle object);
+  void remove_roots();
 
   Outcome& entry(uint16_t pool_index) { return entries_[pool_index]; }
   // For calls that Java links. They hold a CallTarget from keep().
@@ -107,7 +113,8 @@ class Linkage : public Attachment {
   void settle_with_pending_exception(Outcome& outcome, Cause cause);
   [[noreturn]] static void throw_again(const Outcome& outcome);
 
-  Klass* klass_;
+  ClassVersion& version_;
+  std::vector<const Ref*> roots_;  // Only of a later version.
   std::unique_ptr<Outcome[]> entries_;
   std::mutex mutex_;
   std::unordered_map<uint32_t, Outcome> sites_;

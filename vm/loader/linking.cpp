@@ -9,6 +9,7 @@
 #include "loader/override_constraints.hpp"
 #include "loader/passed_checks.hpp"
 #include "runtime/thread.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
@@ -16,7 +17,9 @@ namespace {
 // Loads what the verifier asks about, through the verified class's loader.
 class LoadedHierarchy final : public ClassHierarchy {
  public:
-  explicit LoadedHierarchy(Klass* verified) : verified_(verified), grounds_(verified) { hand_out(verified); }
+  LoadedHierarchy(Klass* verified, const ClassFile& file) : verified_(verified), file_(file), grounds_(verified) {
+    hand_out(verified);
+  }
 
   const VerifiedAgainst& grounds() const { return grounds_; }
 
@@ -36,28 +39,34 @@ class LoadedHierarchy final : public ClassHierarchy {
   }
 
  private:
-  const ClassFile* hand_out(const Klass* klass) { return classes_.try_emplace(&klass->file(), klass).first->first; }
+  const ClassFile* hand_out(const Klass* klass) {
+    return classes_.try_emplace(klass == verified_ ? &file_ : &klass->file(), klass).first->first;
+  }
 
   Klass* verified_;
+  const ClassFile& file_;
   VerifiedAgainst grounds_;
   std::unordered_map<const ClassFile*, const Klass*> classes_;
 };
 
-void run_verifier(Klass* klass) {
-  if (VerifiedAgainst::holds_again(klass, [&](Symbol name) { return load_class(klass->loader(), name); })) return;
-  LoadedHierarchy hierarchy(klass);
+void verify_against(LoadedHierarchy& hierarchy, const ClassFile& file) {
   try {
-    verify_class(klass->file(), hierarchy, options().use_stack_maps ? VerifyMode::by_version : VerifyMode::inference);
+    verify_class(file, hierarchy, options().use_stack_maps ? VerifyMode::by_version : VerifyMode::inference);
   } catch (const ClassFileError& error) {
     throw_new(load_known_class(Symbol::of(error.java_class())), error.what());
   }
+}
+
+void run_verifier(Klass* klass) {
+  if (VerifiedAgainst::holds_again(klass, [&](Symbol name) { return load_class(klass->loader(), name); })) return;
+  LoadedHierarchy hierarchy(klass, klass->file());
+  verify_against(hierarchy, klass->file());
   hierarchy.grounds().keep();
 }
 
 }  // namespace
 
 // Takes no lock: threads that race do the same checks, and none of them changes the class.
-// Linking a class of the boot loader allocates nothing, which KnownField relies on.
 void link_class(Klass* klass) {
   if (klass->state.load(std::memory_order_acquire) != ClassState::loaded) return;
   const bool is_checked = !klass->loader().is_boot() && !is_reflection_accessor(klass);
@@ -70,7 +79,13 @@ void link_class(Klass* klass) {
     constrain_overrides(klass);
   }
   ClassState loaded = ClassState::loaded;
-  klass->state.compare_exchange_strong(loaded, ClassState::linked);
+  if (klass->state.compare_exchange_strong(loaded, ClassState::linked)) vm_events().class_linked.post(*klass);
+}
+
+void verify_other_version(Klass* klass, const ClassFile& file) {
+  if (is_reflection_accessor(klass)) return;
+  LoadedHierarchy hierarchy(klass, file);
+  verify_against(hierarchy, file);
 }
 
 }  // namespace vm

@@ -40,7 +40,6 @@ void Loader::load_first_classes() {
 Klass* Loader::load_known_class(Symbol name) {
   Klass* klass = find_boot_class(name);
   if (klass == nullptr) fatal(format("the JDK at {} has no class {}", options().jdk, name.view()));
-  link_class(klass);
   return klass;
 }
 

@@ -33,7 +33,9 @@ loader_sources = files(
   'overriding.cpp',
   'passed_checks.cpp',
   'polymorphic.cpp',
+  'redefinition.cpp',
   'resolution.cpp',
   'selection.cpp',
   'supertypes.cpp',
+  'transformation.cpp',
 )

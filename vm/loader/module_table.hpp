@@ -28,6 +28,7 @@ struct ModuleRecord {
   std::atomic<const Ref*> root = nullptr;
   bool is_open = false;
   bool reads_all_unnamed = false;
+  mutable std::atomic<bool> reads_agents = false;
   std::vector<ModuleId> reads;
 };
 

@@ -210,6 +210,21 @@ const ModuleRecord& module_of_package(LoaderData& loader, Symbol package) {
   return found != table.packages.end() ? *found->second.module : table.unnamed;
 }
 
+std::vector<Handle> all_module_objects() {
+  std::vector<Handle> objects;
+  const auto add = [&](const ModuleRecord& module) {
+    if (const Handle object = module.object()) objects.emplace_back(object.ref());
+  };
+  LoaderData::for_each([&](LoaderData& data) {
+    if (&data != &data.loader()) return;
+    const ModuleTable& table = table_of(data);
+    const std::lock_guard lock(Loader::get().module_mutex);
+    add(table.unnamed);
+    for (const auto& [name, module] : table.named) add(module);
+  });
+  return objects;
+}
+
 Handle module_object_of(Klass* klass) { return klass->mirror().get_ref(known::class_module); }
 
 Symbol module_name_of(Klass* klass) { return module_of(klass).name; }

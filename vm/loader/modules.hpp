@@ -19,6 +19,8 @@ void export_package(Handle from, Symbol package, Handle to);
 void export_package_to_all(Handle from, Symbol package);
 void export_package_to_all_unnamed(Handle from, Symbol package);
 
+// The named ones, and each loader's unnamed one.
+std::vector<Handle> all_module_objects();
 // Null before java.base is defined.
 Handle module_object_of(Klass* klass);
 // Both are null in an unnamed module; the version may be in any.

@@ -21,7 +21,7 @@ bool accepts_member(const Klass* host, const Klass* member) {
 
 Klass* resolve_class_or_null(Klass* from, uint16_t index) {
   try {
-    return resolve_class(from, index);
+    return resolve_class(from->first_version(), index);
   } catch (const JavaException&) {
     const HandleScope scope;
     const Handle error = take_pending_exception();
@@ -38,7 +38,8 @@ Klass* nest_host_of(Klass* klass, Effort effort) {
 
   Klass* host = klass;
   if (const uint16_t index = nest_host_index(klass->file()); index != 0) {
-    Klass* claimed = effort == Effort::full ? resolve_class_or_null(klass, index) : try_resolve_class(klass, index);
+    Klass* claimed =
+        effort == Effort::full ? resolve_class_or_null(klass, index) : try_resolve_class(klass->first_version(), index);
     if (claimed == nullptr && effort == Effort::speculative) return nullptr;
     if (claimed != nullptr && accepts_member(claimed, klass)) host = claimed;
   }

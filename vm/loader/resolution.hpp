@@ -11,7 +11,7 @@ namespace vm {
 // Resolution of constant-pool entries (JVMS 5.4.3), with the linking checks of the instruction that asks.
 // Results and LinkageErrors are remembered. None of these initialises a class; all throw JavaException.
 
-Klass* resolve_class(Klass* from, uint16_t index);
+Klass* resolve_class(ClassVersion& from, uint16_t index);
 // `code` is one of the four field instructions.
 const Field* resolve_field(Method* from, Bytecode code, uint16_t index);
 
@@ -46,14 +46,14 @@ struct Constant {
   Slot bits = 0;
 };
 
-Constant resolve_constant(Klass* from, uint16_t index);
+Constant resolve_constant(ClassVersion& from, uint16_t index);
 
 // For the translator, which resolves ahead what it can. These load nothing, run no Java code, allocate nothing in the
 // heap and throw nothing. They give up where any of that is needed, or where the instruction would fail.
-Klass* try_resolve_class(Klass* from, uint16_t index);
+Klass* try_resolve_class(ClassVersion& from, uint16_t index);
 const Field* try_resolve_field(Method* from, Bytecode code, uint16_t index);
 std::optional<CallTarget> try_resolve_call(Method* from, uint32_t bci);
-std::optional<Constant> try_resolve_constant(Klass* from, uint16_t index);
+std::optional<Constant> try_resolve_constant(ClassVersion& from, uint16_t index);
 
 // The text of a ClassCastException, which names both classes' modules and loaders.
 std::string class_cast_message(Klass* actual, Klass* wanted);

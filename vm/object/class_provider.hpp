@@ -23,7 +23,7 @@ class ClassProvider {
   ~ClassProvider() = default;
 };
 
-// Loads and links a class of java.base; its absence is fatal.
+// Loads a class of java.base; its absence is fatal. It reaches no safepoint if the class is loaded already.
 Klass* load_known_class(Symbol name);
 Klass* primitive_class(BasicType type);
 // Makes the class, and its Class object, on first use.

@@ -13,6 +13,7 @@ struct FieldInfo;
 
 struct Field {
   bool is_injected() const { return info == nullptr; }
+  const FieldInfo& newest_info() const;  // In the newest version of its class.
 
   Klass* holder;
   const FieldInfo* info;  // Null for a field that the VM adds, which reflection must not show.

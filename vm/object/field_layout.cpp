@@ -35,11 +35,11 @@ constexpr uint32_t mirror_instance_size = 112;
 }  // namespace
 
 void Klass::lay_out_fields() {
-  fields_.reserve(file_->fields.size());
+  fields_.reserve(file().fields.size());
   const auto add = [&](const FieldInfo* info, Symbol name, Symbol descriptor, AccessFlags flags) {
     fields_.push_back({this, info, name, descriptor, 0, flags, basic_type_of(descriptor.view()[0])});
   };
-  for (const FieldInfo& info : file_->fields) add(&info, info.name, info.descriptor, info.flags);
+  for (const FieldInfo& info : file().fields) add(&info, info.name, info.descriptor, info.flags);
   const bool is_boot = loader_data_->is_boot();
   for (const InjectedField& injected : injected_fields()) {
     if (!is_boot || name_ != injected.holder.name() || !injected.releases) continue;

@@ -64,11 +64,13 @@ bool describes_code(const Klass& klass) {
 
 }  // namespace
 
-Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity)
+Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, uint32_t vtable_capacity,
+             std::unique_ptr<ClassFile> file)
     : name_(name),
       vtable_length_(super != nullptr ? super->vtable_length_ : 0),
       vtable_capacity_(vtable_capacity),
       loader_data_(&data),
+      first_version_(this, std::move(file), 0),
       super_(super),
       interfaces_(std::move(interfaces)) {
   selector_table = Metadata::get().empty_selector_table;
@@ -81,16 +83,17 @@ Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> in
 }
 
 Klass::~Klass() {
+  later_versions.clear();
   std::destroy(methods_.begin(), methods_.end());
   if (methods_.data() != nullptr) free_low(methods_.data(), methods_.size_bytes());
   for (const auto table : selector_tables_) free_low(table.data(), table.size_bytes());
 }
 
-Klass* Klass::allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces,
-                       size_t new_methods) {
+Klass* Klass::allocate(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> interfaces, size_t new_methods,
+                       std::unique_ptr<ClassFile> file) {
   const auto capacity = static_cast<uint32_t>((super != nullptr ? super->vtable_length_ : 0) + new_methods);
   void* memory = allocate_low(sizeof(Klass) + capacity * sizeof(LowAddress));
-  return new (memory) Klass(data, name, super, std::move(interfaces), capacity);
+  return new (memory) Klass(data, name, super, std::move(interfaces), capacity, std::move(file));
 }
 
 void Klass::destroy(Klass* klass) {
@@ -104,14 +107,15 @@ Klass* Klass::create_class(LoaderData& data, ClassDefinition definition) {
   const size_t virtual_methods = std::count_if(infos.begin(), infos.end(), [](const MethodInfo& method) {
     return !method.flags.has(AccessFlags::static_ | AccessFlags::private_);
   });
-  Klass* klass = allocate(data, definition.name, definition.super, std::move(definition.interfaces), virtual_methods);
-  klass->file_ = std::move(definition.file);
+  Klass* klass = allocate(data, definition.name, definition.super, std::move(definition.interfaces), virtual_methods,
+                          std::move(definition.file));
   klass->file_digest_ = definition.file_digest;
-  klass->flags_ = klass->file_->flags;
-  klass->package_ = CountedSymbol(package_of(klass->file_->name.view()));
+  klass->flags_ = klass->file().flags;
+  klass->package_ = CountedSymbol(package_of(klass->file().name.view()));
   klass->is_hidden_ = definition.is_hidden;
   klass->honours_vm_annotations_ = definition.honours_vm_annotations;
   klass->is_from_jdk_ = definition.is_from_jdk;
+  klass->is_transformed_ = definition.is_transformed;
   if (klass->super_ != nullptr) klass->shape = klass->super_->shape;
   if (data.is_boot()) klass->shape = shape_of_boot_class(klass->name_, klass->shape);
   klass->is_library_state =
@@ -215,8 +219,8 @@ Klass* Klass::element_class() {
 
 Field* Klass::find_field(Symbol name, Symbol descriptor) {
   if (!has_file()) return nullptr;
-  if (const FieldInfo* info = file_->find_field(name, descriptor)) return &fields_[info - file_->fields.data()];
-  const auto first_injected = fields_.begin() + std::ssize(file_->fields);
+  if (const FieldInfo* info = file().find_field(name, descriptor)) return &fields_[info - file().fields.data()];
+  const auto first_injected = fields_.begin() + std::ssize(file().fields);
   const auto found = std::find_if(first_injected, fields_.end(), [&](const Field& field) {
     return field.name == name && (!descriptor || field.descriptor == descriptor);
   });
@@ -224,8 +228,19 @@ Field* Klass::find_field(Symbol name, Symbol descriptor) {
 }
 
 Method* Klass::find_method(Symbol name, Symbol descriptor) const {
-  const MethodInfo* info = has_file() ? file_->find_method(name, descriptor) : nullptr;
-  return info != nullptr ? &methods_[info - file_->methods.data()] : nullptr;
+  const MethodInfo* info = has_file() ? file().find_method(name, descriptor) : nullptr;
+  return info != nullptr ? &methods_[info - file().methods.data()] : nullptr;
+}
+
+void Klass::for_each_body(const std::function<void(Method&)>& visit) const {
+  std::ranges::for_each(methods_, visit);
+  for (const auto& version : later_versions) {
+    for (const auto& body : version->bodies) visit(*body);
+  }
+}
+
+const FieldInfo& Field::newest_info() const {
+  return holder->newest_version().file().fields[this - holder->fields().data()];
 }
 
 size_t Object::size() {

@@ -3,6 +3,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "object/klass.hpp"
+#include "object/known_reflection.hpp"
 
 namespace vm {
 
@@ -43,6 +44,7 @@ std::span<const InjectedField> injected_fields() {
       {known::MemberName, "<vmindex>", "I"},
       {known::ResolvedMethodName, "<vmtarget>", "I"},
       {known::ResolvedMethodName, "<vmholder>", "Ljava/lang/Object;", until(21)},
+      {known::StackFrameInfo, "<version>", "I"},
       {known::Thread, "<scopedValueCache>", "Ljava/lang/Object;", since(21)},
   };
   return fields;

@@ -128,6 +128,8 @@ inline constinit KnownField element_module_version{StackTraceElement, "moduleVer
 
 inline constinit KnownClass StackFrameInfo{"java/lang/StackFrameInfo"};
 inline constinit KnownField frame_info_bci{StackFrameInfo, "bci"};
+inline constinit KnownField frame_info_version{StackFrameInfo, "<version>"};
+inline constinit KnownField class_redefined_count{Class, "classRedefinedCount"};
 inline constinit KnownClass StackWalker{"java/lang/StackWalker"};
 inline constinit KnownClass AbstractStackWalker{"java/lang/StackStreamFactory$AbstractStackWalker"};
 inline constinit KnownMethod do_stack_walk{AbstractStackWalker, "doStackWalk", "(JIIII)Ljava/lang/Object;"};

@@ -86,6 +86,7 @@ inline constinit KnownField frame_info_type{StackFrameInfo, "type"};
 inline constinit KnownMethod format_elements{StackTraceElement, "of", "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;"};
 
 // JNI and the management interface.
+inline constexpr Releases heap_dump_path_takes_process_id = since(25);
 inline constexpr struct { int32_t version; Releases releases; } later_jni_versions[] = {
     {0x130000, since(21)}, {0x140000, since(21)}, {0x150000, since(21)}, {0x180000, since(25)}};
 inline constinit Changed<KnownMethod> direct_buffer_constructor{{DirectByteBuffer, "<init>", "(JI)V"}, since(21), {DirectByteBuffer, "<init>", "(JJ)V"}};

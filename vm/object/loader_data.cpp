@@ -79,13 +79,21 @@ LoaderData::~LoaderData() {
 
 const Ref* LoaderData::add_root(Handle object) {
   const std::lock_guard lock(mutex_);
+  may_have_young_roots = true;
+  if (!free_roots_.empty()) {
+    Ref* cell = free_roots_.back();
+    free_roots_.pop_back();
+    *cell = object.ref();
+    return cell;
+  }
   if (root_blocks_.empty() || next_root_ == root_blocks_.back() + cells_per_block) {
     next_root_ = root_blocks_.emplace_back(static_cast<Ref*>(allocate_low(cells_per_block * sizeof(Ref))));
   }
-  may_have_young_roots = true;
   *next_root_ = object.ref();
   return next_root_++;
 }
+
+void LoaderData::remove_root(const Ref* cell) { *free_roots_.emplace_back(const_cast<Ref*>(cell)) = Ref::null; }
 
 void LoaderData::adopt(Klass* klass) {
   const std::lock_guard lock(mutex_);

@@ -42,6 +42,8 @@ class LoaderData {
 
   // A cell in low memory that holds `object`, which may be null, for this LoaderData's life. It is never written again.
   const Ref* add_root(Handle object);
+  // For one that no code names any more. The world is stopped.
+  void remove_root(const Ref* cell);
   // Takes ownership.
   void adopt(Klass* klass);
   std::vector<Klass*> classes();
@@ -72,6 +74,7 @@ class LoaderData {
   std::vector<Klass*> classes_;
   std::vector<Ref*> root_blocks_;
   Ref* next_root_ = nullptr;
+  std::vector<Ref*> free_roots_;
 };
 
 // Every LoaderData. Other layers use that class's static functions.

@@ -1,5 +1,6 @@
 object_sources = files(
   'class_provider.cpp',
+  'class_version.cpp',
   'dispatch_tables.cpp',
   'field_layout.cpp',
   'handle.cpp',

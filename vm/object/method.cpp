@@ -23,6 +23,7 @@ Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
       argument_slots_(MethodDescriptor(info.descriptor.view()).parameter_slots() + (info.flags.is_static() ? 0 : 1)),
       compiled_entry_(Metadata::get().interpreted_entry),
       holder_(holder),
+      version_(&holder->first_version()),
       info_(&info),
       linker_(linker) {
   guarantee(low_address(&entry_) == low_address(this) + entry_offset &&
@@ -31,11 +32,31 @@ Method::Method(Klass* holder, const MethodInfo& info, Linker linker)
             "generated code has the wrong offsets for a Method");
 }
 
-const ConstantPool& Method::pool() const { return holder_->file().pool; }
+Method::Method(Method& identity, ClassVersion& version, const MethodInfo& info) : Method(identity.holder(), info) {
+  version_ = &version;
+  identity_ = low_address(&identity);
+  vtable_offset_ = identity.vtable_offset_;
+}
+
+void Method::make_current() {
+  identity().current_ = low_address(this);
+  set_entry(Metadata::get().first_call_entry);
+  set_compiled_entry(Metadata::get().interpreted_entry);
+}
+
+const ClassFile& Method::file() const { return version_->file(); }
+
+const ConstantPool& Method::pool() const { return version_->pool(); }
+
+const MethodInfo& Method::newest_info() const {
+  const ClassVersion& newest = holder_->newest_version();
+  const MethodInfo* info = &newest != version_ ? newest.file().find_method(name(), descriptor()) : nullptr;
+  return info != nullptr ? *info : *info_;
+}
 
 bool Method::is_object_constructor() const { return holder_->super() == nullptr && is_constructor(); }
 
-uint32_t Method::index() const { return static_cast<uint32_t>(this - holder_->methods().data()); }
+uint32_t Method::index() const { return static_cast<uint32_t>(&identity() - holder_->methods().data()); }
 
 int Method::line_number_at(int bci) const {
   return flags().is_native() ? -2 : vm::line_number_at(pool(), code(), bci < 0 ? 0 : bci);

@@ -12,6 +12,7 @@
 
 namespace vm {
 
+class ClassVersion;
 class Method;
 
 // Runs a method whose body is C++ or C. `arguments` is the method's frame.
@@ -21,6 +22,10 @@ using NativeInvoker = Slot (*)(Slot* arguments, Method* method);
 enum class Linker : uint8_t { none, invoke_basic, link_to_static, link_to_special, link_to_virtual, link_to_interface };
 
 // Lives in low memory.
+//
+// A method that its class was defined with is an *identity*, which vtables, IDs, reflection and call sites hold for
+// good. It is also the first *body*. A redefinition that changes the bytecode makes another Method, in which calls
+// start from then on. Frames and translated code belong to a body.
 class Method : public LowAllocated {
  public:
   static constexpr uint32_t entry_offset = 0;
@@ -29,7 +34,23 @@ class Method : public LowAllocated {
 
   // `info` outlives the method.
   Method(Klass* holder, const MethodInfo& info, Linker linker = Linker::none);
+  // A later body.
+  Method(Method& identity, ClassVersion& version, const MethodInfo& info);
+  ~Method() { std::atomic_ref(identity_).store(0); }
 
+  // Low memory stays mapped, so this may be asked of one whose class has been unloaded.
+  bool is_live_identity() const { return identity_ == low_address(this); }
+  Method& identity() const { return *from_low<Method>(identity_); }
+  Method& current() const { return *from_low<Method>(identity().current_); }
+  bool is_obsolete() const { return &current() != this; }
+  bool is_redefined() const { return identity().is_obsolete(); }
+  // While the world is stopped. Calls start in this body from now on.
+  void make_current();
+
+  ClassVersion& version() const { return *version_; }
+  const ClassFile& file() const;  // The one that this body is from.
+  // How the class's newest version declares the method. Its code is this body's, unless that is obsolete.
+  const MethodInfo& newest_info() const;
   Klass* holder() const { return holder_; }
   const MethodInfo& info() const { return *info_; }
   const Code& code() const { return info_->code; }
@@ -55,21 +76,25 @@ class Method : public LowAllocated {
 
   // Whether a class that may have instances has another method in this one's place in its vtable.
   // A constructor counts as overridden once such a class has a finalizer, and is or extends the constructor's.
-  bool is_overridden() const { return (finality_ & overridden) != 0; }
+  bool is_overridden() const { return (identity().finality_ & overridden) != 0; }
   // Each of these two returns true if the other has not been called.
   bool note_overridden() { return (finality_.fetch_or(overridden) & assumed_final) == 0; }
-  bool try_to_assume_final() { return (finality_.fetch_or(assumed_final) & overridden) == 0; }
+  bool try_to_assume_final() { return (identity().finality_.fetch_or(assumed_final) & overridden) == 0; }
   void forget_assumed_final() { finality_ = overridden; }
 
   // Where a receiver's Klass holds the override to call; 0 if the method has no place in a vtable.
   uint32_t vtable_offset() const { return vtable_offset_; }
   void set_vtable_offset(uint32_t offset) { vtable_offset_ = offset; }
 
-  // The stream that a call starts in.
-  LowAddress entry() const { return entry_.load(std::memory_order_acquire); }
-  void set_entry(LowAddress entry) { entry_.store(entry, std::memory_order_release); }
+  // The stream that a call starts in. The identity holds both entries, and an obsolete body cannot change them.
+  LowAddress entry() const { return identity().entry_.load(std::memory_order_acquire); }
+  void set_entry(LowAddress entry) {
+    if (!is_obsolete()) identity().entry_.store(entry, std::memory_order_release);
+  }
   // The machine code that a call from compiled code starts in.
-  void set_compiled_entry(LowAddress entry) { compiled_entry_.store(entry, std::memory_order_release); }
+  void set_compiled_entry(LowAddress entry) {
+    if (!is_obsolete()) identity().compiled_entry_.store(entry, std::memory_order_release);
+  }
 
  private:
   static constexpr uint8_t overridden = 1;
@@ -81,7 +106,10 @@ class Method : public LowAllocated {
   uint32_t argument_slots_;
   std::atomic<uintptr_t> compiled_entry_;
   Klass* holder_;
+  ClassVersion* version_;
   const MethodInfo* info_;
+  LowAddress identity_ = low_address(this);
+  LowAddress current_ = low_address(this);
   uint32_t vtable_offset_ = 0;
   Linker linker_;
   mutable std::atomic<uint8_t> vm_annotations_ = 0;

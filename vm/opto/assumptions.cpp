@@ -46,6 +46,10 @@ Klass* Assumptions::use(Klass* klass) {
   return klass;
 }
 
+void Assumptions::use(const ClassVersion& version) {
+  if (version.number() != 0) versions_.push_back(version.pin());
+}
+
 void Assumptions::make_cells(const Graph& graph, WeakCells& cells) {
   for (const Klass* klass : unloadable_classes_) cells.add(klass->mirror());
   for (const Node* node : graph.nodes()) {
@@ -61,7 +65,7 @@ bool Assumptions::assume_final(Method& method) {
     return true;
   if (method.is_overridden()) return false;
   use(method.holder());
-  if (std::ranges::count(final_methods, &method) == 0) final_methods.push_back(&method);
+  if (std::ranges::count(final_methods, &method.identity()) == 0) final_methods.push_back(&method.identity());
   return true;
 }
 

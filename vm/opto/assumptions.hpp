@@ -25,6 +25,8 @@ class Assumptions {
 
   // Records that the code names the class, so that it is retired if the class is unloaded.
   Klass* use(Klass* klass);
+  // Keeps a version whose bytecode is being read.
+  void use(const ClassVersion& version);
   // Class hierarchy analysis: true if no class has overridden the method. The code is then valid only until one does.
   bool assume_final(Method& method);
 
@@ -53,6 +55,7 @@ class Assumptions {
 
   const LoaderData& own_data_;
   std::vector<Klass*> unloadable_classes_;
+  std::vector<ClassVersion::Pin> versions_;
   std::deque<KnownObject> objects_;
   std::map<std::pair<const LoaderData*, const char*>, Type> declared_types_;
   std::unordered_map<const Klass*, std::vector<Symbol>> late_writes_;

@@ -17,7 +17,8 @@
 #include "base/work_budget.hpp"
 #include "codegen/code_cache.hpp"
 #include "codegen/disassembly.hpp"
-#include "interp/tripwires.hpp"
+#include "interp/frame_observer.hpp"
+#include "object/metadata.hpp"
 #include "opto/allocation/allocation.hpp"
 #include "opto/compiler.hpp"
 #include "opto/graph/graph_dump.hpp"
@@ -33,7 +34,7 @@ namespace {
 // Once a method's code has been retired this often, its paths are all compiled, whatever the profile says.
 constexpr uint32_t trusting_retirements = 4;
 
-uint64_t version_of_tripwires() { return Tripwires::exists() ? Tripwires::get().version() : 0; }
+uint64_t current_epoch() { return Metadata::get().dependencies.epoch(); }
 
 class Compilation {
  public:
@@ -108,8 +109,8 @@ class Compilation {
   // No safepoint comes between registering the dependencies and installing the code. A class that breaks one later
   // stops the world first, so it always finds the code.
   void install(size_t inlined_methods) {
-    if (tripwires_ != version_of_tripwires())
-      return compiler_.log.event(code_->id, code_->name, "dropped: the debugger's tripwires have changed");
+    if (epoch_ != current_epoch() || has_stops(method_))
+      return compiler_.log.event(code_->id, code_->name, "dropped: an agent or the debugger has changed a method");
     code_->final_methods = assumptions_.final_methods;
     if (!std::ranges::all_of(code_->final_methods, &Method::try_to_assume_final)) {
       return compiler_.log.event(code_->id, code_->name, "dropped: a class has overridden a method meanwhile");
@@ -141,7 +142,7 @@ class Compilation {
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const bool prints_assembly_ = compiler_.shown_methods.matches(options().compiler.printed_assembly, method_) ||
                                 is_commanded(Directive::print, method_);
-  const uint64_t tripwires_ = version_of_tripwires();
+  const uint64_t epoch_ = current_epoch();
   std::optional<GraphDump> dump_;
   std::unique_ptr<CompiledMethod> code_;
   Assumptions assumptions_;

@@ -1,5 +1,5 @@
-// A backtrace is an int[]: a flag, then a Method's address and a bci for each frame. Where a frame's class could be
-// unloaded, it is an Object[] instead, of that int[] and those classes.
+// A backtrace is an int[]: a flag, then two words for each frame: the Method's identity, and the number of its version
+// above the bci. Where a frame's class could be unloaded, it is an Object[] instead, of that int[] and those classes.
 #include "runtime/backtrace.hpp"
 
 #include <algorithm>
@@ -17,6 +17,9 @@ namespace {
 // Up to here, recording a trace needs no native memory.
 constexpr size_t usual_backtrace_depth = 1024;
 
+constexpr uint32_t bci_bits = 16;
+constexpr uint32_t untold_version = UINT16_MAX;
+
 Handle words_of(Handle backtrace) {
   return backtrace && backtrace.klass()->shape == Shape::reference_array ? backtrace.element(0) : backtrace;
 }
@@ -28,6 +31,17 @@ void skip_own_frames(FrameIterator& frames, const Klass* throwable, Symbol name)
 }
 
 }  // namespace
+
+BacktraceEntry BacktraceEntry::in_version(Method& identity, uint32_t version, int bci) {
+  if (version == 0) return {&identity, bci};
+  for (const auto& later : identity.holder()->later_versions) {
+    if (later->number() != version) continue;
+    for (const auto& body : later->bodies) {
+      if (&body->identity() == &identity) return {body.get(), bci};
+    }
+  }
+  return {&identity, lost_bci};
+}
 
 size_t deepest_backtrace() { return options().stack_trace_depth != 0 ? options().stack_trace_depth : INT32_MAX / 2; }
 
@@ -45,8 +59,8 @@ void fill_in_backtrace(Handle throwable) {
   for (const size_t most_words = 1 + 2 * deepest_backtrace(); !frames.done() && words.size() < most_words;
        frames.next()) {
     if (is_left_out_of_traces(*frames->method)) continue;
-    words.push_back(low_address(frames->method));
-    words.push_back(frames->bci());
+    words.push_back(low_address(&frames->method->identity()));
+    words.push_back(std::min(frames->method->version().number(), untold_version) << bci_bits | frames->bci());
     Klass* holder = frames->method->holder();
     if (holder->loader_data().is_pinned()) continue;
     if (unloadable.empty() || &unloadable.back()->loader_data() != &holder->loader_data()) unloadable.push_back(holder);
@@ -72,7 +86,11 @@ std::vector<BacktraceEntry> entries_of_backtrace(Handle backtrace) {
   std::vector<BacktraceEntry> entries;
   const Handle words = words_of(backtrace);
   for (int32_t i = 1; words && i < words.length(); i += 2) {
-    entries.push_back({from_low<Method>(words->elements<LowAddress>()[i]), words->elements<int32_t>()[i + 1]});
+    Method* identity = from_low<Method>(words->elements<LowAddress>()[i]);
+    const uint32_t place = words->elements<uint32_t>()[i + 1];
+    entries.push_back(place >> bci_bits == untold_version
+                          ? BacktraceEntry{identity, BacktraceEntry::lost_bci}
+                          : BacktraceEntry::in_version(*identity, place >> bci_bits, static_cast<uint16_t>(place)));
   }
   return entries;
 }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "object/class_version.hpp"
 #include "object/handle.hpp"
 #include "object/method.hpp"
 
@@ -13,8 +14,15 @@ size_t deepest_backtrace();
 bool is_left_out_of_traces(const Method& method);
 
 struct BacktraceEntry {
-  Method* method;
+  static constexpr int lost_bci = -1;
+
+  // For what was kept as an identity and the number of a version. If that body is gone, so is the bci.
+  static BacktraceEntry in_version(Method& identity, uint32_t version, int bci);
+  int line_number() const { return bci != lost_bci ? method->line_number_at(bci) : -1; }
+
+  Method* method;  // A body.
   int bci;
+  ClassVersion::Pin pin = method->version().pin();
 };
 
 // Records the current thread's frames in `backtrace` and `depth`: the newest, without hidden frames or those

@@ -127,9 +127,9 @@ std::string describe_exception(Handle exception) {
     const Handle message = exception.get_ref(known::throwable_message);
     text += format("{}{}{}{}\n", i == 0 ? "" : "Caused by: ", exception.klass()->external_name(), message ? ": " : "",
                    message ? string_text(message) : "");
-    for (const auto [method, bci] : read_backtrace(exception)) {
-      text += format("\tat {}.{}(line {})\n", method->holder()->external_name(), method->name().view(),
-                     method->line_number_at(bci));
+    for (const BacktraceEntry& entry : read_backtrace(exception)) {
+      text += format("\tat {}.{}(line {})\n", entry.method->holder()->external_name(), entry.method->name().view(),
+                     entry.line_number());
     }
     const Handle cause = exception.get_ref(known::throwable_cause);
     exception = cause == exception ? Handle() : cause;

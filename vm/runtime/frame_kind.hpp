@@ -28,6 +28,8 @@ class FrameKind {
   virtual RestOfRun rest_of_run(const Frame& /*frame*/) const { return {}; }
   // The frame's locals and operand stack, laid out as the interpreter has them. Valid until the thread runs on.
   virtual const Slot* values(const Frame& frame) const { return frame.slots; }
+  // The same without a clock, where a compiled frame needs `room` for as many slots as the interpreter's has.
+  virtual const Slot* values_in(const Frame& frame, Slot* /*room*/) const { return frame.slots; }
 
  protected:
   ~FrameKind() = default;

@@ -11,7 +11,7 @@
 namespace vm {
 
 std::string file_name(const Method& method) {
-  const Symbol name = source_file(method.holder()->file());
+  const Symbol name = source_file(method.file());
   return name ? std::string(name.view()) : "";
 }
 

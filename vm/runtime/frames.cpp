@@ -57,7 +57,7 @@ FrameIterator::FrameIterator(const Thread& thread, Unstarted unstarted)
 void FrameIterator::next() { follow(kinds_.of(frame_.state).step_to_sender(frame_)); }
 
 inline void FrameIterator::follow(const Slot* links) {
-  while (links != nullptr) links = read(caller_of(links));
+  while (links != nullptr) links = read(caller_of(links_ = links));
 }
 
 inline const Slot* FrameIterator::read(FrameAnchor anchor) {

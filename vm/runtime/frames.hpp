@@ -69,6 +69,8 @@ class FrameIterator {
   const Frame& operator*() const { return frame_; }
   const Frame* operator->() const { return &frame_; }
   void next();
+  // For a frame that is calling: the slot that holds its position.
+  Slot& return_address() const { return const_cast<Slot&>(links_[Frame::return_address_slot]); }
 
  private:
   const Slot* read(FrameAnchor anchor);
@@ -77,6 +79,7 @@ class FrameIterator {
 
   const FrameKinds& kinds_;
   Frame frame_{};
+  const Slot* links_ = nullptr;
   const EntryRecord* entry_;
   Unstarted unstarted_;
 };

@@ -20,15 +20,17 @@ bool try_acquire(Handle object) {
          (object->mark().fetch_or(Mark::locked) & Mark::locked) == 0;
 }
 
-void acquire(Thread& thread, Handle object) {
+// True if the thread had to wait.
+bool acquire(Thread& thread, Handle object) {
   // Most locks are held briefly, and sleeping costs microseconds.
   const int spins = takes_turns(thread) ? 1 : 2000;
   for (int i = 0; i < spins; i++) {
-    if (try_acquire(object)) return;
+    if (try_acquire(object)) return false;
   }
   thread.blocked_on = object.ref();
   thread.blocked_count++;
   const StatusScope blocked(JavaStatus::blocked);
+  vm_events().lock_contended.post(object);
   for (bool acquired = false;; thread.monitor_event.wait({}, WaitFor::lock)) {
     monitors().edit(object, [&](Monitor& monitor) {
       std::erase(monitor.entering, &thread);
@@ -39,6 +41,7 @@ void acquire(Thread& thread, Handle object) {
     if (acquired) break;
   }
   thread.blocked_on = Ref::null;
+  return true;
 }
 
 void release(Handle object) {
@@ -84,9 +87,11 @@ bool await_notification(Thread& thread, Handle object, Deadline deadline) {
 
 void wake_one_entering(Handle object) {
   monitors().edit(object, [](Monitor& monitor) {
-    if (monitor.entering.empty()) return;
-    monitor.entering.front()->monitor_event.signal();
-    monitor.entering.pop_front();
+    // A suspended thread will try again, but not yet.
+    for (bool will_try = false; !will_try && !monitor.entering.empty(); monitor.entering.pop_front()) {
+      will_try = !monitor.entering.front()->is_suspended();
+      monitor.entering.front()->monitor_event.signal();
+    }
   });
 }
 
@@ -98,14 +103,16 @@ bool holds_lock(const Thread& thread, Ref object) {
 void lock_object(Handle object, uint32_t flags) {
   Thread& thread = Thread::current();
   if (thread.locks_top == thread.locks_end) thread.grow_lock_stack();
+  bool has_waited = false;
   if (!try_acquire(object)) {
     if (holds_lock(thread, object.ref())) {
       flags |= LockEntry::recursive;
     } else {
-      acquire(thread, object);
+      has_waited = acquire(thread, object);
     }
   }
   *thread.locks_top++ = {object.ref(), flags};
+  if (has_waited) vm_events().contended_lock_taken.post(object);
 }
 
 void unlock_entry(LockEntry* entry) {
@@ -147,7 +154,11 @@ void wait_on_object(Handle object, int64_t milliseconds) {
   if (milliseconds < 0) throw_new(known::IllegalArgumentException, "timeout value is negative");
   require_lock(object);
   Thread& thread = Thread::current();
-  if (thread.take_interrupt()) throw_new(known::InterruptedException);
+  vm_events().object_wait_begins.post(object, milliseconds);
+  if (thread.take_interrupt()) {
+    vm_events().object_wait_ends.post(object, false);
+    throw_new(known::InterruptedException);
+  }
   const Deadline deadline = milliseconds == 0 ? Deadline() : deadline_after(milliseconds, std::chrono::milliseconds(1));
 
   thread.blocked_on = object.ref();
@@ -162,6 +173,7 @@ void wait_on_object(Handle object, int64_t milliseconds) {
   }
   thread.blocked_on = Ref::null;
   vm_events().wait_ends.post();
+  vm_events().object_wait_ends.post(object, !notified && !thread.is_interrupted());
   // A thread that was also notified returns normally, so that the notification is not lost.
   if (!notified && thread.take_interrupt()) throw_new(known::InterruptedException);
 }

@@ -40,8 +40,14 @@ void Safepoint::pass(Thread& self) {
   std::unique_lock lock(mutex_);
   if (owner_ == &self) return;
   self.is_running_ = false;
-  ended_.wait(lock, [this] { return owner_ == nullptr; });
+  ended_.wait(lock, [&] { return owner_ == nullptr && !self.is_suspended_; });
   self.is_running_ = true;
+}
+
+void Safepoint::set_suspended(Thread& thread, bool is_suspended) {
+  const std::lock_guard lock(mutex_);
+  thread.is_suspended_ = is_suspended;
+  ended_.notify_all();
 }
 
 bool Safepoint::is_owner(const Thread& self) {

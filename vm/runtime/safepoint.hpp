@@ -18,8 +18,9 @@ class Safepoint {
   explicit Safepoint(ThreadList& list) : list_(list) {}
 
   void run(Thread& self, const std::function<void()>& operation);
-  // Lets the current safepoint, if there is one, run to its end.
+  // Lets the current safepoint, if there is one, run to its end. A thread that is suspended waits here too.
   void pass(Thread& self);
+  void set_suspended(Thread& thread, bool is_suspended);
 
  private:
   bool is_owner(const Thread& self);

@@ -82,13 +82,27 @@ Thread* Thread::enlist(Thread* thread, bool runs_java) {
 }
 
 void Thread::set_must_overflow(bool must) {
-  const std::lock_guard lock(Runtime::get().threads.mutex);
   must_overflow_ = must;
+  arm_poll_again();
+}
+
+void Thread::set_observed(bool is_observed) {
+  is_observed_ = is_observed;
+  arm_poll_again();
+}
+
+void Thread::set_suspended(bool is_suspended) {
+  Runtime::get().safepoint.set_suspended(*this, is_suspended);
+  arm_poll_again();
+}
+
+void Thread::arm_poll_again() {
+  const std::lock_guard lock(Runtime::get().threads.mutex);
   arm_poll(has_poll_actions_ || Runtime::get().threads.is_stopping);
 }
 
 void Thread::arm_poll(bool is_armed) {
-  is_armed |= must_overflow_;
+  is_armed |= must_overflow_ || is_observed_ || is_suspended_;
   frame_limit = is_armed ? 0 : stack_limit();
   native_stack_limit = is_armed ? UINTPTR_MAX : native_limit_;
 }
@@ -166,6 +180,7 @@ void Thread::wake_for_interrupt() {
   sleep_event.signal();
   park_event.signal();
   monitor_event.signal();
+  vm_events().thread_interrupted.post(*this);
 }
 
 bool Thread::is_interrupted() const {

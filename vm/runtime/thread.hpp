@@ -164,6 +164,14 @@ class Thread : public ThreadContext {
   bool is_interrupted() const;
   bool take_interrupt() const;  // Clears it.
 
+  // For an agent, while the world is stopped. Each call of an observed thread reaches the runtime.
+  void set_observed(bool is_observed);
+  bool is_observed() const { return is_observed_; }
+  // A suspended thread stays safe. Another thread is suspended while the world is stopped, and the current one must
+  // poll.
+  void set_suspended(bool is_suspended);
+  bool is_suspended() const { return is_suspended_; }
+
   // For a replay. While it is set, the next method that has bytecode overflows the stack as it is entered.
   void set_must_overflow(bool must);
   bool must_overflow() const { return must_overflow_; }
@@ -210,6 +218,8 @@ class Thread : public ThreadContext {
   AttachmentSlot turn;        // The scheduler's.
   AttachmentSlot trace_data;  // The tracer's.
   AttachmentSlot debug_data;  // The debugger's.
+  AttachmentSlot agent_data;  // JVMTI's.
+  bool is_diverted = false;   // The pending exception is none: see interp/frame_moves.hpp.
 
  private:
   friend class Safepoint;
@@ -218,6 +228,7 @@ class Thread : public ThreadContext {
   ~Thread() = default;
   static Thread* enlist(Thread* thread, bool runs_java);
   void arm_poll(bool is_armed);  // Under the list's mutex.
+  void arm_poll_again();
   void wait_for_safepoint();
 
   static inline thread_local Thread* current_ = nullptr;
@@ -229,6 +240,8 @@ class Thread : public ThreadContext {
   std::atomic<bool> has_poll_actions_ = false;
   uint32_t hash_state_ = 1;
   bool must_overflow_ = false;
+  bool is_observed_ = false;
+  std::atomic<bool> is_suspended_ = false;
 };
 
 // Lets safepoints pass while the thread blocks or runs native code.

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "object/field.hpp"
 #include "object/handle.hpp"
 #include "object/method.hpp"
 
@@ -75,6 +76,23 @@ class VmEvents {
   Topic<const Method&> native_call_ends;
   // Native code, or the VM in the program's name, may be about to write to standard output.
   Topic<> before_program_output;
+
+  // For agents. Unless it says otherwise, a listener may run Java code, and must not throw.
+  Topic<Klass&> class_defined;
+  Topic<Klass&> class_linked;
+  Topic<Klass&> class_redefined;  // While the world is stopped.
+  Topic<> java_thread_runs;       // Its Thread object is complete, and it has run none of its own code.
+  Topic<> java_thread_ends;
+  Topic<Thread&> thread_interrupted;  // A listener must not block.
+  Topic<Handle> lock_contended;
+  Topic<Handle> contended_lock_taken;
+  Topic<Handle, int64_t> object_wait_begins;     // With its limit in milliseconds.
+  Topic<Handle, bool> object_wait_ends;          // True if the time ran out.
+  Topic<Method&, void*&> native_function_found;  // A listener may put another in its place.
+  // JNI is about to read the field, or to write the value. The object is null for a static.
+  Topic<const Field&, Handle, const Value*> jni_field_accessed;
+  Topic<> dump_requested;  // By SIGQUIT.
+  Topic<> vm_shuts_down;   // In DestroyJavaVM, after the shutdown hooks.
 
   // The VM's own choices, which a recording holds. The first is posted only in such a run.
   Topic<Handle> reference_constructed;

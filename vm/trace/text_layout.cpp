@@ -35,7 +35,7 @@ class TextLayout final : public TraceLayout {
   }
 
   std::string instruction_text(const Method& method, uint32_t bci) const override {
-    std::string text = format("  {:4}  {}", bci, vm::instruction_text(method.holder()->file(), method.code().at(bci)));
+    std::string text = format("  {:4}  {}", bci, vm::instruction_text(method.file(), method.code().at(bci)));
     if (wishes_.lines || wishes_.values) text = format("{:27} //", text);
     return wishes_.lines ? format("{} {}", text, source_position(method, bci)) : text;
   }

@@ -113,7 +113,7 @@ class UserClosure final : public Analysis {
   void trace(const Step& step) override {
     PublicMethod& method = *methods_.get(step.method(), [&] { return std::make_unique<PublicMethod>(step.method()); });
     std::string& instruction = method.instructions[step.bci];
-    if (instruction.empty()) instruction = instruction_text(step.method().holder()->file(), step.instruction());
+    if (instruction.empty()) instruction = instruction_text(step.method().file(), step.instruction());
     const PublicStep shown{{step.number, step.thread, step.bci, &method.view, instruction.c_str(),
                             PublicStep::value_at<&FrameValues::stack>, PublicStep::value_at<&FrameValues::locals>},
                            step.frame,

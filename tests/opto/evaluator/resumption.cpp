@@ -35,7 +35,7 @@ std::optional<uint32_t> find_handler(const StateNode& state, Handle exception) {
   std::optional<uint32_t> found;
   state.method->code().for_each_handler_at(state.bci, [&](ExceptionHandler handler) {
     if (!found && (handler.catch_type == 0 ||
-                   exception.klass()->is_subtype_of(resolve_class(state.method->holder(), handler.catch_type))))
+                   exception.klass()->is_subtype_of(resolve_class(state.method->version(), handler.catch_type))))
       found = handler.handler;
   });
   return found;

@@ -103,8 +103,8 @@ Lead culprit_at(const Sight& sight, const std::string& exception) {
   // A native may throw that for one of its arguments, or athrow may throw one that was made on purpose.
   if (exception == "java/lang/NullPointerException" && value.ref() != Ref::null) return {};
   return {slot_location(sight.thread, sight.frame, value), portable(value),
-          format("{} of `{}` is {}", culprit->role,
-                 instruction_text(sight.method().holder()->file(), sight.instruction()), content_text(value))};
+          format("{} of `{}` is {}", culprit->role, instruction_text(sight.method().file(), sight.instruction()),
+                 content_text(value))};
 }
 
 }  // namespace vm::debugger

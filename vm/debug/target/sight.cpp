@@ -49,8 +49,8 @@ Whereabouts whereabouts_of(const Thread& thread, const Method& method, uint32_t 
           .names_thread = position.thread != 1 || Interpreter::get().ledger.threads > 1,
           .frame = frame_text(method, bci),
           .bci = bci,
-          .instruction = instruction_text(method.holder()->file(), method.code().at(bci)),
-          .source = SourceMap(method.holder()->file()).translate(method.line_number_at(static_cast<int>(bci))),
+          .instruction = instruction_text(method.file(), method.code().at(bci)),
+          .source = SourceMap(method.file()).translate(method.line_number_at(static_cast<int>(bci))),
           .is_from_jdk = method.holder()->is_from_jdk()};
 }
 

@@ -27,7 +27,7 @@ const Method& loaded_method_named(const MethodName& name) {
 
 std::vector<InstructionView> view_instructions(const AskInstructions& question) {
   const Method& method = loaded_method_named(question.method);
-  const ClassFile& file = method.holder()->file();
+  const ClassFile& file = method.file();
   const Code& code = method.code();
   const SourceMap sources(file);
   std::vector<InstructionView> views;

@@ -41,7 +41,7 @@ FrameView view_of_frame(const Frame& frame, const SourceMap& sources) {
   view.name = escaped(dotted_name(method));
   view.bci = frame.bci();
   view.text = frame_text(method, view.bci);
-  if (frame.has_bci()) view.instruction = instruction_text(method.holder()->file(), method.code().at(view.bci));
+  if (frame.has_bci()) view.instruction = instruction_text(method.file(), method.code().at(view.bci));
   view.source = sources.translate(frame.has_bci() ? method.line_number_at(frame.bci()) : -1);
   view.is_in_scope = BytecodeTracer::is_in_scope(method);
   view.is_from_jdk = method.holder()->is_from_jdk();

@@ -24,6 +24,10 @@ class WeakTable {
   }
 
   void erase(Ref object) { entries_.erase(object); }
+  template <typename Visit>
+  void for_each(Visit visit) const {
+    for (const auto& [object, value] : entries_) visit(object, value);
+  }
 
   // For RootSource::update_weak_roots(). Calls `leave` with each key that goes, and then `arrive` with each new one.
   template <typename Leave, typename Arrive>

@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "base/settings/options.hpp"
+#include "interp/frame_observer.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
@@ -33,6 +34,7 @@ const Intrinsic* all_intrinsic_rows() { return intrinsic_table().front().rows.da
 
 uint8_t look_up_row(const Method& method) {
   if (!method.holder()->loader_data().is_boot()) return not_intrinsic;
+  if (method.holder()->is_transformed() && !method.flags().is_native()) return not_intrinsic;
   const auto klass = std::ranges::find(intrinsic_table(), method.holder()->name().view(), &IntrinsicClass::name);
   if (klass == intrinsic_table().end()) return not_intrinsic;
   const Intrinsic* row = klass->find(method.name().view(), method.descriptor().view());
@@ -49,7 +51,10 @@ const Intrinsic* IntrinsicClass::find(std::string_view method, std::string_view 
   return found != rows.end() ? &*found : nullptr;
 }
 
+bool must_run_bytecode(const Method& method) { return method.is_redefined() || has_stops(method); }
+
 bool may_skip_bytecode(const Method& method) {
+  if (must_run_bytecode(method)) return false;
   return !options().schedule.has_clock || method.flags().is_native() || intrinsic_of(method).is_like_native;
 }
 
@@ -60,7 +65,7 @@ const Intrinsic& intrinsic_of(const Method& method) {
     number = look_up_row(method);
     method.intrinsic_row.store(number, std::memory_order_relaxed);
   }
-  return number == not_intrinsic ? empty_row : all_intrinsic_rows()[number - first_row];
+  return number == not_intrinsic || must_run_bytecode(method) ? empty_row : all_intrinsic_rows()[number - first_row];
 }
 
 }  // namespace vm

@@ -79,6 +79,9 @@ std::span<const IntrinsicClass> intrinsic_table();
 // The method's row, or else one whose columns are all empty. The table is searched once for each method.
 const Intrinsic& intrinsic_of(const Method& method);
 
+// An agent has changed the method, or wants to stop in it. It then has no row.
+bool must_run_bytecode(const Method& method);
+
 // Whether a tier may do the method's work in a way of its own. With a clock every bytecode must tick, in every tier and
 // whatever the scope, so that holds only for a method that has none, or counts as having none.
 bool may_skip_bytecode(const Method& method);

@@ -30,6 +30,7 @@ class BlockTranslator {
   void translate_block(Place start);
   void note_profile(Place start);
   void add_counter(Place start);
+  void note_pending_values();
   void translate_bytecode(Instruction instruction);
   void translate_by_effect(Instruction instruction);
   void translate_pool_constant(Instruction instruction);

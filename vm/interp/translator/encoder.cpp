@@ -1,6 +1,7 @@
 #include "base/fatal.hpp"
 #include "base/settings/techniques.hpp"
 #include "interp/codelet_table.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/translator/translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
 #include "interp/tripwires.hpp"
@@ -42,6 +43,10 @@ class Encoder {
     stream->is_traced = program_.mode.is_traced;
     stream->is_charged = program_.mode.is_charged;
     stream->is_in_scope = program_.mode.is_in_scope;
+    stream->is_resumable = program_.mode.is_resumable;
+    stream->folded_methods = program_.folded_methods;
+    if (!program_.folded_methods.empty() || FrameObserver::exists()) stream->pending_values = program_.pending_values;
+    stream->steps = std::move(steps_);
     stream->labels = std::move(labels_);
     stream->charges = std::move(charges_);
     for (const auto& [word, place] : targets_) words_[word] = stream->label_address(place).value();
@@ -113,6 +118,7 @@ class Encoder {
 
     if (lists_charges_ && (operation.id == Quick::charge || operation.id == Quick::charge_steps))
       charges_.push_back(here());
+    if (operation.is_step && program_.mode.is_observed) steps_.push_back({here(), operation.place.bci});
     add_codelet(operation, variant);
     if (operation.id == Quick::charge) last_charge_ = here() - 1;
     if (operation.retry) add_target(*operation.retry);
@@ -168,6 +174,7 @@ class Encoder {
   std::vector<Site> labels_;
   const bool lists_charges_ = Tripwires::exists();
   std::vector<uint32_t> charges_;
+  std::vector<StepWord> steps_;
   std::pmr::vector<std::pair<uint32_t, Place>> targets_{program_.arena.get()};
 };
 

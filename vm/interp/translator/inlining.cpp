@@ -229,6 +229,7 @@ class Inliner {
       for (size_t i = 0; i < block.operations.size() && is_hot(block) && program_.blocks.size() < most_blocks; i++) {
         const std::vector<Choice> choices = choices_for(block.operations[i], block.runs);
         if (choices.empty()) continue;
+        for (const Choice& choice : choices) note_inlined(choice.callee->program);
         Splice(program_, entry->first, i).run(choices);
         break;
       }
@@ -236,6 +237,12 @@ class Inliner {
   }
 
  private:
+  void note_inlined(const Program& callee) {
+    std::vector<const Method*>& folded = program_.folded_methods;
+    folded.push_back(&callee.method);
+    folded.insert(folded.end(), callee.folded_methods.begin(), callee.folded_methods.end());
+  }
+
   const Inlinable* inlinable(Method& callee) {
     if (callee.is_constructor() && may_construct_finalizable(program_.method, callee)) return nullptr;
     auto found = callees_.find(&callee);

@@ -18,15 +18,17 @@ bool starts_with(const Code& code, Bytecode first, Bytecode second) {
   return code.at(0).code() == first && code.at(1).code() == second;
 }
 
-bool is_empty_constructor(Method& method, int depth = 0) {
-  constexpr int deepest = 8;
+// Adds the constructors that it would run to `chain`.
+bool is_empty_constructor(Method& method, std::vector<const Method*>& chain) {
+  constexpr size_t deepest = 8;
   const Code& code = method.code();
-  if (!method.is_constructor() || !may_lose_its_frame(method) || depth > deepest) return false;
+  if (!method.is_constructor() || !may_lose_its_frame(method) || chain.size() > deepest) return false;
+  chain.push_back(&method);
   if (code.bytes.size() == 1) return code.at(0).code() == return_;
   if (code.bytes.size() != 5 || !starts_with(code, aload_0, invokespecial) || code.at(4).code() != return_)
     return false;
   const std::optional<Quickened> call = try_quicken(method, code.at(1));
-  return call && call->sole_target != nullptr && is_empty_constructor(*call->sole_target, depth + 1);
+  return call && call->sole_target != nullptr && is_empty_constructor(*call->sole_target, chain);
 }
 
 // If the method only returns a field of its receiver, the read of that field.
@@ -64,9 +66,15 @@ bool may_lose_its_frame(const Method& callee) {
 
 bool BlockTranslator::fold_call(Method& callee) {
   if (!may_lose_its_frame(callee)) return false;
-  if (uses(Technique::intrinsics) && fold_intrinsic(callee)) return true;
+  std::vector<const Method*>& folded = program_.folded_methods;
+  if (uses(Technique::intrinsics) && fold_intrinsic(callee)) {
+    folded.push_back(&callee);
+    return true;
+  }
   if (!uses(Technique::call_folding)) return false;
-  if (is_empty_constructor(callee) && !may_construct_finalizable(method_, callee)) {
+  std::vector<const Method*> chain;
+  if (is_empty_constructor(callee, chain) && !may_construct_finalizable(method_, callee)) {
+    folded.insert(folded.end(), chain.begin(), chain.end());
     stack_.drop(callee.argument_slots());
     return true;
   }
@@ -75,6 +83,7 @@ bool BlockTranslator::fold_call(Method& callee) {
     const TemplateId id = read->field->type == BasicType::boolean ? Quick::get_low_bit : read->id;
     stack_.apply(id, {BasicType::reference}, read->field->type).words = layout::InstanceField{read->field->offset};
   }
+  if (read) folded.push_back(&callee);
   return read.has_value();
 }
 

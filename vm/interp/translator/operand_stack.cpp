@@ -71,6 +71,14 @@ void OperandStack::settle_for_resolver(uint32_t slots) {
   }
 }
 
+void OperandStack::list_pending(std::vector<PendingValue>& values) const {
+  for (uint32_t index = 0; index < std::min(depth(), Site::foldable_depth); index++) {
+    const Operand& entry = entries_[index];
+    if (!is_home(index))
+      values.push_back({place_, static_cast<uint8_t>(index), entry.form, entry.type, entry.slot, entry.value});
+  }
+}
+
 void OperandStack::push_entry(Operand value) {
   entries_.push_back(value);
   if (slots_of(value.type) == 2) entries_.emplace_back();

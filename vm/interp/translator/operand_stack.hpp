@@ -57,6 +57,7 @@ class OperandStack {
   void settle_heap_reads();
   // The top `slots` may then be in any slot of the frame, but nowhere else.
   void settle_for_resolver(uint32_t slots);
+  void list_pending(std::vector<PendingValue>& values) const;
   // The last operation, if the top value is its result and has no other use.
   Operation* producer_of_top(uint32_t slots);
 

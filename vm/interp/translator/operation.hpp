@@ -164,6 +164,7 @@ struct Block {
 struct TranslationMode {
   bool folds = true;
   bool is_traced = false;            // Each bytecode calls the runtime. It needs is_resumable.
+  bool is_observed = false;          // Each bytecode can be made to. It needs is_resumable too.
   bool is_charged = false;           // Each straight run charges the thread's clock.
   bool is_in_scope = false;          // Of the trace.
   int32_t threshold = 0;             // Runs of a block with something unresolved before a new translation. 0 for never.
@@ -188,7 +189,9 @@ struct Program {
   std::pmr::map<BlockId, Block> blocks{arena.get()};  // In the stream's order.
   std::vector<SwitchTable> switch_tables;
   std::vector<std::vector<BlockId>> pinned_targets;  // Of each loop with pins.
-  bool keeps_receiver = false;                       // Slot 0 always holds `this`.
+  std::vector<const Method*> folded_methods;         // These two are as in a Stream.
+  std::vector<PendingValue> pending_values;
+  bool keeps_receiver = false;  // Slot 0 always holds `this`.
 };
 
 // Where the operation may go besides the next one, without its retry.

@@ -36,6 +36,7 @@ void BlockTranslator::translate_reference(Instruction instruction) {
   const bool waits =
       !program_.mode.resolves_ahead || (instruction.info().is_pool_constant() && !program_.mode.is_tuned);
   const std::optional<Quickened> resolved = waits ? std::nullopt : try_quicken(method_, instruction);
+  if (!resolved || !instruction.info().is_field_access()) note_pending_values();
   if (resolved && folds_ && fold_resolved(instruction, *resolved)) return;
   const StackEffect effect(instruction, method_.pool());
   if (program_.mode.profile != nullptr && (!resolved || resolved->sole_target == nullptr))

@@ -2,6 +2,7 @@
 
 #include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/translation.hpp"
 #include "interp/translator/block_translator.hpp"
 #include "interp/translator/tuning_passes.hpp"
@@ -97,7 +98,7 @@ void BlockTranslator::translate_block(Place start) {
     if (program_.mode.is_in_scope) add_probes(instruction);
     translate_bytecode(instruction);
     if (program_.mode.is_in_scope) count_allocation_of(instruction);
-    if (program_.mode.is_traced) operations[first].is_step = true;
+    if (program_.mode.is_traced || program_.mode.is_observed) operations[first].is_step = true;
     run_length_++;
     if (instruction.info().ends_block()) break;
     if (!graph_.starts_block(instruction.next_bci()) && !program_.mode.is_resumable) {
@@ -150,6 +151,11 @@ void BlockTranslator::add_counter(Place start) {
   add(Quick::profile_block, layout::BlockProfile{low_address(counter)});
 }
 
+// A stream that resolves nothing ahead folds no call, so only a FrameObserver can make a frame leave it.
+void BlockTranslator::note_pending_values() {
+  if (program_.mode.resolves_ahead || FrameObserver::exists()) stack_.list_pending(program_.pending_values);
+}
+
 // Folding rules look for the ordinary Templates, whose words can name any local too.
 TemplateId BlockTranslator::own_template(Instruction instruction) const {
   return folds_ ? instruction.code() : TemplateTable::id_of(instruction);
@@ -182,6 +188,7 @@ void BlockTranslator::translate_bytecode(Instruction instruction) {
     case Kind::type_test: return translate_reference(instruction);
     case Kind::monitor:
       if (code == monitorenter) prepare_to_end_run(1);
+      note_pending_values();
       break;
     case Kind::nop: is_folded = folds_; break;
     case Kind::arithmetic: is_folded = fold_arithmetic(code); break;

@@ -7,6 +7,7 @@
 
 #include "base/part.hpp"
 #include "jdk/jni/table.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "jdk/threads/java_threads.hpp"
 #include "object/method.hpp"
 
@@ -27,6 +28,13 @@ class Boundary : public Part<Boundary> {
   virtual uint64_t call(Slot* arguments, Method& method, const std::function<uint64_t()>& run) = 0;
   // For a C function that Java code has found in a library. Returns the one to bind.
   virtual void* adopt_function(const Method& /*method*/, const char* /*symbol*/, void* found) { return found; }
+
+  // ToolInterface::serve(), for native code.
+  virtual jobject serve_agent(JNIEnv* env, jint request, jobject first, jobject second) {
+    return ToolInterface::get().serve(env, request, first, second);
+  }
+  // Whether the current thread runs code that a replay does not.
+  virtual bool is_outside() const { return false; }
 
   // Native code that is not the JDK's is about to be loaded or called.
   virtual void note_foreign_code() {}

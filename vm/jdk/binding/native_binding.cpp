@@ -15,6 +15,7 @@
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "jdk/system/child_processes.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
@@ -72,10 +73,23 @@ void* find_by_name(const Method& method, const Natives& natives) {
   }
   for (const std::string& name : names) {
     void* function = find_in_loaded_libraries(method, name);
+    if (function == nullptr && ToolInterface::exists()) function = ToolInterface::get().find_native(name.c_str());
     if (function == nullptr) continue;
     return Boundary::exists() ? Boundary::get().adopt_function(method, name.c_str(), function) : function;
   }
   return nullptr;
+}
+
+// The method that an agent has put in this native's place, which has the name that the native's function is known by.
+const Method* wrapper_of(const Method& native) {
+  std::string_view name = native.name().view();
+  const std::vector<std::string> prefixes =
+      ToolInterface::exists() ? ToolInterface::get().native_prefixes() : std::vector<std::string>();
+  for (auto prefix = prefixes.rbegin(); prefix != prefixes.rend(); ++prefix) {
+    if (name.starts_with(*prefix)) name.remove_prefix(prefix->size());
+  }
+  const Method* wrapper = native.holder()->find_method(CountedSymbol(name), native.descriptor());
+  return wrapper != nullptr && !wrapper->flags().is_native() ? wrapper : nullptr;
 }
 
 // The error is thrown when the native method that made the call returns.
@@ -123,7 +137,10 @@ void* Natives::jni_function_of(Method* method) const {
   void* function = method->native_function.load(std::memory_order_acquire);
   if (function != nullptr) return function;
   function = find_by_name(*method, *this);
+  if (const Method* wrapper = function == nullptr ? wrapper_of(*method) : nullptr)
+    function = find_by_name(*wrapper, *this);
   if (function == nullptr) throw_new(known::UnsatisfiedLinkError, format("'{}'", method->to_string()));
+  vm_events().native_function_found.post(*method, function);
   void* registered = nullptr;
   return method->native_function.compare_exchange_strong(registered, function) ? function : registered;
 }

@@ -3,6 +3,7 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "jdk/reflect/member_objects.hpp"
 #include "loader/defining.hpp"
 #include "loader/jdk_loaders.hpp"
@@ -120,15 +121,29 @@ jobject to_reflected_field(JNIEnv*, jclass, jfieldID id, jboolean) {
   return in_vm([&] { return reflected_field(field_of(id)); });
 }
 
+// An agent may have put the method in a native's place, and given that one's name a prefix or several.
+Method* wrapped_native_of(Method* method) {
+  if (!ToolInterface::exists()) return method;
+  for (const std::string& prefix : ToolInterface::get().native_prefixes()) {
+    Method* wrapped =
+        method->holder()->find_method(CountedSymbol(prefix + std::string(method->name().view())), method->descriptor());
+    if (wrapped != nullptr) method = wrapped;
+  }
+  return method;
+}
+
 void register_native(Klass* klass, const JNINativeMethod& native) {
   Method* method =
       klass->has_file() ? lookup_method(klass, CountedSymbol(native.name), CountedSymbol(native.signature)) : nullptr;
+  if (method != nullptr && !method->flags().is_native()) method = wrapped_native_of(method);
   if (method == nullptr || !method->flags().is_native()) {
     throw_new(known::NoSuchMethodError,
               format("Method {}.{}{} {}", klass->external_name(), native.name, native.signature,
                      method == nullptr ? "does not exist" : "is not declared as native"));
   }
-  method->native_function.store(native.fnPtr, std::memory_order_release);
+  void* function = native.fnPtr;
+  if (function != nullptr) vm_events().native_function_found.post(*method, function);
+  method->native_function.store(function, std::memory_order_release);
 }
 
 jint register_natives(JNIEnv*, jclass mirror, const JNINativeMethod* natives, jint count) {

@@ -67,7 +67,12 @@ void exception_describe(JNIEnv* env) {
   exception_clear(env);
 }
 
-void fatal_error(JNIEnv*, const char* message) { fatal(format("a native method gave up: {}", message)); }
+void fatal_error(JNIEnv*, const char* message) {
+  // Build tools look for this line, since it is how a Java agent fails.
+  std::printf("FATAL ERROR in native method: %s\n", message);
+  std::fflush(stdout);
+  fatal(format("a native method gave up: {}", message));
+}
 
 }  // namespace
 

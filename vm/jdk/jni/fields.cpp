@@ -4,12 +4,18 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
+#include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
 
+void tell_agents(Handle object, const Field& field, const Value* written) {
+  vm_events().jni_field_accessed.post(field, field.flags.is_static() ? Handle() : object, written);
+}
+
 template <typename T>
 auto load(Handle object, const Field& field) {
+  tell_agents(object, field, nullptr);
   if constexpr (std::is_same_v<T, jobject>) {
     return Handle(std::atomic_ref(object->field<Ref>(field.offset)).load());
   } else {
@@ -20,10 +26,14 @@ auto load(Handle object, const Field& field) {
 template <typename T>
 void store(Handle object, const Field& field, T value) {
   if constexpr (std::is_same_v<T, jobject>) {
+    const Value written = handle_of(value);
+    tell_agents(object, field, &written);
     object->store_ref(field.offset, ref_of(value));
     if (field.flags.is_volatile()) std::atomic_thread_fence(std::memory_order_seq_cst);
   } else {
     if constexpr (std::is_same_v<T, jboolean>) value &= 1;
+    const Value written = value;
+    tell_agents(object, field, &written);
     std::atomic_ref(object->field<T>(field.offset))
         .store(value, field.flags.is_volatile() ? std::memory_order_seq_cst : std::memory_order_relaxed);
   }

@@ -6,6 +6,7 @@
 #include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "jdk/threads/java_threads.hpp"
 #include "object/known_releases.hpp"
 #include "opto/compiler.hpp"
@@ -50,7 +51,10 @@ jint detach_thread(JavaVM*) {
 }
 
 jint get_env(JavaVM*, void** env, jint version) {
+  constexpr jint interface_mask = 0x70000000;
   *env = nullptr;
+  if ((version & interface_mask) != 0)
+    return ToolInterface::exists() ? ToolInterface::get().new_environment(env, version) : JNI_EVERSION;
   if (Thread::current_or_null() == nullptr) return JNI_EDETACHED;
   if (!is_supported_jni_version(version)) return JNI_EVERSION;
   *env = &JniThread::current().env;
@@ -75,6 +79,10 @@ void shut_down_vm() {
     leave_native(Thread::current());
     in_vm([] { call_java(known::run_shutdown_hooks); });
     Thread::current().pending_exception = Ref::null;
+    in_vm([] {
+      vm_events().java_thread_ends.post();
+      vm_events().vm_shuts_down.post();
+    });
     freeze_other_threads();
     abandon_current_thread();
   }

@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 #include "base/os/float_mode.hpp"
@@ -50,6 +51,7 @@ class JniThread : public Attachment {
   JNIEnv env;
   std::atomic<bool> is_suspended = false;  // By Thread.suspend.
   Event resumed;
+  std::function<void()> body;  // Of an agent's thread.
 
  private:
   friend class NativeCall;

@@ -38,11 +38,20 @@ struct WholeTable {
   decltype(&jni_string_utf_length_as_long) string_utf_length_as_long = jni_string_utf_length_as_long;
 };
 
+WholeTable& whole_table() {
+  static WholeTable table(make_table());
+  return table;
+}
+
 }  // namespace
 
-const JniTable& jni_functions() {
-  static const WholeTable table(make_table());
-  return reinterpret_cast<const JniTable&>(table);
+const JniTable& jni_functions() { return reinterpret_cast<const JniTable&>(whole_table()); }
+
+size_t size_of_jni_table() { return sizeof(WholeTable); }
+
+// An agent makes its table from a copy of the whole.
+void replace_jni_functions(const JniTable& table) {
+  std::memcpy(static_cast<void*>(&whole_table()), &table, sizeof(WholeTable));
 }
 
 const JniTable& changed_jni_functions(void (*change)(JniTable&)) {

@@ -2,6 +2,8 @@
 
 #include <jni.h>
 
+#include <cstddef>
+
 namespace vm {
 
 using JniTable = JNINativeInterface_;
@@ -12,6 +14,9 @@ jlong jni_string_utf_length_as_long(JNIEnv*, jstring string);
 
 // What every JNIEnv points to, in a run that is neither recorded nor replayed.
 const JniTable& jni_functions();
+// For an agent.
+size_t size_of_jni_table();
+void replace_jni_functions(const JniTable& table);
 // A copy, which is never freed.
 const JniTable& changed_jni_functions(void (*change)(JniTable&));
 

@@ -1,6 +1,7 @@
 // java.lang.Class: what a class says of itself.
 #include "base/settings/options.hpp"
 #include "jdk/entry.hpp"
+#include "jdk/reflect/annotations.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "object/known_releases.hpp"
@@ -12,8 +13,9 @@ namespace {
 template <typename Read>
 jobject from_class_file(jclass mirror, Read read) {
   return in_vm([&] {
-    const Klass* klass = klass_of(mirror);
-    return klass->has_file() ? read(klass) : Handle();
+    Klass* klass = klass_of(mirror);
+    const ClassVersion::Pin pin = klass->newest_version().pin();
+    return klass->has_file() ? read(klass->newest_version()) : Handle();
   });
 }
 
@@ -84,24 +86,25 @@ JNIEXPORT jobject JVM_GetProtectionDomain(JNIEnv*, jclass mirror) {
 }
 
 JNIEXPORT jobject JVM_GetClassSignature(JNIEnv*, jclass mirror) {
-  return from_class_file(mirror, [](const Klass* klass) {
-    return interned_or_null(generic_signature(klass->file().pool, klass->file().attributes));
+  return from_class_file(mirror, [](const ClassVersion& version) {
+    return interned_or_null(generic_signature(version.pool(), version.file().attributes));
   });
 }
 
 JNIEXPORT jobject JVM_GetClassAnnotations(JNIEnv*, jclass mirror) {
-  return from_class_file(mirror, [](const Klass* klass) { return raw_annotations(klass, klass->file().attributes); });
+  return from_class_file(
+      mirror, [](const ClassVersion& version) { return raw_annotations(version, version.file().attributes); });
 }
 
 JNIEXPORT jobject JVM_GetClassTypeAnnotations(JNIEnv*, jclass mirror) {
-  return from_class_file(mirror,
-                         [](const Klass* klass) { return raw_type_annotations(klass, klass->file().attributes); });
+  return from_class_file(
+      mirror, [](const ClassVersion& version) { return raw_type_annotations(version, version.file().attributes); });
 }
 
 JNIEXPORT jobject JVM_GetClassConstantPool(JNIEnv*, jclass mirror) {
-  return from_class_file(mirror, [](const Klass* klass) {
+  return from_class_file(mirror, [](const ClassVersion& version) {
     const Handle pool = new_blank(known::ReflectedConstantPool);
-    pool.set_ref(known::constant_pool_holder, klass->mirror());
+    pool.set_ref(known::constant_pool_holder, version.klass()->mirror());
     return pool;
   });
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "jdk/entry.hpp"
+#include "jdk/reflect/annotations.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "jdk/reflect/member_objects.hpp"
 #include "loader/member_resolution.hpp"
@@ -17,7 +18,8 @@ constexpr Tags member_tags = {Tag::field_ref, Tag::method_ref, Tag::interface_me
 struct Entry {
   // Null if the effort is speculative and the class is not loaded.
   Klass* class_at(uint16_t class_index, Effort effort) const {
-    return effort == Effort::full ? resolve_class(holder, class_index) : try_resolve_class(holder, class_index);
+    return effort == Effort::full ? resolve_class(holder->first_version(), class_index)
+                                  : try_resolve_class(holder->first_version(), class_index);
   }
 
   Klass* holder;
@@ -40,8 +42,14 @@ auto read_entry(jobject mirror, jint index, Tags tags, Read read) {
   });
 }
 
+std::optional<AnnotationConstant> added_constant_at(jobject mirror, jint index, Tag tag) {
+  const auto added = in_vm([&] { return added_annotation_constant(*klass_of(mirror), index); });
+  return added && added->tag == tag ? added : std::nullopt;
+}
+
 template <typename Number>
 Number number_at(jobject mirror, jint index, Tag tag) {
+  if (const auto added = added_constant_at(mirror, index, tag)) return from_slot<Number>(added->bits);
   return read_entry(mirror, index, {tag}, [](Entry entry) { return from_slot<Number>(entry.pool.bits(entry.index)); });
 }
 
@@ -98,6 +106,8 @@ JNIEXPORT jdouble JVM_ConstantPoolGetDoubleAt(JNIEnv*, jobject, jobject mirror, 
 }
 
 JNIEXPORT jobject JVM_ConstantPoolGetUTF8At(JNIEnv*, jobject, jobject mirror, jint index) {
+  if (const auto added = added_constant_at(mirror, index, Tag::utf8))
+    return in_vm([&] { return new_string(added->text); });
   return read_entry(mirror, index, {Tag::utf8}, [](Entry entry) { return new_string(entry.pool.text(entry.index)); });
 }
 

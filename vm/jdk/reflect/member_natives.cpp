@@ -1,5 +1,6 @@
 // java.lang.Class and java.lang.reflect: fields, methods, constructors, parameters and record components.
 #include "jdk/entry.hpp"
+#include "jdk/reflect/annotations.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "jdk/reflect/member_objects.hpp"
@@ -33,7 +34,8 @@ Handle declared_executables(Klass* klass, Executables wanted, bool public_only) 
                         methods, reflected_method);
 }
 
-Handle new_record_component(Klass* record, const RecordComponentInfo& info) {
+Handle new_record_component(const ClassVersion& version, const RecordComponentInfo& info) {
+  Klass* record = version.klass();
   const Handle component = new_blank(known::RecordComponent);
   component.set_ref(known::component_class, record->mirror());
   component.set_ref(known::component_name, intern_string(info.name.view()));
@@ -42,17 +44,17 @@ Handle new_record_component(Klass* record, const RecordComponentInfo& info) {
           record->find_method(info.name, CountedSymbol(std::string("()").append(info.descriptor.view())))) {
     component.set_ref(known::component_accessor, reflected_method(accessor));
   }
-  component.set_ref(known::component_signature,
-                    interned_or_null(generic_signature(record->file().pool, info.attributes)));
-  component.set_ref(known::component_annotations, raw_annotations(record, info.attributes));
-  component.set_ref(known::component_type_annotations, raw_type_annotations(record, info.attributes));
+  component.set_ref(known::component_signature, interned_or_null(generic_signature(version.pool(), info.attributes)));
+  component.set_ref(known::component_annotations, raw_annotations(version, info.attributes));
+  component.set_ref(known::component_type_annotations, raw_type_annotations(version, info.attributes));
   return component;
 }
 
 Handle parameters_of(Handle executable) {
   const Method* method = method_of_reflected(executable);
-  const ConstantPool& pool = method->pool();
-  const std::optional<std::vector<MethodParameter>> parameters = method_parameters(pool, method->info());
+  const ClassVersion::Pin pin = method->holder()->newest_version().pin();
+  const ConstantPool& pool = method->holder()->newest_version().pool();
+  const std::optional<std::vector<MethodParameter>> parameters = method_parameters(pool, method->newest_info());
   if (!parameters) return {};
   int32_t index = 0;
   return new_array_from(known::Parameter, *parameters, [&](MethodParameter info) {
@@ -89,8 +91,10 @@ JNIEXPORT jobject JVM_GetRecordComponents(JNIEnv*, jclass mirror) {
   return in_vm([&] {
     Klass* klass = klass_of(mirror);
     if (!is_record(klass)) return Handle();
-    return new_array_from(known::RecordComponent, *record_components(klass->file()),
-                          [&](const RecordComponentInfo& info) { return new_record_component(klass, info); });
+    const ClassVersion& version = klass->newest_version();
+    const ClassVersion::Pin pin = version.pin();
+    return new_array_from(known::RecordComponent, *record_components(version.file()),
+                          [&](const RecordComponentInfo& info) { return new_record_component(version, info); });
   });
 }
 
@@ -101,14 +105,14 @@ JNIEXPORT jobject JVM_GetMethodParameters(JNIEnv*, jobject executable) {
 JNIEXPORT jobject JVM_GetFieldTypeAnnotations(JNIEnv*, jobject reflected) {
   return in_vm([&] {
     const Field* field = field_of_reflected(handle_of(reflected));
-    return raw_type_annotations(field->holder, field->info->attributes);
+    return raw_type_annotations(field->holder->newest_version(), field->newest_info().attributes);
   });
 }
 
 JNIEXPORT jobject JVM_GetMethodTypeAnnotations(JNIEnv*, jobject executable) {
   return in_vm([&] {
     const Method* method = method_of_reflected(handle_of(executable));
-    return raw_type_annotations(method->holder(), method->info().attributes);
+    return raw_type_annotations(method->holder()->newest_version(), method->newest_info().attributes);
   });
 }
 

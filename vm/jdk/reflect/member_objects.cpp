@@ -1,6 +1,7 @@
 // java.lang.reflect's Method, Constructor and Field, to and from the VM's own.
 #include "jdk/reflect/member_objects.hpp"
 #include "base/format.hpp"
+#include "jdk/reflect/annotations.hpp"
 #include "jdk/reflect/class_queries.hpp"
 #include "jdk/reflect/java_values.hpp"
 #include "loader/loading.hpp"
@@ -35,7 +36,10 @@ constexpr ExecutableLayout constructor_layout{
 
 Handle new_executable(const Method& method, const ExecutableLayout& layout) {
   Klass* holder = method.holder();
-  const Attributes& attributes = method.info().attributes;
+  ClassVersion& version = holder->newest_version();
+  const ClassVersion::Pin pin = version.pin();
+  const MethodInfo& info = method.newest_info();
+  const Attributes& attributes = info.attributes;
   const Handle object = new_blank(layout.type);
   object.set_ref(layout.holder, holder->mirror());
   object.set<int32_t>(layout.slot, static_cast<int32_t>(method.index()));
@@ -44,11 +48,15 @@ Handle new_executable(const Method& method, const ExecutableLayout& layout) {
                  new_array_from(known::Class, method.signature().parameters(),
                                 [&](std::string_view type) { return class_of_descriptor(holder, type)->mirror(); }));
   object.set_ref(layout.exception_types,
-                 new_array_from(known::Class, declared_exception_indices(method.pool(), method.info()),
-                                [&](uint16_t index) { return resolve_class(holder, index)->mirror(); }));
-  object.set_ref(layout.signature, interned_or_null(generic_signature(method.pool(), attributes)));
-  object.set_ref(layout.annotations, raw_annotations(holder, attributes));
-  object.set_ref(layout.parameter_annotations, raw_attribute(holder, attributes, "RuntimeVisibleParameterAnnotations"));
+                 new_array_from(known::Class, declared_exception_indices(version.pool(), info),
+                                [&](uint16_t index) { return resolve_class(version, index)->mirror(); }));
+  object.set_ref(layout.signature, interned_or_null(generic_signature(version.pool(), attributes)));
+  object.set_ref(layout.annotations, raw_annotations(version, attributes));
+  object.set_ref(layout.parameter_annotations,
+                 raw_annotation_attribute(version, attributes, "RuntimeVisibleParameterAnnotations"));
+  if (&layout == &method_layout)
+    object.set_ref(known::method_annotation_default,
+                   raw_annotation_attribute(version, attributes, "AnnotationDefault"));
   return object;
 }
 
@@ -68,14 +76,14 @@ Handle reflected_method(Method* method) {
   const Handle object = new_executable(*method, method_layout);
   object.set_ref(known::method_name, intern_string(method->name().view()));
   object.set_ref(known::method_return_type, class_of_descriptor(holder, method->signature().result())->mirror());
-  object.set_ref(known::method_annotation_default,
-                 raw_attribute(holder, method->info().attributes, "AnnotationDefault"));
   return object;
 }
 
 Handle reflected_field(Field* field) {
   Klass* holder = field->holder;
-  const Attributes& attributes = field->info->attributes;
+  const ClassVersion& version = holder->newest_version();
+  const ClassVersion::Pin pin = version.pin();
+  const Attributes& attributes = field->newest_info().attributes;
   const Handle object = new_blank(known::ReflectedField);
   object.set_ref(known::field_class, holder->mirror());
   object.set<int32_t>(known::field_slot, static_cast<int32_t>(field - holder->fields().data()));
@@ -83,8 +91,8 @@ Handle reflected_field(Field* field) {
   object.set<bool>(known::field_trusted_final, is_trusted_final(*field));
   object.set_ref(known::field_name, intern_string(field->name.view()));
   object.set_ref(known::field_type, class_of_descriptor(holder, field->descriptor.view())->mirror());
-  object.set_ref(known::field_signature, interned_or_null(generic_signature(holder->file().pool, attributes)));
-  object.set_ref(known::field_annotations, raw_annotations(holder, attributes));
+  object.set_ref(known::field_signature, interned_or_null(generic_signature(version.pool(), attributes)));
+  object.set_ref(known::field_annotations, raw_annotations(version, attributes));
   return object;
 }
 

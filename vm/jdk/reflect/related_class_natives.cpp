@@ -19,7 +19,7 @@ bool names(const Klass* holder, uint16_t index, const Klass* klass) {
 void check_outer_class_lists(Klass* outer, Klass* inner, bool is_member) {
   const auto lists_inner = [&](const InnerClass& row) {
     return names(outer, row.inner_index, inner) && (is_member ? names(outer, row.outer_index, outer) : true) &&
-           resolve_class(outer, row.inner_index) == inner;
+           resolve_class(outer->first_version(), row.inner_index) == inner;
   };
   const std::vector<InnerClass> rows = outer->has_file() ? inner_classes(outer->file()) : std::vector<InnerClass>();
   if (std::any_of(rows.begin(), rows.end(), lists_inner)) return;
@@ -32,7 +32,7 @@ Handle declared_classes(Klass* klass) {
   if (!klass->has_file()) return new_class_array(members);
   for (const InnerClass& row : inner_classes(klass->file())) {
     if (row.inner_index != 0 && names(klass, row.outer_index, klass)) {
-      members.push_back(resolve_class(klass, row.inner_index));
+      members.push_back(resolve_class(klass->first_version(), row.inner_index));
     }
   }
   return new_class_array(members);
@@ -44,7 +44,7 @@ Handle declaring_class(Klass* klass) {
   const bool is_member = row->outer_index != 0;
   const std::optional<EnclosingMethod> enclosing = enclosing_method(klass->file());
   if (!is_member && !enclosing) return {};
-  Klass* outer = resolve_class(klass, is_member ? row->outer_index : enclosing->class_index);
+  Klass* outer = resolve_class(klass->first_version(), is_member ? row->outer_index : enclosing->class_index);
   check_outer_class_lists(outer, klass, is_member);
   return is_member ? outer->mirror() : Handle();
 }
@@ -53,7 +53,7 @@ Handle enclosing_method_info(Klass* klass) {
   const std::optional<EnclosingMethod> enclosing = klass->has_file() ? enclosing_method(klass->file()) : std::nullopt;
   if (!enclosing) return {};
   const Handle info = new_array_of(known::Object, 3);
-  info.set_element(0, resolve_class(klass, enclosing->class_index)->mirror());
+  info.set_element(0, resolve_class(klass->first_version(), enclosing->class_index)->mirror());
   if (enclosing->name_and_type_index != 0) {
     const NameAndType method = klass->file().pool.name_and_type(enclosing->name_and_type_index);
     info.set_element(1, intern_string(method.name.view()));

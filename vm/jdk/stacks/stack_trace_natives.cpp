@@ -14,13 +14,13 @@
 namespace vm {
 namespace {
 
-void fill_element(Handle element, BacktraceEntry entry) {
+void fill_element(Handle element, const BacktraceEntry& entry) {
   Klass* holder = entry.method->holder();
   element.set_ref(known::element_class_object, holder->mirror());
   element.set_ref(known::element_class_name, name_string_of(holder));
   element.set_ref(known::element_method_name, intern_string(entry.method->name().view()));
-  element.set_ref(known::element_file_name, interned_or_null(source_file(holder->file())));
-  element.set<int32_t>(known::element_line_number, entry.method->line_number_at(entry.bci));
+  element.set_ref(known::element_file_name, interned_or_null(source_file(entry.method->file())));
+  element.set<int32_t>(known::element_line_number, entry.line_number());
   element.set_ref(known::element_module_name, interned_or_null(module_name_of(holder)));
   element.set_ref(known::element_module_version, interned_or_null(module_version_of(holder)));
   if (const Handle loader = holder->loader().loader_object()) {
@@ -53,9 +53,9 @@ constexpr Builtin stack_trace_table[] = {
 Handle helpful_message(Handle exception) {
   const std::vector<BacktraceEntry> entries = read_backtrace(exception);
   if (entries.empty() || !backtrace_starts_at_raiser(exception)) return {};
-  const auto [method, bci] = entries.front();
+  const auto& [method, bci, pin] = entries.front();
   if (method->flags().is_native() || bci < 0) return {};
-  const std::optional<std::string> message = null_pointer_message(method->holder()->file(), method->info(), bci);
+  const std::optional<std::string> message = null_pointer_message(method->file(), method->info(), bci);
   return message ? new_string(*message) : Handle();
 }
 
@@ -64,7 +64,7 @@ Handle helpful_message(Handle exception) {
 std::span<const Builtin> stack_trace_builtins() { return stack_trace_table; }
 
 Handle new_stack_trace(std::span<const BacktraceEntry> entries) {
-  return new_array_from(known::StackTraceElement, entries, [](BacktraceEntry entry) {
+  return new_array_from(known::StackTraceElement, entries, [](const BacktraceEntry& entry) {
     const Handle element = new_blank(known::StackTraceElement);
     fill_element(element, entry);
     return element;
@@ -80,7 +80,9 @@ JNIEXPORT void JVM_FillInStackTrace(JNIEnv*, jobject throwable) {
 JNIEXPORT void JVM_InitStackTraceElement(JNIEnv*, jobject element, jobject frame_info) {
   in_vm([&] {
     const Handle info = require_non_null(handle_of(frame_info));
-    fill_element(handle_of(element), {method_of_frame_info(info), info.get<int32_t>(known::frame_info_bci)});
+    fill_element(handle_of(element),
+                 BacktraceEntry::in_version(*method_of_frame_info(info), info.get<uint32_t>(known::frame_info_version),
+                                            info.get<int32_t>(known::frame_info_bci)));
   });
 }
 

@@ -29,12 +29,15 @@ void describe_frame(const Frame& frame, bool is_class_only, Handle buffer, jint 
   if (is_class_only && !known::frame_info_has_flags) return buffer.set_element(index, mirror);
   const Handle info = require_non_null(buffer.element(index));
   if (known::frame_info_has_flags) {
-    info.set_ref(*known::frame_info_member, is_class_only ? mirror : new_resolved_method_name(*frame.method));
+    info.set_ref(*known::frame_info_member,
+                 is_class_only ? mirror : new_resolved_method_name(frame.method->identity()));
     info.set(known::frame_info_flags, info.get<int32_t>(known::frame_info_flags) | frame_flags_of(*frame.method));
   } else {
-    describe_direct_call(info.get_ref(*known::frame_info_member), frame.method);
+    describe_direct_call(info.get_ref(*known::frame_info_member), &frame.method->identity());
   }
-  if (!is_class_only) info.set<int32_t>(known::frame_info_bci, frame.bci());
+  if (is_class_only) return;
+  info.set<int32_t>(known::frame_info_bci, frame.bci());
+  info.set(known::frame_info_version, frame.method->version().number());
 }
 
 // Returns the index after the last one filled.

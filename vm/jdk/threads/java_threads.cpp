@@ -76,6 +76,8 @@ void* run_thread(void* started) {
     const Handle object = thread.java_object();
     note_thread_runs(object);
     set_native_thread_name(object.get_ref(known::thread_name));
+    vm_events().java_thread_runs.post();
+    if (const std::function<void()>& body = JniThread::of(thread).body) return body();
     const bool was_stopped = known::threads_can_be_stopped && object.get<bool>(known::thread_stillborn);
     if (!was_stopped) call_virtual(known::thread_run, {object});
   });
@@ -114,6 +116,7 @@ bool attach_as(Thread* thread, ThreadWish wish) {
     thread_fields(object).set<bool>(*known::thread_daemon, wish.is_daemon);
     if (known::groups_list_their_threads) call_java(known::group_add, {group, object});
     census().add(object);
+    vm_events().java_thread_runs.post();
   });
   if (status != JNI_OK) {
     if (thread->object != Ref::null) set_native_thread(Handle::of_cell(&thread->object), nullptr);
@@ -139,13 +142,14 @@ void create_main_thread() {
   census().add(create_own_object(main, "main"));
 }
 
-void start_thread(Handle thread_object) {
+void start_thread(Handle thread_object, std::function<void()> body) {
   const auto wish = thread_fields(thread_object).get<int64_t>(*known::thread_stack_size);
   constexpr size_t largest_stack = 64 * gigabyte;
   size_t stack_size = wish > 0 ? std::min<size_t>(wish, largest_stack) : options().stack_size;
   if (wish > 0 && options().recording.is_replayed) stack_size = Thread::roomy_stack_size(stack_size);
   Thread* thread = try_to_create_thread(stack_size);
   if (thread == nullptr) throw_no_more_threads();
+  if (body) JniThread::of(*thread).body = std::move(body);
   thread->object = thread_object.ref();
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
@@ -159,6 +163,16 @@ void start_thread(Handle thread_object) {
   thread_fields(thread_object).set<int32_t>(*known::thread_status, 0);
   Thread::destroy(thread);
   throw_no_more_threads();
+}
+
+void send_exception(Thread& thread, Handle exception) {
+  thread.run_at_next_poll([root = new_global_root(exception)] {
+    const Handle thrown(*root);
+    delete_global_root(root);
+    throw_exception(thrown);
+  });
+  thread.java_object().set<bool>(known::thread_interrupted, true);
+  thread.wake_for_interrupt();
 }
 
 bool attach_current_thread(const ThreadWish& wish) {
@@ -197,6 +211,7 @@ void end_current_thread() {
   }
   in_vm([&] { call_java(known::thread_exit, {object}); });
   thread.pending_exception = Ref::null;
+  in_vm([] { vm_events().java_thread_ends.post(); });
   abandon_current_thread();
 }
 

@@ -1,15 +1,22 @@
 #pragma once
 
+#include <functional>
+
 #include "object/handle.hpp"
 
 // The life of a java.lang.Thread, from its start or attachment to its end.
 namespace vm {
 
+class Thread;
+
 // Makes the two first groups, and the Thread object of the booting thread.
 void create_main_thread();
 
 // Thread.start0. Throws OutOfMemoryError if the system has no more threads to give.
-void start_thread(Handle thread_object);
+// With a `body`, the thread runs that in place of run().
+void start_thread(Handle thread_object, std::function<void()> body = {});
+// Thread.stop. The thread throws the exception at its next poll. The world is stopped.
+void send_exception(Thread& thread, Handle exception);
 
 struct ThreadWish {
   const char* name = nullptr;

@@ -50,15 +50,7 @@ void with_stopped_thread(Handle thread_object, const std::function<void(Thread&)
 void stop_thread(Handle thread_object, Handle exception) {
   if (thread_object.ref() == Thread::current().object) throw_exception(exception);
   thread_object.set<bool>(known::thread_stillborn, true);
-  with_stopped_thread(thread_object, [&](Thread& thread) {
-    thread.run_at_next_poll([root = new_global_root(exception)] {
-      const Handle thrown(*root);
-      delete_global_root(root);
-      throw_exception(thrown);
-    });
-    thread_object.set<bool>(known::thread_interrupted, true);
-    thread.wake_for_interrupt();
-  });
+  with_stopped_thread(thread_object, [&](Thread& thread) { send_exception(thread, exception); });
 }
 
 void wait_while_suspended() {

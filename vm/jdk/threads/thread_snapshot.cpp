@@ -137,7 +137,7 @@ std::optional<ThreadSnapshot> snapshot_thread(Handle thread_object) {
 }
 
 void drop_hidden_frames(ThreadSnapshot& snapshot) {
-  const auto is_hidden = [](BacktraceEntry frame) { return is_left_out_of_traces(*frame.method); };
+  const auto is_hidden = [](const BacktraceEntry& frame) { return is_left_out_of_traces(*frame.method); };
   for (HeldMonitor& monitor : snapshot.monitors) {
     const auto newer = std::span(snapshot.frames).first(std::max(monitor.depth, 0));
     monitor.depth -= static_cast<int32_t>(std::ranges::count_if(newer, is_hidden));

@@ -1,5 +1,7 @@
 #include "launch/options/hotspot_option_rows.hpp"
 
+#include <algorithm>
+
 #include "base/symbol.hpp"
 #include "base/text/word_splitting.hpp"
 #include "launch/flags/hotspot_flags.hpp"
@@ -43,8 +45,20 @@ void choose_log(Options& chosen, const OptionUse& use) {
   if (is_lacking) warn_of_ignored(chosen, use, "this VM logs only what -Xlog:gc and -Xlog:class+load ask for");
 }
 
-void refuse_agent(Options& /*chosen*/, const OptionUse& use) {
-  reject(use, "this VM does not run agents", "Remove the option, from JAVA_TOOL_OPTIONS too if it is there");
+// NAME, or NAME and a separator and the agent's own options.
+template <char separator, bool is_path>
+void add_agent(Options& chosen, const OptionUse& use) {
+  const size_t end = use.value.find(separator);
+  if (end == 0) reject(use, "it names no agent", "Put the agent's library before its options");
+  chosen.service.agents.push_back(
+      {use.value.substr(0, end), is_path, end != std::string::npos ? use.value.substr(end + 1) : ""});
+}
+
+// The JDK's libinstrument runs the jar, and needs its module.
+void add_java_agent(Options& chosen, const OptionUse& use) {
+  chosen.service.agents.push_back({"instrument", false, use.value});
+  std::ranges::find(option_table(), "--add-modules", &OptionRow::name)
+      ->apply(chosen, {use.word, "java.instrument", use.origin});
 }
 
 void refuse(Options& /*chosen*/, const OptionUse& use) {
@@ -94,10 +108,10 @@ constexpr OptionRow hotspot_rows[] = {
     {"-verbose:module",   none,     lacking},
     {"-splash:",          required, lacking},
 
-    {"-javaagent:",              required, refuse_agent},
-    {"-agentlib:",               required, refuse_agent},
-    {"-agentpath:",              required, refuse_agent},
-    {"-Xrun",                    required, refuse_agent},
+    {"-javaagent:",              required, add_java_agent},
+    {"-agentlib:",               required, add_agent<'=', false>},
+    {"-agentpath:",              required, add_agent<'=', true>},
+    {"-Xrun",                    required, add_agent<':', false>},
     {"-XX:StartFlightRecording", optional, refuse},
 };
 // clang-format on

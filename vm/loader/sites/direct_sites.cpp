@@ -34,26 +34,26 @@ bool wants_library() {
 }
 
 // It resolves all that the library's way would, in the same order, since a class loader can tell.
-std::optional<SiteTarget> link_if_known(Klass* from, uint16_t index) {
-  const ConstantPool& pool = from->file().pool;
-  const BootstrapMethod& bootstrap = from->file().bootstrap_methods[pool.bootstrap_index(index)];
+std::optional<SiteTarget> link_if_known(ClassVersion& from, uint16_t index) {
+  const ConstantPool& pool = from.pool();
+  const BootstrapMethod& bootstrap = from.file().bootstrap_methods[pool.bootstrap_index(index)];
   const MethodHandleRef handle = pool.method_handle(bootstrap.method_handle_index);
   const Symbol holder = pool.class_name(pool.class_index(handle.member_index));
   const Symbol name = pool.name_and_type(handle.member_index).name;
   const auto* known = std::ranges::find_if(
       known_bootstraps, [&](const KnownBootstrap& row) { return holder == row.holder && name == row.name; });
   if (known == std::end(known_bootstraps) || ReferenceKind{handle.kind} != ReferenceKind::invoke_static) return {};
-  resolve_classes_of(from, resolve_method_of_handle(from, handle)->descriptor());
+  resolve_classes_of(from.klass(), resolve_method_of_handle(from, handle)->descriptor());
   const NameAndType site = pool.name_and_type(index);
-  resolve_classes_of(from, site.descriptor);
-  return known->link({from, site.name, site.descriptor, bootstrap.arguments});
+  resolve_classes_of(from.klass(), site.descriptor);
+  return known->link({from.klass(), from, site.name, site.descriptor, bootstrap.arguments});
 }
 
 }  // namespace
 
-std::optional<SiteTarget> link_site_directly(Klass* from, uint16_t pool_index) {
+std::optional<SiteTarget> link_site_directly(ClassVersion& from, uint16_t pool_index) {
   // No other class can name a hidden one.
-  if (from->is_hidden() || wants_library()) return {};
+  if (from.klass()->is_hidden() || wants_library()) return {};
   try {
     return link_if_known(from, pool_index);
   } catch (const JavaException&) {

@@ -16,6 +16,6 @@ struct SiteTarget {
 };
 
 // Empty if the library must link the site. Throws JavaException.
-std::optional<SiteTarget> link_site_directly(Klass* from, uint16_t pool_index);
+std::optional<SiteTarget> link_site_directly(ClassVersion& from, uint16_t pool_index);
 
 }  // namespace vm

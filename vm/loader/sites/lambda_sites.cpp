@@ -82,8 +82,8 @@ class Lambda {
         erased_(resolve_classes_of(site.from, erased_descriptor_)),
         handle_(site.pool().method_handle(site.arguments[1])),
         kind_(ReferenceKind{handle_.kind}),
-        method_(resolve_method_of_handle(site.from, handle_)),
-        named_(resolve_class(site.from, site.pool().class_index(handle_.member_index))),
+        method_(resolve_method_of_handle(site.version, handle_)),
+        named_(resolve_class(site.version, site.pool().class_index(handle_.member_index))),
         implementation_(resolve_classes_of(site.from, site.pool().name_and_type(handle_.member_index).descriptor)),
         exact_(resolve_classes_of(site.from, site.pool().method_type(site.arguments[2]))) {
     if (kind_ == ReferenceKind::new_invoke_special) {
@@ -291,7 +291,7 @@ std::optional<SiteTarget> link_serializable_lambda(const DynamicSite& site) {
            site.pool().bits(site.arguments[argument]) == value;
   };
   if (site.arguments.size() != 5 || !is_number(3, serializable_with_bridges) || !is_number(4, 0)) return {};
-  return link_if_ordinary({site.from, site.name, site.descriptor, site.arguments.first(3)}, true);
+  return link_if_ordinary({site.from, site.version, site.name, site.descriptor, site.arguments.first(3)}, true);
 }
 
 }  // namespace vm

@@ -11,9 +11,10 @@ namespace vm {
 
 // A call site, whose descriptor's classes have been loaded.
 struct DynamicSite {
-  const ConstantPool& pool() const { return from->file().pool; }
+  const ConstantPool& pool() const { return version.pool(); }
 
   Klass* from;
+  ClassVersion& version;
   Symbol name;
   Symbol descriptor;
   std::span<const uint16_t> arguments;  // The bootstrap method's, as indices in the pool.

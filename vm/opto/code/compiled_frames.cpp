@@ -41,14 +41,16 @@ RestOfRun CompiledFrames::rest_of_run(const Frame& frame) const {
 }
 
 // With a clock, the frame has its own room on the Java stack, which nothing uses.
-const Slot* CompiledFrames::values(const Frame& frame) const {
+const Slot* CompiledFrames::values(const Frame& frame) const { return values_in(frame, frame.address()); }
+
+const Slot* CompiledFrames::values_in(const Frame& frame, Slot* room) const {
   const CompiledMethod& code = CompiledMethod::of_frame(frame.return_slot);
   const CodeSite& site = code.site_of(frame.return_slot);
   size_t first_place = site.first_place + site.reference_count;
   const SiteScope* scope = site.scope;
   for (; scope != frame.inlined; scope = scope->outer()) first_place += scope->slot_count;
-  code.table.copy_values(*scope, first_place, frame.return_slot, frame.address());
-  return frame.address();
+  code.table.copy_values(*scope, first_place, frame.return_slot, room);
+  return room;
 }
 
 const Slot* CompiledFrames::step_to_sender(Frame& frame) const {

@@ -17,6 +17,7 @@ class CompiledFrames final : public FrameKind {
   int64_t uncharged(FrameAnchor anchor) const override;
   RestOfRun rest_of_run(const Frame& frame) const override;
   const Slot* values(const Frame& frame) const override;
+  const Slot* values_in(const Frame& frame, Slot* room) const override;
 
  private:
   const Slot* read_innermost(Slot* return_slot, Slot* java_frame, Frame& frame) const;

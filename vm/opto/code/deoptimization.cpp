@@ -13,6 +13,7 @@
 #include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/costs/gates.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/translation.hpp"
 #include "interp/tripwires.hpp"
 #include "opto/code/runtime_calls.hpp"
@@ -217,7 +218,8 @@ ResumePoint runtime::unwind() {
   }
   const bool has_clock = options().schedule.has_clock;
   const bool is_traced = has_clock && BytecodeTracer::traces_exceptions();
-  const bool is_debugged = Tripwires::exists() && Tripwires::get().wants_throws;
+  const bool is_observed = FrameObserver::exists() && FrameObserver::get().wants_unwinding(thread);
+  const bool is_debugged = is_observed || (Tripwires::exists() && Tripwires::get().wants_throws);
   const auto must_be_seen = [&](const ReachedFrame& each) {
     return is_debugged || (is_traced && each.code->has_steps);
   };
@@ -239,7 +241,7 @@ ResumePoint runtime::unwind() {
     }
     return in_compiled_code(thread, reached, CodeOffsets::Entry::unwind_handler);
   }
-  bool must_leave = reached.code->is_marked_for_deoptimization(return_slot);
+  bool must_leave = is_observed || reached.code->is_marked_for_deoptimization(return_slot);
   if (has_clock) {
     thread.clock.settle(reached.site->scope->uncharged);
     must_leave |= thread.clock.is_near_alarm(reached.code->has_steps) || must_be_seen(reached);

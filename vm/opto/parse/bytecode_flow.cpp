@@ -6,6 +6,7 @@
 
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/translation.hpp"
 #include "opto/graph/graph.hpp"
 
@@ -42,7 +43,7 @@ BytecodeFlow::BytecodeFlow(Method& method, uint32_t entry_bci)
     : code_(method.code()), stride_(code_.max_locals / 64 + 1), live_(code_.bytes.size() * stride_) {
   number_blocks();
   find_live_locals();
-  if (options().schedule.has_clock) keep_visible_locals(method);
+  if (options().schedule.has_clock || FrameObserver::exists()) keep_visible_locals(method);
   lay_out(entry_bci);
 }
 
@@ -124,7 +125,8 @@ bool BytecodeFlow::update_live_locals(uint32_t block) {
 // The interpreter keeps an object alive for as long as a local names it, and a trace can show a number that nothing
 // reads again. With a clock, compiled code must not differ.
 void BytecodeFlow::keep_visible_locals(Method& method) {
-  const bool keeps_numbers = options().trace.may_show_values(BytecodeTracer::is_in_scope(method));
+  const bool keeps_numbers =
+      FrameObserver::exists() || options().trace.may_show_values(BytecodeTracer::is_in_scope(method));
   Translation::of(method).type_flow().for_each_bytecode([&](Instruction instruction, const auto& locals) {
     spend(code_.max_locals / 8);
     locals.for_each([&](uint32_t local, SlotType type) {

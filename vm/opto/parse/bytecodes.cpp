@@ -76,7 +76,7 @@ void Parser::parse_instruction(Instruction instruction) {
 
 void Parser::parse_pool_constant(Instruction instruction) {
   Klass* holder = scope_->method.holder();
-  const std::optional<Constant> constant = try_resolve_constant(holder, instruction.pool_index());
+  const std::optional<Constant> constant = try_resolve_constant(scope_->method.version(), instruction.pool_index());
   if (!constant) return trap(TrapReason::unresolved);
   const BasicType type = StackEffect(instruction, scope_->method.pool()).result();
   if (type != BasicType::reference) return push(values_.constant(type, static_cast<int64_t>(constant->bits)));

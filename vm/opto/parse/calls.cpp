@@ -7,6 +7,7 @@
 
 #include "bytecode/stack_effect.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/intrinsics/intrinsic.hpp"
 #include "interp/translation.hpp"
 #include "opto/compiler.hpp"
 #include "opto/parse/parser.hpp"
@@ -25,7 +26,7 @@ void Parser::parse_call(Instruction instruction) {
     Node* receiver = non_null(peek(slots));
     if (instruction.code() == Bytecode::invokevirtual) {
       sharpen(receiver,
-              Assumptions::declared_type(try_resolve_class(caller.holder(), caller.pool().class_index(index))));
+              Assumptions::declared_type(try_resolve_class(caller.version(), caller.pool().class_index(index))));
     } else if (instruction.code() == Bytecode::invokespecial && caller.holder()->is_interface() &&
                !callee.is_constructor()) {
       require(Test::fits(), receiver, class_word(caller.holder()), Fault::receiver, receiver,
@@ -89,7 +90,7 @@ void Parser::dispatch_by_profile(CallSite& site, const CallTarget& target) {
     if (address == 0) continue;
     const auto count = static_cast<float>(runs);
     Method* method = count >= least_count ? target_in(from_low<Klass>(address), target) : nullptr;
-    if (method != nullptr && should_inline(*method, path_.frequency * count / remaining)) {
+    if (method != nullptr && should_inline(method->current(), path_.frequency * count / remaining)) {
       choices.push_back({assumptions_.use(from_low<Klass>(address)), method, count});
     } else {
       is_complete = false;
@@ -123,14 +124,14 @@ void Parser::call_known(CallSite& site, Method& callee) {
       if (argument != nullptr) append(Op::keep_alive, {argument});
     }
     return leave_call(site, nullptr);
-  } else if (callee.is_object_constructor() && !BytecodeTracer::opens_gate(callee) &&
+  } else if (callee.is_object_constructor() && !must_run_bytecode(callee) && !BytecodeTracer::opens_gate(callee) &&
              tripwire_at(callee, 0) == nullptr) {
     note_parsed(callee);
     return call_object_constructor(site, callee);
   } else if (parse_intrinsic(site, callee)) {
-    return;
-  } else if (should_inline(callee, path_.frequency)) {
-    return inline_call(site, callee);
+    return note_parsed(callee);
+  } else if (should_inline(callee.current(), path_.frequency)) {
+    return inline_call(site, callee.current());
   }
   call(site, {CallTarget::Dispatch::direct, &callee});
 }
@@ -144,6 +145,7 @@ void Parser::call(CallSite& site, const CallTarget& target) {
   node->method = target.method;
   node->selector = target.selector;
   if (target.dispatch == CallTarget::Dispatch::direct) node->intrinsic = usable_intrinsic(*target.method);
+  if (node->intrinsic != nullptr) note_parsed(*target.method);
   assumptions_.use(target.selector != nullptr ? target.selector->named_class() : target.method->holder());
   add_exit(site, finish_call(node));
 }

@@ -5,7 +5,7 @@ namespace vm::opto {
 
 // Traps and returns null if the class is not resolved yet.
 Klass* Parser::resolved_class(Instruction instruction) {
-  Klass* klass = try_resolve_class(scope_->method.holder(), instruction.pool_index());
+  Klass* klass = try_resolve_class(scope_->method.version(), instruction.pool_index());
   if (klass == nullptr) trap(TrapReason::unresolved);
   return klass;
 }
@@ -50,7 +50,7 @@ Node* Parser::word_at(Node* address, size_t offset, BasicType kind) {
 void Parser::parse_type_test(Instruction instruction) {
   Node* object = peek(1);
   const bool is_cast = instruction.code() == Bytecode::checkcast;
-  Klass* klass = try_resolve_class(scope_->method.holder(), instruction.pool_index());
+  Klass* klass = try_resolve_class(scope_->method.version(), instruction.pool_index());
   // Testing null does not resolve the class, so it may stay unresolved in hot code. Any other object traps.
   if (klass == nullptr) {
     check({Condition::equal}, object, values_.null(), TrapReason::unresolved);

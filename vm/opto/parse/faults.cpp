@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "opto/parse/parser.hpp"
 #include "opto/tiers/method_history.hpp"
 
@@ -64,6 +65,8 @@ bool Parser::needs_handler() const {
 void Parser::throw_exception(Node* exception) {
   path_.slots.resize(scope_->method.code().max_locals);
   push(exception);
+  if (FrameObserver::exists() && FrameObserver::get().sees_throws())
+    return trap(TrapReason::forced, capture(Resumption::throwing));
   find_handler(exception);
   if (path_.control == nullptr) return;
   // The interpreter closes a gate.
@@ -83,7 +86,7 @@ void Parser::find_handler(Node* exception) {
     if (path_.control == nullptr) return;
     Path uncaught;
     if (handler.catch_type != 0) {
-      Klass* caught = try_resolve_class(scope_->method.holder(), handler.catch_type);
+      Klass* caught = try_resolve_class(scope_->method.version(), handler.catch_type);
       if (caught == nullptr) return trap(TrapReason::unresolved, capture(Resumption::throwing));
       const std::optional<bool> outcome = decide(Test::fits(), exception->type, class_word(caught)->type);
       if (outcome == false) return;

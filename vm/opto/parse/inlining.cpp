@@ -3,6 +3,7 @@
 
 #include "bytecode/flow_graph.hpp"
 #include "interp/bytecode_tracer.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/translation.hpp"
 #include "opto/options/commanded_methods.hpp"
 #include "opto/parse/parser.hpp"
@@ -41,7 +42,7 @@ bool Parser::should_inline(const Method& callee, float frequency) const {
   const size_t size = callee.code().bytes.size();
   if (size == 0 || callee.holder()->state < ClassState::linked || graph_.size() > last_node_budget ||
       scope_->frame_slots + frame_slots_of(callee.code()) > most_frame_slots ||
-      reason_to_interpret(callee) != nullptr ||
+      reason_to_interpret(callee) != nullptr || has_stops(callee) ||
       (MethodHistory::is_refused(callee) && is_among_those_to_compile(callee)) || usable_intrinsic(callee) != nullptr) {
     return false;
   }

@@ -74,9 +74,9 @@ Scope Parser::make_scope(Method& method, uint32_t entry_bci, StateNode* caller_s
 }
 
 void Parser::note_parsed(Method& method) {
-  if (!Tripwires::exists()) return;
-  Translation::of(method).tripwires();  // From now on, a change of them is noticed.
-  result_.methods.push_back(&method);
+  if (Tripwires::exists()) Translation::of(method).tripwires();  // From now on, a change of them is noticed.
+  assumptions_.use(method.version());
+  if (std::ranges::count(result_.methods, &method.identity()) == 0) result_.methods.push_back(&method.identity());
 }
 
 // A floating-point argument arrives as bits in an integer register.

@@ -20,6 +20,13 @@ void CodeLifetime::invalidate(Assumption broken, Method& method) {
   });
 }
 
+void CodeLifetime::give_up_bodies(const MethodSet& methods) {
+  const auto has_one = [&](const CompiledMethod& code) {
+    return std::ranges::any_of(code.methods, [&](const Method* method) { return methods.contains(method); });
+  };
+  if (!methods.empty()) discard(has_one, "an agent or the debugger has changed a method in it");
+}
+
 void CodeLifetime::discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason) {
   const std::lock_guard lock(histories_.mutex);
   histories_.for_each_with_code([&](MethodHistory& history) {

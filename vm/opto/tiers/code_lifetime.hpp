@@ -14,6 +14,7 @@ class CodeLifetime final : public DependentCode, public RootSource {
   explicit CodeLifetime(Histories& histories) : histories_(histories) {}
 
   void invalidate(Assumption broken, Method& method) override;
+  void give_up_bodies(const MethodSet& methods) override;
   // Retires that code, and deoptimises its frames. The world is stopped.
   void discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason);
   void update_weak_roots(bool young_only, const WeakUpdate& update) override;

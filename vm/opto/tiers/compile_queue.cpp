@@ -28,7 +28,7 @@ bool waits_for_code() {
   return wishes.is_blocking || wishes.is_eager;
 }
 
-CompileQueue::Task::Task(Method& wanted, const LoopEntry* entry) : method(wanted) {
+CompileQueue::Task::Task(Method& wanted, const LoopEntry* entry) : method(wanted), version(wanted.version().pin()) {
   keep(wanted.holder());
   if (entry == nullptr) return;
   loop_entry = *entry;

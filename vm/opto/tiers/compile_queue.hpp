@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include "object/class_version.hpp"
 #include "opto/code/compiled_method.hpp"
 
 namespace vm::opto {
@@ -39,6 +40,7 @@ class CompileQueue {
     std::optional<uint32_t> loop_bci() const { return loop_entry ? std::optional(loop_entry->bci) : std::nullopt; }
 
     Method& method;
+    ClassVersion::Pin version;
     std::optional<LoopEntry> loop_entry;
     std::vector<Ref*> roots;
     uint32_t requests = 0;

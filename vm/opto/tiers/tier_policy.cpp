@@ -39,7 +39,7 @@ LowAddress TierPolicy::enter_loop_code(Method& method, uint32_t bci, Slot* frame
   Thread& thread = Thread::current();
   const std::lock_guard lock(mutex_);
   const CompiledMethod* code = MethodHistory::of(method).code_for(bci);
-  if (code == nullptr || thread.is_native_stack_low()) return 0;
+  if (code == nullptr || thread.is_native_stack_low() || thread.is_observed()) return 0;
   if (Tripwires::exists() && Tripwires::get().holds(thread, frame)) return 0;
   if (options().schedule.has_clock) {
     thread.clock.settle();
@@ -86,11 +86,8 @@ LowAddress TierPolicy::on_hot_loop(Method& method, Profile& profile, uint32_t bc
   return entry;
 }
 
-void TierPolicy::discard_code_of(const std::unordered_set<const Method*>& methods) {
-  const auto has_one = [&](const CompiledMethod& code) {
-    return std::ranges::any_of(code.methods, [&](const Method* method) { return methods.contains(method); });
-  };
-  Compiler::get().code_lifetime.discard(has_one, "the debugger's tripwires have changed");
+void TierPolicy::discard_all_code(std::string_view reason) {
+  Compiler::get().code_lifetime.discard([](const CompiledMethod& /*code*/) { return true; }, reason);
 }
 
 void TierPolicy::deoptimize(const Frame& frame) {

@@ -19,7 +19,7 @@ class TierPolicy final : public HotCodeHandler {
 
   LowAddress on_hot_method(Method& method, Profile& profile) override;
   LowAddress on_hot_loop(Method& method, Profile& profile, uint32_t bci, Slot* frame) override;
-  void discard_code_of(const std::unordered_set<const Method*>& methods) override;
+  void discard_all_code(std::string_view reason) override;
   void deoptimize(const Frame& frame) override;
 
  private:

@@ -9,6 +9,7 @@
 #include "base/fatal.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/jni_thread.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "replay/shared/jni_effects.hpp"
 
 namespace vm::replay {
@@ -107,6 +108,10 @@ jint repeat_register_native(JNIEnv* env, jclass holder, const char* name, const 
   return jni_functions().RegisterNatives(env, holder, &native, 1);
 }
 
+jobject repeat_agent_request(JNIEnv* env, jint request, jobject first, jobject second) {
+  return ToolInterface::get().serve(env, request, first, second);
+}
+
 using Repeaters = std::array<void (*)(RepeatedEffect&), sizeof(JniTable) / sizeof(void*)>;
 
 template <auto... entries>
@@ -122,6 +127,7 @@ Repeaters make_repeaters(JniEntries<entries...> /*list*/) {
   repeaters[jni_index<&T::RegisterNatives>()] = [](RepeatedEffect& effect) {
     repeat_with(effect, repeat_register_native);
   };
+  repeaters[jni_index<agent_requests>()] = [](RepeatedEffect& effect) { repeat_with(effect, repeat_agent_request); };
   return repeaters;
 }
 

@@ -6,6 +6,7 @@
 
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
+#include "jdk/jni/tool_interface.hpp"
 #include "replay/record/call_log.hpp"
 #include "replay/shared/class_buffers.hpp"
 #include "replay/shared/jni_effects.hpp"
@@ -223,6 +224,11 @@ void* log_buffer_address(JNIEnv* env, jobject buffer) {
 }
 
 }  // namespace
+
+jobject CallLog::serve_agent(JNIEnv* env, jint request, jobject first, jobject second) {
+  return log_as<agent_requests>([&] { return ToolInterface::get().serve(env, request, first, second); }, request, first,
+                                second);
+}
 
 void add_logging(JniTable& table) {
   using T = JniTable;

@@ -17,6 +17,9 @@ uint32_t jni_index() {
   return reinterpret_cast<void* const*>(&(table.*entry)) - reinterpret_cast<void* const*>(&table);
 }
 
+// No function has this entry, so it stands for ToolInterface::serve().
+inline constexpr auto agent_requests = &JniTable::reserved0;
+
 // Whether its result outlasts the native call.
 inline bool is_global_jni_effect(uint64_t function) {
   return function == jni_index<&JniTable::NewGlobalRef>() || function == jni_index<&JniTable::NewWeakGlobalRef>();

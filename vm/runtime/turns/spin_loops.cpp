@@ -17,7 +17,7 @@ bool may_be_part_of_spin(const Method& method, Instruction instruction) {
   if (instruction.kind() == BytecodeKind::array_store || instruction.kind() == BytecodeKind::field_store) return false;
   if (!instruction.info().is_invoke()) return true;
   if (instruction.code() == Bytecode::invokedynamic) return false;
-  const ConstantPool& pool = method.holder()->file().pool;
+  const ConstantPool& pool = method.file().pool;
   const std::string_view holder = pool.class_name(pool.class_index(instruction.pool_index())).view();
   return holder == "java/lang/Thread" || holder == "java/lang/invoke/VarHandle" ||
          holder.starts_with("java/util/concurrent/atomic/Atomic");

@@ -54,7 +54,7 @@ void Emitter::emit_entries() {
     mark(Entry::osr_entry, "OSR entry");
   } else {
     mark(Entry::entry, "entry, from the interpreter");
-    as_.mov(eax, low_address(&code_.method));
+    as_.mov(eax, low_address(&code_.method.identity()));
     uint32_t slot = 0;
     const auto load = [&](BasicType type) {
       const BasicType kind = stack_type_of(type);

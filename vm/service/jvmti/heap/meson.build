@@ -1,0 +1,1 @@
+service_sources += files('functions.cpp')
