@@ -33,7 +33,7 @@ TEST_CASE("jstat shows no number that the VM does not have", "[each_release]") {
     const std::string output = run_tool("jstat", {table, "-t", target.pid()}).output;
     CAPTURE(output);
     const std::string values = output.substr(output.find("Timestamp"));
-    CHECK(has_match(values, "\n[- ]+\n$"));
+    CHECK(has_match(values, "\n *(-|\\d{1,2}\\.\\d) [- ]+\n$"));  // JDK 25 works the first out from the start time.
   }
 }
 

@@ -36,6 +36,7 @@ void add_vm_counters(CounterMemory& counters) {
   counters.add_text("java.property.java.home", options().jdk);
   counters.add_text("java.property.java.class.path", given_property("java.class.path"));
   counters.add_text("java.property.java.vm.specification.version", std::to_string(options().release));
+  if (options().schedule.time_follows_ticks) return;
   const int64_t start = ClassLibrary::get().launch.start_time.milliseconds_of_epoch;
   counters.add({"sun.rt.createVmBeginTime", Counter::Units::none, std::bit_cast<std::array<uint8_t, 8>>(start)});
 }
