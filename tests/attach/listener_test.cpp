@@ -8,6 +8,7 @@
 #include <random>
 
 #include "attach/target.hpp"
+#include "base/build_kind.hpp"
 #include "support/skip.hpp"
 
 namespace vm::test {
@@ -127,6 +128,15 @@ TEST_CASE("a program attaches to itself, directly or from a child", "[each_relea
   CHECK(replayed.errors == "");
   CHECK(replayed.status == 0);
   CHECK(replayed.output == outcome.output);
+}
+
+TEST_CASE("a program that attaches to itself takes the same steps each time") {
+  if (is_product) return skip(no_tracer);
+  const Command counted = vm_run() + Command{"--count-bytecodes", "--trace-scope=all"} + self_attacher;
+  const Outcome first = run(counted);
+  CHECK_THAT(first.output + first.errors, Contains("42\n") && Contains("bytecodes: "));
+  const Outcome second = run(counted);
+  CHECK(second.output + second.errors == first.output + first.errors);
 }
 
 TEST_CASE("a program that attaches to itself can be explored") {

@@ -103,6 +103,31 @@ TEST_CASE("each diagnostic command answers", "[each_release]") {
              Contains("IllegalArgumentException") && Contains("nearest is Thread.print"));
 }
 
+std::string late_agent_jar(const Scratch& folder) {
+  const std::string manifest = folder.write("manifest", "Agent-Class: LateAgent\n");
+  REQUIRE(run_tool("jar", {"cfm", folder / "agent.jar", manifest, "-C", in_build("tests/attach"), "LateAgent.class"})
+              .status == 0);
+  return folder / "agent.jar";
+}
+
+std::string load_request(const std::string& library, const std::string& arguments) {
+  return format("1{0}load{0}{1}{0}false{0}{2}{0}", '\0', library, arguments);
+}
+
+TEST_CASE("a tool loads an agent, unless that is forbidden", "[each_release]") {
+  const Target target(listening);
+  const std::string jar = late_agent_jar(target.folder);
+  CHECK_THAT(target.jcmd("JVMTI.agent_load " + jar + " 'a=b c'").output, Contains("\nreturn code: 0\n"));
+  CHECK(target.exchange(load_request("instrument", jar + "=again")) == "0\nreturn code: 0\n");
+  CHECK_THAT(target.output(), Contains("agent: a=b c\n") && Contains("agent: again\n"));
+  CHECK(target.exchange(load_request("instrument", target.folder / "missing.jar")) == "0\nreturn code: 100\n");
+  CHECK_THAT(target.exchange(load_request("missing", "")), Catch::StartsWith("-1\nmissing was not loaded.\n"));
+
+  const Target closed(listening + Command{"-XX:-EnableDynamicAgentLoading"});
+  CHECK_THAT(closed.exchange(load_request("instrument", jar)), Catch::StartsWith("-1\n") && Contains("not enabled"));
+  CHECK(closed.output() == "ready\n");
+}
+
 TEST_CASE("the diagnostic beans agree with HotSpot's", "[each_release]") {
   const Command program = attach_classes() + Command{"Beans"};
   const Outcome expected = run(quick_hotspot() + program, Scratch().path());

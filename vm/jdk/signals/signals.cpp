@@ -150,6 +150,7 @@ bool dispatch_signal(int number) {
   const jint status = status_in_vm([&] {
     if (number == SIGQUIT) {
       print_thread_dump();
+      vm_events().dump_requested.post();
     } else if (number == tool_request_signal) {
       Tools::get().answer_request();
     } else {

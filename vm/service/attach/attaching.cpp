@@ -33,7 +33,7 @@ void add_vm_counters(CounterMemory& counters) {
   counters.add_text("sun.rt.javaCommand", given_property("sun.java.command"));
   counters.add_text("java.rt.vmArgs", vm_arguments_text());
   counters.add_text("java.rt.vmFlags", "");
-  counters.add_text("java.property.java.home", options().jdk);
+  counters.add_text("java.property.java.home", options().java_home());
   counters.add_text("java.property.java.class.path", given_property("java.class.path"));
   counters.add_text("java.property.java.vm.specification.version", std::to_string(options().release));
   if (options().schedule.time_follows_ticks) return;

@@ -25,6 +25,7 @@
 #include "service/attach/launch_texts.hpp"
 #include "service/heap/class_histogram.hpp"
 #include "service/heap/heap_dump.hpp"
+#include "service/jvmti/agents.hpp"
 
 namespace vm {
 namespace {
@@ -328,7 +329,13 @@ std::string system_properties_text() { return text_in_bytes(call_java(store_prop
 std::string agent_properties_text() { return text_in_bytes(call_java(store_agent_properties)); }
 
 std::string load_agent_and_report(const AgentOption& agent) {
-  return format("{} was not loaded: this VM does not run agents.\n", printable(agent.library));
+  try {
+    std::string exception;
+    const int code = load_agent_late(agent, exception);
+    return format("{}{}{}{}\n", exception, exception.empty() ? "" : "\n", agent_code_label, code);
+  } catch (const std::runtime_error& error) {
+    return format("{} was not loaded.\n{}\n", printable(agent.library), printable(error.what()));
+  }
 }
 
 }  // namespace vm

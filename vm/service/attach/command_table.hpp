@@ -40,6 +40,8 @@ std::string heap_dump_report(const std::string& path, bool only_live, bool overw
                              std::optional<int64_t> gzip_level);
 std::string system_properties_text();
 std::string agent_properties_text();
+// It starts with the label if the agent has run and thrown nothing.
+inline constexpr std::string_view agent_code_label = "return code: ";
 std::string load_agent_and_report(const AgentOption& agent);
 
 }  // namespace vm

@@ -1,6 +1,7 @@
 #include "service/attach/operations.hpp"
 
 #include <algorithm>
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 
@@ -8,6 +9,7 @@
 #include "base/text/printable.hpp"
 #include "base/text/word_splitting.hpp"
 #include "jdk/management/flag_text.hpp"
+#include "jdk/signals/signals.hpp"
 #include "jdk/threads/thread_dump.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
@@ -68,8 +70,14 @@ Reply set_flag_for_jinfo(const OperationArguments& arguments) {
   return failure.empty() ? Reply() : Reply{Reply::failure, failure + '\n'};
 }
 
+Reply ask_agents_for_dump(const OperationArguments& /*arguments*/) {
+  dispatch_signal(SIGQUIT);
+  return {};
+}
+
 Reply load_agent_for_tool(const OperationArguments& arguments) {
-  return {0, load_agent_and_report({arguments[0], arguments[1] == "true", arguments[2]})};
+  const std::string report = load_agent_and_report({arguments[0], arguments[1] == "true", arguments[2]});
+  return {report.starts_with(agent_code_label) ? 0 : Reply::failure, report};
 }
 
 template <std::string (*make_text)()>
@@ -84,6 +92,7 @@ struct AttachOperation {
 
 constexpr AttachOperation attach_operations[] = {
     {"agentProperties", reply_with<agent_properties_text>},
+    {"datadump", ask_agents_for_dump},
     {"dumpheap", dump_heap_for_jmap},
     {"inspectheap", inspect_heap_for_jmap},
     {"jcmd", run_jcmd},

@@ -1,0 +1,5 @@
+public class LateAgent {
+  public static void agentmain(String arguments) {
+    System.out.println("agent: " + arguments);
+  }
+}
