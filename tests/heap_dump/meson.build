@@ -1,0 +1,13 @@
+heap_dump_classes = custom_target('heap_dump_classes',
+  output: 'classes.stamp',
+  depfile: 'classes.stamp.d',
+  command: [compile_java, meson.current_source_dir() / 'programs', '@OUTDIR@', '@OUTPUT@', '-g'],
+)
+heap_dump_tests = executable('heap_dump_tests', 'dump_test.cpp', kwargs: command_test)
+heap_dump_needs = [heap_dump_classes, vm_command]
+
+test('heap_dump', heap_dump_tests, depends: heap_dump_needs, timeout: 900)
+foreach release : ['21', '25']
+  test('heap_dump on JDK ' + release, heap_dump_tests, args: '[each_release]', depends: heap_dump_needs,
+    env: {'TESTED_RELEASE': release}, suite: 'jdk' + release, timeout: 900)
+endforeach
