@@ -1,7 +1,10 @@
+#include <algorithm>
 #include <catch2/catch.hpp>
 #include <filesystem>
+#include <numeric>
 #include <regex>
 
+#include "base/format.hpp"
 #include "support/compiler_modes.hpp"
 #include "support/process.hpp"
 #include "support/scratch.hpp"
@@ -25,6 +28,10 @@ Command dumping_to(const std::string& path) {
 }
 
 Command running_out() { return {"-Xmx24m", "RunsOut"}; }
+
+std::string output_of_jcmd(const Command& words) {
+  return run(vm_run() + with_dump_programs() + running_out() + Command{jdk_tool("jcmd"), "PID"} + words).output;
+}
 
 // What VisualVM's library finds in each of these dumps of Dumped.
 std::vector<std::string> describe(const Command& files) {
@@ -71,8 +78,21 @@ TEST_CASE("a reader finds in a dump what it finds in HotSpot's", "[each_release]
                            Contains("class Dumped$Plugin, array, java.util.ArrayList, Dumped$PluginLoader"));
   for (size_t i = 1; i < found.size(); i++) {
     INFO(vms[i].back());
-    CHECK(difference(found[i], found[0]).empty());
+    CHECK(difference(found[i], found[0]) == "");
   }
+}
+
+TEST_CASE("only a dump of all objects has the dead ones", "[each_release]") {
+  if (!fs::exists(visualvm_library)) return skip(no_reader);
+  const Scratch folder;
+  const Command files = {folder / "expected.hprof", folder / "live.hprof", folder / "all.hprof"};
+  REQUIRE(run(hotspot() + with_dump_programs() + Command{"Dumped", files[0], "live"}).status == 0);
+  REQUIRE(run(vm_run() + with_dump_programs() + Command{"Dumped", files[1], "live"}).status == 0);
+  REQUIRE(run(vm_run() + with_dump_programs() + Command{"Dumped", files[2], "all"}).status == 0);
+  const std::vector<std::string> found = describe(files);
+  CHECK(difference(found[1], found[0]) == "");
+  CHECK_THAT(found[1], Contains("garbage: 0\n"));
+  CHECK_THAT(found[2], Contains("garbage: 1\n"));
 }
 
 TEST_CASE("a compressed dump is the same dump, in blocks that a reader can seek to", "[each_release]") {
@@ -87,7 +107,7 @@ TEST_CASE("a compressed dump is the same dump, in blocks that a reader can seek 
   CHECK(packed.substr(10, 23) == "HPROF BLOCKSIZE=1048576");
   REQUIRE(run({"gzip", "-d", folder / "packed.gz"}).status == 0);
   const std::vector<std::string> found = describe({folder / "plain", folder / "packed"});
-  CHECK(difference(found[1], found[0]).empty());
+  CHECK(difference(found[1], found[0]) == "");
 }
 
 TEST_CASE("the first OutOfMemoryError is dumped where HotSpot would, with its words", "[each_release]") {
@@ -125,11 +145,44 @@ TEST_CASE("a dump neither replaces a file nor follows a link") {
   CHECK(!fs::exists(folder / "target"));
 }
 
+TEST_CASE("a file that is overwritten becomes private, and keeps nothing of the old one") {
+  if (is_emulated()) return skip(not_emulated);
+  const Scratch folder;
+  const std::string file = folder.write("file", std::string(20'000'000, 'x'));
+  fs::permissions(file, fs::perms::all);
+  fs::create_symlink(file, folder / "link");
+  const std::string output = output_of_jcmd({"GC.heap_dump", "-overwrite", folder / "link"});
+  CHECK_THAT(output, Contains("[" + std::to_string(fs::file_size(file)) + " bytes in "));
+  CHECK_THAT(read_file(file).substr(0, 30), StartsWith("JAVA PROFILE 1.0.2"));
+  CHECK(is_private(file));
+}
+
+TEST_CASE("the histogram counts instances and their bytes, and adds them up") {
+  if (is_emulated()) return skip(not_emulated);
+  CHECK_THAT(output_of_jcmd({"GC.class_histogram", "-all"}),
+             Contains(":          3702          59232  RunsOut$Kept\n"));
+  const std::string text = output_of_jcmd({"GC.class_histogram"});
+  CHECK_THAT(text, Contains(" num     #instances         #bytes  class name (module)\n-----") &&
+                       Contains(":          1234          19744  RunsOut$Kept\n") &&
+                       Contains(":             1           4952  [LRunsOut$Kept;\n") &&
+                       Contains("  java.lang.String (java.base@"));
+  const std::regex row(R"(\n *[0-9]+: +([0-9]+) +([0-9]+) )");
+  long instances = 0;
+  std::vector<long> bytes;
+  for (std::sregex_iterator each(text.begin(), text.end(), row), end; each != end; ++each) {
+    instances += std::stol((*each)[1]);
+    bytes.push_back(std::stol((*each)[2]));
+  }
+  CHECK(std::ranges::is_sorted(bytes, std::greater()));
+  CHECK_THAT(text, Contains(format("Total {:13}  {:13}\n", instances, std::reduce(bytes.begin(), bytes.end()))));
+}
+
 TEST_CASE("a dump that does not fit leaves nothing, and the program goes on") {
   const Scratch folder;
   // The code cache is a file too, so the limit is set only once the VM has started.
   const Outcome outcome =
-      run(vm_run() + dumping_to("dump") + running_out() + Command{"prlimit", "--fsize=3000000"}, folder.path());
+      run(vm_run() + dumping_to("dump") + running_out() + Command{"prlimit", "--pid", "PID", "--fsize=3000000"},
+          folder.path());
   CHECK_THAT(outcome.output, Contains("Unable to create dump: File too large\ncaught\ncaught\n"));
   CHECK(fs::is_empty(folder.path()));
 }

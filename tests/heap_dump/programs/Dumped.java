@@ -7,7 +7,12 @@ import java.util.concurrent.locks.LockSupport;
 
 /** Builds a heap for reader/DescribeDump.java. With a path and `live` or `all` it dumps that, and otherwise runs out of memory. */
 public class Dumped {
-    static class Base {
+    interface NeverInitialised {
+        short SMALL = -2;
+        double LARGE = 1e100;
+    }
+
+    static class Base implements NeverInitialised {
         static long inherited = 1L << 40;
         int shadowed = 1;
         Object link;

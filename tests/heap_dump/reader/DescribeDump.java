@@ -60,7 +60,7 @@ public class DescribeDump {
     }
 
     void classes() {
-        for (String name : List.of("Base", "Values", "Plugin", "Node")) {
+        for (String name : List.of("NeverInitialised", "Base", "Values", "Plugin", "Node")) {
             JavaClass type = heap.getJavaClassByName("Dumped$" + name);
             out.println(type.getName() + " extends " + type.getSuperClass().getName() + " in " + show(type.getClassLoader()) + ": "
                 + type.getInstancesCount() + " " + show(type.getStaticFieldValues()));

@@ -14,7 +14,8 @@ namespace vm {
 namespace {
 
 std::string chosen_dump_path(const HeapDumpOptions& chosen) {
-  const std::filesystem::path path = since(25) ? expand_process_id(chosen.path) : chosen.path;
+  const std::filesystem::path path =
+      known::heap_dump_path_takes_process_id ? expand_process_id(chosen.path) : chosen.path;
   if (std::error_code ignored; !path.empty() && !is_directory(path, ignored)) return path;
   return path / format("java_pid{}.hprof{}", getpid(), chosen.gzip_level != 0 ? ".gz" : "");
 }

@@ -1,7 +1,9 @@
 #include "service/heap/heap_walk.hpp"
 
 #include <cstdio>
+#include <cstring>
 
+#include "classfile/attributes.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/safepoint.hpp"
 
@@ -27,6 +29,17 @@ Klass* class_described_by(Object* object) {
   if (object->klass()->shape != Shape::mirror) return nullptr;
   Klass* klass = Klass::of_mirror(object);
   return klass->is_primitive() ? nullptr : klass;
+}
+
+// javac copies a constant to each of its uses, so its class may never be initialised, and the field stay zero.
+uint64_t primitive_bits(Object* holder, const Field& field) {
+  if (field.flags.is_static() && field.holder->state <= ClassState::linked) {
+    const ConstantPool& pool = field.holder->file().pool;
+    if (const uint16_t constant = constant_value_index(pool, *field.info)) return pool.bits(constant);
+  }
+  uint64_t bits = 0;
+  std::memcpy(&bits, holder->bytes() + field.offset, size_of(field.type));
+  return bits;
 }
 
 ClassContext::ClassContext(Klass* klass)

@@ -22,6 +22,9 @@ inline Ref class_object_of(const Klass* klass) {
   return klass != nullptr && klass->has_mirror() ? klass->mirror().ref() : Ref::null;
 }
 
+// The value of a primitive field is the first bytes of the result. The holder of a static is its Class object.
+uint64_t primitive_bits(Object* holder, const Field& field);
+
 // What a class refers to besides its supertypes and its statics. An array has its element's.
 struct ClassContext {
   explicit ClassContext(Klass* klass);
@@ -39,10 +42,12 @@ struct HeapRoot {
   enum class Kind : uint8_t { jni_global, system_class, thread, java_frame, jni_local, monitor, other };
   static constexpr int32_t no_frame = -1;
 
+  bool is_on_stack() const { return kind == Kind::java_frame || kind == Kind::jni_local; }
+
   Kind kind;
   Ref object;                      // Not null.
   const Thread* thread = nullptr;  // For all from `thread` to `monitor`. It is visible to Java.
-  // The rest is for a java_frame and a jni_local. The depth counts as FrameIterator does, from 0 for the newest frame.
+  // The rest is for one on a stack. The depth counts as FrameIterator does, from 0 for the newest frame.
   int32_t depth = no_frame;
   Method* method = nullptr;
   int32_t bci = 0;

@@ -174,7 +174,7 @@ class Writer {
   }
 
   void write_frame(const Method& method, int bci) {
-    const Symbol source = source_file(method.holder()->file());
+    const Symbol source = source_file(method.file());
     const Id names[] = {name(method.name().view()), name(method.descriptor().view()),
                         name(source ? source.view() : "")};
     const int32_t line = method.flags().is_native() ? native_line : method.line_number_at(bci);
@@ -183,7 +183,8 @@ class Writer {
 
   void put_field(Object* holder, const Field& field) {
     if (field.type == BasicType::reference) return out_.put(id_of(holder->field<Ref>(field.offset)));
-    out_.put_values(holder->bytes() + field.offset, size_of(field.type), 1);
+    const uint64_t bits = primitive_bits(holder, field);
+    out_.put_values(reinterpret_cast<const uint8_t*>(&bits), size_of(field.type), 1);
   }
 
   void write_class(Klass* klass) {
