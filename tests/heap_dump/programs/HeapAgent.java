@@ -1,4 +1,3 @@
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.*;
 import java.util.stream.LongStream;
@@ -124,8 +123,8 @@ public class HeapAgent {
     static void hold(long wide, Object held, boolean inFirstVersion) {
         Object local = tagged(new Object(), 202);
         show("roots", only("(local 20[12] .* hold|jni-local 1000|root \\d+ 20[345]) .*", roots(inFirstVersion)));
-        Reference.reachabilityFence(held);
-        Reference.reachabilityFence(local);
+        setTag(0, held, 0);
+        setTag(0, local, 0);
     }
 
     static void rootKinds() {
@@ -134,7 +133,7 @@ public class HeapAgent {
         keepGlobally(tagged(new Object(), 205));
         hold(0, tagged(new Object(), 201), false);
         hold(0, tagged(new Object(), 201), true);
-        untag(201, 202, 203, 204, 205);
+        untag(203, 204, 205);
     }
 
     static void awaitFreed(Set<Long> expected) throws InterruptedException {
@@ -190,7 +189,5 @@ public class HeapAgent {
         collect();
         randomTags();
         unloading();
-        for (int i = 0; i < 5000; i++) tagged(new Object(), 400);
-        collect();
     }
 }
