@@ -94,6 +94,12 @@ TEST_CASE("another user gets no answer, and cannot ask for the socket") {
   CHECK(open.ask("VM.uptime").starts_with("0\n"));
 }
 
+TEST_CASE("a tool that OnOutOfMemoryError runs is refused, and does not hang the process") {
+  Target target({"-Xmx64m", "-XX:OnOutOfMemoryError=timeout 60 " + jdk_tool("jcmd") + " %p Thread.print"});
+  CHECK(target.finish("m") == 1);
+  CHECK_THAT(target.output(), Contains("The VM stands still"));
+}
+
 TEST_CASE("a bad request is refused, and the next is served") {
   const Target target(listening);
   CHECK(target.exchange("2\0"s).starts_with("101\n"));

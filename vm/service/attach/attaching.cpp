@@ -11,6 +11,7 @@
 #include "base/format.hpp"
 #include "jdk/binding/jni_invoker.hpp"
 #include "jdk/class_library.hpp"
+#include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "service/attach/counter_files.hpp"
 #include "service/attach/diagnostic_commands.hpp"

@@ -9,7 +9,6 @@
 #include <cstdio>
 #include <cstring>
 #include <stdexcept>
-#include <thread>
 #include <utility>
 
 #include "base/format.hpp"
@@ -17,7 +16,6 @@
 #include "base/text/word_splitting.hpp"
 #include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
-#include "jdk/jni/invocation.hpp"
 #include "jdk/signals/signals.hpp"
 #include "runtime/recording.hpp"
 #include "runtime/runtime.hpp"
@@ -37,6 +35,15 @@ bool must_repeat() { return options().deterministic && !options().schedule.has_d
 // Mockito attaches from a JVM that it starts.
 bool is_welcome(pid_t tool) {
   return !must_repeat() || options().service.starts_attach_listener || is_self_or_descendant(tool);
+}
+
+// Each would wait for the other for ever.
+bool is_stopped_for(pid_t tool) {
+  if (options().on_out_of_memory.commands.empty() || !ClassLibrary::get().has_acted_on_out_of_memory) return false;
+  if (tool == getpid() || !is_self_or_descendant(tool)) return false;
+  ThreadList& threads = Runtime::get().threads;
+  const std::lock_guard lock(threads.mutex);
+  return threads.is_stopping;
 }
 
 // The program's own descriptors then have the numbers that they would have had.
@@ -119,8 +126,11 @@ Reply AttachListener::reply_to(const ToolConnection& connection, std::string req
             "This run is meant to repeat exactly, and a tool's request would change it. "
             "Start it with -XX:+StartAttachListener to allow that.\n"};
   }
-  // The socket may be there before the boot is over.
-  while (!is_vm_running() && !is_closed_) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  if (is_stopped_for(connection.peer())) {
+    return {Reply::failure,
+            "The VM stands still until the command of -XX:OnOutOfMemoryError has ended, and so cannot answer it. "
+            "Use -XX:+HeapDumpOnOutOfMemoryError or -XX:+CrashOnOutOfMemoryError.\n"};
+  }
   if (is_closed_) return {Reply::failure, "The VM is ending.\n"};
   reply_ = {Reply::failure, "The VM has too little memory left to answer.\n"};
   if (!join_vm_as_listener()) return reply_;
