@@ -129,12 +129,19 @@ std::vector<ManagedFlag> current_flags() {
   return all;
 }
 
+bool dumps_heap_on_out_of_memory() {
+  ManagementState& state = ClassLibrary::get().management;
+  const std::lock_guard lock(state.flags_mutex);
+  const auto flag = std::ranges::find(state.changed_flags, dump_switch_flag, &ManagedFlag::name);
+  return flag != state.changed_flags.end() ? flag->text == "true" : options().service.heap_dump.dumps_on_out_of_memory;
+}
+
 HeapDumpOptions heap_dump_options() {
   HeapDumpOptions chosen = options().service.heap_dump;
+  chosen.dumps_on_out_of_memory = dumps_heap_on_out_of_memory();
   ManagementState& state = ClassLibrary::get().management;
   const std::lock_guard lock(state.flags_mutex);
   for (const ManagedFlag& flag : state.changed_flags) {
-    if (flag.name == dump_switch_flag) chosen.dumps_on_out_of_memory = std::get<bool>(flag.value);
     if (flag.name == dump_path_flag) chosen.path = flag.text;
     if (flag.name == dump_level_flag) chosen.gzip_level = static_cast<int>(std::get<int64_t>(flag.value));
   }
