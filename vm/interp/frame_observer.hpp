@@ -36,7 +36,7 @@ class FrameObserver : public Part<FrameObserver> {
   virtual bool holds_top_frame(const Method& method) = 0;
   // In an observed thread, before a method with bytecode starts. True if that has been diverted.
   virtual bool note_call() = 0;
-  // In an observed thread. `call` leaves an exception pending, and so does this.
+  // For every native. `call` leaves an exception pending, and so does this.
   virtual Slot call_native(Method& method, const std::function<Slot()>& call) = 0;
   // Before a wired instruction.
   virtual void step() = 0;

@@ -142,7 +142,6 @@ Slot call_native(Slot* frame, Method* method) {
 }
 
 Slot call_native_observed(Slot* frame, Method* method) {
-  if (!Thread::current().is_observed()) return call_native(frame, method);
   return guarded([&] { return FrameObserver::get().call_native(*method, [&] { return call_native(frame, method); }); });
 }
 

@@ -96,7 +96,11 @@ bool VirtualMachine::start(Options chosen, ExitHook exit_hook, replay::EventRead
   if (!is_product && chosen.trace.debugs())
     link = debugger::start_debugger(
         chosen, [&](debugger::Link own, OpenFile file) { follow(chosen, std::move(own), std::move(file)); });
-  load_agents(chosen);
+  try {
+    load_agents(chosen);
+  } catch (const Agents::Failure&) {
+    return false;
+  }
   return (new VirtualMachine(std::move(chosen), exit_hook, start_time, recording, std::move(link)))->boot();
 }
 

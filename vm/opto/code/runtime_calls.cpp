@@ -148,7 +148,7 @@ void enter_interpreter() {
   Thread& thread = Thread::current();
   if (thread.pending_exception != Ref::null) return;
   const UnfailingAllocation unfailing("while a call left compiled code");
-  Method& method = *from_low<Method>(thread.anchor.position);
+  Method& method = from_low<Method>(thread.anchor.position)->current();
   Translation& translation = Translation::of(method);
   thread.anchor.position = translation.resumable_stream().address_of(0);
   if (translation.resumable_stream().is_in_scope && BytecodeTracer::wants_next_step()) translation.start_calls_traced();

@@ -6,6 +6,7 @@
 #include "base/settings/options.hpp"
 #include "interp/interpreter.hpp"
 #include "opto/code/frame_roots.hpp"
+#include "opto/compiler.hpp"
 #include "runtime/frames.hpp"
 
 namespace vm::opto {
@@ -24,7 +25,9 @@ void CodeLifetime::give_up_bodies(const MethodSet& methods) {
   const auto has_one = [&](const CompiledMethod& code) {
     return std::ranges::any_of(code.methods, [&](const Method* method) { return methods.contains(method); });
   };
-  if (!methods.empty()) discard(has_one, "an agent or the debugger has changed a method in it");
+  if (methods.empty()) return;
+  Compiler::get().queue.forget_requests_for(methods);
+  discard(has_one, "an agent or the debugger has changed a method in it");
 }
 
 void CodeLifetime::discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason) {

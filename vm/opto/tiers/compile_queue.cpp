@@ -55,8 +55,8 @@ void CompileQueue::add(Method& method, const LoopEntry* loop_entry, bool waits) 
     if (!history.may_compile(bci)) return;
     if (!has_thread_ && !start_thread()) return history.refuse(nullptr, "the compiler's thread could not be started");
     // A new method may have the address of one that has been unloaded.
-    const auto known =
-        std::ranges::find_if(tasks_, [&](const Task& task) { return is_wanted(task) && !task.has_lost_a_class(); });
+    const auto known = std::ranges::find_if(
+        tasks_, [&](const Task& task) { return is_wanted(task) && !task.has_lost_a_class() && !task.is_moot; });
     (known != tasks_.end() ? *known : tasks_.emplace_back(method, loop_entry)).requests++;
   }
   has_work_.notify_one();
@@ -85,14 +85,14 @@ std::list<CompileQueue::Task>::iterator CompileQueue::hottest_task() {
   const SafeRegion safe;
   std::unique_lock lock(mutex_);
   has_work_.wait(lock, [&] { return !tasks_.empty(); });
-  return std::ranges::max_element(tasks_, {}, &Task::requests);
+  return std::ranges::max_element(tasks_, {}, [](const Task& task) { return std::pair(task.is_moot, task.requests); });
 }
 
 void CompileQueue::serve_one() {
   const auto task = hottest_task();
   const auto start = std::chrono::steady_clock::now();
   std::vector<Method*> linkers;
-  if (!task->has_lost_a_class())
+  if (!task->has_lost_a_class() && !task->is_moot)
     linkers = compile(++compilations_, task->method, task->loop_entry ? &*task->loop_entry : nullptr);
   for (Method* linker : linkers) {
     const UnfailingAllocation unfailing("while a method was queued for the compiler");
@@ -102,6 +102,11 @@ void CompileQueue::serve_one() {
   if (!options().deterministic) time_spent_ += std::chrono::steady_clock::now() - start;
   tasks_.erase(task);
   has_finished_.notify_all();
+}
+
+void CompileQueue::forget_requests_for(const MethodSet& methods) {
+  const std::lock_guard lock(mutex_);
+  for (Task& task : tasks_) task.is_moot |= !task.has_lost_a_class() && methods.contains(&task.method.identity());
 }
 
 std::chrono::nanoseconds CompileQueue::time_spent() {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "object/class_version.hpp"
+#include "object/dependencies.hpp"
 #include "opto/code/compiled_method.hpp"
 
 namespace vm::opto {
@@ -25,6 +26,8 @@ class CompileQueue {
   // Asks for code, unless it exists or has been refused. If the thread waits for it, it may reach a safepoint.
   void request(Method& method, const LoopEntry* loop_entry) { add(method, loop_entry, waits_for_code()); }
   // For the management bean. It stays zero in a deterministic run.
+  // While the world is stopped. Their tasks are dropped next, so that they do not keep old versions.
+  void forget_requests_for(const MethodSet& methods);
   std::chrono::nanoseconds time_spent();
 
  private:
@@ -41,6 +44,7 @@ class CompileQueue {
 
     Method& method;
     ClassVersion::Pin version;
+    bool is_moot = false;  // Its method has been redefined since.
     std::optional<LoopEntry> loop_entry;
     std::vector<Ref*> roots;
     uint32_t requests = 0;

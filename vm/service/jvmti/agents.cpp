@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/jdk_files/late_imports.hpp"
 #include "base/text/printable.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/invocation.hpp"
@@ -16,6 +17,7 @@
 #include "runtime/recording.hpp"
 #include "service/jvmti/debugging/observer.hpp"
 #include "service/jvmti/events.hpp"
+#include "service/jvmti/heap/freed_tags.hpp"
 #include "service/jvmti/heap/functions.hpp"
 #include "service/jvmti/listeners.hpp"
 #include "service/jvmti/requests.hpp"
@@ -35,6 +37,12 @@ bool is_jdks_own(const AgentOption& agent) {
   return !agent.is_path && std::filesystem::exists(path_in_jdk(agent), error);
 }
 
+// The JDK's own agents print from C too, which a recording must hold.
+void note_native_code_of(const AgentOption& agent) {
+  if (!is_jdks_own(agent)) return ClassLibrary::get().note_foreign_code();
+  if (Boundary::exists()) Boundary::get().note_foreign_code();
+}
+
 // An agent may write to its options, and keep them.
 jint call_agent_entry(void* function, const AgentOption& agent) {
   char* arguments = agent.arguments.empty() ? nullptr : strdup(agent.arguments.c_str());
@@ -45,7 +53,8 @@ jint call_agent_entry(void* function, const AgentOption& agent) {
 [[noreturn]] void fail_to_start(std::string_view what, std::string_view way_out) {
   std::fputs(format("Error occurred during initialization of VM\n{}\n", printable(what)).c_str(), stdout);
   std::fflush(stdout);
-  throw std::runtime_error(format("an agent could not be started.\n    {}", way_out));
+  std::fputs(format("vm: an agent could not be started.\n    {}\n", way_out).c_str(), stderr);
+  throw Agents::Failure{};
 }
 
 // A replay has no environments, and takes the events that they wanted from the recording.
@@ -106,7 +115,7 @@ std::vector<void*> Agents::libraries() {
 }
 
 void Agents::connect(VmEvents& events) {
-  if (!std::ranges::all_of(options().service.agents, is_jdks_own)) ClassLibrary::get().note_foreign_code();
+  std::ranges::for_each(options().service.agents, note_native_code_of);
   prepare_tags();
   listen_for_agents(events);
   if (Observer::exists()) Observer::get().listen_to(events);
@@ -128,6 +137,10 @@ void Agents::begin_live_phase() {
 void Agents::end() {
   static std::atomic<bool> has_ended = false;
   if (has_ended.exchange(true)) return;
+  {
+    const SafeRegion safe;
+    send_freed_tags();
+  }
   post_if<jvmtiEventVMDeath>(JVMTI_EVENT_VM_DEATH, every_environment);
   registry_.phase = JVMTI_PHASE_DEAD;
   registry_.wanted_events = 0;
@@ -139,13 +152,28 @@ void Agents::end() {
   }
 }
 
-int Agents::load_late(const AgentOption& agent, std::string& message) {
+void* Agents::find_late_entry(const AgentOption& agent) {
   if (!options().service.allows_late_agents)
     throw std::runtime_error(
         "Dynamic agent loading is not enabled. Use -XX:+EnableDynamicAgentLoading to launch target VM.");
-  if (!is_jdks_own(agent)) ClassLibrary::get().note_foreign_code();
+  note_native_code_of(agent);
   void* on_attach = dlsym(open(agent), "Agent_OnAttach");
   if (on_attach == nullptr) throw std::runtime_error("Agent_OnAttach is not available in " + agent.library);
+  return on_attach;
+}
+
+// A replay loads no library.
+int Agents::load_late(const AgentOption& agent, std::string& message) {
+  void* on_attach = nullptr;
+  const std::string failure = recorded_text([&]() -> std::string {
+    try {
+      on_attach = find_late_entry(agent);
+      return "";
+    } catch (const std::runtime_error& error) {
+      return error.what();
+    }
+  });
+  if (!failure.empty()) throw std::runtime_error(failure);
   jint status = JNI_ERR;
   in_vm([&] {
     call_agents({}, [&](JNIEnv* jni, const EventObjects& /*none*/) -> jobject {
@@ -157,7 +185,8 @@ int Agents::load_late(const AgentOption& agent, std::string& message) {
       return nullptr;
     });
   });
-  return status;
+  message = recorded_text([&] { return message; });
+  return recorded(status);
 }
 
 jint Agents::new_environment(void** environment, jint version) {

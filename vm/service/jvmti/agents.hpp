@@ -17,7 +17,10 @@ namespace vm {
 // an agent may change the options.
 class Agents final : public ToolInterface {
  public:
-  // Runs each Agent_OnLoad. Throws std::runtime_error with a message for the user.
+  // An agent could not be started, and the user has been told.
+  struct Failure {};
+
+  // Runs each Agent_OnLoad. Throws Failure.
   Agents(Options& chosen, std::function<PropertyFacts()> facts);
   static Agents& get() { return static_cast<Agents&>(ToolInterface::get()); }
 
@@ -41,6 +44,7 @@ class Agents final : public ToolInterface {
 
  private:
   void* open(const AgentOption& agent);
+  void* find_late_entry(const AgentOption& agent);
   std::vector<void*> libraries();
 
   jvmti::Registry registry_;

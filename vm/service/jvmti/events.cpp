@@ -6,6 +6,7 @@
 #include "jdk/entry.hpp"
 #include "service/jvmti/call.hpp"
 #include "service/jvmti/debugging/observer.hpp"
+#include "service/jvmti/heap/freed_tags.hpp"
 #include "service/jvmti/requests.hpp"
 #include "service/jvmti/table.hpp"
 
@@ -125,6 +126,7 @@ void enable_event(Environment& environment, jvmtiEventMode mode, jint event, jth
   require(mode == JVMTI_ENABLE || mode == JVMTI_DISABLE, JVMTI_ERROR_ILLEGAL_ARGUMENT);
   require(thread == nullptr || row->is_for_threads, JVMTI_ERROR_ILLEGAL_ARGUMENT);
   require(mode == JVMTI_DISABLE || environment.has(row->needed), JVMTI_ERROR_MUST_POSSESS_CAPABILITY);
+  if (event == JVMTI_EVENT_OBJECT_FREE && mode == JVMTI_DISABLE) send_freed_tags();
   if (thread != nullptr) {
     const jvmtiError error = entry<enable_in_thread, when_live>(&environment, mode == JVMTI_ENABLE, event, thread);
     require(error == JVMTI_ERROR_NONE, error);

@@ -81,6 +81,7 @@ Slot Observer::call_native(Method& method, const std::function<Slot()>& call) {
   if (wants(orders, JVMTI_EVENT_METHOD_ENTRY))
     post_in_thread<jvmtiEventMethodEntry>(JVMTI_EVENT_METHOD_ENTRY, id_of(&method));
   const Slot slot = call();
+  if (!wants(orders, JVMTI_EVENT_METHOD_EXIT)) return slot;
   const bool has_thrown = thread.pending_exception != Ref::null;
   const Value result = value_in_slot(type, has_thrown ? 0 : slot);
   report_frame_exit(orders, method, has_thrown ? std::nullopt : std::optional(result));
