@@ -70,6 +70,8 @@ TEST_CASE("jinfo reads flags, and turns the heap dump on", "[each_release]") {
   CHECK(target.ask("VM.set_flag HeapDumpPath 'at last.hprof'") == "0\n");
   CHECK_THAT(target.ask("VM.flags"),
              Contains(" -XX:HeapDumpPath=at last.hprof ") && Contains("-XX:+HeapDumpOnOutOfMemoryError "));
+  CHECK(target.finish("m") == 1);
+  CHECK(read_file(target.folder / "at last.hprof").starts_with("JAVA PROFILE"));
 }
 
 TEST_CASE("each diagnostic command answers", "[each_release]") {

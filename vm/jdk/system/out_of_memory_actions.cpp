@@ -15,6 +15,7 @@
 #include "base/settings/options.hpp"
 #include "base/text/word_splitting.hpp"
 #include "jdk/class_library.hpp"
+#include "jdk/management/flags.hpp"
 #include "jdk/system/halt.hpp"
 #include "jdk/threads/thread_dump.hpp"
 #include "runtime/safepoint.hpp"
@@ -89,7 +90,7 @@ std::string expand_process_id(std::string_view pattern) {
 
 void act_on_out_of_memory(const char* message) noexcept {
   const OutOfMemoryActions& actions = options().on_out_of_memory;
-  const bool dumps = options().service.heap_dump.dumps_on_out_of_memory;
+  const bool dumps = dumps_heap_on_out_of_memory();
   if (!dumps && actions.commands.empty() && !actions.crashes && !actions.exits) return;
   if (ClassLibrary::get().has_acted_on_out_of_memory.exchange(true)) return;
   vm_events().before_program_output.post();

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
 #include "jdk/class_library.hpp"
+#include "jdk/management/flags.hpp"
 #include "object/known_releases.hpp"
 #include "service/heap/heap_dump.hpp"
 
@@ -29,7 +30,7 @@ void HeapDumps::dump(const char* message, FILE* output) {
     std::fputs(line.c_str(), output);
     std::fflush(output);
   };
-  const HeapDumpOptions& chosen = options().service.heap_dump;
+  const HeapDumpOptions chosen = heap_dump_options();
   say(format("java.lang.OutOfMemoryError: {}\n", message));
   // The allocation has just collected all that it could.
   dump_heap_aloud({.path = chosen_dump_path(chosen),
