@@ -148,7 +148,8 @@ TEST_CASE("a dump neither replaces a file nor follows a link") {
 TEST_CASE("a file that is overwritten becomes private, and keeps nothing of the old one") {
   if (is_emulated()) return skip(not_emulated);
   const Scratch folder;
-  const std::string file = folder.write("file", std::string(20'000'000, 'x'));
+  const std::string file = folder.write("file", "");
+  fs::resize_file(file, 20'000'000);
   fs::permissions(file, fs::perms::all);
   fs::create_symlink(file, folder / "link");
   const std::string output = output_of_jcmd({"GC.heap_dump", "-overwrite", folder / "link"});

@@ -175,6 +175,26 @@ public class HeapAgent {
         disposeSecond();
     }
 
+    // The young space has a gap after each thread's last object, and the walk must step over it.
+    static void whileOthersAllocate() throws InterruptedException {
+        List<Thread> threads = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            threads.add(new Thread(() -> {
+                for (int n = 0; !Thread.currentThread().isInterrupted(); n++) sink = new Object[] {new long[n % 50], "n" + n, new int[2][n % 3]};
+            }));
+        }
+        threads.forEach(Thread::start);
+        Object[] fresh = new Object[8];
+        for (int i = 0; i < fresh.length; i++) {
+            Thread.sleep(5);
+            fresh[i] = tagged(new Parent(), 501);
+            System.out.println("seen among others: " + iterateInFirstVersion(1, Parent.class, FOLLOWS).lines().count());
+        }
+        for (Thread thread : threads) thread.interrupt();
+        for (Thread thread : threads) thread.join();
+        for (Object object : fresh) setTag(0, object, 0);
+    }
+
     static void unloading() throws Exception {
         tagged(new Dumped.PluginLoader().loadClass("Dumped$Plugin"), 301);
         awaitFreed(new HashSet<>(Set.of(301L)));
@@ -187,6 +207,7 @@ public class HeapAgent {
         walks();
         rootKinds();
         collect();
+        whileOthersAllocate();
         randomTags();
         unloading();
     }
