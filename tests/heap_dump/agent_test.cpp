@@ -13,7 +13,7 @@ void check_agent(const Command& options) {
                                   in_build("tests/heap_dump/libheap_agent.so")};
   static const Outcome expected = run(hotspot() + program);
   REQUIRE_THAT(expected.output, Catch::Contains("referrers: true\ninstances: true\n") &&
-                                    Catch::Contains("wrong tags: 0,") && Catch::EndsWith("freed by the end: 0\n"));
+                                    Catch::Contains("wrong tags: 0,") && Catch::EndsWith("freed by the end: 5000\n"));
   const Outcome outcome = run(vm_run() + options + program);
   INFO(outcome.errors);
   CHECK(outcome.status == 0);

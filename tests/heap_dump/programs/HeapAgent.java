@@ -210,5 +210,8 @@ public class HeapAgent {
         whileOthersAllocate();
         randomTags();
         unloading();
+        // Their events must come before VMDeath.
+        for (int i = 0; i < 5000; i++) tagged(new Object(), 400);
+        collect();
     }
 }
