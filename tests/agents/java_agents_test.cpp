@@ -124,5 +124,28 @@ TEST_CASE("a run under an agent is replayed without it", "[each_release]") {
   recorded.check_replay({"-Xint"});
 }
 
+TEST_CASE("a run under an agent and the stock launcher is replayed") {
+  const Scratch folder;
+  folder.write("watching.mf", "Premain-Class: Watcher\n");
+  REQUIRE(run({jdk_tool("jar"), "cfm", "watching.jar", "watching.mf"}, folder.path()).status == 0);
+  const Command launcher = stock_launcher() + Command{"-XXaltjvm=" + in_build("vm")};
+  const RecordedRun recorded(with_classes() + Command{"-javaagent:" + folder / "watching.jar", "Watcher"}, launcher);
+  CHECK(recorded.outcome.output == "saw the launcher's class: true\n");
+  recorded.check_replay();
+}
+
+TEST_CASE("Mockito mocks a final class that is hot, and one of the library") {
+  const std::string jars = "/usr/share/java/";
+  const Scratch folder;
+  folder.write("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline");
+  const std::string path = folder.path().string() + ":" + jars + "mockito-core.jar:" + jars + "byte-buddy.jar:" + jars +
+                           "byte-buddy-agent.jar:" + jars + "objenesis.jar";
+  // Debian's Mockito knows no nests.
+  const Outcome outcome =
+      run(vm_run() + Command{"-cp", path, "--source", "10", in_source("tests/agents/Mocking.java")});
+  CAPTURE(outcome.errors);
+  CHECK(outcome.output == "700000 200000 41 2\n");
+}
+
 }  // namespace
 }  // namespace vm::test

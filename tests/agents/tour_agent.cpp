@@ -186,7 +186,8 @@ jvmtiEventCallbacks all_callbacks() {
 
 extern "C" {
 
-JNIEXPORT void Java_Toured_describeClass(JNIEnv*, jclass, jclass klass) {
+JNIEXPORT void Java_Toured_describeClass(JNIEnv* jni, jclass, jclass klass) {
+  constexpr jint super_flag = 0x20;  // HotSpot 25 gives it to every class.
   char* generic = nullptr;
   char* source = nullptr;
   jint status = 0;
@@ -198,14 +199,17 @@ JNIEXPORT void Java_Toured_describeClass(JNIEnv*, jclass, jclass klass) {
   tool->GetClassModifiers(klass, &modifiers);
   tool->GetImplementedInterfaces(klass, &count, &interfaces);
   const std::string outcome = named(tool->GetSourceFileName(klass, &source));
-  say(name_of(klass) + " " + taken(generic) + " " + outcome + " " + taken(source) + numbers(status, modifiers, count));
+  say(name_of(klass) + " " + taken(generic) + " " + outcome + " " + taken(source) +
+      numbers(status, modifiers & ~super_flag, count));
   jfieldID* fields = nullptr;
   tool->GetClassFields(klass, &count, &fields);
   for (jfieldID field : std::span(fields, count)) {
     char* name = nullptr;
     tool->GetFieldName(klass, field, &name, nullptr, &generic);
     tool->GetFieldModifiers(klass, field, &modifiers);
-    say("  " + taken(name) + " " + taken(generic) + numbers(modifiers & 0xff));
+    const bool is_static = (modifiers & 8) != 0;
+    say("  " + taken(name) + " " + taken(generic) +
+        numbers(modifiers & 0xff, is_static ? jni->GetStaticIntField(klass, field) : 0));
   }
   jmethodID* methods = nullptr;
   tool->GetClassMethods(klass, &count, &methods);

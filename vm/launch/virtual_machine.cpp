@@ -23,6 +23,7 @@
 #include "launch/recording_setup.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/scheduler.hpp"
+#include "service/attach/jmx_agent.hpp"
 #include "service/jvmti/agents.hpp"
 
 namespace vm {
@@ -73,7 +74,6 @@ VirtualMachine::VirtualMachine(Options chosen, ExitHook exit_hook, StartTime sta
       agent_(!is_product && link ? std::make_unique<debugger::Agent>(*std::move(link), runtime_.events) : nullptr),
       tracing_(settings_.options, runtime_.events, agent_.get()),
       exploration_(settings_.options, runtime_),
-      heap_dumps_(runtime_.events),
       attaching_(runtime_.events) {
   Agents::connect(runtime_.events);
   // An image that cannot be read stops the start here, before any thread is attached.
@@ -160,13 +160,9 @@ bool VirtualMachine::boot() {
   thread->attach();
   const bool has_booted = boot_on_main_thread();
   enter_native(*thread);
-  if (!has_booted) return false;
-
-  compiler_.tier_policy.allow_compilation();
-  start_signal_thread();
-  note_vm_running();
-  if (Boundary::exists()) Boundary::get().return_to_native_code();
-  return true;
+  class_library_.is_running = has_booted;
+  if (has_booted && Boundary::exists()) Boundary::get().return_to_native_code();
+  return has_booted;
 }
 
 bool VirtualMachine::boot_on_main_thread() {
@@ -174,8 +170,13 @@ bool VirtualMachine::boot_on_main_thread() {
   try {
     loader_.load_first_classes();
     if (!boot_library()) return false;
-    Agents::begin_live_phase();
+    // An agent may run for long, or wait for a debugger, so all else is ready first.
+    compiler_.tier_policy.allow_compilation();
+    start_signal_thread();
+    class_library_.is_running = true;
     attaching_.start();
+    Agents::begin_live_phase();
+    start_jmx_agent_if_wanted();
     return true;
   } catch (const JavaException&) {
     const std::string description = describe_exception(take_pending_exception());

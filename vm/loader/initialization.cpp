@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "classfile/attributes.hpp"
+#include "loader/constant_values.hpp"
 #include "loader/library_tiers.hpp"
 #include "loader/linkage.hpp"
 #include "loader/linking.hpp"
@@ -80,18 +81,6 @@ bool claim(Klass* klass) {
   }
 }
 
-void set_constant_values(Klass* klass) {
-  const ConstantPool& pool = klass->file().pool;
-  for (const Field& field : klass->fields()) {
-    const uint16_t index = field.is_injected() ? 0 : constant_value_index(pool, *field.info);
-    if (index == 0) continue;
-    const HandleScope scope;
-    const Value value =
-        field.type == BasicType::reference ? Value(intern_string(pool.string(index))) : pool.bits(index);
-    store_value(klass->mirror(), field.offset, field.type, value);
-  }
-}
-
 bool must_precede_implementors(const Klass* interface) {
   const std::vector<MethodInfo>& methods = interface->file().methods;
   return !interface->is_initialized() && std::any_of(methods.begin(), methods.end(), [](const MethodInfo& method) {
@@ -119,7 +108,7 @@ void initialize_superinterfaces(Klass* klass) {
 }
 
 void run_initializers(Klass* klass) {
-  set_constant_values(klass);
+  set_constant_values(klass, Statics::all);
   if (!klass->is_interface() && klass->super() != nullptr) {
     initialize_class(klass->super());
     initialize_superinterfaces(klass);

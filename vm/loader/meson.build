@@ -10,6 +10,7 @@ loader_sources = files(
   'class_dump.cpp',
   'class_lists.cpp',
   'class_path.cpp',
+  'constant_values.cpp',
   'constants.cpp',
   'constraints.cpp',
   'defining.cpp',

@@ -17,6 +17,10 @@ public class Toured {
         native void absent();
     }
 
+    static class Uninitialised {
+        static final int CONSTANT = 7;
+    }
+
     static int watched;
 
     static native void describeClass(Class<?> type);
@@ -54,7 +58,8 @@ public class Toured {
         System.out.println(System.getProperty("tour.set"));
         System.out.flush();
         new Sample<String>().measure(List.of("a"), 2);
-        for (Class<?> type : List.of(Sample.class, Named.class, Sample[].class, int.class)) describeClass(type);
+        Uninitialised.class.getDeclaredMethods();
+        for (Class<?> type : List.of(Sample.class, Uninitialised.class, Named.class, Sample[].class, int.class)) describeClass(type);
         misuse(new Thread());
         rendezvous(new Thread("agent's"));
 

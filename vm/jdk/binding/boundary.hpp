@@ -33,6 +33,8 @@ class Boundary : public Part<Boundary> {
   virtual jobject serve_agent(JNIEnv* env, jint request, jobject first, jobject second) {
     return ToolInterface::get().serve(env, request, first, second);
   }
+  // Native code has been given that local reference in a way that a replay does not repeat.
+  virtual void note_unlogged(jobject /*reference*/) {}
   // Whether the current thread runs code that a replay does not.
   virtual bool is_outside() const { return false; }
 

@@ -91,8 +91,6 @@ void shut_down_vm() {
   Compiler::get().shown_methods.report_unmatched();
 }
 
-void note_vm_running() { ClassLibrary::get().is_running = true; }
-
 bool is_vm_running() { return ClassLibrary::exists() && ClassLibrary::get().is_running; }
 
 JavaVM* java_vm() {

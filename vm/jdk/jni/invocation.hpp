@@ -10,7 +10,6 @@ JavaVM* java_vm();
 // DestroyJavaVM, once its thread has attached, if it could. That thread is safe.
 void shut_down_vm();
 
-void note_vm_running();
 // From the end of the boot until DestroyJavaVM. It may be asked before there is a VM.
 bool is_vm_running();
 

@@ -87,7 +87,9 @@ JNIEXPORT jboolean JVM_IsPreviewEnabled() { return options().enable_preview; }
 
 JNIEXPORT jboolean JVM_IsStaticallyLinked() { return JNI_FALSE; }
 
-JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() { return JNI_FALSE; }
+JNIEXPORT jboolean JVM_PrintWarningAtDynamicAgentLoad() {
+  return std::ranges::count(options().flags, "EnableDynamicAgentLoading", &GivenFlag::name) == 0;
+}
 
 JNIEXPORT jboolean JVM_SupportsCX8() { return std::atomic<int64_t>::is_always_lock_free; }
 

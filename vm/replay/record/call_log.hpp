@@ -27,6 +27,7 @@ class CallLog final : public Boundary, private RootSource {
   const JniTable& functions() const override { return functions_; }
   uint64_t call(Slot* arguments, Method& method, const std::function<uint64_t()>& run) override;
   jobject serve_agent(JNIEnv* env, jint request, jobject first, jobject second) override;
+  void note_unlogged(jobject reference) override { objects.unbind(reference); }
   bool is_outside() const override { return RecordedThread::current().is_outside; }
   void note_foreign_code() override { c_output.begin(); }
   void note_new_thread(Thread& thread) override { turns_.number_thread(thread); }

@@ -15,7 +15,6 @@
 #include "runtime/exceptions.hpp"
 #include "service/attach/counter_files.hpp"
 #include "service/attach/diagnostic_commands.hpp"
-#include "service/attach/jmx_agent.hpp"
 #include "service/attach/launch_texts.hpp"
 #include "service/heap/heap_dump.hpp"
 
@@ -75,15 +74,13 @@ Slot Attaching::send_quit_signal(Slot* arguments, Method* method) {
 }
 
 void Attaching::start() {
-  if (has_files_from_start()) {
-    // A tool would take one that an earlier process with this id has left for ours.
-    remove_stale_socket(attach_socket_path(getpid()));
-    counters();
-    // Under -Xrs, a tool's SIGQUIT would end the process.
-    const bool listens_at_once = options().service.starts_attach_listener || options().reduces_signal_usage;
-    if (listens_at_once && can_be_attached()) listener_.open();
-  }
-  start_jmx_agent_if_wanted();
+  if (!has_files_from_start()) return;
+  // A tool would take one that an earlier process with this id has left for ours.
+  remove_stale_socket(attach_socket_path(getpid()));
+  counters();
+  // Under -Xrs, a tool's SIGQUIT would end the process.
+  const bool listens_at_once = options().service.starts_attach_listener || options().reduces_signal_usage;
+  if (listens_at_once && can_be_attached()) listener_.open();
 }
 
 CounterMemory& Attaching::counters() {

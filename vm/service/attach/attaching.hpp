@@ -16,8 +16,7 @@ class Attaching final : public Tools {
  public:
   explicit Attaching(VmEvents& events);
 
-  // On the main thread, which is running, once the library has booted and the agents have started. Throws
-  // JavaException.
+  // On the main thread, which is running, once the library has booted.
   void start();
 
   bool takes_quit_signal() override;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "jdk/binding/boundary.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 
@@ -50,7 +51,10 @@ void run_in_vm(const std::function<void()>& body, Results& results) {
     }
     for (const auto& [place, object] : results.objects) objects.push_back(object.ref());
   }
-  for (size_t i = 0; i < objects.size(); i++) *results.objects[i].first = JniThread::of(thread).new_local(objects[i]);
+  for (size_t i = 0; i < objects.size(); i++) {
+    jobject local = *results.objects[i].first = JniThread::of(thread).new_local(objects[i]);
+    if (Boundary::exists()) Boundary::get().note_unlogged(local);
+  }
 }
 
 }  // namespace

@@ -42,6 +42,7 @@ template <typename Reference = jobject>
 struct EventObject {
   Handle object;
 };
+EventObject(Handle)->EventObject<jobject>;
 using EventClass = EventObject<jclass>;
 
 // Calls the environments for which `wants` is true, with the current thread's JNIEnv and then the arguments.

@@ -4,9 +4,12 @@
 #include <string>
 
 #include "heap/heap.hpp"
+#include "jdk/binding/boundary.hpp"
 #include "jdk/jni/ids.hpp"
 #include "loader/transformation.hpp"
+#include "runtime/recording.hpp"
 #include "runtime/thread_fields.hpp"
+#include "service/jvmti/call.hpp"
 #include "service/jvmti/events.hpp"
 #include "service/jvmti/functions/raw_monitors.hpp"
 #include "service/jvmti/requests.hpp"
@@ -21,6 +24,7 @@ class ClassFileHooks final : public ClassTransformer {
     const int event = agents == Agents::once ? JVMTI_EVENT_CLASS_FILE_LOAD_HOOK : retransforming_hook_event;
     if (!is_wanted(event) || Thread::current().object == Ref::null) return {};
     const HandleScope scope;
+    if (Boundary::exists() && Boundary::get().is_outside()) return load_where_logged(subject);
     const std::array objects{subject.redefined != nullptr ? subject.redefined->mirror() : Handle(),
                              subject.loader.loader_object(), subject.protection_domain};
     const Handle changed = call_agents(objects, [&](JNIEnv* jni, const EventObjects& references) {
@@ -31,6 +35,20 @@ class ClassFileHooks final : public ClassTransformer {
   }
 
  private:
+  // The stock launcher loads its first class in a way that a recording does not see, and a replay would load it later.
+  // So it is loaded again, by a request. The first attempt then finds it there.
+  static std::nullopt_t load_where_logged(const TransformedClass& subject) {
+    try {
+      const LocalFrame frame;
+      jstring name = current_jni().NewStringUTF(std::string(subject.name).c_str());
+      ask_vm(Request::load_boot_class, name);
+      current_jni().DeleteLocalRef(name);  // Or the class's reference would get its cell, and so its name.
+    } catch (const Error&) {
+      Recording::get().give_up("an agent has spoilt a class that native code loads");
+    }
+    return std::nullopt;
+  }
+
   static jobject ask_each(int event, JNIEnv* jni, const EventObjects& references, const std::string& name, Bytes file) {
     std::unique_ptr<uint8_t, decltype(&std::free)> newest(nullptr, std::free);
     Registry::get().for_each([&](Environment& environment) {

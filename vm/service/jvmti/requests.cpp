@@ -86,6 +86,7 @@ Handle serve_in_vm(Request request, Handle first, Handle second) {
     case Request::list_classes_of:
       return list_classes([&loader = LoaderData::of(first)](Klass& klass) { return is_known_to(loader, klass); });
     case Request::find_module: return find_named_module(first, second);
+    case Request::load_boot_class: find_boot_class(CountedSymbol(string_text(first))); break;
     case Request::append_boot_jar: {
       const std::vector<uint8_t> path = bytes_in(first);
       Loader::get().boot_sources.append({path.begin(), path.end()});

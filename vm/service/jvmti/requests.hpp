@@ -17,6 +17,7 @@ enum class Request : uint8_t {
   list_classes_of,      // A class loader, or null. The same.
   find_module,          // A class loader, and the package's name. The result is null if the module has no name.
   append_boot_jar,      // Its path, in a byte[].
+  load_boot_class,      // Its name.
   set_native_prefixes,  // A String[].
 };
 

@@ -3,6 +3,7 @@
 
 #include "classfile/attributes.hpp"
 #include "jdk/jni/ids.hpp"
+#include "loader/constant_values.hpp"
 #include "loader/modifiers.hpp"
 #include "loader/redefinition.hpp"
 #include "service/jvmti/call.hpp"
@@ -74,6 +75,9 @@ void get_class_methods(Klass& klass, jint& count, jmethodID*& methods) {
 
 void get_class_fields(Klass& klass, jint& count, jfieldID*& fields) {
   require_prepared(klass);
+  // Unlike JNI's, these IDs come without initialising the class.
+  if (klass.state == ClassState::linked && !options().schedule.has_clock)
+    set_constant_values(&klass, Statics::final_ones);
   give_list(klass.fields().first(klass.has_file() ? klass.file().fields.size() : 0), count, fields,
             [](const Field& field, jfieldID& id) { id = id_of(const_cast<Field*>(&field)); });
 }
