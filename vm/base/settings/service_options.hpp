@@ -21,6 +21,7 @@ struct HeapDumpOptions {
 // For agents and the JDK's tools.
 struct ServiceOptions {
   std::vector<AgentOption> agents;
+  bool has_agents = false;  // In a replay too, which does not load them.
   bool allows_attaching = true;
   bool starts_attach_listener = false;
   bool allows_late_agents = true;

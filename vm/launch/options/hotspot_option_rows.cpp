@@ -50,13 +50,14 @@ template <char separator, bool is_path>
 void add_agent(Options& chosen, const OptionUse& use) {
   const size_t end = use.value.find(separator);
   if (end == 0) reject(use, "it names no agent", "Put the agent's library before its options");
+  chosen.service.has_agents = true;
   chosen.service.agents.push_back(
       {use.value.substr(0, end), is_path, end != std::string::npos ? use.value.substr(end + 1) : ""});
 }
 
 // The JDK's libinstrument runs the jar, and needs its module.
 void add_java_agent(Options& chosen, const OptionUse& use) {
-  chosen.service.agents.push_back({"instrument", false, use.value});
+  add_agent<'=', false>(chosen, {use.word, "instrument=" + use.value, use.origin});
   std::ranges::find(option_table(), "--add-modules", &OptionRow::name)
       ->apply(chosen, {use.word, "java.instrument", use.origin});
 }

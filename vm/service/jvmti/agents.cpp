@@ -60,6 +60,7 @@ jint call_agent_entry(void* function, const AgentOption& agent) {
 // A replay has no environments, and takes the events that they wanted from the recording.
 void enter_phase(jvmtiPhase phase) {
   Registry::get().phase = phase;
+  if (!options().service.has_agents) return;
   note_changed_events();
   Registry::get().wanted_events = recorded(Registry::get().wanted_events.load());
 }
@@ -174,6 +175,7 @@ int Agents::load_late(const AgentOption& agent, std::string& message) {
     }
   });
   if (!failure.empty()) throw std::runtime_error(failure);
+  has_late_agents_ = true;
   jint status = JNI_ERR;
   in_vm([&] {
     call_agents({}, [&](JNIEnv* jni, const EventObjects& /*none*/) -> jobject {
@@ -202,6 +204,7 @@ jint Agents::new_environment(void** environment, jint version) {
 }
 
 void* Agents::find_native(const char* symbol) {
+  if (!options().service.has_agents && !has_late_agents_) return nullptr;
   // A replay has no libraries, and calls no function that this gives.
   return recorded_result([&]() -> void* {
     for (void* library : libraries()) {

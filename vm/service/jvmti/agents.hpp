@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <stdexcept>
 #include <string>
@@ -48,6 +49,7 @@ class Agents final : public ToolInterface {
   std::vector<void*> libraries();
 
   jvmti::Registry registry_;
+  std::atomic<bool> has_late_agents_ = false;
   // The registry's mutex guards these two.
   std::vector<void*> libraries_;
   std::vector<std::string> native_prefixes_;
