@@ -41,6 +41,15 @@ TEST_CASE("a program sees the versions of a class as on HotSpot", "[each_release
   CHECK(outcome.errors == "redefined once\n");
 }
 
+TEST_CASE("every method of the library can be changed", "[each_release]") {
+  const Scratch folder;
+  REQUIRE(run({jdk_tool("jar"), "cf", folder / "calls.jar", "-C", in_build("tests/agents"), "Calls.class"}).status ==
+          0);
+  const Outcome outcome = run(vm_run() + with_agent() + Command{"Everything", folder / "calls.jar"});
+  CAPTURE(outcome.errors);
+  CHECK(outcome.output == "loader null\nconstructors true\n5,000\n");
+}
+
 TEST_CASE("the start-up cache neither keeps a transformed class nor hides one") {
   const Scratch cache;
   const Command launcher = Command{"env", "XDG_CACHE_HOME=" + cache.path().string()} + vm_run();

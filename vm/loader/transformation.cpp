@@ -1,6 +1,7 @@
 #include "loader/transformation.hpp"
 
-#include "loader/module_table.hpp"
+#include "loader/loader_tables.hpp"
+#include "loader/modules.hpp"
 #include "runtime/java_calls.hpp"
 
 namespace vm {
@@ -9,10 +10,14 @@ namespace {
 constinit KnownClass module_internals{"jdk/internal/module/Modules"};
 constinit KnownMethod transformed_by_agent{module_internals, "transformedByAgent", "(Ljava/lang/Module;)V"};
 
-// Code that an agent adds calls the agent's classes, which are on the class path or the boot class path.
+// Code that an agent adds calls the agent's classes, which are on the class path or the boot class path. The library is
+// told last, since its own code may have been changed so.
 void let_module_read_agents(const TransformedClass& subject) {
   const ModuleRecord& module = module_of_package(subject.loader, CountedSymbol(package_of(subject.name)));
-  if (module.is_named() && !module.reads_agents.exchange(true)) call_java(transformed_by_agent, {module.object()});
+  if (!module.is_named()) return;
+  for (LoaderData* loader : {&LoaderData::boot(), &system_loader()})
+    add_module_reads(module.object(), LoaderTables::of(*loader).modules.unnamed.object());
+  if (!module.reads_agents.exchange(true)) call_java(transformed_by_agent, {module.object()});
 }
 
 std::optional<std::vector<uint8_t>> ask_agents(ClassTransformer::Agents agents, const TransformedClass& subject,

@@ -1,0 +1,4 @@
+/** Everything counts here. */
+public class Calls {
+    public static long count;
+}
