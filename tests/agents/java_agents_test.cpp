@@ -106,6 +106,20 @@ TEST_CASE("a trace shows the code that an agent has made") {
   CHECK_THAT(steps, Contains("0  nop") && Contains("1  ldc") && Contains("\"written\"") && Contains("\"redefined\""));
 }
 
+TEST_CASE("the debugger goes back from new code to old") {
+  if (is_product) return skip(no_tracer);
+  if (is_emulated()) return skip(not_emulated);
+  const Scratch folder;
+  const std::string commands =
+      folder.write("commands", "break Counted$Subject.text\ncontinue\ncontinue\nlist\nreverse-continue\nlist\n");
+  const std::string output =
+      run(Command{vm_run().front(), "debug", "--commands", commands} + with_agent() + Command{"Counted"}).output;
+  const size_t turn = output.find("reverse-continue");
+  REQUIRE(turn != std::string::npos);
+  CHECK_THAT(output.substr(0, turn), Contains("\"redefined\"") && !Contains("\"written\""));
+  CHECK_THAT(output.substr(turn), Contains("\"written\"") && !Contains("\"redefined\""));
+}
+
 TEST_CASE("a run under an agent counts the same in every tier") {
   if (is_product) return skip(no_tracer);
   const auto counts_in = [](const Command& mode) {

@@ -92,7 +92,7 @@ class VmEvents {
   // JNI is about to read the field, or to write the value. The object is null for a static.
   Topic<const Field&, Handle, const Value*> jni_field_accessed;
   Topic<> dump_requested;  // By SIGQUIT.
-  Topic<> vm_shuts_down;   // In DestroyJavaVM, after the shutdown hooks.
+  Topic<> vm_shuts_down;   // In DestroyJavaVM or Runtime.halt, after the shutdown hooks.
 
   // The VM's own choices, which a recording holds. The first is posted only in such a run.
   Topic<Handle> reference_constructed;

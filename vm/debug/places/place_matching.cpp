@@ -28,7 +28,7 @@ std::vector<uint32_t> bcis_of(const Place& place, const Method& method) {
   std::vector<uint32_t> bcis;
   if (place.kind == Place::Kind::line) {
     // A line's breakpoint is at each of its entries, so a loop's header stops in every iteration.
-    for (const LineEntry& entry : LinePattern(place).entries(holder.file(), method.info())) {
+    for (const LineEntry& entry : LinePattern(place).entries(method.file(), method.info())) {
       if (static_cast<uint64_t>(entry.line) == place.number) bcis.push_back(entry.bci);
     }
   } else if (place.kind == Place::Kind::bci && place.number < code.bytes.size() && is_method_of_place(place, method)) {

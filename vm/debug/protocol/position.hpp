@@ -41,6 +41,7 @@ struct MethodName {
   std::string holder;  // With slashes.
   std::string name;
   std::string descriptor;
+  uint32_t version = 0;  // Of its class, if an agent has given it other code.
 };
 
 // A frame as the user counts it: 0 is the thread's newest, and the library's hidden frames are left out.

@@ -11,7 +11,7 @@ namespace debugger {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Moment, tick, phase)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Position, moment, steps, is_in_scope, thread, allocated)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MethodName, holder, name, descriptor)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(MethodName, holder, name, descriptor, version)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameId, thread, depth)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FrameAddress, thread, offset)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(PortableValue, type, bits)

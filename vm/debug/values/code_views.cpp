@@ -14,9 +14,9 @@ const Method& loaded_method_named(const MethodName& name) {
   const Method* found = nullptr;
   for_each_loaded_class([&](Klass& klass) {
     if (found != nullptr || klass.name().view() != name.holder) return;
-    for (const Method& method : klass.methods()) {
-      if (has_name(method, name)) found = &method;
-    }
+    klass.for_each_body([&](const Method& body) {
+      if (has_name(body, name) && body.version().number() == name.version) found = &body;
+    });
   });
   if (found != nullptr) return *found;
   throw BadCommand(format("no class that is loaded has the method {}.",

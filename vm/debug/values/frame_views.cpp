@@ -53,15 +53,15 @@ FrameView view_of_frame(const Frame& frame, const SourceMap& sources) {
 Backtrace view_backtrace(const StoppedRun& run, const AskBacktrace& question) {
   const Thread& thread = run.thread(question.thread);
   MonitorsByFrame by_frame(thread);
-  std::unordered_map<const Klass*, SourceMap> source_maps;
+  std::unordered_map<const ClassFile*, SourceMap> source_maps;
   std::vector<Ref> monitors;  // Those of a hidden frame pass to its caller.
   Backtrace backtrace;
   for (FrameIterator frame(thread); !frame.done(); frame.next()) {
     by_frame.take(*frame, monitors);
     if (!is_visible(*frame)) continue;
     if (backtrace.total++ >= question.first && backtrace.frames.size() < question.count) {
-      const Klass* holder = frame->method->holder();
-      const SourceMap& sources = source_maps.try_emplace(holder, holder->file()).first->second;
+      const ClassFile& file = frame->method->file();
+      const SourceMap& sources = source_maps.try_emplace(&file, file).first->second;
       FrameView& view = backtrace.frames.emplace_back(view_of_frame(*frame, sources));
       view.address = {question.thread, offset_of(thread, *frame)};
       for (const Ref monitor : monitors) view.locks.push_back(value_text(TypedValue::of(monitor)));

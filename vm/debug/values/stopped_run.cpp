@@ -43,7 +43,7 @@ bool is_visible(const Frame& frame) {
 
 MethodName name_of(const Method& method) {
   return {std::string(method.holder()->name().view()), std::string(method.name().view()),
-          std::string(method.descriptor().view())};
+          std::string(method.descriptor().view()), method.version().number()};
 }
 
 bool has_name(const Method& method, const MethodName& name) {

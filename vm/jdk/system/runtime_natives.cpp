@@ -49,6 +49,7 @@ JNIEXPORT jobject JVM_InternString(JNIEnv*, jstring text) {
 JNIEXPORT void JVM_BeforeHalt() {}
 
 JNIEXPORT void JVM_Halt(jint status) {
+  in_vm([] { vm_events().vm_shuts_down.post(); });
   const RunningScope running;
   halt_vm(status);
 }

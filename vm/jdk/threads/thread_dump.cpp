@@ -44,7 +44,7 @@ std::string lock_text(Handle lock) {
 
 std::string place_text(const BacktraceEntry& frame) {
   if (frame.method->flags().is_native()) return "Native Method";
-  const Symbol file = source_file(frame.method->holder()->file());
+  const Symbol file = source_file(frame.method->file());
   if (!file) return "Unknown Source";
   const int line = frame.method->line_number_at(frame.bci);
   return line < 0 ? std::string(file.view()) : format("{}:{}", file.view(), line);

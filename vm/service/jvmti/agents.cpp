@@ -120,7 +120,6 @@ void Agents::connect(VmEvents& events) {
   prepare_tags();
   listen_for_agents(events);
   if (Observer::exists()) Observer::get().listen_to(events);
-  events.exit_called.listen([](int /*status*/) { in_vm([] { get().end(); }); });
   events.vm_shuts_down.listen([] { get().end(); });
 }
 
