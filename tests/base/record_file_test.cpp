@@ -9,6 +9,7 @@
 #include <random>
 
 #include "base/cache/cache_folder.hpp"
+#include "base/cache/recent_blocks.hpp"
 #include "base/cache/record_coding.hpp"
 #include "support/scratch.hpp"
 #include "support/skip.hpp"
@@ -48,6 +49,23 @@ TEST_CASE("a record is read as it was written") {
   CHECK(in.word() == 7);
   CHECK(std::ranges::equal(in.list<uint16_t>(), std::array{1, 2, 3}));
   CHECK(in.text().empty());
+}
+
+TEST_CASE("reading through the recent blocks gives the file's bytes, up to its end") {
+  std::mt19937 random(GENERATE(range(0, 10)));
+  Record all(300'000 + random() % 9000);
+  std::ranges::generate(all, [&] { return static_cast<uint8_t>(random()); });
+  const SampleFile sample;
+  const OpenFile file = sample.open_it();
+  REQUIRE(file.write_at(0, all));
+  RecentBlocks blocks;
+  for (int i = 0; i < 500; i++) {
+    Record read(1 + random() % 5000);
+    const size_t offset = random() % all.size();
+    const bool fits = offset + read.size() <= all.size();
+    REQUIRE(blocks.read_at(file, offset, read) == fits);
+    if (fits) REQUIRE(std::ranges::equal(read, std::span(all).subspan(offset, read.size())));
+  }
 }
 
 TEST_CASE("additions join what a file of records has, and replace their namesakes") {

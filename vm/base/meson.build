@@ -4,6 +4,7 @@ base_sources = files(
   'format.cpp',
   'symbol.cpp',
   'cache/cache_folder.cpp',
+  'cache/recent_blocks.cpp',
   'cache/record_file.cpp',
   'cache/startup_cache.cpp',
   'jdk_files/jdk_library.cpp',

@@ -76,7 +76,7 @@ std::vector<T> RecordFile::follow(const Link* link, uint64_t seed) const {
   if (link == nullptr) return {};
   std::vector<T> values(link->size / sizeof(T));
   const std::span<uint8_t> bytes = room_of(std::span(values));
-  if (!file_.read_at(link->offset, bytes) || (checksum_of(bytes) ^ seed) != link->checksum) return {};
+  if (!blocks_.read_at(file_, link->offset, bytes) || (checksum_of(bytes) ^ seed) != link->checksum) return {};
   return values;
 }
 

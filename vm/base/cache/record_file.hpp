@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "base/cache/recent_blocks.hpp"
 #include "base/digest.hpp"
 #include "base/os/open_file.hpp"
 
@@ -44,6 +45,7 @@ class RecordFile {
   void append(const Additions& additions);
 
   OpenFile file_;
+  mutable RecentBlocks blocks_;
   Digest identity_;
   uint64_t end_ = 0;
   Table index_;
