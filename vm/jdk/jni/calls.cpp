@@ -97,7 +97,7 @@ struct VariadicList {
 // `Target` is jobject or jclass. A nonvirtual call names a class too, which its ID makes needless.
 // The first two forms call the third through the table, so that a recording has only that one to log.
 template <Call kind, auto arrayed_entry, typename T, typename Target, typename... IgnoredClass>
-struct Forms {
+struct CallForms {
   static T variadic(JNIEnv* env, Target target, IgnoredClass... ignored, jmethodID id, ...) {
     VariadicList arguments;
     va_start(arguments.list, id);
@@ -118,17 +118,17 @@ struct Forms {
 };
 
 template <typename T, auto arrayed_entry>
-using Virtual = Forms<Call::virtual_, arrayed_entry, T, jobject>;
+using Virtual = CallForms<Call::virtual_, arrayed_entry, T, jobject>;
 template <typename T, auto arrayed_entry>
-using Nonvirtual = Forms<Call::nonvirtual, arrayed_entry, T, jobject, jclass>;
+using Nonvirtual = CallForms<Call::nonvirtual, arrayed_entry, T, jobject, jclass>;
 template <typename T, auto arrayed_entry>
-using Static = Forms<Call::static_, arrayed_entry, T, jclass>;
+using Static = CallForms<Call::static_, arrayed_entry, T, jclass>;
 
 }  // namespace
 
 void add_call_functions(JniTable& t) {
   using T = JniTable;
-  Forms<Call::constructor, &T::NewObjectA, jobject, jclass>::fill(t, t.NewObject, t.NewObjectV);
+  CallForms<Call::constructor, &T::NewObjectA, jobject, jclass>::fill(t, t.NewObject, t.NewObjectV);
 
   Virtual<jobject, &T::CallObjectMethodA>::fill(t, t.CallObjectMethod, t.CallObjectMethodV);
   Virtual<jboolean, &T::CallBooleanMethodA>::fill(t, t.CallBooleanMethod, t.CallBooleanMethodV);

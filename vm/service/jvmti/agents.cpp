@@ -25,11 +25,10 @@
 namespace vm {
 namespace {
 
-using namespace jvmti;
 using AgentEntry = jint (*)(JavaVM*, char*, void*);
 
 std::string path_in_jdk(const AgentOption& agent) {
-  return format("{}/lib/lib{}.so", Registry::get().run_options().jdk, agent.library);
+  return format("{}/lib/lib{}.so", jvmti::Registry::get().run_options().jdk, agent.library);
 }
 
 bool is_jdks_own(const AgentOption& agent) {
@@ -59,13 +58,13 @@ jint call_agent_entry(void* function, const AgentOption& agent) {
 
 // A replay has no environments, and takes the events that they wanted from the recording.
 void enter_phase(jvmtiPhase phase) {
-  Registry::get().phase = phase;
+  jvmti::Registry::get().phase = phase;
   if (!options().service.has_agents) return;
-  note_changed_events();
-  Registry::get().wanted_events = recorded(Registry::get().wanted_events.load());
+  jvmti::note_changed_events();
+  jvmti::Registry::get().wanted_events = recorded(jvmti::Registry::get().wanted_events.load());
 }
 
-constexpr auto every_environment = [](const Environment& /*environment*/) { return true; };
+constexpr auto every_environment = [](const jvmti::Environment& /*environment*/) { return true; };
 
 }  // namespace
 
@@ -88,9 +87,9 @@ Agents::Agents(Options& chosen, std::function<PropertyFacts()> facts) : property
             ? "If it debugs, leave out the options that count or record steps, or use `vm debug`."
             : see_variables);
   }
-  Capabilities taken = 0;
-  registry_.for_each([&](const Environment& environment) { taken |= environment.capabilities; });
-  if ((taken & debugging_capabilities) != 0) new Observer();
+  jvmti::Capabilities taken = 0;
+  registry_.for_each([&](const jvmti::Environment& environment) { taken |= environment.capabilities; });
+  if ((taken & jvmti::debugging_capabilities) != 0) new jvmti::Observer();
   registry_.phase = JVMTI_PHASE_PRIMORDIAL;
   registry_.early_options = nullptr;
 }
@@ -117,20 +116,20 @@ std::vector<void*> Agents::libraries() {
 
 void Agents::connect(VmEvents& events) {
   std::ranges::for_each(options().service.agents, note_native_code_of);
-  prepare_tags();
-  listen_for_agents(events);
-  if (Observer::exists()) Observer::get().listen_to(events);
+  jvmti::prepare_tags();
+  jvmti::listen_for_agents(events);
+  if (jvmti::Observer::exists()) jvmti::Observer::get().listen_to(events);
   events.vm_shuts_down.listen([] { get().end(); });
 }
 
 void Agents::begin_start_phase() {
   enter_phase(JVMTI_PHASE_START);
-  post_if<jvmtiEventVMStart>(JVMTI_EVENT_VM_START, every_environment);
+  jvmti::post_if<jvmtiEventVMStart>(JVMTI_EVENT_VM_START, every_environment);
 }
 
 void Agents::begin_live_phase() {
   enter_phase(JVMTI_PHASE_LIVE);
-  post_in_thread<jvmtiEventVMInit>(JVMTI_EVENT_VM_INIT);
+  jvmti::post_in_thread<jvmtiEventVMInit>(JVMTI_EVENT_VM_INIT);
   vm_events().java_thread_runs.post();
 }
 
@@ -139,9 +138,9 @@ void Agents::end() {
   if (has_ended.exchange(true)) return;
   {
     const SafeRegion safe;
-    send_freed_tags();
+    jvmti::send_freed_tags();
   }
-  post_if<jvmtiEventVMDeath>(JVMTI_EVENT_VM_DEATH, every_environment);
+  jvmti::post_if<jvmtiEventVMDeath>(JVMTI_EVENT_VM_DEATH, every_environment);
   registry_.phase = JVMTI_PHASE_DEAD;
   registry_.wanted_events = 0;
   for (void* library : libraries()) {
@@ -177,7 +176,7 @@ int Agents::load_late(const AgentOption& agent, std::string& message) {
   has_late_agents_ = true;
   jint status = JNI_ERR;
   in_vm([&] {
-    call_agents({}, [&](JNIEnv* jni, const EventObjects& /*none*/) -> jobject {
+    jvmti::call_agents({}, [&](JNIEnv* jni, const jvmti::EventObjects& /*none*/) -> jobject {
       status = call_agent_entry(on_attach, agent);
       if (jthrowable thrown = jni->ExceptionOccurred()) {
         jni->ExceptionClear();
@@ -224,7 +223,7 @@ std::vector<std::string> Agents::native_prefixes() {
 }
 
 jobject Agents::serve(JNIEnv* /*env*/, jint request, jobject first, jobject second) {
-  return serve_request(static_cast<Request>(request), first, second);
+  return serve_request(static_cast<jvmti::Request>(request), first, second);
 }
 
 }  // namespace vm

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "bytecode/bytes.hpp"
 #include "service/jvmti/environment.hpp"
 
 // What the JDK's agent for Java agents needs of the VM, in a form that a recording can hold like a call of JNI.
