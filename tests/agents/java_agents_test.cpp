@@ -163,9 +163,11 @@ TEST_CASE("Mockito mocks a final class that is hot, and one of the library") {
   folder.write("mockito-extensions/org.mockito.plugins.MockMaker", "mock-maker-inline");
   const std::string path = folder.path().string() + ":" + jars + "mockito-core.jar:" + jars + "byte-buddy.jar:" + jars +
                            "byte-buddy-agent.jar:" + jars + "objenesis.jar";
+  // Mockito otherwise attaches from a child, which the emulator cannot start.
+  const Command attaching = is_emulated() ? Command{"-Djdk.attach.allowAttachSelf=true"} : Command{};
   // Debian's Mockito knows no nests.
   const Outcome outcome =
-      run(vm_run() + Command{"-cp", path, "--source", "10", in_source("tests/agents/Mocking.java")});
+      run(vm_run() + attaching + Command{"-cp", path, "--source", "10", in_source("tests/agents/Mocking.java")});
   CAPTURE(outcome.errors);
   CHECK(outcome.output == "700000 200000 41 2\n");
 }
