@@ -25,6 +25,7 @@ TEST_CASE("an agent that cannot start ends the run", "[each_release]") {
   CAPTURE(option, outcome.errors);
   CHECK(outcome.status == status);
   CHECK_THAT(outcome.output, Contains(line) && !Contains("written"));
+  CHECK_THAT(outcome.errors, !Contains("internal error") && !Contains("a bug in the VM"));
 }
 
 TEST_CASE("an agent that debugs is told why it cannot in a run that counts steps") {

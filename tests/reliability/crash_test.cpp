@@ -46,6 +46,14 @@ TEST_CASE("native code that faults, aborts or runs out of stack is reported") {
   CHECK_THAT(outcome.errors, Contains("\"victim\":\n    at Crashes." + kind + "(") && Contains("at Crashes.crash("));
 }
 
+TEST_CASE("native code that calls FatalError is named as the cause") {
+  const Outcome outcome = crash("giveUp");
+  CHECK(outcome.status == 128 + SIGABRT);
+  CHECK_THAT(outcome.output, Catch::StartsWith("FATAL ERROR in native method: no "));
+  CHECK_THAT(outcome.errors, Contains("a native method ended the run with FatalError: no ") && !Contains("\033"));
+  CHECK_THAT(outcome.errors, Contains("\"victim\":\n    at Crashes.giveUp(") && !Contains("a bug in the VM"));
+}
+
 TEST_CASE("a crash leaves the trace complete up to the step that crashed") {
   if (is_product) return skip(no_tracer);
   const Scratch folder;

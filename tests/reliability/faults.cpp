@@ -28,6 +28,7 @@ extern "C" {
 
 JNIEXPORT void Java_Crashes_write(JNIEnv*, jclass) { *nowhere = 0; }
 JNIEXPORT void Java_Crashes_abort(JNIEnv*, jclass) { std::abort(); }
+JNIEXPORT void Java_Crashes_giveUp(JNIEnv* env, jclass) { env->FatalError("no \033[1mway on"); }
 JNIEXPORT void Java_Crashes_exit(JNIEnv*, jclass) { std::exit(7); }
 JNIEXPORT jint Java_Crashes_recurse(JNIEnv*, jclass) { return recurse(""); }
 

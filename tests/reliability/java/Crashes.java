@@ -36,11 +36,14 @@ public final class Crashes {
             case "write" -> write();
             case "abort" -> abort();
             case "exit" -> exit();
+            case "giveUp" -> giveUp();
             default -> recurse();
         }
     }
 
     private static native void exit();
+
+    private static native void giveUp();
 
     public static void main(String[] arguments) {
         System.load(arguments[1]);

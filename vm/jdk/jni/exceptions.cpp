@@ -1,10 +1,9 @@
 // JNI: exceptions. in_vm sets a pending exception aside, so the functions that read it do not use in_vm.
 #include <cstdio>
 
-#include "base/fatal.hpp"
-#include "base/format.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/table.hpp"
+#include "jdk/signals/crash_handler.hpp"
 #include "object/known_library.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
@@ -71,7 +70,7 @@ void fatal_error(JNIEnv*, const char* message) {
   // Build tools look for this line, since it is how a Java agent fails.
   std::printf("FATAL ERROR in native method: %s\n", message);
   std::fflush(stdout);
-  fatal(format("a native method gave up: {}", message));
+  abort_for_native_code(message);
 }
 
 }  // namespace

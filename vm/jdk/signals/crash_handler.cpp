@@ -9,6 +9,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include "jdk/signals/crash_report.hpp"
 #include "runtime/vm_events.hpp"
@@ -22,6 +23,7 @@ constexpr unsigned seconds_for_a_part = 5;
 // Global, because the signal handlers use them.
 std::atomic<pthread_t> reporter = 0;
 sigjmp_buf next_part;
+std::atomic<const char*> native_message = nullptr;
 
 void give_up_part(int number) {
   if (pthread_equal(pthread_self(), reporter) != 0) siglongjmp(next_part, 1);
@@ -55,7 +57,9 @@ void on_crash(int number, siginfo_t* info, void* context) {
     vm_events().crashed.post();
     std::fflush(nullptr);
   });
-  attempt_part("naming the signal", [&] { report.print_signal(); });
+  attempt_part("naming the cause", [&] {
+    native_message != nullptr ? CrashReport::print_native_message(native_message) : report.print_signal();
+  });
   attempt_part("walking the machine's stack", [&] { report.print_machine_stack(); });
   attempt_part("naming the thread", [] { CrashReport::print_thread(); });
   attempt_part("walking the Java stack", [&] { report.print_java_stack(); });
@@ -81,6 +85,11 @@ void install_crash_handler() {
     // A fault ends the process even if its signal is ignored.
     if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN) sigaction(number, &action, nullptr);
   }
+}
+
+void abort_for_native_code(const char* message) {
+  native_message = message != nullptr ? message : "";
+  std::abort();
 }
 
 }  // namespace vm

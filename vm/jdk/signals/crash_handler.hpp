@@ -6,4 +6,7 @@ namespace vm {
 // program handles already is left to it.
 void install_crash_handler();
 
+// Aborts with a report that gives native code's message as the cause, and does not blame the VM.
+[[noreturn]] void abort_for_native_code(const char* message);
+
 }  // namespace vm

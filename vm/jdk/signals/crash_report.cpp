@@ -128,6 +128,10 @@ void CrashReport::print_signal() const {
   say("Version: Codelet VM %s%s, on %s\n", vm_version, is_product ? " (product build)" : "", options().jdk.c_str());
 }
 
+void CrashReport::print_native_message(const char* message) {
+  say("\nvm: an agent or a native method ended the run with FatalError: %s\n", printable(message).c_str());
+}
+
 void CrashReport::note_machine_frame(MachineState state) {
   // Past the frames that are shown, only generated code is of interest.
   const bool is_shown = ++machine_frames_ <= most_machine_frames;

@@ -15,6 +15,7 @@ class CrashReport {
   // Prints nothing. It tells the tracer how far the last run of bytecodes had come.
   void anchor_faulting_read() const;
   void print_signal() const;
+  static void print_native_message(const char* message);
   void print_machine_stack();
   static void print_thread();
   void print_java_stack() const;
