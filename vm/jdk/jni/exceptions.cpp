@@ -1,6 +1,7 @@
 // JNI: exceptions. in_vm sets a pending exception aside, so the functions that read it do not use in_vm.
 #include <cstdio>
 
+#include "base/format.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/table.hpp"
 #include "jdk/signals/crash_handler.hpp"
