@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "heap/roots.hpp"
 #include "runtime/crash_stack.hpp"
@@ -65,6 +66,13 @@ Thread::Thread(size_t stack_size)
 Thread* Thread::create(size_t stack_size) { return enlist(new Thread(stack_size), true); }
 
 Thread* Thread::create_for_vm() { return enlist(new Thread(0), false); }
+
+bool Thread::start_for_vm(size_t native_stack_size, void* (*body)(void* thread)) {
+  Thread* thread = create_for_vm();
+  if (start_native_thread(native_stack_size, body, thread) == 0) return true;
+  destroy(thread);
+  return false;
+}
 
 size_t Thread::roomy_stack_size(size_t recorded) { return 2 * std::max(recorded, smallest_stack); }
 

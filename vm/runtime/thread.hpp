@@ -125,6 +125,8 @@ class Thread : public ThreadContext {
   static Thread* create(size_t stack_size);
   // The same for one that runs no Java code, and so changes no other's identity hashes.
   static Thread* create_for_vm();
+  // Runs `body` on a new thread of the system, and gives it such a Thread to attach. False if the system has none.
+  static bool start_for_vm(size_t native_stack_size, void* (*body)(void* thread));
   // For a replay, whose stacks overflow only where the recording says.
   static size_t roomy_stack_size(size_t recorded);
   // Makes this the calling operating-system thread's, and running.

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/memory/memory_reserve.hpp"
-#include "base/os/native_thread.hpp"
 #include "base/settings/options.hpp"
 #include "heap/roots.hpp"
 #include "object/klass.hpp"
@@ -69,15 +68,13 @@ void CompileQueue::add(Method& method, const LoopEntry* loop_entry, bool waits) 
 // The thread starts at the first request. It has no java.lang.Thread, so the program never sees it.
 bool CompileQueue::start_thread() {
   Compiler::get().handles.prepare();
-  Thread* thread = Thread::create_for_vm();
   const auto body = [](void* own) -> void* {
     pthread_setname_np(pthread_self(), "compiler");
     static_cast<Thread*>(own)->attach();
     Compiler::get().handles.attach();
     for (;;) Compiler::get().queue.serve_one();
   };
-  has_thread_ = start_native_thread(compiler_stack_size, body, thread) == 0;
-  if (!has_thread_) Thread::destroy(thread);
+  has_thread_ = Thread::start_for_vm(compiler_stack_size, body);
   return has_thread_;
 }
 

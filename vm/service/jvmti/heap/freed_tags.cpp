@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "base/immortal.hpp"
-#include "base/os/native_thread.hpp"
 #include "service/jvmti/events.hpp"
 
 namespace vm::jvmti {
@@ -42,10 +41,7 @@ void* run_sender(void* own) {
 // If the system has no thread to give, the next collection asks again.
 bool start_sender() {
   try {
-    Thread* thread = Thread::create_for_vm();
-    if (start_native_thread(megabyte, run_sender, thread) == 0) return true;
-    Thread::destroy(thread);
-    return false;
+    return Thread::start_for_vm(megabyte, run_sender);
   } catch (const std::bad_alloc&) {
     return false;
   }
