@@ -31,7 +31,7 @@ struct ManagedFlag {
 // Those of the launch, with what has been changed since.
 std::vector<ManagedFlag> current_flags();
 HeapDumpOptions heap_dump_options();
-// That one of those, without allocating.
+// Unlike the above it does not allocate, so it can be asked when memory has run out.
 bool dumps_heap_on_out_of_memory();
 // Returns why it cannot be done, or "".
 std::string change_flag(std::string_view name, const std::string& text, Requester changer);

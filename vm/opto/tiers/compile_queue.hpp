@@ -25,9 +25,9 @@ class CompileQueue {
 
   // Asks for code, unless it exists or has been refused. If the thread waits for it, it may reach a safepoint.
   void request(Method& method, const LoopEntry* loop_entry) { add(method, loop_entry, waits_for_code()); }
-  // For the management bean. It stays zero in a deterministic run.
   // While the world is stopped. Their tasks are dropped next, so that they do not keep old versions.
   void forget_requests_for(const MethodSet& methods);
+  // For the management bean. It stays zero in a deterministic run.
   std::chrono::nanoseconds time_spent();
 
  private:
