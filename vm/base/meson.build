@@ -23,6 +23,7 @@ base_sources = files(
   'os/open_descriptors.cpp',
   'os/open_file.cpp',
   'os/process_limits.cpp',
+  'os/processor.cpp',
   'os/progress_line.cpp',
   'os/stderr_copy.cpp',
   'os/thread_activity.cpp',

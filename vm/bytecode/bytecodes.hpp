@@ -116,6 +116,7 @@ struct BytecodeInfo {
   constexpr bool is_shuffle() const { return kind == Kind::shuffle; }
   constexpr bool is_pool_constant() const { return kind == Kind::pool_constant; }
   constexpr bool is_field_access() const { return kind == Kind::field_load || kind == Kind::field_store; }
+  constexpr bool is_allocation() const { return kind == Kind::new_object || kind == Kind::new_array; }
   constexpr bool is_invoke() const { return kind == Kind::invoke; }
   constexpr bool is_conditional_branch() const { return kind == Kind::branch; }
   constexpr bool is_switch() const { return kind == Kind::switch_; }

@@ -20,9 +20,7 @@ ChosenBytecodes::ChosenBytecodes(const MethodBody& code, const Choice& choice)
     if (choice.has(instruction)) marks |= step;
     if (choice.calls && instruction.bci() == 0) marks |= start;
     if (choice.calls && instruction.info().is_return()) marks |= end;
-    const bool allocates =
-        instruction.kind() == BytecodeKind::new_object || instruction.kind() == BytecodeKind::new_array;
-    if (choice.allocations && allocates && instruction.next_bci() < marks_.size()) {
+    if (choice.allocations && instruction.info().is_allocation() && instruction.next_bci() < marks_.size()) {
       marks |= allocation;
       marks_[instruction.next_bci()] = after_allocation;
     }

@@ -116,7 +116,7 @@ class Method : public LowAllocated {
   std::atomic<uint8_t> finality_ = 0;
 
  public:
-  mutable std::atomic<uint8_t> intrinsic_row = 0;  // Remembered by intrinsic_of().
+  mutable std::atomic<uint16_t> intrinsic_row = 0;  // Remembered by intrinsic_of().
   std::atomic<NativeInvoker> native_invoker = nullptr;
   std::atomic<void*> native_function = nullptr;  // The JNI function, for the invoker.
   AttachmentSlot translation;                    // The interpreter's.

@@ -59,9 +59,7 @@ class CostBreakdown final : public Analysis, public Itemizer {
     if (step.thread >= allocating_.size()) allocating_.resize(step.thread + 1);
     const AfterAllocation expected = std::exchange(allocating_[step.thread], {});
     const Instruction instruction = step.instruction();
-    const BytecodeKind kind = instruction.kind();
-    if ((kind == BytecodeKind::new_object || kind == BytecodeKind::new_array) &&
-        instruction.code() != Bytecode::multianewarray)
+    if (instruction.info().is_allocation() && instruction.code() != Bytecode::multianewarray)
       allocating_[step.thread] = {step.frame.slots, instruction.next_bci()};
     if (expected.frame != step.frame.slots || expected.bci != step.bci) return {1};
     return {1, 1, Object::at(values_of(step.frame).stack.back().ref())->size()};

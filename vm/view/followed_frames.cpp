@@ -15,10 +15,6 @@ constexpr size_t frames_with_objects = 32;
 
 uint32_t cell_of(const TypedValue& value) { return static_cast<uint32_t>(value.slot); }
 
-bool is_allocation(Instruction instruction) {
-  return instruction.kind() == BytecodeKind::new_object || instruction.kind() == BytecodeKind::new_array;
-}
-
 // The first of the operand stack's slots that the instruction has filled, if the stack now ends at `end`.
 uint32_t first_pushed_slot(Instruction instruction, const Method& method, uint32_t end) {
   const BytecodeInfo& row = instruction.info();
@@ -175,7 +171,7 @@ uint32_t FollowedFrames::add(const Step& step, uint32_t time, bool follows_on) {
     frames.erase(own.base(), frames.end());
     const Followed& frame = frames.back();
     if (frame.latest_time != Cause::no_time && !thread.is_unwinding &&
-        is_allocation(step.method().code().at(frame.bci)))
+        step.method().code().at(frame.bci).info().is_allocation())
       of_discovery = {frame.latest_time, Cause::Kind::written};
     if (callee) objects_.reach_statics_of(*step.method().holder());
     is_next = resume(thread, step, callee ? &*callee : nullptr);

@@ -129,6 +129,7 @@ struct Options {
   bool perf_map = false;
   bool uses_cache = true;
   uint32_t disabled_techniques = 0;  // A bit for each Technique.
+  uint32_t hidden_cpu_features = 0;  // A bit for each CpuFeature.
   bool use_stack_maps = true;        // False: verify every class by type inference.
   bool enable_preview = false;
   bool finalization = true;

@@ -32,6 +32,9 @@ std::span<const TechniqueInfo> technique_table() {
       {"paired-codelets",  "two instructions that often run in a row share one dispatch"},
       {"known-objects",    "an object is not checked for null twice"},
       {"frame-sizes",      "a call's codelet knows the size of a small frame"},
+      {"escape-analysis",  "compiled code makes no object that it alone would use, and does not lock it"},
+      {"unrolling",        "compiled code runs several rounds of a counted loop between two tests"},
+      {"vectors",          "and works on several elements with one instruction"},
   };
   // clang-format on
   return table;

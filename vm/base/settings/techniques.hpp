@@ -7,7 +7,8 @@
 
 namespace vm {
 
-// The folding rules and other ways of saving dispatches, each of which --disable=NAME turns off.
+// The folding rules and other ways of saving dispatches, and the compiler's larger passes, each of which --disable=NAME
+// turns off.
 enum class Technique : uint8_t {
   pending_operands,
   field_operands,
@@ -36,6 +37,9 @@ enum class Technique : uint8_t {
   paired_codelets,
   known_objects,
   frame_sizes,
+  escape_analysis,
+  unrolling,
+  vectors,
 };
 
 struct TechniqueInfo {

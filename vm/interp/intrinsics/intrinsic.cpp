@@ -10,9 +10,10 @@
 namespace vm {
 namespace {
 
-// Method::intrinsic_row is one of the first two, or else `first_row` plus the index of the method's row.
-enum RememberedRow : uint8_t { not_looked_up, not_intrinsic, first_row };
-static_assert(first_row + most_intrinsic_rows - 1 <= UINT8_MAX);
+// Method::intrinsic_row is one of the first two, or else `first_row` plus the place of the method's row. A place has
+// the class's index in its high byte, and the row's in its low one.
+enum RememberedRow : uint16_t { not_looked_up, not_intrinsic, first_row };
+constexpr size_t rows_in_class = 256;
 
 bool is_one_type(std::string_view text) {
   return text.size() == 1 || (text.starts_with('L') && text.find(';') == text.size() - 1);
@@ -30,16 +31,15 @@ bool fits_pattern(std::string_view pattern, std::string_view text) {
   return *wildcard == '*' || is_one_type(text);
 }
 
-const Intrinsic* all_intrinsic_rows() { return intrinsic_table().front().rows.data(); }
-
-uint8_t look_up_row(const Method& method) {
+uint16_t look_up_row(const Method& method) {
   if (!method.holder()->loader_data().is_boot()) return not_intrinsic;
   if (method.holder()->is_transformed() && !method.flags().is_native()) return not_intrinsic;
   const auto klass = std::ranges::find(intrinsic_table(), method.holder()->name().view(), &IntrinsicClass::name);
   if (klass == intrinsic_table().end()) return not_intrinsic;
   const Intrinsic* row = klass->find(method.name().view(), method.descriptor().view());
   if (row == nullptr) return not_intrinsic;
-  return static_cast<uint8_t>(first_row + (row - all_intrinsic_rows()));
+  return static_cast<uint16_t>(first_row + (klass - intrinsic_table().begin()) * rows_in_class +
+                               (row - klass->rows.data()));
 }
 
 }  // namespace
@@ -60,12 +60,14 @@ bool may_skip_bytecode(const Method& method) {
 
 const Intrinsic& intrinsic_of(const Method& method) {
   static constexpr Intrinsic empty_row{};
-  uint8_t number = method.intrinsic_row.load(std::memory_order_relaxed);
+  uint16_t number = method.intrinsic_row.load(std::memory_order_relaxed);
   if (number == not_looked_up) {
     number = look_up_row(method);
     method.intrinsic_row.store(number, std::memory_order_relaxed);
   }
-  return number == not_intrinsic || must_run_bytecode(method) ? empty_row : all_intrinsic_rows()[number - first_row];
+  if (number == not_intrinsic || must_run_bytecode(method)) return empty_row;
+  const size_t place = number - first_row;
+  return intrinsic_table()[place / rows_in_class].rows[place % rows_in_class];
 }
 
 }  // namespace vm

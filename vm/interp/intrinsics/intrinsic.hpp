@@ -8,7 +8,7 @@
 #include "object/method.hpp"
 
 // An intrinsic is a method of the class library that the VM recognises, and runs faster than by calling it.
-// table.cpp has a row for each, which says what each tier does for it.
+// The files that rows.hpp lists have a row for each, which says what each tier does for it.
 namespace vm {
 
 // What the translator puts in place of a call.
@@ -70,10 +70,6 @@ struct IntrinsicClass {
   std::span<const Intrinsic> rows;
 };
 
-// A Method has one byte in which to remember its row.
-inline constexpr size_t most_intrinsic_rows = 254;
-
-// The rows of all the classes lie in one array.
 std::span<const IntrinsicClass> intrinsic_table();
 
 // The method's row, or else one whose columns are all empty. The table is searched once for each method.

@@ -44,9 +44,9 @@ void BlockTranslator::add_probes(Instruction instruction) {
 
 // The runtime counts for multianewarray.
 void BlockTranslator::count_allocation_of(Instruction instruction) {
-  const bool allocates =
-      instruction.kind() == BytecodeKind::new_object || instruction.kind() == BytecodeKind::new_array;
-  if (!allocates || instruction.code() == Bytecode::multianewarray || !counts_allocations(method_)) return;
+  if (!instruction.info().is_allocation() || instruction.code() == Bytecode::multianewarray ||
+      !counts_allocations(method_))
+    return;
   stack_.settle_all_but(0);
   stack_.apply(Quick::count_allocation, {}, BasicType::void_).words =
       layout::NewObject{frame_offset(stack_.home(stack_.depth() - 1))};

@@ -113,8 +113,8 @@ bool leaves_program_alone(std::string_view word) {
   if (word.starts_with(flag_prefix)) return false;
   if (is_among(explore_option_rows())) return true;
   return is_among(compiler_option_rows()) || is_among(trace_option_rows()) || name == "--no-fold" ||
-         name == "--disable" || name == "--hot-after" || name == "--perf-map" || name == "--no-cache" ||
-         name == "--record" || name == "--record-on-failure";
+         name == "--disable" || name == "--cpu-without" || name == "--hot-after" || name == "--perf-map" ||
+         name == "--no-cache" || name == "--record" || name == "--record-on-failure";
 }
 
 // What a launcher adds is not among the arguments that the management beans report.

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "base/format.hpp"
+#include "base/os/processor.hpp"
 #include "base/settings/jmx_options.hpp"
 #include "base/settings/option_error.hpp"
 #include "base/settings/techniques.hpp"
@@ -138,6 +139,17 @@ void disable(Options& chosen, const OptionUse& use) {
   reject(use, "there is no such technique", format("Choose from {}", names));
 }
 
+void hide_cpu_feature(Options& chosen, const OptionUse& use) {
+  std::string names = "all";
+  uint32_t hidden = use.value == "all" ? ~0U : 0;
+  for (size_t i = 0; i < cpu_feature_names().size(); i++) {
+    if (use.value == cpu_feature_names()[i]) hidden = 1U << i;
+    names += format(", {}", cpu_feature_names()[i]);
+  }
+  if (hidden == 0) reject(use, "the VM uses no such instructions", format("Choose from {}", names));
+  chosen.hidden_cpu_features |= hidden;
+}
+
 void ignore(Options& /*chosen*/, const OptionUse& /*use*/) {}
 
 using enum OptionValue;
@@ -147,6 +159,7 @@ constexpr OptionRow rows[] = {
     {"--jdk",             required, set_jdk,       "DIR",    "the JDK whose class library to use: 17, 21 or 25"},
     {"--no-fold",         none,     set<&Options::fold, false>, "", "use plain codelets only"},
     {"--disable",         required, disable,       "NAME",   "turn off one folding rule or technique; repeatable"},
+    {"--cpu-without",     required, hide_cpu_feature, "NAME", "do without one set of instructions, such as avx2, or all; repeatable"},
     {"--hot-after",       required, set_hot_after, "N",      "translate a method again when a block has run N times"},
     {"--no-cache",        none,     set<&Options::uses_cache, false>, "", "neither read nor write the start-up cache"},
     {"--perf-map",        none,     set<&Options::perf_map, true>, "", "name generated code for Linux perf"},

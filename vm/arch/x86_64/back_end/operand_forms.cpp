@@ -2,6 +2,7 @@
 #include <asmjit/x86.h>
 
 #include "arch/x86_64/back_end/x86_back_end.hpp"
+#include "base/os/processor.hpp"
 
 namespace vm::opto {
 namespace {
@@ -19,10 +20,9 @@ bool is_comparison(const Node& node) {
 }  // namespace
 
 bool X86BackEnd::has_instruction_for(Op op) const {
-  const auto& features = asmjit::CpuInfo::host().features().x86();
-  if (op == Op::bit_count) return features.hasPOPCNT();
-  if (op == Op::leading_zeros) return features.hasLZCNT();
-  return op != Op::trailing_zeros || features.hasBMI();
+  if (op == Op::bit_count) return has_cpu_feature(CpuFeature::popcnt);
+  if (op == Op::leading_zeros) return has_cpu_feature(CpuFeature::lzcnt);
+  return op != Op::trailing_zeros || has_cpu_feature(CpuFeature::bmi1);
 }
 
 bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {

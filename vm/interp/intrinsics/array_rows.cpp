@@ -1,0 +1,44 @@
+// The intrinsics of Arrays.
+#include "interp/intrinsics/arrays.hpp"
+#include "interp/intrinsics/rows.hpp"
+#include "interp/intrinsics/strings.hpp"
+
+namespace vm::intrinsic_body {
+namespace {
+
+// clang-format off
+constexpr Intrinsic array_table[] = {
+  // method                     descriptor     translator's Template    C++ body, for both tiers      compiler
+  of_class("java/util/Arrays"),
+    {"fill",                    "([ZZ)V",      {},                      cpp<fill_booleans>},
+    {"fill",                    "([BB)V",      {},                      cpp<fill<int8_t>>},
+    {"fill",                    "([CC)V",      {},                      cpp<fill<int16_t>>},
+    {"fill",                    "([SS)V",      {},                      cpp<fill<int16_t>>},
+    {"fill",                    "([II)V",      {},                      cpp<fill<int32_t>>},
+    {"fill",                    "([FF)V",      {},                      cpp<fill<int32_t>>},
+    {"fill",                    "([JJ)V",      {},                      cpp<fill<int64_t>>},
+    {"fill",                    "([DD)V",      {},                      cpp<fill<int64_t>>},
+    {"fill",                    "([Ljava/lang/Object;?)V", {},          cpp<clear>},
+    {"fill",                    "([ZIIZ)V",    {},                      cpp<fill_boolean_range>},
+    {"fill",                    "([BIIB)V",    {},                      cpp<fill_range<int8_t>>},
+    {"fill",                    "([CIIC)V",    {},                      cpp<fill_range<int16_t>>},
+    {"fill",                    "([SIIS)V",    {},                      cpp<fill_range<int16_t>>},
+    {"fill",                    "([IIII)V",    {},                      cpp<fill_range<int32_t>>},
+    {"fill",                    "([FIIF)V",    {},                      cpp<fill_range<int32_t>>},
+    {"fill",                    "([JIIJ)V",    {},                      cpp<fill_range<int64_t>>},
+    {"fill",                    "([DIID)V",    {},                      cpp<fill_range<int64_t>>},
+    {"fill",                    "([Ljava/lang/Object;II?)V", {},        cpp<clear_range>},
+    {"hashCode",                "([B)I",       {},                      cpp<hash_code<int8_t>>},
+    {"hashCode",                "([C)I",       {},                      cpp<hash_code<char16_t>>},
+    {"hashCode",                "([I)I",       {},                      cpp<hash_code<int32_t>>},
+  of_class("jdk/internal/util/ArraysSupport"),
+    {"vectorizedMismatch",      any,           {},                      cpp<mismatch>},
+    {"vectorizedHashCode",      "(?IIII)I",    {},                      cpp<hash_of_any>},
+};
+// clang-format on
+
+}  // namespace
+
+Rows array_rows() { return array_table; }
+
+}  // namespace vm::intrinsic_body

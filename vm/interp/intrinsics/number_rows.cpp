@@ -1,0 +1,55 @@
+// The intrinsics of Math and of the boxes.
+#include "interp/intrinsics/numbers.hpp"
+#include "interp/intrinsics/rows.hpp"
+
+namespace vm::intrinsic_body {
+namespace {
+
+constexpr Replacement same_bits = Replacement::Kind::same_bits;
+
+// clang-format off
+constexpr Intrinsic number_table[] = {
+  // method                     descriptor     translator's Template    C++ body, for both tiers      compiler
+  of_class("java/lang/Math"),
+    {"sqrt",                    "(D)D",        "square_root",           {},                           E::square_root},
+    {"abs",                     "(D)D",        "absolute_double",       cpp<absolute>,                E::absolute},
+    {"abs",                     "(F)F",        {},                      {},                           E::absolute},
+    {"min",                     "(II)I",       "min_int",               {},                           E::min},
+    {"max",                     "(II)I",       "max_int",               {},                           E::max},
+    {"min",                     "(JJ)J",       "min_long",              {},                           E::min},
+    {"max",                     "(JJ)J",       "max_long",              {},                           E::max},
+    {"multiplyHigh",            "(JJ)J",       {},                      cpp<multiply_high>,           E::multiply_high},
+    {"floor",                   "(D)D",        {},                      cpp<rounded<floor>>},
+    {"ceil",                    "(D)D",        {},                      cpp<rounded<ceil>>},
+    {"rint",                    "(D)D",        {},                      cpp<rounded<rint>>},
+    {"fma",                     "(DDD)D",      {},                      cpp<fused_multiply_add<double>>, {},          like_native},
+    {"fma",                     "(FFF)F",      {},                      cpp<fused_multiply_add<float>>, {},           like_native},
+  of_class("java/lang/StrictMath"),
+    {"sqrt",                    "(D)D",        "square_root",           cpp<sqrt>,                    E::square_root, like_native},
+  of_class("java/lang/Double"),
+    {"doubleToRawLongBits",     "(D)J",        same_bits,               {},                           E::reinterpret},
+    {"longBitsToDouble",        "(J)D",        same_bits,               {},                           E::reinterpret},
+  of_class("java/lang/Float"),
+    {"floatToRawIntBits",       "(F)I",        same_bits,               {},                           E::reinterpret},
+    {"intBitsToFloat",          "(I)F",        same_bits,               {},                           E::reinterpret},
+  of_class("java/lang/Integer"),
+    {"bitCount",                "(I)I",        {},                      cpp<bit_count<uint32_t>>,     E::bit_count},
+    {"numberOfLeadingZeros",    "(I)I",        {},                      cpp<leading_zeros<uint32_t>>, E::leading_zeros},
+    {"numberOfTrailingZeros",   "(I)I",        {},                      cpp<trailing_zeros<uint32_t>>, E::trailing_zeros},
+    {"getChars",                "(II[B)I",     {},                      cpp<write_decimal<int32_t>>},
+  of_class("java/lang/Long"),
+    {"bitCount",                "(J)I",        {},                      cpp<bit_count<uint64_t>>,     E::bit_count},
+    {"numberOfLeadingZeros",    "(J)I",        {},                      cpp<leading_zeros<uint64_t>>, E::leading_zeros},
+    {"numberOfTrailingZeros",   "(J)I",        {},                      cpp<trailing_zeros<uint64_t>>, E::trailing_zeros},
+    {"getChars",                "(JI[B)I",     {},                      cpp<write_decimal<int64_t>>},
+  of_class("jdk/internal/util/DecimalDigits"),
+    {"uncheckedGetCharsLatin1", "(II[B)I",     {},                      cpp<write_decimal<int32_t>>},
+    {"uncheckedGetCharsLatin1", "(JI[B)I",     {},                      cpp<write_decimal<int64_t>>},
+};
+// clang-format on
+
+}  // namespace
+
+Rows number_rows() { return number_table; }
+
+}  // namespace vm::intrinsic_body

@@ -1,0 +1,53 @@
+// The intrinsics of objects, classes, threads and reflection.
+#include "interp/intrinsics/arrays.hpp"
+#include "interp/intrinsics/objects.hpp"
+#include "interp/intrinsics/rows.hpp"
+
+namespace vm::intrinsic_body {
+namespace {
+
+// clang-format off
+constexpr Intrinsic object_table[] = {
+  // method                     descriptor     translator's Template    C++ body, for both tiers      compiler
+  of_class("java/lang/Object"),
+    {"getClass",                any,           "get_class",             {},                           E::get_class},
+    {"hashCode",                any,           {},                      cpp<identity_hash_if_set>},
+    {"clone",                   any,           {},                      cpp<clone_array>},
+  of_class("java/lang/System"),
+    {"arraycopy",               any,           {},                      cpp<copy>},
+    {"identityHashCode",        any,           {},                      cpp<identity_hash_if_set>},
+  of_class("java/lang/Class"),
+    {"cast",                    any,           {"class_cast", "<klass>"}, {},                         E::cast},
+    {"isInstance",              any,           {},                      {},                           E::is_instance},
+    {"isAssignableFrom",        any,           {},                      cpp<is_supertype>},
+    {"isArray",                 any,           {},                      cpp<is_array>,                E::is_array},
+    {"isInterface",             any,           {},                      cpp<is_interface>,            E::is_interface},
+    {"isPrimitive",             any,           {},                      cpp<is_primitive>,            E::is_primitive},
+  of_class("java/lang/Thread"),
+    {"currentThread",           any,           "current_thread",        {},                           E::current_thread},
+    {"onSpinWait",              any,           {},                      {},                           E::spin_wait},
+  of_class("java/lang/ref/Reference"),
+    {"get0",                    any,           {},                      cpp<referent_of>,             E::referent},
+    {"refersTo0",               any,           {},                      cpp<has_referent>},
+    {"reachabilityFence",       any,           {},                      {},                           E::keep_alive},
+  of_class("java/lang/reflect/Array"),
+    {"newArray",                any,           {},                      cpp<new_array_of_class>},
+  of_class("java/lang/invoke/MethodHandleImpl"),
+    {"isCompileConstant",       any,           {},                      {},                           E::is_constant},
+    {"profileBoolean",          any,           {},                      {},                           E::first_argument},
+  of_class("jdk/internal/reflect/Reflection"),
+    {"getCallerClass",          any,           {},                      {},                           E::caller_class},
+  of_class("java/util/Objects"),
+    {"checkIndex",              "(II)I",       "check_index"},
+    {"requireNonNull",          "(?)Ljava/lang/Object;", "require_non_null"},
+    {"requireNonNull",          "(?Ljava/lang/String;)Ljava/lang/Object;", "require_non_null_or_say"},
+  of_class("jdk/internal/util/Preconditions"),
+    {"checkIndex",              "(II?)I",      {},                      {},                           E::check_index},
+};
+// clang-format on
+
+}  // namespace
+
+Rows object_rows() { return object_table; }
+
+}  // namespace vm::intrinsic_body
