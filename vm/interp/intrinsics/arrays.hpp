@@ -65,22 +65,6 @@ int32_t hash_code(Array<T> array) {
   return static_cast<int32_t>(hash);
 }
 
-// Adds the output and 1 to the state, in signed bytes, and makes sure that the state changes. The method branches on
-// secret bytes, so it would give every program that makes a random UUID a count that varies.
-inline Done advance_sha1_generator(Array<int8_t> state, Array<int8_t> output) {
-  if (state.empty() || output.size() < state.size()) return {};
-  int32_t carry = 1;
-  bool has_changed = false;
-  for (size_t i = 0; i < state.size(); i++) {
-    const int32_t sum = state[i] + output[i] + carry;
-    has_changed |= state[i] != static_cast<int8_t>(sum);
-    state[i] = static_cast<int8_t>(sum);
-    carry = sum >> 8;
-  }
-  if (!has_changed) state[0] = static_cast<int8_t>(state[0] + 1);
-  return done;
-}
-
 // The index of the first difference, or else the complement of how many elements are left to compare. The method
 // compares whole longs, and then one int of smaller elements.
 inline std::optional<int32_t> mismatch(Object* left, int64_t left_offset, Object* right, int64_t right_offset,
