@@ -10,6 +10,8 @@ base_sources = files(
   'jdk_files/jdk_library.cpp',
   'jdk_files/late_imports.cpp',
   'jdk_files/runtime_image.cpp',
+  'math/powers.cpp',
+  'math/trigonometry.cpp',
   'memory/growing_mapping.cpp',
   'memory/low_memory.cpp',
   'memory/memory.cpp',

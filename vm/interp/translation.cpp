@@ -34,8 +34,8 @@ bool may_tune() {
 
 NativeInvoker usable_intrinsic(const Method& method) {
   const Intrinsic& row = intrinsic_of(method);
-  const bool is_needed = row.is_like_native && options().schedule.has_clock;
-  return is_needed || (uses(Technique::intrinsics) && may_skip_bytecode(method)) ? row.body : nullptr;
+  // No option turns off one that is like a native: its steps, or the last bit of its result, would differ.
+  return row.is_like_native || (uses(Technique::intrinsics) && may_skip_bytecode(method)) ? row.body : nullptr;
 }
 
 IntrinsicEntry* intrinsic_entry_of(const Method& method) {

@@ -5,6 +5,7 @@
 
 #include "base/settings/options.hpp"
 #include "interp/frame_observer.hpp"
+#include "interp/intrinsics/rows.hpp"
 #include "object/klass.hpp"
 
 namespace vm {
@@ -37,7 +38,7 @@ uint16_t look_up_row(const Method& method) {
   const auto klass = std::ranges::find(intrinsic_table(), method.holder()->name().view(), &IntrinsicClass::name);
   if (klass == intrinsic_table().end()) return not_intrinsic;
   const Intrinsic* row = klass->find(method.name().view(), method.descriptor().view());
-  if (row == nullptr) return not_intrinsic;
+  if (row == nullptr || !intrinsic_body::suits_release(*row)) return not_intrinsic;
   return static_cast<uint16_t>(first_row + (klass - intrinsic_table().begin()) * rows_in_class +
                                (row - klass->rows.data()));
 }

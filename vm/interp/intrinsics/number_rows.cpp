@@ -1,4 +1,6 @@
 // The intrinsics of Math and of the boxes.
+#include "base/math/elementary.hpp"
+#include "base/settings/releases.hpp"
 #include "interp/intrinsics/numbers.hpp"
 #include "interp/intrinsics/rows.hpp"
 
@@ -19,12 +21,24 @@ constexpr Intrinsic number_table[] = {
     {"min",                     "(JJ)J",       "min_long",              {},                           E::min},
     {"max",                     "(JJ)J",       "max_long",              {},                           E::max},
     {"multiplyHigh",            "(JJ)J",       {},                      cpp<multiply_high>,           E::multiply_high},
-    {"floor",                   "(D)D",        {},                      cpp<rounded<floor>>},
-    {"ceil",                    "(D)D",        {},                      cpp<rounded<ceil>>},
-    {"rint",                    "(D)D",        {},                      cpp<rounded<rint>>},
+    {"floor",                   "(D)D",        {},                      cpp<rounded<Rounding::down>>},
+    {"ceil",                    "(D)D",        {},                      cpp<rounded<Rounding::up>>},
+    {"rint",                    "(D)D",        {},                      cpp<rounded<Rounding::nearest>>},
     {"fma",                     "(DDD)D",      {},                      cpp<fused_multiply_add<double>>, {},          like_native},
     {"fma",                     "(FFF)F",      {},                      cpp<fused_multiply_add<float>>, {},           like_native},
+    {"sin",                     "(D)D",        {},                      cpp<math::sin>,               {},             like_native},
+    {"cos",                     "(D)D",        {},                      cpp<math::cos>,               {},             like_native},
+    {"tan",                     "(D)D",        {},                      cpp<math::tan>,               {},             like_native},
+    {"exp",                     "(D)D",        {},                      cpp<math::exp>,               {},             like_native},
+    {"log",                     "(D)D",        {},                      cpp<math::log>,               {},             like_native},
+    {"log10",                   "(D)D",        {},                      cpp<math::log10>,             {},             like_native},
+    {"pow",                     "(DD)D",       {},                      cpp<math::pow>,               {},             like_native},
+    {"cbrt",                    "(D)D",        {},                      cpp<math::cbrt>,              {},             like_native},
+    {"tanh",                    "(D)D",        {},                      cpp<math::tanh>,              {},             like_native},
   of_class("java/lang/StrictMath"),
+    {"floor",                   "(D)D",        {},                      cpp<rounded<Rounding::down>>},
+    {"ceil",                    "(D)D",        {},                      cpp<rounded<Rounding::up>>},
+    {"rint",                    "(D)D",        {},                      cpp<rounded<Rounding::nearest>>},
     {"sqrt",                    "(D)D",        "square_root",           cpp<sqrt>,                    E::square_root, like_native},
   of_class("java/lang/Double"),
     {"doubleToRawLongBits",     "(D)J",        same_bits,               {},                           E::reinterpret},
@@ -51,5 +65,11 @@ constexpr Intrinsic number_table[] = {
 }  // namespace
 
 Rows number_rows() { return number_table; }
+
+// Until 25, HotSpot's cbrt and tanh are StrictMath's, so a program's output agrees with it only if ours are too.
+bool suits_release(const Intrinsic& row) {
+  constexpr Releases has_own_cbrt_and_tanh = since(25);
+  return (row.body != cpp<math::cbrt> && row.body != cpp<math::tanh>) || has_own_cbrt_and_tanh;
+}
 
 }  // namespace vm::intrinsic_body

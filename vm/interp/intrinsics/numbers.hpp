@@ -6,10 +6,10 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/os/processor.hpp"
 #include "interp/intrinsics/body.hpp"
 
-// Arithmetic. Only functions whose result the specification fixes to the bit, so that every mode of the VM gives one
-// answer.
+// Arithmetic whose result the specification fixes to the bit. base/math/ has the functions that it leaves some room.
 namespace vm::intrinsic_body {
 
 template <typename T>
@@ -34,17 +34,27 @@ inline int64_t multiply_high(int64_t left, int64_t right) {
 // This clears the sign of a NaN too, as HotSpot does, although JDK 17's bytecode would keep it.
 inline double absolute(double value) { return std::fabs(value); }
 
-inline double floor(double value) { return std::floor(value); }
-inline double ceil(double value) { return std::ceil(value); }
 inline double sqrt(double value) { return std::sqrt(value); }
-inline double rint(double value) { return std::rint(value); }
+
+// The values are those of ROUNDSD's operand.
+enum class Rounding : uint8_t { nearest = 8, down, up };
 
 // Declines for a NaN, so that the method decides which NaN comes back.
-template <double (*round)(double)>
+template <Rounding rounding>
 std::optional<double> rounded(double value) {
-  return std::isnan(value) ? std::nullopt : std::optional(round(value));
+  if (std::isnan(value)) return {};
+#ifdef __x86_64__
+  if (has_cpu_feature(CpuFeature::sse4_1)) {
+    asm("roundsd %1, %0, %0" : "+x"(value) : "i"(static_cast<int>(rounding)));
+    return value;
+  }
+#endif
+  return rounding == Rounding::down ? std::floor(value)
+         : rounding == Rounding::up ? std::ceil(value)
+                                    : std::rint(value);
 }
 
+// The C library uses the processor's instruction if there is one.
 template <typename T>
 T fused_multiply_add(T left, T right, T addend) {
   return std::fma(left, right, addend);

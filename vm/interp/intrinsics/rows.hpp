@@ -24,4 +24,7 @@ Rows string_rows();
 Rows array_rows();
 Rows unsafe_rows();
 
+// False for a row that the release in use should do without, although it has the method.
+bool suits_release(const Intrinsic& row);
+
 }  // namespace vm::intrinsic_body
