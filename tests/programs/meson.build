@@ -1,4 +1,4 @@
-programs_tests = files('programs_test.cpp')
+programs_tests = files('programs_test.cpp', 'routines_test.cpp')
 
 programs_classes = custom_target('programs_classes',
   output: 'classes.stamp',

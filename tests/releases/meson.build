@@ -6,7 +6,7 @@ test('imports', releases_tests, args: is_emulated ? '[imports]~[jlink]' : '[impo
 
 # Of the other sets, what leans most on the library.
 programs_on_each_release = ','.join('HandlesAndCallSites', 'Intrinsics', 'JavacCallSites', 'LinkageMessages',
-  'MethodSelection', 'RandomCallSites', 'ReflectionAndProxies', 'VmQueries')
+  'MethodSelection', 'RandomCallSites', 'ReflectionAndProxies', 'StringInternals', 'VmQueries', '[each_release]')
 traces_on_each_release = ['--filenames-as-tags', '[#costs_test],[#fair_costs_test]']
 
 # Each is skipped where its JDK is not found.

@@ -13,6 +13,7 @@
 #include "base/os/process_limits.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
+#include "heap/allocation_without_collection.hpp"
 #include "heap/births.hpp"
 #include "heap/collector.hpp"
 #include "heap/stopped_heap.hpp"
@@ -84,17 +85,11 @@ class Generations {
     }
     Grant grant = take(size);
     if (grant.size == 0) grant = make_room_and_take(size);
-    if (grant.size == 0) return nullptr;
-    std::memset(heap_base + grant.start, 0, grant.dirty);
-    if (Births::exists()) Births::get().close_stretch();
-    buffer.taken += grant.size;
-    if (grant.size > size) {
-      buffer.taken -= buffer.end - buffer.top;
-      buffer.top = grant.start + size;
-      buffer.end = grant.start + grant.size;
-    }
-    if (Births::exists()) Births::get().note_allocation(grant.start, size, grant.start >= spaces_.old.begin);
-    return Space::object_at(grant.start);
+    return hand_out(grant, buffer, size);
+  }
+
+  Object* allocate_without_collection(AllocationBuffer& buffer, size_t size) {
+    return size > max_ || options().gc_stress != 0 ? nullptr : hand_out(take(size), buffer, size);
   }
 
   // A region that has outlasted one long wait is taken to be waiting itself, and is not given another.
@@ -159,6 +154,21 @@ class Generations {
     size_t size = 0;
     size_t dirty = 0;  // How much of it is not known to be zero.
   };
+
+  // The object gets the start of the grant, and any more of it becomes the buffer.
+  Object* hand_out(Grant grant, AllocationBuffer& buffer, size_t size) const {
+    if (grant.size == 0) return nullptr;
+    std::memset(heap_base + grant.start, 0, grant.dirty);
+    if (Births::exists()) Births::get().close_stretch();
+    buffer.taken += grant.size;
+    if (grant.size > size) {
+      buffer.taken -= buffer.end - buffer.top;
+      buffer.top = grant.start + size;
+      buffer.end = grant.start + grant.size;
+    }
+    if (Births::exists()) Births::get().note_allocation(grant.start, size, grant.start >= spaces_.old.begin);
+    return Space::object_at(grant.start);
+  }
 
   // Only a full collection unloads classes, and they can fill native memory while the heap stays empty.
   bool are_classes_due() const { return LoaderData::class_bytes() > class_limit_; }
@@ -333,6 +343,10 @@ Heap::~Heap() = default;
 
 Object* allocate_slowly(AllocationBuffer& buffer, size_t size) {
   return Heap::get().generations->allocate(buffer, size);
+}
+
+Object* allocate_slowly_without_collection(AllocationBuffer& buffer, size_t size) {
+  return Heap::get().generations->allocate_without_collection(buffer, size);
 }
 
 void collect_garbage() {

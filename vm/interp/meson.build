@@ -60,6 +60,7 @@ interp_sources = files(
   'intrinsics/intrinsic.cpp',
   'intrinsics/number_rows.cpp',
   'intrinsics/object_rows.cpp',
+  'intrinsics/string_coding.cpp',
   'intrinsics/string_rows.cpp',
   'intrinsics/table.cpp',
   'intrinsics/unsafe_rows.cpp',

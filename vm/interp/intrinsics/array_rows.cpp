@@ -1,7 +1,6 @@
 // The intrinsics of Arrays.
 #include "interp/intrinsics/arrays.hpp"
 #include "interp/intrinsics/rows.hpp"
-#include "interp/intrinsics/strings.hpp"
 
 namespace vm::intrinsic_body {
 namespace {
@@ -30,7 +29,13 @@ constexpr Intrinsic array_table[] = {
     {"fill",                    "([Ljava/lang/Object;II?)V", {},        cpp<clear_range>},
     {"hashCode",                "([B)I",       {},                      cpp<hash_code<int8_t>>},
     {"hashCode",                "([C)I",       {},                      cpp<hash_code<char16_t>>},
+    {"hashCode",                "([S)I",       {},                      cpp<hash_code<int16_t>>},
     {"hashCode",                "([I)I",       {},                      cpp<hash_code<int32_t>>},
+    {"equals",                  "([B[B)Z",     {},                      cpp<same_elements<uint8_t>>},
+    {"equals",                  "([C[C)Z",     {},                      cpp<same_elements<int16_t>>},
+    {"equals",                  "([S[S)Z",     {},                      cpp<same_elements<int16_t>>},
+    {"equals",                  "([I[I)Z",     {},                      cpp<same_elements<int32_t>>},
+    {"equals",                  "([J[J)Z",     {},                      cpp<same_elements<int64_t>>},
   of_class("jdk/internal/util/ArraysSupport"),
     {"vectorizedMismatch",      any,           {},                      cpp<mismatch>},
     {"vectorizedHashCode",      "(?IIII)I",    {},                      cpp<hash_of_any>},

@@ -46,7 +46,9 @@ bool deliver(Slot* frame, T result) {
 
 template <typename T>
 bool deliver(Slot* frame, std::optional<T> result) {
-  return result && deliver(frame, *result);
+  if (!result) [[unlikely]]
+    return false;
+  return deliver(frame, *result);
 }
 
 template <auto function, typename Result, typename... Parameters, size_t... indices>
@@ -54,7 +56,7 @@ bool call_body(Slot* frame, Result (* /*type*/)(Parameters...), std::index_seque
   constexpr auto positions = detail::argument_positions<Parameters...>();
   if (((!std::is_arithmetic_v<Parameters> && !std::is_same_v<Parameters, Ref> &&
         static_cast<Ref>(frame[positions[indices]]) == Ref::null) ||
-       ...)) {
+       ...)) [[unlikely]] {
     return false;
   }
   if constexpr (std::is_void_v<Result>) {
@@ -65,9 +67,10 @@ bool call_body(Slot* frame, Result (* /*type*/)(Parameters...), std::index_seque
   }
 }
 
-// A body as a NativeInvoker, which is how generated code calls it.
+// A body as a NativeInvoker, which is how generated code calls it. The body is inlined, since GCC returns an optional
+// through two small stores and one wide load, which stalls.
 template <auto function>
-Slot cpp(Slot* frame, Method* /*method*/) {
+[[gnu::flatten]] Slot cpp(Slot* frame, Method* /*method*/) {
   return call_body<function>(frame, function, detail::parameter_indices(function)) ? 1 : 0;
 }
 

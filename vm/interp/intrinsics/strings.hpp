@@ -2,137 +2,157 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 
 #include "interp/intrinsics/body.hpp"
-#include "object/klass.hpp"
-#include "object/known_releases.hpp"
-#include "runtime/objects.hpp"
+#include "interp/intrinsics/vectors/hashing.hpp"
+#include "interp/intrinsics/vectors/searching.hpp"
+#include "object/known.hpp"
 
-// The loops of String and of the charsets. Searching and comparing go through the C library, which picks its vector
-// instructions by CPUID.
+// Comparing, hashing and searching strings.
 namespace vm::intrinsic_body {
 
-using Latin1 = Array<uint8_t>;
+// The two kinds of unit. A string keeps either in a byte[].
+using Latin1 = uint8_t;
+using Utf16 = char16_t;
+using StringValue = Array<uint8_t>;
 
-inline bool same_bytes(Latin1 left, Latin1 right) {
-  return std::equal(left.begin(), left.end(), right.begin(), right.end());
+template <typename Unit, typename Element>
+Array<Unit> units_of(Array<Element> array) {
+  return {reinterpret_cast<Unit*>(array.data()), array.size_bytes() / sizeof(Unit)};
 }
+
+struct StringFields {
+  StringValue value_of(Object* string) const { return argument<StringValue>(string->field<uint32_t>(value)); }
+  bool is_utf16(Object* string) const { return string->field<bool>(coder); }
+
+  uint32_t value = known::string_value;
+  uint32_t coder = known::string_coder;
+};
 
 inline bool string_equals(Object* self, Object* other) {
   if (self == other) return true;
   if (other->klass() != self->klass()) return false;
-  const auto value_of = [](Object* string) { return argument<Latin1>(string->field<uint32_t>(known::string_value)); };
-  return self->field<uint8_t>(known::string_coder) == other->field<uint8_t>(known::string_coder) &&
-         same_bytes(value_of(self), value_of(other));
+  const StringFields fields;
+  const StringValue left = fields.value_of(self);
+  const StringValue right = fields.value_of(other);
+  return left.size() == right.size() && fields.is_utf16(self) == fields.is_utf16(other) &&
+         vectors::common_prefix(left.data(), right.data(), std::ssize(left)) == std::ssize(left);
 }
 
-// The library's hash of a sequence. Four units at a step shorten the chain of multiplications.
 template <typename Unit>
-int32_t hash_of(Array<Unit> units, uint32_t hash) {
-  constexpr uint32_t p1 = 31, p2 = p1 * 31, p3 = p2 * 31, p4 = p3 * 31;
-  size_t i = 0;
-  for (; i + 4 <= units.size(); i += 4)
-    hash = hash * p4 + units[i] * p3 + units[i + 1] * p2 + units[i + 2] * p1 + units[i + 3];
-  for (; i < units.size(); i++) hash = hash * p1 + units[i];
-  return static_cast<int32_t>(hash);
+int32_t string_hash_code(StringValue value) {
+  const Array<Unit> units = units_of<Unit>(value);
+  return vectors::hash_of(units.data(), std::ssize(units), 0);
 }
 
-template <typename T>
-std::optional<int32_t> hash_of_range(Object* array, int32_t from, int32_t length, int32_t initial) {
-  const Array<T> units(array->elements<T>(),
-                       (static_cast<size_t>(array->length()) << array->klass()->element_shift) / sizeof(T));
-  if (!holds_range(units, from, length)) return {};
-  return hash_of(units.subspan(from, length), initial);
+template <typename Left, typename Right>
+int32_t compare_units(Array<Left> left, Array<Right> right) {
+  const ptrdiff_t length = std::min(std::ssize(left), std::ssize(right));
+  const ptrdiff_t same = vectors::common_prefix(left.data(), right.data(), length);
+  return same != length ? left[same] - right[same] : static_cast<int32_t>(left.size() - right.size());
 }
 
-// `type` is as newarray's operand. Booleans stand for unsigned bytes, and chars may lie in a byte[].
-inline std::optional<int32_t> hash_of_any(Object* array, int32_t from, int32_t length, int32_t initial, int32_t type) {
-  using enum BasicType;
-  const auto holds = [&](BasicType element) { return array->klass() == primitive_class(element)->array_class; };
-  const auto is = [&](BasicType element) { return type == static_cast<int32_t>(element); };
-  if (is(boolean) && holds(byte)) return hash_of_range<uint8_t>(array, from, length, initial);
-  if (is(char_) && (holds(byte) || holds(char_))) return hash_of_range<char16_t>(array, from, length, initial);
-  if (is(byte) && holds(byte)) return hash_of_range<int8_t>(array, from, length, initial);
-  if (is(short_) && holds(short_)) return hash_of_range<int16_t>(array, from, length, initial);
-  if (is(int_) && holds(int_)) return hash_of_range<int32_t>(array, from, length, initial);
-  return {};
-}
-
-// StringUTF16 keeps its units in a byte[].
-inline Array<char16_t> as_utf16(Latin1 bytes) { return {reinterpret_cast<char16_t*>(bytes.data()), bytes.size() / 2}; }
-
-inline int32_t latin1_hash_code(Latin1 value) { return hash_of(value, 0); }
-inline int32_t utf16_hash_code(Latin1 value) { return hash_of(as_utf16(value), 0); }
-
-inline std::optional<int32_t> compare(Latin1 left, Latin1 right, int32_t left_length, int32_t right_length) {
-  const int32_t length = std::min(left_length, right_length);
-  if (!holds_range(left, 0, length) || !holds_range(right, 0, length)) return {};
-  const auto [first, second] = std::mismatch(left.begin(), left.begin() + length, right.begin());
-  return first != left.begin() + length ? *first - *second : left_length - right_length;
-}
-
-inline int32_t index_in(Latin1 text, const void* found) {
-  return found != nullptr ? static_cast<int32_t>(static_cast<const uint8_t*>(found) - text.data()) : -1;
-}
-
-inline std::optional<int32_t> index_of_char(Latin1 text, int32_t character, int32_t from, int32_t end) {
-  if (end < from || !holds_range(text, from, end - from)) return {};
-  return index_in(text, std::memchr(text.data() + from, character, end - from));
-}
-
-inline std::optional<int32_t> index_of(Latin1 text, int32_t length, Latin1 wanted, int32_t wanted_length,
-                                       int32_t from) {
-  if (from < 0 || length < from || !holds_range(text, 0, length) || wanted_length == 0 ||
-      !holds_range(wanted, 0, wanted_length))
+template <typename Left, typename Right>
+std::optional<int32_t> compare_starts(StringValue left, StringValue right, int32_t left_length, int32_t right_length) {
+  if (!holds_range(units_of<Left>(left), 0, left_length) || !holds_range(units_of<Right>(right), 0, right_length))
     return {};
-  return index_in(text, memmem(text.data() + from, length - from, wanted.data(), wanted_length));
+  return compare_units(units_of<Left>(left).first(left_length), units_of<Right>(right).first(right_length));
 }
 
-inline Done inflate(Latin1 source, int32_t from, Array<char16_t> target, int32_t to, int32_t length) {
-  if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
-  std::copy_n(source.begin() + from, length, target.begin() + to);
-  return done;
+// Calls `action` with the units of both strings, of whichever kinds they are.
+template <typename Action>
+auto with_units_of(Object* first, Object* second, Action action) {
+  const StringFields fields;
+  const auto with_second = [&](auto left) {
+    const StringValue right = fields.value_of(second);
+    if (fields.is_utf16(second)) [[unlikely]]
+      return action(left, units_of<Utf16>(right));
+    return action(left, right);
+  };
+  const StringValue left = fields.value_of(first);
+  if (fields.is_utf16(first)) [[unlikely]]
+    return with_second(units_of<Utf16>(left));
+  return with_second(left);
 }
 
-inline Done inflate_to_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
-  return source.data() != target.data() ? inflate(source, from, as_utf16(target), to, length) : Done();
+inline int32_t compare_strings(Object* self, Object* other) {
+  return with_units_of(self, other, [](auto left, auto right) { return compare_units(left, right); });
 }
 
-// Copies units while they are at most `highest`, and says how many were.
-template <char16_t highest>
-std::optional<int32_t> encode(Array<char16_t> source, int32_t from, Latin1 target, int32_t to, int32_t length) {
-  if (!holds_range(source, from, length) || !holds_range(target, to, length)) return {};
-  int32_t count = 0;
-  for (; count < length && source[from + count] <= highest; count++)
-    target[to + count] = static_cast<uint8_t>(source[from + count]);
-  return count;
+inline std::optional<bool> region_matches(Object* self, int32_t from, Object* other, int32_t other_from,
+                                          int32_t length) {
+  if (length < 0) return {};
+  return with_units_of(self, other, [=](auto left, auto right) {
+    return holds_range(left, from, length) && holds_range(right, other_from, length) &&
+           vectors::common_prefix(left.data() + from, right.data() + other_from, length) == length;
+  });
 }
 
-inline std::optional<int32_t> compress(Array<char16_t> source, int32_t from, Latin1 target, int32_t to,
-                                       int32_t length) {
-  const std::optional<int32_t> count = encode<0xff>(source, from, target, to, length);
-  if (!count || *count == length || known::failed_compression_gives_its_index) return count;
-  // Where the release is not known to give 0, decline: the method then writes the same bytes again.
-  return known::failed_compression_gives_zero ? std::optional(0) : std::nullopt;
+inline bool starts_with(Object* self, Object* prefix, int32_t from) {
+  return with_units_of(self, prefix, [=](auto text, auto wanted) {
+    const auto length = static_cast<int32_t>(wanted.size());
+    return holds_range(text, from, length) &&
+           vectors::common_prefix(text.data() + from, wanted.data(), length) == length;
+  });
 }
 
-inline std::optional<int32_t> compress_bytes(Latin1 source, int32_t from, Latin1 target, int32_t to, int32_t length) {
-  return compress(as_utf16(source), from, target, to, length);
+inline std::optional<bool> latin1_equals_utf16(StringValue latin1, StringValue utf16, int32_t length) {
+  const std::optional<int32_t> order = compare_starts<Latin1, Utf16>(latin1, utf16, length, length);
+  return order ? std::optional(*order == 0) : std::nullopt;
 }
 
-inline std::optional<bool> has_negatives(Latin1 bytes, int32_t offset, int32_t length) {
-  if (!holds_range(bytes, offset, length)) return {};
-  uint8_t seen = 0;
-  for (const uint8_t byte : bytes.subspan(offset, length)) seen |= byte;
-  return seen >= 0x80;
+template <typename Unit>
+bool is_one_unit(int32_t character) {
+  return static_cast<uint32_t>(character) <= std::numeric_limits<Unit>::max();
 }
 
-// How many bytes come before the first that is less than `lowest`.
-template <int8_t lowest>
-std::optional<int32_t> count_at_least(Array<int8_t> bytes, int32_t offset, int32_t length) {
-  if (!holds_range(bytes, offset, length)) return {};
-  const Array<int8_t> range = bytes.subspan(offset, length);
-  return static_cast<int32_t>(std::ranges::find_if(range, [](int8_t byte) { return byte < lowest; }) - range.begin());
+template <typename Unit>
+std::optional<int32_t> index_of_char(StringValue value, int32_t character, int32_t from, int32_t end) {
+  const Array<Unit> text = units_of<Unit>(value);
+  if (!is_one_unit<Unit>(character) || from < 0 || end < from || !holds_range(text, 0, end)) return {};
+  const ptrdiff_t found =
+      vectors::find_unit<vectors::Direction::forward, Unit>(text.data() + from, end - from, character);
+  return static_cast<int32_t>(found < 0 ? found : from + found);
+}
+
+template <typename Unit>
+std::optional<int32_t> last_index_of_char(StringValue value, int32_t character, int32_t from) {
+  const Array<Unit> text = units_of<Unit>(value);
+  if (!is_one_unit<Unit>(character)) return {};
+  const ptrdiff_t length = std::clamp<ptrdiff_t>(ptrdiff_t{from} + 1, 0, std::ssize(text));
+  return static_cast<int32_t>(vectors::find_unit<vectors::Direction::backward, Unit>(text.data(), length, character));
+}
+
+// A search that would take quadratic time is left to the C library, or else to the method, which has safepoints.
+template <typename Unit, typename PatternUnit>
+std::optional<int32_t> index_of(StringValue value, int32_t length, StringValue wanted, int32_t wanted_length,
+                                int32_t from) {
+  const Array<Unit> text = units_of<Unit>(value);
+  const Array<PatternUnit> pattern = units_of<PatternUnit>(wanted);
+  if (from < 0 || wanted_length == 0 || !holds_range(text, 0, length) || !holds_range(pattern, 0, wanted_length))
+    return {};
+  if (length - wanted_length < from) return -1;
+  const ptrdiff_t found = vectors::find_pattern<vectors::Direction::forward>(
+      text.data() + from, length - wanted_length - from + 1, pattern.data(), wanted_length);
+  if (found != vectors::too_many_near_matches) [[likely]]
+    return static_cast<int32_t>(found < 0 ? found : from + found);
+  if (sizeof(Unit) != 1) return {};
+  const void* place = memmem(text.data() + from, length - from, pattern.data(), wanted_length);
+  return place != nullptr ? static_cast<int32_t>(static_cast<const Unit*>(place) - text.data()) : -1;
+}
+
+// `from` is the last place at which the pattern may start.
+template <typename Unit, typename PatternUnit>
+std::optional<int32_t> last_index_of(StringValue value, int32_t /*length*/, StringValue wanted, int32_t wanted_length,
+                                     int32_t from) {
+  const Array<Unit> text = units_of<Unit>(value);
+  const Array<PatternUnit> pattern = units_of<PatternUnit>(wanted);
+  if (wanted_length == 0 || !holds_range(text, from, wanted_length) || !holds_range(pattern, 0, wanted_length))
+    return {};
+  const ptrdiff_t found =
+      vectors::find_pattern<vectors::Direction::backward>(text.data(), from + 1, pattern.data(), wanted_length);
+  return found != vectors::too_many_near_matches ? std::optional(static_cast<int32_t>(found)) : std::nullopt;
 }
 
 }  // namespace vm::intrinsic_body
