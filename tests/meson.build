@@ -67,8 +67,8 @@ endforeach
 
 # These also add what they run to test_classes.
 test_executables = {}
-foreach folder : ['bench', 'cache', 'command', 'generated', 'launch', 'linking', 'listings', 'programs', 'reliability',
-  'repeating']
+foreach folder : ['bench', 'cache', 'command', 'crypto', 'generated', 'launch', 'linking', 'listings', 'programs',
+  'reliability', 'repeating']
   test_classes = []
   subdir(folder)
   tests = executable(folder + '_tests', get_variable(folder + '_tests'), kwargs: command_test)

@@ -9,8 +9,9 @@ vm_dependencies = [
 ]
 
 # From the lowest layer to the highest. Each is a library, whose folder sets NAME_sources.
-vm_layer_names = ['base', 'replay_format', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap', 'runtime', 'loader', 'interp',
-  'opto', 'back_end', 'jdk', 'trace', 'replay', 'service', 'debug', 'view', 'command_line', 'launch']
+vm_layer_names = ['base', 'crypto', 'replay_format', 'bytecode', 'classfile', 'codegen', 'arch', 'object', 'heap',
+  'runtime', 'loader', 'interp', 'opto', 'back_end', 'jdk', 'trace', 'replay', 'service', 'debug', 'view',
+  'command_line', 'launch']
 # These are subfolders of replay, of arch and of launch.
 inner_layers = ['replay_format', 'back_end', 'command_line']
 foreach name : vm_layer_names

@@ -16,6 +16,8 @@ foreach release, cases : {'21': ['~[since25]~[jlink]~[.]'], '25': ['~[jlink]~[.]
     kwargs: on_release)
   test('programs on JDK ' + release, test_executables['programs'], args: programs_on_each_release,
     depends: [programs_classes, vm_command], kwargs: on_release)
+  test('crypto on JDK ' + release, test_executables['crypto'], args: release == '25' ? '*,[since25]' : [],
+    depends: [crypto_classes, vm_command], kwargs: on_release)
   test('flags on JDK ' + release, test_executables['command'], args: '[each_release]',
     depends: [command_classes, vm_command], kwargs: on_release)
   test('listings on JDK ' + release, test_executables['listings'], args: '[each_release]',

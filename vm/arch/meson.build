@@ -24,4 +24,18 @@ if architecture == 'x86_64'
     'x86_64/back_end/x86_back_end.cpp',
   )
 endif
+if architecture == 'x86_64'
+  crypto_sources += files(
+    'x86_64/crypto/adler32.cpp',
+    'x86_64/crypto/aes.cpp',
+    'x86_64/crypto/base64_vectors.cpp',
+    'x86_64/crypto/crc.cpp',
+    'x86_64/crypto/ghash.cpp',
+    'x86_64/crypto/limb_rows.cpp',
+    'x86_64/crypto/poly1305_vectors.cpp',
+    'x86_64/crypto/sha.cpp',
+  )
+else
+  crypto_sources += files('aarch64/crypto/no_routines.cpp')
+endif
 disassembler_sources = files('disassembler.cpp')

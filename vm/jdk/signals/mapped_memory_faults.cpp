@@ -5,6 +5,7 @@
 #include <csignal>
 
 #include "arch/machine_state.hpp"
+#include "interp/intrinsics/crypto/guarded_read.hpp"
 #include "jdk/binding/boundary.hpp"
 #include "object/klass.hpp"
 #include "opto/compiler.hpp"
@@ -23,6 +24,7 @@ bool is_in_unsafe_access() {
 }
 
 void on_bus_error(int number, siginfo_t* info, void* context) {
+  if (info->si_code == BUS_ADRERR) intrinsic_body::abandon_guarded_read();
   // Compiled code deoptimises, and the interpreter repeats the access through the native.
   if (const uint8_t* trap = trap_for_fault(MachineState::at_signal(context).pc))
     return MachineState::resume_at(context, trap);
