@@ -5,9 +5,11 @@
 
 #include "base/settings/releases.hpp"
 #include "crypto/big_integers.hpp"
+#include "heap/allocation_without_collection.hpp"
 #include "interp/costs/allocations.hpp"
 #include "interp/intrinsics/body.hpp"
-#include "interp/intrinsics/objects.hpp"
+#include "object/klass.hpp"
+#include "runtime/thread.hpp"
 
 // The inner loops of BigInteger and MutableBigInteger.
 namespace vm::intrinsic_body {
@@ -18,10 +20,13 @@ inline Digits digits_of(Object* array) { return {array->elements<uint32_t>(), st
 
 inline bool has_digits(Digits digits, int32_t length) { return length > 0 && holds_range(digits, 0, length); }
 
-// Null if the thread's buffer has no room, or if a report wants to know who allocates.
+// Null if that needs a collection, or if a report wants to know who allocates.
 inline Object* new_digits(const Klass* int_array, size_t length) {
-  Object* array = watches_allocations() ? nullptr : allocate_in_buffer(int_array, int_array->array_size(length));
-  if (array != nullptr) array->field<int32_t>(Object::length_offset) = static_cast<int32_t>(length);
+  if (watches_allocations()) return nullptr;
+  Object* array = allocate_without_collection(Thread::current().allocation, int_array->array_size(length));
+  if (array == nullptr) return nullptr;
+  array->field<LowAddress>(Object::klass_offset) = low_address(int_array);
+  array->field<int32_t>(Object::length_offset) = static_cast<int32_t>(length);
   return array;
 }
 
