@@ -50,11 +50,11 @@ constexpr int32_t joins_pairs = 1 << 16 | 1 << 12;
   const auto lower_values = load<Blocks<64>>(alphabet.values.data());
   const auto upper_values = load<Blocks<64>>(alphabet.values.data() + 64);
   const auto order = load<Blocks<64>>(words_to_bytes.data());
-  for (size_t done = 0;; done += 16) {
-    // Past the end this reads zeros, which are foreign.
-    const auto text = _mm512_maskz_loadu_epi8(first_bytes(4 * std::min<size_t>(groups - done, 16)), in + 4 * done);
+  for (size_t done = 0; done < groups; done += 16) {
+    const size_t taken = std::min<size_t>(groups - done, 16);
+    const auto text = _mm512_maskz_loadu_epi8(first_bytes(4 * taken), in + 4 * done);
     const auto values = _mm512_permutex2var_epi8(lower_values, text, upper_values);
-    const uint64_t foreign = _mm512_movepi8_mask(values | text);
+    const uint64_t foreign = _mm512_movepi8_mask(values | text) & first_bytes(4 * taken);
     const auto pairs = _mm512_maddubs_epi16(values, _mm512_set1_epi16(joins_values));
     const auto bytes = _mm512_permutexvar_epi8(order, _mm512_madd_epi16(pairs, _mm512_set1_epi32(joins_pairs)));
     if (foreign != 0) {
@@ -62,8 +62,9 @@ constexpr int32_t joins_pairs = 1 << 16 | 1 << 12;
       _mm512_mask_storeu_epi8(out + 3 * done, first_bytes(3 * sound), bytes);
       return done + sound;
     }
-    _mm512_mask_storeu_epi8(out + 3 * done, first_bytes(48), bytes);
+    _mm512_mask_storeu_epi8(out + 3 * done, first_bytes(3 * taken), bytes);
   }
+  return groups;
 }
 
 using Characters = Vector<int8_t, 32>;
