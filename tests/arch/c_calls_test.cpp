@@ -61,12 +61,55 @@ std::vector<ForeignMove> moves_of_pairs() {
   return moves;
 }
 
-TEST_CASE("a native gets arguments from both register files and the stack") {
-  std::vector<NativeArgument> arguments;
-  for (const uint64_t word : sent_words()) arguments.push_back({word, arguments.size() % 2 == 1});
+using NativeKind = NativeParameter::Kind;
+
+template <typename Result, typename... Arguments>
+Result receive_after_pointers(const int* first, const int* second, Arguments... arguments) {
+  received = {static_cast<double>(*first), static_cast<double>(*second), static_cast<double>(arguments)...};
+  return 7;
+}
+
+// Parameter i is a double if its bit of `floating` is set, and the pattern repeats after 64.
+template <typename Result, uint64_t floating, size_t... i>
+void check_native_call(std::index_sequence<i...> /*parameters*/) {
+  const auto is_floating = [](size_t index) { return (floating >> index % 64 & 1) != 0; };
+  const std::array<int, 2> pointed{-1, -2};
+  std::vector<uint64_t> words;
+  std::vector<NativeParameter> parameters;
+  for (size_t index = 0; index < sizeof...(i); index++) {
+    words.push_back(is_floating(index) ? std::bit_cast<uint64_t>(index + 1.0) : index + 1);
+    parameters.push_back(
+        {static_cast<uint8_t>(index), is_floating(index) ? NativeKind::floating : NativeKind::integer});
+  }
+  words.push_back(0);
+  auto* function =
+      receive_after_pointers<Result, std::conditional_t<(floating >> i % 64 & 1) != 0, double, int64_t>...>;
+  const NativeSignature signature(parameters, std::is_floating_point_v<Result>);
   received.clear();
-  CHECK(std::bit_cast<double>(call_native(receiver(), arguments, true)) == 0.125);
-  CHECK(received == sent());
+  CHECK(std::bit_cast<Result>(
+            signature.call(reinterpret_cast<void*>(function), &pointed[0], &pointed[1], words.data())) == 7);
+  CHECK(received == std::vector<double>{-1, -2, i + 1.0 ...});
+}
+
+template <uint64_t floating, size_t... counts>
+void check_native_calls() {
+  (check_native_call<int64_t, floating>(std::make_index_sequence<counts>()), ...);
+  (check_native_call<double, floating>(std::make_index_sequence<counts>()), ...);
+}
+
+TEST_CASE("a native gets arguments from both register files and the stack") {
+  check_native_calls<0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 32, 33, 255>();
+  check_native_calls<~uint64_t{0}, 1, 4, 5, 8, 9, 14, 15, 255>();
+  check_native_calls<0xaaaaaaaaaaaaaaaa, 2, 4, 5, 8, 9, 13, 20, 40>();
+}
+
+TEST_CASE("a native gets the address of a cell, or null for an empty one") {
+  const std::array<uint64_t, 2> words{5, uint64_t{1} << 32};
+  const std::array<NativeParameter, 2> parameters{{{0, NativeKind::cell}, {1, NativeKind::cell}}};
+  auto* function =
+      +[](void*, void*, const uint64_t* full, const uint64_t* empty) { return empty == nullptr ? full : nullptr; };
+  CHECK(NativeSignature(parameters, false).call(reinterpret_cast<void*>(function), nullptr, nullptr, words.data()) ==
+        reinterpret_cast<uintptr_t>(words.data()));
 }
 
 TEST_CASE_METHOD(WithCodeCache, "a downcall gets arguments from both register files and the stack") {

@@ -39,6 +39,7 @@ void collect(JNIEnv* env) {
 }
 
 jint answer(JNIEnv*, jclass) { return 42; }
+jint other_answer(JNIEnv*, jclass) { return 43; }
 
 }  // namespace
 
@@ -214,6 +215,21 @@ JNIEXPORT jlong Java_JniTour_walk(JNIEnv* env, jclass, jobject first, jlong step
     cells.insert(link);
   }
   return taken;
+}
+
+JNIEXPORT void Java_JniTour_registerAnother(JNIEnv* env, jclass self) {
+  const JNINativeMethod native{const_cast<char*>("registered"), const_cast<char*>("()I"),
+                               reinterpret_cast<void*>(other_answer)};
+  env->RegisterNatives(self, &native, 1);
+}
+
+// Returns what Java makes of the link, or with Java's exception pending. It leaves a local frame and a deleted
+// reference behind.
+JNIEXPORT jobject Java_JniTour_passBack(JNIEnv* env, jclass self, jint round, jobject link) {
+  static jmethodID unwrap = env->GetStaticMethodID(self, "unwrap", "(ILJniTour$Link;)LJniTour$Link;");
+  env->DeleteLocalRef(env->NewLocalRef(self));
+  if (round % 2 == 0) env->PushLocalFrame(1);
+  return env->CallStaticObjectMethod(self, unwrap, round, link);
 }
 
 JNIEXPORT void Java_JniTour_monitors(JNIEnv* env, jclass, jobject lock) {

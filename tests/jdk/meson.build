@@ -6,7 +6,7 @@ jdk_test_classes = custom_target('jdk test classes',
 jni_tour = shared_module('jni_tour', 'jni_tour.cpp', dependencies: dependency('threads'))
 run_jdk_test = ['run', '-cp', meson.current_build_dir()]
 
-test('JNI', vm_command, args: [run_jdk_test, 'JniTour', jni_tour], depends: jdk_test_classes, suite: 'jdk')
+test('JNI', vm_command, args: [run_jdk_test, 'JniTour', jni_tour, 'hot'], depends: jdk_test_classes, suite: 'jdk')
 test('thread control', vm_command, args: [run_jdk_test, 'ThreadControl'], depends: jdk_test_classes, suite: 'jdk')
 embedder = executable('embedder', 'embedder.cpp')
 test('embedding', embedder, args: libjvm, suite: 'jdk')

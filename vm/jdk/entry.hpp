@@ -27,12 +27,12 @@ inline Klass* klass_of(jobject mirror) { return klass_of(handle_of(mirror)); }
 // Makes the thread running for a while. It may be so already.
 class RunningScope {
  public:
-  RunningScope() : thread_(Thread::current()), was_running_(thread_.is_running()) {
+  [[gnu::always_inline]] RunningScope() : thread_(Thread::current()), was_running_(thread_.is_running()) {
     if (!was_running_) leave_native(thread_);
   }
   RunningScope(const RunningScope&) = delete;
   RunningScope& operator=(const RunningScope&) = delete;
-  ~RunningScope() {
+  [[gnu::always_inline]] ~RunningScope() {
     if (!was_running_) enter_native(thread_);
   }
 

@@ -1,5 +1,6 @@
 jdk_sources = files(
   'class_library.cpp',
+  'binding/jni_binding.cpp',
   'binding/jni_invoker.cpp',
   'binding/native_binding.cpp',
   'builtins/cost.cpp',

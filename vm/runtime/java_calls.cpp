@@ -1,6 +1,6 @@
 #include "runtime/java_calls.hpp"
 
-#include <vector>
+#include <boost/container/small_vector.hpp>
 
 #include "base/fatal.hpp"
 #include "base/os/float_mode.hpp"
@@ -9,6 +9,7 @@
 #include "runtime/exceptions.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/java_call.hpp"
 #include "runtime/objects.hpp"
 #include "runtime/reserved_stack.hpp"
 #include "runtime/vm_events.hpp"
@@ -16,7 +17,8 @@
 namespace vm {
 namespace {
 
-void copy_arguments(const Method& method, std::span<const Value> arguments, Slot* slot) {
+// Returns the type of the result.
+BasicType copy_arguments(const Method& method, std::span<const Value> arguments, Slot* slot) {
   auto argument = arguments.begin();
   const auto copy = [&](BasicType type) {
     guarantee(argument != arguments.end(), "a call into Java has too few arguments");
@@ -25,7 +27,8 @@ void copy_arguments(const Method& method, std::span<const Value> arguments, Slot
     ++argument;
   };
   if (!method.flags().is_static()) copy(BasicType::reference);
-  method.signature().for_each_parameter([&](std::string_view parameter) { copy(basic_type_of(parameter[0])); });
+  return basic_type_of(
+      method.signature().for_each_parameter([&](std::string_view parameter) { copy(basic_type_of(parameter[0])); })[0]);
 }
 
 // How much of the native stack is left depends on the tiers. So with a clock, the C++ frames between two Java frames
@@ -36,33 +39,42 @@ size_t slots_for_native_frames(const Thread& thread) {
 
 }  // namespace
 
-Value call_java(Method* method, std::span<const Value> arguments) {
-  Thread& thread = Thread::current();
+JavaCall::JavaCall(Thread& thread, Method* method) : thread_(thread), method_(method) {
   if (method->flags().is_static() && !method->holder()->is_initialized() && method->name() != "<clinit>"_symbol) {
     initialize_class(method->holder());
   }
-  const bool has_clock = options().schedule.has_clock;
   // One slot takes the result, as a caller's frame would.
-  Slot* const result_slot = java_stack_top(thread) + (has_clock ? slots_for_native_frames(thread) : 0);
-  Slot* const frame = result_slot + 1 + Frame::link_slots;
-  check_java_stack(frame);
+  Slot* const result_slot =
+      java_stack_top(thread) + (options().schedule.has_clock ? slots_for_native_frames(thread) : 0);
+  frame_ = result_slot + 1 + Frame::link_slots;
+  check_java_stack(frame_);
   check_native_stack();
-  frame[Frame::caller_frame_slot] = std::bit_cast<Slot>(result_slot);
-  frame[Frame::return_address_slot] = frame_kinds().return_to_runtime;
-  copy_arguments(*method, arguments, frame);
+  frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(result_slot);
+  frame_[Frame::return_address_slot] = frame_kinds().return_to_runtime;
+}
 
+Slot JavaCall::run() const {
   const JavaFloatScope float_scope;
-  const int64_t uncharged = has_clock ? uncharged_at(thread.anchor) : 0;
+  const bool has_clock = options().schedule.has_clock;
+  const int64_t uncharged = has_clock ? uncharged_at(thread_.anchor) : 0;
   if (has_clock) vm_events().java_call_begins.post();
-  thread.countdown -= uncharged;
-  const EntryRecord record{thread.anchor, thread.entry_record};
-  thread.entry_record = &record;
-  const Slot result = frame_kinds().call_stub->call(thread, method, frame);
-  thread.entry_record = record.previous;
-  thread.anchor = record.anchor;
-  thread.countdown += uncharged;
+  thread_.countdown -= uncharged;
+  const EntryRecord record{thread_.anchor, thread_.entry_record};
+  thread_.entry_record = &record;
+  const Slot result = frame_kinds().call_stub->call(thread_, method_, frame_);
+  thread_.entry_record = record.previous;
+  thread_.anchor = record.anchor;
+  thread_.countdown += uncharged;
+  return result;
+}
+
+Value call_java(Method* method, std::span<const Value> arguments) {
+  Thread& thread = Thread::current();
+  const JavaCall call(thread, method);
+  const BasicType result_type = copy_arguments(*method, arguments, call.arguments());
+  const Slot result = call.run();
   if (thread.pending_exception != Ref::null) throw JavaException();
-  if (method->signature().result_type() == BasicType::reference) return from_slot<Handle>(result);
+  if (result_type == BasicType::reference) return from_slot<Handle>(result);
   return result;
 }
 
@@ -79,9 +91,10 @@ Value call_virtual(Method* method, std::span<const Value> arguments) {
 Handle construct(Method* constructor, std::span<const Value> arguments) {
   initialize_class(constructor->holder());
   const Handle instance = new_instance(constructor->holder());
-  std::vector<Value> with_receiver{instance};
+  boost::container::small_vector<Value, 8> with_receiver;
+  with_receiver.emplace_back(instance);
   with_receiver.insert(with_receiver.end(), arguments.begin(), arguments.end());
-  call_java(constructor, with_receiver);
+  call_java(constructor, std::span<const Value>(with_receiver.data(), with_receiver.size()));
   return instance;
 }
 

@@ -2,7 +2,10 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** Walks the JNI table with jni_tour.cpp, whose path is the argument. A native throws AssertionError on a mismatch. */
+/**
+ * Walks the JNI table with jni_tour.cpp, whose path is the first argument. A native throws AssertionError on a mismatch.
+ * With a second argument, it also makes many calls beside collections.
+ */
 public class JniTour {
     static class Base {
         int kind() { return 1; }
@@ -48,6 +51,8 @@ public class JniTour {
     static native void exceptions();
     static native void references();
     static native long walk(Link chain, long steps);
+    static native void registerAnother();
+    static native Link passBack(int round, Link link);
     static native void monitors(Object lock);
     static native ByteBuffer directBuffer();
     static native String nameOfAttachedThread();
@@ -67,7 +72,43 @@ public class JniTour {
         }
     }
 
-    public static void main(String[] args) {
+    static Link unwrap(int round, Link link) {
+        if (round % 1000 == 999) throw new IllegalStateException();
+        return link != null ? link.next : null;
+    }
+
+    /** Enough calls to be compiled, while another thread's collections move the arguments and the results. */
+    static void hotCalls() throws InterruptedException {
+        Thread collector = new Thread(() -> {
+            try {
+                for (;; Thread.sleep(10)) System.gc();
+            } catch (InterruptedException done) {
+            }
+        });
+        collector.setDaemon(true);
+        collector.start();
+        int rounds = 1_000_000;
+        long answers = 0;
+        int failures = 0;
+        for (int round = 0; round < rounds; round++) {
+            Link inner = round % 3 == 0 ? null : new Link(null);
+            try {
+                expect(passBack(round, inner != null ? new Link(inner) : null) == inner, true);
+            } catch (IllegalStateException thrown) {
+                failures++;
+                expect(thrown.getStackTrace()[1].toString(), "JniTour.passBack(Native Method)");
+                expect(thrown.getStackTrace()[2].getMethodName(), "hotCalls");
+            }
+            if (round == rounds - 10) registerAnother();
+            answers += registered();
+        }
+        collector.interrupt();
+        collector.join();
+        expect(failures, rounds / 1000);
+        expect(answers, 42L * rounds + 10);
+    }
+
+    public static void main(String[] args) throws InterruptedException {
         System.load(new java.io.File(args[0]).getAbsolutePath());
         expect(spilled(1, 2, 3, 4, (byte) -5, 6, (short) -7, 8, '\t', 10, true, 12, "", 14, 15, 16, 17, 18, 19), 2056.0);
         expect((int) narrow(0x1280), -128);
@@ -98,6 +139,7 @@ public class JniTour {
         monitors(sample);
         expect(directBuffer().get(2), (byte) 3);
         expect(nameOfAttachedThread(), "visitor");
+        if (args.length > 1) hotCalls();
         System.out.println("passed");
     }
 }

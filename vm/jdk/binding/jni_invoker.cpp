@@ -1,26 +1,19 @@
 #include "jdk/binding/jni_invoker.hpp"
 
-#include <array>
 #include <functional>
 
-#include "arch/native_call.hpp"
 #include "jdk/binding/boundary.hpp"
+#include "jdk/binding/jni_binding.hpp"
 #include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/vm_events.hpp"
 
 namespace vm {
 namespace {
 
-NativeArgument pointer_argument(const void* pointer) { return {reinterpret_cast<uintptr_t>(pointer), false}; }
-
-// The collector updates the slot, so its address serves as the jobject.
-NativeArgument reference_argument(const Slot& slot) {
-  return pointer_argument(from_slot<Ref>(slot) == Ref::null ? nullptr : &slot);
-}
-
 // C leaves the bits above a narrow result undefined.
-uint64_t widened(BasicType type, uint64_t result) {
+[[gnu::always_inline]] inline uint64_t widened(BasicType type, uint64_t result) {
   switch (type) {
     case BasicType::boolean: return to_slot(static_cast<uint8_t>(result) != 0);
     case BasicType::char_: return to_slot(static_cast<char16_t>(result));
@@ -36,45 +29,46 @@ uint64_t widened(BasicType type, uint64_t result) {
   return 0;
 }
 
-uint64_t call_across_boundary(Slot* slots, Method& method, const std::function<uint64_t()>& run) {
+[[gnu::always_inline]] inline uint64_t call_function(Thread& thread, const JniBinding& binding, const Klass& holder,
+                                                     const Slot* slots) {
+  const NativeCall call(thread, holder.is_from_jdk());
+  // The collector updates the receiver's slot, so its address serves as the jobject.
+  const void* target = binding.is_static ? from_low<void>(holder.mirror_cell) : slots;
+  return widened(binding.result_type, binding.signature.call(binding.function, call.env(), target, slots));
+}
+
+[[gnu::noinline]] uint64_t call_across_boundary(const JniBinding& binding, Slot* slots, Method& method) {
+  const auto run = [&] { return call_function(Thread::current(), binding, *method.holder(), slots); };
   vm_events().native_call_begins.post();
-  const uint64_t result = Boundary::get().call(slots, method, run);
+  const uint64_t result = Boundary::get().call(slots, method, std::cref(run));
   vm_events().native_call_ends.post(method);
   return result;
+}
+
+// Generated code looks for a pending exception after each native, so that need not be thrown in C++.
+Slot invoke_jni_quietly(Slot* slots, Method* method) {
+  Thread& thread = Thread::current();
+  const JniBinding* binding = JniBinding::of(*method);
+  if (binding == nullptr) [[unlikely]] {
+    binding = &ClassLibrary::get().natives.jni_binding_of(method);
+  }
+  Runtime::get().events.before_program_output.post();
+  const uint64_t result = Boundary::exists() ? call_across_boundary(*binding, slots, *method)
+                                             : call_function(thread, *binding, *method->holder(), slots);
+  if (binding->result_type != BasicType::reference) return result;
+  return thread.pending_exception == Ref::null ? to_slot(ref_of(from_slot<jobject>(result))) : 0;
 }
 
 }  // namespace
 
 Slot invoke_jni(Slot* slots, Method* method) {
-  Thread& thread = Thread::current();
-  void* function = ClassLibrary::get().natives.jni_function_of(method);
-
-  std::array<NativeArgument, max_native_arguments> arguments;
-  size_t count = 0;
-  const Slot* slot = slots;
-  arguments[count++] = pointer_argument(&JniThread::of(thread).env);
-  arguments[count++] =
-      method->flags().is_static() ? pointer_argument(method->holder()->mirror().cell()) : reference_argument(*slot++);
-  const std::string_view result_descriptor = method->signature().for_each_parameter([&](std::string_view parameter) {
-    const BasicType type = basic_type_of(parameter[0]);
-    arguments[count++] =
-        type == BasicType::reference ? reference_argument(*slot) : NativeArgument{*slot, is_floating(type)};
-    slot += slots_of(type);
-  });
-
-  vm_events().before_program_output.post();
-  const BasicType result_type = basic_type_of(result_descriptor[0]);
-  const auto run = [&] {
-    const NativeCall call(thread, method->holder()->is_from_jdk());
-    return widened(result_type, call_native(function, {arguments.data(), count}, is_floating(result_type)));
-  };
-  const uint64_t result = Boundary::exists() ? call_across_boundary(slots, *method, std::cref(run)) : run();
-  if (thread.pending_exception != Ref::null) throw JavaException();
-  return result_type == BasicType::reference ? to_slot(ref_of(from_slot<jobject>(result))) : result;
+  const Slot result = invoke_jni_quietly(slots, method);
+  if (Thread::current().pending_exception != Ref::null) throw JavaException();
+  return result;
 }
 
 NativeInvoker jni_invoker_for(const Method& method) {
-  NativeInvoker invoker = invoke_jni;
+  NativeInvoker invoker = invoke_jni_quietly;
   vm_events().native_bound.post(method, invoker);
   return invoker;
 }

@@ -133,16 +133,22 @@ void* Natives::find_in_libjava(const char* symbol) const {
   return with_children_on_this_vm(symbol, dlsym(libjava_, symbol));
 }
 
-void* Natives::jni_function_of(Method* method) const {
-  void* function = method->native_function.load(std::memory_order_acquire);
-  if (function != nullptr) return function;
-  function = find_by_name(*method, *this);
+const JniBinding& Natives::jni_binding_of(Method* method) const {
+  if (const JniBinding* binding = JniBinding::of(*method)) return *binding;
+  void* function = find_by_name(*method, *this);
   if (const Method* wrapper = function == nullptr ? wrapper_of(*method) : nullptr)
     function = find_by_name(*wrapper, *this);
   if (function == nullptr) throw_new(known::UnsatisfiedLinkError, format("'{}'", method->to_string()));
   vm_events().native_function_found.post(*method, function);
+  void* found = bindings_.binding_for(*method, function);
   void* registered = nullptr;
-  return method->native_function.compare_exchange_strong(registered, function) ? function : registered;
+  return *static_cast<const JniBinding*>(
+      method->native_function.compare_exchange_strong(registered, found) ? found : registered);
+}
+
+void Natives::set_jni_function(Method& method, void* function) const {
+  method.native_function.store(function != nullptr ? bindings_.binding_for(method, function) : nullptr,
+                               std::memory_order_release);
 }
 
 }  // namespace vm

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "jdk/binding/jni_binding.hpp"
 #include "object/method.hpp"
 #include "runtime/builtin.hpp"
 
@@ -15,7 +16,9 @@ class Natives final : public NativeBinder {
 
   NativeInvoker bind(const Method& method) const override;
   // The method's C function: the one registered, or else the one that its name finds. Throws UnsatisfiedLinkError.
-  void* jni_function_of(Method* method) const;
+  const JniBinding& jni_binding_of(Method* method) const;
+  // For RegisterNatives. A null function has the method's name looked up again.
+  void set_jni_function(Method& method, void* function) const;
   void* find_in_libjava(const char* symbol) const;
 
  private:
@@ -23,6 +26,7 @@ class Natives final : public NativeBinder {
 
   void* libjava_ = nullptr;
   std::unordered_multimap<Symbol, const Builtin*> builtins_;  // By the method's name, so that a miss is one probe.
+  mutable JniBindings bindings_;
 };
 
 }  // namespace vm

@@ -107,10 +107,24 @@ void fence() {
 // What a recording sees of a bulk operation passes through a buffer of this size.
 using Piece = std::array<uint8_t, 4096>;
 
-void swap_elements(std::span<uint8_t> bytes, int64_t element_size) {
-  for (auto element = bytes.begin(); element_size > 1 && element < bytes.end(); element += element_size) {
-    std::reverse(element, element + element_size);
+template <typename T, T (*swapped)(T)>
+void swap_each(std::span<uint8_t> bytes) {
+  for (size_t at = 0; at + sizeof(T) <= bytes.size(); at += sizeof(T)) {
+    T element;
+    std::memcpy(&element, &bytes[at], sizeof element);
+    element = swapped(element);
+    std::memcpy(&bytes[at], &element, sizeof element);
   }
+}
+
+uint16_t swapped_short(uint16_t value) { return __builtin_bswap16(value); }
+uint32_t swapped_int(uint32_t value) { return __builtin_bswap32(value); }
+uint64_t swapped_long(uint64_t value) { return __builtin_bswap64(value); }
+
+void swap_elements(std::span<uint8_t> bytes, int64_t element_size) {
+  if (element_size == 2) swap_each<uint16_t, swapped_short>(bytes);
+  if (element_size == 4) swap_each<uint32_t, swapped_int>(bytes);
+  if (element_size == 8) swap_each<uint64_t, swapped_long>(bytes);
 }
 
 void set_memory(Ref /*self*/, Ref base, int64_t offset, int64_t size, int8_t value) {
@@ -148,7 +162,8 @@ void copy_swap_memory(Ref /*self*/, Ref source, int64_t source_offset, Ref targe
 }
 
 void copy_memory(Ref self, Ref source, int64_t source_offset, Ref target, int64_t target_offset, int64_t size) {
-  copy_swap_memory(self, source, source_offset, target, target_offset, size, 1);
+  if (OutsideMemory::exists()) return copy_swap_memory(self, source, source_offset, target, target_offset, size, 1);
+  copy_whole_values(address_of(target, target_offset), address_of(source, source_offset), size);
 }
 
 // Of each name, only the form with a base is native.

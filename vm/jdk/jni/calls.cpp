@@ -1,12 +1,13 @@
 // JNI: calls of methods and constructors. Each comes in three forms: variadic, with a va_list, and with an array.
 #include <array>
 #include <cstdarg>
-#include <vector>
+#include <utility>
 
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
 #include "jdk/objects/instantiation.hpp"
+#include "runtime/java_call.hpp"
 #include "runtime/java_calls.hpp"
 
 namespace vm {
@@ -42,49 +43,61 @@ class ListedArguments {
   std::array<jvalue, 255> values_;  // As many as a descriptor may have.
 };
 
-Value value_of_argument(const jvalue& value, BasicType type) {
+Slot slot_of_argument(const jvalue& value, BasicType type) {
   switch (type) {
-    case BasicType::boolean: return value.z != 0;
-    case BasicType::char_: return value.c;
-    case BasicType::byte: return value.b;
-    case BasicType::short_: return value.s;
-    case BasicType::int_: return value.i;
-    case BasicType::long_: return value.j;
-    case BasicType::float_: return value.f;
-    case BasicType::double_: return value.d;
-    default: return handle_of(value.l);
+    case BasicType::boolean: return to_slot(value.z != 0);
+    case BasicType::char_: return to_slot(value.c);
+    case BasicType::byte: return to_slot(value.b);
+    case BasicType::short_: return to_slot(value.s);
+    case BasicType::int_: return to_slot(value.i);
+    case BasicType::long_: return to_slot(value.j);
+    case BasicType::float_: return to_slot(value.f);
+    case BasicType::double_: return to_slot(value.d);
+    default: return to_slot(ref_of(value.l));
   }
 }
 
 enum class Call { virtual_, nonvirtual, static_, constructor };
 
-// `target` is the receiver, or the class for the last two kinds.
-Value call(Call kind, jobject target, Method* method, const jvalue* arguments) {
-  std::vector<Value> values;
-  values.reserve(method->argument_slots());
+// Only one of these is not zero, so a function of the wrong type gets nothing that could pass for an object.
+struct CallOutcome {
+  Slot number = 0;
+  Ref object = Ref::null;
+  Ref exception = Ref::null;
+};
+
+// `target` is the receiver, or the class for the last two kinds. Throws JavaException if the call cannot start.
+CallOutcome call(Thread& thread, Call kind, jobject target, Method* method, const jvalue* arguments) {
+  Handle receiver;
   if (kind == Call::constructor) {
-    values.emplace_back(instantiate(klass_of(target)));
+    receiver = instantiate(klass_of(target));
   } else if (!method->flags().is_static()) {
-    values.emplace_back(require_non_null(handle_of(target)));
+    receiver = require_non_null(handle_of(target));
+    if (kind == Call::virtual_) method = select_virtual(receiver.klass(), method);
   }
-  method->signature().for_each_parameter([&](std::string_view parameter) {
-    values.push_back(value_of_argument(*arguments++, basic_type_of(parameter[0])));
+  const JavaCall java_call(thread, method);
+  Slot* slot = java_call.arguments();
+  if (!method->flags().is_static()) *slot++ = to_slot(receiver);
+  const std::string_view result_descriptor = method->signature().for_each_parameter([&](std::string_view parameter) {
+    const BasicType type = basic_type_of(parameter[0]);
+    *slot = slot_of_argument(*arguments++, type);
+    slot += slots_of(type);
   });
-  if (kind == Call::virtual_ && !method->flags().is_static()) return call_virtual(method, values);
-  const Value result = call_java(method, values);
-  return kind == Call::constructor ? values[0] : result;
+  const bool returns_object = basic_type_of(result_descriptor[0]) == BasicType::reference;
+  const Slot result = java_call.run();
+  if (thread.pending_exception != Ref::null) return {.exception = std::exchange(thread.pending_exception, Ref::null)};
+  if (kind == Call::constructor) return {.object = receiver.ref()};
+  return returns_object ? CallOutcome{.object = from_slot<Ref>(result)} : CallOutcome{.number = result};
 }
 
-template <typename T>
-T call_for(Call kind, jobject target, jmethodID id, const jvalue* arguments) {
-  return in_vm([&] {
-    [[maybe_unused]] const Value result = call(kind, target, method_of(id), arguments);
-    if constexpr (std::is_same_v<T, jobject>) {
-      return result.handle();
-    } else if constexpr (!std::is_void_v<T>) {
-      return result.as<T>();
-    }
-  });
+// The result is a jobject if `wants_object`.
+Slot call_for(Call kind, bool wants_object, jobject target, jmethodID id, const jvalue* arguments) {
+  const RunningScope running;
+  Thread& thread = running.thread();
+  CallOutcome outcome;
+  detail::run_guarded(thread, [&] { outcome = call(thread, kind, target, method_of(id), arguments); });
+  if (outcome.exception != Ref::null) thread.pending_exception = outcome.exception;
+  return wants_object ? to_slot(JniThread::of(thread).new_local(outcome.object)) : outcome.number;
 }
 
 // Ends a variadic function's list after the call, whatever its result type.
@@ -107,7 +120,8 @@ struct CallForms {
     return (env->functions->*arrayed_entry)(env, target, ignored..., id, ListedArguments(id, arguments).data());
   }
   static T arrayed(JNIEnv*, Target target, IgnoredClass..., jmethodID id, const jvalue* arguments) {
-    return call_for<T>(kind, target, id, arguments);
+    [[maybe_unused]] const Slot result = call_for(kind, std::is_same_v<T, jobject>, target, id, arguments);
+    if constexpr (!std::is_void_v<T>) return from_slot<T>(result);
   }
 
   static void fill(JniTable& table, auto& variadic_entry, auto& listed_entry) {

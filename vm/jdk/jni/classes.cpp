@@ -1,5 +1,6 @@
 // JNI: classes, the IDs of their members, reflection and the registration of natives.
 #include "base/format.hpp"
+#include "jdk/class_library.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
@@ -143,7 +144,7 @@ void register_native(Klass* klass, const JNINativeMethod& native) {
   }
   void* function = native.fnPtr;
   if (function != nullptr) vm_events().native_function_found.post(*method, function);
-  method->native_function.store(function, std::memory_order_release);
+  ClassLibrary::get().natives.set_jni_function(*method, function);
 }
 
 jint register_natives(JNIEnv*, jclass mirror, const JNINativeMethod* natives, jint count) {
@@ -155,7 +156,7 @@ jint register_natives(JNIEnv*, jclass mirror, const JNINativeMethod* natives, ji
 
 jint unregister_natives(JNIEnv*, jclass mirror) {
   return status_in_vm([&] {
-    for (Method& method : klass_of(mirror)->methods()) method.native_function = nullptr;
+    for (Method& method : klass_of(mirror)->methods()) ClassLibrary::get().natives.set_jni_function(method, nullptr);
   });
 }
 

@@ -4,13 +4,13 @@
 #include "jdk/entry.hpp"
 #include "jdk/jni/ids.hpp"
 #include "jdk/jni/table.hpp"
-#include "runtime/vm_events.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
 
-void tell_agents(Handle object, const Field& field, const Value* written) {
-  vm_events().jni_field_accessed.post(field, field.flags.is_static() ? Handle() : object, written);
+[[gnu::always_inline]] inline void tell_agents(Handle object, const Field& field, const Value* written) {
+  Runtime::get().events.jni_field_accessed.post(field, field.flags.is_static() ? Handle() : object, written);
 }
 
 template <typename T>

@@ -56,6 +56,9 @@ class JniThread : public Attachment {
  private:
   friend class NativeCall;
 
+  const LocalFrame& first_frame_of_call() const;
+  void forget_locals_of_call();
+
   LocalFrame frame_;
   std::vector<LocalFrame> outer_frames_;  // Those that PushLocalFrame covered.
   size_t first_outer_frame_ = 0;          // Earlier ones belong to another native call.
@@ -66,22 +69,27 @@ class JniThread : public Attachment {
 // that the code makes last until the enclosing HandleScope ends. Pass handles as `jobject_at(handle.cell())`.
 class NativeCall {
  public:
-  explicit NativeCall(Thread& thread = Thread::current(), bool is_jdks = false)
+  [[gnu::always_inline]] explicit NativeCall(Thread& thread = Thread::current(), bool is_jdks = false)
       : thread_(thread), jni_(JniThread::of(thread)), frame_(jni_.frame_), first_outer_frame_(jni_.first_outer_frame_) {
     jni_.frame_ = {thread.handles.top(), jni_.free_cells_.size()};
     jni_.first_outer_frame_ = jni_.outer_frames_.size();
-    first_free_ = jni_.frame_.first_free;
-    if (takes_turns(thread)) was_jdks_ = note_native_is_jdks(thread, is_jdks);
-    enter_native(thread);
+    if (takes_turns(thread)) [[unlikely]] {
+      was_jdks_ = enter_in_turn(thread, is_jdks);
+    } else {
+      thread.become_safe();
+    }
   }
   NativeCall(const NativeCall&) = delete;
   NativeCall& operator=(const NativeCall&) = delete;
-  ~NativeCall() {
+  [[gnu::always_inline]] ~NativeCall() {
     restore_java_float_mode();
-    leave_native(thread_);
-    if (takes_turns(thread_)) note_native_is_jdks(thread_, was_jdks_);
-    jni_.free_cells_.resize(first_free_);
-    jni_.outer_frames_.resize(jni_.first_outer_frame_);
+    if (takes_turns(thread_)) [[unlikely]] {
+      leave_in_turn(thread_, was_jdks_);
+    } else {
+      thread_.become_running();
+    }
+    if (jni_.free_cells_.size() != jni_.frame_.first_free || jni_.outer_frames_.size() != jni_.first_outer_frame_)
+      jni_.forget_locals_of_call();
     jni_.frame_ = frame_;
     jni_.first_outer_frame_ = first_outer_frame_;
   }
@@ -89,11 +97,14 @@ class NativeCall {
   JNIEnv* env() const { return &jni_.env; }
 
  private:
+  // The first returns whether the native code that the thread was in before is the JDK's.
+  static bool enter_in_turn(Thread& thread, bool is_jdks);
+  static void leave_in_turn(Thread& thread, bool was_jdks);
+
   Thread& thread_;
   JniThread& jni_;
   JniThread::LocalFrame frame_;
   size_t first_outer_frame_;
-  size_t first_free_;
   bool was_jdks_ = false;
 };
 

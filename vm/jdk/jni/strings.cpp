@@ -2,21 +2,38 @@
 #include "runtime/strings.hpp"
 
 #include <algorithm>
+#include <optional>
+#include <string_view>
 
 #include "base/text/modified_utf8.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/jni/table.hpp"
 #include "object/known_library.hpp"
+#include "runtime/string_content.hpp"
 
 namespace vm {
 namespace {
 
 Handle string_at(jstring string) { return require_non_null(handle_of(string)); }
 
-std::u16string region_of(Handle string, jsize start, jsize length) {
+void check_region(Handle string, jsize start, jsize length) {
   if (start < 0 || length < 0 || start > string_length(string) - length) {
     throw_new(known::StringIndexOutOfBoundsException);
   }
+}
+
+// The String's own bytes in that range, if they are its modified UTF-8 too. They are in the heap.
+std::optional<std::string_view> plain_bytes_of(Handle string, size_t start = 0,
+                                               size_t length = std::string_view::npos) {
+  const StringContent content = StringContent::of(string.ref());
+  if (content.is_utf16) return {};
+  const std::string_view bytes = content.bytes.substr(start, length);
+  const bool is_plain = std::ranges::all_of(bytes, [](char byte) { return static_cast<signed char>(byte) > 0; });
+  return is_plain ? std::optional(bytes) : std::nullopt;
+}
+
+std::u16string region_of(Handle string, jsize start, jsize length) {
+  check_region(string, start, length);
   const Handle value = string.get_ref(known::string_value);
   if (value.length() == string_length(string)) {
     const uint8_t* latin1 = value->elements<uint8_t>() + start;
@@ -58,7 +75,11 @@ const jchar* get_units(JNIEnv*, jstring string, jboolean* is_copy) {
 }
 
 const char* get_utf(JNIEnv*, jstring string, jboolean* is_copy) {
-  return in_vm([&] { return copy_of<char>(string_text(string_at(string)), is_copy); });
+  return in_vm([&] {
+    const Handle source = string_at(string);
+    const std::optional<std::string_view> plain = plain_bytes_of(source);
+    return plain ? copy_of<char>(*plain, is_copy) : copy_of<char>(string_text(source), is_copy);
+  });
 }
 
 template <typename Character>
@@ -76,15 +97,23 @@ void get_region(JNIEnv*, jstring string, jsize start, jsize length, jchar* buffe
 // libjava relies on the zero.
 void get_utf_region(JNIEnv*, jstring string, jsize start, jsize length, char* buffer) {
   in_vm([&] {
-    const std::string text = encode_modified_utf8(region_of(string_at(string), start, length));
-    if (buffer != nullptr) *std::copy(text.begin(), text.end(), buffer) = 0;
+    const Handle source = string_at(string);
+    check_region(source, start, length);
+    if (buffer == nullptr) return;
+    const auto write = [&](std::string_view text) { *std::copy(text.begin(), text.end(), buffer) = 0; };
+    const std::optional<std::string_view> plain = plain_bytes_of(source, start, length);
+    plain ? write(*plain) : write(encode_modified_utf8(region_of(source, start, length)));
   });
 }
 
 }  // namespace
 
 jlong jni_string_utf_length_as_long(JNIEnv*, jstring string) {
-  return in_vm([&] { return static_cast<jlong>(string_text(string_at(string)).size()); });
+  return in_vm([&] {
+    const Handle source = string_at(string);
+    const std::optional<std::string_view> plain = plain_bytes_of(source);
+    return static_cast<jlong>(plain ? plain->size() : string_text(source).size());
+  });
 }
 
 void add_string_functions(JniTable& table) {

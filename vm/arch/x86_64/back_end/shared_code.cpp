@@ -3,6 +3,7 @@
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "base/settings/options.hpp"
 #include "codegen/stub_code_mark.hpp"
+#include "interp/frame_observer.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
 #include "opto/code/runtime_calls.hpp"
@@ -196,6 +197,20 @@ class SharedCodeGenerator {
     as_.jne(interpreter_.unwind);
   }
 
+  // What the interpreter's native_call and then return_to_compiled would do, without the two dispatches.
+  void call_native_and_return() {
+    as_.mov(anchor_position, esi);
+    as_.mov(anchor_state, static_cast<int>(FrameState::native));
+    as_.mov(anchor_frame, rbp);
+    as_.mov(rdi, rbp);
+    call_cpp(FrameObserver::exists() ? slow_path::call_native_observed : slow_path::call_native);
+    as_.cmp(pending_exception(), 0);
+    as_.jne(interpreter_.unwind);
+    load_clock();
+    as_.pop(rbp);
+    as_.ret();
+  }
+
   void generate_interpreter_calls() {
     helper(Helper::call_interpreter, "call_interpreter", [&] {
       store_arguments();
@@ -204,7 +219,12 @@ class SharedCodeGenerator {
       as_.mov(ebx, x86::dword_ptr(rsi, Method::entry_offset));
       as_.cmp(rbp, thread_word(offsetof(ThreadContext, frame_limit)));
       as_.jae(interpreter_.call_method);
+      const asmjit::Label is_native = as_.newLabel();
+      as_.cmp(ebx, interpreter_.native_call);
+      as_.short_().je(is_native);
       dispatch();
+      as_.bind(is_native);
+      call_native_and_return();
     });
     shared_.call_interpreter = helpers_[Helper::call_interpreter];
     return_stream_[1] = stub("return_to_compiled", [&] {
