@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <string>
 
 #include "base/format.hpp"
 #include "base/settings/options.hpp"
@@ -21,7 +22,9 @@
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/plain_exceptions.hpp"
 #include "runtime/reserved_stack.hpp"
+#include "runtime/strings.hpp"
 #include "runtime/uncounted_scope.hpp"
 
 namespace vm::slow_path {
@@ -86,6 +89,11 @@ bool enters_frameless_method(FrameAnchor anchor) {
          may_skip_bytecode(*from_low<Method>(anchor.position));
 }
 
+[[gnu::noinline]] Slot invoke_locked(NativeInvoker invoker, Slot* frame, Method* method) {
+  const ObjectLock lock(method->flags().is_static() ? method->holder()->mirror() : from_slot<Handle>(frame[0]));
+  return invoker(frame, method);
+}
+
 Slot made(Handle object) {
   move_frame_if_due(GoesOn::after, to_slot(object));
   return to_slot(object);
@@ -130,14 +138,10 @@ void check_frame() {
   });
 }
 
-Slot call_native(Slot* frame, Method* method) {
+[[gnu::flatten]] Slot call_native(Slot* frame, Method* method) {
   return guarded([&] {
     const NativeInvoker invoker = method->native_invoker.load(std::memory_order_relaxed);
-    if (!method->flags().is_synchronized()) [[likely]] {
-      return invoker(frame, method);
-    }
-    const ObjectLock lock(method->flags().is_static() ? method->holder()->mirror() : from_slot<Handle>(frame[0]));
-    return invoker(frame, method);
+    return method->flags().is_synchronized() ? invoke_locked(invoker, frame, method) : invoker(frame, method);
   });
 }
 
@@ -207,7 +211,11 @@ void register_finalizer() {
 }
 
 Slot new_array(Klass* klass, int32_t length) {
-  return guarded([&] { return made(vm::new_array(klass, length)); });
+  return guarded([&]() -> Slot {
+    if (length >= 0) return made(vm::new_array(klass, length));
+    raise_plain_exception(PlainException::negative_size, new_string(std::to_string(length)));
+    return 0;
+  });
 }
 
 Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths) {

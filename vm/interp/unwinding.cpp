@@ -1,5 +1,9 @@
 // Raising exceptions, finding their handlers, and the locks that frames hold. No C++ exception is thrown on the way.
+#include <algorithm>
+#include <array>
+#include <charconv>
 #include <optional>
+#include <string_view>
 #include <utility>
 
 #include "base/format.hpp"
@@ -17,27 +21,54 @@
 #include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/plain_exceptions.hpp"
+#include "runtime/recent_strings.hpp"
+#include "runtime/strings.hpp"
 
 namespace vm::slow_path {
 namespace {
 
+// format() would take longer than all the rest of the throw.
+Handle index_message(int32_t index, int32_t length) {
+  std::array<char, 64> text;
+  char* end = text.data();
+  const auto append = [&](std::string_view words, int32_t number) {
+    constexpr int longest_number = 11;
+    end = std::copy(words.begin(), words.end(), end);
+    end = std::to_chars(end, end + longest_number, number).ptr;
+  };
+  append("Index ", index);
+  append(" out of bounds for length ", length);
+  return new_string(std::string_view(text.data(), end));
+}
+
+Handle cast_message(Klass* actual, Klass* wanted) {
+  return recent_string(StringKey::of_cast(actual, wanted),
+                       [&] { return new_string(class_cast_message(actual, wanted)); });
+}
+
+Handle array_store_message(const Klass* stored) {
+  return recent_string(StringKey::of_class_name(stored), [&] { return new_string(stored->external_name()); });
+}
+
+Handle division_message() {
+  return recent_string(StringKey::of_division(), [] { return new_string("/ by zero"); });
+}
+
 Handle exception_for(Fault kind, uint32_t first, uint32_t second) {
   switch (kind) {
-    case Fault::null_pointer: return new_exception(known::NullPointerException);
-    case Fault::divide_by_zero: return new_exception(known::ArithmeticException, "/ by zero");
-    case Fault::index: {
-      const int32_t length = Object::at(static_cast<Ref>(first))->length();
-      return new_exception(known::ArrayIndexOutOfBoundsException,
-                           format("Index {} out of bounds for length {}", static_cast<int32_t>(second), length));
-    }
+    case Fault::null_pointer: return new_plain_exception(PlainException::null_pointer);
+    case Fault::divide_by_zero: return new_plain_exception(PlainException::arithmetic, division_message());
+    case Fault::index:
+      return new_plain_exception(PlainException::index, index_message(static_cast<int32_t>(second),
+                                                                      Object::at(static_cast<Ref>(first))->length()));
     case Fault::cast:
-      return new_exception(known::ClassCastException,
-                           class_cast_message(from_low<Klass>(first), from_low<Klass>(second)));
+      return new_plain_exception(PlainException::cast, cast_message(from_low<Klass>(first), from_low<Klass>(second)));
     case Fault::receiver:
       return new_exception(known::IllegalAccessError,
                            format("Receiver class {} must be the current class or a subtype of interface {}",
                                   from_low<Klass>(first)->external_name(), from_low<Klass>(second)->external_name()));
-    default: return new_exception(known::ArrayStoreException, from_low<Klass>(first)->external_name());
+    default: return new_plain_exception(PlainException::array_store, array_store_message(from_low<Klass>(first)));
   }
 }
 

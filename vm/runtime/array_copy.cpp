@@ -1,9 +1,16 @@
+#include "runtime/array_copy.hpp"
+
+#include <string>
+
 #include "base/format.hpp"
 #include "base/memory/memory_order.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/objects.hpp"
+#include "runtime/plain_exceptions.hpp"
 #include "runtime/reference_copy.hpp"
+#include "runtime/strings.hpp"
+#include "runtime/thread.hpp"
 
 namespace vm {
 namespace {
@@ -22,19 +29,18 @@ const char* kind_of(const Klass* array) {
             format("arraycopy: type mismatch: can not copy {}[] into {}[]", kind_of(source), kind_of(target)));
 }
 
-[[noreturn]] void throw_out_of_bounds(Handle source, int32_t source_index, Handle target, int32_t target_index,
-                                      int32_t length) {
+std::string out_of_bounds_message(Handle source, int32_t source_index, Handle target, int32_t target_index,
+                                  int32_t length) {
   const auto outside = [](const char* which, int64_t index, Handle array) {
     return format("arraycopy: {} index {} out of bounds for {}[{}]", which, index, kind_of(array.klass()),
                   array.length());
   };
   const int64_t source_end = int64_t{source_index} + length;
-  throw_new(known::ArrayIndexOutOfBoundsException,
-            source_index < 0               ? outside("source", source_index, source)
-            : target_index < 0             ? outside("destination", target_index, target)
-            : length < 0                   ? format("arraycopy: length {} is negative", length)
-            : source_end > source.length() ? outside("last source", source_end, source)
-                                           : outside("last destination", int64_t{target_index} + length, target));
+  return source_index < 0               ? outside("source", source_index, source)
+         : target_index < 0             ? outside("destination", target_index, target)
+         : length < 0                   ? format("arraycopy: length {} is negative", length)
+         : source_end > source.length() ? outside("last source", source_end, source)
+                                        : outside("last destination", int64_t{target_index} + length, target);
 }
 
 // The arrays are of different classes, so they do not overlap.
@@ -59,13 +65,14 @@ void copy_checking_each(Handle source, int32_t source_index, Handle target, int3
 
 }  // namespace
 
-void copy_array(Handle source, int32_t source_index, Handle target, int32_t target_index, int32_t length) {
+void copy_array_or_raise(Handle source, int32_t source_index, Handle target, int32_t target_index, int32_t length) {
   const Klass* from = require_non_null(source).klass();
   const Klass* into = require_non_null(target).klass();
   if (!from->is_array() || from->element_type != into->element_type) throw_type_mismatch(from, into);
   if ((source_index | target_index | length) < 0 || length > source.length() - source_index ||
       length > target.length() - target_index) {
-    throw_out_of_bounds(source, source_index, target, target_index, length);
+    return raise_plain_exception(PlainException::index,
+                                 new_string(out_of_bounds_message(source, source_index, target, target_index, length)));
   }
   if (length == 0) return;
   if (from != into && !from->is_subtype_of(into)) {
@@ -81,6 +88,11 @@ void copy_array(Handle source, int32_t source_index, Handle target, int32_t targ
   }
   move_references(to, start, bytes(length));
   target->remember(Object::ref_element_offset(target_index), bytes(length));
+}
+
+void copy_array(Handle source, int32_t source_index, Handle target, int32_t target_index, int32_t length) {
+  copy_array_or_raise(source, source_index, target, target_index, length);
+  if (Thread::current().pending_exception != Ref::null) throw JavaException();
 }
 
 }  // namespace vm

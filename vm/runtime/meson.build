@@ -13,6 +13,7 @@ runtime_sources = files(
   'monitors.cpp',
   'objects.cpp',
   'pending_references.cpp',
+  'plain_exceptions.cpp',
   'reference_copy.cpp',
   'reserved_stack.cpp',
   'runtime.cpp',

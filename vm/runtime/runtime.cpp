@@ -12,6 +12,7 @@ Runtime::Runtime(Heap& heap) {
   heap.roots.add(monitors);
   heap.roots.add(strings);
   heap.roots.add(pending_references);
+  heap.roots.add(exception_caches);
   if (options().schedule.takes_turns() && !options().recording.is_replayed)
     turns = std::make_unique<Turns>(options().schedule);
 }

@@ -6,6 +6,7 @@
 #include "base/part.hpp"
 #include "heap/heap.hpp"
 #include "runtime/critical_regions.hpp"
+#include "runtime/exception_caches.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/intern_table.hpp"
 #include "runtime/monitor_table.hpp"
@@ -37,6 +38,7 @@ class Runtime : public Part<Runtime>, private Mutators {
   MonitorTable monitors;
   InternTable strings;
   PendingReferences pending_references;
+  ExceptionCaches exception_caches{events};
   // Null until prepare_exceptions().
   const Ref* spare_out_of_memory_error = nullptr;
 

@@ -8,6 +8,7 @@
 #include "jdk/system/clocks.hpp"
 #include "object/klass.hpp"
 #include "object/known_releases.hpp"
+#include "runtime/array_copy.hpp"
 #include "runtime/backtrace.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/monitors.hpp"
@@ -117,7 +118,7 @@ constexpr Builtin lang_table[] = {
     {"java/lang/Object", "wait0", nullptr, builtin<timed_wait>},
     {"java/lang/Object", "notify", nullptr, builtin<notify_one>},
     {"java/lang/Object", "notifyAll", nullptr, builtin<notify_all>},
-    {"java/lang/System", "arraycopy", nullptr, builtin<copy_array>},
+    {"java/lang/System", "arraycopy", nullptr, builtin<copy_array_or_raise>},
     {"java/lang/System", "identityHashCode", nullptr, builtin<identity_hash>},
     {"java/lang/System", "nanoTime", nullptr, builtin<system_nano_time>},
     {"java/lang/System", "currentTimeMillis", nullptr, builtin<system_current_time_millis>},

@@ -10,19 +10,24 @@
 #include "jdk/stacks/stack_traces.hpp"
 #include "loader/modules.hpp"
 #include "object/known_reflection.hpp"
+#include "runtime/recent_strings.hpp"
 
 namespace vm {
 namespace {
+
+Handle recently_interned(Symbol text) {
+  return text ? recent_string(StringKey::of_interned(text), [&] { return intern_string(text.view()); }) : Handle();
+}
 
 void fill_element(Handle element, const BacktraceEntry& entry) {
   Klass* holder = entry.method->holder();
   element.set_ref(known::element_class_object, holder->mirror());
   element.set_ref(known::element_class_name, name_string_of(holder));
-  element.set_ref(known::element_method_name, intern_string(entry.method->name().view()));
-  element.set_ref(known::element_file_name, interned_or_null(source_file(entry.method->file())));
+  element.set_ref(known::element_method_name, recently_interned(entry.method->name()));
+  element.set_ref(known::element_file_name, recently_interned(source_file(entry.method->file())));
   element.set<int32_t>(known::element_line_number, entry.line_number());
-  element.set_ref(known::element_module_name, interned_or_null(module_name_of(holder)));
-  element.set_ref(known::element_module_version, interned_or_null(module_version_of(holder)));
+  element.set_ref(known::element_module_name, recently_interned(module_name_of(holder)));
+  element.set_ref(known::element_module_version, recently_interned(module_version_of(holder)));
   if (const Handle loader = holder->loader().loader_object()) {
     element.set_ref(known::element_loader_name, loader.get_ref(known::loader_name));
   }
@@ -53,10 +58,13 @@ constexpr Builtin stack_trace_table[] = {
 Handle helpful_message(Handle exception) {
   const std::vector<BacktraceEntry> entries = read_backtrace(exception);
   if (entries.empty() || !backtrace_starts_at_raiser(exception)) return {};
-  const auto& [method, bci, pin] = entries.front();
+  const Method* method = entries.front().method;
+  const int bci = entries.front().bci;
   if (method->flags().is_native() || bci < 0) return {};
-  const std::optional<std::string> message = null_pointer_message(method->file(), method->info(), bci);
-  return message ? new_string(*message) : Handle();
+  return recent_string(StringKey::of_null_message(method, bci), [&] {
+    const std::optional<std::string> message = null_pointer_message(method->file(), method->info(), bci);
+    return message ? new_string(*message) : Handle();
+  });
 }
 
 }  // namespace

@@ -50,10 +50,16 @@ void CompiledMethod::describe(MachineCode& machine, CodeAddresses addresses, con
     if (address.is_forced) site.reason = TrapReason::forced;
   }
   std::ranges::sort(table.sites, {}, &CodeSite::offset);
+  first_sites_.resize(code.size() / site_granule + 1);
+  for (uint32_t granule = 0, site = 0; granule < first_sites_.size(); granule++) {
+    while (site < table.sites.size() && table.sites[site].offset < granule * site_granule) site++;
+    first_sites_[granule] = site;
+  }
   for (const auto [instruction, stub] : addresses.faults)
     fault_traps.emplace_back(address_of(SectionKind::instructions, instruction), address_of(SectionKind::stubs, stub));
   depths_ = std::move(addresses.depths);
   dead_entry_ = shared.dead_entry;
+  deopt_handler_ = low_address(entry(CodeOffsets::Entry::deopt_handler));
   entry_stream = {shared.enter_compiled,
                   low_address(entry(loop_entry ? CodeOffsets::Entry::osr_entry : CodeOffsets::Entry::entry))};
 }
@@ -75,18 +81,27 @@ CompiledMethod& CompiledMethod::of_frame(const Slot* return_slot) {
 }
 
 bool CompiledMethod::is_marked_for_deoptimization(const Slot* return_slot) const {
-  return *return_slot == low_address(entry(CodeOffsets::Entry::deopt_handler));
+  return *return_slot == deopt_handler_;
 }
 
 void CompiledMethod::mark_for_deoptimization(Slot* return_slot) const {
   if (is_marked_for_deoptimization(return_slot)) return;
   return_slot[1] = return_slot[0];
-  return_slot[0] = low_address(entry(CodeOffsets::Entry::deopt_handler));
+  return_slot[0] = deopt_handler_;
 }
 
 const CodeSite* CompiledMethod::find_site(const Slot* return_slot) const {
-  const Slot offset = return_slot[is_marked_for_deoptimization(return_slot) ? 1 : 0] - low_address(code.data());
-  const auto found = std::ranges::lower_bound(table.sites, offset, {}, &CodeSite::offset);
+  if (is_marked_for_deoptimization(return_slot)) [[unlikely]] {
+    return site_at(return_slot[1]);
+  }
+  return site_at(return_slot[0]);
+}
+
+const CodeSite* CompiledMethod::site_at(Slot return_address) const {
+  const Slot offset = return_address - low_address(code.data());
+  if (offset > code.size()) return nullptr;
+  auto found = table.sites.begin() + first_sites_[offset / site_granule];
+  while (found != table.sites.end() && found->offset < offset) ++found;
   return found != table.sites.end() && found->offset == offset ? &*found : nullptr;
 }
 

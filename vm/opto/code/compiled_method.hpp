@@ -78,9 +78,14 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
 
  private:
   const uint8_t* address_of(SectionKind kind, uint32_t offset) const { return section(kind).data() + offset; }
+  const CodeSite* site_at(Slot return_address) const;
 
+  static constexpr uint32_t site_granule = 32;
+
+  std::vector<uint32_t> first_sites_;  // For each granule of the code, the first site that is not before it.
   std::vector<StackDepth> depths_;
   uint32_t dead_entry_ = 0;
+  LowAddress deopt_handler_ = 0;
 };
 
 // "a.B.run(I)V", with " @ 12" for a loop.

@@ -9,11 +9,48 @@
 #include "interp/frame_observer.hpp"
 #include "opto/parse/parser.hpp"
 #include "opto/tiers/method_history.hpp"
+#include "runtime/plain_exceptions.hpp"
 
 namespace vm::opto {
 namespace {
 
 constexpr float fault_probability = 0.01F;
+
+// Null if there is none.
+Ref prototype_for(Fault fault) {
+  switch (fault) {
+    case Fault::null_pointer: return prototype_of(PlainException::null_pointer);
+    case Fault::index: return prototype_of(PlainException::index);
+    case Fault::divide_by_zero: return prototype_of(PlainException::arithmetic);
+    case Fault::cast: return prototype_of(PlainException::cast);
+    case Fault::array_store: return prototype_of(PlainException::array_store);
+    default: return Ref::null;
+  }
+}
+
+bool drops_exception(const Scope& scope, uint32_t handler) {
+  const Instruction first = scope.method.code().at(handler);
+  if (first.code() == Bytecode::pop) return true;
+  return first.kind() == BytecodeKind::store && !scope.flow.is_live(first.next_bci(), first.local());
+}
+
+// Whether such an exception, thrown here, is caught within the compiled method by a handler that never looks at it.
+bool is_caught_unseen(const Scope* scope, const Klass* thrown) {
+  std::optional<bool> is_unseen;
+  for (; scope != nullptr && !is_unseen; scope = scope->caller) {
+    scope->method.code().for_each_handler_at(scope->bci, [&](ExceptionHandler handler) {
+      if (is_unseen) return;
+      const Klass* caught =
+          handler.catch_type != 0 ? try_resolve_class(scope->method.version(), handler.catch_type) : thrown;
+      if (caught == nullptr) {
+        is_unseen = false;
+      } else if (thrown->is_subtype_of(caught)) {
+        is_unseen = drops_exception(*scope, handler.handler);
+      }
+    });
+  }
+  return is_unseen.value_or(false);
+}
 
 }  // namespace
 
@@ -37,11 +74,18 @@ void Parser::require(Test test, Node* left, Node* right, Fault fault, Node* firs
   if (decide(test, left->type, right->type) == true) return;
   if (!has_trapped(TrapReason::fault)) return check(test, left, right, TrapReason::fault);
   Path passed = split(test.negated(), left, right, fault_probability);
-  Node* zero = values_.integer(0);
-  const std::array arguments{values_.integer(static_cast<int>(fault)), first != nullptr ? first : zero,
-                             second != nullptr ? second : zero};
-  call_runtime(runtime::raise, arguments, state_before());
-  graph_.make_halt(path_.position());
+  // An exception that nobody sees need not be made. The prototype has its class, so it takes the same way to the
+  // handler, even if the frame is deoptimised on the way.
+  const Handle prototype(prototype_for(fault));
+  if (prototype && is_caught_unseen(scope_, prototype.klass())) {
+    throw_exception(values_.constant(assumptions_.constant(prototype.ref())));
+  } else {
+    Node* zero = values_.integer(0);
+    const std::array arguments{values_.integer(static_cast<int>(fault)), first != nullptr ? first : zero,
+                               second != nullptr ? second : zero};
+    call_runtime(runtime::raise, arguments, state_before());
+    graph_.make_halt(path_.position());
+  }
   path_ = std::move(passed);
 }
 
