@@ -7,47 +7,39 @@ namespace vm {
 
 JniThread::JniThread() { env.functions = Boundary::exists() ? &Boundary::get().functions() : &jni_functions(); }
 
-const JniThread::LocalFrame& JniThread::first_frame_of_call() const {
-  return outer_frames_.size() > first_outer_frame_ ? outer_frames_[first_outer_frame_] : frame_;
-}
-
-void JniThread::forget_locals_of_call() {
-  free_cells_.resize(first_frame_of_call().first_free);
-  outer_frames_.resize(first_outer_frame_);
-}
-
 void JniThread::delete_local(jobject object) {
   const HandleArea& area = HandleArea::current();
-  const Ref* first_of_call = first_frame_of_call().first_cell;
+  const Ref* first_of_call = (frame_->depth != 0 ? *(outer_frames_.end() - frame_->depth) : *frame_).first_cell;
   Ref* cell = cell_of(object);
   // An argument's cell is the caller's, which may read it again.
   if (cell < area.begin() || cell < first_of_call || cell >= area.top() || *cell == Ref::null) return;
   *cell = Ref::null;
-  if (cell >= frame_.first_cell) free_cells_.push_back(cell);
+  if (cell < frame_->first_cell) return;
+  free_cells_.push_back(cell);
+  frame_->free_cells++;
 }
 
 void JniThread::push_local_frame() {
-  outer_frames_.push_back(frame_);
-  frame_ = {HandleArea::current().top(), free_cells_.size()};
+  outer_frames_.push_back(*frame_);
+  *frame_ = {.first_cell = HandleArea::current().top(), .depth = frame_->depth + 1};
 }
 
 void JniThread::pop_local_frame() {
-  if (outer_frames_.size() == first_outer_frame_) return;
-  HandleArea::current().pop_to(frame_.first_cell);
-  free_cells_.resize(frame_.first_free);
-  frame_ = outer_frames_.back();
+  if (frame_->depth == 0) return;
+  HandleArea::current().pop_to(frame_->first_cell);
+  forget_free_cells();
+  *frame_ = outer_frames_.back();
   outer_frames_.pop_back();
 }
 
-bool NativeCall::enter_in_turn(Thread& thread, bool is_jdks) {
-  const bool was_jdks = note_native_is_jdks(thread, is_jdks);
-  enter_native(thread);
-  return was_jdks;
-}
+void JniThread::forget_free_cells() { free_cells_.erase(free_cells_.end() - frame_->free_cells, free_cells_.end()); }
 
-void NativeCall::leave_in_turn(Thread& thread, bool was_jdks) {
-  leave_native(thread);
-  note_native_is_jdks(thread, was_jdks);
+// The cells stay, since the call's result may be in one.
+void JniThread::forget_locals_of_call() {
+  for (forget_free_cells(); frame_->depth != 0; forget_free_cells()) {
+    *frame_ = outer_frames_.back();
+    outer_frames_.pop_back();
+  }
 }
 
 }  // namespace vm

@@ -3,8 +3,9 @@
 #include <jni.h>
 
 #include <atomic>
-#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "base/os/float_mode.hpp"
@@ -28,7 +29,8 @@ class JniThread : public Attachment {
   // The local references of one native call or one PushLocalFrame.
   struct LocalFrame {
     Ref* first_cell = nullptr;
-    size_t first_free = 0;  // In `free_cells_`.
+    uint32_t free_cells = 0;  // How many of the last in `free_cells_` are its own.
+    uint32_t depth = 0;       // How many of the last in `outer_frames_` belong to the same call.
   };
 
   JniThread();
@@ -38,7 +40,8 @@ class JniThread : public Attachment {
   // Lasts until the innermost HandleScope or local frame ends.
   jobject new_local(Ref ref) {
     if (ref == Ref::null) return nullptr;
-    if (free_cells_.size() == frame_.first_free) return jobject_at(HandleArea::current().push(ref));
+    if (frame_->free_cells == 0) return jobject_at(HandleArea::current().push(ref));
+    frame_->free_cells--;
     Ref* cell = free_cells_.back();
     free_cells_.pop_back();
     *cell = ref;
@@ -54,57 +57,59 @@ class JniThread : public Attachment {
   std::function<void()> body;  // Of an agent's thread.
 
  private:
-  friend class NativeCall;
+  friend class LocalsOfCall;
 
-  const LocalFrame& first_frame_of_call() const;
+  void forget_free_cells();
   void forget_locals_of_call();
 
-  LocalFrame frame_;
+  LocalFrame outside_calls_;
+  LocalFrame* frame_ = &outside_calls_;   // The newest. Each call has its own room for it.
   std::vector<LocalFrame> outer_frames_;  // Those that PushLocalFrame covered.
-  size_t first_outer_frame_ = 0;          // Earlier ones belong to another native call.
   std::vector<Ref*> free_cells_;
 };
 
-// Brackets a call from the VM out to C code that may use JNI. The thread is safe meanwhile, and the local references
-// that the code makes last until the enclosing HandleScope ends. Pass handles as `jobject_at(handle.cell())`.
-class NativeCall {
+// Gives a call of C code a local frame of its own. Its references last until the enclosing HandleScope ends.
+class LocalsOfCall {
  public:
-  [[gnu::always_inline]] explicit NativeCall(Thread& thread = Thread::current(), bool is_jdks = false)
-      : thread_(thread), jni_(JniThread::of(thread)), frame_(jni_.frame_), first_outer_frame_(jni_.first_outer_frame_) {
-    jni_.frame_ = {thread.handles.top(), jni_.free_cells_.size()};
-    jni_.first_outer_frame_ = jni_.outer_frames_.size();
-    if (takes_turns(thread)) [[unlikely]] {
-      was_jdks_ = enter_in_turn(thread, is_jdks);
-    } else {
-      thread.become_safe();
-    }
-  }
-  NativeCall(const NativeCall&) = delete;
-  NativeCall& operator=(const NativeCall&) = delete;
-  [[gnu::always_inline]] ~NativeCall() {
-    restore_java_float_mode();
-    if (takes_turns(thread_)) [[unlikely]] {
-      leave_in_turn(thread_, was_jdks_);
-    } else {
-      thread_.become_running();
-    }
-    if (jni_.free_cells_.size() != jni_.frame_.first_free || jni_.outer_frames_.size() != jni_.first_outer_frame_)
-      jni_.forget_locals_of_call();
-    jni_.frame_ = frame_;
-    jni_.first_outer_frame_ = first_outer_frame_;
+  LocalsOfCall(JniThread& jni, const Thread& thread)
+      : jni_(jni), own_{thread.handles.top()}, outer_(std::exchange(jni.frame_, &own_)) {}
+  LocalsOfCall(const LocalsOfCall&) = delete;
+  LocalsOfCall& operator=(const LocalsOfCall&) = delete;
+  [[gnu::always_inline]] ~LocalsOfCall() {
+    if ((own_.free_cells | own_.depth) != 0) jni_.forget_locals_of_call();
+    jni_.frame_ = outer_;
   }
 
   JNIEnv* env() const { return &jni_.env; }
 
  private:
-  // The first returns whether the native code that the thread was in before is the JDK's.
-  static bool enter_in_turn(Thread& thread, bool is_jdks);
-  static void leave_in_turn(Thread& thread, bool was_jdks);
-
-  Thread& thread_;
   JniThread& jni_;
-  JniThread::LocalFrame frame_;
-  size_t first_outer_frame_;
+  JniThread::LocalFrame own_;
+  JniThread::LocalFrame* outer_;
+};
+
+// Brackets a call from the VM out to C code that may use JNI. The thread is safe meanwhile. Pass handles as
+// `jobject_at(handle.cell())`.
+class NativeCall {
+ public:
+  explicit NativeCall(Thread& thread = Thread::current(), bool is_jdks = false)
+      : thread_(thread), locals_(JniThread::of(thread), thread) {
+    if (takes_turns(thread)) was_jdks_ = note_native_is_jdks(thread, is_jdks);
+    enter_native(thread);
+  }
+  NativeCall(const NativeCall&) = delete;
+  NativeCall& operator=(const NativeCall&) = delete;
+  ~NativeCall() {
+    restore_java_float_mode();
+    leave_native(thread_);
+    if (takes_turns(thread_)) note_native_is_jdks(thread_, was_jdks_);
+  }
+
+  JNIEnv* env() const { return locals_.env(); }
+
+ private:
+  Thread& thread_;
+  LocalsOfCall locals_;
   bool was_jdks_ = false;
 };
 
