@@ -118,7 +118,7 @@ class Method : public LowAllocated {
  public:
   mutable std::atomic<uint16_t> intrinsic_row = 0;  // Remembered by intrinsic_of().
   std::atomic<NativeInvoker> native_invoker = nullptr;
-  std::atomic<void*> native_function = nullptr;  // The JNI function, for the invoker.
+  std::atomic<void*> native_function = nullptr;  // The JDK layer's JniBinding.
   AttachmentSlot translation;                    // The interpreter's.
   AttachmentSlot trace_data;                     // The tracer's.
 };

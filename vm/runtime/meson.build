@@ -1,5 +1,6 @@
 runtime_sources = files(
   'array_copy.cpp',
+  'asymmetric_fence.cpp',
   'backtrace.cpp',
   'boxing.cpp',
   'crash_stack.cpp',

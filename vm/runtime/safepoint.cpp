@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "runtime/asymmetric_fence.hpp"
 #include "runtime/runtime.hpp"
 
 namespace vm {
@@ -26,6 +27,7 @@ void Safepoint::run(Thread& self, const std::function<void()>& operation) {
   if (is_owner(self)) return operation();
   while (!try_to_begin(self)) pass(self);
   set_polls(true);
+  AsymmetricFence::order_all_threads();
   wait_until_others_are_safe(self);
   try {
     operation();

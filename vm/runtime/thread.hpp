@@ -12,6 +12,7 @@
 #include "heap/heap.hpp"
 #include "object/attachment.hpp"
 #include "object/value.hpp"
+#include "runtime/asymmetric_fence.hpp"
 #include "runtime/event.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/step_clock.hpp"
@@ -146,7 +147,7 @@ class Thread : public ThreadContext {
 
   void become_safe() { is_running_.store(false, std::memory_order_release); }
   void become_running() {
-    is_running_.store(true);
+    AsymmetricFence::set_before_loads(is_running_);
     if (frame_limit.load() == 0) [[unlikely]] {
       wait_for_safepoint();
     }
