@@ -35,6 +35,8 @@ add_project_arguments(
   '-g1',
   '-fvisibility=hidden', '-fvisibility-inlines-hidden',
   '-ftls-model=initial-exec', '-fno-strict-aliasing',
+  # Math's functions must give the same bits on every machine.
+  '-ffp-contract=off',
   '-ffunction-sections', '-fdata-sections',
   '-DCODELET_PRODUCT=@0@'.format(get_option('product').to_int()),
   '-DASMJIT_STATIC',
@@ -43,7 +45,7 @@ add_project_arguments(
 )
 if architecture == 'aarch64'
   # As on x86-64, so that the same source means the same.
-  add_project_arguments('-fsigned-char', '-ffp-contract=off', language: 'cpp')
+  add_project_arguments('-fsigned-char', language: 'cpp')
   # GCC 12 gives these falsely here, for std::vector::insert.
   add_project_arguments('-Wno-array-bounds', '-Wno-stringop-overflow', '-Wno-stringop-overread', language: 'cpp')
 endif

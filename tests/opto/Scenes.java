@@ -8,6 +8,9 @@ import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.IntSupplier;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
@@ -166,6 +169,55 @@ public final class Scenes implements Opcodes {
                 continue;
             }
         }
+    }
+
+    static int inPhase(int phase, int x) {
+        return switch (phase) {
+            case 0 -> new Base() {}.answer() + x * 2;
+            case 1 -> new Base() {}.answer() + x * 3;
+            case 2 -> new Base() {}.answer() + x * 4;
+            case 3 -> new Base() {}.answer() + x * 5;
+            case 4 -> new Base() {}.answer() + x * 6;
+            case 5 -> new Base() {}.answer() + x * 7;
+            case 6 -> new Base() {}.answer() + x * 8;
+            case 7 -> new Base() {}.answer() + x * 9;
+            case 8 -> new Base() {}.answer() + x * 10;
+            case 9 -> new Base() {}.answer() + x * 11;
+            case 10 -> new Base() {}.answer() + x * 12;
+            case 11 -> new Base() {}.answer() + x * 13;
+            case 12 -> new Base() {}.answer() + x * 14;
+            case 13 -> new Base() {}.answer() + x * 15;
+            case 14 -> new Base() {}.answer() + x * 16;
+            case 15 -> new Base() {}.answer() + x * 17;
+            case 16 -> new Base() {}.answer() + x * 18;
+            case 17 -> new Base() {}.answer() + x * 19;
+            case 18 -> new Base() {}.answer() + x * 20;
+            default -> new Base() {}.answer();
+        };
+    }
+
+    static void phases() {
+        int x = 0;
+        for (int phase = 0; phase < 20; phase++) {
+            for (int i = 0; i < 10_000; i++) x = inPhase(phase, x);
+        }
+    }
+
+    static long sumOfBoxes(List<Integer> numbers, long start) {
+        Long sum = start;
+        for (int number : numbers) sum += Optional.of(number).map(each -> each * 1000).orElse(0);
+        return sum + 1;
+    }
+
+    static void garbage() {
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        List<Integer> numbers = new ArrayList<>(List.of(1, 2, 300));
+        long before = 0;
+        for (int i = 0; i < 60_000; i++) {
+            if (i == 30_000) before = threads.getCurrentThreadAllocatedBytes();
+            sumOfBoxes(numbers, i % 200);
+        }
+        System.out.println("bytes for each call: " + (threads.getCurrentThreadAllocatedBytes() - before) / 30_000);
     }
 
     static long peek(ByteBuffer buffer, int index) {

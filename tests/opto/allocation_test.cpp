@@ -115,8 +115,9 @@ TEST_CASE("the allocation checker holds a site to its frame state") {
 }
 
 TEST_CASE("the allocation checker follows phis around a loop") {
-  Allocated allocated("(Ljava/lang/Object;Ljava/lang/Object;I)Ljava/lang/Object;",
-                      "top:; aload_0; aload_1; astore_0; astore_1; iinc 2 -1; iload_2; ifgt top; aload_0; areturn");
+  Allocated allocated(
+      "(Ljava/lang/Object;Ljava/lang/Object;I)Ljava/lang/Object;",
+      "top:; aload_0; aload_1; astore_0; astore_1; iload_2; iconst_1; ishr; dup; istore_2; ifgt top; aload_0; areturn");
   std::vector<MachineInstruction>& back_edge =
       allocated.code.blocks[allocated.flow.loops[0].latch()->index].instructions;
   REQUIRE(back_edge.at(0).result.kind == Location::scratch);

@@ -175,34 +175,6 @@ n0 start
 )");
 }
 
-TEST_CASE("a counted loop keeps neither its checks nor its invariants") {
-  check_graph("([II)V",
-              "iconst_0; istore_2; top:; iload_2; aload_0; arraylength; if_icmpge out; "
-              "aload_0; iload_2; iload_1; iload_1; imul; iastore; iinc 2 1; goto top; out:; return",
-              {{"[1 2 3], 4", "returns with [16 16 16]"},
-               {"[], 4", "returns with []"},
-               {"null, 4", "throws java.lang.NullPointerException"}},
-              R"(
-n0 start
-  n1 parameter 0
-  n2 parameter 1
-  n3 check != n1 null @2[n1 n2 0]
-  n4 cast n1 guard=n3
-  n5 length_of n4
-  n6 mul n2 n2
-n7 loop n3 n13
-  n8 phi of memory n0 n13
-  n9 phi 0 n14
-  n10 poll memory=n8 @2[n1 n2 n9]
-  n11 if >= n9 n5
-n12 false n11
-  n13 store int[] n4 n9 n6 memory=n8
-  n14 add n9 1
-n15 true n11
-  n16 return memory=n8
-)");
-}
-
 TEST_CASE("a division stays below the test that makes it safe, while a check between them leaves the loop") {
   check_graph(
       "(II[I)I",

@@ -47,16 +47,17 @@ class GraphPrinter {
   }
 
   void list_if_cast(const Node* node) {
-    if (node == nullptr || (node->op != Op::cast && node->op != Op::anchor && node->op != Op::state) || is_listed(node))
+    if (node == nullptr || (node->op != Op::cast && node->op != Op::anchor && !node->describes_frame()) || is_listed(node))
       return;
     list_casts_of(*node);
-    if (node->op != Op::state) lines_.push_back(node);
+    if (!node->describes_frame()) lines_.push_back(node);
   }
 
   bool is_listed(const Node* node) const { return std::ranges::count(lines_, node) != 0; }
 
   std::string name(const Node* node) const {
     if (node == nullptr) return "-";
+    if (node->op == Op::virtual_object) return "virtual";
     if (node->op != Op::constant) return format("n{}", std::ranges::find(lines_, node) - lines_.begin());
     const std::string type = node->type.to_string();
     return type.substr(type.rfind(' ') + 1);
@@ -81,7 +82,13 @@ class GraphPrinter {
       if (i == locals) slots += " |";
       if (i < shown_locals || i >= locals) slots += ' ' + name(state->operand(i));
     }
-    return format("{} @{}[{}]", state_text(state->caller()), state->bci, slots.erase(0, 1));
+    std::string objects;
+    for (const ObjectStateNode* object = state->objects(); object != nullptr; object = object->next()) {
+      std::string values = object->locks != HeldLocks() ? " locked" : "";
+      for (size_t i = 0; i < object->operand_count(); i++) values += object->operand(i) != nullptr ? ' ' + name(object->operand(i)) : "";
+      objects += format(" {{{}}}", values.erase(0, 1));
+    }
+    return format("{} @{}[{}]{}", state_text(state->caller()), state->bci, slots.erase(0, 1), objects);
   }
 
   std::string edge(const char* role, const Node* input) const {

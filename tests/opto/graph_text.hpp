@@ -11,6 +11,8 @@ namespace vm::opto {
 //   n2 check != n1 null @1[n1 | n1]    Operands, then the frame state: bci, locals and stack. A dead slot is a dash.
 //   n5 load int[] n3 0 until=n4        Other inputs go by name: guard, io, memory, and `until` for a load's control.
 //
+//   n6 call ... @3[virtual] {locked 5}   A virtual object, and what each of those holds.
+//
 // Constants are written where they are used. Two kinds of edge are left out: control from the fixed node above, and
 // memory or I/O from the start. A check shows the edges of its trap.
 std::string graph_text(const Graph& graph);

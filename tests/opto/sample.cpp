@@ -6,6 +6,7 @@
 #include "classfile/class_builder.hpp"
 #include "opto/evaluator/evaluator.hpp"
 #include "opto/evaluator/observation.hpp"
+#include "opto/graph_text.hpp"
 #include "runtime/exceptions.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/objects.hpp"
@@ -19,6 +20,7 @@ Method& define(const InTestVm& vm, const std::string& descriptor, const std::str
   sample.fields = {{"count", "I"}, {"next", "LSample;"}};
   sample.methods = {{.descriptor = descriptor, .max_stack = 16, .max_locals = 16, .code = code},
                     {"count", "()I", AccessFlags::final_, 1, 1, "aload_0; getfield Sample.count:I; ireturn"},
+                    {"<init>", "()V", 0, 1, 1, "aload_0; invokespecial java/lang/Object.<init>:()V; return"},
                     {"outside", "()V", AccessFlags::static_ | AccessFlags::native, 0, 0, ""}};
   const std::vector<uint8_t> bytes = sample.bytes();
   Klass* klass = vm.find_class([&](JNIEnv* env) {
@@ -83,13 +85,21 @@ Sample::Sample(const std::string& descriptor, const std::string& code, const std
 }
 
 Graph& Sample::recompile() {
-  optimized_.emplace(ParseRequest{method_, nullptr, false}, [&](const Graph& graph) {
+  texts_.clear();
+  optimized_.emplace(ParseRequest{method_, nullptr, false}, [&](const Graph& graph, std::string_view pass) {
+    texts_.emplace_back(pass, graph_text(graph));
     for (const Run& run : runs_) {
       INFO("evaluating with " + run.arguments);
       CHECK(evaluate(graph, run.arguments) == run.outcome);
     }
   });
   return graph();
+}
+
+std::string Sample::before_and_after(std::string_view pass) const {
+  const auto found = std::ranges::find(texts_, pass, [](const auto& each) { return std::string_view(each.first); });
+  REQUIRE(found != texts_.end());
+  return '\n' + std::prev(found)->second + "becomes\n" + found->second;
 }
 
 Node* Sample::find(Op op, size_t skipped) const {

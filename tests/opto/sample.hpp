@@ -16,7 +16,7 @@ struct Run {
 };
 
 // A static method, assembled as class_builder.hpp says, and its optimised graph. Its class "Sample" has the fields
-// `int count` and `Sample next`, the getter `final int count()`, and `static native void outside()`, which is not
+// `int count` and `Sample next`, a constructor, the getter `final int count()`, and `static native void outside()`, which is not
 // linked.
 class Sample {
  public:
@@ -32,6 +32,8 @@ class Sample {
 
   Method& method() const { return method_; }
   Graph& graph() { return optimized_->graph; }
+  // The graph's text before the pass first ran, a line "becomes", and its text after.
+  std::string before_and_after(std::string_view pass) const;
   // The first node of that kind, or a later one.
   Node* find(Op op, size_t skipped = 0) const;
   // The outcome of a call, by the graph as it is now.
@@ -44,6 +46,7 @@ class Sample {
   Method& method_;
   std::vector<Run> runs_;
   std::optional<OptimizedGraph> optimized_;
+  std::vector<std::pair<std::string, std::string>> texts_;  // After each pass.
 };
 
 }  // namespace vm::opto

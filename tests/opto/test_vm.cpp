@@ -52,7 +52,7 @@ OptimizedGraph::OptimizedGraph(const ParseRequest& request, const AfterPass& aft
   optimize(graph, values, [&](const char* pass) {
     CAPTURE(pass);
     REQUIRE(find_fault(graph) == "");
-    after_pass(graph);
+    after_pass(graph, pass);
   });
 }
 

@@ -37,7 +37,7 @@ void note_trap(Method& method, uint32_t bci, TrapReason reason);
 
 // A method's graph, as the compiler's own pipeline makes it. The graph checker runs after parsing and after each pass.
 struct OptimizedGraph {
-  using AfterPass = std::function<void(const Graph& graph)>;
+  using AfterPass = std::function<void(const Graph& graph, std::string_view pass)>;
 
   // Throws Refusal.
   OptimizedGraph(const ParseRequest& request, const AfterPass& after_pass);

@@ -49,10 +49,24 @@ TEST_CASE("code that names an unloaded class goes with it") {
   CHECK_THAT(outcome.output, Contains("\nunloaded true\n"));
 }
 
-TEST_CASE("a method that traps for ever is not compiled for ever") {
+TEST_CASE("a method that traps for ever is compiled less and less often, and stays compiled") {
+  // Each code may trap twice as often as the one before, and there are 40,000 traps.
   const Events found = events(play("hopeless", {"-Xcomp"}), "Scenes.missing()V");
-  CHECK(std::ranges::count(found, "compiled") == 14);
-  CHECK(std::ranges::count(found, "not compiled: its code keeps trapping") == 1);
+  CHECK(std::ranges::count(found, "compiled") == 16);
+  CHECK(std::ranges::none_of(found, [](const std::string& event) { return event.starts_with("not compiled"); }));
+}
+
+TEST_CASE("a method that keeps meeting new classes is compiled again for each") {
+  Events found = events(play("phases"), "Scenes.inPhase(II)I");
+  std::erase(found, "freed");
+  CHECK(std::ranges::count(found, "compiled") == 20);
+  CHECK(found.back() == "compiled");
+}
+
+TEST_CASE("compiled code makes no object that stays in it") {
+  CHECK_THAT(play("garbage").output, Contains("\nbytes for each call: 0\n"));
+  for (const std::string off : {"--disable=escape-analysis", "-XX:-DoEscapeAnalysis"})
+    CHECK_THAT(play("garbage", {off}).output, !Contains("\nbytes for each call: 0\n"));
 }
 
 TEST_CASE("a method that the compiler cannot take stays interpreted, and the log says why") {

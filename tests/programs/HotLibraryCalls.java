@@ -38,6 +38,54 @@ public final class HotLibraryCalls {
                 + buffer.getLong(at + 18) + (long) buffer.getFloat(at + 8) + (long) buffer.getDouble(at + 12);
     }
 
+    static final Class<?>[] CLASSES = {Object.class, int.class, void.class, Runnable.class, List.class, ArrayList.class, String.class,
+        int[].class, Object[].class, String[][].class, List[].class, Squares.class, Round.class, java.io.FileNotFoundException.class,
+        java.io.Serializable.class, java.util.Collection.class, java.nio.MappedByteBuffer.class, ByteBuffer.allocateDirect(1).getClass()};
+    static final Object[] THINGS = {"a", "\u20ac", new String("a"), "ab", 1, new int[2], new String[] {"a", null, "b"}, new Object[] {"a", 2},
+        new ArrayList<>(), null};
+
+    static long askClasses(int i, long bits) {
+        Class<?> one = CLASSES[i % CLASSES.length];
+        Class<?> other = i > 15_990 ? null : CLASSES[Math.floorMod(bits, CLASSES.length)];
+        return one.getModifiers() * 64L + (one.isArray() ? 1 : 0) + (one.isPrimitive() ? 2 : 0) + (one.isInterface() ? 4 : 0)
+                + (one.isAssignableFrom(other) ? 8 : 0) + (java.util.Collection.class.isAssignableFrom(one) ? 16 : 0)
+                + (one.isHidden() ? 32 : 0) + String.valueOf(one.getSuperclass()).hashCode()
+                + String.valueOf(THINGS[i % 9].getClass().getSuperclass()).hashCode() + List.class.getModifiers();
+    }
+
+    static long askObjects(int i, long bits) {
+        Object thing = THINGS[Math.floorMod(bits, THINGS.length)];
+        long answers = (((String) THINGS[i % 4]).equals(thing) ? 1 : 0) + (System.identityHashCode(thing) == 0 ? 2 : 0);
+        Object fresh = new Object();
+        if (fresh.hashCode() != System.identityHashCode(fresh)) answers += 4;
+        return answers + Array.getLength(i < 12_000 ? THINGS[5 + i % 3] : thing) * 8L;
+    }
+
+    static long copyChecked(int i, long bits) {
+        String[] strings = (String[]) Array.newInstance(String.class, i < 15_000 ? 3 : (int) (bits % 4));
+        try {
+            System.arraycopy(THINGS[6 + i % 2], 0, strings, 0, 2);
+        } catch (ArrayStoreException e) {
+            strings[2] = "stopped";
+        }
+        return Arrays.hashCode(strings);
+    }
+
+    static long roundAndReverse(int i, long bits) {
+        double number = i > 15_000 && i % 3 == 0 ? Double.longBitsToDouble(bits | 0x7ff8L << 48) : bits % 4000 / 8.0;
+        double scaled = i % 5 == 0 ? Double.longBitsToDouble(bits) : number * (bits >> 40);
+        return Arrays.hashCode(new double[] {Math.floor(number), Math.ceil(number), Math.rint(number), Math.pow(number, 2),
+                Math.min(number, i % 2 == 0 ? 0.0 : -0.0), Math.max((float) -number, i % 7 == 0 ? Float.NaN : 0f),
+                Math.fma(number, 0.1, i), Math.fma((float) number, 0.1f, i), scaled % number, (double) bits % (i - 8000), (float) -i % 5})
+                + Integer.reverseBytes((int) bits) + Long.reverseBytes(bits) + Math.abs(bits << 63 - i % 64) + Math.abs((int) bits << 31);
+    }
+
+    static long editUtf16(int i, long bits) {
+        StringBuilder text = new StringBuilder("\u20acuro and \u00a3");
+        text.setCharAt(i % 10, (char) bits);
+        return text.reverse().toString().charAt(i < 15_000 ? i % 10 : i % 12) + text.codePointAt(3);
+    }
+
     private static int secret() {
         return 42;
     }
@@ -58,6 +106,11 @@ public final class HotLibraryCalls {
     }
 
     public static void main(String[] arguments) throws Exception {
+        show("class queries", HotLibraryCalls::askClasses);
+        show("object queries", HotLibraryCalls::askObjects);
+        show("checked copies", HotLibraryCalls::copyChecked);
+        show("rounding and reversing", HotLibraryCalls::roundAndReverse);
+        show("UTF-16", HotLibraryCalls::editUtf16);
         ByteBuffer[] buffers = {ByteBuffer.allocate(64), ByteBuffer.allocateDirect(64),
             ByteBuffer.allocateDirect(64).order(ByteOrder.LITTLE_ENDIAN)};
         show("buffers", (i, bits) -> exercise(buffers[i < 6000 ? 0 : i % 3], i % 40, bits));

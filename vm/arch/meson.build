@@ -21,6 +21,8 @@ if architecture == 'x86_64'
     'x86_64/back_end/operand_forms.cpp',
     'x86_64/back_end/probes.cpp',
     'x86_64/back_end/shared_code.cpp',
+    'x86_64/back_end/short_copies.cpp',
+    'x86_64/back_end/vector_loops.cpp',
     'x86_64/back_end/x86_back_end.cpp',
   )
 endif

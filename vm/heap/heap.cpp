@@ -244,7 +244,10 @@ class Generations {
       untouched_old_ = std::max(untouched_old_, spaces_.old.top);
       // A larger eden gives objects longer to die, but a small one stays in the cache.
       const size_t survived = retained() - old_before;
-      const size_t ceiling = std::min(max_eden_, std::max(32 * megabyte, spaces_.old.used() / 2));
+      // A program that has had much copied runs long enough for more memory to pay.
+      copied_ += survived;
+      const size_t earned = std::clamp(copied_ / 4, 32 * megabyte, 128 * megabyte);
+      const size_t ceiling = std::min(max_eden_, std::max(earned, spaces_.old.used() / 2));
       const size_t larger = std::max(wanted_eden_, std::min(2 * wanted_eden_, ceiling));
       if (survived > wanted_eden_ / 8 && spaces_.commit_young(larger)) wanted_eden_ = larger;
     });
@@ -328,6 +331,7 @@ class Generations {
   size_t wanted_eden_;
   size_t untouched_old_;     // The old space is zero from here on.
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
+  size_t copied_ = 0;        // By all young collections.
   size_t old_limit_ = 0;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;

@@ -99,7 +99,9 @@ class YoungCollector final : public Collector {
   }
 
   void note(Ref& cell) {
-    if (spaces_.is_young(cell)) unvisited_.push_back(&cell);
+    if (!spaces_.is_young(cell)) return;
+    __builtin_prefetch(Object::at(cell), 1);
+    unvisited_.push_back(&cell);
   }
 
   // Last first, so that copying goes depth first, in the order in which programs usually allocate and walk.

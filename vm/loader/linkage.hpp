@@ -88,7 +88,6 @@ class Linkage : public Attachment {
   }
 
   std::atomic<Klass*> nest_host = nullptr;
-  std::atomic<int32_t> modifiers = -1;
   std::atomic<const Thread*> initializer = nullptr;
   std::unique_ptr<InitializationFailure> initialization_failure;  // Written before the state is `failed`.
 

@@ -1,7 +1,5 @@
 #include "loader/modifiers.hpp"
 
-#include "loader/linkage.hpp"
-
 namespace vm {
 
 std::optional<InnerClass> own_inner_class_row(const Klass* klass) {
@@ -17,17 +15,15 @@ std::optional<InnerClass> own_inner_class_row(const Klass* klass) {
 }
 
 int32_t modifiers_of(Klass* klass) {
-  if (klass->is_primitive()) return klass->flags().bits;
+  if (const int32_t known = klass->modifiers.load(std::memory_order_relaxed); known >= 0) return known;
+  if (klass->is_primitive()) return klass->modifiers = klass->flags().bits;
   if (klass->is_array()) {
     constexpr int32_t visibility = AccessFlags::public_ | AccessFlags::protected_ | AccessFlags::private_;
-    return (modifiers_of(klass->element_class()) & visibility) | AccessFlags::abstract | AccessFlags::final_;
+    return klass->modifiers =
+               (modifiers_of(klass->element_class()) & visibility) | AccessFlags::abstract | AccessFlags::final_;
   }
-  std::atomic<int32_t>& modifiers = Linkage::of(klass).modifiers;
-  if (modifiers < 0) {
-    const std::optional<InnerClass> row = own_inner_class_row(klass);
-    modifiers = (row ? row->flags : klass->flags()).bits & ~(AccessFlags::super | AccessFlags::module);
-  }
-  return modifiers;
+  const std::optional<InnerClass> row = own_inner_class_row(klass);
+  return klass->modifiers = (row ? row->flags : klass->flags()).bits & ~(AccessFlags::super | AccessFlags::module);
 }
 
 bool is_record(const Klass* klass) {

@@ -80,6 +80,8 @@ Klass::Klass(LoaderData& data, Symbol name, Klass* super, std::vector<Klass*> in
     std::copy_n(super->vtable().begin(), vtable_length_, vtable().begin());
   }
   add_interfaces(all_interfaces_, interfaces_);
+  first_interface = all_interfaces_.data();
+  interfaces_end = first_interface + all_interfaces_.size();
 }
 
 Klass::~Klass() {
@@ -175,6 +177,7 @@ void Klass::record_supertypes() {
   };
 
   if (super_ != nullptr) supertypes = super_->supertypes;
+  if (super_ != nullptr && !is_interface()) reflected_super = low_address(super_);
   for (const Klass* interface : all_interfaces_) record(interface);
   if (shape == Shape::reference_array) {
     // Covariance gives these too many supertypes to list. Object[] alone, the commonest target, has a word.

@@ -46,7 +46,7 @@ enum class ClassState : uint8_t { loaded, linked, initializing, initialized, fai
 // Interfaces and deep classes share a few hashed words.
 struct KlassHeader {
   static constexpr uint32_t primary_words = 8;
-  static constexpr uint32_t hashed_words = 16;
+  static constexpr uint32_t hashed_words = 32;
   static constexpr LowAddress ask_runtime = 1;
   static constexpr uint32_t for_finalizer = 1;
   static constexpr uint32_t for_recording = 2;  // A recording names each Reference by the order of construction.
@@ -65,6 +65,11 @@ struct KlassHeader {
   LowAddress selector_table = 0;
   uint32_t selector_mask = 0;
   std::array<LowAddress, primary_words + hashed_words + 1> supertypes{};  // The last serves arrays of references.
+  LowAddress reflected_super = 0;                                         // As Class.getSuperclass gives it.
+  std::atomic<int32_t> modifiers = -1;                                    // Once modifiers_of() has been asked.
+  // Of all_interfaces().
+  Klass* const* first_interface = nullptr;
+  Klass* const* interfaces_end = nullptr;
 };
 
 struct ClassDefinition {

@@ -95,7 +95,9 @@ inline constexpr Changed<int32_t> management_version{0x20030000, management_has_
 
 // An intrinsic that kept its descriptor and changed its meaning, in the course of 21's updates.
 inline constexpr Releases failed_compression_gives_zero = until(17);
-inline constexpr Releases failed_compression_gives_its_index = since(25);
+
+// Before this, HotSpot's cbrt and tanh are StrictMath's, so output agrees with it only if ours are too.
+inline constexpr Releases has_own_cbrt_and_tanh = since(25);
 
 // clang-format on
 

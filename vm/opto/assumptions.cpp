@@ -19,13 +19,20 @@ bool has_trusted_finals(const Klass* klass) {
   const std::string_view name = klass->name().view();
   if (name.starts_with("java/lang/invoke/")) return name != "java/lang/invoke/CallSite";
   if (klass->package() == "java/util/concurrent/atomic") return name.find("FieldUpdater$") != std::string_view::npos;
-  return name == "java/lang/String" ||
+  return name == "java/lang/String" || name == "java/lang/Class" ||
          (klass->package() == "java/lang" && klass->super() != nullptr && klass->super()->name() == "java/lang/Number");
 }
 
 bool is_stable(const Field& field) {
   return field.holder->honours_vm_annotations() && !field.is_injected() &&
          has_annotation(field.holder->file().pool, field.info->attributes, "Ljdk/internal/vm/annotation/Stable;");
+}
+
+// The array from which Integer.valueOf, or its like, takes a small number's box. Its class's initialiser fills it.
+bool is_box_cache(const Field& field) {
+  return field.flags.is_static() && field.name == "cache"_symbol && field.holder->loader().is_boot() &&
+         field.holder->package() == "java/lang" && field.holder->name().view().ends_with("Cache") &&
+         field.descriptor.view().starts_with("[Ljava/lang/");
 }
 
 bool is_zero(const Type& constant) { return constant.is_null() || constant.is(0); }
@@ -132,6 +139,10 @@ std::optional<Type> Assumptions::lasting_field(const KnownObject& object, const 
   if (!is_final && is_zero(value)) return {};
   if (is_set_once && field.descriptor.view()[0] == '[' && !value.is_null())
     know(value.object->handle.ref()).has_stable_elements = true;
+  if (is_final && is_box_cache(field) && !value.is_null()) {
+    KnownObject& cache = know(value.object->handle.ref());
+    cache.has_stable_elements = cache.has_no_null_element = true;
+  }
   return value;
 }
 

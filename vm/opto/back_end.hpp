@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "codegen/code_buffer.hpp"
+#include "opto/graph/vector_program.hpp"
 #include "opto/machine_code.hpp"
 
 // Compiled frames are on the native stack, and a frame is known by the slot that holds the address at which it goes on:
@@ -72,6 +73,7 @@ class BackEnd {
   virtual ~BackEnd() = default;
 
   virtual bool has_instruction_for(Op op) const = 0;
+  virtual VectorUnit vector_unit() const = 0;
   // Whether the instruction can take a constant operand as it is, and another from a spill slot.
   virtual bool takes_constant(const Node& node, size_t operand) const = 0;
   virtual bool takes_slot(const Node& node, size_t operand) const = 0;

@@ -49,7 +49,7 @@ struct MachineInstruction {
 
   const Node* node;
   Location result{};
-  std::array<Location, 4> operands{};  // Not for a call: moves before it place its arguments.
+  std::array<Location, 5> operands{};  // Not for a call: moves before it place its arguments.
   uint32_t site = 0;
   BasicType kind = BasicType::void_;  // Of a move.
 };

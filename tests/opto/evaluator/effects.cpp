@@ -16,14 +16,12 @@
 namespace vm::opto {
 namespace {
 
-// The bytecodes for arrays of bytes serve arrays of booleans too.
 bool has_alias_class(Handle object, Alias alias) {
   const Klass* klass = object.klass();
   if (const Field* field = field_of(alias))
     return field->flags.is_static() ? object == field->holder->mirror() : klass->is_subtype_of(field->holder);
   if (alias == Alias::any || !klass->is_array()) return alias == Alias::any;
-  const BasicType element = klass->component_class()->value_type();
-  return element_type_of(alias) == (element == BasicType::boolean ? BasicType::byte : element);
+  return element_type_of(alias) == element_type_in(*klass);
 }
 
 }  // namespace
@@ -32,6 +30,10 @@ Evaluator::Result Evaluator::run_effect(const Node& node) {
   try {
     switch (node.op) {
       case Op::keep_alive: operand(node, 0); return {};
+      case Op::raw_access: return {access_raw(node.as<RawAccessNode>()), memory_of(node)};
+      case Op::copy_elements: return {{}, copy_elements(node.as<CopyNode>())};
+      case Op::checkpoint: return {{}, memory_of(node)};
+      case Op::vector_loop: return run_vector_loop(node.as<VectorLoopNode>());
       case Op::lock_mismatch: return {is_latest_lock(node) ? 0 : 1};
       case Op::ordered_load: {
         const auto& load = node.as<AccessNode>();
@@ -68,7 +70,6 @@ Value Evaluator::run_visible_effect(const Node& node) {
     case Op::barrier:
     case Op::fence: return {};
     case Op::call: return call(node.as<CallNode>());
-    case Op::raw_access: return access_raw(node.as<RawAccessNode>());
     case Op::lock:
       lock_object(non_null(node, operand(node, 0)), LockEntry::no_frame | node.as<LockNode>().entry_flags);
       return {};
@@ -106,6 +107,23 @@ Value Evaluator::call(const CallNode& call) {
                                                            : select_virtual(receiver, target);
   }
   return value_of(bits_of(call_java(target, arguments)), call.kind());
+}
+
+const MemoryState* Evaluator::copy_elements(const CopyNode& copy) {
+  const int64_t size = size_of(copy.element);
+  const int64_t length = operand(copy, 4).as<int32_t>();
+  if (length < 0 || length * size > CopyNode::most_bytes) throw EvaluationFault(copy, "it is not short");
+  const auto place = [&](size_t array_operand, int64_t i) {
+    const Handle array = non_null(copy, operand(copy, array_operand));
+    const int64_t index = operand(copy, array_operand + 1).as<int32_t>() + i;
+    if (!has_alias_class(array, alias_of_elements(copy.element)) || index < 0 || index >= array.length())
+      throw EvaluationFault(copy, "it reaches outside an array");
+    return HeapPlace{array, static_cast<uint64_t>(Object::elements_offset + index * size), copy.element};
+  };
+  const MemoryState* memory = memory_of(copy);
+  for (int64_t i = 0; i < length; i++)
+    memory = memory_.write(memory, place(2, i), memory_.read(copy, memory_of(copy), place(0, i)));
+  return memory;
 }
 
 Value Evaluator::access_raw(const RawAccessNode& access) {

@@ -164,6 +164,7 @@ Value Evaluator::operand(const Node& node, size_t index) const {
 // Brings the real heap up to date too, unless the node has just done so.
 std::vector<FrameValues> Evaluator::frames_at(const Node& node) {
   if (node.op != Op::call && node.op != Op::lock) memory_.commit(node, memory_of(node));
+  make_virtual_objects(node);
   std::vector<FrameValues> frames;
   for (const StateNode* state = node.state(); state != nullptr; state = state->caller()) {
     FrameValues& frame = frames.emplace_back(FrameValues{state, std::vector<Value>(state->operand_count())});

@@ -8,6 +8,7 @@
 #include "opto/evaluator/memory_states.hpp"
 #include "opto/evaluator/resumption.hpp"
 #include "opto/graph/graph.hpp"
+#include "opto/graph/vector_program.hpp"
 
 namespace vm::opto {
 
@@ -68,9 +69,16 @@ class Evaluator {
   Result run_effect(const Node& node);
   Value run_visible_effect(const Node& node);
   Value call(const CallNode& call);
+  const MemoryState* copy_elements(const CopyNode& copy);
   Value access_raw(const RawAccessNode& access);
   bool is_latest_lock(const Node& mismatch) const;
   HeapPlace place_of(const AccessNode& access) const;
+
+  // vector_loops.cpp
+  Result run_vector_loop(const VectorLoopNode& loop);
+
+  // virtual_objects.cpp
+  void make_virtual_objects(const Node& site);
 
   const Graph& graph_;
   Patience patience_;

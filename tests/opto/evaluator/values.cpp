@@ -47,6 +47,8 @@ Value arithmetic(const Node& node, T left, T right) {
     case Op::min: return std::min(left, right);
     case Op::max: return std::max(left, right);
     case Op::compare: return left < right ? -1 : left > right ? 1 : 0;
+    case Op::reverse_bytes:
+      return static_cast<Bits>(__builtin_bswap64(left) >> (64 - std::numeric_limits<Bits>::digits));
     case Op::bit_count: return std::popcount(static_cast<Bits>(left));
     case Op::leading_zeros: return std::countl_zero(static_cast<Bits>(left));
     case Op::trailing_zeros: return std::countr_zero(static_cast<Bits>(left));
@@ -62,8 +64,20 @@ Value arithmetic(const Node& node, T left, T right) {
     case Op::mul: return left * right;
     case Op::div: return left / right;
     case Op::negate: return -left;
+    case Op::min:
+    case Op::max: {
+      if (std::isunordered(left, right)) return std::isnan(left) ? left : right;
+      const bool is_left_lower = left < right || (left == right && std::signbit(left));
+      return is_left_lower == (node.op == Op::min) ? left : right;
+    }
     case Op::absolute: return std::fabs(left);
     case Op::square_root: return std::sqrt(left);
+    case Op::round: {
+      const RoundNode::Toward toward = node.as<RoundNode>().toward;
+      return toward == RoundNode::Toward::even    ? std::rint(left)
+             : toward == RoundNode::Toward::below ? std::floor(left)
+                                                  : std::ceil(left);
+    }
     case Op::compare:
       return left < right ? -1 : left > right ? 1 : left == right ? 0 : node.as<CompareNode>().if_unordered;
     default: throw EvaluationFault(node, unknown_node);
@@ -117,14 +131,28 @@ Value compute(const Node& node, std::span<const Value> operands) {
       const bool holds = passes({node.as<SelectNode>().condition}, node.left()->kind(), left, right);
       return operands[holds ? SelectNode::if_true_operand : SelectNode::if_false_operand];
     }
-    case Op::convert:
-      return with_numbers(node.left()->kind(), left, {},
-                          [&](auto number, auto) { return convert(number, node.as<ConvertNode>().to); });
+    case Op::convert: return convert_number(node.left()->kind(), node.as<ConvertNode>().to, left);
+    case Op::fused_multiply_add: return fuse(node.kind(), left, right, operands[2]);
     default:
       if (node.operand_count() == 0) throw EvaluationFault(node, unknown_node);
       return with_numbers(node.left()->kind(), left, right,
                           [&](auto first, auto second) { return arithmetic(node, first, second); });
   }
+}
+
+Value compute_number(Op op, BasicType kind, Value left, Value right) {
+  Node operation;
+  operation.op = op;
+  return with_numbers(kind, left, right, [&](auto first, auto second) { return arithmetic(operation, first, second); });
+}
+
+Value fuse(BasicType kind, Value left, Value right, Value addend) {
+  if (kind == BasicType::float_) return std::fma(left.as<float>(), right.as<float>(), addend.as<float>());
+  return std::fma(left.as<double>(), right.as<double>(), addend.as<double>());
+}
+
+Value convert_number(BasicType from, BasicType to, Value value) {
+  return with_numbers(from, value, {}, [&](auto number, auto) { return convert(number, to); });
 }
 
 bool passes(Test test, BasicType kind, Value left, Value right) {

@@ -12,6 +12,10 @@ inline constexpr const char* unknown_node = "the evaluator cannot run this kind 
 
 // Throws EvaluationFault if the node is not safe with those operands.
 Value compute(const Node& node, std::span<const Value> operands);
+// For an operation that has no attributes.
+Value compute_number(Op op, BasicType kind, Value left, Value right);
+Value fuse(BasicType kind, Value left, Value right, Value addend);
+Value convert_number(BasicType from, BasicType to, Value value);
 bool passes(Test test, BasicType kind, Value left, Value right);
 bool is_of_type(Value value, const Type& type);
 

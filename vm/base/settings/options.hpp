@@ -53,6 +53,7 @@ struct CompilerOptions {
   bool is_eager = false;         // -Xcomp: compile at the first call.
   bool is_blocking = false;      // -Xbatch: a thread waits for the code that it has asked for.
   int32_t compile_after = 3000;  // Profiled calls. A third as many come before those.
+  bool is_threshold_given = false;
   size_t code_cache_size = 128 * megabyte;
   int32_t deopt_stress = 0;  // N: deoptimise at every Nth chance.
   bool checks_graphs = false;

@@ -12,7 +12,11 @@ namespace vm {
 // What the user asked for, and what follows from that on this machine. The first part to be built.
 class Settings : public Part<Settings> {
  public:
-  explicit Settings(Options chosen) : options(std::move(chosen)) {}
+  explicit Settings(Options chosen) : options(std::move(chosen)) {
+    // Compiling pays sooner if it takes no time from the program, or if the interpreter has to charge a clock.
+    if (!options.compiler.is_threshold_given && (options.schedule.has_clock || machine.processors() > 1))
+      options.compiler.compile_after /= 3;
+  }
 
   Options options;
   MachineShare machine{options};

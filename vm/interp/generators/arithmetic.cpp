@@ -1,5 +1,5 @@
-#include <cmath>
 
+#include "base/remainder.hpp"
 #include "interp/codelet.hpp"
 #include "interp/generators/generators.hpp"
 
@@ -31,10 +31,9 @@ void divide(Codelet& c, TemplateArg arg) {
 
 namespace {
 
-// C's fmod truncates, as Java's % does.
 template <typename T>
 Slot remainder_of(Slot left, Slot right) {
-  return to_slot<T>(std::fmod(from_slot<T>(left), from_slot<T>(right)));
+  return to_slot<T>(vm::floating_remainder(from_slot<T>(left), from_slot<T>(right)));
 }
 
 }  // namespace

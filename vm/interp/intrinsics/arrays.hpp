@@ -12,27 +12,8 @@
 #include "object/klass.hpp"
 #include "runtime/reference_copy.hpp"
 
-// Copying, filling, hashing and comparing arrays.
+// Filling, hashing and comparing arrays.
 namespace vm::intrinsic_body {
-
-inline Done copy(Object* source, int32_t source_index, Object* target, int32_t target_index, int32_t length) {
-  const Klass* klass = target->klass();
-  if (!klass->is_array() || (source->klass() != klass && !source->klass()->is_subtype_of(klass)) ||
-      (source_index | target_index | length) < 0 || length > source->length() - source_index ||
-      length > target->length() - target_index) {
-    return {};
-  }
-  const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << klass->element_shift; };
-  void* to = target->elements<uint8_t>() + bytes(target_index);
-  const void* from = source->elements<uint8_t>() + bytes(source_index);
-  if (klass->shape != Shape::reference_array) {
-    copy_whole_values(to, from, bytes(length));
-  } else if (length != 0) {
-    move_references(to, from, bytes(length));
-    target->remember(Object::ref_element_offset(target_index), bytes(length));
-  }
-  return done;
-}
 
 template <typename T>
 Done fill_range(Array<T> array, int32_t from, int32_t to, T value) {

@@ -38,13 +38,14 @@ enum class Expansion : uint8_t {
   none,
   // One node.
   square_root, absolute, min, max, multiply_high, reinterpret, bit_count, leading_zeros, trailing_zeros,
-  current_thread, fence, barrier, spin_wait, keep_alive,
+  reverse_bytes, fused_multiply_add, rint, floor, ceil, current_thread, fence, barrier, spin_wait, keep_alive,
   // Methods of Class.
-  is_instance, cast, is_primitive, is_array, is_interface,
+  is_instance, cast, is_primitive, is_array, is_interface, is_supertype, superclass, modifiers,
   // Unsafe's accesses.
   load, ordered_load, store, volatile_store, compare_and_set,
   // The others.
-  get_class, allocate_instance, check_index, caller_class, referent, is_constant, first_argument,
+  get_class, identity_hash, equality, utf16_access, power, clone, array_length, new_array, array_copy, has_referent,
+  allocate_instance, check_index, caller_class, referent, is_constant, first_argument,
 };
 // clang-format on
 

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <charconv>
 #include <cmath>
+#include <limits>
+#include <type_traits>
 
 #include "base/os/processor.hpp"
 #include "interp/intrinsics/body.hpp"
@@ -54,20 +55,29 @@ std::optional<double> rounded(double value) {
                                     : std::rint(value);
 }
 
-// The C library uses the processor's instruction if there is one.
+// The C library uses the processor's instruction if there is one. Machines differ in which NaN they give.
 template <typename T>
 T fused_multiply_add(T left, T right, T addend) {
-  return std::fma(left, right, addend);
+  const T result = std::fma(left, right, addend);
+  return std::isnan(result) ? std::numeric_limits<T>::quiet_NaN() : result;
 }
 
 // Writes the decimal form so that it ends before `end`, and says where it starts.
 template <typename T>
 std::optional<int32_t> write_decimal(T value, int32_t end, Array<char> text) {
-  std::array<char, sizeof "-9223372036854775808"> digits{};
-  const auto length = static_cast<int32_t>(std::to_chars(digits.begin(), digits.end(), value).ptr - digits.begin());
-  if (end < length || !holds_range(text, end - length, length)) return {};
-  std::copy_n(digits.begin(), length, text.begin() + end - length);
-  return end - length;
+  auto rest = static_cast<std::make_unsigned_t<T>>(value);
+  if (value < 0) rest = -rest;
+  // If it declines late, the method writes the same digits again before it throws.
+  if (static_cast<size_t>(end) > text.size()) return {};
+  for (; rest >= 100 && end >= 2; rest /= 100) {
+    text[--end] = static_cast<char>('0' + rest % 100 % 10);
+    text[--end] = static_cast<char>('0' + rest % 100 / 10);
+  }
+  if (rest >= 100 || end < (rest >= 10 ? 2 : 1) + (value < 0 ? 1 : 0)) return {};
+  text[--end] = static_cast<char>('0' + rest % 10);
+  if (rest >= 10) text[--end] = static_cast<char>('0' + rest / 10);
+  if (value < 0) text[--end] = '-';
+  return end;
 }
 
 }  // namespace vm::intrinsic_body

@@ -1,19 +1,34 @@
 #pragma once
 
+#include "base/memory/memory_order.hpp"
 #include "base/settings/options.hpp"
 #include "interp/costs/allocations.hpp"
 #include "interp/intrinsics/body.hpp"
+#include "loader/modifiers.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
 #include "runtime/reference_copy.hpp"
 #include "runtime/thread.hpp"
 
-// Questions about objects, classes and references, and allocations that fit in the thread's buffer.
+// Questions about objects, classes and references, allocations that fit in the thread's buffer, and copies.
 namespace vm::intrinsic_body {
 
 inline bool is_array(Object* mirror) { return Klass::of_mirror(mirror)->is_array(); }
 inline bool is_interface(Object* mirror) { return Klass::of_mirror(mirror)->is_interface(); }
 inline bool is_primitive(Object* mirror) { return Klass::of_mirror(mirror)->is_primitive(); }
+
+inline bool is_hidden(Object* mirror) { return Klass::of_mirror(mirror)->is_hidden(); }
+inline int32_t modifiers(Object* mirror) { return modifiers_of(Klass::of_mirror(mirror)); }
+inline int32_t access_flags(Object* mirror) { return Klass::of_mirror(mirror)->flags().bits; }
+
+inline Ref superclass(Object* mirror) {
+  const Klass* super = from_low<Klass>(Klass::of_mirror(mirror)->reflected_super);
+  return super != nullptr ? super->mirror().ref() : Ref::null;
+}
+
+inline std::optional<int32_t> array_length(Object* array) {
+  return array->klass()->is_array() ? std::optional(array->length()) : std::nullopt;
+}
 
 inline std::optional<bool> is_supertype(Object* mirror, Object* other) {
   if (Klass::of_mirror(mirror)->is_primitive() || Klass::of_mirror(other)->is_primitive()) return {};
@@ -39,11 +54,14 @@ inline Object* allocate_in_buffer(const Klass* klass, size_t size) {
   return object;
 }
 
-inline std::optional<Ref> clone_array(Object* original) {
+inline std::optional<Ref> clone(Object* original) {
   if (options().trace.reports && !may_clone_without_frame()) return {};
   const Klass* klass = original->klass();
-  const size_t size = klass->is_array() ? klass->array_size(original->length()) : 0;
-  Object* copy = size != 0 ? allocate_in_buffer(klass, size) : nullptr;
+  const bool is_simple =
+      klass->shape == Shape::plain && !klass->registers_instances() && klass->is_subtype_of(known::Cloneable);
+  if (!is_simple && !klass->is_array()) return {};
+  const size_t size = is_simple ? klass->instance_size : klass->array_size(original->length());
+  Object* copy = allocate_in_buffer(klass, size);
   if (copy == nullptr) return {};
   move_references(copy->bytes() + Object::header_size, original->bytes() + Object::header_size,
                   size - Object::header_size);
@@ -59,6 +77,39 @@ inline std::optional<Ref> new_array_of_class(Object* component, int32_t length) 
   if (array == nullptr) return {};
   array->field<int32_t>(Object::length_offset) = length;
   return array->ref();
+}
+
+// The arrays have different classes, so they do not overlap. At an element that does not fit, the method starts again.
+inline Done copy_checking_each(Ref* to, const Ref* from, int32_t length, const Klass* component) {
+  for (int32_t i = 0; i < length; i++) {
+    const Ref element = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+    if (element != Ref::null && !Object::at(element)->klass()->is_subtype_of(component)) return {};
+    std::atomic_ref(to[i]).store(element, std::memory_order_release);
+  }
+  return done;
+}
+
+inline Done copy(Object* source, int32_t source_index, Object* target, int32_t target_index, int32_t length) {
+  const Klass* klass = target->klass();
+  const bool has_references = klass->shape == Shape::reference_array;
+  const bool are_alike =
+      has_references ? source->klass()->shape == klass->shape : source->klass() == klass && klass->is_array();
+  if (!are_alike || (source_index | target_index | length) < 0 || length > source->length() - source_index ||
+      length > target->length() - target_index) {
+    return {};
+  }
+  const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << klass->element_shift; };
+  void* to = target->elements<uint8_t>() + bytes(target_index);
+  const void* from = source->elements<uint8_t>() + bytes(source_index);
+  if (!has_references) {
+    copy_whole_values(to, from, bytes(length));
+  } else if (length != 0) {
+    target->remember(Object::ref_element_offset(target_index), bytes(length));
+    if (source->klass() != klass && !source->klass()->component_class()->is_subtype_of(klass->component_class()))
+      return copy_checking_each(static_cast<Ref*>(to), static_cast<const Ref*>(from), length, klass->component_class());
+    move_references(to, from, bytes(length));
+  }
+  return done;
 }
 
 }  // namespace vm::intrinsic_body

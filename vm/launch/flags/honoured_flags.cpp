@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/format.hpp"
+#include "base/settings/techniques.hpp"
 #include "base/symbol.hpp"
 #include "launch/flags/hotspot_flag_table.hpp"
 #include "launch/flags/hotspot_flags.hpp"
@@ -116,6 +117,12 @@ void use_interpreter(Options& chosen, const OptionUse& use) { chosen.compiler.is
 
 void compile_in_background(Options& chosen, const OptionUse& use) { chosen.compiler.is_blocking = !is_on(use); }
 
+template <Technique technique>
+void switch_technique(Options& chosen, const OptionUse& use) {
+  const uint32_t bit = 1U << static_cast<int>(technique);
+  chosen.disabled_techniques = is_on(use) ? chosen.disabled_techniques & ~bit : chosen.disabled_techniques | bit;
+}
+
 // HotSpot counts every bytecode, and its default, 0, never stops.
 void stop_interpreter(Options& chosen, const OptionUse& use) {
   if (use.value == "0") return;
@@ -196,6 +203,8 @@ constexpr HotSpotFlag honoured_rows[] = {
     {"TieredStopAtLevel",     integer, "4",    stop_at_level},
     {"UseInterpreter",        boolean, "true", use_interpreter},
     {"BackgroundCompilation", boolean, "true", compile_in_background, compiles_in_background},
+    {"DoEscapeAnalysis",      boolean, "true", switch_technique<Technique::escape_analysis>},
+    {"UseSuperWord",          boolean, "true", switch_technique<Technique::vectors>},
     {"ReservedCodeCacheSize", integer, "0",    nullptr, code_cache_bytes},
     {"CompileCommand",        FlagType::list, ""},
     {"CompileCommandFile",    FlagType::text, ""},

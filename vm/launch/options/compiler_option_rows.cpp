@@ -36,6 +36,7 @@ void set_graph_folder(Options& chosen, const OptionUse& use) { chosen.compiler.g
 
 void set_compile_after(Options& chosen, const OptionUse& use) {
   chosen.compiler.compile_after = static_cast<int32_t>(positive_number(use, 100'000'000, "the number of calls"));
+  chosen.compiler.is_threshold_given = true;
 }
 
 void set_deopt_stress(Options& chosen, const OptionUse& use) {

@@ -130,13 +130,6 @@ void settle_together(Options& chosen) {
   complete_trace_options(chosen.trace);
 }
 
-// An interpreter that charges a clock is slower, and runs the bytecode of intrinsics. So compiling pays sooner.
-void adapt_to_clock(Options& chosen) {
-  const auto sets_threshold = [](const std::string& word) { return word.starts_with("--compile-after="); };
-  if (std::ranges::none_of(chosen.arguments, sets_threshold)) chosen.compiler.compile_after /= 3;
-  std::erase_if(chosen.arguments, leaves_program_alone);
-}
-
 // The recording has the options that the program can see. The heap and the stacks are the replay's own.
 bool suits_replay(std::string_view word) {
   constexpr std::string_view others[] = {"--jdk=", "--gc-stress", "--dump-classes=", "-Xmx", "-Xss", "-verbose"};
@@ -176,7 +169,7 @@ Options parse(const std::vector<OptionWord>& words, bool lenient, Options chosen
   chosen.schedule.has_clock |= chosen.trace.numbers_steps();
   chosen.compiler.graph_folder = with_process_id(chosen.compiler.graph_folder);
   complete_jdk(chosen, words);
-  if (chosen.schedule.has_clock) adapt_to_clock(chosen);
+  if (chosen.schedule.has_clock) std::erase_if(chosen.arguments, leaves_program_alone);
   return chosen;
 }
 

@@ -126,8 +126,9 @@ class AllocationChecker {
     });
     contents_.clobber_all(Location::scratch);
     // A callee overwrites the Java frame, and so do the slow paths, which pass their arguments in it.
-    if (is_safepoint(node) || node.op == Op::unlock) contents_.clobber_all(Location::frame_slot);
-    if (node.op == Op::call) contents_.clobber_all(Location::reg);
+    if (is_safepoint(node) || node.op == Op::unlock || node.op == Op::copy_elements)
+      contents_.clobber_all(Location::frame_slot);
+    if (is_like_call(node)) contents_.clobber_all(Location::reg);
     if (state_of(node) != nullptr) check_site(code_.sites.sites.at(instruction.site));
     if (instruction.result.kind == Location::none) return;
     if (!is_register_for(instruction.result, node.kind()))
@@ -156,6 +157,16 @@ class AllocationChecker {
       places = places.subspan(scope->slot_count);
       scope = scope->outer();
     }
+    const ObjectStateNode* state = state_of(*node_)->objects();
+    for (const SiteObject& object : code_.sites.objects_at(site)) {
+      if (state == nullptr || state->locks != object.locks)
+        fail("its site describes other objects than its state does");
+      for_each_operand(*state, [&](const Node* value, size_t index) {
+        expect_in_table(code_.sites.places[object.first_place + index], *value);
+      });
+      state = state->next();
+    }
+    if (state != nullptr) fail("its site leaves out an object");
   }
 
   bool describes(const SiteScope& scope, const StateNode& state) const {

@@ -77,6 +77,7 @@ class Allocator {
   // sites.cpp
   uint32_t describe_site(const Node& node);
   const SiteScope* scope_for(const StateNode* state);
+  ValuePlace place_of_object(const VirtualObjectNode& object);
   ValuePlace place_of(const Node* value);
 
   const BackEnd& back_end_;
@@ -94,7 +95,7 @@ class Allocator {
   std::vector<const Node*> references_;  // The reference values that are or have been live in this block.
   std::vector<MachineInstruction> moves_;
   std::unordered_map<const Node*, const SiteScope*> scopes_;
-  std::unordered_map<const Node*, ValuePlace> constants_;
+  std::unordered_map<const Node*, ValuePlace> constants_;  // And virtual objects.
 };
 
 }  // namespace vm::opto

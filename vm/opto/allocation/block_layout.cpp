@@ -15,7 +15,7 @@ struct FlowEdge {
   float frequency;
 };
 
-// Every loop has a poll, so there is no cycle of empty blocks.
+// Every loop has a poll or a test, so there is no cycle of empty blocks.
 uint32_t past_empty_blocks(const MachineCode& code, uint32_t block) {
   while (code.blocks[block].instructions.empty()) block = code.blocks[block].successors[0];
   return block;

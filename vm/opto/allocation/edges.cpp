@@ -62,12 +62,12 @@ std::vector<const Node*> Allocator::values_worth_registers() {
   float call_frequency = 0;
   for (const BasicBlock* block : std::span(flow_.blocks).subspan(block_->index, loop.end - block_->index)) {
     for (const Node* node : block->nodes) {
-      if (node->op == Op::call) call_frequency += block->frequency();
+      if (is_like_call(*node)) call_frequency += block->frequency();
       for_each_operand(*node, [&](const Node* value, size_t index) {
         const bool is_wanted =
             value->op == Op::constant ? !back_end_.takes_constant(*node, index) : !loop.contains(flow_.block_of(value));
         float& weight = values_[value->id].weight;
-        if (node->op == Op::call || (weight == 0 && !is_wanted)) return;
+        if (is_like_call(*node) || (weight == 0 && !is_wanted)) return;
         if (weight == 0) candidates.push_back(value);
         weight += block->frequency() + 1e-6F;
       });

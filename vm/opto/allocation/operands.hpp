@@ -9,7 +9,9 @@
 namespace vm::opto {
 
 inline bool is_tail(const Node& node) { return node.op == Op::tail_call || node.op == Op::tail_jump; }
-inline bool passes_arguments(const Node& node) { return node.op == Op::call || is_tail(node); }
+// Such a node changes every register.
+inline bool is_like_call(const Node& node) { return node.op == Op::call || node.op == Op::vector_loop; }
+inline bool passes_arguments(const Node& node) { return is_like_call(node) || is_tail(node); }
 
 inline bool needs_no_code(const Node& node) {
   return node.op <= Op::projection || node.op == Op::phi || node.op == Op::parameter || node.op == Op::barrier ||
@@ -20,7 +22,7 @@ inline bool needs_no_code(const Node& node) {
 inline Location argument_location(const Node& node, size_t operand) {
   if (is_tail(node) && operand == 0) return {Location::reg, Registers::tail_target};
   const auto index = static_cast<uint32_t>(is_tail(node) ? operand - 1 : operand);
-  const bool calls_cpp = node.op == Op::call && node.as<CallNode>().calls_cpp();
+  const bool calls_cpp = node.op == Op::vector_loop || (node.op == Op::call && node.as<CallNode>().calls_cpp());
   if (index < Registers::arguments && !calls_cpp) return {Location::reg, index};
   return {Location::frame_slot, index + (node.op == Op::call ? node.state()->advance() : 0)};
 }
@@ -40,14 +42,22 @@ inline bool is_safepoint(const Node& node) {
 template <typename Visit>
 void for_each_operand(const Node& node, Visit visit) {
   for (size_t i = 0; i < node.operand_count() && node.op != Op::phi && !node.is_merge(); i++) {
-    if (node.operand(i) != nullptr) visit(node.operand(i)->uncast(), i);
+    if (node.operand(i) != nullptr && node.operand(i)->op != Op::virtual_object) visit(node.operand(i)->uncast(), i);
   }
+}
+
+// Visits each frame of a node's state, innermost first, and then each virtual object.
+template <typename Visit>
+void for_each_state_part(const Node& node, Visit visit) {
+  const StateNode* innermost = state_of(node);
+  if (innermost == nullptr) return;
+  for (const StateNode* state = innermost; state != nullptr; state = state->caller()) visit(*state);
+  for (const ObjectStateNode* state = innermost->objects(); state != nullptr; state = state->next()) visit(*state);
 }
 
 template <typename Visit>
 void for_each_state_value(const Node& node, Visit visit) {
-  for (const StateNode* state = state_of(node); state != nullptr; state = state->caller())
-    for_each_operand(*state, visit);
+  for_each_state_part(node, [&](const Node& part) { for_each_operand(part, visit); });
 }
 
 // The phis of a block that have a value. Those of memory are not scheduled.

@@ -8,7 +8,8 @@ namespace {
 
 SiteKind kind_of_site(const Node& node) {
   const RuntimeCall* function = node.op == Op::call ? node.as<CallNode>().function : nullptr;
-  if (node.is_allocation() || function == &runtime::new_multi_array) return SiteKind::allocation;
+  if ((node.is_allocation() && node.as<AllocationNode>().is_result) || function == &runtime::new_multi_array)
+    return SiteKind::allocation;
   return function == &runtime::raise ? SiteKind::fault : SiteKind::plain;
 }
 
@@ -25,7 +26,17 @@ const SiteScope* Allocator::scope_for(const StateNode* state) {
                                                             state->repeated});
 }
 
+ValuePlace Allocator::place_of_object(const VirtualObjectNode& object) {
+  std::vector<ObjectShape>& shapes = code_.sites.shapes;
+  const auto [known, is_new] = constants_.try_emplace(&object, ValuePlace::of_object(shapes.size()));
+  if (is_new)
+    shapes.push_back(
+        {object.type.klass, static_cast<int32_t>(object.type.low), {object.fields.begin(), object.fields.end()}});
+  return known->second;
+}
+
 ValuePlace Allocator::place_of(const Node* value) {
+  if (value->op == Op::virtual_object) return place_of_object(value->as<VirtualObjectNode>());
   if (value->op != Op::constant) {
     const Location location = location_of(value, state_);
     return location.kind == Location::reg ? ValuePlace::of_register(location.index)
@@ -66,11 +77,19 @@ uint32_t Allocator::describe_site(const Node& node) {
     }
   }
   const auto reference_count = static_cast<uint16_t>(places.size() - first);
-  for (const StateNode* state = state_of(node); state != nullptr; state = state->caller()) {
-    for (size_t i = 0; i < state->operand_count(); i++)
-      places.push_back(state->operand(i) != nullptr ? place_of(state->operand(i)->uncast()) : ValuePlace());
-  }
-  code_.sites.sites.push_back({scope_for(state_of(node)), static_cast<uint32_t>(first), reference_count,
+  std::vector<SiteObject>& objects = code_.sites.objects;
+  const size_t first_object = objects.size();
+  for_each_state_part(node, [&](const Node& part) {
+    if (part.op == Op::object_state) {
+      const auto& state = part.as<ObjectStateNode>();
+      objects.push_back({static_cast<uint32_t>(places.size()), place_of_object(*state.object()).shape(), state.locks});
+    }
+    for (size_t i = 0; i < part.operand_count(); i++)
+      places.push_back(part.operand(i) != nullptr ? place_of(part.operand(i)->uncast()) : ValuePlace());
+  });
+  code_.sites.sites.push_back({scope_for(state_of(node)), static_cast<uint32_t>(first),
+                               static_cast<uint32_t>(first_object), reference_count,
+                               static_cast<uint16_t>(objects.size() - first_object),
                                trap != nullptr ? trap->reason : TrapReason::fault, kind_of_site(node)});
   return static_cast<uint32_t>(code_.sites.sites.size() - 1);
 }

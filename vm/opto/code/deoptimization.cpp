@@ -18,16 +18,20 @@
 #include "interp/translation.hpp"
 #include "interp/tripwires.hpp"
 #include "opto/code/runtime_calls.hpp"
+#include "opto/code/virtual_objects.hpp"
 #include "opto/compiler.hpp"
 #include "opto/tiers/method_history.hpp"
+#include "runtime/exceptions.hpp"
 #include "runtime/monitors.hpp"
 
 namespace vm::opto {
 namespace {
 
-// Code is retired after this many traps. The limit doubles at each recompilation.
+// Code is retired after this many traps. The limit doubles at each recompilation, up to where the traps take about as
+// long as a large compilation. It goes on doubling for a trap that recompiling has not removed before.
 constexpr uint32_t first_trap_limit = 8;
-constexpr uint32_t most_retirements = 14;
+constexpr uint32_t most_doublings = 8;
+constexpr uint32_t most_futile_doublings = 18;
 constexpr const char* leaving_compiled_code = "while a frame left compiled code";
 
 void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason reason) {
@@ -35,10 +39,17 @@ void learn_from_trap(CompiledMethod& code, const SiteScope& scope, TrapReason re
   const std::lock_guard lock(Compiler::get().histories.mutex);
   MethodHistory::of(*scope.method).note_trap(scope.bci, reason);
   MethodHistory& history = MethodHistory::of(code.method);
-  const uint32_t limit = (options().compiler.is_eager ? 1 : first_trap_limit) << history.retirements;
+  const MethodHistory::Cause cause{code.loop_entry ? std::optional(code.loop_entry->bci) : std::nullopt, scope.method,
+                                   scope.bci, reason};
+  const bool is_futile = history.was_retired_for(cause);
+  const uint32_t doublings = std::min(history.retirements, most_doublings + (is_futile ? most_futile_doublings : 0));
+  const uint32_t limit = (options().compiler.is_eager ? 1 : first_trap_limit) << doublings;
   if (code.is_retired || ++code.traps < limit) return;
   history.retire(code, format("{} at {} @ {}", name_of(reason), name_of_code(*scope.method, nullptr), scope.bci));
-  if (++history.retirements == most_retirements) history.refuse(nullptr, "its code keeps trapping");
+  history.note_retirement(cause);
+  // The interpreter handles those faster than a trap does.
+  if (is_futile && reason == TrapReason::locks && history.retirements > most_doublings)
+    history.refuse(nullptr, "its locks do not nest");
 }
 
 // Whether any of the inlined methods has a handler here or holds a lock, so that the frame cannot simply be popped.
@@ -106,13 +117,21 @@ class FrameRebuilder {
         first_frame_(frame),
         result_(result),
         code_(CompiledMethod::of_frame(return_slot)),
-        site_(code_.site_of(return_slot)) {}
+        site_(code_.site_of(return_slot)),
+        objects_(code_.table, site_, return_slot) {}
 
   ResumePoint run() {
     Slot* frame = fill(*site_.scope, site_.first_place + site_.reference_count);
     resume(*site_.scope, frame);
     hand_over_locks();
 
+    const ResumePoint resumption = link_to_caller();
+    if (site_.object_count != 0) make_objects();
+    return resumption;
+  }
+
+ private:
+  ResumePoint link_to_caller() {
     Slot* caller = return_slot_ + code_.frame_slots;
     if (returns_to_interpreter(caller)) return in_interpreter(leave_run(caller, first_frame_));
     // The caller is compiled, so it is made to look as if it had called the interpreter.
@@ -122,7 +141,21 @@ class FrameRebuilder {
     return in_interpreter(caller - 1);
   }
 
- private:
+  // This may collect, and so free the code. If the heap is full, the frames cannot run, not even their handlers. They
+  // then end with the OutOfMemoryError.
+  void make_objects() {
+    const Handle exception = take_pending_exception();
+    try {
+      objects_.make(lockers_);
+      thread_.pending_exception = exception.ref();
+    } catch (const JavaException&) {
+      for (size_t lock = 0; lock < lockers_.size(); lock++) {
+        if (!objects_.is_elided(lock)) unlock_entry(thread_.locks_top - 1);
+      }
+      thread_.anchor = {0, FrameState::entering, first_frame_};
+    }
+  }
+
   static LowAddress label_of(const SiteScope& scope, uint32_t bci) {
     return *Translation::of(*scope.method).resumable_stream().label_address({0, static_cast<uint16_t>(bci)});
   }
@@ -144,6 +177,10 @@ class FrameRebuilder {
     }
     std::fill_n(frame, frame_slots_of(scope.method->code()), 0);
     code_.table.copy_values(scope, first_place, return_slot_, frame);
+    for (size_t slot = 0; slot < scope.slot_count; slot++) {
+      if (const ValuePlace place = code_.table.places[first_place + slot]; place.is_object())
+        objects_.add_slot(place, frame + slot);
+    }
     lockers_.insert(lockers_.end(), scope.lock_count, frame);
     return frame;
   }
@@ -156,6 +193,7 @@ class FrameRebuilder {
     if (thread_.pending_exception != Ref::null) {
       const Code& code = scope.method->code();
       std::fill(frame + code.max_locals, frame + frame_slots_of(code), 0);
+      objects_.forget_slots_from(frame + code.max_locals);
       return;
     }
     if (site_.kind == SiteKind::allocation) return resume_after_allocation(scope, frame);
@@ -178,10 +216,11 @@ class FrameRebuilder {
   // The run held the locks as a whole. Its newest ones now pass to the rebuilt frames that took them.
   void hand_over_locks() const {
     LockEntry* entry = nullptr;
-    for (auto locker = lockers_.rbegin(); locker != lockers_.rend(); ++locker) {
+    for (size_t lock = lockers_.size(); lock-- != 0;) {
+      if (objects_.is_elided(lock)) continue;
       entry = latest_lock_of(thread_, Frame::lock_holder_of_run(first_frame_), entry);
       if (entry == nullptr) return;
-      entry->set_holder(*locker);
+      entry->set_holder(lockers_[lock]);
     }
   }
 
@@ -191,6 +230,8 @@ class FrameRebuilder {
   Slot result_;
   const CompiledMethod& code_;
   const CodeSite& site_;
+  const HandleScope handles_;
+  VirtualObjects objects_;
   std::vector<const Slot*> lockers_;  // A frame for each lock, oldest first.
 };
 

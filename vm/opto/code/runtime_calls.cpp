@@ -1,8 +1,7 @@
 #include "opto/code/runtime_calls.hpp"
 
-#include <cmath>
-
 #include "base/memory/memory_reserve.hpp"
+#include "base/remainder.hpp"
 #include "base/settings/options.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/chosen_steps.hpp"
@@ -26,7 +25,7 @@ Klass* class_in(Slot slot) { return from_low<Klass>(static_cast<LowAddress>(slot
 
 template <typename Number>
 Slot remainder_of(const Slot* arguments) {
-  return to_slot<Number>(std::fmod(from_slot<Number>(arguments[0]), from_slot<Number>(arguments[1])));
+  return to_slot<Number>(floating_remainder(from_slot<Number>(arguments[0]), from_slot<Number>(arguments[1])));
 }
 
 // For a call that may have brought an alarm of the clock nearer. The frame then leaves its code as the call returns.
@@ -70,6 +69,9 @@ Slot allocate_instance(const Slot* arguments) {
 }
 
 Slot allocate_array(const Slot* arguments) {
+  // That raises its exception without one of C++'s, which is slow.
+  if (const auto length = from_slot<int32_t>(arguments[1]); length < 0)
+    return slow_path::new_array(class_in(arguments[0]), length);
   return guarded([&] {
     return to_slot(count_allocation(vm::new_array(class_in(arguments[0]), from_slot<int32_t>(arguments[1]))));
   });
@@ -138,8 +140,8 @@ const RuntimeCall new_array{"new_array", allocate_array};
 const RuntimeCall new_multi_array{"new_multi_array", allocate_arrays};
 const RuntimeCall lock{"lock", lock_slowly};
 const RuntimeCall wake_successor{"wake_successor", wake_next_locker};
-const RuntimeCall float_remainder{"float_remainder", remainder_of<float>};
-const RuntimeCall double_remainder{"double_remainder", remainder_of<double>};
+const RuntimeCall float_remainder{"float_remainder", remainder_of<float>, true};
+const RuntimeCall double_remainder{"double_remainder", remainder_of<double>, true};
 
 // This frame is deeper than the compiled method's, so if the stack check passes here it would pass there. When the
 // stack is low there must be no safepoint: the method goes on after its own check, and a collection could free its

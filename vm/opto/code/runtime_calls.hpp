@@ -10,6 +10,7 @@ namespace vm::opto {
 struct RuntimeCall {
   const char* name;
   Slot (*function)(const Slot* arguments);
+  bool is_leaf = false;  // It needs no anchor, since it neither throws nor reaches a safepoint.
 };
 
 namespace runtime {

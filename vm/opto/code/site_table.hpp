@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "opto/code/trap_reason.hpp"
-#include "opto/graph/type.hpp"
+#include "opto/graph/node.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 
@@ -35,9 +35,11 @@ struct SiteScope : InlinedFrame {
   int64_t repeated;
 };
 
-// Where a value is: a distance from the frame's return slot, as back_end.hpp draws it, or a constant's number.
+// Where a value is: a distance from the frame's return slot, as back_end.hpp draws it, or the number of a constant or
+// of an ObjectShape.
 struct ValuePlace {
   static constexpr int first_constant = -64;
+  static constexpr int first_object = 2048;
   static constexpr size_t most_slots = 2000;
   static constexpr size_t most_constants = 30'000;
 
@@ -46,10 +48,27 @@ struct ValuePlace {
   static ValuePlace of_constant(size_t number) {
     return {static_cast<int16_t>(first_constant - static_cast<int>(number))};
   }
+  static ValuePlace of_object(size_t shape) { return {static_cast<int16_t>(first_object + shape)}; }
 
+  bool is_object() const { return code >= first_object; }
+  uint16_t shape() const { return static_cast<uint16_t>(code - first_object); }
   bool is_constant() const { return code == 0 || code <= first_constant; }
 
   int16_t code = 0;  // 0 for zero, null or a dead value.
+};
+
+// A virtual object.
+struct ObjectShape {
+  Klass* klass;
+  int32_t length;
+  std::vector<MemoryPlace> fields;
+};
+
+// A virtual object at one site.
+struct SiteObject {
+  uint32_t first_place;  // Of the operands of its ObjectStateNode.
+  uint16_t shape;
+  HeldLocks locks;
 };
 
 enum class SiteKind : uint8_t {
@@ -62,7 +81,9 @@ enum class SiteKind : uint8_t {
 struct CodeSite {
   const SiteScope* scope;  // The innermost.
   uint32_t first_place;    // The references, then each scope's slots, innermost first.
+  uint32_t first_object;
   uint16_t reference_count;
+  uint16_t object_count;
   TrapReason reason;
   SiteKind kind = SiteKind::plain;
   uint32_t offset = 0;
@@ -85,7 +106,12 @@ struct SiteTable {
   Constant constant_at(ValuePlace place) const {
     return place.code != 0 ? constants[ValuePlace::first_constant - place.code] : Constant{};
   }
+  std::span<const SiteObject> objects_at(const CodeSite& site) const {
+    return std::span(objects).subspan(site.first_object, site.object_count);
+  }
+  // A virtual object reads as null.
   Slot value_at(ValuePlace place, const Slot* return_slot) const {
+    if (place.is_object()) return 0;
     if (!place.is_constant()) return return_slot[place.code];
     const Constant constant = constant_at(place);
     return constant.cell != nullptr ? static_cast<Slot>(*constant.cell) : constant.bits;
@@ -99,6 +125,8 @@ struct SiteTable {
   std::deque<SiteScope> scopes;
   std::vector<ValuePlace> places;
   std::vector<Constant> constants;
+  std::vector<ObjectShape> shapes;
+  std::vector<SiteObject> objects;
 };
 
 }  // namespace vm::opto

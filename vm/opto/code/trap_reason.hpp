@@ -11,6 +11,7 @@ enum class TrapReason : uint8_t {
   unresolved,   // A reference that was not resolved, or a class that was not initialised.
   fault,        // The instruction throws.
   receiver,     // A receiver's class was not in the call's type profile.
+  array_class,  // An array that is stored to did not have its declared class.
   intrinsic,    // An intrinsic met a case that it does not handle.
   hoisted,      // A loop predicate failed.
   entry_class,  // At on-stack replacement, a local's class was not the expected one.
@@ -20,7 +21,7 @@ enum class TrapReason : uint8_t {
 };
 
 constexpr const char* name_of(TrapReason reason) {
-  constexpr const char* names[] = {"unreached", "unresolved",  "fault",     "receiver", "intrinsic",
+  constexpr const char* names[] = {"unreached", "unresolved",  "fault",     "receiver", "array class", "intrinsic",
                                    "hoisted",   "entry class", "exception", "locks",    "forced"};
   return names[static_cast<size_t>(reason)];
 }

@@ -1,4 +1,5 @@
 // Algebraic simplification and strength reduction: the rewrites that value numbering tries on each pure node.
+#include <algorithm>
 #include <bit>
 #include <cstdlib>
 
@@ -17,6 +18,14 @@ bool has_constant_right(const Node* node, Op op) { return node->op == op && node
 
 }  // namespace
 
+std::optional<Op> extreme_chosen_by(Condition condition, const Node* left, const Node* right, const Node* if_true,
+                                    const Node* if_false) {
+  const bool is_order = condition >= Condition::less && condition <= Condition::less_equal;
+  if (!is_order || std::minmax(left, right) != std::minmax(if_true, if_false)) return {};
+  const bool is_left_lower = condition == Condition::less || condition == Condition::less_equal;
+  return is_left_lower == (if_true == left) ? Op::min : Op::max;
+}
+
 Node* ValueNumbering::rewrite(Node* node) {
   Node* left = node->left();
   if (node->op == Op::cast) return left->type.implies(node->type) ? left : nullptr;
@@ -24,6 +33,14 @@ Node* ValueNumbering::rewrite(Node* node) {
   if (Node* made = left->uncast(); node->op == Op::length_of)
     return made->op == Op::new_array ? cast(made, made->as<AllocationNode>().length(), node->type) : nullptr;
   if (node->op == Op::convert || node->op == Op::reinterpret) return rewrite_conversion(node);
+  if (node->op == Op::select) {
+    const auto& choice = node->as<SelectNode>();
+    const std::optional<bool> outcome = decide({choice.condition}, left->type, node->right()->type);
+    if (outcome) return *outcome ? choice.if_true() : choice.if_false();
+    const std::optional<Op> extreme =
+        extreme_chosen_by(choice.condition, left, node->right(), choice.if_true(), choice.if_false());
+    return extreme ? binary(*extreme, left, node->right()) : nullptr;
+  }
   if (node->operand_count() != 2 || is_floating(left->kind())) return nullptr;
 
   // Canonical form: a constant is the right operand.
@@ -53,7 +70,9 @@ Node* ValueNumbering::rewrite_with_constant(Node* node, Node* left, int64_t righ
     case Op::xor_: return right == 0 ? left : nullptr;
     case Op::and_:  // x & mask = x, if the mask has every bit that x may have
       return right == -1 || ((bits & (bits + 1)) == 0 && left->type.lies_in(0, right)) ? left : nullptr;
-    case Op::mul: return is_power_of_two(right) ? binary(Op::shl, left, integer(log2_of(right))) : nullptr;
+    case Op::mul:
+      if (right == 0) return number(0);
+      return is_power_of_two(right) ? binary(Op::shl, left, integer(log2_of(right))) : nullptr;
     case Op::shl:
     case Op::shr:
     case Op::ushr: return (right & (width_of(node) - 1)) == 0 ? left : nullptr;

@@ -15,6 +15,12 @@ enum class Alias : uintptr_t { any, io };
 inline Alias alias_of(const Field& field) { return std::bit_cast<Alias>(&field); }
 inline Alias alias_of_elements(BasicType type) { return static_cast<Alias>(type); }
 
+// The bytecodes for bytes serve booleans too.
+inline BasicType element_type_in(const Klass& array_class) {
+  const BasicType type = array_class.component_class()->value_type();
+  return type == BasicType::boolean ? BasicType::byte : type;
+}
+
 // Null if the class is not a field's.
 inline const Field* field_of(Alias alias) {
   return alias > alias_of_elements(BasicType::void_) ? std::bit_cast<const Field*>(alias) : nullptr;

@@ -2,13 +2,9 @@
 
 #include <memory>
 
+#include "base/fatal.hpp"
+
 namespace vm::opto {
-namespace {
-
-// With the limit on a frame's slots, this bounds the time and the memory of a compilation.
-constexpr size_t most_nodes = 80'000;
-
-}  // namespace
 
 std::vector<Node*> phis_of(const Node* region) {
   std::vector<Node*> phis;
@@ -41,6 +37,38 @@ void Graph::adopt(Node* node, Op op, Inputs inputs, const Type& type) {
   node->inputs_ = new_edges(node->capacity_ = inputs.size());
   for (size_t i = 0; i < inputs.size(); i++) node->set_input(i, inputs[i]);
   nodes_.push_back(node);
+}
+
+template <typename Derived>
+Node* Graph::copy_as(const Node& node) {
+  Node* copy = new (arena_.allocate(sizeof(Derived), alignof(Derived))) Derived(node.as<Derived>());
+  copy->first_use_ = nullptr;
+  std::vector<Node*> inputs(node.input_count());
+  for (size_t i = 0; i < inputs.size(); i++) inputs[i] = node.input(i);
+  adopt(copy, node.op, inputs, node.type);
+  return copy;
+}
+
+Node* Graph::copy(const Node& node) {
+  switch (node.op) {
+    case Op::check: return copy_as<TestNode>(node);
+    case Op::poll: return copy_as<PollNode>(node);
+    case Op::store:
+    case Op::ordered_load:
+    case Op::load: return copy_as<AccessNode>(node);
+    case Op::raw_access: return copy_as<RawAccessNode>(node);
+    case Op::keep_alive: break;
+    case Op::phi: return copy_as<PhiNode>(node);
+    case Op::state: return copy_as<StateNode>(node);
+    case Op::object_state: return copy_as<ObjectStateNode>(node);
+    case Op::word_at: return copy_as<WordNode>(node);
+    case Op::convert: return copy_as<ConvertNode>(node);
+    case Op::compare: return copy_as<CompareNode>(node);
+    case Op::round: return copy_as<RoundNode>(node);
+    case Op::select: return copy_as<SelectNode>(node);
+    default: guarantee(node.has(OpInfo::pure), "a pass has copied a kind of node that cannot be copied");
+  }
+  return copy_as<Node>(node);
 }
 
 void Graph::add_input(Node* node, Node* value) {
@@ -100,6 +128,21 @@ void Graph::replace(Node* node, Node* replacement) {
 void Graph::remove(Node* node) {
   for (size_t i = 0; i < node->input_count(); i++) node->set_input(i, nullptr);
   node->is_removed = true;
+}
+
+void Graph::splice_out(Node* effect, Node* value) {
+  for (Edge& use : effect->uses()) {
+    const Node& user = *use.user;
+    const size_t index = use.index();
+    Node* stand_in = value;
+    if (user.is_merge() || (index == Node::control_index && user.info().first_operand != 0)) {
+      stand_in = effect->control();
+    } else if (user.is_memory_phi() || index < user.info().first_operand) {
+      stand_in = effect->memory();
+    }
+    use.user->set_input(index, stand_in);
+  }
+  remove(effect);
 }
 
 void Graph::discard(Node* node) {

@@ -30,6 +30,9 @@ class Graph {
  public:
   using Inputs = std::span<Node* const>;
 
+  // With the limit on a frame's slots, this bounds the time and the memory of a compilation.
+  static constexpr size_t most_nodes = 80'000;
+
   Graph();
 
   RootNode* root() const { return root_; }
@@ -49,6 +52,8 @@ class Graph {
   Derived* make(Op op, std::initializer_list<Node*> inputs, const Type& type = {}) {
     return make<Derived>(op, Inputs(inputs.begin(), inputs.size()), type);
   }
+  // A new node with the same attributes and inputs.
+  Node* copy(const Node& node);
   // Copies the items into the arena.
   template <typename T>
   std::span<const T> keep(const std::vector<T>& items) {
@@ -68,6 +73,8 @@ class Graph {
   // Gives the node's uses to another, and removes it.
   void replace(Node* node, Node* replacement);
   void remove(Node* node);
+  // Takes an effect off the control path and the thread of memory. `value` gets the uses of its result.
+  void splice_out(Node* effect, Node* value = nullptr);
   // Removes a node that has just been made. If it is the newest, its id is used again.
   void discard(Node* node);
   // Takes a check, or a branch and its only reachable projection, off the control path. It must guard no node.
@@ -79,6 +86,8 @@ class Graph {
   void sweep();
 
  private:
+  template <typename Derived>
+  Node* copy_as(const Node& node);
   void adopt(Node* node, Op op, Inputs inputs, const Type& type);
   std::span<Edge> new_edges(size_t count);
   void mark_from(Node* node, std::vector<bool>& is_live) const;

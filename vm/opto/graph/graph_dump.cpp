@@ -20,6 +20,7 @@
 #include "object/klass.hpp"
 #include "object/method_globs.hpp"
 #include "opto/code/runtime_calls.hpp"
+#include "opto/graph/vector_program.hpp"
 
 namespace vm::opto {
 namespace {
@@ -37,7 +38,8 @@ bool is_trap_of_check(const Node* node) {
 }
 
 bool is_drawn(const Node* node) {
-  if (node == nullptr || node->is_removed || node->op == Op::state || node->op == Op::constant) return false;
+  if (node == nullptr || node->is_removed || node->describes_frame()) return false;
+  if (node->op == Op::constant || node->op == Op::virtual_object) return false;
   if (node->op == Op::frame_pointer || node->op == Op::return_address) return false;
   if (node->op == Op::parameter) return node->is_used();
   return !is_trap_of_check(node->op == Op::halt ? node->control() : node);
@@ -109,7 +111,14 @@ std::string describe_node(const Node& node) {
     case Op::phi: return node.is_memory_phi() ? "phi of " + name_of_alias(node.as<PhiNode>().alias) : name;
     case Op::load:
     case Op::ordered_load:
-    case Op::store: return format("{} {}", name, name_of_alias(node.as<AccessNode>().alias));
+    case Op::store: {
+      const auto& access = node.as<AccessNode>();
+      const bool is_past_index =
+          element_type_of(access.alias) != BasicType::void_ && access.offset > Object::elements_offset;
+      return format("{} {}", name, name_of_alias(access.alias)) +
+             (is_past_index ? format(" +{}", (access.offset - Object::elements_offset) >> access.shift) : "");
+    }
+    case Op::vector_loop: return format("vector loop of {}", describe_vector_loop(node.as<VectorLoopNode>()));
     case Op::call: {
       const auto& call = node.as<CallNode>();
       return "call " + (call.function != nullptr ? call.function->name : dotted_name(*call.method));

@@ -68,7 +68,9 @@ bool is_safe_after(const Node* control, const Node& node) {
   if (node.op == Op::cast) return type_after(passed, node.operand(0)).implies(join(node.operand(0)->type, node.type));
   if (node.op != Op::load) return is_floating(node.kind()) || is_not_zero(passed, node.right());
   const auto& load = node.as<AccessNode>();
-  return load.index() == nullptr || is_in_bounds(passed, load.base(), load.index());
+  if (load.index() == nullptr) return true;
+  // An array's length says nothing of a wider access.
+  return load.stored_type == element_type_of(load.alias) && is_in_bounds(passed, load.base(), load.index());
 }
 
 }  // namespace vm::opto

@@ -51,11 +51,16 @@ const OpInfo op_table[] = {
     {"keep_alive",       3, effect},                      // ...; a value that must be computed and held until here
     {"charge",           1, fixed},                       // control; what to take from the countdown
     {"note_run",         1, fixed},                       // control;
+    {"checkpoint",       4, effect | stateful | writes},  // ..., state;                     An object may be made here.
+    {"vector_loop",      3, effect | writes},             // ...; rounds, what its program reads
+    {"copy_elements",    3, effect | writes},             // ...; source, its index, target, its index, length
     {"parameter",        1, 0},                           // start;
     {"frame_pointer",    1, 0},                           // start;
     {"return_address",   1, 0},                           // start;
     {"phi",              1, 0},                           // region; a value for each predecessor
-    {"state",            1, 0},                           // the caller's state; slots
+    {"state",            2, 0},                           // the caller's state, object_state; slots
+    {"object_state",     2, 0},                           // the next one, virtual_object; origin, real object, fields
+    {"virtual_object",   0, 0},
     {"load",             3, 0},                           // the control where it was parsed, guard, memory; base, index
     {"constant",         0, pure},
     {"anchor",           1, pure},                        // control;
@@ -88,6 +93,9 @@ const OpInfo op_table[] = {
     {"bit_count",        0, pure},
     {"leading_zeros",    0, pure},
     {"trailing_zeros",   0, pure},
+    {"reverse_bytes",    0, pure},
+    {"round",            0, pure},
+    {"fused_multiply_add", 0, pure},                      // ; two factors, the addend
     {"select",           0, pure},                        // ; left, right, the value if true, the value if false
 };
 // clang-format on
@@ -114,9 +122,11 @@ void Node::remove_input(size_t index) {
   inputs_ = inputs_.first(last);
 }
 
-// An allocation writes only to an object that nothing has read yet.
+// An allocation writes only to an object that nothing has read yet, and native memory is no part of the heap.
 bool Node::may_write(Alias alias) const {
-  if (op != Op::store) return !is_allocation();
+  if (op == Op::vector_loop) return element_type_of(alias) != BasicType::void_;
+  if (op == Op::copy_elements) return alias == alias_of_elements(as<CopyNode>().element);
+  if (op != Op::store) return !is_allocation() && op != Op::checkpoint && op != Op::raw_access;
   const Alias written = as<AccessNode>().alias;
   return written == alias || written == Alias::any;
 }
@@ -141,9 +151,9 @@ uint32_t SwitchNode::projection_for(int32_t key) const {
       ->projection;
 }
 
-bool AccessNode::has_place_of(const AccessNode& other) const {
-  return alias == other.alias && offset == other.offset && base()->uncast() == other.base()->uncast() &&
-         index() == other.index();
+bool AccessNode::has_place(const MemoryPlace& place, Node* object, const Node* position) const {
+  return alias == place.alias && offset == place.offset && stored_type == place.stored_type &&
+         base()->uncast() == object->uncast() && index() == position;
 }
 
 }  // namespace vm::opto

@@ -7,6 +7,7 @@
 #include "base/memory/low_memory.hpp"
 #include "interp/costs/probe_kinds.hpp"
 #include "object/selector.hpp"
+#include "opto/code/object_facts.hpp"
 #include "opto/code/trap_reason.hpp"
 #include "opto/graph/alias.hpp"
 #include "opto/graph/type.hpp"
@@ -23,12 +24,13 @@ enum class Op : uint8_t {
   halt, return_, rethrow, tail_call, tail_jump,
   // Effects. They are on the control path, and keep their order.
   poll, call, new_instance, new_array, lock, raw_access, probe, caught, store, ordered_load, compare_and_swap, barrier, fence,
-  lock_mismatch, unlock, keep_alive, charge, note_run,
+  lock_mismatch, unlock, keep_alive, charge, note_run, checkpoint, vector_loop, copy_elements,
   // Values.
-  parameter, frame_pointer, return_address, phi, state, load,
+  parameter, frame_pointer, return_address, phi, state, object_state, virtual_object, load,
   constant, anchor, cast, class_of, length_of, word_at, current_thread,
   add, sub, mul, div, rem, and_, or_, xor_, shl, shr, ushr, min, max, rotate_left, multiply_high,
-  negate, absolute, square_root, convert, reinterpret, compare, bit_count, leading_zeros, trailing_zeros, select,
+  negate, absolute, square_root, convert, reinterpret, compare, bit_count, leading_zeros, trailing_zeros,
+  reverse_bytes, round, fused_multiply_add, select,
 };
 // clang-format on
 
@@ -50,6 +52,7 @@ struct OpInfo {
 extern const OpInfo op_table[];
 
 class Node;
+class ObjectStateNode;
 class StateNode;
 struct RuntimeCall;
 
@@ -86,6 +89,7 @@ class Node {
   bool is_merge() const { return op == Op::region || op == Op::loop; }
   bool is_test() const { return op == Op::if_ || op == Op::switch_ || op == Op::check; }
   bool is_allocation() const { return op == Op::new_instance || op == Op::new_array; }
+  bool describes_frame() const { return op == Op::state || op == Op::object_state; }
   bool is_memory_phi() const { return op == Op::phi && kind() == BasicType::void_; }
   bool is_exit() const { return op >= Op::halt && op <= Op::tail_jump; }
   BasicType kind() const { return type.kind; }
@@ -104,6 +108,7 @@ class Node {
   void remove_input(size_t index);  // The last input takes its place.
   UseIterator uses() const { return UseIterator(first_use_); }
   bool is_used() const { return first_use_ != nullptr; }
+  bool has_one_use() const { return is_used() && first_use_->next == nullptr; }
 
   // The leading inputs, which come before the operands. node.cpp says which of them each kind has.
   static constexpr size_t control_index = 0, io_index = 1, memory_index = 2, state_index = 3;
@@ -171,12 +176,14 @@ class RunNode : public Node {
   uint32_t java_begin = 0;
 };
 
-// A merge of two edges. A safepoint poll always follows it.
+// A merge of two edges. A safepoint poll follows it, unless a late pass has found that it is short.
 class LoopNode : public Node {
  public:
   static constexpr size_t entry_index = 0, back_edge_index = 1;
   Node* entry() const { return input(entry_index); }
-  PollNode* poll() const { return static_cast<PollNode*>(successor()); }
+  PollNode* poll() const { return successor()->op == Op::poll ? static_cast<PollNode*>(successor()) : nullptr; }
+
+  uint32_t most_rounds = 0;  // 0 if that is not known.
 };
 
 // One successor of a node that has several.
@@ -224,7 +231,10 @@ struct StateFacts {
 };
 class StateNode : public Node, public StateFacts {
  public:
+  static constexpr size_t objects_index = 1;
   StateNode* caller() const { return static_cast<StateNode*>(input(0)); }
+  // Of the innermost state: the first of a list, with each virtual object that it or its callers can reach.
+  ObjectStateNode* objects() const;
   // How far the Java frame moves during a call that has this state, in slots.
   uint32_t advance() const { return resumption == Resumption::after ? java_end : 0; }
 };
@@ -272,6 +282,14 @@ class ConvertNode : public Node {
   BasicType to{};  // May be narrower than an int.
 };
 
+// Rounds a floating number to a whole one.
+class RoundNode : public Node {
+ public:
+  enum class Toward : uint8_t { even, below, above };
+
+  Toward toward{};
+};
+
 // Gives -1, 0 or 1, as lcmp and fcmpl do.
 class CompareNode : public Node {
  public:
@@ -293,6 +311,7 @@ class AllocationNode : public Node {
 
   LowAddress klass = 0;
   bool is_counted = false;  // For a report.
+  bool is_result = true;    // Of its state's bytecode, as it is. If not, deoptimisation drops it and runs that again.
 };
 
 // One of interp/costs/probes.hpp. Any operand may be null. Its call reaches no safepoint.
@@ -337,8 +356,36 @@ class AccessNode : public Node, public MemoryPlace {
   Node* index() const { return operand(index_operand); }  // May be null.
   Node* expected_value() const { return operand(2); }     // Of a compare_and_swap.
   Node* stored_value() const { return operand(operand_count() - 1); }
-  bool has_place_of(const AccessNode& other) const;
+  bool has_place(const MemoryPlace& place, Node* object, const Node* position) const;
+  bool has_place_of(const AccessNode& other) const { return has_place(other, other.base(), other.index()); }
 };
+
+// A short System.arraycopy that has passed its checks.
+class CopyNode : public Node {
+ public:
+  static constexpr int64_t most_bytes = 64;
+
+  BasicType element{};
+};
+
+// In a frame state, an object that escape analysis has left out. Its type has the class and the length.
+class VirtualObjectNode : public Node {
+ public:
+  std::span<const MemoryPlace> fields;  // Any other is zero.
+};
+
+// What a virtual object holds at one place. Its first two operands are null unless the object has come through a phi.
+class ObjectStateNode : public Node {
+ public:
+  // An ObjectOrigin, the real object or null, and the values of the fields.
+  static constexpr size_t origin_operand = 0, real_operand = 1, first_field_operand = 2;
+  ObjectStateNode* next() const { return static_cast<ObjectStateNode*>(input(0)); }
+  VirtualObjectNode* object() const { return static_cast<VirtualObjectNode*>(input(1)); }
+
+  HeldLocks locks;
+};
+
+inline ObjectStateNode* StateNode::objects() const { return static_cast<ObjectStateNode*>(input(objects_index)); }
 
 // Its operands are the arguments, by slot. If it has a handler, it ends its block with two projections.
 class CallNode : public Node {

@@ -17,6 +17,7 @@ struct KnownObject {
   int32_t length;                    // Of an array.
   const Ref* cell;                   // A root that lasts as long as the code. May be null until the code is made.
   bool has_stable_elements = false;  // Once an element is not zero, it never changes.
+  bool has_no_null_element = false;  // And never will.
 };
 
 // The set of values that a node may have: an element of the lattice that constant propagation works on.

@@ -143,6 +143,7 @@ Type result_of(const Node& node, const Type& left, const Type& right) {
     case Op::constant:
     case Op::word_at:
     case Op::select:
+    case Op::fused_multiply_add:
     case Op::current_thread: return node.type;
     case Op::cast: return left;
     case Op::class_of:

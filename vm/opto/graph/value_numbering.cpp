@@ -14,6 +14,7 @@ int64_t attribute_of(const Node* node) {
     case Op::convert: return static_cast<int64_t>(node->as<ConvertNode>().to);
     case Op::compare: return node->as<CompareNode>().if_unordered;
     case Op::word_at: return node->as<WordNode>().displacement;
+    case Op::round: return static_cast<int64_t>(node->as<RoundNode>().toward);
     case Op::select: return static_cast<int64_t>(node->as<SelectNode>().condition);
     default: return 0;
   }
@@ -74,6 +75,19 @@ Node* ValueNumbering::compare(Node* left, Node* right, int32_t if_unordered) {
   return intern(node);
 }
 
+Node* ValueNumbering::select(Condition condition, Node* left, Node* right, Node* if_true, Node* if_false) {
+  auto* node =
+      graph_.make<SelectNode>(Op::select, {left, right, if_true, if_false}, meet(if_true->type, if_false->type));
+  node->condition = condition;
+  return intern(node);
+}
+
+Node* ValueNumbering::round(RoundNode::Toward toward, Node* value) {
+  auto* node = graph_.make<RoundNode>(Op::round, {value}, Type::any(value->kind()));
+  node->toward = toward;
+  return intern(node);
+}
+
 Node* ValueNumbering::word_at(Node* address, int32_t displacement, BasicType kind) {
   auto* node = graph_.make<WordNode>(Op::word_at, {address}, Type::any(kind));
   node->displacement = displacement;
@@ -115,6 +129,17 @@ void ValueNumbering::repin(const Node* test, Node* stand_in) {
 void ValueNumbering::remove_test(Node* test, Node* stand_in) {
   repin(test, stand_in);
   graph_.bypass(test);
+}
+
+void ValueNumbering::settle_test(TestNode& test, bool outcome, Node* stand_in) {
+  if (test.op == Op::check && outcome) return remove_test(&test, stand_in);
+  const uint32_t taken = outcome ? ProjectionNode::if_true : ProjectionNode::if_false;
+  for (const Edge& use : test.uses()) {
+    if (use.user->op == Op::projection && use.user->as<ProjectionNode>().index == taken) repin(use.user, stand_in);
+  }
+  test.test = {outcome ? Condition::equal : Condition::not_equal};
+  test.set_operand(0, integer(0));
+  test.set_operand(1, integer(0));
 }
 
 Node* ValueNumbering::intern(Node* node) {

@@ -2,11 +2,16 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 #include <vector>
 
 #include "opto/graph/graph.hpp"
 
 namespace vm::opto {
+
+// Op::min or Op::max, if that is what a choice between two integers comes to.
+std::optional<Op> extreme_chosen_by(Condition condition, const Node* left, const Node* right, const Node* if_true,
+                                    const Node* if_false);
 
 // Global value numbering. Every pure node is made here: it is constant-folded, simplified by algebra, and replaced by
 // an equal node if there is one.
@@ -23,6 +28,8 @@ class ValueNumbering {
   Node* binary(Op op, Node* left, Node* right) { return value(op, left->kind(), {left, right}); }
   Node* convert(BasicType to, Node* from);
   Node* compare(Node* left, Node* right, int32_t if_unordered);
+  Node* select(Condition condition, Node* left, Node* right, Node* if_true, Node* if_false);
+  Node* round(RoundNode::Toward toward, Node* value);
   Node* word_at(Node* address, int32_t displacement, BasicType kind);
   // What a load reads after this store to its place.
   Node* value_after(const AccessNode& store);
@@ -36,6 +43,9 @@ class ValueNumbering {
   void repin(const Node* test, Node* stand_in);
   // Removes a check that always passes, or a branch that always takes the projection `test`.
   void remove_test(Node* test, Node* stand_in);
+  // For a check or a branch that always has this outcome, given what is known at `stand_in`. Constant propagation then
+  // removes a side that is never taken.
+  void settle_test(TestNode& test, bool outcome, Node* stand_in);
 
   // Simplifies the whole graph to a fixed point, and sweeps it.
   void run();

@@ -13,12 +13,11 @@ MemoryPlace place_of_elements(BasicType type) {
           Object::elements_offset};
 }
 
-// Null unless the value's type is an array class.
-const Klass* known_array_class(const Node* value) {
+}  // namespace
+
+const Klass* Parser::known_array_class(const Node* value) {
   return value->type.klass != nullptr && value->type.klass->is_array() ? value->type.klass : nullptr;
 }
-
-}  // namespace
 
 Node* Parser::length_of(Node* array) { return values_.value(Op::length_of, BasicType::int_, {array}); }
 
@@ -60,7 +59,8 @@ Node* Parser::load_element(Node* array, Node* index, BasicType element) {
   const Type type = element == BasicType::reference
                         ? Assumptions::declared_type(klass != nullptr ? klass->component_class() : nullptr)
                         : Type::any(element);
-  return load(place_of_elements(element), array, index, type);
+  const bool is_full = array->type.object != nullptr && array->type.object->has_no_null_element;
+  return load(place_of_elements(element), array, index, is_full ? type.non_null() : type);
 }
 
 void Parser::parse_array_load(BasicType element) {
@@ -70,6 +70,15 @@ void Parser::parse_array_load(BasicType element) {
   push(load_element(array, index, element));
 }
 
+// An array that is stored to nearly always has the class that it was declared with. If that is checked, the value's
+// class often need not be.
+Node* Parser::exact_array(Node* array) {
+  Klass* klass = array->type.klass;
+  if (array->type.is_exact || !request_.trusts_profile || has_trapped(TrapReason::array_class)) return array;
+  check({Condition::equal}, class_of(array), class_word(klass), TrapReason::array_class);
+  return sharpen(array, Type::exactly(klass));
+}
+
 void Parser::parse_array_store(BasicType element) {
   const uint32_t value_slots = slots_of(element);
   Node* array = check_element(element, value_slots);
@@ -77,6 +86,7 @@ void Parser::parse_array_store(BasicType element) {
   Node* value = peek(value_slots);
   const Klass* klass = known_array_class(array);
   if (element == BasicType::reference) {
+    if (klass != nullptr && !value->type.is_null()) array = exact_array(array);
     Node* component = array->type.is_exact && klass != nullptr
                           ? class_word(klass->component_class())
                           : word_at(class_of(array), offsetof(KlassHeader, component));
@@ -88,7 +98,27 @@ void Parser::parse_array_store(BasicType element) {
     value = values_.binary(Op::and_, value, mask);
   }
   drop(value_slots + 2);
+  store_element(array, index, element, value);
+}
+
+void Parser::store_element(Node* array, Node* index, BasicType element, Node* value) {
   store(place_of_elements(element), array, index, value);
+}
+
+// StringUTF16's getChar and putChar, which treat two bytes as one char.
+bool Parser::expand_utf16_access(CallSite& site) {
+  if (has_trapped(TrapReason::intrinsic) || site.arguments[0]->type.is_null()) return false;
+  check({Condition::not_equal}, site.arguments[0], values_.null(), TrapReason::intrinsic);
+  Node* bytes = sharpen(site.arguments[0], Type::exactly(primitive_class(BasicType::byte)->array_class));
+  Node* index = site.arguments[1];
+  check({Condition::below}, index, values_.binary(Op::shr, length_of(bytes), values_.integer(1)),
+        TrapReason::intrinsic);
+  MemoryPlace place = place_of_elements(BasicType::char_);
+  place.alias = alias_of_elements(BasicType::byte);
+  const bool is_store = site.arguments.size() > 2;
+  if (is_store) store(place, bytes, index, site.arguments[2]);
+  leave_call(site, is_store ? nullptr : load(place, bytes, index, Type::any(BasicType::char_)));
+  return true;
 }
 
 }  // namespace vm::opto

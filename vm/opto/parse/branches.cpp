@@ -59,14 +59,15 @@ void Parser::learn_from(Test test, Node* left, Node* right) {
     sharpen(left, Type::any(BasicType::reference).non_null());
 }
 
-void Parser::parse_branch(Instruction instruction) {
+std::pair<Node*, Node*> Parser::operands_of_branch(Instruction instruction, const std::vector<Node*>& slots) {
   const std::string_view operands = instruction.info().pops();
-  Node* left = peek(static_cast<uint32_t>(operands.size()));
-  parse_branch(instruction, left,
-               operands.size() == 2 ? peek(1)
-               : operands == "L"    ? values_.null()
-                                    : values_.integer(0),
-               operands.size());
+  if (operands.size() == 2) return {slots[slots.size() - 2], slots.back()};
+  return {slots.back(), operands == "L" ? values_.null() : values_.integer(0)};
+}
+
+void Parser::parse_branch(Instruction instruction) {
+  const auto [left, right] = operands_of_branch(instruction, path_.slots);
+  parse_branch(instruction, left, right, instruction.info().pops().size());
 }
 
 // The operands take `slots` on the stack. If they are those of a comparison just before, `if_nan` is its result for
@@ -83,7 +84,10 @@ void Parser::parse_branch(Instruction instruction, Node* left, Node* right, size
     learn_from(is_taken ? test : test.negated(), left, right);
     jump(is_taken ? taken : untaken);
   };
-  if (const std::optional<bool> outcome = decide(test, left->type, right->type)) return follow(*outcome);
+  if (const std::optional<bool> outcome = decide(test, left->type, right->type)) {
+    // One of several paths may be decided for a side that none has ever taken.
+    return is_threading_ && is_unreached(*outcome ? taken : untaken) ? trap(TrapReason::unreached) : follow(*outcome);
+  }
   if (is_unreached(taken) != is_unreached(untaken)) {
     const bool is_taken = is_unreached(untaken);
     check(is_taken ? test : test.negated(), left, right, TrapReason::unreached);
@@ -140,31 +144,6 @@ void Parser::parse_switch(Instruction instruction) {
     path_.control = graph_.make_projection(branch, index, path_.frequency);
     follow(target);
   }
-}
-
-// Jump threading: if the next instruction tests the result against zero, each path on which that is a constant goes
-// straight to its target. The other paths are merged.
-void Parser::rejoin(Paths& exits) {
-  const std::optional<Instruction> next = exits.size() > 1 ? next_in_block() : std::nullopt;
-  if (next && (next->code() == Bytecode::ifeq || next->code() == Bytecode::ifne)) {
-    const uint32_t bci = std::exchange(scope_->bci, next->bci());
-    std::erase_if(exits, [&](const Path& exit) {
-      if (exit.slots.back()->op != Op::constant) return false;
-      path_ = exit;
-      if (!may_run_on()) return false;
-      state_before_ = nullptr;
-      count_bytecode(next->bci());
-      const bool is_taken = peek(1)->type.is(0) == (next->code() == Bytecode::ifeq);
-      if (is_unreached(is_taken ? next->branch_target() : next->next_bci())) {
-        trap(TrapReason::unreached);
-      } else {
-        parse_branch(*next);
-      }
-      return true;
-    });
-    scope_->bci = bci;
-  }
-  path_ = merge(exits);
 }
 
 }  // namespace vm::opto

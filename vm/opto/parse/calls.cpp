@@ -58,8 +58,11 @@ void Parser::parse_call(Instruction instruction) {
 void Parser::dispatch(CallSite& site, const CallTarget& target) {
   if (target.dispatch == CallTarget::Dispatch::direct) return call_known(site, *target.method);
   if (Method* sole = sole_target(site.arguments[0]->type, target)) return call_known(site, *sole);
+  const Node* before = path_.control;
   if (site.receivers != nullptr) dispatch_by_profile(site, target);
-  if (path_.control != nullptr) call(site, target);
+  if (path_.control == nullptr) return;
+  if (path_.control != before) mark_rare_path([&] { return state_before(); });
+  call(site, target);
 }
 
 Method* Parser::sole_target(const Type& receiver, const CallTarget& target) {
@@ -90,7 +93,9 @@ void Parser::dispatch_by_profile(CallSite& site, const CallTarget& target) {
     if (address == 0) continue;
     const auto count = static_cast<float>(runs);
     Method* method = count >= least_count ? target_in(from_low<Klass>(address), target) : nullptr;
-    if (method != nullptr && should_inline(method->current(), path_.frequency * count / remaining)) {
+    if (method != nullptr &&
+        (intrinsic_of(*method).expansion != Expansion::none || usable_intrinsic(*method) != nullptr ||
+         should_inline(method->current(), path_.frequency * count / remaining))) {
       choices.push_back({assumptions_.use(from_low<Klass>(address)), method, count});
     } else {
       is_complete = false;

@@ -1,4 +1,5 @@
 // Resolving and initialising classes, reading their metadata, and testing objects against them.
+#include "bytecode/stack_effect.hpp"
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
@@ -47,6 +48,15 @@ Node* Parser::word_at(Node* address, size_t offset, BasicType kind) {
   return values_.word_at(address, static_cast<int32_t>(offset), kind);
 }
 
+// Whether the next bytecode takes only the object on top of the stack, and throws if that is null.
+bool Parser::is_followed_by_use() const {
+  const std::optional<Instruction> next = next_in_block();
+  if (!next) return false;
+  if (next->code() == Bytecode::getfield || next->code() == Bytecode::arraylength) return true;
+  return next->info().is_invoke() && next->info().has_receiver() &&
+         StackEffect(*next, scope_->method.pool()).popped_slots() == 1;
+}
+
 void Parser::parse_type_test(Instruction instruction) {
   Node* object = peek(1);
   const bool is_cast = instruction.code() == Bytecode::checkcast;
@@ -58,6 +68,11 @@ void Parser::parse_type_test(Instruction instruction) {
     return push(is_cast ? values_.null() : values_.integer(0));
   }
   if (is_cast) {
+    // If null would fault at once, one test for it serves both bytecodes.
+    if (!has_trapped(TrapReason::fault) && is_followed_by_use()) {
+      check({Condition::not_equal}, object, values_.null(), TrapReason::fault);
+      object = sharpen(object, Type::any(BasicType::reference).non_null());
+    }
     require(Test::fits(), object, class_word(klass), Fault::cast, object, class_word(klass));
     sharpen(object, Type::instance_of(klass));
     return;

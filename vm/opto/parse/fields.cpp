@@ -4,8 +4,6 @@
 namespace vm::opto {
 namespace {
 
-MemoryPlace place_of(const Field& field) { return {alias_of(field), field.type, 0, field.offset}; }
-
 bool is_library_class(const Klass* klass, std::string_view name) {
   return klass->name() == name && klass->loader().is_boot();
 }

@@ -79,6 +79,7 @@ void Parser::inline_call(CallSite& site, Method& callee) {
   const Path caller = path_;
   Scope scope = make_scope(callee, 0, capture(Resumption::after));
   scope.depth = scope_->depth + (inline_hint_of(callee) == InlineHint::none ? 1 : 0);
+  scope.callers_hold_new_object = holds_new_object();
   scope_ = &scope;
   enter_method(site.arguments);
   parse_blocks();

@@ -1,20 +1,16 @@
 // The expansions of intrinsics: the nodes that stand in for a call. An intrinsic's C++ body is called by the back end.
-#include <cstddef>
+#include <bit>
 #include <vector>
 
 #include "base/settings/techniques.hpp"
 #include "interp/intrinsics/intrinsic.hpp"
+#include "interp/translation.hpp"
 #include "opto/back_end.hpp"
 #include "opto/compiler.hpp"
 #include "opto/parse/parser.hpp"
 #include "runtime/library_frames.hpp"
 
 namespace vm::opto {
-
-Klass* Parser::class_named_by(const Node* mirror) {
-  const KnownObject* object = mirror->type.object;
-  return object != nullptr && !mirror->type.may_be_null ? Klass::of_mirror(object->handle) : nullptr;
-}
 
 // False if the call has to be inlined or made after all.
 bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
@@ -44,6 +40,11 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     case Expansion::bit_count: return expand_to_node(site, callee, Op::bit_count);
     case Expansion::leading_zeros: return expand_to_node(site, callee, Op::leading_zeros);
     case Expansion::trailing_zeros: return expand_to_node(site, callee, Op::trailing_zeros);
+    case Expansion::reverse_bytes: return expand_to_node(site, callee, Op::reverse_bytes);
+    case Expansion::fused_multiply_add: return expand_to_node(site, callee, Op::fused_multiply_add);
+    case Expansion::rint: return expand_rounding(site, RoundNode::Toward::even);
+    case Expansion::floor: return expand_rounding(site, RoundNode::Toward::below);
+    case Expansion::ceil: return expand_rounding(site, RoundNode::Toward::above);
     case Expansion::current_thread: return answer(values_.value(Op::current_thread, BasicType::reference, {}));
     case Expansion::fence: return answer(append(Op::fence, {}));
     case Expansion::barrier:
@@ -54,7 +55,10 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     case Expansion::cast:
     case Expansion::is_primitive:
     case Expansion::is_array:
-    case Expansion::is_interface: return expand_class_method(site, expansion);
+    case Expansion::is_supertype:
+    case Expansion::superclass:
+    case Expansion::modifiers:
+    case Expansion::is_interface: return expand_class_method(site, callee, expansion);
 
     case Expansion::load:
     case Expansion::ordered_load:
@@ -62,14 +66,17 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     case Expansion::volatile_store:
     case Expansion::compare_and_set: return expand_unsafe_access(site, callee, expansion);
 
-    case Expansion::get_class: {
-      const Type& type = arguments[0]->type;
-      if (type.is_exact) return answer(values_.constant(assumptions_.mirror_of(type.klass)));
-      Node* cell = word_at(class_of(arguments[0]), offsetof(KlassHeader, mirror_cell));
-      Node* mirror = word_at(cell, 0, BasicType::reference);
-      mirror->type = Type::exactly(known::Class);
-      return answer(mirror);
-    }
+    case Expansion::get_class: return answer(mirror_of(class_of(arguments[0])));
+    case Expansion::identity_hash: return expand_identity_hash(site, callee);
+    case Expansion::equality: return expand_equality(site, callee);
+    case Expansion::utf16_access: return expand_utf16_access(site);
+    case Expansion::power:
+      return arguments[2]->type.is(std::bit_cast<int64_t>(2.0)) && rule_out_nan(arguments[0]) &&
+             answer(values_.binary(Op::mul, arguments[0], arguments[0]));
+    case Expansion::clone: return expand_clone(site, callee);
+    case Expansion::array_copy: return expand_array_copy(site, callee);
+    case Expansion::new_array: return expand_new_array(site);
+    case Expansion::array_length: return expand_array_length(site);
     case Expansion::allocate_instance: {
       Klass* klass = class_named_by(arguments[1]);
       return klass != nullptr && klass->shape == Shape::plain && klass->is_initialized() &&
@@ -87,9 +94,11 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
       while (caller != nullptr && is_plumbing(caller->method)) caller = caller->caller;
       return caller != nullptr && answer(values_.constant(assumptions_.mirror_of(caller->method.holder())));
     }
-    case Expansion::referent: {
+    case Expansion::referent:
+    case Expansion::has_referent: {
       Node* reference = sharpen(arguments[0], Type::instance_of(known::Reference));
-      return answer(load_field(reference, *known::Reference->find_field("referent"_symbol)));
+      Node* referent = load_field(reference, *known::Reference->find_field("referent"_symbol));
+      return answer(expansion == Expansion::referent ? referent : truth_of(Condition::equal, referent, arguments[1]));
     }
     case Expansion::is_constant: return answer(values_.integer(arguments[0]->op == Op::constant ? 1 : 0));
     case Expansion::first_argument: return answer(arguments[0]);
@@ -97,46 +106,64 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
   return false;
 }
 
-// For a static method of one or two numbers.
+// For a static method of numbers.
 bool Parser::expand_to_node(CallSite& site, const Method& callee, Op op) {
   if (!Compiler::get().back_end().has_instruction_for(op)) return false;
-  Node* first = site.arguments[0];
-  // In some releases Math.abs(float) keeps the sign of a NaN, so a NaN is left to the method.
-  if (op == Op::absolute && first->kind() == BasicType::float_) {
-    if (has_trapped(TrapReason::intrinsic)) return false;
-    check({Condition::equal}, first, first, TrapReason::intrinsic);
-  }
-  const size_t second = slots_of(first->kind());
+  std::vector<Node*> numbers = site.arguments;
+  std::erase(numbers, nullptr);
+  Node* first = numbers[0];
   const BasicType kind = stack_type_of(callee.signature().result_type());
-  leave_call(site, second < site.arguments.size() ? values_.binary(op, first, site.arguments[second])
-                                                  : values_.value(op, kind, {first}));
+  Node* result = nullptr;
+  if (op == Op::absolute && !is_floating(kind)) {
+    result = values_.binary(Op::max, first, values_.value(Op::negate, kind, {first}));
+  } else if (numbers.size() == 3) {
+    result = values_.value(op, kind, {first, numbers[1], numbers[2]});
+  } else {
+    result = numbers.size() == 2 ? values_.binary(op, first, numbers[1]) : values_.value(op, kind, {first});
+  }
+  // In some releases Math.abs(float) keeps the sign of a NaN.
+  if (op == Op::absolute && kind == BasicType::float_ && !rule_out_nan(result)) return false;
+  leave_call(site, result);
   return true;
 }
 
-bool Parser::expand_class_method(CallSite& site, Expansion expansion) {
-  Klass* klass = class_named_by(site.arguments[0]);
-  const auto word = [&] {
-    if (klass != nullptr) return class_word(klass);
-    Node* mirror = sharpen(site.arguments[0], Type::exactly(known::Class));
-    return load_field(mirror, *known::Class->find_field("<klass>"_symbol));
+bool Parser::expand_rounding(CallSite& site, RoundNode::Toward toward) {
+  if (!Compiler::get().back_end().has_instruction_for(Op::round) || !rule_out_nan(site.arguments[0])) return false;
+  leave_call(site, values_.round(toward, site.arguments[0]));
+  return true;
+}
+
+// String.equals. Interned names are mostly the same object, or else differ in length.
+bool Parser::expand_equality(CallSite& site, Method& callee) {
+  if (usable_intrinsic(callee) == nullptr) return false;
+  Node* self = sharpen(site.arguments[0], Type::exactly(known::String));
+  Node* other = site.arguments[1];
+  // Goes on only where the test holds.
+  const auto answer_unless = [&](Test test, Node* left, Node* right, float probability, int answer) {
+    if (decide(test, left->type, right->type) == true) return;
+    Path onward = split(test.negated(), left, right, 1 - probability);
+    leave_call(site, values_.integer(answer));
+    path_ = std::move(onward);
   };
-  if (expansion == Expansion::is_instance) {
-    test_instance(site.arguments[1], word(), site.popped_slots, site.exits);
-    return true;
-  }
-  if (expansion == Expansion::cast) {
-    if (has_trapped(TrapReason::intrinsic)) return false;
-    check(Test::fits(), site.arguments[1], word(), TrapReason::intrinsic);
-    leave_call(site, klass != nullptr && !klass->is_primitive() ? sharpen(site.arguments[1], Type::instance_of(klass))
-                                                                : site.arguments[1]);
-    return true;
-  }
-  // The other questions are answered only about a constant.
-  if (klass == nullptr) return false;
-  const bool answer = expansion == Expansion::is_primitive ? klass->is_primitive()
-                      : expansion == Expansion::is_array   ? klass->is_array()
-                                                           : klass->is_interface();
-  leave_call(site, values_.integer(answer ? 1 : 0));
+  answer_unless({Condition::not_equal}, self, other, 0.7F, 1);
+  answer_unless({Condition::not_equal}, other, values_.null(), 0.99F, 0);
+  other = values_.cast(path_.control, other, Type::any(BasicType::reference).non_null());
+  answer_unless(Test::fits(), other, class_word(known::String), 0.99F, 0);
+  other = values_.cast(path_.control, other, Type::exactly(known::String));
+  const auto size_of_text = [&](Node* string) {
+    Node* bytes = load_field(string, *known::String->find_field("value"_symbol));
+    return length_of(values_.cast(path_.control, bytes, bytes->type.non_null()));
+  };
+  Node* size = size_of_text(self);
+  answer_unless({Condition::equal}, size, size_of_text(other), 0.5F, 0);
+  call(site, {CallTarget::Dispatch::direct, &callee});
+  return true;
+}
+
+// Leaves it to the method to decide which NaN comes back. False if that has been needed here before.
+bool Parser::rule_out_nan(Node* value) {
+  if (has_trapped(TrapReason::intrinsic)) return false;
+  check({Condition::equal}, value, value, TrapReason::intrinsic);
   return true;
 }
 

@@ -2,6 +2,13 @@
 #include "opto/parse/parser.hpp"
 
 namespace vm::opto {
+namespace {
+
+bool are_different_objects(Node* first, Node* second) {
+  return first->uncast() != second->uncast() && first->uncast()->is_allocation() && second->uncast()->is_allocation();
+}
+
+}  // namespace
 
 AccessNode* Parser::access(Op op, MemoryPlace place, std::initializer_list<Node*> operands, const Type& type) {
   auto* node = append<AccessNode>(op, operands, type);
@@ -11,22 +18,26 @@ AccessNode* Parser::access(Op op, MemoryPlace place, std::initializer_list<Node*
 
 // Store-to-load forwarding, over the last few writes. It is done this early so that inlining can use the contents of a
 // new object, such as what a lambda has captured. The pass for redundant loads finds the rest.
-Node* Parser::load(MemoryPlace place, Node* base, Node* index, const Type& type) {
-  auto* node = graph_.make<AccessNode>(Op::load, {path_.control, nullptr, path_.memory, base, index}, type);
-  static_cast<MemoryPlace&>(*node) = place;
+Node* Parser::stored_value(const MemoryPlace& place, Node* base, Node* index, BasicType kind) {
   Node* memory = path_.memory;
   constexpr int farthest_back = 24;
   for (int steps = 0; steps < farthest_back; steps++, memory = memory->memory()) {
-    if (memory == base->uncast() && memory->is_allocation()) {
-      graph_.discard(node);
-      return type.is_reference() ? values_.null() : values_.constant(type.kind, 0);
-    }
+    if (memory == base->uncast() && memory->is_allocation())
+      return kind == BasicType::reference ? values_.null() : values_.constant(kind, 0);
     if (!memory->may_write(place.alias)) continue;
-    if (memory->op != Op::store || !node->has_place_of(memory->as<AccessNode>())) break;
-    graph_.discard(node);
-    Node* value = values_.value_after(memory->as<AccessNode>());
-    return type.is_reference() ? values_.cast(path_.control, value, type) : value;
+    if (memory->op != Op::store) break;
+    const auto& store = memory->as<AccessNode>();
+    if (store.has_place(place, base, index)) return values_.value_after(store);
+    if (store.alias != place.alias || !are_different_objects(store.base(), base)) break;
   }
+  return nullptr;
+}
+
+Node* Parser::load(MemoryPlace place, Node* base, Node* index, const Type& type) {
+  if (Node* value = stored_value(place, base, index, type.kind))
+    return type.is_reference() ? values_.cast(path_.control, value, type) : value;
+  auto* node = graph_.make<AccessNode>(Op::load, {path_.control, nullptr, path_.memory, base, index}, type);
+  static_cast<MemoryPlace&>(*node) = place;
   values_.pin(*node, path_.control);
   return node;
 }
@@ -38,6 +49,11 @@ Node* Parser::load_in_order(MemoryPlace place, Node* base, Node* index, const Ty
 
 void Parser::store(MemoryPlace place, Node* base, Node* index, Node* value) {
   if (place.stored_type == BasicType::boolean) value = values_.binary(Op::and_, value, values_.integer(1));
+  // A constructor often clears what is clear already.
+  const bool is_zero = value->op == Op::constant && (value->type.is_null() || value->type.is(0));
+  if (is_zero && index == nullptr && base->uncast()->is_allocation() &&
+      stored_value(place, base, index, value->kind()) == value)
+    return;
   access(Op::store, place, {base, index, value});
 }
 

@@ -154,8 +154,11 @@ void Parser::parse_blocks() {
     const BytecodeFlow::Block& block = scope.flow.blocks[index];
     scope.block = index;
     scope.bci = block.start;
+    if (!block.is_loop_header()) thread_paths(scope.arrivals[index], block.start);
+    if (scope.arrivals[index].empty()) continue;
     path_ = merge(scope.arrivals[index]);
     if (block.is_loop_header()) loops.emplace_back(index, open_loop(block));
+    if (!block.is_loop_header()) mark_rare_path([&] { return capture(Resumption::before); });
     parse_block();
   }
   for (auto& [index, header] : loops) close_loop(header, scope.arrivals[index]);

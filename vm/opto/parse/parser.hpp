@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <map>
 #include <optional>
@@ -60,6 +61,7 @@ struct Scope {
   uint32_t frame_slots = 0;     // Of its interpreter frame and those of its callers.
   float frequency_per_run = 0;  // Turns a count in the profile into a frequency.
   bool is_in_scope = false;     // Of the trace.
+  bool callers_hold_new_object = false;
   uint32_t block = 0;
   uint32_t bci = 0;
   std::vector<Paths> arrivals{};  // The paths that wait at the start of each block.
@@ -140,15 +142,21 @@ class Parser {
 
   // branches.cpp
   void parse_branch(Instruction instruction, Node* left, Node* right, size_t slots, int if_nan = 0);
+  std::pair<Node*, Node*> operands_of_branch(Instruction instruction, const std::vector<Node*>& slots);
   void parse_branch(Instruction instruction);
   void parse_switch(Instruction instruction);
   void jump(uint32_t target);
   void learn_from(Test test, Node* left, Node* right);
-  // Continues after an instruction that has ended on several paths.
-  void rejoin(Paths& exits);
   uint64_t runs_of(uint32_t bci) const;
   bool is_unreached(uint32_t target) const;
   float probability_of(uint32_t target, uint32_t other) const;
+
+  // jump_threading.cpp
+  Node* constant_pushed_by(Instruction instruction);
+  bool decides_next_branch(const Path& path, uint32_t bci);
+  void thread_paths(Paths& paths, uint32_t bci);
+  // Continues after an instruction that has ended on several paths.
+  void rejoin(Paths& exits);
 
   // faults.cpp: traps and exceptions.
   bool has_trapped(TrapReason reason) const;
@@ -198,36 +206,58 @@ class Parser {
   Node* class_word(Klass* klass);
   Node* class_of(Node* object) { return values_.value(Op::class_of, BasicType::int_, {object}); }
   Node* word_at(Node* address, size_t offset, BasicType kind = BasicType::int_);
+  bool is_followed_by_use() const;
   void parse_type_test(Instruction instruction);
   void test_instance(Node* object, Node* wanted, size_t popped_slots, Paths& exits);
 
   // memory.cpp
   AccessNode* access(Op op, MemoryPlace place, std::initializer_list<Node*> operands, const Type& type = {});
   Node* load(MemoryPlace place, Node* base, Node* index, const Type& type);
+  // What the last few writes show a place to hold. Null if they do not.
+  Node* stored_value(const MemoryPlace& place, Node* base, Node* index, BasicType kind);
   Node* load_in_order(MemoryPlace place, Node* base, Node* index, const Type& type);
   void store(MemoryPlace place, Node* base, Node* index, Node* value);
   // Reads native memory, or writes it if there is a value.
   Node* access_raw(BasicType type, Node* address, Node* value = nullptr);
 
   // fields.cpp
+  static MemoryPlace place_of(const Field& field) { return {alias_of(field), field.type, 0, field.offset}; }
   bool must_read_afresh(const Field& field) const;
   Node* load_field(Node* object, const Field& field);
   void parse_field_access(Instruction instruction);
 
   // arrays.cpp
+  // Null unless the value's type is an array class.
+  static const Klass* known_array_class(const Node* value);
   Node* length_of(Node* array);
   Node* as_array(Node* array, BasicType element);
   Node* check_element(BasicType element, uint32_t value_slots);
+  void store_element(Node* array, Node* index, BasicType element, Node* value);
   Node* load_element(Node* array, Node* index, BasicType element);
   void parse_array_length();
   void parse_array_load(BasicType element);
+  bool expand_utf16_access(CallSite& site);
+  Node* exact_array(Node* array);
   void parse_array_store(BasicType element);
 
   // new_objects.cpp
-  Node* new_instance(Klass* klass);
+  AllocationNode* new_instance(Klass* klass);
+  // The length is not negative.
+  AllocationNode* new_array(Klass* klass, Node* length);
+  Node* new_nested_arrays(Klass* klass, Graph::Inputs lengths);
+  bool holds_new_object() const;
+  void mark_rare_path(const std::function<StateNode*()>& state);
+  bool expand_clone(CallSite& site, Method& callee);
+  bool expand_new_array(CallSite& site);
   void parse_new(Instruction instruction);
   void call_object_constructor(CallSite& site, Method& constructor);
   void parse_new_array(Instruction instruction);
+
+  // array_copies.cpp
+  bool call_unless_short(CallSite& site, Method& callee, const Klass& array_class, Node* length);
+  void copy_elements(const Klass& array_class, std::initializer_list<Node*> operands);
+  bool expand_array_copy(CallSite& site, Method& callee);
+  bool expand_array_clone(CallSite& site, Method& callee);
 
   // calls.cpp
   void parse_call(Instruction instruction);
@@ -255,9 +285,26 @@ class Parser {
 
   // intrinsics.cpp
   bool expand_to_node(CallSite& site, const Method& callee, Op op);
-  bool expand_class_method(CallSite& site, Expansion expansion);
+  bool expand_rounding(CallSite& site, RoundNode::Toward toward);
+  bool expand_equality(CallSite& site, Method& callee);
+  // 1 or 0.
+  Node* truth_of(Condition condition, Node* left, Node* right) {
+    return values_.select(condition, left, right, values_.integer(1), values_.integer(0));
+  }
+  bool rule_out_nan(Node* value);
   bool parse_intrinsic(CallSite& site, Method& callee);
+
+  // class_queries.cpp
   static Klass* class_named_by(const Node* mirror);
+  Node* class_word_of(Node* mirror);
+  Node* mirror_of(Node* klass);
+  Node* has_shape(Node* klass, Shape first, Shape last);
+  bool expand_class_method(CallSite& site, Method& callee, Expansion expansion);
+  bool expand_supertype_test(CallSite& site, Method& callee);
+  bool expand_superclass(CallSite& site);
+  bool expand_modifiers(CallSite& site, Method& callee);
+  bool expand_array_length(CallSite& site);
+  bool expand_identity_hash(CallSite& site, Method& callee);
 
   // unsafe.cpp
   bool expand_unsafe_access(CallSite& site, Method& callee, Expansion access);
@@ -275,6 +322,8 @@ class Parser {
   Path path_;
   StateNode* state_before_ = nullptr;  // The current instruction's, once it has been needed.
   std::vector<Node*> inputs_;          // Scratch.
+  float hottest_allocation_ = 0;       // Its frequency.
+  bool is_threading_ = false;
   ParseResult result_;
 };
 

@@ -29,7 +29,7 @@ void Parser::forget_dead_locals(Path& path, uint32_t bci) const {
 // The state holds values without their casts, so it is valid on every path within the instruction.
 StateNode* Parser::capture(Resumption resumption) {
   const uint32_t locals = scope_->method.code().max_locals;
-  inputs_.assign(1, scope_->caller_state);
+  inputs_ = {scope_->caller_state, nullptr};
   for (uint32_t slot = 0; slot < path_.slots.size(); slot++) {
     const bool is_needed = path_.slots[slot] != nullptr && (slot >= locals || scope_->flow.is_live(scope_->bci, slot));
     inputs_.push_back(is_needed ? path_.slots[slot]->uncast() : nullptr);

@@ -42,11 +42,14 @@ bool Parser::expand_unsafe_access(CallSite& site, Method& callee, Expansion kind
   return true;
 }
 
-// Even a load counts as a write to memory. That keeps the test of whether a segment has been closed inside any loop
-// that reads the segment.
+// A plain access stays on the control path, but loads from the heap may pass it.
 Node* Parser::access_outside_heap(const CallSite& site, Expansion kind, BasicType type) {
   Node* address = site.arguments[unsafe_offset];
-  if (is_unsafe_load(kind)) return access_raw(type, address, nullptr);
+  if (is_unsafe_load(kind)) {
+    Node* loaded = access_raw(type, address, nullptr);
+    if (kind == Expansion::ordered_load) append(Op::barrier, {});
+    return loaded;
+  }
   access_raw(type, address, site.arguments[unsafe_value]);
   return kind == Expansion::volatile_store ? append(Op::fence, {}) : nullptr;
 }
@@ -77,12 +80,17 @@ void Parser::access_with_shadow(CallSite& site, Method& callee, Expansion kind, 
                       long_constant(uint64_t{size_of(type)}), seldom);
   call(site, native);
   path_ = std::move(usual);
+  if (kind == Expansion::ordered_load) append(Op::barrier, {});
   leave_call(site, known);
 }
 
 Node* Parser::access_in_heap(const CallSite& site, Expansion kind, BasicType type) {
-  const MemoryPlace place{Alias::any, type};
   Node* base = site.arguments[unsafe_base];
+  // A plain access to the bytes of a buffer is no visible effect.
+  const bool is_of_bytes = base->type.klass != nullptr && base->type.klass->is_array() &&
+                           base->type.klass->element_type == BasicType::byte && type != BasicType::reference;
+  const MemoryPlace place{is_of_bytes && kind == Expansion::store ? alias_of_elements(BasicType::byte) : Alias::any,
+                          type};
   Node* offset = site.arguments[unsafe_offset];
   if (is_unsafe_load(kind)) {
     Node* loaded = load_in_order(place, base, offset, Type::any(type));

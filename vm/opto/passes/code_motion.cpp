@@ -34,12 +34,12 @@ class Scheduler {
 
  private:
   static bool floats(const Node* node) {
-    return (node->has(OpInfo::pure) && node->op != Op::constant) || node->op == Op::load || node->op == Op::state;
+    return (node->has(OpInfo::pure) && node->op != Op::constant) || node->op == Op::load || node->describes_frame();
   }
 
   // Schedule early: the deepest block of any input. A load's control bounds only its latest block.
   BasicBlock* earliest(const Node* node) {
-    if (node == nullptr || node->op == Op::constant) return flow_.blocks.front();
+    if (node == nullptr || node->op == Op::constant || node->op == Op::virtual_object) return flow_.blocks.front();
     if (!floats(node)) return flow_.block_of(node);
     if (earliest_[node->id] != nullptr) return earliest_[node->id];
     BasicBlock* block = flow_.blocks.front();
@@ -59,7 +59,7 @@ class Scheduler {
       best = ControlFlow::common_dominator(
           best, use.user->op == Op::phi ? block->predecessors[PhiNode::predecessor_of(use.index())] : block);
     }
-    const BasicBlock* limit = node->op == Op::state ? best : earliest(node);
+    const BasicBlock* limit = node->describes_frame() ? best : earliest(node);
     for (BasicBlock* block = best; block != limit && best->loop_depth != 0;) {
       block = block->dominator;
       if (block->loop_depth < best->loop_depth && block->frequency() <= best->frequency() && !ends_in_call(block))
@@ -74,7 +74,7 @@ class Scheduler {
     if (node == nullptr || !floats(node) || flow_.block_of(node) != &block || is_listed_[node->id]) return;
     is_listed_[node->id] = true;
     list_inputs(node, block);
-    if (node->op != Op::cast && node->op != Op::anchor && node->op != Op::state) block.nodes.push_back(node);
+    if (node->op != Op::cast && node->op != Op::anchor && !node->describes_frame()) block.nodes.push_back(node);
   }
 
   void list_inputs(const Node* node, BasicBlock& block) {

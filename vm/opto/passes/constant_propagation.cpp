@@ -50,7 +50,7 @@ class Propagation {
   bool has_operands(const Node* node) const { return is_reached(node->left()) && is_reached(node->right()); }
 
   void enqueue(Node* node) {
-    if (node->op == Op::state || node->op == Op::root || facts_[node->id].is_queued) return;
+    if (node->describes_frame() || node->op == Op::root || facts_[node->id].is_queued) return;
     facts_[node->id].is_queued = true;
     worklist_.push_back(node);
   }
@@ -87,7 +87,9 @@ class Propagation {
   std::optional<Type> evaluate(const Node* node) const {
     if (node->op == Op::start || node->input_count() == 0) return node->type;
     if (node->has(OpInfo::pure) && node->op != Op::anchor) {
-      if (!has_operands(node)) return {};
+      for (size_t i = 0; i < node->operand_count(); i++) {
+        if (!is_reached(node->operand(i))) return {};
+      }
       return infer_type(*node, type_of(node->left()), type_of(node->right()));
     }
     if (node->op != Op::phi && !node->is_merge()) {
@@ -138,7 +140,7 @@ class Propagation {
   }
 
   void apply(Node* node) {
-    if (node->op == Op::root || node->op == Op::state || node->op == Op::parameter) return;
+    if (node->op == Op::root || node->describes_frame() || node->op == Op::parameter) return;
     if (!is_reached(node)) return graph_.remove(node);
     if (node->op == Op::phi && node->type.is_constant()) {
       graph_.replace(node, values_.constant(node->type));

@@ -25,6 +25,24 @@ const char* edge_fault(const Node& node) {
   return node.is_used() || node.op == Op::parameter ? nullptr : "the root does not reach it";
 }
 
+bool describes_its_objects(const StateNode& innermost) {
+  std::vector<const Node*> described;
+  std::vector<const Node*> holders;
+  for (const StateNode* state = &innermost; state != nullptr; state = state->caller()) holders.push_back(state);
+  for (const ObjectStateNode* state = innermost.objects(); state != nullptr; state = state->next()) {
+    described.push_back(state->object());
+    holders.push_back(state);
+  }
+  return std::ranges::all_of(holders, [&](const Node* holder) {
+    for (size_t i = 0; i < holder->operand_count(); i++) {
+      const Node* value = holder->operand(i);
+      if (value != nullptr && value->op == Op::virtual_object && std::ranges::count(described, value) != 1)
+        return false;
+    }
+    return true;
+  });
+}
+
 const char* shape_fault(const Graph& graph, const Node& node) {
   if (node.op == Op::root) {
     for (size_t i = 1; i < node.input_count(); i++) {
@@ -36,9 +54,16 @@ const char* shape_fault(const Graph& graph, const Node& node) {
   if (node.op == Op::halt && node.input_count() != 5) return "it does not have five inputs";
   if (node.has(OpInfo::fixed) && !node.is_exit() && node.successor() == nullptr) return "control ends in it";
   if (node.op == Op::trap && node.successor()->op != Op::halt) return "no halt follows it";
-  if (node.op == Op::loop && (node.input_count() != 2 || node.as<LoopNode>().poll()->op != Op::poll))
+  if (node.op == Op::loop &&
+      (node.input_count() != 2 || (node.as<LoopNode>().poll() == nullptr && node.as<LoopNode>().most_rounds == 0)))
     return "it lacks its back edge or its poll";
   if (node.has(OpInfo::stateful) && node.state()->op != Op::state) return "it has no state";
+  if (node.has(OpInfo::stateful) && !describes_its_objects(*node.state()))
+    return "its state does not describe a virtual object";
+  for (size_t i = 0; i < node.input_count() && !node.describes_frame(); i++) {
+    if (node.input(i) != nullptr && node.input(i)->op == Op::virtual_object)
+      return "it uses an object that is never made";
+  }
   if ((node.op == Op::if_ || node.op == Op::check) && !node.as<TestNode>().test.is_type_test &&
       node.left()->kind() != node.right()->kind()) {
     return "it compares values of two kinds";

@@ -28,6 +28,7 @@ class MemorySplitter {
       if (node->is_removed) continue;
       if (node->op == Op::load) loads.push_back(&node->as<AccessNode>());
       if (node->op == Op::store) stored_classes.insert(node->as<AccessNode>().alias);
+      if (node->op == Op::copy_elements) stored_classes.insert(alias_of_elements(node->as<CopyNode>().element));
       if (!node->has(OpInfo::ordered)) continue;
       if (Node* io = io_state(node->memory()); io != node->io()) node->set_input(Node::io_index, io);
     }

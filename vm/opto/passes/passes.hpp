@@ -12,6 +12,10 @@ namespace vm::opto {
 
 // Global value numbering: keeps one node for each value, and applies algebra.
 void number_values(Graph& graph, ValueNumbering& values);
+// Escape analysis: removes the objects that no other code can reach, with their locks, or moves them to rare paths.
+void remove_allocations(Graph& graph, ValueNumbering& values);
+// Whether the run allows that. The parser then marks the places where an object could be made later.
+bool analyses_escapes();
 // Gives each load the latest state of its own alias class.
 void split_memory(Graph& graph, ValueNumbering& values);
 // Removes loads of what an earlier load or store has already seen.
@@ -24,9 +28,20 @@ void propagate_constants(Graph& graph, ValueNumbering& values);
 void hoist_loop_checks(Graph& graph, ValueNumbering& values);
 // Turns small branches that are hard to predict into selects.
 void make_conditional_moves(Graph& graph, ValueNumbering& values);
+// Deletes counted loops that have no effect.
+void delete_dead_loops(Graph& graph, ValueNumbering& values);
+// Has vector instructions do most rounds of element-wise loops and of reductions.
+void vectorize_loops(Graph& graph, ValueNumbering& values);
+// Repeats the bodies of small counted loops.
+void unroll_loops(Graph& graph, ValueNumbering& values);
+// Removes the safepoint polls of loops that soon end.
+void remove_polls(Graph& graph, ValueNumbering& values);
+// Moves the constant part of an index into its access.
+void fold_addresses(Graph& graph, ValueNumbering& values);
 
 struct Pass {
-  enum When : uint8_t { always, with_loops };
+  // With a clock, a loop's poll charges for each round, so the rounds must stay as they are.
+  enum When : uint8_t { always, with_loops, with_uncounted_loops };
 
   const char* name;  // In the files of --dump-graph, and in the messages of the checker and the tests.
   void (*run)(Graph& graph, ValueNumbering& values);
@@ -36,6 +51,7 @@ struct Pass {
 // clang-format off
 inline constexpr Pass pipeline[] = {
     {"value-numbering",      number_values,           Pass::always},
+    {"escape-analysis",      remove_allocations,      Pass::always},
     {"memory-splitting",     split_memory,            Pass::always},
     {"redundant-loads",      remove_redundant_loads,  Pass::always},
     {"redundant-checks",     remove_redundant_checks, Pass::always},
@@ -44,6 +60,11 @@ inline constexpr Pass pipeline[] = {
     {"redundant-checks",     remove_redundant_checks, Pass::with_loops},
     {"constant-propagation", propagate_constants,     Pass::with_loops},
     {"conditional-moves",    make_conditional_moves,  Pass::always},
+    {"dead-loops",           delete_dead_loops,       Pass::with_uncounted_loops},
+    {"vectorization",        vectorize_loops,         Pass::with_uncounted_loops},
+    {"unrolling",            unroll_loops,            Pass::with_uncounted_loops},
+    {"short-loops",          remove_polls,            Pass::with_uncounted_loops},
+    {"addressing",           fold_addresses,          Pass::always},
 };
 // clang-format on
 

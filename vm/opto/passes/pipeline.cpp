@@ -1,5 +1,6 @@
 #include <optional>
 
+#include "base/settings/options.hpp"
 #include "opto/passes/passes.hpp"
 
 namespace vm::opto {
@@ -18,8 +19,9 @@ void optimize(Graph& graph, ValueNumbering& values, const std::function<void(con
   // Asked once, so that the clean-up after a loop pass runs even if the last loop has gone.
   std::optional<bool> had_loop;
   for (const Pass& pass : pipeline) {
-    if (pass.when == Pass::with_loops && !had_loop.has_value()) had_loop = has_loop(graph);
-    if (pass.when == Pass::with_loops && had_loop == false) continue;
+    if (pass.when != Pass::always && !had_loop.has_value()) had_loop = has_loop(graph);
+    if (pass.when != Pass::always && had_loop == false) continue;
+    if (pass.when == Pass::with_uncounted_loops && options().schedule.has_clock) continue;
     pass.run(graph, values);
     after_pass(pass.name);
   }

@@ -72,7 +72,11 @@ class CheckRemover {
     if (!passed || is_floating(passed->left->kind())) return;
     const auto [test, left, right] = *passed;
     change(knowledge_of(left, right), source).outcomes &= ~ruled_out_by(test);
-    if (test.is_type_test) return;
+    if (left->op == Op::class_of && test.condition == Condition::equal && right->type.is_constant()) {
+      Node* object = left->operand(0);
+      learn_of(object, join(type_of(object), Type::exactly(from_low<Klass>(static_cast<LowAddress>(right->type.low)))),
+               source);
+    }
     const Type right_type = type_of(right);
     learn_of(left, narrowed(type_of(left), test, right_type), source);
     // After a range check, the length is greater than the index.
@@ -103,19 +107,8 @@ class CheckRemover {
     }
     if (!outcome) outcome = decide(node.test, type_of(left), type_of(right));
     if (!outcome) return learn_at(&node);
-    if (node.op == Op::check && *outcome) {
-      values_.remove_test(&node, stand_in);
-      return values_.drain();
-    }
-    const uint32_t taken = *outcome ? ProjectionNode::if_true : ProjectionNode::if_false;
-    for (const Edge& use : node.uses()) {
-      if (use.user->op == Op::projection && use.user->as<ProjectionNode>().index == taken)
-        values_.repin(use.user, stand_in);
-    }
-    // The test becomes 0 == 0 or 0 != 0, and constant propagation removes the side that is never taken.
-    node.test = {*outcome ? Condition::equal : Condition::not_equal};
-    node.set_operand(0, values_.integer(0));
-    node.set_operand(1, values_.integer(0));
+    values_.settle_test(node, *outcome, stand_in);
+    if (node.is_removed) values_.drain();
   }
 
   ValueNumbering& values_;

@@ -95,4 +95,11 @@ void MethodHistory::note_trap(uint32_t bci, TrapReason reason) {
   has_traps_ = true;
 }
 
+void MethodHistory::note_retirement(const Cause& cause) {
+  retirements++;
+  if (!was_retired_for(cause)) causes_.push_back(cause);
+}
+
+bool MethodHistory::was_retired_for(const Cause& cause) const { return std::ranges::count(causes_, cause) != 0; }
+
 }  // namespace vm::opto

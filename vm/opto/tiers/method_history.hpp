@@ -31,6 +31,16 @@ struct Histories {
 // the rest, the caller holds the mutex of Histories.
 class MethodHistory : public Attachment {
  public:
+  // A trap that retired code. The method is only compared, so it may have been unloaded.
+  struct Cause {
+    bool operator==(const Cause&) const = default;
+
+    std::optional<uint32_t> loop_bci;  // Of the code.
+    const Method* method;
+    uint32_t bci;
+    TrapReason reason;
+  };
+
   explicit MethodHistory(Method& method) : method_(method) {}
   ~MethodHistory() override;
 
@@ -51,6 +61,8 @@ class MethodHistory : public Attachment {
   void refuse(const LoopEntry* loop_entry, std::string_view reason);
   bool may_compile(std::optional<uint32_t> loop_bci) const;
   void note_trap(uint32_t bci, TrapReason reason);
+  void note_retirement(const Cause& cause);
+  bool was_retired_for(const Cause& cause) const;
 
   uint32_t retirements = 0;
 
@@ -60,6 +72,7 @@ class MethodHistory : public Attachment {
   Method& method_;
   std::vector<std::unique_ptr<CompiledMethod>> code_;
   std::vector<std::pair<uint32_t, TrapReason>> traps_;
+  std::vector<Cause> causes_;
   std::atomic<bool> is_refused_ = false;
   std::atomic<bool> has_traps_ = false;
   std::atomic<size_t> code_size_ = 0;

@@ -16,9 +16,11 @@ final class Statements {
         this.deepestLoop = deepestLoop;
     }
 
-    /** Most of the compiler's bets are about loops, so a body has at least one. Small ones leave more unchanged in it. */
+    /** Most of the compiler's bets are about loops, so most bodies have one. Small ones leave more unchanged in it. */
     String body() {
         budget = dice.pick(List.of(2, 3, 5, 10, 24));
+        if (dice.oneIn(5)) return new ArrayLoops(dice, names++).block() + block(dice.below(2));
+        if (dice.oneIn(5)) return new FreshObjects(dice, expressions, this, names++).block();
         return block(dice.below(2)) + loop() + block(dice.below(3));
     }
 
@@ -34,7 +36,7 @@ final class Statements {
 
     private String statement() {
         if (--budget < 0) return dice.oneIn(2) ? guarded() : simple();
-        return switch (dice.below(20)) {
+        return switch (dice.below(22)) {
             case 0, 1, 2, 3, 4, 5 -> guarded();
             case 6, 7, 8 -> labels.size() < deepestLoop ? loop() : guarded();
             case 9, 10 -> "if (" + expressions.condition(1) + ") " + block() + (dice.oneIn(2) ? " else " + block() : "") + "\n";
@@ -42,6 +44,7 @@ final class Statements {
             case 12, 13 -> attempt();
             case 14 -> "synchronized (" + dice.pick(List.of("LOCK", "LOCK", "o", "c", "a")) + ") " + block() + "\n";
             case 15 -> choice();
+            case 16, 17 -> new FreshObjects(dice, expressions, this, names++).block();
             default -> simple();
         };
     }

@@ -74,6 +74,21 @@ void Emitter::emit_arithmetic(const MachineInstruction& instruction) {
     case Op::trailing_zeros:
       as_.emit(instruction_of(node.op, kind), gp(instruction.result, kind), gp(instruction.operands[0], kind));
       return;
+    case Op::reverse_bytes:
+      move(instruction.result, instruction.operands[0], kind);
+      as_.bswap(gp(instruction.result, kind));
+      return;
+    case Op::round: {
+      // The directions are numbered as the instruction's are.
+      constexpr int quietly = 8;
+      move(instruction.result, instruction.operands[0], kind);
+      as_.roundsd(xmm(instruction.result), xmm(instruction.result),
+                  static_cast<int>(node.as<RoundNode>().toward) | quietly);
+      return;
+    }
+    case Op::fused_multiply_add: return emit_fused_multiply_add(instruction);
+    case Op::min:
+    case Op::max: return is_floating(kind) ? emit_floating_extreme(instruction) : emit_binary(instruction);
     default: return emit_binary(instruction);
   }
 }
@@ -146,6 +161,55 @@ void Emitter::emit_floating_unary(const MachineInstruction& instruction) {
   }
   as_.movsd(xmm15, pooled(instruction.node->op == Op::negate ? sign : sign - 1));
   as_.emit(instruction.node->op == Op::negate ? x86::Inst::kIdXorps : x86::Inst::kIdAndps, to, xmm15);
+}
+
+// The instruction gives its second operand for a NaN, and for two zeroes. Java gives the first NaN, and orders zeroes.
+void Emitter::emit_floating_extreme(const MachineInstruction& instruction) {
+  using namespace x86::Inst;  // NOLINT(google-build-using-namespace)
+  const bool is_wide = instruction.node->kind() == BasicType::double_;
+  const bool is_min = instruction.node->op == Op::min;
+  const x86::Xmm to = xmm(instruction.result);
+  const x86::Xmm left = xmm(instruction.operands[0]);
+  const x86::Xmm right = xmm(instruction.operands[1]);
+  const Id compare = is_wide ? kIdUcomisd : kIdUcomiss;
+  const asmjit::Label done = as_.newLabel();
+  as_.emit(compare, left, right);
+  as_.je(out_of_line([=, this] {
+    const asmjit::Label chosen = as_.newLabel();
+    const asmjit::Label unordered = as_.newLabel();
+    as_.movaps(xmm15, left);
+    as_.jp(unordered);
+    as_.emit(is_min ? kIdOrps : kIdAndps, xmm15, right);
+    as_.jmp(chosen);
+    as_.bind(unordered);
+    as_.emit(compare, left, left);
+    as_.jp(chosen);
+    as_.movaps(xmm15, right);
+    as_.bind(chosen);
+    as_.movaps(to, xmm15);
+    as_.jmp(done);
+  }));
+  if (to != left && to != right) as_.movaps(to, left);
+  as_.emit(is_min ? (is_wide ? kIdMinsd : kIdMinss) : (is_wide ? kIdMaxsd : kIdMaxss), to, to == right ? left : right);
+  as_.bind(done);
+}
+
+// Any NaN becomes the canonical one, as in the intrinsic's body.
+void Emitter::emit_fused_multiply_add(const MachineInstruction& instruction) {
+  const BasicType kind = instruction.node->kind();
+  const bool is_wide = kind == BasicType::double_;
+  const x86::Xmm to = xmm(instruction.result);
+  const asmjit::Label done = as_.newLabel();
+  as_.movaps(xmm15, xmm(instruction.operands[2]));
+  as_.emit(is_wide ? x86::Inst::kIdVfmadd231sd : x86::Inst::kIdVfmadd231ss, xmm15, xmm(instruction.operands[0]),
+           xmm(instruction.operands[1]));
+  as_.movaps(to, xmm15);
+  as_.emit(is_wide ? x86::Inst::kIdUcomisd : x86::Inst::kIdUcomiss, to, to);
+  as_.jp(out_of_line([=, this] {
+    as_.movsd(to, pooled(canonical_nan_bits(kind)));
+    as_.jmp(done);
+  }));
+  as_.bind(done);
 }
 
 void Emitter::emit_conversion(const MachineInstruction& instruction) {

@@ -53,7 +53,11 @@ void Emitter::emit_call(const MachineInstruction& instruction) {
   if (call.has_handler) handlers_[instruction.site] = successor(1);
   const auto advance = static_cast<int32_t>(call.state()->advance() * sizeof(Slot));
   if (advance != 0) as_.add(rbp, advance);
-  if (call.function != nullptr) {
+  if (call.function != nullptr && call.function->is_leaf) {
+    as_.mov(rdi, rbp);
+    as_.mov(rax, reinterpret_cast<uintptr_t>(call.function->function));
+    as_.call(rax);
+  } else if (call.function != nullptr) {
     call_runtime(*call.function);
     note_site(instruction);
   } else if (call.intrinsic != nullptr) {

@@ -43,7 +43,12 @@ inline x86::Mem object_word(const x86::Gp& object, uint32_t offset, uint32_t siz
 }
 constexpr x86::Mem compiled_entry_of_eax() { return x86::qword_ptr(x86::rax, Method::compiled_entry_offset); }
 
-// The stubs that only the back end knows. All but the last expect a site's address on top of the stack.
+// As Float.NaN and Double.NaN have them.
+constexpr uint64_t canonical_nan_bits(BasicType kind) {
+  return kind == BasicType::double_ ? 0x7ff8ULL << 48 : 0x7fc0U << 16;
+}
+
+// The stubs that only the back end knows. All but the last two expect a site's address on top of the stack.
 enum class Helper : uint8_t {
   call_runtime,       // rcx is the function. Keeps every register but the scratch ones.
   take_trap,          // rax is the result of the site's call, if it has one.
@@ -54,6 +59,7 @@ enum class Helper : uint8_t {
   enter_interpreter,  // As a Method's entry, for a call that must run in the traced stream.
   miss_selector,      // As an entry, with the selector in ecx.
   search_supertypes,  // Sets the zero flag if class eax is a subtype of class ecx. Keeps the others.
+  copy_bytes,         // From rax to rcx, as many as the first Java slot says. Changes only rax and xmm15.
   count,
 };
 

@@ -1,5 +1,6 @@
 #include "arch/x86_64/back_end/emitter.hpp"
 
+#include "arch/x86_64/back_end/vector_loops.hpp"
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "base/format.hpp"
 #include "classfile/instruction_text.hpp"
@@ -122,6 +123,11 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
     case Op::charge: return emit_charge(instruction);
     case Op::note_run: return emit_note_run(node.as<RunNode>());
     case Op::call: return emit_call(instruction);
+    case Op::vector_loop:
+      emit_vector_loop(as_, buffer_, node.as<VectorLoopNode>());
+      if (instruction.result.kind != Location::none) move(instruction.result, {Location::scratch}, node.kind());
+      return;
+    case Op::copy_elements: return emit_copy(instruction);
     case Op::new_instance:
     case Op::new_array: return emit_allocation(instruction);
     case Op::probe: return emit_probe(instruction);

@@ -57,6 +57,8 @@ class Emitter {
   void emit_shift(const MachineInstruction& instruction);
   void emit_wide_product(const MachineInstruction& instruction);
   void emit_floating_unary(const MachineInstruction& instruction);
+  void emit_floating_extreme(const MachineInstruction& instruction);
+  void emit_fused_multiply_add(const MachineInstruction& instruction);
   void emit_conversion(const MachineInstruction& instruction);
 
   // branches.cpp
@@ -78,6 +80,7 @@ class Emitter {
   void emit_compare_and_swap(const MachineInstruction& instruction);
   void emit_allocation(const MachineInstruction& instruction);
   void emit_probe(const MachineInstruction& instruction);  // probes.cpp
+  void emit_copy(const MachineInstruction& instruction);   // short_copies.cpp
   void count_allocation(const Klass& klass, Location length);
   void emit_lock(const MachineInstruction& instruction);
   void emit_lock_mismatch(const MachineInstruction& instruction);

@@ -1,6 +1,5 @@
 // Which operands x86's instructions take without a register.
-#include <asmjit/x86.h>
-
+#include "arch/x86_64/back_end/vector_loops.hpp"
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "base/os/processor.hpp"
 
@@ -22,11 +21,15 @@ bool is_comparison(const Node& node) {
 bool X86BackEnd::has_instruction_for(Op op) const {
   if (op == Op::bit_count) return has_cpu_feature(CpuFeature::popcnt);
   if (op == Op::leading_zeros) return has_cpu_feature(CpuFeature::lzcnt);
+  if (op == Op::round) return has_cpu_feature(CpuFeature::sse4_1);
+  if (op == Op::fused_multiply_add) return has_cpu_feature(CpuFeature::fma);
   return op != Op::trailing_zeros || has_cpu_feature(CpuFeature::bmi1);
 }
 
+VectorUnit X86BackEnd::vector_unit() const { return has_cpu_feature(CpuFeature::avx2) ? avx2_unit : VectorUnit(); }
+
 bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
-  if (node.op == Op::call || node.op == Op::charge || node.is_exit()) return true;
+  if (node.op == Op::call || node.op == Op::vector_loop || node.op == Op::charge || node.is_exit()) return true;
   const Type& constant = node.operand(operand)->uncast()->type;
   if (!fits_immediate(constant)) return false;
   if (node.op == Op::store && operand == AccessNode::stored_operand) return true;
@@ -41,6 +44,7 @@ bool X86BackEnd::takes_constant(const Node& node, size_t operand) const {
     case Op::compare_and_swap: return operand == AccessNode::index_operand && constant.lies_in(0, largest_index);
     case Op::select: return operand == SelectNode::right_operand;
     case Op::probe: return operand == ProbeNode::position_operand;
+    case Op::copy_elements: return !constant.is_reference() && constant.lies_in(0, largest_index);
     case Op::new_array: return constant.lies_in(0, largest_index);
     default:
       return operand == 1 &&

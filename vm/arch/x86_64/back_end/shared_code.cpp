@@ -1,11 +1,13 @@
 // The stubs between compiled code, the interpreter and the runtime. In the interpreter rsi is the Method that is being
 // entered, rdi a selector, and rsp is aligned for a call.
+#include "arch/x86_64/back_end/short_copies.hpp"
 #include "arch/x86_64/back_end/x86_back_end.hpp"
 #include "base/settings/options.hpp"
 #include "codegen/stub_code_mark.hpp"
 #include "interp/frame_observer.hpp"
 #include "interp/interpreter.hpp"
 #include "interp/slow_paths.hpp"
+#include "object/klass.hpp"
 #include "opto/code/runtime_calls.hpp"
 
 namespace vm::opto {
@@ -36,6 +38,7 @@ class SharedCodeGenerator {
     generate_interpreter_calls();
     generate_selector_miss();
     generate_entries();
+    helper(Helper::copy_bytes, "copy_bytes", [&] { generate_short_copy(as_); });
     buffer_.make_executable("compiler stubs");
     return shared_;
   }
@@ -160,6 +163,7 @@ class SharedCodeGenerator {
       leave_by(runtime::take_trap);
     });
     helper(Helper::search_supertypes, "search_supertypes_compiled", [&] {
+      search_interfaces();
       save_registers();
       as_.mov(edi, eax);
       as_.mov(esi, ecx);
@@ -167,6 +171,32 @@ class SharedCodeGenerator {
       as_.cmp(eax, 1);
       restore_and_return();
     });
+  }
+
+  // Returns if ecx is an interface, which is nearly always so. Changes no register.
+  void search_interfaces() {
+    const asmjit::Label next = as_.newLabel();
+    const asmjit::Label done = as_.newLabel();
+    const asmjit::Label missing = as_.newLabel();
+    const asmjit::Label other = as_.newLabel();
+    // Object and the primitives have none either, but their words never ask for a search.
+    as_.cmp(x86::dword_ptr(rcx, offsetof(KlassHeader, reflected_super)), 0);
+    as_.jne(other);
+    as_.push(rdx);
+    as_.mov(rdx, x86::qword_ptr(rax, offsetof(KlassHeader, first_interface)));
+    as_.bind(next);
+    as_.cmp(rdx, x86::qword_ptr(rax, offsetof(KlassHeader, interfaces_end)));
+    as_.je(missing);
+    as_.add(rdx, sizeof(Klass*));
+    as_.cmp(ecx, x86::dword_ptr(rdx, -int32_t{sizeof(Klass*)}));
+    as_.jne(next);
+    as_.bind(done);
+    as_.pop(rdx);
+    as_.ret();
+    as_.bind(missing);
+    as_.test(ecx, ecx);
+    as_.jmp(done);
+    as_.bind(other);
   }
 
   void store_arguments() {
@@ -307,7 +337,7 @@ class SharedCodeGenerator {
   Helpers& helpers_;
   const bool has_clock_ = options().schedule.has_clock;
   const StubAddresses& interpreter_ = Interpreter::get().codelets.stubs();
-  CodeBuffer buffer_{allocate_low_pages(4 * kilobyte)};
+  CodeBuffer buffer_{allocate_low_pages(8 * kilobyte)};
   x86::Assembler as_{&buffer_.holder()};
   // The word before its instruction is the offset of the result's slot.
   LowAddress* return_stream_ = static_cast<LowAddress*>(allocate_low(2 * sizeof(LowAddress)));

@@ -9,6 +9,7 @@ class X86BackEnd final : public BackEnd {
  public:
   // operand_forms.cpp
   bool has_instruction_for(Op op) const override;
+  VectorUnit vector_unit() const override;
   bool takes_constant(const Node& node, size_t operand) const override;
   bool takes_slot(const Node& node, size_t operand) const override;
   // shared_code.cpp
