@@ -160,7 +160,7 @@ TEST_CASE("the allocation checker knows what runs on an exception edge") {
 
 TEST_CASE("the allocation checker finds a reference that is dropped before its reachability fence") {
   Allocated allocated("([I)V",
-                      "iconst_1; newarray 10; pop; "
+                      "bipush 99; newarray 10; pop; "
                       "aload_0; invokestatic java/lang/ref/Reference.reachabilityFence:(Ljava/lang/Object;)V; return",
                       {{"[1]", "returns with [1]"}});
   allocated.sample.find(Op::new_array)->state()->set_operand(0, nullptr);

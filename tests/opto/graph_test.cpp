@@ -168,7 +168,7 @@ n0 start
   n1 parameter 0
   n2 check fits n1 Sample @1[n1 | n1]
   n3 cast n1 guard=n2
-  n4 check != n3 null @9[| n1]
+  n4 check != n3 null @6[| n1]
   n5 cast n3 guard=n4
   n6 load Sample.count n5 until=n4
   n7 return n6

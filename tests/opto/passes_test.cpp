@@ -9,10 +9,10 @@ namespace vm::opto {
 namespace {
 
 // The graph is made after the runs, which resolve the classes that it names.
-void check_pass(std::string_view pass, const std::string& descriptor, const std::string& code, const std::vector<Run>& runs, const std::string& expected) {
+void check_pass(std::string_view pass, const std::string& descriptor, const std::string& code,
+                const std::vector<Run>& runs, const std::string& expected) {
   Sample sample(descriptor, code, runs);
   sample.recompile();
-  if (getenv("FILL")) printf("<<<%s>>>", sample.before_and_after(pass).c_str());
   CHECK(sample.before_and_after(pass) == expected);
 }
 
@@ -24,7 +24,8 @@ bool has_vectors() {
 constexpr const char* no_vectors = "the processor lacks AVX2";
 
 TEST_CASE("value numbering removes a phi that merges one value") {
-  check_pass("value-numbering", "(I)I", "top:; iinc 0 -1; iload_0; ifgt top; iload_0; ireturn", {{"3", "returns 0"}}, R"(
+  check_pass("value-numbering", "(I)I", "top:; iinc 0 -1; iload_0; ifgt top; iload_0; ireturn", {{"3", "returns 0"}},
+             R"(
 n0 start
   n1 parameter 0
 n2 loop n0 n8
@@ -51,7 +52,10 @@ n8 false n6
 }
 
 TEST_CASE("memory splitting lets a load pass a store to another field") {
-  check_pass("memory-splitting", "(LSample;I)I", "aload_0; getfield Sample.count:I; pop; iload_1; ifeq skip; aload_0; aload_0; " "putfield Sample.next:LSample;; skip:; aload_0; getfield Sample.count:I; ireturn", {{"{5}, 0", "returns 5 with Sample{count=5 next=null}"}}, R"(
+  check_pass("memory-splitting", "(LSample;I)I",
+             "aload_0; getfield Sample.count:I; pop; iload_1; ifeq skip; aload_0; aload_0; "
+             "putfield Sample.next:LSample;; skip:; aload_0; getfield Sample.count:I; ireturn",
+             {{"{5}, 0", "returns 5 with Sample{count=5 next=null}"}}, R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -83,7 +87,9 @@ n9 region n5 n8
 }
 
 TEST_CASE("a second load of one place goes") {
-  check_pass("redundant-loads", "(LSample;)I", "aload_0; getfield Sample.count:I; aload_0; getfield Sample.count:I; imul; ireturn", {{"{5}", "returns 25 with Sample{count=5 next=null}"}}, R"(
+  check_pass("redundant-loads", "(LSample;)I",
+             "aload_0; getfield Sample.count:I; aload_0; getfield Sample.count:I; imul; ireturn",
+             {{"{5}", "returns 25 with Sample{count=5 next=null}"}}, R"(
 n0 start
   n1 parameter 0
   n2 check != n1 null @1[n1 | n1]
@@ -104,7 +110,8 @@ n0 start
 }
 
 TEST_CASE("a check that another has settled goes") {
-  check_pass("redundant-checks", "([I)I", "aload_0; iconst_1; iaload; aload_0; iconst_0; iaload; iadd; ireturn", {{"[3 4]", "returns 7 with [3 4]"}}, R"(
+  check_pass("redundant-checks", "([I)I", "aload_0; iconst_1; iaload; aload_0; iconst_0; iaload; iadd; ireturn",
+             {{"[3 4]", "returns 7 with [3 4]"}}, R"(
 n0 start
   n1 parameter 0
   n2 check != n1 null @2[n1 | n1 1]
@@ -132,11 +139,39 @@ n0 start
 }
 
 TEST_CASE("constant propagation finds what stays the same around a loop") {
-  check_pass("constant-propagation", "(I)I", "iconst_1; istore_1; top:; iload_1; iload_1; imul; istore_1; iinc 0 -1; iload_0; " "ifgt top; iload_1; ireturn", {{"3", "returns 1"}}, R"(FILLME)");
+  check_pass("constant-propagation", "(I)I",
+             "iconst_1; istore_1; top:; iload_1; iload_1; imul; istore_1; iinc 0 -1; iload_0; "
+             "ifgt top; iload_1; ireturn",
+             {{"3", "returns 1"}}, R"(
+n0 start
+  n1 parameter 0
+n2 loop n0 n9
+  n3 phi n1 n7
+  n4 phi 1 n6
+  n5 poll @2[n3 n4]
+  n6 mul n4 n4
+  n7 add n3 -1
+  n8 if > n7 0
+n9 true n8
+n10 false n8
+  n11 return n6
+becomes
+n0 start
+  n1 parameter 0
+n2 loop n0 n7
+  n3 phi n1 n5
+  n4 poll @2[n3 1]
+  n5 add n3 -1
+  n6 if > n5 0
+n7 true n6
+n8 false n6
+  n9 return 1
+)");
 }
 
 TEST_CASE("a branch between two values becomes a select") {
-  check_pass("conditional-moves", "(II)I", "iload_0; ifeq zero; iinc 1 5; zero:; iload_1; iconst_3; imul; ireturn", {{"1, 2", "returns 21"}}, R"(
+  check_pass("conditional-moves", "(II)I", "iload_0; ifeq zero; iinc 1 5; zero:; iload_1; iconst_3; imul; ireturn",
+             {{"1, 2", "returns 21"}}, R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -160,7 +195,12 @@ n0 start
 }
 
 TEST_CASE("an object that does not escape becomes values, and a trap can make it") {
-  check_pass("escape-analysis", "(II)I", "new Sample; dup; invokespecial Sample.<init>:()V; astore_2; iload_0; ifeq skip; aload_2; iload_0; " "putfield Sample.count:I; skip:; iload_0; iload_1; idiv; aload_2; getfield Sample.count:I; iadd; " "ireturn", {{"6, 2", "returns 9"}, {"0, 2", "returns 0"}, {"6, 0", "throws java.lang.ArithmeticException(/ by zero)"}}, R"(
+  check_pass(
+      "escape-analysis", "(II)I",
+      "new Sample; dup; invokespecial Sample.<init>:()V; astore_2; iload_0; ifeq skip; aload_2; iload_0; "
+      "putfield Sample.count:I; skip:; iload_0; iload_1; idiv; aload_2; getfield Sample.count:I; iadd; "
+      "ireturn",
+      {{"6, 2", "returns 9"}, {"0, 2", "returns 0"}, {"6, 0", "throws java.lang.ArithmeticException(/ by zero)"}}, R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -168,7 +208,7 @@ n0 start
   n4 if == n1 0
 n5 true n4
 n6 false n4
-  n7 checkpoint io=n3 memory=n3 @12[n1 n2 n3]
+  n7 sink_point io=n3 memory=n3 @12[n1 n2 n3]
   n8 store Sample.count n3 n1 io=n7 memory=n7
 n9 region n5 n8
   n10 phi of memory n3 n8
@@ -194,7 +234,12 @@ n6 region n4 n5
 }
 
 TEST_CASE("the lock of such an object goes too") {
-  check_pass("escape-analysis", "(II)I", "new Sample; dup; invokespecial Sample.<init>:()V; dup; astore_2; monitorenter; iload_0; iload_1; " "idiv; aload_2; monitorexit; ireturn", {{"6, 2", "returns 3"}, {"6, 0", "throws java.lang.IllegalMonitorStateException(current thread is not owner)"}}, R"(
+  check_pass(
+      "escape-analysis", "(II)I",
+      "new Sample; dup; invokespecial Sample.<init>:()V; dup; astore_2; monitorenter; iload_0; iload_1; "
+      "idiv; aload_2; monitorexit; ireturn",
+      {{"6, 2", "returns 3"}, {"6, 0", "throws java.lang.IllegalMonitorStateException(current thread is not owner)"}},
+      R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -217,7 +262,12 @@ n0 start
 }
 
 TEST_CASE("an object that escapes on one path is made on that path") {
-  check_pass("escape-analysis", "(LSample;I)I", "new Sample; dup; invokespecial Sample.<init>:()V; dup; astore_2; iload_1; putfield Sample.count:I; " "iload_1; ifne stays; aload_0; aload_2; putfield Sample.next:LSample;; stays:; iload_1; ireturn", {{"{5}, 1", "returns 1 with Sample{count=5 next=null}"}, {"{5}, 0", "returns 0 with Sample{count=5 next=Sample{count=0 next=null}}"}}, R"(
+  check_pass("escape-analysis", "(LSample;I)I",
+             "new Sample; dup; invokespecial Sample.<init>:()V; dup; astore_2; iload_1; putfield Sample.count:I; "
+             "iload_1; ifne stays; aload_0; aload_2; putfield Sample.next:LSample;; stays:; iload_1; ireturn",
+             {{"{5}, 1", "returns 1 with Sample{count=5 next=null}"},
+              {"{5}, 0", "returns 0 with Sample{count=5 next=Sample{count=0 next=null}}"}},
+             R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -226,7 +276,7 @@ n0 start
   n5 if != n2 0
 n6 true n5
 n7 false n5
-  n8 checkpoint io=n4 memory=n4 @17[n1 n2 n3]
+  n8 sink_point io=n4 memory=n4 @17[n1 n2 n3]
   n9 check != n1 null io=n8 memory=n8 @19[- n2 | n1 n3]
   n10 cast n1 guard=n9
   n11 store Sample.next n10 n3 io=n8 memory=n8
@@ -252,7 +302,11 @@ n11 region n4 n10
 }
 
 TEST_CASE("an array that a loop replaces in each round becomes a phi") {
-  check_pass("escape-analysis", "(I)I", "iconst_1; newarray 10; astore_1; top:; iconst_1; newarray 10; dup; iconst_0; aload_1; iconst_0; " "iaload; iload_0; iadd; iastore; astore_1; iinc 0 -1; iload_0; ifgt top; aload_1; iconst_0; iaload; " "ireturn", {{"4", "returns 10"}}, R"(
+  check_pass("escape-analysis", "(I)I",
+             "iconst_1; newarray 10; astore_1; top:; iconst_1; newarray 10; dup; iconst_0; aload_1; iconst_0; "
+             "iaload; iload_0; iadd; iastore; astore_1; iinc 0 -1; iload_0; ifgt top; aload_1; iconst_0; iaload; "
+             "ireturn",
+             {{"4", "returns 10"}}, R"(
 n0 start
   n1 parameter 0
   n2 new_array 1 @1[n1 | 1]
@@ -275,7 +329,7 @@ n3 loop n2 n20
   n19 if > n18 0
 n20 true n19
 n21 false n19
-  n22 checkpoint io=n17 memory=n17 @23[- n8]
+  n22 sink_point io=n17 memory=n17 @23[- n8]
   n23 return n16 io=n22 memory=n22
 becomes
 n0 start
@@ -294,7 +348,13 @@ n10 false n8
 }
 
 TEST_CASE("a counted loop keeps neither its checks nor its invariants") {
-  check_pass("loop-invariants", "([II)V", "iconst_0; istore_2; top:; iload_2; aload_0; arraylength; if_icmpge out; aload_0; iload_2; iload_1; " "iload_1; imul; iastore; iinc 2 1; goto top; out:; return", {{"[1 2 3], 4", "returns with [16 16 16]"}, {"[], 4", "returns with []"}, {"null, 4", "throws java.lang.NullPointerException"}}, R"(
+  check_pass("loop-invariants", "([II)V",
+             "iconst_0; istore_2; top:; iload_2; aload_0; arraylength; if_icmpge out; aload_0; iload_2; iload_1; "
+             "iload_1; imul; iastore; iinc 2 1; goto top; out:; return",
+             {{"[1 2 3], 4", "returns with [16 16 16]"},
+              {"[], 4", "returns with []"},
+              {"null, 4", "throws java.lang.NullPointerException"}},
+             R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -335,7 +395,13 @@ n15 true n11
 }
 
 TEST_CASE("an index with a scale and an offset is checked at its two ends") {
-  check_pass("loop-invariants", "([III)V", "iconst_0; istore_3; top:; iload_3; iload_1; if_icmpge out; aload_0; iload_3; iconst_2; imul; iload_2; " "iadd; iconst_0; iastore; iinc 3 1; goto top; out:; return", {{"[1 2 3 4], 2, 1", "returns with [1 0 3 0]"}, {"[1 2 3 4], 2, 2", "throws java.lang.ArrayIndexOutOfBoundsException(Index 4 out of bounds for length 4) with [1 2 0 4]"}}, R"(
+  check_pass("loop-invariants", "([III)V",
+             "iconst_0; istore_3; top:; iload_3; iload_1; if_icmpge out; aload_0; iload_3; iconst_2; imul; iload_2; "
+             "iadd; iconst_0; iastore; iinc 3 1; goto top; out:; return",
+             {{"[1 2 3 4], 2, 1", "returns with [1 0 3 0]"},
+              {"[1 2 3 4], 2, 2",
+               "throws java.lang.ArrayIndexOutOfBoundsException(Index 4 out of bounds for length 4) with [1 2 0 4]"}},
+             R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -388,7 +454,10 @@ n25 true n19
 }
 
 TEST_CASE("a loop that only counts becomes a product") {
-  check_pass("dead-loops", "(II)I", "iconst_0; istore_2; iconst_0; istore_3; top:; iload_3; iload_0; if_icmpge out; iload_2; iload_1; " "iadd; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn", {{"5, 3", "returns 15"}, {"-5, 3", "returns 0"}}, R"(
+  check_pass("dead-loops", "(II)I",
+             "iconst_0; istore_2; iconst_0; istore_3; top:; iload_3; iload_0; if_icmpge out; iload_2; iload_1; "
+             "iadd; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn",
+             {{"5, 3", "returns 15"}, {"-5, 3", "returns 0"}}, R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -416,7 +485,11 @@ n0 start
 
 TEST_CASE("an element-wise loop gets a vector loop before it") {
   if (!has_vectors()) return test::skip(no_vectors);
-  check_pass("vectorization", "([II)V", "iconst_0; istore_3; top:; iload_3; aload_0; arraylength; if_icmpge out; aload_0; iload_3; dup2; " "iaload; iload_1; imul; iastore; iinc 3 1; goto top; out:; return", {{"[0 1 2 3 4 5 6 7 8 9], 2", "returns with [0 2 4 6 8 10 12 14 16 18]"}, {"[1], 2", "returns with [2]"}}, R"(
+  check_pass("vectorization", "([II)V",
+             "iconst_0; istore_3; top:; iload_3; aload_0; arraylength; if_icmpge out; aload_0; iload_3; dup2; "
+             "iaload; iload_1; imul; iastore; iinc 3 1; goto top; out:; return",
+             {{"[0 1 2 3 4 5 6 7 8 9], 2", "returns with [0 2 4 6 8 10 12 14 16 18]"}, {"[1], 2", "returns with [2]"}},
+             R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -481,7 +554,10 @@ n37 true n31
 
 TEST_CASE("so does a sum") {
   if (!has_vectors()) return test::skip(no_vectors);
-  check_pass("vectorization", "([I)I", "iconst_0; istore_2; iconst_0; istore_3; top:; iload_3; aload_0; arraylength; if_icmpge out; iload_2; " "aload_0; iload_3; iaload; iadd; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn", {{"[0 1 2 3 4 5 6 7 8 9 10]", "returns 55 with [0 1 2 3 4 5 6 7 8 9 10]"}}, R"(
+  check_pass("vectorization", "([I)I",
+             "iconst_0; istore_2; iconst_0; istore_3; top:; iload_3; aload_0; arraylength; if_icmpge out; iload_2; "
+             "aload_0; iload_3; iaload; iadd; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn",
+             {{"[0 1 2 3 4 5 6 7 8 9 10]", "returns 55 with [0 1 2 3 4 5 6 7 8 9 10]"}}, R"(
 n0 start
   n1 parameter 0
   n2 check != n1 null @4[n1 - 0 0]
@@ -539,7 +615,10 @@ n34 true n29
 }
 
 TEST_CASE("a small loop that is no vector loop is unrolled") {
-  check_pass("unrolling", "(I)I", "iconst_1; istore_2; iconst_0; istore_3; top:; iload_3; iload_0; if_icmpge out; iload_2; iload_2; " "imul; iload_3; ixor; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn", {{"0", "returns 1"}, {"4", "returns 7"}, {"5", "returns 53"}}, R"(
+  check_pass("unrolling", "(I)I",
+             "iconst_1; istore_2; iconst_0; istore_3; top:; iload_3; iload_0; if_icmpge out; iload_2; iload_2; "
+             "imul; iload_3; ixor; istore_2; iinc 3 1; goto top; out:; iload_2; ireturn",
+             {{"0", "returns 1"}, {"4", "returns 7"}, {"5", "returns 53"}}, R"(
 n0 start
   n1 parameter 0
 n2 loop n0 n7
@@ -599,7 +678,10 @@ n39 true n34
 }
 
 TEST_CASE("a short loop loses its poll") {
-  check_pass("short-loops", "(I)I", "iconst_0; istore_3; top:; iload_3; bipush 9; if_icmpge out; iload_0; iload_3; iconst_1; iadd; idiv; " "istore_0; iinc 3 1; goto top; out:; iload_0; ireturn", {{"1000000", "returns 2"}}, R"(
+  check_pass("short-loops", "(I)I",
+             "iconst_0; istore_3; top:; iload_3; bipush 9; if_icmpge out; iload_0; iload_3; iconst_1; iadd; idiv; "
+             "istore_0; iinc 3 1; goto top; out:; iload_0; ireturn",
+             {{"1000000", "returns 2"}}, R"(
 n0 start
   n1 parameter 0
 n2 loop n0 n9
@@ -630,7 +712,8 @@ n10 true n5
 }
 
 TEST_CASE("a constant in an index moves into the access") {
-  check_pass("addressing", "([II)I", "aload_0; iload_1; iconst_3; iand; iconst_2; iadd; iaload; ireturn", {{"[1 2 3 4], 1", "returns 4 with [1 2 3 4]"}}, R"(
+  check_pass("addressing", "([II)I", "aload_0; iload_1; iconst_3; iand; iconst_2; iadd; iaload; ireturn",
+             {{"[1 2 3 4], 1", "returns 4 with [1 2 3 4]"}}, R"(
 n0 start
   n1 parameter 0
   n2 parameter 1
@@ -661,9 +744,10 @@ n0 start
 TEST_CASE("a loop whose rounds depend on each other is not vectorised") {
   if (!has_vectors()) return test::skip(no_vectors);
   const auto is_vectorized = [](const std::string& distance, const std::string& outcome) {
-    const Sample sample("([I)V", "iconst_0; istore_1; top:; iload_1; bipush 9; if_icmpge out; aload_0; iload_1; " + distance +
-                  "; iadd; aload_0; iload_1; iaload; iastore; iinc 1 1; goto top; out:; return",
-                  {{"[1 2 3 4 5 6 7 8 9 0 0 0 0 0 0 0 0]", "returns with " + outcome}});
+    const Sample sample("([I)V",
+                        "iconst_0; istore_1; top:; iload_1; bipush 9; if_icmpge out; aload_0; iload_1; " + distance +
+                            "; iadd; aload_0; iload_1; iaload; iastore; iinc 1 1; goto top; out:; return",
+                        {{"[1 2 3 4 5 6 7 8 9 0 0 0 0 0 0 0 0]", "returns with " + outcome}});
     return sample.before_and_after("vectorization").find("vector loop") != std::string::npos;
   };
   CHECK(!is_vectorized("bipush 7", "[1 2 3 4 5 6 7 1 2 3 4 5 6 7 1 2 0]"));

@@ -32,7 +32,7 @@ Evaluator::Result Evaluator::run_effect(const Node& node) {
       case Op::keep_alive: operand(node, 0); return {};
       case Op::raw_access: return {access_raw(node.as<RawAccessNode>()), memory_of(node)};
       case Op::copy_elements: return {{}, copy_elements(node.as<CopyNode>())};
-      case Op::checkpoint: return {{}, memory_of(node)};
+      case Op::sink_point: return {{}, memory_of(node)};
       case Op::vector_loop: return run_vector_loop(node.as<VectorLoopNode>());
       case Op::lock_mismatch: return {is_latest_lock(node) ? 0 : 1};
       case Op::ordered_load: {

@@ -7,6 +7,19 @@
 
 namespace vm::opto {
 
+namespace {
+
+// While the dominator tree is being built, and only the depths are known.
+BasicBlock* common_ancestor(BasicBlock* first, BasicBlock* second) {
+  while (first != nullptr && first != second) {
+    BasicBlock*& deeper = first->dominator_depth > second->dominator_depth ? first : second;
+    deeper = deeper->dominator;
+  }
+  return second;
+}
+
+}  // namespace
+
 ControlFlow::ControlFlow(const Graph& graph) : block_of_(graph.size()) {
   LoopForest::Successors successors;
   block_starting_at(graph.start());
@@ -68,10 +81,8 @@ std::vector<uint32_t> ControlFlow::follow(BasicBlock& block) {
 
 BasicBlock* ControlFlow::common_dominator(BasicBlock* first, BasicBlock* second) {
   if (first == nullptr || second == nullptr) return first != nullptr ? first : second;
-  while (first != second) {
-    BasicBlock*& deeper = first->dominator_depth > second->dominator_depth ? first : second;
-    deeper = deeper->dominator;
-  }
+  if (second->dominates(first)) return second;
+  while (!first->dominates(second)) first = first->dominator;
   return first;
 }
 
@@ -79,7 +90,7 @@ BasicBlock* ControlFlow::common_dominator(BasicBlock* first, BasicBlock* second)
 void ControlFlow::find_dominators() {
   for (BasicBlock* block : std::span(blocks).subspan(1)) {
     for (BasicBlock* predecessor : block->predecessors) {
-      if (predecessor->index < block->index) block->dominator = common_dominator(block->dominator, predecessor);
+      if (predecessor->index < block->index) block->dominator = common_ancestor(block->dominator, predecessor);
     }
     block->dominator_depth = block->dominator->dominator_depth + 1;
     block->dominator->dominated.push_back(block);

@@ -51,7 +51,7 @@ const OpInfo op_table[] = {
     {"keep_alive",       3, effect},                      // ...; a value that must be computed and held until here
     {"charge",           1, fixed},                       // control; what to take from the countdown
     {"note_run",         1, fixed},                       // control;
-    {"checkpoint",       4, effect | stateful | writes},  // ..., state;                     An object may be made here.
+    {"sink_point",       4, effect | stateful | writes},  // ..., state;                     An object may be made here.
     {"vector_loop",      3, effect | writes},             // ...; rounds, what its program reads
     {"copy_elements",    3, effect | writes},             // ...; source, its index, target, its index, length
     {"parameter",        1, 0},                           // start;
@@ -126,7 +126,7 @@ void Node::remove_input(size_t index) {
 bool Node::may_write(Alias alias) const {
   if (op == Op::vector_loop) return element_type_of(alias) != BasicType::void_;
   if (op == Op::copy_elements) return alias == alias_of_elements(as<CopyNode>().element);
-  if (op != Op::store) return !is_allocation() && op != Op::checkpoint && op != Op::raw_access;
+  if (op != Op::store) return !is_allocation() && op != Op::sink_point && op != Op::raw_access;
   const Alias written = as<AccessNode>().alias;
   return written == alias || written == Alias::any;
 }

@@ -24,7 +24,7 @@ enum class Op : uint8_t {
   halt, return_, rethrow, tail_call, tail_jump,
   // Effects. They are on the control path, and keep their order.
   poll, call, new_instance, new_array, lock, raw_access, probe, caught, store, ordered_load, compare_and_swap, barrier, fence,
-  lock_mismatch, unlock, keep_alive, charge, note_run, checkpoint, vector_loop, copy_elements,
+  lock_mismatch, unlock, keep_alive, charge, note_run, sink_point, vector_loop, copy_elements,
   // Values.
   parameter, frame_pointer, return_address, phi, state, object_state, virtual_object, load,
   constant, anchor, cast, class_of, length_of, word_at, current_thread,

@@ -71,7 +71,7 @@ void Parser::mark_rare_path(const std::function<StateNode*()>& state) {
   constexpr float rare_share = 0.6F;
   const bool starts_block = path_.control->op == Op::projection || path_.control->op == Op::region;
   if (starts_block && path_.frequency < rare_share * hottest_allocation_ && analyses_escapes() && holds_new_object())
-    append(Op::checkpoint, {state()});
+    append(Op::sink_point, {state()});
 }
 
 // For an object of one small class, which is the declared one unless that guess has failed. A trap may make the object

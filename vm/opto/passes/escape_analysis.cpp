@@ -55,9 +55,9 @@ Node* memory_after(Node* control) {
 }
 
 // The node at the start of the block, if its frame state allows an object to be made before it.
-Node* checkpoint_of(const BasicBlock& block) {
+Node* sink_point_of(const BasicBlock& block) {
   Node* first = block.head()->op == Op::loop ? nullptr : block.head()->successor();
-  const bool is_one = first != nullptr && (first->op == Op::checkpoint ||
+  const bool is_one = first != nullptr && (first->op == Op::sink_point ||
                                            (first->is_allocation() && !first->as<AllocationNode>().is_result));
   return is_one ? first : nullptr;
 }
@@ -241,7 +241,7 @@ class ObjectGroup {
       const BasicBlock* best = nullptr;
       for (const BasicBlock* block = use.block; block != nullptr && block != object.home(); block = block->dominator) {
         work_++;
-        if (!unfit.contains(block) && checkpoint_of(*block) != nullptr &&
+        if (!unfit.contains(block) && sink_point_of(*block) != nullptr &&
             (best == nullptr || block->frequency() < best->frequency()))
           best = block;
       }
@@ -254,15 +254,15 @@ class ObjectGroup {
   }
 
   Node* make_object(const BasicBlock& block, const FieldValues::Values& contents) {
-    Node* checkpoint = checkpoint_of(block);
+    Node* sink_point = sink_point_of(block);
     const bool is_array = type_.klass->is_array();
     auto* object = graph_.make<AllocationNode>(
         is_array ? Op::new_array : Op::new_instance,
-        {checkpoint->control(), checkpoint->memory(), checkpoint->memory(), checkpoint->state()}, type_);
+        {sink_point->control(), sink_point->memory(), sink_point->memory(), sink_point->state()}, type_);
     if (is_array) graph_.add_input(object, values_.integer(type_.low));
     object->klass = low_address(type_.klass);
     object->is_result = false;
-    BasicBlock* place = flow_.block_of(checkpoint);
+    BasicBlock* place = flow_.block_of(sink_point);
     flow_.place(object, place);
     Node* last = object;
     for (size_t i = 0; i < contents.size(); i++) {
@@ -275,7 +275,7 @@ class ObjectGroup {
       flow_.place(last, place);
     }
     for (const size_t input : {Node::control_index, Node::io_index, Node::memory_index})
-      checkpoint->set_input(input, last);
+      sink_point->set_input(input, last);
     return object;
   }
 
@@ -503,13 +503,13 @@ void remove_allocations(Graph& graph, ValueNumbering& values) {
   if (!analyses_escapes()) return;
   const uint32_t size = graph.size();
   EscapeAnalysis(graph, values).run();
-  bool has_checkpoints = false;
+  bool has_sink_points = false;
   for (Node* node : graph.nodes()) {
-    if (node->op != Op::checkpoint || node->is_removed) continue;
+    if (node->op != Op::sink_point || node->is_removed) continue;
     graph.splice_out(node);
-    has_checkpoints = true;
+    has_sink_points = true;
   }
-  if (has_checkpoints || graph.size() != size) values.run();
+  if (has_sink_points || graph.size() != size) values.run();
 }
 
 }  // namespace vm::opto
