@@ -47,7 +47,8 @@ class GraphPrinter {
   }
 
   void list_if_cast(const Node* node) {
-    if (node == nullptr || (node->op != Op::cast && node->op != Op::anchor && !node->describes_frame()) || is_listed(node))
+    if (node == nullptr || (node->op != Op::cast && node->op != Op::anchor && !node->describes_frame()) ||
+        is_listed(node))
       return;
     list_casts_of(*node);
     if (!node->describes_frame()) lines_.push_back(node);
@@ -85,7 +86,8 @@ class GraphPrinter {
     std::string objects;
     for (const ObjectStateNode* object = state->objects(); object != nullptr; object = object->next()) {
       std::string values = object->locks != HeldLocks() ? " locked" : "";
-      for (size_t i = 0; i < object->operand_count(); i++) values += object->operand(i) != nullptr ? ' ' + name(object->operand(i)) : "";
+      for (size_t i = 0; i < object->operand_count(); i++)
+        values += object->operand(i) != nullptr ? ' ' + name(object->operand(i)) : "";
       objects += format(" {{{}}}", values.erase(0, 1));
     }
     return format("{} @{}[{}]{}", state_text(state->caller()), state->bci, slots.erase(0, 1), objects);

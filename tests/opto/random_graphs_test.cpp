@@ -45,11 +45,14 @@ class Subject {
     try {
       for (const bool trusts_profile : {true, random_() % 2 == 0}) {
         CAPTURE(trusts_profile);
-        const OptimizedGraph whole({method_, nullptr, trusts_profile}, [&](const Graph& graph, std::string_view /*pass*/) {
-          for (uint32_t trial = 0; trial < trials_of_a_method; trial++) check(graph, trial, usual_patience);
-          // Leaving at a random place tests the frame states that no trap has used.
-          for (int i = 0; i < 2; i++) check(graph, up_to(trials_of_a_method) - 1, {up_to(20), up_to(40)});
-        });
+        const OptimizedGraph whole({method_, nullptr, trusts_profile},
+                                   [&](const Graph& graph, std::string_view /*pass*/) {
+                                     for (uint32_t trial = 0; trial < trials_of_a_method; trial++)
+                                       check(graph, trial, usual_patience);
+                                     // Leaving at a random place tests the frame states that no trap has used.
+                                     for (int i = 0; i < 2; i++)
+                                       check(graph, up_to(trials_of_a_method) - 1, {up_to(20), up_to(40)});
+                                   });
         check_loop_entry(whole.graph, trusts_profile);
         for (const Trap& trap : traps_) note_trap(*trap.method, trap.bci, trap.reason);
       }

@@ -16,8 +16,8 @@ struct Run {
 };
 
 // A static method, assembled as class_builder.hpp says, and its optimised graph. Its class "Sample" has the fields
-// `int count` and `Sample next`, a constructor, the getter `final int count()`, and `static native void outside()`, which is not
-// linked.
+// `int count` and `Sample next`, a constructor, the getter `final int count()`, and `static native void outside()`,
+// which is not linked.
 class Sample {
  public:
   // Traps that the method has taken before, by bci. The compiler makes real code for those paths.

@@ -16,7 +16,8 @@ void Evaluator::make_virtual_objects(const Node& site) {
   for (const ObjectStateNode* state = site.state()->objects(); state != nullptr; state = state->next()) {
     const Type& type = state->object()->type;
     const bool is_merged = state->operand(ObjectStateNode::origin_operand) != nullptr;
-    const bool is_new = !is_merged || operand(*state, ObjectStateNode::origin_operand).as<ObjectOrigin>() == ObjectOrigin::not_made;
+    const bool is_new =
+        !is_merged || operand(*state, ObjectStateNode::origin_operand).as<ObjectOrigin>() == ObjectOrigin::not_made;
     if (is_new) made.push_back(state);
     results_[state->object()->id] = {!is_new                  ? operand(*state, ObjectStateNode::real_operand).handle()
                                      : type.klass->is_array() ? new_array(type.klass, static_cast<int32_t>(type.low))
@@ -25,18 +26,21 @@ void Evaluator::make_virtual_objects(const Node& site) {
   for (const ObjectStateNode* state : made) {
     size_t index = ObjectStateNode::first_field_operand;
     for (const MemoryPlace& field : state->object()->fields)
-      store_value(result_of(site, state->object()).value.handle(), field.offset, field.stored_type, operand(*state, index++));
+      store_value(result_of(site, state->object()).value.handle(), field.offset, field.stored_type,
+                  operand(*state, index++));
   }
 
   Thread& thread = Thread::current();
   const uint32_t count = total_lock_count(*site.state()) + (site.op == Op::lock ? 1 : 0);
   std::vector<std::pair<const ObjectStateNode*, uint32_t>> elided;
   for (uint32_t position = 0; position < count; position++) {
-    const auto state = std::ranges::find_if(made, [&](const ObjectStateNode* each) { return each->locks.has(position); });
+    const auto state =
+        std::ranges::find_if(made, [&](const ObjectStateNode* each) { return each->locks.has(position); });
     if (state != made.end()) elided.emplace_back(*state, position);
   }
   const ptrdiff_t first = thread.locks_top - thread.locks_begin - (count - std::ssize(elided));
-  if (!elided.empty() && first < 0) throw EvaluationFault(site, "its state counts locks that are neither held nor elided");
+  if (!elided.empty() && first < 0)
+    throw EvaluationFault(site, "its state counts locks that are neither held nor elided");
   for (const auto& [state, position] : elided) {
     lock_object(result_of(site, state->object()).value.handle(),
                 LockEntry::no_frame | (state->locks.is_of_method(position) ? LockEntry::for_method : 0));

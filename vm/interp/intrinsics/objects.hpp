@@ -80,9 +80,9 @@ inline std::optional<Ref> new_array_of_class(Object* component, int32_t length) 
 }
 
 // The arrays have different classes, so they do not overlap. At an element that does not fit, the method starts again.
-inline Done copy_checking_each(Ref* to, const Ref* from, int32_t length, const Klass* component) {
+inline Done copy_checking_each(Ref* to, Ref* from, int32_t length, const Klass* component) {
   for (int32_t i = 0; i < length; i++) {
-    const Ref element = __atomic_load_n(&from[i], __ATOMIC_RELAXED);
+    const Ref element = std::atomic_ref(from[i]).load(std::memory_order_relaxed);
     if (element != Ref::null && !Object::at(element)->klass()->is_subtype_of(component)) return {};
     std::atomic_ref(to[i]).store(element, std::memory_order_release);
   }
@@ -100,13 +100,13 @@ inline Done copy(Object* source, int32_t source_index, Object* target, int32_t t
   }
   const auto bytes = [&](int32_t elements) { return static_cast<size_t>(elements) << klass->element_shift; };
   void* to = target->elements<uint8_t>() + bytes(target_index);
-  const void* from = source->elements<uint8_t>() + bytes(source_index);
+  void* from = source->elements<uint8_t>() + bytes(source_index);
   if (!has_references) {
     copy_whole_values(to, from, bytes(length));
   } else if (length != 0) {
     target->remember(Object::ref_element_offset(target_index), bytes(length));
     if (source->klass() != klass && !source->klass()->component_class()->is_subtype_of(klass->component_class()))
-      return copy_checking_each(static_cast<Ref*>(to), static_cast<const Ref*>(from), length, klass->component_class());
+      return copy_checking_each(static_cast<Ref*>(to), static_cast<Ref*>(from), length, klass->component_class());
     move_references(to, from, bytes(length));
   }
   return done;
