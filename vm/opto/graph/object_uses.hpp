@@ -9,6 +9,9 @@
 
 namespace vm::opto {
 
+// An object is made later only where that runs less than this share of the times that it would have been made.
+inline constexpr float rare_share = 0.6F;
+
 // One thing that is done with an object, directly or through a cast.
 struct ObjectUse {
   enum class Kind : uint8_t {

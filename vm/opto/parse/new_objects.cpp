@@ -68,7 +68,6 @@ bool Parser::holds_new_object() const {
 
 // At the start of a block. If an object escapes only from here on, escape analysis may make it here.
 void Parser::mark_rare_path(const std::function<StateNode*()>& state) {
-  constexpr float rare_share = 0.6F;
   const bool starts_block = path_.control->op == Op::projection || path_.control->op == Op::region;
   if (starts_block && path_.frequency < rare_share * hottest_allocation_ && analyses_escapes() && holds_new_object())
     append(Op::sink_point, {state()});

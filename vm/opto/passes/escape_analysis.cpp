@@ -26,9 +26,8 @@ using UseKind = ObjectUse::Kind;
 
 constexpr size_t most_fields = 32;
 constexpr size_t most_names = 24;
-constexpr float rare_share = 0.6F;  // Making an object later must save more than the rest of its allocations.
 
-// Deoptimisation may have to throw an exception before it can make any object.
+// An exception is none, since deoptimisation may have to throw it before any object has been made.
 bool is_candidate(const Node& node) {
   if (node.is_removed || !node.is_allocation() || node.as<AllocationNode>().is_counted) return false;
   if (node.op == Op::new_instance)
@@ -54,12 +53,16 @@ Node* memory_after(Node* control) {
   return control;
 }
 
-// The node at the start of the block, if its frame state allows an object to be made before it.
+// The node at the start of the block, if its frame state allows an object to be made before it. A load that comes
+// before that node might be of the object.
 Node* sink_point_of(const BasicBlock& block) {
-  Node* first = block.head()->op == Op::loop ? nullptr : block.head()->successor();
-  const bool is_one = first != nullptr && (first->op == Op::sink_point ||
-                                           (first->is_allocation() && !first->as<AllocationNode>().is_result));
-  return is_one ? first : nullptr;
+  if (block.head()->op == Op::loop) return nullptr;
+  Node* first = block.head()->successor();
+  if (first->op != Op::sink_point && (!first->is_allocation() || first->as<AllocationNode>().is_result)) return nullptr;
+  for (const Edge& use : block.head()->uses()) {
+    if (use.user->op == Op::load && use.index() == Node::control_index) return nullptr;
+  }
+  return first;
 }
 
 // An allocation, the phis that it reaches, and the other allocations that reach those.
