@@ -6,14 +6,7 @@ Node* StateRewriter::rewrite_input(Node* node) {
   if (node == nullptr) return nullptr;
   if (!node->describes_frame()) return value_for_(node);
   if (const auto known = copies_.find(node); known != copies_.end()) return known->second;
-  Node* copy = node;
-  for (size_t i = 0; i < node->input_count(); i++) {
-    Node* input = rewrite_input(node->input(i));
-    if (input == node->input(i)) continue;
-    if (copy == node) copy = graph_.copy(*node);
-    copy->set_input(i, input);
-  }
-  return copies_[node] = copy;
+  return copies_[node] = graph_.with_inputs(node, [&](Node* input) { return rewrite_input(input); });
 }
 
 StateNode& unshared_state_of(Graph& graph, Node& site) {

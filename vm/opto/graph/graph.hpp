@@ -54,6 +54,18 @@ class Graph {
   }
   // A new node with the same attributes and inputs.
   Node* copy(const Node& node);
+  // A copy that has `stand_in(input)` for each input. If that changes none, it is the node itself.
+  template <typename StandIn>
+  Node* with_inputs(Node* node, StandIn stand_in) {
+    Node* result = node;
+    for (size_t i = 0; i < node->input_count(); i++) {
+      Node* input = stand_in(node->input(i));
+      if (input == node->input(i)) continue;
+      if (result == node) result = copy(*node);
+      result->set_input(i, input);
+    }
+    return result;
+  }
   // Copies the items into the arena.
   template <typename T>
   std::span<const T> keep(const std::vector<T>& items) {

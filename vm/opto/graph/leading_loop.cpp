@@ -76,13 +76,7 @@ Node* LeadingLoop::current(Node* node) {
     loop_.raise_loads(node);
     return node;
   }
-  Node* copy = node;
-  for (size_t i = 0; i < node->input_count(); i++) {
-    Node* input = current(node->input(i));
-    if (input == node->input(i)) continue;
-    if (copy == node) copy = loop_.graph.copy(*node);
-    copy->set_input(i, input);
-  }
+  Node* copy = loop_.graph.with_inputs(node, [&](Node* input) { return current(input); });
   // The test that guarded it may have no copy.
   if (const std::optional<size_t> guard = guard_index_of(*copy)) {
     Node* place = copy->input(*guard) != nullptr ? copy->input(*guard) : copies_[loop_.header];

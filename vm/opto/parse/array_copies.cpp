@@ -38,10 +38,8 @@ bool Parser::expand_array_copy(CallSite& site, Method& callee) {
   const auto insist = [&](Condition condition, Node* left, Node* right) {
     check({condition}, left, right, TrapReason::intrinsic);
   };
-  for (Node** array : {&source, &target}) {
-    insist(Condition::not_equal, *array, values_.null());
-    *array = sharpen(*array, Type::any(BasicType::reference).non_null());
-  }
+  source = trap_if_null(source, TrapReason::intrinsic);
+  target = trap_if_null(target, TrapReason::intrinsic);
   // No element needs a store check then.
   if (has_references && !(target->type.is_exact && klass->is_subtype_of(other)))
     insist(Condition::equal, class_of(source), class_of(target));

@@ -75,8 +75,7 @@ bool Parser::expand_class_method(CallSite& site, Method& callee, Expansion expan
 // KlassHeader describes the test.
 bool Parser::expand_supertype_test(CallSite& site, Method& callee) {
   if (site.arguments[1]->type.may_be_null && has_trapped(TrapReason::intrinsic)) return false;
-  check({Condition::not_equal}, site.arguments[1], values_.null(), TrapReason::intrinsic);
-  Node* other = sharpen(site.arguments[1], Type::any(BasicType::reference).non_null());
+  Node* other = trap_if_null(site.arguments[1], TrapReason::intrinsic);
   const Klass* super = class_named_by(site.arguments[0]);
   if (const Klass* sub = class_named_by(other); sub != nullptr && super != nullptr) {
     leave_call(site, values_.integer(sub->is_subtype_of(super) ? 1 : 0));
@@ -126,8 +125,7 @@ bool Parser::expand_modifiers(CallSite& site, Method& callee) {
 // Array.getLength
 bool Parser::expand_array_length(CallSite& site) {
   if (has_trapped(TrapReason::intrinsic)) return false;
-  check({Condition::not_equal}, site.arguments[0], values_.null(), TrapReason::intrinsic);
-  Node* array = sharpen(site.arguments[0], Type::any(BasicType::reference).non_null());
+  Node* array = trap_if_null(site.arguments[0], TrapReason::intrinsic);
   check({Condition::not_equal}, has_shape(class_of(array), Shape::reference_array, Shape::primitive_array),
         values_.integer(0), TrapReason::intrinsic);
   leave_call(site, length_of(as_array(array, BasicType::void_)));

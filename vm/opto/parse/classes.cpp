@@ -69,10 +69,7 @@ void Parser::parse_type_test(Instruction instruction) {
   }
   if (is_cast) {
     // If null would fault at once, one test for it serves both bytecodes.
-    if (!has_trapped(TrapReason::fault) && is_followed_by_use()) {
-      check({Condition::not_equal}, object, values_.null(), TrapReason::fault);
-      object = sharpen(object, Type::any(BasicType::reference).non_null());
-    }
+    if (!has_trapped(TrapReason::fault) && is_followed_by_use()) object = trap_if_null(object, TrapReason::fault);
     require(Test::fits(), object, class_word(klass), Fault::cast, object, class_word(klass));
     sharpen(object, Type::instance_of(klass));
     return;

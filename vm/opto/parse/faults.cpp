@@ -89,6 +89,11 @@ void Parser::require(Test test, Node* left, Node* right, Fault fault, Node* firs
   path_ = std::move(passed);
 }
 
+Node* Parser::trap_if_null(Node* object, TrapReason reason) {
+  check({Condition::not_equal}, object, values_.null(), reason);
+  return sharpen(object, Type::any(BasicType::reference).non_null());
+}
+
 Node* Parser::non_null(Node* object) {
   require({Condition::not_equal}, object, values_.null(), Fault::null_pointer);
   return sharpen(object, Type::any(BasicType::reference).non_null());

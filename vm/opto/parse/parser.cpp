@@ -121,8 +121,7 @@ void Parser::enter_at_loop(const LoopEntry& entry) {
     Klass* klass = entry.classes[slot];
     if (path_.slots[slot] == nullptr || klass == nullptr || (header.is_loop_header() && header.loop_writes[slot]))
       continue;
-    check({Condition::not_equal}, path_.slots[slot], values_.null(), TrapReason::entry_class);
-    Node* object = sharpen(path_.slots[slot], Type::any(BasicType::reference).non_null());
+    Node* object = trap_if_null(path_.slots[slot], TrapReason::entry_class);
     check({Condition::equal}, class_of(object), class_word(klass), TrapReason::entry_class);
     sharpen(object, Type::exactly(klass));
   }

@@ -166,6 +166,7 @@ class Parser {
   // Throws the fault's exception unless the test holds. `first` and `second` go into its message.
   void require(Test test, Node* left, Node* right, Fault fault, Node* first = nullptr, Node* second = nullptr);
   Node* non_null(Node* object);
+  Node* trap_if_null(Node* object, TrapReason reason);
   bool needs_handler() const;
   void throw_exception(Node* exception);
   void find_handler(Node* exception);
