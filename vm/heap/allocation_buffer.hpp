@@ -10,6 +10,7 @@ struct AllocationBuffer {
   size_t top = 0;
   size_t end = 0;
   uint64_t taken = 0;  // All the bytes that the thread has had from the heap.
+  uint64_t taken_at_collection = 0;
 
   uint64_t allocated_bytes() const { return taken - (end - top); }
   void give_up_room() {

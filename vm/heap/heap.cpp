@@ -145,6 +145,7 @@ class Generations {
     for (const Space& space : {eden, spaces_.survivors, spaces_.old}) space.for_each_object(visit);
   }
 
+  bool is_young(Ref object) const { return spaces_.is_young(object); }
   std::atomic_ref<Ref> pending_references() { return std::atomic_ref(spaces_.pending_references); }
   void add_pending_reference(Object* reference) { make_pending(spaces_, reference); }
 
@@ -368,6 +369,10 @@ bool collect_garbage_and_then(const std::function<void()>& inspect) {
 void for_each_object(const std::function<void(Object*)>& visit) { Heap::get().generations->for_each_object(visit); }
 
 void shed_young_space() { Heap::get().generations->shed_young_space(); }
+
+bool is_young(Ref object) { return Heap::get().generations->is_young(object); }
+
+size_t collector_thread_count() { return 0; }
 
 HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }
 

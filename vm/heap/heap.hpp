@@ -48,6 +48,8 @@ void collect_garbage();
 void shed_young_space();
 
 HeapStatistics heap_statistics();
+// The threads that have been started to help with collections.
+size_t collector_thread_count();
 
 // References whose referents have died, chained through `discovered`, for the library's Reference Handler.
 Ref first_pending_reference();

@@ -15,12 +15,20 @@ class RootVisitor {
   virtual ~RootVisitor() = default;
   virtual void visit(Ref& cell) = 0;  // The cell may be null.
   virtual void keep_class(Klass* klass) = 0;
+  // False in a young collection, which moves no old object and unloads no class. A source may then leave out
+  // keep_class(), and any cell that is not young. One collection may visit a source more than once.
+  virtual bool wants_old() const { return true; }
 };
+
+// False for null. It may be asked of a cell as soon as visit() has returned, and at any later time. An object that is
+// not young stays so, though a full collection may move it.
+bool is_young(Ref object);
 
 // Brings a cell that is not null up to date, or clears it if its object has died.
 using WeakUpdate = std::function<void(Ref&)>;
 
-// Something outside the heap that refers to objects. It is called only while the world is stopped.
+// Something outside the heap that refers to objects. It is called only while the world is stopped, and only by the
+// thread that has stopped it.
 class RootSource {
  public:
   virtual void visit_strong_roots(RootVisitor& /*visitor*/) {}

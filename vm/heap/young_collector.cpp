@@ -19,6 +19,7 @@ struct YoungRootList final : RootVisitor {
     if (spaces.is_young(cell)) objects.push_back(cell);
   }
   void keep_class(Klass* /*klass*/) override {}
+  bool wants_old() const override { return false; }
 
   const Spaces& spaces;
   std::vector<Ref> objects;
@@ -50,6 +51,7 @@ class YoungCollector final : public Collector {
     if (is_collected(cell)) cell = evacuate(Object::at(cell));
   }
   void keep_class(Klass* /*klass*/) override {}
+  bool wants_old() const override { return false; }
 
  private:
   static constexpr uint32_t tenuring_age = 2 * Mark::age_unit;

@@ -60,6 +60,9 @@ void bind_collector_fields(Klass* klass) {
     bind({&known::loader_data});
   } else if (klass->name() == known::Reference.name()) {
     bind({&known::reference_referent, &known::reference_next, &known::reference_discovered});
+  } else if (klass->name() == known::SoftReference.name()) {
+    bind({&known::soft_reference_clock, &known::soft_reference_timestamp});
+    known::SoftReference.bind(klass);
   }
 }
 

@@ -22,6 +22,9 @@ class KnownClass {
   }
   operator Klass*() const { return get(); }  // NOLINT(google-explicit-constructor)
   Klass* operator->() const { return get(); }
+  // For the collector, which cannot load a class. Null until the class has been used or bound.
+  Klass* if_known() const { return klass_.load(std::memory_order_acquire); }
+  void bind(Klass* klass) const { klass_.store(klass, std::memory_order_release); }
 
  private:
   Klass* load() const;
@@ -109,6 +112,9 @@ inline constinit KnownClass Reference{"java/lang/ref/Reference"};
 inline constinit KnownField reference_referent{Reference, "referent"};
 inline constinit KnownField reference_next{Reference, "next"};
 inline constinit KnownField reference_discovered{Reference, "discovered"};
+inline constinit KnownClass SoftReference{"java/lang/ref/SoftReference"};
+inline constinit KnownField soft_reference_clock{SoftReference, "clock"};
+inline constinit KnownField soft_reference_timestamp{SoftReference, "timestamp"};
 inline constinit KnownClass Finalizer{"java/lang/ref/Finalizer"};
 inline constinit KnownMethod finalizer_register{Finalizer, "register", "(Ljava/lang/Object;)V"};
 

@@ -113,6 +113,7 @@ struct Options {
   OutOfMemoryActions on_out_of_memory;
   bool explicit_gc = true;
   size_t stack_size = megabyte;
+  int32_t gc_threads = 0;  // 0: as the processors decide.
   uint32_t gc_stress = 0;  // N: collect, and verify the heap, at every Nth allocation.
 
   bool container_support = true;

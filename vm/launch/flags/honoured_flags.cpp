@@ -104,6 +104,15 @@ void set_box_cache(Options& chosen, const OptionUse& use) {
 
 void set_processor_count(Options& chosen, const OptionUse& use) { chosen.processor_count = whole_number(use); }
 
+void set_gc_threads(Options& chosen, const OptionUse& use) {
+  const int32_t count = whole_number(use, 0);
+  if (!is_flag_on(chosen, "UseSerialGC")) chosen.gc_threads = count;
+}
+
+void use_one_gc_thread(Options& chosen, const OptionUse& use) {
+  if (is_on(use)) chosen.gc_threads = 1;
+}
+
 void set_trace_depth(Options& chosen, const OptionUse& use) {
   chosen.stack_trace_depth = whole_number(use, 0, std::numeric_limits<int32_t>::max() / 2);
 }
@@ -142,6 +151,8 @@ uint64_t of_options(const RunningVm& vm) {
 }
 
 uint64_t stack_kilobytes(const RunningVm& vm) { return vm.chosen.stack_size / kilobyte; }
+// A library that asks for one of HotSpot's collectors goes on to assume its pools and its layout.
+uint64_t never(const RunningVm& /*vm*/) { return 0; }
 uint64_t code_cache_bytes(const RunningVm& vm) { return vm.chosen.compiler.code_cache_size; }
 uint64_t compiles_in_background(const RunningVm& vm) { return !vm.chosen.compiler.is_blocking; }
 
@@ -167,6 +178,8 @@ constexpr HotSpotFlag honoured_rows[] = {
     {"ThreadStackSize",      integer, "1024", set_stack, stack_kilobytes},
     {"MaxDirectMemorySize",  integer, "0",  set_direct_memory},
     {"DisableExplicitGC",    boolean, "false", switch_option<&Options::explicit_gc, false>},
+    {"ParallelGCThreads",    integer, "0",  set_gc_threads},
+    {"UseSerialGC",          boolean, "false", use_one_gc_thread, never},
     {"PrintGC",              boolean, "false", switch_option<&Options::verbose_gc>, of_options<&Options::verbose_gc>},
 
     {"OnOutOfMemoryError",      FlagType::list, "", note_commands},

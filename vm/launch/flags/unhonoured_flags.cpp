@@ -44,7 +44,7 @@ constexpr std::string_view tuning_settings = R"(
 -AlwaysPreTouch +ClassUnloading +CompactStrings
 -ExplicitGCInvokesConcurrent -FlightRecorder G1HeapRegionSize=0 G1ReservePercent=0 InitiatingHeapOccupancyPercent=0
 -OmitStackTraceInFastThrow +TieredCompilation -UseBiasedLocking -UseG1GC -UseJVMCICompiler -UseLargePages -UseNUMA
--UseParallelGC -UseSerialGC -UseSharedSpaces -UseShenandoahGC -UseStringDeduplication +UseTLAB -UseZGC
+-UseParallelGC -UseSharedSpaces -UseShenandoahGC -UseStringDeduplication +UseTLAB -UseZGC
 -ZGenerational
 )";
 
@@ -184,7 +184,7 @@ MultiArrayExpandLimit NUMAChunkResizeWeight NUMAInterleaveGranularity NUMAPageSc
 NewSize NewSizeThreadIncrease NmethodSweepActivity NoAsyncDeflationProgressMax NodeLimitFudgeFactor
 NonNMethodCodeHeapSize NonProfiledCodeHeapSize NumberOfLoopInstrToAlign ObjectCountCutOffPercent OldPLABSize OldSize
 OnSpinWaitInst OnSpinWaitInstCount OnStackReplacePercentage OptoLoopAlignment PLABWeight ParGCArrayScanChunk
-ParallelGCBufferWastePct ParallelGCThreads ParallelOldDeadWoodLimiterMean ParallelOldDeadWoodLimiterStdDev
+ParallelGCBufferWastePct ParallelOldDeadWoodLimiterMean ParallelOldDeadWoodLimiterStdDev
 PartialPeelNewPhiDelta PauseAtStartupFile PausePadding PerBytecodeRecompilationCutoff PerBytecodeTrapLimit
 PerMethodRecompilationCutoff PerMethodSpecTrapLimit PerMethodTrapLimit PerfDataMemorySize PerfDataSamplingInterval
 PerfDataSaveFile PerfMaxStringConstLength PreTouchParallelChunkSize PrefetchCopyIntervalInBytes PrefetchFieldsAhead
