@@ -1,80 +1,12 @@
-// The heap alone: the test is its one mutator, and its one source of roots.
+#include <sys/mman.h>
+
 #include <catch2/catch.hpp>
-#include <deque>
 #include <random>
 
-#include "heap/heap.hpp"
-#include "object/sample_classes.hpp"
+#include "heap/small_heap.hpp"
 
 namespace vm::test {
 namespace {
-
-class SmallHeap : public SampleClasses, Mutators, RootSource {
- public:
-  SmallHeap() {
-    heap.mutators = this;
-    heap.roots.add(*this);
-    handles_.make_current();
-    ClassBuilder builder;
-    builder.fields = {{"referent", "LNode;"}, {"next", "LNode;"}, {"discovered", "LNode;"}};
-    weak_reference = define("java/lang/ref/WeakReference", define("java/lang/ref/Reference", object, builder));
-  }
-
-  static SmallHeap& emptied() {
-    static auto* const made = new SmallHeap();
-    made->strong.clear();
-    made->weak.clear();
-    take_pending_references();
-    collect_garbage();
-    return *made;
-  }
-
-  // Null if the heap is full.
-  Ref make(Klass* klass) {
-    Object* made = allocate(buffer_, klass->instance_size);
-    if (made == nullptr) return Ref::null;
-    made->field<LowAddress>(Object::klass_offset) = low_address(klass);
-    return made->ref();
-  }
-  Ref make_node(int32_t number) {
-    const Ref made = make(node);
-    value_of(made) = number;
-    return made;
-  }
-  int32_t& value_of(Ref ref) { return Object::at(ref)->field<int32_t>(offset_of(node, "value")); }
-  Ref left_of(Ref ref) { return Object::at(ref)->field<Ref>(offset_of(node, "left")); }
-  void set_left(Ref ref, Ref left) { Object::at(ref)->store_ref(offset_of(node, "left"), left); }
-
-  void collect_young() {
-    for (const uint64_t before = collections; collections == before;) make(node);
-  }
-
-  Heap heap;
-  Klass* weak_reference;
-  std::deque<Ref> strong;
-  std::deque<Ref> weak;
-  uint64_t collections = 0;
-
- private:
-  bool stop_to_collect(std::chrono::milliseconds, const std::function<void()>& collect) override {
-    collect();
-    return true;
-  }
-  void for_each_allocation_buffer(const std::function<void(AllocationBuffer&)>& visit) override { visit(buffer_); }
-
-  void visit_strong_roots(RootVisitor& visitor) override {
-    for (Ref& cell : strong) visitor.visit(cell);
-  }
-  void update_weak_roots(bool, const WeakUpdate& update) override {
-    for (Ref& cell : weak) {
-      if (cell != Ref::null) update(cell);
-    }
-  }
-  void after_collection() override { collections++; }
-
-  HandleArea handles_;
-  AllocationBuffer buffer_;
-};
 
 TEST_CASE("a collection moves what a root reaches, and clears the weak roots of the rest") {
   SmallHeap& small = SmallHeap::emptied();
@@ -152,6 +84,51 @@ TEST_CASE("allocation fails only when the heap is nearly full, and works again o
   CHECK(bytes <= 16 * megabyte);
   small.strong.clear();
   CHECK(small.make(small.node) != Ref::null);
+}
+
+TEST_CASE("a requested collection gives the pages of dropped data back to the system") {
+  SmallHeap& small = SmallHeap::emptied();
+  for (int i = 0; i < 10'000; i++) small.strong.push_back(small.make_array(small.bytes, 1000));
+  collect_garbage();
+  uint8_t* last = Object::at(*std::ranges::max_element(small.strong))->bytes();
+  const auto is_resident = [page = last - reinterpret_cast<uintptr_t>(last) % page_size()] {
+    unsigned char state = 0;
+    REQUIRE(mincore(page, page_size(), &state) == 0);
+    return (state & 1) != 0;
+  };
+  CHECK(is_resident());
+  small.strong.clear();
+  collect_garbage();
+  CHECK_FALSE(is_resident());
+}
+
+TEST_CASE("an allocation buffer follows what its thread has used since the last collection") {
+  SmallHeap& small = SmallHeap::emptied();
+  const auto largest_room_over = [&](int objects) {
+    size_t largest = 0;
+    for (int i = 0; i < objects; i++) {
+      small.make(small.node);
+      largest = std::max(largest, small.buffer.end - small.buffer.top);
+    }
+    return largest + small.node->instance_size;
+  };
+  CHECK(largest_room_over(10) == 256);
+  CHECK(largest_room_over(10'000) == 32 * kilobyte);
+  collect_garbage();
+  CHECK(largest_room_over(100) <= kilobyte);
+}
+
+TEST_CASE("a root source is told when it may leave old objects out, and which those are") {
+  SmallHeap& small = SmallHeap::emptied();
+  small.collect_young();
+  small.strong = {small.make_node(1), Ref::null};
+  small.collect_young();
+  CHECK_FALSE(small.were_old_roots_wanted);
+  CHECK(is_young(small.strong[0]));
+  CHECK_FALSE(is_young(small.strong[1]));
+  collect_garbage();
+  CHECK(small.were_old_roots_wanted);
+  CHECK_FALSE(is_young(small.strong[0]));
 }
 
 TEST_CASE("a random graph keeps its shape through young and full collections") {

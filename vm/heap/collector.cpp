@@ -10,9 +10,8 @@
 namespace vm {
 namespace {
 
-Ref& referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
-
-// Empties the list. The order in which marking finds references depends on that of the roots, and so on the tier.
+// Empties the list. The order in which marking finds references depends on that of the roots, and so on the tier,
+// and on the race between workers.
 std::vector<Object*> take_in_order(std::vector<Object*>& references) {
   if (options().schedule.has_clock) std::ranges::sort(references);
   return std::exchange(references, {});
@@ -20,32 +19,16 @@ std::vector<Object*> take_in_order(std::vector<Object*>& references) {
 
 }  // namespace
 
-bool Collector::defer(Object* reference) {
-  // A replay clears the references that its recording names, and no others.
-  if (referent_of(reference) == Ref::null || options().recording.is_replayed) return false;
-  switch (reference->klass()->shape) {
-    case Shape::soft_reference:
-      if (!clear_soft_) return false;
-      [[fallthrough]];
-    case Shape::weak_reference: weak_.push_back(reference); return true;
-    case Shape::final_reference:
-      if (reference->field<Ref>(known::reference_next) != Ref::null) return false;
-      final_.push_back(reference);
-      return true;
-    default: phantom_.push_back(reference); return true;
-  }
-}
-
 void Collector::visit_common_roots(RootVisitor& visitor) {
   Heap::get().roots.visit_strong(visitor);
   visitor.visit(spaces_.pending_references);
 }
 
 void Collector::process_weak_references(bool young_only) {
-  clear_dead_referents(weak_);
-  while (!final_.empty()) revive_finalizable_referents();
-  clear_dead_referents(weak_);
-  clear_dead_referents(phantom_);
+  clear_dead_referents(references_.weak);
+  while (!references_.finalizable.empty()) revive_finalizable_referents();
+  clear_dead_referents(references_.weak);
+  clear_dead_referents(references_.phantom);
   Heap::get().roots.update_weak(young_only, [this](Ref& cell) {
     if (!survives(cell)) cell = Ref::null;
   });
@@ -64,7 +47,7 @@ void Collector::clear_dead_referents(std::vector<Object*>& references) {
 // First finds all the dead referents, and only then marks them, so that objects which reach each other are finalized
 // together.
 void Collector::revive_finalizable_referents() {
-  const std::vector<Object*> references = take_in_order(final_);
+  const std::vector<Object*> references = take_in_order(references_.finalizable);
   std::vector<Object*> dead;
   for (Object* reference : references) {
     if (!survives(referent_of(reference))) dead.push_back(reference);
@@ -81,7 +64,7 @@ void make_pending(Spaces& spaces, Object* reference) {
   if (reference->klass()->shape == Shape::final_reference) {
     reference->store_ref(known::reference_next, reference->ref());
   } else {
-    referent_of(reference) = Ref::null;
+    reference->field<Ref>(known::reference_referent) = Ref::null;
   }
   reference->store_ref(known::reference_discovered, std::exchange(spaces.pending_references, reference->ref()));
 }

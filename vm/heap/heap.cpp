@@ -1,5 +1,4 @@
-// Allocation, and the policy: when to collect, and how large each space may grow.
-// The policy looks at sizes only, never at the clock, so a run can be repeated.
+// Allocation, and the collections that it sets off.
 #include "heap/heap.hpp"
 
 #include <algorithm>
@@ -16,6 +15,7 @@
 #include "heap/allocation_without_collection.hpp"
 #include "heap/births.hpp"
 #include "heap/collector.hpp"
+#include "heap/sizing_policy.hpp"
 #include "heap/stopped_heap.hpp"
 
 namespace vm {
@@ -25,12 +25,8 @@ struct Clock : std::chrono::steady_clock {
   static time_point now() { return Heap::get().mutators->now(); }
 };
 
-constexpr size_t largest_eden = 256 * megabyte;
-constexpr size_t largest_heap = heap_reach - 5 * largest_eden;
-constexpr size_t first_eden = 8 * megabyte;
-constexpr size_t first_old_limit = 32 * megabyte;
+constexpr size_t largest_heap = heap_reach - 5 * Spaces::largest_eden;
 constexpr size_t class_allowance = 48 * megabyte;
-constexpr size_t buffer_size = 32 * kilobyte;  // Still in the first-level cache after it is zeroed.
 
 // How long a collection waits for JNI critical regions to end, by how much it is needed.
 constexpr std::chrono::milliseconds if_convenient{0};
@@ -61,12 +57,11 @@ class Generations {
  public:
   Generations()
       : max_(within_limits(chosen_max_heap())),
-        max_eden_(std::min(max_ / 4, largest_eden)),
-        spaces_(max_, max_eden_),
-        wanted_eden_(std::min(first_eden, max_eden_)),
+        policy_(max_, Settings::get().heap_sizes.initial),
+        spaces_(max_, policy_.max_eden()),
         untouched_old_(spaces_.old.begin) {
-    if (!spaces_.commit_young(wanted_eden_)) throw std::bad_alloc();
-    plan_next_full_collection();
+    if (!spaces_.commit_young(policy_.eden())) throw std::bad_alloc();
+    plan_class_unloading();
     resize_eden();
     keep_reserves();
   }
@@ -74,22 +69,23 @@ class Generations {
   Object* allocate(AllocationBuffer& buffer, size_t size) {
     if (size > max_) {
       // No room could help, but SoftReference promises that all are cleared before an OutOfMemoryError.
-      stop_to_collect(if_requested, [&] { collect_fully(true); });
+      stop_to_collect(if_requested, [&] { collect_fully(SoftLimits::keep_none()); });
       return nullptr;
     }
     if (options().gc_stress != 0) stress();
     if (are_classes_due()) {
       stop_to_collect(if_convenient, [&] {
-        if (are_classes_due()) collect_fully(false);
+        if (are_classes_due()) collect_fully();
       });
     }
-    Grant grant = take(size);
-    if (grant.size == 0) grant = make_room_and_take(size);
+    const Request request{size, buffer.next_size()};
+    Grant grant = take(request);
+    if (grant.size == 0) grant = make_room_and_take(request);
     return hand_out(grant, buffer, size);
   }
 
   Object* allocate_without_collection(AllocationBuffer& buffer, size_t size) {
-    return size > max_ || options().gc_stress != 0 ? nullptr : hand_out(take(size), buffer, size);
+    return size > max_ || options().gc_stress != 0 ? nullptr : hand_out(take({size, buffer.next_size()}), buffer, size);
   }
 
   // A region that has outlasted one long wait is taken to be waiting itself, and is not given another.
@@ -100,22 +96,31 @@ class Generations {
     return has_collected;
   }
 
-  void collect_fully(bool clear_soft_references, bool was_requested = false) {
+  void collect_fully() { collect_fully(policy_.soft_limits(spare_room())); }
+
+  SoftOutcome collect_fully(SoftLimits soft_limits, bool was_requested = false) {
+    SoftOutcome soft;
     run_collection(old_generation, was_requested, [&] {
-      collect_young(spaces_, 0);
+      collect_young(spaces_, workers_, 0);
       untouched_old_ = std::max(untouched_old_, spaces_.old.top);
-      collect_old(spaces_, clear_soft_references);
-      plan_next_full_collection();
+      const size_t before = spaces_.old.used();
+      const bool is_review = was_requested || policy_.is_review_due(before);
+      soft = collect_old(spaces_, workers_, soft_limits);
+      policy_.note_full_collection(spaces_.old.used(), soft);
+      plan_class_unloading();
+      if (is_review) policy_.note_review(before, spaces_.old.used());
+      is_review ? release_unused_memory() : release_old_beyond(policy_.old_limit());
     });
     last_full_ = Clock::now();
-    const size_t kept = spaces_.old.begin + old_limit_;
-    if (kept < untouched_old_) discard_memory(heap_base + kept, heap_base + std::exchange(untouched_old_, kept));
+    return soft;
   }
+
+  void collect_on_request() { collect_fully(policy_.soft_limits(spare_room()), true); }
 
   void shed_young_space() {
     stop_to_collect(if_convenient, [&] {
       if (spaces_.eden.used() > huge_page_size) collect_young_space();
-      if (spaces_.old.used() > old_limit_) collect_fully(false);
+      if (spaces_.old.used() > policy_.old_limit()) collect_fully();
       for (const Space& space : {spaces_.eden, spaces_.survivors, spaces_.spare}) {
         const size_t free = align_up(space.top, huge_page_size);
         if (free < space.end) discard_memory(heap_base + free, heap_base + space.end / huge_page_size * huge_page_size);
@@ -127,12 +132,12 @@ class Generations {
     const std::lock_guard lock(mutex_);
     const size_t young_used = spaces_.eden.used() + spaces_.survivors.used();
     const size_t young_committed = spaces_.eden.end - spaces_.eden.begin + spaces_.survivors.used();
-    const size_t committed = std::min(max_, young_committed + std::max(old_limit_, spaces_.old.used()));
+    const size_t committed = std::min(max_, young_committed + std::max(policy_.old_limit(), spaces_.old.used()));
     const size_t used = std::min(committed, young_used + spaces_.old.used());
     const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(
         last_full_ ? Clock::now() - *last_full_ : Clock::duration::max());
     return {{used, committed, max_},
-            {young_used, young_committed, max_eden_ + max_eden_ / 2},
+            {young_used, young_committed, policy_.max_eden() + policy_.max_eden() / 2},
             {used - young_used, committed - young_used, max_},
             young_,
             full_,
@@ -145,11 +150,17 @@ class Generations {
     for (const Space& space : {eden, spaces_.survivors, spaces_.old}) space.for_each_object(visit);
   }
 
+  Workers& workers() { return workers_; }
   bool is_young(Ref object) const { return spaces_.is_young(object); }
   std::atomic_ref<Ref> pending_references() { return std::atomic_ref(spaces_.pending_references); }
   void add_pending_reference(Object* reference) { make_pending(spaces_, reference); }
 
  private:
+  struct Request {
+    size_t size;
+    size_t buffer_size;  // If the thread gets a new buffer.
+  };
+
   struct Grant {
     size_t start = 0;
     size_t size = 0;
@@ -173,12 +184,21 @@ class Generations {
 
   // Only a full collection unloads classes, and they can fill native memory while the heap stays empty.
   bool are_classes_due() const { return LoaderData::class_bytes() > class_limit_; }
+  void plan_class_unloading() {
+    class_limit_ = LoaderData::class_bytes() + std::max<uint64_t>(LoaderData::class_bytes(), class_allowance);
+  }
+
+  // With less than this, the program would do little but collect.
+  size_t least_room() const { return max_ / 64; }
+  // Soft references go before there is less than this.
+  size_t spare_room() const { return least_room() + max_ / 16; }
   size_t retained() const { return spaces_.old.used() + spaces_.survivors.used(); }
   size_t room() const { return max_ - std::min(max_, retained()); }
   bool is_large(size_t size) const { return size > (spaces_.eden.end - spaces_.eden.begin) / 4; }
 
   // `past_limit` lets a large object take the old space beyond the point where a collection is due.
-  Grant take(size_t size, bool past_limit = false) {
+  Grant take(Request request, bool past_limit = false) {
+    const auto [size, buffer_size] = request;
     const std::lock_guard lock(mutex_);
     Space& eden = spaces_.eden;
     if (!is_large(size)) {
@@ -186,11 +206,13 @@ class Generations {
       const bool is_alone = options().gc_stress != 0 || size > buffer_size / 4;
       const size_t granted = is_alone ? size : std::min(buffer_size, eden.room());
       eden.top += granted;
+      allocated_ += granted;
       return {eden.top - granted, granted, granted};
     }
-    if (size + eden.used() > room() || (!past_limit && spaces_.old.used() + size > old_limit_)) return {};
+    if (size + eden.used() > room() || (!past_limit && spaces_.old.used() + size > policy_.old_limit())) return {};
     if (!can_promote_beside(size)) return {};
     const size_t start = spaces_.allocate_old(size);
+    allocated_ += size;
     const size_t dirty = std::min(size, untouched_old_ - start);
     untouched_old_ = std::max(untouched_old_, spaces_.old.top);
     eden.end = std::min(eden.end, eden.begin + room());
@@ -203,55 +225,82 @@ class Generations {
   }
 
   // A thread in a JNI critical region may be waiting for this one. So use up the heap before waiting without a limit.
-  Grant make_room_and_take(size_t size) {
+  Grant make_room_and_take(Request request) {
     Grant grant;
-    const auto collect = [&] { grant = collect_and_take(size); };
+    const auto collect = [&] { grant = collect_and_take(request); };
     if (stop_to_collect(if_soon, collect)) return grant;
     widen_eden();
-    grant = take(size, true);
+    grant = take(request, true);
     if (grant.size == 0) stop_to_collect(however_long, collect);
     return grant;
   }
 
   void widen_eden() {
     const std::lock_guard lock(mutex_);
-    const size_t size = std::min(max_eden_, room() / 2) / object_alignment * object_alignment;
+    const size_t size = std::min(policy_.max_eden(), room() / 2) / object_alignment * object_alignment;
     if (spaces_.commit_young(size)) spaces_.eden.end = std::max(spaces_.eden.end, spaces_.eden.begin + size);
   }
 
-  Grant collect_and_take(size_t size) {
+  Grant collect_and_take(Request request) {
+    const size_t size = request.size;
     // Another thread may have collected while this one waited its turn.
-    if (const Grant grant = take(size); grant.size != 0) return grant;
-    if (!is_large(size)) {
+    if (const Grant grant = take(request); grant.size != 0) return grant;
+    if (!is_large(size) && !policy_.is_full_collection_next(spaces_.old.used())) {
       collect_young_space();
-      if (spaces_.old.used() <= old_limit_) {
-        if (const Grant grant = take(size); grant.size != 0) return grant;
+      if (spaces_.old.used() <= policy_.old_limit()) {
+        if (const Grant grant = take(request); grant.size != 0) return grant;
       }
     }
-    // With less to spare than this, the program would do little but collect.
-    const size_t needed = size + max_ / 64;
-    collect_fully(false);
-    if (room() < needed + max_ / 16) collect_fully(true);
-    if (room() < needed) return {};
-    const Grant grant = take(size, true);
-    if (is_large(size)) plan_next_full_collection();
+    const SoftOutcome soft = collect_fully(policy_.soft_limits(size + spare_room()));
+    if (room() < size + spare_room() && soft.kept_bytes != 0) collect_fully(SoftLimits::keep_none());
+    if (room() < size + least_room()) return {};
+    const Grant grant = take(request, true);
+    if (is_large(size)) policy_.plan_full_collection(spaces_.old.used());
     return grant;
   }
 
   void collect_young_space() {
     run_collection(young_generation, false, [&] {
+      const size_t collected = spaces_.eden.used();
       const size_t old_before = spaces_.old.used();
-      collect_young(spaces_, wanted_eden_ / 2);
+      collect_young(spaces_, workers_, policy_.survivor_room());
       untouched_old_ = std::max(untouched_old_, spaces_.old.top);
-      // A larger eden gives objects longer to die, but a small one stays in the cache.
-      const size_t survived = retained() - old_before;
-      // A program that has had much copied runs long enough for more memory to pay.
-      copied_ += survived;
-      const size_t earned = std::clamp(copied_ / 4, 32 * megabyte, 128 * megabyte);
-      const size_t ceiling = std::min(max_eden_, std::max(earned, spaces_.old.used() / 2));
-      const size_t larger = std::max(wanted_eden_, std::min(2 * wanted_eden_, ceiling));
-      if (survived > wanted_eden_ / 8 && spaces_.commit_young(larger)) wanted_eden_ = larger;
+      const size_t eden = policy_.note_young_collection({.collected = collected,
+                                                         .survived = retained() - old_before,
+                                                         .promoted = spaces_.old.used() - old_before,
+                                                         .old_used = spaces_.old.used(),
+                                                         .threads = threads_});
+      if (eden < policy_.eden()) spaces_.release_young(eden, eden / 2);
+      if (spaces_.commit_young(eden)) policy_.set_eden(eden);
     });
+  }
+
+  void release_old_beyond(size_t size) {
+    const size_t kept = align_up(spaces_.old.begin + size, huge_page_size);
+    if (kept < untouched_old_) spaces_.release_old(kept, align_up(std::exchange(untouched_old_, kept), huge_page_size));
+  }
+
+  // After a full collection that the old space's filling up did not set off. So the pages may not be needed soon.
+  void release_unused_memory() {
+    release_old_beyond(std::max(spaces_.old.used(), policy_.least_old()));
+    spaces_.release_young(policy_.least_eden(), policy_.least_old() / 8);
+  }
+
+  void retire_allocation_buffers() {
+    if (Births::exists()) Births::get().close_stretch();
+    threads_ = 0;
+    Heap::get().mutators->for_each_allocation_buffer([this](AllocationBuffer& buffer) {
+      buffer.retire();
+      threads_++;
+    });
+    if (Births::exists()) Births::get().open_stretch();
+  }
+
+  // SoftReference.get() runs more bytecodes when this clock has moved. A replay has other collections than its
+  // recording, so there it stands still. In other runs that count steps it waits until the heap is getting full.
+  void age_soft_references() {
+    if (options().recording.is_on() || (options().schedule.has_clock && retained() < max_ / 4)) return;
+    set_soft_reference_clock(allocated_);
   }
 
   template <typename Collect>
@@ -264,12 +313,10 @@ class Generations {
     const Clock::time_point start = Clock::now();
     const size_t eden_used = spaces_.eden.used();
     const size_t before = eden_used + retained();
-    if (Births::exists()) Births::get().close_stretch();
-    heap.mutators->for_each_allocation_buffer(
-        [](AllocationBuffer& buffer) { buffer = {.taken = buffer.allocated_bytes()}; });
-    if (Births::exists()) Births::get().open_stretch();
+    retire_allocation_buffers();
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
+    age_soft_references();
     skipped_eden_ = 0;
     resize_eden();
     heap.roots.after_collection();
@@ -300,14 +347,7 @@ class Generations {
   }
 
   void resize_eden() {
-    spaces_.eden.end = spaces_.eden.begin + std::min(wanted_eden_, room() / 2) / object_alignment * object_alignment;
-  }
-
-  void plan_next_full_collection() {
-    const size_t live = spaces_.old.used();
-    const size_t wanted = std::max({2 * live, first_old_limit, Settings::get().heap_sizes.initial});
-    old_limit_ = std::min(wanted, live + (max_ - std::min(max_, live)) / 4 * 3);
-    class_limit_ = LoaderData::class_bytes() + std::max<uint64_t>(LoaderData::class_bytes(), class_allowance);
+    spaces_.eden.end = spaces_.eden.begin + std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -316,7 +356,7 @@ class Generations {
     if (count % options().gc_stress != 0) return;
     stop_to_collect(if_convenient, [&] {
       if (count / options().gc_stress % 16 == 0) {
-        collect_fully(false);
+        collect_fully();
       } else {
         collect_young_space();
       }
@@ -326,14 +366,14 @@ class Generations {
   }
 
   const size_t max_;
-  const size_t max_eden_;
+  SizingPolicy policy_;
   Spaces spaces_;
+  Workers workers_;
   std::mutex mutex_;
-  size_t wanted_eden_;
   size_t untouched_old_;     // The old space is zero from here on.
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
-  size_t copied_ = 0;        // By all young collections.
-  size_t old_limit_ = 0;
+  size_t threads_ = 0;       // At the last collection.
+  uint64_t allocated_ = 0;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
   std::atomic<bool> has_waited_in_vain_ = false;
@@ -361,7 +401,7 @@ void collect_garbage() {
 bool collect_garbage_and_then(const std::function<void()>& inspect) {
   Generations& generations = *Heap::get().generations;
   return generations.stop_to_collect(if_requested, [&] {
-    generations.collect_fully(false, true);
+    generations.collect_on_request();
     inspect();
   });
 }
@@ -372,7 +412,9 @@ void shed_young_space() { Heap::get().generations->shed_young_space(); }
 
 bool is_young(Ref object) { return Heap::get().generations->is_young(object); }
 
-size_t collector_thread_count() { return 0; }
+size_t collector_thread_count() { return Heap::get().generations->workers().limit(); }
+
+size_t started_collector_helpers() { return Heap::get().generations->workers().started(); }
 
 HeapStatistics heap_statistics() { return Heap::get().generations->statistics(); }
 

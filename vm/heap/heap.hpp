@@ -48,8 +48,9 @@ void collect_garbage();
 void shed_young_space();
 
 HeapStatistics heap_statistics();
-// The threads that have been started to help with collections.
+// How many threads may share a collection, and how many helpers have been started for that so far.
 size_t collector_thread_count();
+size_t started_collector_helpers();
 
 // References whose referents have died, chained through `discovered`, for the library's Reference Handler.
 Ref first_pending_reference();

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "heap/collector.hpp"
@@ -8,15 +10,16 @@
 namespace vm {
 namespace {
 
-// Runs after a collection, when eden is empty and the other spaces are whole objects end to end.
+// Runs after a collection, when eden is empty and the other spaces are whole objects and gaps of zeros.
 class HeapVerifier final : public RootVisitor {
  public:
   explicit HeapVerifier(Spaces& spaces)
       : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
 
   void run() {
-    spaces_.survivors.for_each_object([this](Object* object) { survivor_starts_.mark_start(object->ref()); });
-    spaces_.old.for_each_object([this](Object* object) { old_starts_.mark_start(object->ref()); });
+    spaces_.survivors.for_each_object([this](Object* object) { note_start(survivor_starts_, object); });
+    spaces_.old.for_each_object([this](Object* object) { note_start(old_starts_, object); });
+    check_covering_objects();
 
     const auto check_root = [this](Ref& cell) { visit(cell); };
     Heap::get().roots.visit_strong(*this);
@@ -30,6 +33,22 @@ class HeapVerifier final : public RootVisitor {
   void keep_class(Klass* /*klass*/) override {}
 
  private:
+  static void note_start(LiveMap& starts, Object* object) { starts.mark<true>(object->ref(), object_alignment); }
+
+  // A card's first byte is in the object that is noted for it, or else in a gap.
+  void check_covering_objects() const {
+    for (size_t offset = spaces_.old.begin; offset < spaces_.old.top; offset += Spaces::card_size) {
+      const size_t start = spaces_.object_covering(offset >> card_shift);
+      Object* object = Space::object_at(start);
+      const bool is_right =
+          start >= spaces_.old.begin && start <= offset &&
+          (old_starts_.is_live(object->ref()) ? offset < start + object->size()
+                                              : std::all_of(object->bytes(), heap_base + offset + object_alignment,
+                                                            [](uint8_t byte) { return byte == 0; }));
+      guarantee(is_right, "heap verification: a card names the wrong object");
+    }
+  }
+
   bool is_valid(Ref ref) const {
     return ref == Ref::null || (spaces_.survivors.holds(ref) && survivor_starts_.is_live(ref)) ||
            (spaces_.old.holds(ref) && old_starts_.is_live(ref));

@@ -27,8 +27,13 @@ void for_each_reference(Object* object, const Klass* klass, Visit visit) {
   if (klass->is_reference_class()) visit(object->field<Ref>(known::reference_referent));
 }
 
+// It does not read the header, which another worker may have claimed.
 inline size_t size_of(Object* object, const Klass* klass) {
-  return klass->shape == Shape::plain ? klass->instance_size : object->size();
+  if (klass->shape == Shape::plain) [[likely]] {
+    return klass->instance_size;
+  }
+  if (klass->is_array()) return klass->array_size(object->length());
+  return klass->shape == Shape::mirror ? object->field<uint32_t>(known::class_size) : klass->instance_size;
 }
 
 }  // namespace vm

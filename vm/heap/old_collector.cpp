@@ -1,9 +1,14 @@
-#include <cstring>
+#include <algorithm>
+#include <mutex>
+#include <optional>
+#include <utility>
 
 #include "heap/collector.hpp"
+#include "heap/compaction.hpp"
 #include "heap/heap.hpp"
 #include "heap/live_map.hpp"
-#include "heap/object_references.hpp"
+#include "heap/marker.hpp"
+#include "heap/shared_work.hpp"
 
 namespace vm {
 namespace {
@@ -21,90 +26,105 @@ class Forwarder final : public RootVisitor {
   const LiveMap& live_;
 };
 
+// What is marked does not depend on the order of marking, so workers share it even in a run that must repeat.
 class OldCollector final : public Collector {
  public:
-  OldCollector(Spaces& spaces, bool clear_soft_references)
-      : Collector(spaces, clear_soft_references), live_(spaces.old) {}
+  OldCollector(Spaces& spaces, Workers& workers, SoftLimits soft_limits)
+      : Collector(spaces),
+        workers_(workers),
+        soft_limits_(soft_limits),
+        live_(spaces.old),
+        work_(workers, true, [this] { help(); }) {}
 
-  void run() {
+  SoftOutcome run() {
     LoaderData::for_each([](LoaderData& data) { data.is_marked = false; });
     LoaderData::for_each([this](LoaderData& data) {
-      if (data.is_pinned()) keep(data);
+      if (data.is_pinned()) leader_.keep(data);
     });
     visit_common_roots(*this);
     drain();
     process_weak_references(false);
     LoaderData::unload_unmarked();
     compact();
+    return outcome_;
   }
 
-  void visit(Ref& cell) override {
-    if (cell == Ref::null || live_.is_live(cell)) return;
-    live_.mark_start(cell);
-    unscanned_.push_back(cell);
-  }
-  void keep_class(Klass* klass) override { keep(klass->loader_data()); }
+  void visit(Ref& cell) override { leader_.reach(cell); }
+  void keep_class(Klass* klass) override { leader_.keep(klass->loader_data()); }
 
  private:
   bool survives(Ref& cell) override { return live_.is_live(cell); }
 
-  void keep(LoaderData& data) {
-    if (data.is_marked) return;
-    data.is_marked = true;
-    data.for_each_root([this](Ref& cell) { visit(cell); });
-  }
-
   void drain() override {
-    while (!unscanned_.empty()) {
-      const Ref ref = unscanned_.back();
-      unscanned_.pop_back();
-      Object* object = Object::at(ref);
-      Klass* klass = object->klass();
-      live_.mark_extent(ref, size_of(object, klass));
-      keep_class(klass);
-      for_each_strong_reference(object, klass, [this](Ref& cell) { visit(cell); });
-      if (klass->shape != Shape::plain) scan_special(object, klass);
-    }
+    mark_reached();
+    const size_t strongly_reached = marked_bytes_;
+    if (!most_live_) most_live_ = soft_limits_.most_live(strongly_reached);
+    mark_softly_reached();
+    outcome_.kept_bytes += marked_bytes_ - strongly_reached;
   }
 
-  void scan_special(Object* object, const Klass* klass) {
-    if (klass->shape == Shape::mirror) {
-      keep_class(Klass::of_mirror(object));
-    } else if (klass->shape == Shape::class_loader) {
-      if (auto* data = object->field<LoaderData*>(known::loader_data)) keep(*data);
-    } else if (klass->is_reference_class() && !defer(object)) {
-      visit(object->field<Ref>(known::reference_referent));
+  void mark_reached() {
+    work_.lead(leader_);
+    hand_in(leader_);
+  }
+
+  void help() {
+    Marker helper(live_);
+    work_.join(helper);
+    hand_in(helper);
+  }
+
+  void hand_in(Marker& marker) {
+    const std::lock_guard lock(mutex_);
+    references_.take_from(marker.references);
+    marked_bytes_ += std::exchange(marker.marked_bytes, 0);
+  }
+
+  // Marks the referents of the most recently used, a few at a time, while there is room. The rest count as weak.
+  void mark_softly_reached() {
+    constexpr size_t steps = 64;
+    SoftQueue queue(soft_limits_.longest_idle);
+    const bool has_room_for_all = spaces_.old.used() <= *most_live_;
+    for (;;) {
+      for (Object* reference : std::exchange(references_.soft, {})) {
+        if (!survives(referent_of(reference)) && !queue.add(reference)) references_.weak.push_back(reference);
+      }
+      if (queue.size() == 0) return;
+      if (marked_bytes_ >= *most_live_) break;
+      for (Object* reference : queue.take(has_room_for_all ? queue.size() : queue.size() / steps + 1)) {
+        visit(referent_of(reference));
+      }
+      mark_reached();
     }
+    outcome_.has_lacked_room = true;
+    for (Object* reference : queue.take(queue.size())) references_.weak.push_back(reference);
   }
 
   void compact() {
-    live_.count_live_words();
+    live_.count_live_words(workers_);
     Forwarder forwarder(live_);
     const auto forward = [&](Ref& cell) { forwarder.visit(cell); };
     visit_common_roots(forwarder);
     LoaderData::for_each([&](LoaderData& data) { data.for_each_root(forward); });
     Heap::get().roots.update_weak(false, forward);
-
-    Space& old = spaces_.old;
-    std::memset(card_of(heap_base + old.begin), 0, (old.used() >> card_shift) + 1);
-    old.top = old.begin;
-    for (Ref ref = live_.next_live(old.begin); ref != Ref::null;) {
-      Object* object = Object::at(ref);
-      const Klass* klass = object->klass();
-      const size_t size = size_of(object, klass);
-      for_each_reference(object, klass, forward);
-      Object* place = Space::object_at(spaces_.allocate_old(size));
-      if (place != object) std::memmove(place->bytes(), object->bytes(), size);
-      ref = live_.next_live(Space::offset_of(ref) + size);
-    }
+    compact_old_space(spaces_, live_, workers_);
   }
 
+  Workers& workers_;
+  const SoftLimits soft_limits_;
   LiveMap live_;
-  std::vector<Ref> unscanned_;
+  Marker leader_{live_};
+  SharedWork<Marker::Task> work_;
+  std::mutex mutex_;  // For what helpers hand in.
+  size_t marked_bytes_ = 0;
+  std::optional<size_t> most_live_;
+  SoftOutcome outcome_;
 };
 
 }  // namespace
 
-void collect_old(Spaces& spaces, bool clear_soft_references) { OldCollector(spaces, clear_soft_references).run(); }
+SoftOutcome collect_old(Spaces& spaces, Workers& workers, SoftLimits soft_limits) {
+  return OldCollector(spaces, workers, soft_limits).run();
+}
 
 }  // namespace vm

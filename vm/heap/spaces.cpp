@@ -1,6 +1,7 @@
 #include "heap/spaces.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <new>
 
 namespace vm {
@@ -51,5 +52,29 @@ bool Spaces::commit_young(size_t size) {
   committed_young_ = size;
   return true;
 }
+
+void Spaces::release_young(size_t kept, size_t survivors_kept) {
+  const auto release_beyond = [this](const Space& space, size_t size, size_t capacity) {
+    release(align_up(space.begin + size, huge_page_size), align_up(space.begin + capacity, huge_page_size));
+  };
+  release_beyond(eden, kept, committed_young_);
+  for (const Space& space : {survivors, spare}) release_beyond(space, survivors_kept, committed_young_ / 2);
+}
+
+void Spaces::release_old(size_t begin, size_t end) {
+  release(begin, end);
+  const size_t first_card = (begin + card_size - 1) >> card_shift;
+  if (first_card < end >> card_shift) {
+    discard_memory(covering_.begin() + first_card * sizeof(Ref), covering_.begin() + (end >> card_shift) * sizeof(Ref));
+  }
+}
+
+void Spaces::release(size_t begin, size_t end) {
+  if (begin >= end) return;
+  discard_memory(heap_base + begin, heap_base + end);
+  discard_memory(card_of(heap_base + begin + card_size - 1), card_of(heap_base + end + card_size - 1));
+}
+
+void Spaces::clean_old_cards() { std::memset(card_of(heap_base + old.begin), 0, (old.used() >> card_shift) + 1); }
 
 }  // namespace vm

@@ -16,7 +16,7 @@ struct Space {
   static size_t offset_of(Ref ref) { return static_cast<size_t>(ref) << ref_shift; }
   static Object* object_at(size_t offset) { return reinterpret_cast<Object*>(heap_base + offset); }
 
-  // What is left of an allocation buffer is zeros, and no object begins with one.
+  // What is left of a buffer is a *gap* of zeros, and no object begins with one.
   template <typename Visit>
   void for_each_object(Visit visit) const {
     for (size_t offset = begin; offset < top;) {
@@ -45,18 +45,30 @@ class Spaces {
   bool commit_old(size_t size);
   bool commit_young(size_t size);
 
+  // These give pages back to the system, with those of the tables that describe them.
+  // Eden, which is empty, keeps its first `kept` bytes, and each survivor space its first `survivors_kept`.
+  void release_young(size_t kept, size_t survivors_kept);
+  // From one offset to another, both beyond the old space's top. That range is then zero.
+  void release_old(size_t begin, size_t end);
+
   size_t allocate_old(size_t size) {
-    const size_t start = old.top;
+    note_old_object(old.top, size);
     old.top += size;
-    for (size_t card = (start + card_size - 1) >> card_shift; card << card_shift < old.top; card++) {
+    return old.top - size;
+  }
+  // Or a gap. Workers may note different ones at once.
+  void note_old_object(size_t start, size_t size) {
+    for (size_t card = (start + card_size - 1) >> card_shift; card << card_shift < start + size; card++) {
       covering_objects()[card] = static_cast<Ref>(start >> ref_shift);
     }
-    return start;
   }
-  // The old object that holds a card's first byte.
+  void clean_old_cards();
+  void prefetch_covering(size_t card) const { __builtin_prefetch(covering_objects() + card); }
+  // The old object, or the gap, that holds a card's first byte.
   size_t object_covering(size_t card) const { return Space::offset_of(covering_objects()[card]); }
 
   static constexpr size_t card_size = size_t{1} << card_shift;
+  static constexpr size_t largest_eden = 256 * megabyte;
 
   Space eden;
   Space survivors;
@@ -65,6 +77,7 @@ class Spaces {
   Ref pending_references = Ref::null;
 
  private:
+  void release(size_t begin, size_t end);
   Ref* covering_objects() const { return reinterpret_cast<Ref*>(covering_.begin()); }
 
   Mapping memory_;

@@ -5,6 +5,7 @@
 
 #include <array>
 
+#include "base/settings/options.hpp"
 #include "heap/heap.hpp"
 #include "heap/roots.hpp"
 #include "jdk/class_library.hpp"
@@ -139,11 +140,16 @@ void last_collection(JNIEnv*, jobject collector, CollectionAnswer* answer) {
     answer->start_milliseconds = recorded_uptime_at(record.start);
     answer->end_milliseconds = recorded_uptime_at(record.end);
     answer->attribute_count = 1;
-    if (answer->attribute_capacity > 0) answer->attributes[0].i = collector_thread_count;
+    if (answer->attribute_capacity > 0) answer->attributes[0].i = reported_collector_threads();
   });
 }
 
 }  // namespace
+
+// A run with a clock must not depend on their number, and its young collections do have one.
+int32_t reported_collector_threads() {
+  return options().schedule.has_clock ? 1 : static_cast<int32_t>(collector_thread_count());
+}
 
 const char* collector_name(Generation collector) {
   return collector == young_generation ? "Young Copying" : "Full Compacting";

@@ -5,8 +5,8 @@
 
 namespace vm {
 
-inline constexpr int32_t collector_thread_count = 1;
-
+// What GcInfo says of the threads that share a collection.
+int32_t reported_collector_threads();
 const char* collector_name(Generation collector);
 Handle collector_bean(Generation collector);
 Generation generation_of_collector(Handle bean);

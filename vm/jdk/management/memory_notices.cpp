@@ -54,7 +54,7 @@ void notify_listeners(const CollectionRecord& record) {
   fill_usages(before, record.before);
   fill_usages(after, record.after);
   const Handle attributes = new_array_of(known::Object, 1);
-  attributes.set_element(0, box(BasicType::int_, collector_thread_count));
+  attributes.set_element(0, box(BasicType::int_, reported_collector_threads()));
   const Handle details =
       construct(known::gc_info_constructor, {builder, recorded(record.number), recorded_uptime_at(record.start),
                                              recorded_uptime_at(record.end), before, after, attributes});

@@ -28,7 +28,7 @@ bool has_unknown_threads() {
   if (!ClassLibrary::get().has_foreign_code) return false;
   // The process's first thread, which waits for the launcher's, and the scheduler's.
   size_t known_threads = 2 + (has_unattached_signal_thread() ? 1 : 0) + Runtime::get().threads.helpers;
-  known_threads += collector_thread_count();
+  known_threads += started_collector_helpers();
   Thread::for_each([&](const Thread& /*thread*/) { known_threads++; });
   return thread_count_of_process().value_or(SIZE_MAX) > known_threads;
 }
