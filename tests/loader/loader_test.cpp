@@ -41,6 +41,9 @@ class IdleVm : CallStub, DependentCode {
     loader_.load_first_classes();
   }
 
+  void resume(Thread&, size_t) const override { FAIL("no continuation runs here"); }
+  void update_frames(Thread&) const override { FAIL("no continuation runs here"); }
+
   static std::string name_of(const Method& method) {
     return format("{}.{}", method.holder()->name().view(), method.name().view());
   }

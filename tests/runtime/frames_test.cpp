@@ -34,6 +34,9 @@ class ToyTier final : public FrameKind, public CallStub {
     return 0;
   }
 
+  void resume(Thread&, size_t) const override { FAIL("no continuation runs here"); }
+  void update_frames(Thread&) const override { FAIL("no continuation runs here"); }
+
   // Runs `inside` in a frame at bci 10, called from C++.
   void enter(Handle argument, const std::function<void()>& inside) {
     run()->holder()->state = ClassState::initialized;

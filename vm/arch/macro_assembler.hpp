@@ -153,6 +153,8 @@ class MacroAssembler {
   // and its end, which returns tos.
   virtual void enter_from_c() = 0;
   virtual void return_to_c() = 0;
+  // Lowers the stack pointer by that many bytes, a multiple of 16, and leaves it in the register too.
+  virtual void reserve_native_stack(Reg bytes) = 0;
 
  protected:
   explicit MacroAssembler(CodeBuffer& buffer) : buffer_(buffer) {}

@@ -142,7 +142,7 @@ AllocationCounts BytecodeTracer::allocations() { return ledger().allocations; }
 void BytecodeTracer::deliver_run_counts() {
   if (!counts_runs()) return;
   for (const StepAccount* account : ledger().accounts) {
-    for (FrameIterator frame(account->thread()); !frame.done(); frame.next())
+    for (FrameIterator frame(StackView::whole(account->thread())); !frame.done(); frame.next())
       take_back(account->thread(), *frame->method, frame_kinds().of(frame->state).rest_of_run(*frame));
   }
   deliver_counts_of(StepRuns::Which::all);

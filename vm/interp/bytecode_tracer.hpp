@@ -57,7 +57,7 @@ struct Runs {
   std::span<const TrailEntry> entries;
   uint64_t first_step;
   uint32_t thread_number;  // As Step::thread, or 0 if the thread has taken no step yet.
-  const Thread& thread;
+  const Slot* stack_base;  // As in the StackView of its frames.
   const Slot* gate_frame;  // Of the frame that opened the thread's gate, or null.
   uint64_t step_count;
 };

@@ -36,6 +36,11 @@ void FrameEvents::note_exception(BytecodeClosure& closure, const FrameEvent& eve
   if (is_counted) closure.trace_event(event);
 }
 
+void FrameEvents::move_frames(ptrdiff_t distance) {
+  for (Call& call : calls_) call.frame += distance;
+  for (Allocation& allocation : allocations_) allocation.frame += distance;
+}
+
 // A return that fails for an unbalanced lock has ended its call already.
 void FrameEvents::end_call(BytecodeClosure& closure, const FrameEvent& event) {
   if (!is_newest_of(calls_, event.place)) return;

@@ -14,6 +14,8 @@ class FrameEvents {
   void before_step(BytecodeClosure& closure, const Step& step, uint8_t marks, bool is_counted);
   void after_step(BytecodeClosure& closure, const Step& step, uint8_t marks, bool is_counted);
   void note_exception(BytecodeClosure& closure, const FrameEvent& event, bool is_counted);
+  // Its frames have been thawed that many slots from where they were.
+  void move_frames(ptrdiff_t distance);
 
  private:
   struct Call {

@@ -11,6 +11,7 @@
 #include "interp/translation.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/monitors.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm {
 namespace {
@@ -81,8 +82,14 @@ void enter_observed(Thread& thread) {
 
 bool must_leave(const Stream& stream) { return must_leave_in(Thread::current(), stream); }
 
+void move_all_calling_frames() {
+  Runtime::get().frame_changes++;
+  Thread::for_each(move_calling_frames);
+}
+
 void move_calling_frames(const Thread& thread) {
-  for (FrameIterator frame(thread); !frame.done(); frame.next()) {
+  thread.note_frames_change();
+  for (FrameIterator frame(StackView::whole(thread)); !frame.done(); frame.next()) {
     if (frame->state == FrameState::compiled && thread.is_observed())
       Interpreter::get().hot_code_handler->deoptimize(*frame);
     if (frame->state != FrameState::calling || !must_leave_in(thread, Stream::holding(frame->position))) continue;

@@ -14,6 +14,8 @@ bool must_leave(const Stream& stream);
 
 // The thread is stopped, or is the current one.
 void move_calling_frames(const Thread& thread);
+// Those of every thread, while the world is stopped. Frozen ones follow when they are thawed.
+void move_all_calling_frames();
 
 enum class GoesOn : bool { before, after };  // Its current bytecode.
 

@@ -11,7 +11,7 @@ void FrameObserver::follow_changes(const MethodSet& changed) {
   if (!changed.empty()) Metadata::get().dependencies.give_up_bodies(changed);
   for (const Method* method : changed) method->current().set_entry(Metadata::get().first_call_entry);
   for_each_translation([](Method& /*method*/, Translation& translation) { translation.wire_steps_again(); });
-  Thread::for_each(move_calling_frames);
+  move_all_calling_frames();
 }
 
 // A traced entry lies the same distance before every codelet.

@@ -38,6 +38,8 @@ class FrameObserver : public Part<FrameObserver> {
   virtual bool note_call() = 0;
   // For every native. `call` leaves an exception pending, and so does this.
   virtual Slot call_native(Method& method, const std::function<Slot()>& call) = 0;
+  // Its end, which a native that has left its continuation reaches by itself. Returns the result.
+  virtual Slot note_native_exit(Method& method, Slot slot) = 0;
   // Before a wired instruction.
   virtual void step() = 0;
   // The pending exception has reached the frame. Then it is either caught, or takes the frame off the stack.

@@ -1,6 +1,7 @@
 #include "interp/interpreted_frames.hpp"
 
 #include "bytecode/stack_effect.hpp"
+#include "interp/frame_moves.hpp"
 #include "interp/translation.hpp"
 #include "runtime/service_threads.hpp"
 
@@ -40,10 +41,12 @@ int InterpretedFrames::bci(const Frame& frame) const {
 
 void InterpretedFrames::visit_roots(const Frame& frame, RootVisitor& visitor) const {
   Stream& stream = Stream::holding(frame.position);
-  const auto [map, is_new] =
-      stream.reference_maps.try_emplace(uint64_t{frame.position} << 8 | static_cast<uint64_t>(frame.state));
-  if (is_new) map->second = find_reference_slots(stream, frame.position, frame.state);
-  for (const uint32_t slot : map->second) visitor.visit(*reinterpret_cast<Ref*>(frame.slots + slot));
+  const std::vector<uint32_t>* slots = stream.reference_maps.find(frame.position, frame.state);
+  if (slots == nullptr) [[unlikely]] {
+    slots = stream.reference_maps.add(frame.position, frame.state,
+                                      find_reference_slots(stream, frame.position, frame.state));
+  }
+  for (const uint32_t slot : *slots) visitor.visit(*reinterpret_cast<Ref*>(frame.slots + slot));
 }
 
 Slot* InterpretedFrames::stack_top(FrameAnchor anchor) const {
@@ -65,7 +68,16 @@ RestOfRun InterpretedFrames::rest_of_run(const Frame& frame) const {
 
 Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const {
   if (counts_.is_on()) counts_.admit(thread, !is_service_thread());
-  return call_stub_(&thread, method, frame, heap_base);
+  return stubs_.call_stub(&thread, method, frame, heap_base);
+}
+
+void InterpretedFrames::resume(Thread& thread, size_t native_slots) const {
+  stubs_.resume_stub(&thread, native_slots * sizeof(Slot), nullptr, heap_base);
+}
+
+void InterpretedFrames::update_frames(Thread& thread) const {
+  for (FrameIterator frame(thread); !frame.done(); frame.next()) frame_kinds().of(frame->state).catch_up(*frame);
+  move_calling_frames(thread);
 }
 
 }  // namespace vm

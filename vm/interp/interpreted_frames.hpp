@@ -9,8 +9,7 @@ namespace vm {
 // The frames that are in a stream, and the way into them from C++.
 class InterpretedFrames final : public FrameKind, public CallStub {
  public:
-  InterpretedFrames(StubAddresses::CallStub call_stub, DispatchCounts& counts)
-      : call_stub_(call_stub), counts_(counts) {}
+  InterpretedFrames(const StubAddresses& stubs, DispatchCounts& counts) : stubs_(stubs), counts_(counts) {}
 
   const Slot* read(FrameAnchor anchor, Frame& frame) const override;
   int bci(const Frame& frame) const override;
@@ -20,9 +19,11 @@ class InterpretedFrames final : public FrameKind, public CallStub {
   int64_t uncharged(FrameAnchor anchor) const override;
   RestOfRun rest_of_run(const Frame& frame) const override;
   Slot call(Thread& thread, Method* method, Slot* frame) const override;
+  void resume(Thread& thread, size_t native_slots) const override;
+  void update_frames(Thread& thread) const override;
 
  private:
-  StubAddresses::CallStub call_stub_;
+  const StubAddresses& stubs_;
   DispatchCounts& counts_;
 };
 

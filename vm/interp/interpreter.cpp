@@ -6,6 +6,7 @@
 #include "interp/costs/gates.hpp"
 #include "interp/costs/library_state.hpp"
 #include "interp/frame_observer.hpp"
+#include "interp/strands.hpp"
 #include "object/metadata.hpp"
 #include "runtime/runtime.hpp"
 
@@ -37,6 +38,7 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
   runtime.events.turn_begins.listen(BytecodeTracer::begin_turn);
   runtime.events.collection_begins.listen(BytecodeTracer::take_all_trails);
   runtime.events.java_call_begins.listen(BytecodeTracer::begin_java_call);
+  follow_continuations(runtime.events);
   if (!options().trace.is_gated()) return;
   gates::listen_to(runtime.events);
   Heap::get().roots.add(ledger.handed_work);

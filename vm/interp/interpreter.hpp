@@ -40,7 +40,7 @@ class Interpreter : public Part<Interpreter> {
   HotCodeHandler* hot_code_handler = nullptr;
 
  private:
-  InterpretedFrames frames_{codelets.stubs().call_stub, dispatch_counts};
+  InterpretedFrames frames_{codelets.stubs(), dispatch_counts};
   DependentStreams dependent_streams_;
 };
 

@@ -20,6 +20,7 @@ interp_sources = files(
   'slow_paths.cpp',
   'step_ledger.cpp',
   'step_run.cpp',
+  'strands.cpp',
   'stream.cpp',
   'stub_sequences.cpp',
   'stubs.cpp',

@@ -19,6 +19,7 @@
 #include "loader/resolution.hpp"
 #include "loader/selection.hpp"
 #include "runtime/builtin.hpp"
+#include "runtime/continuations/continuation.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/monitors.hpp"
 #include "runtime/objects.hpp"
@@ -147,6 +148,31 @@ void check_frame() {
 
 Slot call_native_observed(Slot* frame, Method* method) {
   return guarded([&] { return FrameObserver::get().call_native(*method, [&] { return call_native(frame, method); }); });
+}
+
+const void* resume_continuation(Slot* native_room) {
+  Thread& thread = Thread::current();
+  const StubAddresses& stubs = codelets().stubs();
+  const void* const after_lock = guarded([&] { return thaw_continuation(thread, native_room); });
+  guarded([&] {
+    const bool is_at_lock = thread.anchor.state == FrameState::instruction;
+    finish_resuming(thread);
+    if (!is_at_lock) return;
+    move_frame_if_due((thread.locks().back().flags & LockEntry::for_method) != 0 ? GoesOn::before : GoesOn::after);
+  });
+  FrameAnchor& top = thread.anchor;
+  if (top.state == FrameState::native && FrameObserver::exists())
+    guarded([&] { FrameObserver::get().note_native_exit(*from_low<Method>(top.position), 0); });
+  if (thread.pending_exception != Ref::null)
+    return top.state == FrameState::compiled ? after_lock : from_low<void>(stubs.unwind);
+  if (top.state == FrameState::compiled) {
+    top = {0, FrameState::none, Frame::java_frame_of_run(top.frame)};
+  } else if (top.state == FrameState::native) {
+    top.frame[0] = 0;
+    top.position = stubs.early_return;
+  }
+  const bool is_at_dispatch = top.state == FrameState::native || top.state == FrameState::label;
+  return is_at_dispatch ? from_low<void>(*from_low<LowAddress>(top.position)) : after_lock;
 }
 
 Method* select(Klass* receiver, const Selector* selector) {

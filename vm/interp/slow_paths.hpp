@@ -31,6 +31,8 @@ uint32_t single_step();
 // From a stream that profiles. Each may move the anchor to compiled code.
 void hot_method();
 void hot_loop();
+// Thaws the innermost continuation. Returns the code to go on with, at the anchor.
+const void* resume_continuation(Slot* native_room);
 
 void raise(Fault kind, uint32_t first, uint32_t second);
 // Moves the anchor to the pending exception's handler, or to the return to C++ or to compiled code.
@@ -44,6 +46,8 @@ Slot new_multi_array(Klass* klass, uint32_t dimensions, const Slot* lengths);
 uint32_t is_subtype(const Klass* klass, const Klass* wanted);
 
 void lock(Ref object, uint32_t flags);
+// The same for a caller in C++, which generated code has called from just before `resume_code`.
+void lock_for(Ref object, uint32_t flags, const void* resume_code);
 void unlock(Ref object);
 // For a frame that is left. Raises IllegalMonitorStateException unless it held its method's lock and no other.
 void release_frame_locks();

@@ -41,7 +41,8 @@ void StepLedger::recall_grants(std::unique_lock<StepLock>& lock) {
 }
 
 StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
-    : first_uses(thread),
+    : stack_base(thread.stack_begin()),
+      first_uses(thread),
       ledger_(ledger),
       thread_(thread),
       takes_turns_(options().schedule.takes_turns()),
@@ -109,7 +110,7 @@ void StepAccount::count_new_steps(uint64_t count) {
   if (!trail) return;
   const UnfailingAllocation unfailing("while steps were counted");
   trail->take(count, [&](std::span<const TrailEntry> entries) {
-    if (counts) ledger_.closure->trace_runs({entries, first, number, thread_, gate.opener, count});
+    if (counts) ledger_.closure->trace_runs({entries, first, number, stack_base, gate.opener, count});
   });
 }
 
@@ -153,7 +154,12 @@ void StepAccount::show_chosen_step(const Frame& frame, uint32_t bci, const Chose
 void StepAccount::note_single_step(const StepRun& run) {
   if (!is_counting() || ledger_.is_finished) return;
   const TrailEntry entry = trail->entry_for(run, low_address(thread_.anchor.frame));
-  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, thread_, gate.opener, 1});
+  ledger_.closure->trace_runs({{&entry, 1}, ledger_.settled, number, stack_base, gate.opener, 1});
+}
+
+void StepAccount::show_callers(std::span<const TrailEntry> callers) {
+  if (is_counting() && !ledger_.is_finished)
+    ledger_.closure->trace_runs({callers, ledger_.settled + 1, number, stack_base, gate.opener, 0});
 }
 
 void StepAccount::set_grant(uint64_t count) {

@@ -125,6 +125,8 @@ class StepAccount : public Attachment {
   void show_chosen_step(const Frame& frame, uint32_t bci, const ChosenBytecodes& chosen);
   // Gives that step to the closure as a run.
   void note_single_step(const StepRun& run);
+  // Gives the closure runs of no bytecodes.
+  void show_callers(std::span<const TrailEntry> callers);
   // These two follow a settling.
   void renew_grant();
   void give_grant_back();
@@ -135,6 +137,7 @@ class StepAccount : public Attachment {
 
   uint32_t number = 0;  // Step::thread, or 0 until the thread's first step.
   uint64_t steps = 0;
+  const Slot* stack_base;
   size_t latest_site = 0;  // Of the last step that a closure saw.
   bool has_shown_throw = false;
   std::optional<Trail> trail;

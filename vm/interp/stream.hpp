@@ -2,11 +2,11 @@
 
 #include <optional>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "base/memory/low_memory.hpp"
 #include "bytecode/place.hpp"
+#include "interp/reference_maps.hpp"
 #include "interp/template.hpp"
 #include "object/method.hpp"
 #include "runtime/thread.hpp"
@@ -80,8 +80,7 @@ class Stream : public LowAllocated {
   // The word of each. Only in a run that has Tripwires, or in a method that has chosen bytecodes.
   std::vector<uint32_t> charges;
   const ChosenBytecodes* chosen = nullptr;  // As its Translation has them.
-  // For the collector: the slots that hold references, by position and state.
-  std::unordered_map<uint64_t, std::vector<uint32_t>> reference_maps;
+  ReferenceMaps reference_maps;
 
  private:
   Method& method_;

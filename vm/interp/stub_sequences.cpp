@@ -31,9 +31,13 @@ void Stubs::branch_if_exception(Label target) {
   masm_.branch(Condition::not_equal, int_, t5, 0, target);
 }
 
-void Stubs::resume_at_anchor() {
+void Stubs::load_anchor() {
   masm_.load(int_, ip, anchor_position);
   masm_.load(long_, frame, anchored_frame);
+}
+
+void Stubs::resume_at_anchor() {
+  load_anchor();
   masm_.dispatch(0);
 }
 

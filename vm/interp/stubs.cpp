@@ -78,6 +78,13 @@ StubAddresses Stubs::generate(bool with_tracing) {
     addresses.call_method = low_address(buffer_.here());
     enter_method();
   })));
+  addresses.resume_stub = reinterpret_cast<StubAddresses::ResumeStub>(from_low<uint8_t>(stub("resume_stub", [&] {
+    masm_.enter_from_c();
+    masm_.reserve_native_stack(t0);
+    masm_.call_c(reinterpret_cast<const void*>(slow_path::resume_continuation), {t0});
+    load_anchor();
+    masm_.jump(tos);
+  })));
   addresses.return_to_runtime = entry_stream("return_to_runtime", [&] { masm_.return_to_c(); });
   addresses.unwind = stub("unwind", [&] {
     masm_.bind(unwind);

@@ -37,8 +37,10 @@ struct LinkerOffsets : LowAllocated {
 // Generated code that is entered from outside, or that stands in a Method's entry in place of a stream.
 struct StubAddresses {
   using CallStub = Slot (*)(ThreadContext* thread, void* method, Slot* frame, uint8_t* heap);
+  using ResumeStub = void (*)(ThreadContext* thread, size_t native_bytes, Slot* unused, uint8_t* heap);
 
   CallStub call_stub = nullptr;
+  ResumeStub resume_stub = nullptr;
   // These are in the constants section: a root that is always null, and streams of one instruction.
   LowAddress null_cell = 0;
   LowAddress return_to_runtime = 0;
@@ -99,6 +101,7 @@ class Stubs {
   }
   // Goes on wherever a slow path has left the anchor.
   void resume_at_anchor();
+  void load_anchor();  // Into ip and frame.
   // Does the `charge` at ip, and moves ip past it. Changes t0.
   void charge_and_go_on();
   // Polls for a safepoint, at the branch target that is in ip.

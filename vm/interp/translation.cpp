@@ -121,7 +121,7 @@ void DependentStreams::give_up_bodies(const MethodSet& methods) {
   std::erase_if(changed, [](const Method* method) { return !must_run_bytecode(*method); });
   if (changed.empty()) return;
   for_each_translation([&](Method& /*method*/, Translation& translation) { translation.give_up_folds_of(changed); });
-  Thread::for_each(move_calling_frames);
+  move_all_calling_frames();
 }
 
 void for_each_translation(const std::function<void(Method&, Translation&)>& visit) {

@@ -176,9 +176,11 @@ void unwind() {
   }
 }
 
-void lock(Ref object, uint32_t flags) {
+[[gnu::noinline]] void lock(Ref object, uint32_t flags) { lock_for(object, flags, __builtin_return_address(0)); }
+
+void lock_for(Ref object, uint32_t flags, const void* resume_code) {
   guarded([&] {
-    lock_object(Handle(object), flags);
+    lock_object(Handle(object), flags, resume_code);
     move_frame_if_due((flags & LockEntry::for_method) != 0 ? GoesOn::before : GoesOn::after);
   });
 }

@@ -51,7 +51,7 @@ void note_failure(Klass* klass, Handle exception) {
   failure->summary = "Exception " + exception.klass()->external_name();
   if (const Handle message = exception.get_ref(known::throwable_message))
     failure->summary += ": " + string_text(message);
-  const Handle thread = Thread::current().java_object();
+  const Handle thread(Thread::current().current_object);
   if (const Handle name = thread ? thread.get_ref(known::thread_name) : Handle()) {
     failure->summary += format(" [in thread \"{}\"]", string_text(name));
   }

@@ -92,7 +92,8 @@ void outdate_reflection(std::span<Klass* const> redefined) {
 void free_unused_versions(std::span<Klass* const> classes) {
   std::unordered_set<const ClassVersion*> running;
   Thread::for_each([&](const Thread& thread) {
-    for (FrameIterator frame(thread); !frame.done(); frame.next()) running.insert(&frame->method->version());
+    for (FrameIterator frame(StackView::whole(thread)); !frame.done(); frame.next())
+      running.insert(&frame->method->version());
   });
   for (Klass* klass : classes) {
     const ClassVersion* newest = &klass->newest_version();

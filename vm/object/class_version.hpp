@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -30,7 +31,11 @@ class ClassVersion {
   uint32_t number() const { return number_; }  // The first has 0.
 
   Pin pin() const { return token_; }
-  bool is_pinned() const { return token_.use_count() > 1; }
+  // For a frame that is frozen, where nothing can find it. The version is then pinned for good.
+  void keep_if_later() const {
+    if (number_ != 0) is_kept_ = true;
+  }
+  bool is_pinned() const { return is_kept_ || token_.use_count() > 1; }
 
   // Of a later version: the bodies that differ from those before it.
   std::vector<std::unique_ptr<Method>> bodies;
@@ -42,6 +47,7 @@ class ClassVersion {
   Klass* klass_;
   std::unique_ptr<ClassFile> file_;
   uint32_t number_;
+  mutable std::atomic<bool> is_kept_ = false;
   Pin token_;
 };
 

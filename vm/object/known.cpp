@@ -3,6 +3,7 @@
 #include "base/fatal.hpp"
 #include "base/format.hpp"
 #include "object/klass.hpp"
+#include "object/known_continuations.hpp"
 #include "object/known_reflection.hpp"
 
 namespace vm {
@@ -46,6 +47,9 @@ std::span<const InjectedField> injected_fields() {
       {known::ResolvedMethodName, "<vmholder>", "Ljava/lang/Object;", until(21)},
       {known::StackFrameInfo, "<version>", "I"},
       {known::Thread, "<scopedValueCache>", "Ljava/lang/Object;", since(21)},
+      {known::Continuation, "<data>", "J", since(21)},
+      {known::StackChunk, "<words>", "Ljava/lang/Object;", since(21)},
+      {known::StackChunk, "<references>", "Ljava/lang/Object;", since(21)},
   };
   return fields;
 }

@@ -45,6 +45,7 @@ inline constinit KnownField synchronizer_owner{OwnableSynchronizer, "exclusiveOw
 inline constinit KnownClass ThreadSnapshot{"jdk/internal/vm/ThreadSnapshot"};
 inline constinit KnownField snapshot_name{ThreadSnapshot, "name"};
 inline constinit KnownField snapshot_status{ThreadSnapshot, "threadStatus"};
+inline constinit KnownField snapshot_carrier{ThreadSnapshot, "carrierThread"};
 inline constinit KnownField snapshot_frames{ThreadSnapshot, "stackTrace"};
 inline constinit KnownField snapshot_locks{ThreadSnapshot, "locks"};
 inline constinit KnownField snapshot_blocker_type{ThreadSnapshot, "blockerTypeOrdinal"};

@@ -51,7 +51,8 @@ inline constinit KnownMethod group_add{ThreadGroup, "add", "(Ljava/lang/Thread;)
 inline constexpr Releases sleep_takes_nanoseconds = since(21);
 inline constexpr Changed<int64_t> first_thread_id{2, since(25), 4};  // After the main thread's.
 inline constexpr Releases has_virtual_threads = since(21);
-inline constinit KnownClass VirtualThread{"java/lang/ThreadBuilders$BoundVirtualThread"};
+inline constexpr Releases monitors_pin = until(21);
+inline constexpr Releases dumps_show_mounted_threads = since(25);
 inline constexpr Releases has_scoped_values = since(21);
 inline constinit KnownField thread_scoped_value_cache{Thread, "<scopedValueCache>"};
 

@@ -15,6 +15,7 @@ constexpr uint8_t caller_sensitive = 4;
 constexpr uint8_t compiled_lambda_form = 8;
 constexpr uint8_t force_inlined = 16;
 constexpr uint8_t reserved_stack_access = 32;
+constexpr uint8_t changes_thread = 64;
 
 }  // namespace
 
@@ -73,7 +74,9 @@ std::string Method::to_string() const {
 bool Method::is_hidden() const {
   // Of the VM's stand-ins for signature-polymorphic methods, only linkToNative has a frame.
   const bool is_stand_in = flags().is_native() && info_->attributes.table == nullptr;
-  return holder_->is_hidden() || is_stand_in || has_vm_annotation(hidden);
+  const bool is_switch = flags().is_native() && holder_->name() == "jdk/internal/vm/Continuation"_symbol &&
+                         (name() == "enterSpecial"_symbol || name() == "doYield"_symbol);
+  return holder_->is_hidden() || is_stand_in || is_switch || has_vm_annotation(hidden);
 }
 
 bool Method::is_caller_sensitive() const { return has_vm_annotation(caller_sensitive); }
@@ -83,6 +86,8 @@ bool Method::is_compiled_lambda_form() const { return has_vm_annotation(compiled
 bool Method::is_force_inlined() const { return has_vm_annotation(force_inlined); }
 
 bool Method::may_use_reserved_stack() const { return has_vm_annotation(reserved_stack_access); }
+
+bool Method::changes_current_thread() const { return has_vm_annotation(changes_thread); }
 
 bool Method::has_vm_annotation(uint8_t which) const {
   uint8_t found = vm_annotations_.load(std::memory_order_relaxed);
@@ -96,6 +101,7 @@ bool Method::has_vm_annotation(uint8_t which) const {
     if (has("Ljava/lang/invoke/LambdaForm$Compiled;")) found |= compiled_lambda_form;
     if (has("Ljdk/internal/vm/annotation/ForceInline;")) found |= force_inlined;
     if (has("Ljdk/internal/vm/annotation/ReservedStackAccess;")) found |= reserved_stack_access;
+    if (has("Ljdk/internal/vm/annotation/ChangesCurrentThread;")) found |= changes_thread;
     vm_annotations_.store(found, std::memory_order_relaxed);
   }
   return (found & which) != 0;

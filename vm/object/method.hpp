@@ -73,6 +73,7 @@ class Method : public LowAllocated {
   bool is_compiled_lambda_form() const;
   bool is_force_inlined() const;
   bool may_use_reserved_stack() const;
+  bool changes_current_thread() const;  // No other method sees Thread.currentThread() change.
 
   // Whether a class that may have instances has another method in this one's place in its vtable.
   // A constructor counts as overridden once such a class has a finalizer, and is or extends the constructor's.

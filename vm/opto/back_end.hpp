@@ -36,6 +36,7 @@ struct SharedCode {
   LowAddress call_interpreter = 0;       // A Method's compiled entry while it has no code.
   LowAddress return_to_compiled = 0;     // The return address of an interpreted frame that compiled code called,
   LowAddress return_to_interpreter = 0;  // and of a compiled frame that the interpreter called.
+  uint32_t saved_slots = 0;              // How far below slot[-1] a call of the runtime saves registers.
   uint32_t dead_entry = 0;  // An instruction for a verified entry, which sends calls to the Method's current entry.
 };
 

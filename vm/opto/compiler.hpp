@@ -44,7 +44,7 @@ class Compiler : public Part<Compiler> {
   // These three are how the lower layers reach the compiler.
   opto::TierPolicy tier_policy{queue, histories.mutex};
   opto::CodeLifetime code_lifetime{histories};
-  opto::CompiledFrames frames{shared_code.return_to_interpreter};
+  opto::CompiledFrames frames{shared_code};
 };
 
 // For a signal handler: where to continue if that instruction is an access to native memory by compiled code, or null.

@@ -47,13 +47,12 @@ class BacktraceWalk {
   explicit BacktraceWalk(const Klass* throwable) : throwable_(throwable) {
     const Thread& thread = Thread::current();
     const EntryRecord* entry = thread.entry_record;
+    const EntryRecord* const last = StackView::of(thread).last;
     for (FrameAnchor at = thread.anchor; at.state != FrameState::none;) {
       const Slot* links = at.state == FrameState::compiled ? add_compiled_run(at.frame) : add_frame(at);
       if (links == nullptr) break;
-      at = Frame::caller_anchor(links);
-      if (at.position == kinds_.return_to_compiled) {
-        at = {0, FrameState::compiled, at.frame + Frame::compiled_link_distance};
-      } else if (at.position == kinds_.return_to_runtime) {
+      at = kinds_.caller_of(links);
+      if (at.state == FrameState::none && entry != last) {
         at = entry->anchor;
         entry = entry->previous;
       }

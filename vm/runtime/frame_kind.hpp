@@ -5,6 +5,8 @@
 
 namespace vm {
 
+class FrameSurvey;
+
 struct RestOfRun {
   uint32_t bci = 0;
   uint32_t length = 0;  // In bytecodes.
@@ -31,6 +33,14 @@ class FrameKind {
   // The same without a clock, where a compiled frame needs `room` for as many slots as the interpreter's has.
   virtual const Slot* values_in(const Frame& frame, Slot* /*room*/) const { return frame.slots; }
 
+  // Before a continuation is frozen. Adds the frame, or a whole run of compiled ones, and returns the slots whose links
+  // lead on. It may collect, and throw OutOfMemoryError.
+  virtual const Slot* survey(FrameAnchor anchor, FrameSurvey& survey) const;
+  // With a clock. The interpreter's frames take the place of all of this kind since the latest call from C++.
+  virtual void replace_by_interpreted(Thread& /*thread*/) const {}
+  // For a frame that was frozen: it gives way if that was asked of all frames of its code meanwhile.
+  virtual void catch_up(const Frame& /*frame*/) const {}
+
  protected:
   ~FrameKind() = default;
 };
@@ -40,6 +50,10 @@ class CallStub {
  public:
   // Runs `method` in `frame`, which holds its links and its arguments. Leaves an exception pending.
   virtual Slot call(Thread& thread, Method* method, Slot* frame) const = 0;
+  // The same for the frames of the thread's innermost continuation, which need that room on the native stack.
+  virtual void resume(Thread& thread, size_t native_slots) const = 0;
+  // Once those are back, moves the ones that have been told to leave their code or their streams.
+  virtual void update_frames(Thread& thread) const = 0;
 
  protected:
   ~CallStub() = default;
@@ -51,6 +65,13 @@ struct FrameKinds {
   const FrameKind& of(FrameState state) const;
   bool is_return_to_stream(LowAddress address) const {
     return address != return_to_runtime && address != return_to_compiled;
+  }
+  // The frame that these links lead to. There is none if C++ made the call.
+  FrameAnchor caller_of(const Slot* links) const {
+    const FrameAnchor caller = Frame::caller_anchor(links);
+    if (is_return_to_stream(caller.position)) return caller;
+    if (caller.position == return_to_runtime) return {};
+    return {0, FrameState::compiled, caller.frame + Frame::compiled_link_distance};
   }
 
   const CallStub* call_stub = nullptr;

@@ -28,7 +28,7 @@ std::string frame_text(const Method& method, uint32_t bci) {
 }
 
 std::string current_thread_name() {
-  const Handle thread = Thread::current().java_object();
+  const Handle thread(Thread::current().acting_object());
   const Handle name = thread ? thread.get_ref(known::thread_name) : Handle();
   return name ? string_text(name) : "main";
 }

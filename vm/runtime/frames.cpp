@@ -1,5 +1,7 @@
 #include "runtime/frames.hpp"
 
+#include "runtime/continuations/continuation.hpp"
+#include "runtime/continuations/frame_survey.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/runtime.hpp"
 
@@ -49,9 +51,36 @@ void Frame::visit_roots(RootVisitor& visitor) const {
   frame_kinds().of(state).visit_roots(*this, visitor);
 }
 
-FrameIterator::FrameIterator(const Thread& thread, Unstarted unstarted)
-    : kinds_(frame_kinds()), entry_(thread.entry_record), unstarted_(unstarted) {
-  follow(read(thread.anchor));
+const Slot* FrameKind::survey(FrameAnchor anchor, FrameSurvey& survey) const {
+  Frame frame{};
+  read(anchor, frame);
+  survey.keep_class(frame.method->holder());
+  frame.method->version().keep_if_later();
+  visit_roots(frame, survey);
+  return frame.slots;
+}
+
+StackView StackView::of(const Thread& thread) {
+  StackView view = whole(thread);
+  if (const ContinuationEntry* mount = thread.mount) {
+    view.last = mount->record;
+    view.base = mount->base;
+    view.locks = view.locks.subspan(mount->outer_locks);
+  }
+  return view;
+}
+
+StackView StackView::of_platform_thread(const Thread& thread) {
+  const ContinuationEntry* mount = thread.mount;
+  if (mount == nullptr) return whole(thread);
+  // Tools expect no frame for enterSpecial, since HotSpot has none.
+  return {frame_kinds().caller_of(mount->record->anchor.frame), mount->record->previous, nullptr, thread.stack_begin(),
+          thread.locks().first(mount->outer_locks)};
+}
+
+FrameIterator::FrameIterator(const StackView& stack, Unstarted unstarted)
+    : kinds_(frame_kinds()), entry_(stack.entry), last_(stack.last), unstarted_(unstarted) {
+  follow(read(stack.top));
 }
 
 void FrameIterator::next() { follow(kinds_.of(frame_.state).step_to_sender(frame_)); }
@@ -68,11 +97,8 @@ inline const Slot* FrameIterator::read(FrameAnchor anchor) {
 }
 
 inline FrameAnchor FrameIterator::caller_of(const Slot* slots) {
-  const FrameAnchor caller = Frame::caller_anchor(slots);
-  if (kinds_.is_return_to_stream(caller.position)) return caller;
-  if (caller.position == kinds_.return_to_compiled) {
-    return {0, FrameState::compiled, caller.frame + Frame::compiled_link_distance};
-  }
+  const FrameAnchor caller = kinds_.caller_of(slots);
+  if (caller.state != FrameState::none || entry_ == last_) return caller;
   const FrameAnchor outer = entry_->anchor;
   entry_ = entry_->previous;
   return outer;

@@ -56,14 +56,32 @@ struct Frame {
   const InlinedFrame* inlined = nullptr;
 };
 
-// From the newest frame of the current thread, or of one that is stopped, to the oldest, across calls from C++.
-// Stays valid across collections. Linkers leave no frame.
+// Some frames of the current thread or of one that is stopped, with the locks that they hold.
+struct StackView {
+  // Those of the java.lang.Thread that is acting. So a virtual thread's leave out its carrier's.
+  static StackView of(const Thread& thread);
+  static StackView of_platform_thread(const Thread& thread);
+  // Both of those.
+  static StackView whole(const Thread& thread) {
+    return {thread.anchor, thread.entry_record, nullptr, thread.stack_begin(), thread.locks(), thread.blocked_on};
+  }
+
+  FrameAnchor top;
+  const EntryRecord* entry = nullptr;  // The latest call from C++.
+  const EntryRecord* last = nullptr;   // The call at which the frames end, or null.
+  const Slot* base = nullptr;          // A frame is always as far from this, on whichever carrier it is.
+  std::span<const LockEntry> locks = {};
+  Ref blocked_on = Ref::null;  // As in a Thread.
+};
+
+// From the newest frame to the oldest, across calls from C++. Stays valid across collections. Linkers leave no frame.
 class FrameIterator {
  public:
   // A frame that has not started is of interest to the collector alone.
   enum class Unstarted : bool { skip, include };
 
-  explicit FrameIterator(const Thread& thread = Thread::current(), Unstarted unstarted = Unstarted::skip);
+  explicit FrameIterator(const StackView& stack, Unstarted unstarted = Unstarted::skip);
+  explicit FrameIterator(const Thread& thread = Thread::current()) : FrameIterator(StackView::of(thread)) {}
 
   bool done() const { return frame_.state == FrameState::none; }
   const Frame& operator*() const { return frame_; }
@@ -81,6 +99,7 @@ class FrameIterator {
   Frame frame_{};
   const Slot* links_ = nullptr;
   const EntryRecord* entry_;
+  const EntryRecord* last_;
   Unstarted unstarted_;
 };
 

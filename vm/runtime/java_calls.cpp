@@ -3,7 +3,6 @@
 #include <boost/container/small_vector.hpp>
 
 #include "base/fatal.hpp"
-#include "base/os/float_mode.hpp"
 #include "base/settings/options.hpp"
 #include "object/klass.hpp"
 #include "runtime/exceptions.hpp"
@@ -43,29 +42,39 @@ JavaCall::JavaCall(Thread& thread, Method* method) : thread_(thread), method_(me
   if (method->flags().is_static() && !method->holder()->is_initialized() && method->name() != "<clinit>"_symbol) {
     initialize_class(method->holder());
   }
-  // One slot takes the result, as a caller's frame would.
-  Slot* const result_slot =
-      java_stack_top(thread) + (options().schedule.has_clock ? slots_for_native_frames(thread) : 0);
-  frame_ = result_slot + 1 + Frame::link_slots;
-  check_java_stack(frame_);
+  Slot* const base = base_of_next(thread);
+  check_room(base);
+  frame_ = frame_above(base);
+}
+
+Slot* JavaCall::base_of_next(const Thread& thread) {
+  return java_stack_top(thread) + (options().schedule.has_clock ? slots_for_native_frames(thread) : 0);
+}
+
+void JavaCall::check_room(const Slot* base) {
+  check_java_stack(base + 1 + Frame::link_slots);
   check_native_stack();
-  frame_[Frame::caller_frame_slot] = std::bit_cast<Slot>(result_slot);
-  frame_[Frame::return_address_slot] = frame_kinds().return_to_runtime;
+}
+
+Slot* JavaCall::frame_above(Slot* base) {
+  Slot* const frame = base + 1 + Frame::link_slots;
+  frame[Frame::caller_frame_slot] = std::bit_cast<Slot>(base);
+  frame[Frame::return_address_slot] = frame_kinds().return_to_runtime;
+  return frame;
 }
 
 Slot JavaCall::run() const {
-  const JavaFloatScope float_scope;
-  const bool has_clock = options().schedule.has_clock;
-  const int64_t uncharged = has_clock ? uncharged_at(thread_.anchor) : 0;
-  if (has_clock) vm_events().java_call_begins.post();
-  thread_.countdown -= uncharged;
-  const EntryRecord record{thread_.anchor, thread_.entry_record};
-  thread_.entry_record = &record;
-  const Slot result = frame_kinds().call_stub->call(thread_, method_, frame_);
-  thread_.entry_record = record.previous;
-  thread_.anchor = record.anchor;
-  thread_.countdown += uncharged;
-  return result;
+  const JavaEntry entry(thread_);
+  return frame_kinds().call_stub->call(thread_, method_, frame_);
+}
+
+JavaEntry::JavaEntry(Thread& thread) : thread_(thread), record_{thread.anchor, thread.entry_record} {
+  if (options().schedule.has_clock) {
+    uncharged_ = uncharged_at(thread.anchor);
+    vm_events().java_call_begins.post();
+    thread.countdown -= uncharged_;
+  }
+  thread.entry_record = &record_;
 }
 
 Value call_java(Method* method, std::span<const Value> arguments) {

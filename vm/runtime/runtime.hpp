@@ -28,6 +28,8 @@ class Runtime : public Part<Runtime>, private Mutators {
 
   VmEvents events;
   FrameKinds frame_kinds;
+  // How often all frames have been told to leave some code or streams. Frozen ones catch up when they are thawed.
+  std::atomic<uint32_t> frame_changes = 0;
 
   ThreadList threads;
   Safepoint safepoint{threads};

@@ -44,6 +44,7 @@ void Safepoint::pass(Thread& self) {
   self.is_running_ = false;
   ended_.wait(lock, [&] { return owner_ == nullptr && !self.is_suspended_; });
   self.is_running_ = true;
+  self.note_frames_change();
 }
 
 void Safepoint::set_suspended(Thread& thread, bool is_suspended) {

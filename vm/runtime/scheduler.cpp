@@ -24,6 +24,11 @@ bool runs_only_library_code() {
   return true;
 }
 
+bool is_idle_carrier() {
+  const Thread& thread = Thread::current();
+  return thread.current_object == thread.object && is_carrier_object(Handle::of_cell(&thread.object));
+}
+
 void offer_turn(Leaving reason, void (TurnKeeper::*offer)(Turn&)) {
   vm_events().turn_ends.post(reason);
   (turns().*offer)(own_turn());
@@ -51,9 +56,10 @@ void yield_to_service_threads() {
 }
 
 // An idle cleaner wakes each minute, and finds nothing to do. That would hide every deadlock, and never let time stop.
+// An idle carrier would put the report off until it ended.
 void wait_without_turn(const void* cause, Deadline deadline, WaitFor reason) {
   Turn& turn = own_turn();
-  if (deadline && turn.is_service && runs_only_library_code()) deadline.reset();
+  if (deadline && (turn.is_service || is_idle_carrier()) && runs_only_library_code()) deadline.reset();
   vm_events().turn_ends.post(Leaving::waits);
   turns().wait(turn, cause, deadline, reason);
 }

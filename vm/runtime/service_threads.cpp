@@ -38,7 +38,10 @@ void wait_until_all_rest() {
 
 bool is_service_thread() { return is_service; }
 
+bool is_carrier_object(Handle thread_object) { return is_of_class(thread_object, "jdk/internal/misc/CarrierThread"); }
+
 bool is_service_thread_object(Handle thread_object) {
+  if (runs_in_continuation(thread_object)) return false;
   return is_of_class(thread_object, "java/lang/ref/Reference$ReferenceHandler") ||
          is_of_class(thread_object, "java/lang/ref/Finalizer$FinalizerThread") ||
          is_of_class(thread_fields(thread_object).get_ref(*known::thread_task), "jdk/internal/ref/CleanerImpl");

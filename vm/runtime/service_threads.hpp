@@ -14,6 +14,8 @@ namespace vm {
 bool is_service_thread();
 // For the java.lang.Thread of one that handles references, finalizers or cleaners.
 bool is_service_thread_object(Handle thread_object);
+// One of the default scheduler of virtual threads. It is no service thread.
+bool is_carrier_object(Handle thread_object);
 // For one that nobody wakes but the operating system.
 void mark_as_service_thread();
 

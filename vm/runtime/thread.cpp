@@ -54,6 +54,19 @@ NativeStack current_native_stack(size_t wanted) {
   return {top - size, size};
 }
 
+struct YoungFinder final : RootVisitor {
+  explicit YoungFinder(RootVisitor& visitor) : next(visitor) {}
+
+  void visit(Ref& cell) override {
+    next.visit(cell);
+    has_found = has_found || is_young(cell);
+  }
+  void keep_class(Klass* klass) override { next.keep_class(klass); }
+
+  RootVisitor& next;
+  bool has_found = false;
+};
+
 }  // namespace
 
 Thread::Thread(size_t stack_size)
@@ -219,15 +232,25 @@ void Thread::grow_lock_stack() {
   locks_end = lock_storage_.data() + lock_storage_.size();
 }
 
-void Thread::visit_roots(RootVisitor& visitor) {
+bool Thread::visit_roots(RootVisitor& visitor) {
   visitor.visit(pending_exception);
   visitor.visit(object);
+  visitor.visit(current_object);
+  visitor.visit(mounted);
   visitor.visit(blocked_on);
-  std::for_each(handles.begin(), handles.top(), [&](Ref& cell) { visitor.visit(cell); });
-  for (LockEntry& entry : locks()) visitor.visit(entry.object);
-  for (FrameIterator frames(*this, FrameIterator::Unstarted::include); !frames.done(); frames.next()) {
-    frames->visit_roots(visitor);
+  if (!visitor.wants_old() && holds_only_old_) return had_compiled_frames_;
+
+  YoungFinder finder(visitor);
+  std::for_each(handles.begin(), handles.top(), [&](Ref& cell) { finder.visit(cell); });
+  for (LockEntry& entry : locks()) finder.visit(entry.object);
+  had_compiled_frames_ = false;
+  for (FrameIterator frames(StackView::whole(*this), FrameIterator::Unstarted::include); !frames.done();
+       frames.next()) {
+    frames->visit_roots(finder);
+    had_compiled_frames_ |= frames->state == FrameState::compiled;
   }
+  holds_only_old_ = !finder.has_found && this != current_;
+  return false;
 }
 
 StatusScope::StatusScope(JavaStatus status)

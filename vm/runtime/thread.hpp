@@ -20,6 +20,8 @@
 
 namespace vm {
 
+struct ContinuationEntry;
+
 // How far the top frame had come when generated code called the runtime.
 enum class FrameState : uint32_t {
   none,         // There is no Java frame.
@@ -85,7 +87,7 @@ struct ThreadContext {
   AllocationBuffer allocation;
   FrameAnchor anchor;
   Ref pending_exception = Ref::null;
-  Ref object = Ref::null;  // The java.lang.Thread.
+  Ref current_object = Ref::null;  // Thread.currentThread(), which the library changes on a carrier.
   // An entry with a null object lies below the first.
   LockEntry* locks_begin = nullptr;
   LockEntry* locks_top = nullptr;
@@ -143,10 +145,14 @@ class Thread : public ThreadContext {
   static void with_thread_of(Handle thread_object, const std::function<void(Thread&)>& visit);
 
   Handle java_object() const { return Handle(object); }
+  void set_object(Ref thread_object) { object = current_object = thread_object; }
+  // The java.lang.Thread whose frames are on top.
+  Ref acting_object() const { return mounted != Ref::null ? mounted : object; }
   void set_status(JavaStatus status) const;
 
   void become_safe() { is_running_.store(false, std::memory_order_release); }
   void become_running() {
+    note_frames_change();
     AsymmetricFence::set_before_loads(is_running_);
     if (frame_limit.load() == 0) [[unlikely]] {
       wait_for_safepoint();
@@ -184,13 +190,18 @@ class Thread : public ThreadContext {
   void restart_identity_hashes(uint32_t seed) { hash_state_ = seed; }  // It is not 0.
   Slot* stack_begin() const { return reinterpret_cast<Slot*>(java_stack_.begin()); }
   uintptr_t stack_limit() const;
+  uintptr_t native_limit() const { return native_limit_; }
   bool is_native_stack_low(size_t allowance = 0) const {
     return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) + allowance < native_limit_;
   }
   // Oldest first. While the thread waits on an object, that one's entries stay, though it does not hold the lock.
   std::span<LockEntry> locks() const { return {locks_begin, locks_top}; }
   void grow_lock_stack();
-  void visit_roots(RootVisitor& visitor);
+  // A young collection leaves out the frames, handles and locks of a thread that has not run since they were all found
+  // to be old. True if compiled frames were among those.
+  bool visit_roots(RootVisitor& visitor);
+  // For another thread that writes to them, or wants them visited.
+  void note_frames_change() const { holds_only_old_.store(false, std::memory_order_relaxed); }
 
   // A frame of at most this many bytes needs no check of its own beyond that of its start.
   static constexpr size_t unchecked_frame_size = 4 * kilobyte;
@@ -201,7 +212,12 @@ class Thread : public ThreadContext {
 
   HandleArea handles;
   StepClock clock{*this};
+  Ref object = Ref::null;  // The java.lang.Thread. It is a carrier's own.
   const EntryRecord* entry_record = nullptr;
+  ContinuationEntry* continuation = nullptr;  // The innermost that it is running.
+  // The virtual thread whose frames it has, and the continuation that they begin with.
+  Ref mounted = Ref::null;
+  const ContinuationEntry* mount = nullptr;
   pthread_t os_thread{};
   Event monitor_event;
   Event park_event;
@@ -238,6 +254,8 @@ class Thread : public ThreadContext {
   Mapping java_stack_;
   uintptr_t native_limit_ = 0;
   std::atomic<bool> is_running_ = false;
+  mutable std::atomic<bool> holds_only_old_ = false;
+  bool had_compiled_frames_ = false;
   std::vector<LockEntry> lock_storage_;
   std::vector<std::function<void()>> poll_actions_;
   std::atomic<bool> has_poll_actions_ = false;

@@ -11,6 +11,7 @@
 namespace vm {
 
 class Thread;
+struct ContinuationEntry;
 
 // One kind of event. Listeners are added during the boot, before a second thread runs, and are called in that order
 // on the thread that posts.
@@ -56,6 +57,13 @@ class VmEvents {
   // This thread is about to start that one, or to unpark or notify it. A listener must not block.
   Topic<Thread&> thread_starts;
   Topic<Thread&> thread_is_woken;
+  // This thread has become the continuation's: before its first frame, or with its frames thawed. Then it gives the
+  // continuation up: with its frames frozen but still in place, or after its last. A listener must not reach a
+  // safepoint.
+  Topic<ContinuationEntry&> continuation_enters;
+  Topic<ContinuationEntry&> continuation_resumes;
+  Topic<ContinuationEntry&> continuation_leaves;
+  Topic<ContinuationEntry&> continuation_ends;
   // This thread returns from a park or a wait.
   Topic<> wait_ends;
   // In a run whose threads take turns: this one has been given the turn.
@@ -83,6 +91,7 @@ class VmEvents {
   Topic<Klass&> class_redefined;  // While the world is stopped.
   Topic<> java_thread_runs;       // Its Thread object is complete, and it has run none of its own code.
   Topic<> java_thread_ends;
+  Topic<> continuation_runs;          // After continuation_resumes.
   Topic<Thread&> thread_interrupted;  // A listener must not block.
   Topic<Handle> lock_contended;
   Topic<Handle> contended_lock_taken;

@@ -34,8 +34,8 @@ class StackHistogram : public Histogram {
 
   // A frame's place on the Java stack tells which frames have returned since the last run.
   void trace_runs(const Runs& runs) override {
-    Stack& stack = stacks_[&runs.thread];
-    const LowAddress bottom = low_address(runs.thread.stack_begin());
+    Stack& stack = stacks_[runs.stack_base];
+    const LowAddress bottom = low_address(runs.stack_base);
     if (runs.gate_frame != nullptr && !stack.empty() && stack.front().height != low_address(runs.gate_frame) - bottom)
       stack.clear();
     for (const TrailEntry& entry : runs.entries) {
@@ -100,7 +100,7 @@ class StackHistogram : public Histogram {
 
   CallTree root_;
   // A new thread may get an old one's stack, all of which its first frame pops.
-  std::unordered_map<const Thread*, Stack> stacks_;
+  std::unordered_map<const Slot*, Stack> stacks_;
   std::deque<Node> nodes_{{&root_, 0}};
 };
 

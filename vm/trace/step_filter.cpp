@@ -27,7 +27,7 @@ bool StepFilter::shows(const Method& method) {
 }
 
 bool StepFilter::has_wanted_name() {
-  const Ref thread = Thread::current().object;
+  const Ref thread = Thread::current().acting_object();
   const Ref given = thread != Ref::null ? Object::at(thread)->field<Ref>(known::thread_name) : Ref::null;
   if (latest_thread_ && latest_thread_->first == given) return latest_thread_->second;
   const std::string name = to_utf8(current_thread_name());

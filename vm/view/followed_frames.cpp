@@ -101,7 +101,7 @@ void FollowedFrames::add_frame(FollowedThread& thread, const Frame& frame, Cause
   const auto bci = static_cast<uint32_t>(frame.bci());
   if (caller != nullptr) records_[caller->number].method->note_place(*caller->method, caller->bci);
   records_.push_back({&method, caller != nullptr ? caller->number + 1 : 0, caller != nullptr ? caller->bci : 0});
-  thread.frames.push_back({static_cast<uint32_t>(records_.size() - 1), frame.method, frame.address(), bci});
+  thread.frames.push_back({static_cast<uint32_t>(records_.size() - 1), frame.method, offset_of(frame), bci});
   read_values(thread.frames.back(), frame, [&](const TypedValue& /*value*/, uint32_t /*end*/) { return cause; });
 }
 
@@ -114,7 +114,7 @@ bool FollowedFrames::enter(FollowedThread& thread, const Step& step) {
   bool is_direct = true;
   FrameIterator real;
   for (real.next(); !real.done() && !anchor; real.next()) {
-    while (kept > 0 && frames[kept - 1].address > real->address()) kept--;
+    while (kept > 0 && frames[kept - 1].offset > offset_of(*real)) kept--;
     const ListedMethod& method = methods_.of(*real->method);
     const Followed* same = kept > 0 && frames[kept - 1].is(*real) ? &frames[kept - 1] : nullptr;
     if (same != nullptr && !same->has_returned && same->bci == static_cast<uint32_t>(real->bci()) &&
@@ -159,11 +159,11 @@ uint32_t FollowedFrames::add(const Step& step, uint32_t time, bool follows_on) {
   if (const std::optional<Write> write = std::exchange(write_, {})) objects_.note_write(write->target, write->time);
 
   std::optional<Followed> callee;
-  for (; !frames.empty() && frames.back().address > step.frame.address() && frames.back().has_returned;
+  for (; !frames.empty() && frames.back().offset > offset_of(step.frame) && frames.back().has_returned;
        frames.pop_back())
     callee = std::move(frames.back());
   const auto own = std::find_if(frames.rbegin(), frames.rend(),
-                                [&](const Followed& each) { return each.address <= step.frame.address(); });
+                                [&](const Followed& each) { return each.offset <= offset_of(step.frame); });
   Cause of_discovery{thread.latest_time, Cause::Kind::discovered};
   bool is_next = false;
   if (own != frames.rend() && continues(*own, step)) {
@@ -201,7 +201,7 @@ void FollowedFrames::note_exception(const ExceptionEvent& event) {
   FollowedThread& thread = threads_[event.place.thread];
   thread.is_unwinding = true;
   const auto frame = std::find_if(thread.frames.rbegin(), thread.frames.rend(),
-                                  [&](const Followed& each) { return each.address <= event.place.frame.address(); });
+                                  [&](const Followed& each) { return each.offset <= offset_of(event.place.frame); });
   if (frame == thread.frames.rend() || !frame->is(event.place.frame)) return;
   if (write_ && write_->time == frame->latest_time) write_.reset();
   frame->has_thrown = true;

@@ -34,12 +34,15 @@ class FollowedFrames {
     uint32_t caller_bci;
   };
 
+  // A virtual thread's frames keep this as they move between carriers.
+  static ptrdiff_t offset_of(const Frame& frame) { return frame.address() - StackView::of(Thread::current()).base; }
+
   struct Followed {
-    bool is(const Frame& frame) const { return frame.address() == address && frame.method == method; }
+    bool is(const Frame& frame) const { return offset_of(frame) == offset && frame.method == method; }
 
     uint32_t number;
     const Method* method;
-    const Slot* address;
+    ptrdiff_t offset;
     uint32_t bci;
     bool is_called_directly = false;  // By the frame below it, with none between them that the page leaves out.
     uint32_t latest_time = Cause::no_time;

@@ -262,6 +262,12 @@ class AArch64MacroAssembler final : public MacroAssembler {
     for (const Reg reg : {Reg::thread, Reg::t0, Reg::frame, Reg::heap}) as_.mov(gp(reg), a64::x(argument++));
   }
 
+  void reserve_native_stack(Reg bytes) override {
+    as_.mov(own_address, a64::sp);
+    as_.sub(gp(bytes), own_address, gp(bytes));
+    as_.mov(a64::sp, gp(bytes));
+  }
+
   void return_to_c() override {
     as_.ldp(gp(Reg::ip), gp(Reg::frame), a64::ptr(a64::sp, 16));
     as_.ldp(gp(Reg::thread), gp(Reg::heap), a64::ptr(a64::sp, 32));

@@ -248,6 +248,11 @@ class X86MacroAssembler final : public MacroAssembler {
     as_.mov(gp(Reg::heap), x86::rcx);
   }
 
+  void reserve_native_stack(Reg bytes) override {
+    as_.sub(x86::rsp, gp(bytes));
+    as_.mov(gp(bytes), x86::rsp);
+  }
+
   void return_to_c() override {
     as_.add(x86::rsp, 8);
     for (auto reg = callee_saved.rbegin(); reg != callee_saved.rend(); ++reg) as_.pop(*reg);

@@ -125,6 +125,7 @@ struct Options {
   int32_t stack_trace_depth = 1024;  // 0: all frames.
   bool shows_hidden_frames = false;
   bool explains_null_pointers = true;
+  bool has_continuations = true;  // False: each virtual thread is a thread of the system.
 
   bool fold = true;
   int32_t hot_after = 256;  // Runs of a block before its method is translated again.

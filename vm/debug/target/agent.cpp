@@ -9,6 +9,7 @@
 #include "debug/target/stop_signals.hpp"
 #include "interp/stream.hpp"
 #include "replay/play/replayer.hpp"
+#include "runtime/continuations/continuation.hpp"
 #include "trace/tracing.hpp"
 
 namespace vm::debugger {
@@ -44,6 +45,10 @@ void Agent::listen_to(VmEvents& events) {
     if (pursuit_) pursuit_->note_end_of(DebuggedThread::of(Thread::current()).number);
     clock_.end_thread(Thread::current());
   });
+  events.continuation_enters.listen([this](const ContinuationEntry& entry) { note_mount(entry); });
+  events.continuation_resumes.listen([this](const ContinuationEntry& entry) { note_mount(entry); });
+  events.continuation_leaves.listen([this](const ContinuationEntry& entry) { note_unmount(entry, false); });
+  events.continuation_ends.listen([this](const ContinuationEntry& entry) { note_unmount(entry, true); });
   events.native_call_ends.listen([this](const Method& /*method*/) { note_native_return(); });
   events.uncaught_exception.listen([this] {
     DebuggedThread::of(Thread::current()).uncaught_birth = births_.birth_of(Thread::current().pending_exception);
@@ -68,6 +73,25 @@ void Agent::begin_turn() {
   if (keeper_->is_interrupted() || keeper_->is_nudged() || (pursuit_ && pursuit_->needs_visit_at_turn()))
     planned_look_ = 0;
   set_look(thread);
+}
+
+void Agent::note_mount(const ContinuationEntry& entry) {
+  if (!entry.is_virtual_thread) return;
+  clock_.mount(Thread::current(), entry);
+  look_if_pursuit_must();
+}
+
+void Agent::note_unmount(const ContinuationEntry& entry, bool has_ended) {
+  if (!entry.is_virtual_thread) return;
+  if (pursuit_ && has_ended) pursuit_->note_end_of(DebuggedThread::of(Thread::current()).number);
+  clock_.unmount(Thread::current(), has_ended);
+  look_if_pursuit_must();
+}
+
+void Agent::look_if_pursuit_must() {
+  if (!pursuit_ || !pursuit_->needs_visit_at_turn()) return;
+  planned_look_ = 0;
+  set_look(Thread::current());
 }
 
 void Agent::set_look(Thread& thread) const {
@@ -95,7 +119,8 @@ void Agent::note_native_return() {
 void Agent::note_birth() {
   Thread& thread = Thread::current();
   const std::optional<Frame> frame = newest_frame_with_bytecode(thread);
-  pursuit_->note_birth({clock_.ticks(), {DebuggedThread::of(thread).number, frame ? offset_of(thread, *frame) : 0}});
+  const DebuggedThread& record = DebuggedThread::of(thread);
+  pursuit_->note_birth({clock_.ticks(), {record.number, frame ? record.thread.offset_of(*frame) : 0}});
   planned_look_ = 0;
   set_look(thread);
 }
@@ -112,7 +137,7 @@ Sight Agent::sight_of(Thread& thread, const Stream& stream, Moment moment) const
 }
 
 StoppedRun Agent::view_run() {
-  const Thread* holder = end_ ? nullptr : clock_.holder();
+  Thread* holder = end_ ? nullptr : clock_.holder();
   return {clock_.threads(), holder != nullptr ? DebuggedThread::of(*holder).number : 0, !end_ || end_->leaves_threads(),
           holder != nullptr ? holder->pending_exception : Ref::null,
           [this](uint64_t id) { return ids_.object_with(id); }};
@@ -123,7 +148,7 @@ bool Agent::visit(Thread& thread, const Stream& stream) {
   const uint64_t tick = clock_.ticks() + 1;
   DebuggedThread& record = DebuggedThread::of(thread);
   // The second test is for a bytecode that deoptimisation has taken back.
-  if (tick <= visited_ || thread.clock.ticks() < record.counted) return false;
+  if (tick <= visited_ || thread.clock.ticks() < DebuggedThread::of_platform_thread(thread).counted) return false;
   visited_ = tick;
   const UnfailingAllocation unfailing(debugging);
   const HandleScope scope;

@@ -54,6 +54,9 @@ class Agent final : public Tripwires, public Analysis {
   void arrive(Arrival& arrival);
   bool plan(const Sight& sight);
   void look_around(uint64_t tick);
+  void note_mount(const ContinuationEntry& entry);
+  void note_unmount(const ContinuationEntry& entry, bool has_ended);
+  void look_if_pursuit_must();
   void set_look(Thread& thread) const;
 
   Births births_;

@@ -72,7 +72,9 @@ GoalTracker::Need GoalTracker::plan(const Sight& sight) {
   goal_.has_left |=
       !is_scan_ && !sight.is_throw() && sight.address() == goal_.frame && sight.instruction().info().is_return();
   if (is_at_any_depth()) return goal_.filter == FrameGoal::Filter::in_scope ? Need::next_step : Need::next_tick;
-  if (!std::exchange(holds_frames_, true)) tripwires_.hold_frames(sight.thread, sight.thread.stack_begin() + deepest());
+  // A virtual thread may have come back on another carrier.
+  if (const Slot* base = sight.actor().stack().base; std::exchange(held_base_, base) != base)
+    tripwires_.hold_frames(sight.thread, base + deepest());
   return sight.address().offset <= deepest() ? Need::next_tick : Need::nothing;
 }
 

@@ -40,7 +40,7 @@ class GoalTracker {
   FrameGoal goal_;
   const bool is_scan_;
   Tripwires& tripwires_;
-  bool holds_frames_ = false;
+  const Slot* held_base_ = nullptr;
   PerMethod<std::vector<uint32_t>> line_starts_;
 };
 

@@ -38,7 +38,7 @@ Json answer_engine(const StoppedRun& run, const Sight* sight, const Message& que
   if (question.is<AskLead>()) return lead_of(run, question.as<AskLead>());
   if (sight == nullptr) throw BadCommand(run_has_ended);
   if (question.is<AskStop>()) {
-    return StopView{whereabouts_of(sight->thread, sight->method(), sight->bci, sight->position), sight->address(),
+    return StopView{whereabouts_of(sight->actor(), sight->method(), sight->bci, sight->position), sight->address(),
                     sight->is_throw() ? exception_text(run.exception) : ""};
   }
   if (question.is<AskText>()) return text_of_portable(question.as<AskText>().value);

@@ -39,12 +39,12 @@ std::optional<Culprit> culprit_of(const Method& method, Instruction instruction,
 
 }  // namespace
 
-Location slot_location(const Thread& thread, const Frame& frame, const TypedValue& value) {
+Location slot_location(uint32_t number, const RunThread& thread, const Frame& frame, const TypedValue& value) {
   return {.kind = value.slot < frame.method->code().max_locals ? Location::Kind::local : Location::Kind::operand,
           .type = value.type,
           .index = value.slot,
           .field = value.name ? std::string(value.name.view()) : "",
-          .frame = {DebuggedThread::of(thread).number, offset_of(thread, frame)},
+          .frame = {number, thread.offset_of(frame)},
           .method = name_of(*frame.method)};
 }
 
@@ -79,7 +79,9 @@ Lead lead_of(const StoppedRun& run, const AskLead& question) {
   Lead lead{{}, portable(value), content_text(value)};
   value.slot = storage.index;
   switch (storage.kind) {
-    case Storage::Kind::slot: lead.location = slot_location(run.thread(question.frame.thread), frame, value); break;
+    case Storage::Kind::slot:
+      lead.location = slot_location(question.frame.thread, run.thread(question.frame.thread), frame, value);
+      break;
     case Storage::Kind::field: lead.location = field_location(storage.holder, *storage.field); break;
     case Storage::Kind::element: lead.location = element_location(storage.holder, storage.index); break;
     case Storage::Kind::nowhere: break;
@@ -102,7 +104,7 @@ Lead culprit_at(const Sight& sight, const std::string& exception) {
   const TypedValue value = sight.operand(culprit->depth);
   // A native may throw that for one of its arguments, or athrow may throw one that was made on purpose.
   if (exception == "java/lang/NullPointerException" && value.ref() != Ref::null) return {};
-  return {slot_location(sight.thread, sight.frame, value), portable(value),
+  return {slot_location(sight.position.thread, sight.actor(), sight.frame, value), portable(value),
           format("{} of `{}` is {}", culprit->role, instruction_text(sight.method().file(), sight.instruction()),
                  content_text(value))};
 }

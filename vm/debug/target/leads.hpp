@@ -16,7 +16,7 @@ FaultView fault_at(const Sight& sight);
 
 std::string text_of_portable(PortableValue value);
 
-Location slot_location(const Thread& thread, const Frame& frame, const TypedValue& value);
+Location slot_location(uint32_t number, const RunThread& thread, const Frame& frame, const TypedValue& value);
 Location field_location(Ref holder, const Field& field);
 Location element_location(Ref array, int32_t index);
 

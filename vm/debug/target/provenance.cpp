@@ -69,8 +69,8 @@ class Provenance {
 
  private:
   Source from_slot(std::string action, const TypedValue& value) const {
-    return {std::move(action), !sight_.position.is_in_scope, slot_location(sight_.thread, sight_.frame, value),
-            portable(value)};
+    return {std::move(action), !sight_.position.is_in_scope,
+            slot_location(sight_.position.thread, sight_.actor(), sight_.frame, value), portable(value)};
   }
   Source from_top(std::string action, BasicType type) const {
     return from_slot(std::move(action), sight_.operand(slots_of(type)));
@@ -117,7 +117,7 @@ Source Provenance::of_entry() const {
   operand.slot = end_of_stack(*caller) + location_.index;
   operand.name = {};
   return {action, !sight_.position.is_in_scope && !BytecodeTracer::is_in_scope(*caller->method),
-          slot_location(sight_.thread, *caller, operand), portable(operand)};
+          slot_location(sight_.position.thread, sight_.actor(), *caller, operand), portable(operand)};
 }
 
 Source Provenance::of_allocation() const {

@@ -86,7 +86,7 @@ void Pursuit::see_write(LiveTrap& live, SeenWrite write) {
                                                         : write.position.moment};
   if (write.kind == WriteKind::written) {
     const StoppedRun run = means_.view_run();
-    FrameIterator frame(*write.thread);
+    FrameIterator frame(write.thread->stack());
     while (!frame.done() && !frame->has_bci()) frame.next();
     if (frame.done()) return;
     const Scene scene{run, *frame, write.old_value.get(), write.new_value.get()};

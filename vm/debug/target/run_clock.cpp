@@ -1,6 +1,9 @@
 #include "debug/target/run_clock.hpp"
 
+#include <utility>
+
 #include "base/memory/memory_reserve.hpp"
+#include "runtime/continuations/continuation.hpp"
 
 namespace vm::debugger {
 
@@ -8,8 +11,7 @@ namespace vm::debugger {
 void RunClock::begin_turn(Thread& thread) {
   const UnfailingAllocation unfailing("while the debugger noted a thread");
   close_turn();
-  DebuggedThread& record = DebuggedThread::of(thread);
-  if (record.number == 0) threads_[record.number = ++last_number_] = &thread;
+  give_number(DebuggedThread::of(thread));
   holder_ = &thread;
   births_.use_buffer(&thread.allocation);
 }
@@ -22,18 +24,39 @@ void RunClock::end_thread(Thread& thread) {
   births_.use_buffer(nullptr);
 }
 
+void RunClock::give_number(DebuggedThread& record) {
+  if (record.number == 0) threads_[record.number = ++last_number_] = &record.thread;
+}
+
+void RunClock::mount(Thread& carrier, const ContinuationEntry& entry) {
+  const UnfailingAllocation unfailing("while the debugger noted a thread");
+  close_turn();
+  auto& record = ContinuationData::of(entry.continuation).debug_data.get<DebuggedThread>(Handle(carrier.mounted));
+  give_number(record);
+  record.thread.set_carrier(&carrier);
+  record.previous = record.latest = {};
+  record.thrown_at = never;
+  DebuggedThread::of_platform_thread(carrier).mounted = &record;
+}
+
+void RunClock::unmount(Thread& carrier, bool has_ended) {
+  close_turn();
+  DebuggedThread& record = *std::exchange(DebuggedThread::of_platform_thread(carrier).mounted, nullptr);
+  record.thread.set_carrier(nullptr);
+  if (has_ended) threads_.erase(record.number);
+}
+
 void RunClock::close_turn() {
   if (holder_ == nullptr) return;
-  DebuggedThread& record = DebuggedThread::of(*holder_);
-  record.last_tick = last_tick_of_holder();
+  DebuggedThread::of(*holder_).last_tick = last_tick_of_holder();
   closed_ = ticks();
-  record.counted = holder_->clock.ticks();
+  DebuggedThread::of_platform_thread(*holder_).counted = holder_->clock.ticks();
 }
 
 uint64_t RunClock::ticks() const {
   if (holder_ == nullptr) return closed_;
   holder_->clock.settle();
-  return closed_ + holder_->clock.ticks() - DebuggedThread::of(*holder_).counted;
+  return closed_ + holder_->clock.ticks() - DebuggedThread::of_platform_thread(*holder_).counted;
 }
 
 uint64_t RunClock::last_tick_of_holder() const {

@@ -43,7 +43,7 @@ int32_t Sight::stack_end() const { return end_of_stack(frame); }
 
 int32_t end_of_stack(const Frame& frame) { return end_of(values_of(frame), *frame.method); }
 
-Whereabouts whereabouts_of(const Thread& thread, const Method& method, uint32_t bci, Position position) {
+Whereabouts whereabouts_of(const RunThread& thread, const Method& method, uint32_t bci, Position position) {
   return {.position = position,
           .thread_name = name_of_thread(position.thread, thread),
           .names_thread = position.thread != 1 || Interpreter::get().ledger.threads > 1,

@@ -13,7 +13,8 @@ namespace vm::debugger {
 struct Sight {
   Method& method() const { return *frame.method; }
   Instruction instruction() const { return frame.method->code().at(bci); }
-  FrameAddress address() const { return {position.thread, offset_of(thread, frame)}; }
+  FrameAddress address() const { return {position.thread, actor().offset_of(frame)}; }
+  const RunThread& actor() const { return DebuggedThread::of(thread).thread; }
   bool is_throw() const { return position.moment.phase != Moment::Phase::bytecode; }
   // The thread's previous bytecode, if it was one of this very frame.
   std::optional<uint32_t> previous_bci() const;
@@ -30,7 +31,7 @@ struct Sight {
 };
 
 int32_t end_of_stack(const Frame& frame);
-Whereabouts whereabouts_of(const Thread& thread, const Method& method, uint32_t bci, Position position);
+Whereabouts whereabouts_of(const RunThread& thread, const Method& method, uint32_t bci, Position position);
 
 PortableValue portable(const TypedValue& value);
 // Nothing if it is an object that is not there at this point of the run.

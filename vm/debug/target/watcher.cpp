@@ -10,7 +10,7 @@ namespace vm::debugger {
 namespace {
 
 SeenWrite seen_at(const Sight& sight, WriteKind kind) {
-  return {kind, &sight.thread, &sight.method(), sight.bci, sight.position};
+  return {kind, &sight.actor(), &sight.method(), sight.bci, sight.position};
 }
 
 }  // namespace
@@ -34,13 +34,14 @@ KeptValue Watcher::renew() {
 // A frame that has called Java code from the middle of a bytecode is loading or initialising a class.
 void Watcher::note_writes_under_way() {
   for (const auto& [number, thread] : clock_.threads()) {
+    if (thread->is_unmounted()) continue;
     bool is_top = true;
-    for (FrameIterator frame(*thread); !frame.done(); frame.next()) {
+    for (FrameIterator frame(thread->stack()); !frame.done(); frame.next()) {
       if (std::exchange(is_top, false) || frame->state != FrameState::instruction) continue;
       const auto bci = static_cast<uint32_t>(frame->bci());
       if (!writer_of(location_, *frame->method, frame->method->code().at(bci))) continue;
       earlier_.push_back({WriteKind::written, thread, frame->method, bci, {.moment = {}, .thread = number}});
-      earlier_.back().earlier = {number, offset_of(*thread, *frame)};
+      earlier_.back().earlier = {number, thread->offset_of(*frame)};
     }
   }
 }
@@ -49,8 +50,8 @@ void Watcher::note_writes_under_way() {
 void Watcher::settle_earlier_writes() {
   std::erase_if(earlier_, [&](SeenWrite& write) {
     if (!clock_.threads().contains(write.position.thread)) return true;
-    for (FrameIterator frame(*write.thread); !frame.done(); frame.next()) {
-      const FrameAddress address{write.position.thread, offset_of(*write.thread, *frame)};
+    for (FrameIterator frame(write.thread->stack()); !frame.done(); frame.next()) {
+      const FrameAddress address{write.position.thread, write.thread->offset_of(*frame)};
       if (address == write.earlier && frame->method == write.method && std::cmp_equal(frame->bci(), write.bci))
         return false;
     }
@@ -83,21 +84,21 @@ void Watcher::compare(const Frame& frame, Position position) {
   KeptValue old_value = renew();
   // The collector has cleared a reference.
   if (old_value.is_collected()) return;
-  report_({WriteKind::written, clock_.holder(), frame.method, static_cast<uint32_t>(frame.bci()), position,
-           std::move(old_value), KeptValue(read())});
+  report_({WriteKind::written, &DebuggedThread::of(*clock_.holder()).thread, frame.method,
+           static_cast<uint32_t>(frame.bci()), position, std::move(old_value), KeptValue(read())});
 }
 
 // The writer need not have the turn: it may have lost it just after the write.
 bool Watcher::has_ended(Pending& pending) {
   if (!clock_.threads().contains(pending.thread)) return true;
   SeenWrite& write = pending.write;
-  const FrameIterator top(*write.thread);
+  const FrameIterator top(write.thread->stack());
   if (write.kind == WriteKind::frame_ends) {
     report_(std::move(write));
     return true;
   }
-  if (top.done() || offset_of(*write.thread, *top) < pending.offset) return true;
-  if (offset_of(*write.thread, *top) > pending.offset) return false;
+  if (top.done() || write.thread->offset_of(*top) < pending.offset) return true;
+  if (write.thread->offset_of(*top) > pending.offset) return false;
   if (top->method != write.method || !top->has_bci()) return true;
   if (std::cmp_equal(top->bci(), write.bci)) return false;
   if (std::cmp_equal(top->bci(), write.method->code().at(write.bci).next_bci())) finish(pending, *top);

@@ -12,7 +12,7 @@ namespace vm::debugger {
 // What a watch has seen happen.
 struct SeenWrite {
   WriteKind kind;
-  Thread* thread;
+  const RunThread* thread;
   Method* method;
   uint32_t bci;
   Position position;

@@ -13,8 +13,8 @@ namespace {
 // Deals a thread's monitors out to its frames, which must come from the newest to the oldest.
 class MonitorsByFrame {
  public:
-  explicit MonitorsByFrame(const Thread& thread) : awaited_(thread.blocked_on) {
-    for (const LockEntry& entry : thread.locks()) by_holder_[entry.holder()].push_back(entry.object);
+  explicit MonitorsByFrame(const StackView& stack) : awaited_(stack.blocked_on) {
+    for (const LockEntry& entry : stack.locks) by_holder_[entry.holder()].push_back(entry.object);
   }
 
   // The methods of one compiled frame share an address, so each gets only as many as the compiler recorded for it.
@@ -51,19 +51,19 @@ FrameView view_of_frame(const Frame& frame, const SourceMap& sources) {
 }  // namespace
 
 Backtrace view_backtrace(const StoppedRun& run, const AskBacktrace& question) {
-  const Thread& thread = run.thread(question.thread);
-  MonitorsByFrame by_frame(thread);
+  const RunThread& thread = run.thread(question.thread);
+  MonitorsByFrame by_frame(thread.stack());
   std::unordered_map<const ClassFile*, SourceMap> source_maps;
   std::vector<Ref> monitors;  // Those of a hidden frame pass to its caller.
   Backtrace backtrace;
-  for (FrameIterator frame(thread); !frame.done(); frame.next()) {
+  for (FrameIterator frame(thread.stack()); !frame.done(); frame.next()) {
     by_frame.take(*frame, monitors);
     if (!is_visible(*frame)) continue;
     if (backtrace.total++ >= question.first && backtrace.frames.size() < question.count) {
       const ClassFile& file = frame->method->file();
       const SourceMap& sources = source_maps.try_emplace(&file, file).first->second;
       FrameView& view = backtrace.frames.emplace_back(view_of_frame(*frame, sources));
-      view.address = {question.thread, offset_of(thread, *frame)};
+      view.address = {question.thread, thread.offset_of(*frame)};
       for (const Ref monitor : monitors) view.locks.push_back(value_text(TypedValue::of(monitor)));
     }
     monitors.clear();

@@ -17,6 +17,7 @@ debug_sources += files(
   'operands.cpp',
   'owned_locks.cpp',
   'peek.cpp',
+  'run_thread.cpp',
   'simple_contents.cpp',
   'stopped_run.cpp',
   'thread_views.cpp',

@@ -44,9 +44,9 @@ class NearbyObjects {
 
 void add_starts_of_lock_search(const StoppedRun& run, NearbyObjects& objects) {
   for (const auto& [number, thread] : run.threads)
-    objects.add(Peek(thread->object).as("java/lang/Thread")["parkBlocker"].ref());
+    objects.add(Peek(thread->object()).as("java/lang/Thread")["parkBlocker"].ref());
   for (const auto& [number, thread] : run.threads) {
-    for (FrameIterator frame(*thread); !frame.done(); frame.next()) {
+    for (FrameIterator frame(thread->stack()); !frame.done(); frame.next()) {
       if (!has_values(*frame)) continue;
       for (const TypedValue& local : values_of(*frame).locals) objects.add(Peek(local).ref());
     }

@@ -11,7 +11,7 @@ void StoppedRun::require_running() const {
   if (!has_threads) throw BadCommand(run_has_ended);
 }
 
-Thread& StoppedRun::thread(uint32_t number) const {
+const RunThread& StoppedRun::thread(uint32_t number) const {
   require_running();
   const auto found = threads.find(number);
   if (found == threads.end()) throw BadCommand(format("there is no thread {} now. `threads` lists them.", number));
@@ -20,7 +20,7 @@ Thread& StoppedRun::thread(uint32_t number) const {
 
 std::vector<Frame> StoppedRun::visible_frames(uint32_t thread_number) const {
   std::vector<Frame> frames;
-  for (FrameIterator each(thread(thread_number)); !each.done(); each.next()) {
+  for (FrameIterator each(thread(thread_number).stack()); !each.done(); each.next()) {
     if (is_visible(*each)) frames.push_back(*each);
   }
   return frames;
@@ -28,7 +28,7 @@ std::vector<Frame> StoppedRun::visible_frames(uint32_t thread_number) const {
 
 Frame StoppedRun::frame(FrameId id) const {
   uint32_t depth = 0;
-  for (FrameIterator each(thread(id.thread)); !each.done(); each.next()) {
+  for (FrameIterator each(thread(id.thread).stack()); !each.done(); each.next()) {
     if (is_visible(*each) && depth++ == id.depth) return *each;
   }
   throw BadCommand(format("there is no such frame: thread {} has {}.", id.thread, depth));

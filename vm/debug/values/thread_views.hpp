@@ -5,7 +5,7 @@
 
 namespace vm::debugger {
 
-std::string name_of_thread(uint32_t number, const Thread& thread);  // Escaped already.
+std::string name_of_thread(uint32_t number, const RunThread& thread);  // Escaped already.
 // By number. Throws BadCommand once the run has ended.
 std::vector<ThreadView> view_threads(const StoppedRun& run);
 

@@ -85,7 +85,7 @@ std::vector<ValueView> view_fields(Ref object, const AskParts& question) {
 }  // namespace
 
 Scene scene_of(const StoppedRun& run, FrameId frame) {
-  const bool has_no_frame = frame.depth == 0 && FrameIterator(run.thread(frame.thread)).done();
+  const bool has_no_frame = frame.depth == 0 && FrameIterator(run.thread(frame.thread).stack()).done();
   return {run, has_no_frame ? Frame{} : run.frame(frame)};
 }
 

@@ -7,6 +7,8 @@
 #include "base/settings/options.hpp"
 #include "interp/interpreter.hpp"
 #include "object/known_library.hpp"
+#include "runtime/continuations/continuation.hpp"
+#include "runtime/monitor_table.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/vm_events.hpp"
 
@@ -83,8 +85,8 @@ void note_waking(Thread& woken) {
 
 // Whoever releases a lock hands no work to the thread that gets it next.
 bool has_waited_for_lock(const Thread& thread) {
-  const Ref blocker =
-      thread.object != Ref::null ? Object::at(thread.object)->field<Ref>(known::thread_park_blocker) : Ref::null;
+  const Ref object = thread.acting_object();
+  const Ref blocker = object != Ref::null ? Object::at(object)->field<Ref>(known::thread_park_blocker) : Ref::null;
   if (blocker == Ref::null) return false;
   const Klass* klass = Object::at(blocker)->klass();
   return klass->package() == "java/util/concurrent/locks"_symbol && !klass->name().view().ends_with("$ConditionObject");
@@ -245,6 +247,17 @@ void take_over(Ref task) {
   if (--handed->copies == 0 || bill == nullptr) tasks.erase(task);
   lock.unlock();
   if (bill != nullptr) hire(account, bill, Hiring::given_task);
+}
+
+void pass_to_virtual(StepAccount& carrier, Gate& gate, bool is_start) {
+  carrier.first_uses.pause();
+  const Hiring reason = is_start ? Hiring::started : Hiring::woken;
+  const ContinuationEntry& entry = *carrier.thread().continuation;
+  const bool has_wanted_lock =
+      (entry.waiter != nullptr && entry.waiter->wants_lock) || has_waited_for_lock(carrier.thread());
+  gate.work_for(gate.bill, gate.hiring);
+  if (gate.opener == nullptr && gate.hiring <= reason && !has_wanted_lock)
+    gate.work_for(bill_to_pass_on(carrier), reason);
 }
 
 void end_task() {

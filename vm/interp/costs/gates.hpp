@@ -10,7 +10,9 @@
 // function is about the current thread, and needs a run with a gate.
 namespace vm {
 
+class StepAccount;
 class VmEvents;
+struct Gate;
 
 namespace gates {
 
@@ -39,6 +41,9 @@ void itemize_allocation(size_t size);
 void hand_over(Ref task);
 void take_over(Ref task);
 void end_task();
+// The carrier has taken the task that starts or wakes a virtual thread, and is about to run that. Needs the ledger's
+// lock.
+void pass_to_virtual(StepAccount& carrier, Gate& gate, bool is_start);
 
 }  // namespace gates
 }  // namespace vm

@@ -40,7 +40,7 @@ void leave_gate(Codelet& c, TemplateArg /*arg*/) {
 }
 
 void current_thread(Codelet& c, TemplateArg /*arg*/) {
-  c.masm.load(reference, tos, in_thread(offsetof(ThreadContext, object)));
+  c.masm.load(reference, tos, in_thread(offsetof(ThreadContext, current_object)));
   c.result(reference);
 }
 

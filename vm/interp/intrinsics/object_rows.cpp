@@ -1,6 +1,7 @@
 // The intrinsics of objects, classes, threads and reflection.
 #include "interp/intrinsics/objects.hpp"
 #include "interp/intrinsics/rows.hpp"
+#include "interp/intrinsics/threads.hpp"
 
 namespace vm::intrinsic_body {
 namespace {
@@ -26,8 +27,19 @@ constexpr Intrinsic object_table[] = {
     {"getSuperclass",           any,           {},                      cpp<superclass>,              E::superclass},
     {"getModifiers",            any,           {},                      cpp<modifiers>,               E::modifiers},
   of_class("java/lang/Thread"),
-    {"currentThread",           any,           "current_thread",        {},                           E::current_thread},
+    {"currentThread",           any,           "current_thread",        cpp<current_thread>,          E::current_thread},
+    {"currentCarrierThread",    any,           {},                      cpp<current_carrier>},
+    {"setCurrentThread",        any,           {},                      cpp<set_current_thread>},
+    {"scopedValueCache",        any,           {},                      cpp<scoped_value_cache>},
+    {"setScopedValueCache",     any,           {},                      cpp<set_scoped_value_cache>},
     {"onSpinWait",              any,           {},                      {},                           E::spin_wait},
+  of_class("java/lang/VirtualThread"),
+    {"notifyJvmtiMount",        any,           {},                      cpp<ignore_notice>,           E::barrier},
+    {"notifyJvmtiUnmount",      any,           {},                      cpp<ignore_notice>,           E::barrier},
+    {"notifyJvmtiDisableSuspend", any,         {},                      cpp<ignore_notice>,           E::barrier},
+  of_class("jdk/internal/vm/Continuation"),
+    {"pin",                     any,           {},                      cpp<pin>},
+    {"unpin",                   any,           {},                      cpp<try_to_unpin>},
   of_class("java/lang/ref/Reference"),
     {"get0",                    any,           {},                      cpp<referent_of>,             E::referent},
     {"refersTo0",               any,           {},                      cpp<has_referent>,            E::has_referent},

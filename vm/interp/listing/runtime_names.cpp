@@ -73,7 +73,7 @@ std::string_view thread_field_name(int32_t offset) {
                                                   CODELET_FIELD(anchor.state),
                                                   CODELET_FIELD(anchor.frame),
                                                   CODELET_FIELD(pending_exception),
-                                                  CODELET_FIELD(object),
+                                                  CODELET_FIELD(current_object),
                                                   CODELET_FIELD(locks_begin),
                                                   CODELET_FIELD(locks_top),
                                                   CODELET_FIELD(locks_end),

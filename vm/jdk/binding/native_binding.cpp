@@ -105,8 +105,8 @@ Natives::Natives() {
   libjava_ = open_jdk_library(options().jdk, "libjava.so");
   for (const std::span<const Builtin> table :
        {lang_builtins(), unsafe_access_builtins(), unsafe_builtins(), internal_builtins(), method_handle_builtins(),
-        reflection_builtins(), stack_trace_builtins(), stack_walker_builtins(), downcall_builtins(),
-        upcall_builtins()}) {
+        reflection_builtins(), stack_trace_builtins(), stack_walker_builtins(), continuation_builtins(),
+        downcall_builtins(), upcall_builtins()}) {
     for (const Builtin& builtin : table) builtins_.emplace(Symbol::of(builtin.name), &builtin);
   }
 }

@@ -16,6 +16,7 @@ std::span<const Builtin> method_handle_builtins();
 std::span<const Builtin> reflection_builtins();
 std::span<const Builtin> stack_trace_builtins();
 std::span<const Builtin> stack_walker_builtins();
+std::span<const Builtin> continuation_builtins();
 std::span<const Builtin> downcall_builtins();
 std::span<const Builtin> upcall_builtins();
 

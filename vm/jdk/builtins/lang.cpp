@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "interp/costs/allocations.hpp"
+#include "interp/intrinsics/threads.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/objects/mirrors.hpp"
 #include "jdk/system/clocks.hpp"
@@ -30,21 +31,13 @@ Handle clone_if_allowed(Handle self) {
 
 void timed_wait(Handle self, int64_t milliseconds) {
   try {
-    wait_on_object(self, milliseconds);
+    wait_on_object(self, milliseconds, true);
   } catch (const JavaException&) {
     // Thread.stop interrupts too, and its exception comes first.
     const Handle exception = take_pending_exception();
     Thread::current().run_poll_actions();
     throw_exception(exception);
   }
-}
-
-Ref current_thread() { return Thread::current().object; }
-
-Handle scoped_value_cache() { return Thread::current().java_object().get_ref(known::thread_scoped_value_cache); }
-
-void set_scoped_value_cache(Handle cache) {
-  Thread::current().java_object().set_ref(known::thread_scoped_value_cache, cache);
 }
 
 // The library asks for a search of the stack only after a VM has dropped a thread's bindings, which this one never
@@ -122,10 +115,10 @@ constexpr Builtin lang_table[] = {
     {"java/lang/System", "identityHashCode", nullptr, builtin<identity_hash>},
     {"java/lang/System", "nanoTime", nullptr, builtin<system_nano_time>},
     {"java/lang/System", "currentTimeMillis", nullptr, builtin<system_current_time_millis>},
-    {"java/lang/Thread", "currentThread", nullptr, builtin<current_thread>},
-    {"java/lang/Thread", "currentCarrierThread", nullptr, builtin<current_thread>},
-    {"java/lang/Thread", "scopedValueCache", nullptr, builtin<scoped_value_cache>},
-    {"java/lang/Thread", "setScopedValueCache", nullptr, builtin<set_scoped_value_cache>},
+    {"java/lang/Thread", "currentThread", nullptr, builtin<intrinsic_body::current_thread>},
+    {"java/lang/Thread", "currentCarrierThread", nullptr, builtin<intrinsic_body::current_carrier>},
+    {"java/lang/Thread", "scopedValueCache", nullptr, builtin<intrinsic_body::scoped_value_cache>},
+    {"java/lang/Thread", "setScopedValueCache", nullptr, builtin<intrinsic_body::set_scoped_value_cache>},
     {"java/lang/Thread", "findScopedValueBindings", nullptr, builtin<find_scoped_value_bindings>},
     {"java/lang/Thread", "ensureMaterializedForStackWalk", nullptr, builtin<keep_for_that_search>},
     {"java/lang/Class", "isInstance", nullptr, builtin<is_instance>},

@@ -60,7 +60,7 @@ void exception_describe(JNIEnv* env) {
   if (!exception) return;
   in_vm([&] {
     if (exception.klass()->is_subtype_of(known::ThreadDeath)) return;
-    const Handle name = running.thread().java_object().get_ref(known::thread_name);
+    const Handle name = Handle(running.thread().current_object).get_ref(known::thread_name);
     std::fprintf(stderr, "Exception in thread \"%s\" ", string_text(name).c_str());
     call_virtual(known::print_stack_trace, {exception});
   });

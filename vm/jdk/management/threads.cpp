@@ -35,8 +35,10 @@ int64_t measured_milliseconds(WaitTime::Clock::duration time) {
 Handle new_thread_info(const ThreadSnapshot& thread, bool with_monitors) {
   constexpr int32_t suspended_bit = 0x100000;
   constexpr int32_t native_bit = 0x400000;
-  const int32_t state = static_cast<int32_t>(thread.status) | (thread.is_suspended ? suspended_bit : 0) |
-                        (thread.is_in_native ? native_bit : 0);
+  // A carrier is shown as waiting for the virtual thread that it runs.
+  const Handle carried = thread.carried.empty() ? Handle() : thread.carried.front().object;
+  const int32_t state = static_cast<int32_t>(carried ? JavaStatus::waiting : thread.status) |
+                        (thread.is_suspended ? suspended_bit : 0) | (thread.is_in_native ? native_bit : 0);
   const auto count = static_cast<int32_t>(with_monitors ? thread.monitors.size() : 0);
   const Handle monitors = new_array_of(known::Object, count);
   const Handle depths = new_array_of(BasicType::int_, count);
@@ -44,11 +46,11 @@ Handle new_thread_info(const ThreadSnapshot& thread, bool with_monitors) {
     monitors.set_element(i, thread.monitors[i].object);
     depths->elements<int32_t>()[i] = thread.monitors[i].depth;
   }
-  return construct(
-      known::thread_info_constructor,
-      {thread.object, state, thread.blocker, thread.blocker_owner, thread.blocked_count,
-       measured_milliseconds(thread.blocked_time), thread.waited_count, measured_milliseconds(thread.waited_time),
-       new_stack_trace(thread.frames), monitors, depths, new_array_with(known::Object, thread.synchronizers)});
+  return construct(known::thread_info_constructor,
+                   {thread.object, state, carried ? carried : thread.blocker, carried ? carried : thread.blocker_owner,
+                    thread.blocked_count, measured_milliseconds(thread.blocked_time), thread.waited_count,
+                    measured_milliseconds(thread.waited_time), new_stack_trace(thread.frames), monitors, depths,
+                    new_array_with(known::Object, thread.synchronizers)});
 }
 
 // Leaves null where no live thread has the identifier.

@@ -50,7 +50,7 @@ JNIEXPORT jobject JVM_GetStackAccessControlContext(JNIEnv*, jclass) { return in_
 
 JNIEXPORT jobject JVM_GetInheritedAccessControlContext(JNIEnv*, jclass) {
   return in_vm([] {
-    const Handle thread = Thread::current().java_object();
+    const Handle thread(Thread::current().current_object);
     return thread ? thread.get_ref(known::thread_inherited_context) : Handle();
   });
 }

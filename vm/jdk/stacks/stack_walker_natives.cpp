@@ -1,13 +1,18 @@
-// java.lang.StackStreamFactory.AbstractStackWalker. The anchor is the address of a FrameIterator, which lasts for
+// java.lang.StackStreamFactory.AbstractStackWalker. The anchor is the address of a Walk, which lasts for
 // the upcall; the library checks that it is used only then, and only by this thread.
 #include "base/format.hpp"
 #include "jdk/builtins/builtins.hpp"
 #include "jdk/entry.hpp"
 #include "jdk/invoke/member_names.hpp"
+#include "jdk/objects/array_building.hpp"
 #include "jdk/stacks/stack_traces.hpp"
+#include "jdk/threads/thread_snapshot.hpp"
 #include "loader/dynamic_linking.hpp"
+#include "object/known_continuations.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/backtrace.hpp"
+#include "runtime/continuations/frozen_stack.hpp"
+#include "runtime/continuations/thread_stack.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/java_calls.hpp"
 #include "runtime/strings.hpp"
@@ -19,6 +24,27 @@ constexpr jlong fill_class_refs_only = 0x2;
 constexpr jlong get_caller_class = 0x4;
 constexpr jlong show_hidden_frames = 0x20;
 constexpr jlong fill_live_stack_frames = 0x100;
+
+struct Walk {
+  explicit Walk(const StackView& stack) : frame(stack) {}
+
+  void next() {
+    frame.next();
+    depth++;
+  }
+
+  FrameIterator frame;
+  int32_t depth = 0;
+  std::vector<HeldMonitor> monitors;  // Only for live frames.
+};
+
+void describe_monitors(const Walk& walk, Handle info) {
+  std::vector<Handle> held;
+  for (const HeldMonitor& monitor : walk.monitors) {
+    if (monitor.depth == walk.depth) held.insert(held.begin(), monitor.object);
+  }
+  if (!held.empty()) info.set_ref(known::live_frame_monitors, new_array_with(known::Object, held));
+}
 
 bool belongs_to_walker(const Klass* holder) {
   return holder == known::StackWalker.get() || holder->is_subtype_of(known::AbstractStackWalker);
@@ -41,14 +67,14 @@ void describe_frame(const Frame& frame, bool is_class_only, Handle buffer, jint 
 }
 
 // Returns the index after the last one filled.
-jint fill_batch(FrameIterator& frame, jlong mode, jint count, jint start, Handle buffer) {
+jint fill_batch(Walk& walk, jlong mode, jint count, jint start, Handle buffer) {
   if (start < 0 || count > require_non_null(buffer).length() - start) {
     throw_new(known::IllegalArgumentException, "not enough space in buffers");
   }
   const bool wants_caller = (mode & get_caller_class) != 0;
   const bool shows_hidden = (mode & show_hidden_frames) != 0 && !wants_caller;
   jint end = start;
-  for (; !frame.done() && end - start < count; frame.next()) {
+  for (const FrameIterator& frame = walk.frame; !frame.done() && end - start < count; walk.next()) {
     const Method& method = *frame->method;
     if (!shows_hidden && is_left_out_of_traces(method)) continue;
     if (wants_caller && end == start && method.is_caller_sensitive()) {
@@ -56,37 +82,68 @@ jint fill_batch(FrameIterator& frame, jlong mode, jint count, jint start, Handle
                 format("StackWalker::getCallerClass called from @CallerSensitive '{}' method", method.to_string()));
     }
     const HandleScope scope;
+    if (!walk.monitors.empty()) describe_monitors(walk, buffer.element(end));
     describe_frame(*frame, (mode & fill_class_refs_only) != 0, buffer, end++);
   }
   return end;
 }
 
-Handle walk(Handle walker, jlong mode, jint skip, jint count, jint start, Handle buffer) {
+Handle walk_over(const StackView& stack, Handle walker, jlong mode, jint skip, jint count, jint start, Handle buffer) {
+  Walk walk(stack);
+  while (!walk.frame.done() && belongs_to_walker(walk.frame->method->holder())) walk.next();
+  // The library's one user of live frames asks only for their monitors.
   if ((mode & fill_live_stack_frames) != 0) {
-    throw_new(known::UnsupportedOperationException, "this VM does not show a frame's locals through LiveStackFrame");
+    if (walk.frame.done() || walk.frame->method->holder()->name() != known::PinnedThreadPrinter.name())
+      throw_new(known::UnsupportedOperationException, "this VM does not show a frame's locals through LiveStackFrame");
+    walk.monitors = held_monitors(stack);
   }
-  FrameIterator frame;
-  while (!frame.done() && belongs_to_walker(frame->method->holder())) frame.next();
-  for (jint skipped = 0; skipped < skip && !frame.done(); skipped++) frame.next();
-  const jint end = fill_batch(frame, mode, count, start, buffer);
+  for (jint skipped = 0; skipped < skip && !walk.frame.done(); skipped++) walk.next();
+  const jint end = fill_batch(walk, mode, count, start, buffer);
   const jint batch = known::frame_info_has_flags ? end - start : count;
-  return call_java(known::do_stack_walk, {walker, std::bit_cast<jlong>(&frame), skip, batch, start, end}).handle();
+  return call_java(known::do_stack_walk, {walker, std::bit_cast<jlong>(&walk), skip, batch, start, end}).handle();
+}
+
+Handle walk(Handle walker, jlong mode, jint skip, jint count, jint start, Handle buffer) {
+  return walk_over(StackView::of(Thread::current()), walker, mode, skip, count, start, buffer);
 }
 
 jint walk_on(Handle /*walker*/, jlong mode, jlong anchor, jint count, jint start, Handle buffer) {
-  return fill_batch(*std::bit_cast<FrameIterator*>(anchor), mode, count, start, buffer);
+  return fill_batch(*std::bit_cast<Walk*>(anchor), mode, count, start, buffer);
 }
 
-// A thread is never in a continuation, so the walk ends where the thread does.
-Handle walk_in_scope(Handle walker, jlong mode, jint skip, Ref /*scope*/, Ref /*continuation*/, jint count, jint start,
-                     Handle buffer) {
-  return walk(walker, mode, skip, count, start, buffer);
+// A walk of this thread ends with the nearest continuation of that scope, if there is one.
+StackView running_frames_in(Ref scope) {
+  const Thread& thread = Thread::current();
+  StackView stack = StackView::of(thread);
+  for (const ContinuationEntry* entry = thread.continuation; entry != nullptr; entry = entry->outer) {
+    stack.last = entry->record;
+    if (entry->continuation.get<Ref>(known::continuation_scope) == scope) return stack;
+  }
+  stack.last = nullptr;
+  return stack;
 }
+
+// With a continuation, the walk is of that and of those around it that have left too.
+Handle walk_in_scope(Handle walker, jlong mode, jint skip, Ref scope, Ref continuation, jint count, jint start,
+                     Handle buffer) {
+  if (continuation == Ref::null) return walk_over(running_frames_in(scope), walker, mode, skip, count, start, buffer);
+  std::vector<Ref> nested;
+  for (Ref each = continuation; each != Ref::null && FrozenStack::has_frames(each);) {
+    nested.push_back(each);
+    if (Object::at(each)->field<Ref>(known::continuation_scope) == scope) break;
+    each = Object::at(each)->field<Ref>(known::continuation_parent);
+  }
+  const FrozenFrames frames(nested);
+  return walk_over(frames.view(), walker, mode, skip, count, start, buffer);
+}
+
+// A walk already goes on into the outer continuations.
+void walk_into(Handle /*walker*/, jlong /*anchor*/, Ref /*buffer*/, Ref /*continuation*/) {}
 
 // The forms of later releases take the buffer's size in place of a count. The second returns a count, not an index.
-Handle walk_to_size(Handle walker, jint mode, jint skip, Ref /*scope*/, Ref /*continuation*/, jint size, jint start,
+Handle walk_to_size(Handle walker, jint mode, jint skip, Ref scope, Ref continuation, jint size, jint start,
                     Handle buffer) {
-  return walk(walker, mode, skip, size - start, start, buffer);
+  return walk_in_scope(walker, mode, skip, scope, continuation, size - start, start, buffer);
 }
 
 jint walk_on_to_size(Handle walker, jint mode, jlong anchor, jint /*last_count*/, jint size, jint start,
@@ -101,6 +158,7 @@ constexpr Builtin stack_walker_table[] = {
     {stack_walker, "callStackWalk", "(JIII[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk>},
     {stack_walker, "callStackWalk", "(JILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk_in_scope>},
     {stack_walker, "callStackWalk", "(IILjdk/internal/vm/ContinuationScope;Ljdk/internal/vm/Continuation;II[Ljava/lang/Object;)Ljava/lang/Object;", builtin<walk_to_size>},
+    {stack_walker, "setContinuation", nullptr, builtin<walk_into>},
     {stack_walker, "fetchStackFrames", "(JJII[Ljava/lang/Object;)I", builtin<walk_on>},
     {stack_walker, "fetchStackFrames", "(IJIII[Ljava/lang/Object;)I", builtin<walk_on_to_size>},
 };

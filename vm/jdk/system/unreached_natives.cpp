@@ -11,10 +11,6 @@ namespace {
   fatal(format("{} was called, but this VM binds its Java method itself", name));
 }
 
-[[noreturn]] void needs_continuations(const char* name) {
-  fatal(format("{} was called, but this VM has no continuations", name));
-}
-
 }  // namespace
 
 extern "C" {
@@ -29,17 +25,17 @@ JNIEXPORT void JVM_ScopedValueCache() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_SetScopedValueCache() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_FindScopedValueBindings() { is_a_builtin(__func__); }
 JNIEXPORT void JVM_EnsureMaterializedForStackWalk_func() { is_a_builtin(__func__); }
-
-JNIEXPORT void JVM_RegisterContinuationMethods() { needs_continuations(__func__); }
-JNIEXPORT void JVM_SetCurrentThread() { needs_continuations(__func__); }
-JNIEXPORT void JVM_SetStackWalkContinuation() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadStart() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadEnd() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadMount() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadUnmount() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadHideFrames() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadDisableSuspend() { needs_continuations(__func__); }
-JNIEXPORT void JVM_VirtualThreadPinnedEvent() { needs_continuations(__func__); }
+JNIEXPORT void JVM_TakeVirtualThreadListToUnblock() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_RegisterContinuationMethods() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_SetCurrentThread() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_SetStackWalkContinuation() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadStart() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadEnd() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadMount() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadUnmount() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadHideFrames() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadDisableSuspend() { is_a_builtin(__func__); }
+JNIEXPORT void JVM_VirtualThreadPinnedEvent() { is_a_builtin(__func__); }
 
 }  // extern "C"
 }  // namespace vm

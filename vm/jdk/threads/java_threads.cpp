@@ -28,7 +28,6 @@
 namespace vm {
 namespace {
 
-constexpr int32_t normal_priority = 5;
 constexpr size_t native_name_length = 15;
 constexpr const char* ending_a_thread = "while a thread ended";
 
@@ -46,7 +45,7 @@ Handle create_own_object(Handle group, const char* name) {
   const Handle object = new_instance(known::Thread);
   if (const Handle fields = thread_fields(object)) fields.set<int32_t>(*known::thread_priority, normal_priority);
   set_native_thread(object, &thread);
-  thread.object = object.ref();
+  thread.set_object(object.ref());
   if (name != nullptr) {
     call_java(known::named_thread_constructor, {object, group, new_string(name)});
   } else {
@@ -150,7 +149,7 @@ void start_thread(Handle thread_object, std::function<void()> body) {
   Thread* thread = try_to_create_thread(stack_size);
   if (thread == nullptr) throw_no_more_threads();
   if (body) JniThread::of(*thread).body = std::move(body);
-  thread->object = thread_object.ref();
+  thread->set_object(thread_object.ref());
   thread->set_status(JavaStatus::runnable);
   set_native_thread(thread_object, thread);
   census().add(thread_object);

@@ -59,8 +59,11 @@ bool waits_for_ever_on_purpose(const ThreadSnapshot& thread) {
          (thread.status == JavaStatus::waiting && thread.blocker == thread.object);
 }
 
+// A carrier's virtual thread is listed by itself.
 bool is_idle_service_thread(const ThreadSnapshot& thread) {
-  return is_service_thread_object(thread.object) && !thread.blocker_owner && thread.monitors.empty() &&
+  if (is_carrier_object(thread.object)) return true;
+  const bool is_librarys = is_service_thread_object(thread.object) || thread.name().starts_with("VirtualThread-");
+  return is_librarys && !thread.blocker_owner && thread.monitors.empty() &&
          std::ranges::all_of(thread.frames, [](BacktraceEntry frame) { return frame.method->holder()->is_from_jdk(); });
 }
 

@@ -81,11 +81,9 @@ std::string synchronizers_text(const ThreadSnapshot& thread) {
   return text + (thread.synchronizers.empty() ? "\t- None\n\n" : "\n");
 }
 
-std::string thread_text(const ThreadSnapshot& thread, const std::string& ids = "") {
-  const StatusWords words = words_for(thread.status);
-  std::string text = format("\"{}\" #{}{} prio={}{}\n   java.lang.Thread.State: {}\n", thread.name(), thread.id(),
-                            is_daemon_thread(thread.object) ? " daemon" : "",
-                            thread_fields(thread.object).get<int32_t>(*known::thread_priority), ids, words.state);
+std::string frames_text(const ThreadSnapshot& thread) {
+  const StatusWords words = words_for(thread.carried.empty() ? thread.status : JavaStatus::runnable);
+  std::string text;
   int32_t depth = 0;
   for (const BacktraceEntry& frame : thread.frames) {
     text += format("\tat {}.{}({})\n", frame.method->holder()->external_name(), frame.method->name().view(),
@@ -95,7 +93,21 @@ std::string thread_text(const ThreadSnapshot& thread, const std::string& ids = "
     }
     text += monitors_text(thread, depth++);
   }
-  return text + monitors_text(thread, -1) + "\n";
+  return text + monitors_text(thread, -1);
+}
+
+std::string thread_text(const ThreadSnapshot& thread, const std::string& ids = "") {
+  const std::string heading =
+      format("\"{}\" #{}{} prio={}{}\n", thread.name(), thread.id(), is_daemon_thread(thread.object) ? " daemon" : "",
+             priority_of_thread(thread.object), ids);
+  if (thread.carried.empty())
+    return format("{}   java.lang.Thread.State: {}\n{}\n", heading, words_for(thread.status).state,
+                  frames_text(thread));
+  const ThreadSnapshot& carried = thread.carried.front();
+  const std::string mounted = known::dumps_show_mounted_threads
+                                  ? format("   Mounted virtual thread #{}\n{}", carried.id(), frames_text(carried))
+                                  : "";
+  return format("{}   Carrying virtual thread #{}\n{}{}\n", heading, carried.id(), frames_text(thread), mounted);
 }
 
 std::string deadlock_text(const Deadlock& deadlock) {

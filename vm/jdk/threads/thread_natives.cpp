@@ -93,7 +93,7 @@ JNIEXPORT void JVM_StartThread(JNIEnv*, jobject self) {
 }
 
 JNIEXPORT jobject JVM_CurrentThread(JNIEnv*, jclass) {
-  return in_vm([] { return Thread::current().java_object(); });
+  return in_vm([] { return Handle(Thread::current().current_object); });
 }
 
 // Only the early updates of 17 call this. Later ones read the field themselves.

@@ -8,6 +8,8 @@
 #include "jdk/entry.hpp"
 #include "jdk/objects/array_building.hpp"
 #include "jdk/threads/reachable_objects.hpp"
+#include "runtime/continuations/thread_stack.hpp"
+#include "runtime/continuations/virtual_threads.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/safepoint.hpp"
 #include "runtime/strings.hpp"
@@ -23,31 +25,18 @@ struct Locker {
   uint32_t most_locks;
 };
 
-// Both the lockers and the monitors are in the order of the frames, the newest first.
-std::vector<HeldMonitor> held_monitors(const Thread& thread, std::span<Locker> lockers) {
-  std::vector<HeldMonitor> monitors;
-  const std::span<const LockEntry> locks = thread.locks();
-  for (auto entry = locks.rbegin(); entry != locks.rend(); ++entry) {
-    const auto locker = std::ranges::find_if(
-        lockers, [&](const Locker& each) { return each.address == entry->holder() && each.most_locks != 0; });
-    if (locker != lockers.end()) locker->most_locks--;
-    monitors.push_back(
-        {Handle(entry->object), locker != lockers.end() ? static_cast<int32_t>(locker - lockers.begin()) : -1});
-  }
-  std::erase_if(monitors, [&](const HeldMonitor& monitor) { return monitor.object.ref() == thread.blocked_on; });
-  return monitors;
-}
-
-void record_stack(ThreadSnapshot& snapshot, const Thread& thread, size_t max_frames) {
-  std::vector<Locker> lockers;
-  for (FrameIterator frames(thread); !frames.done() && lockers.size() < max_frames; frames.next()) {
+void record_stack(ThreadSnapshot& snapshot, const StackView& stack, size_t max_frames) {
+  for (FrameIterator frames(stack); !frames.done() && snapshot.frames.size() < max_frames; frames.next())
     snapshot.frames.push_back({frames->method, frames->bci()});
-    lockers.push_back(
-        {low_address(frames->slots), frames->inlined != nullptr ? frames->inlined->lock_count : UINT32_MAX});
-  }
-  snapshot.monitors = held_monitors(thread, lockers);
+  snapshot.monitors = held_monitors(stack, max_frames);
   for (const BacktraceEntry& frame : snapshot.frames)
     HandleArea::current().push(frame.method->holder()->mirror().ref());
+}
+
+bool is_live_virtual_thread(Ref object) {
+  if (!runs_in_continuation(Handle::of_cell(&object))) return false;
+  const JavaStatus status = status_of_virtual(object);
+  return status != JavaStatus{} && status != JavaStatus::terminated;
 }
 
 // Everything here runs while the world is stopped, so a Ref is a stable key.
@@ -56,13 +45,15 @@ class SnapshotTaker {
   explicit SnapshotTaker(const SnapshotWish& wish) : wish_(wish) {}
 
   std::vector<ThreadSnapshot> take() {
-    Thread::for_each([&](const Thread& thread) {
-      for (const LockEntry& entry : thread.locks()) {
-        if (entry.object != thread.blocked_on) monitor_owners_[entry.object] = thread.object;
-      }
-    });
     std::unordered_set<Ref> wanted;
     if (wish_.only) wanted.insert(wish_.only->elements<Ref>(), wish_.only->elements<Ref>() + wish_.only.length());
+    const std::vector<Ref> virtual_threads = find_virtual_threads();
+    // Where virtual threads are not listed, a carrier stands for the one that it runs.
+    Thread::for_each([&](const Thread& thread) { note_owner(thread.object, StackView::whole(thread)); });
+    for (const Ref thread : virtual_threads) {
+      const HandleScope scope;
+      note_owner(thread, ThreadStack(thread).view());
+    }
     std::vector<ThreadSnapshot> snapshots;
     Thread::for_each([&](Thread& thread) {
       if (!is_visible_to_java(thread)) return;
@@ -70,11 +61,57 @@ class SnapshotTaker {
         snapshots.push_back(snapshot_of(thread));
       }
     });
+    for (const Ref thread : virtual_threads) snapshots.push_back(snapshot_of_virtual(thread));
     if (wish_.with_synchronizers) add_synchronizers(snapshots);
     return snapshots;
   }
 
  private:
+  std::vector<Ref> find_virtual_threads() const {
+    std::vector<Ref> found;
+    const auto add_if_one = [&](Ref object) {
+      if (object != Ref::null && is_live_virtual_thread(object)) found.push_back(object);
+    };
+    if (wish_.only) {
+      std::for_each_n(wish_.only->elements<Ref>(), wish_.only.length(), add_if_one);
+    } else if (wish_.with_virtual && known::has_virtual_threads) {
+      for_each_reachable_object([&](Object* object) { add_if_one(object->ref()); });
+      const uint32_t id = known::thread_id;
+      std::ranges::sort(found, {}, [&](Ref thread) { return Object::at(thread)->field<int64_t>(id); });
+    }
+    return found;
+  }
+
+  void note_owner(Ref thread, const StackView& stack) {
+    for (const LockEntry& entry : stack.locks) {
+      if (entry.object != stack.blocked_on) monitor_owners_[entry.object] = thread;
+    }
+  }
+
+  void find_blocker(ThreadSnapshot& snapshot, Ref blocked_on) const {
+    if (is_parked(snapshot.status)) {
+      snapshot.blocker = snapshot.object.get_ref(known::thread_park_blocker);
+      if (snapshot.blocker && snapshot.blocker.klass()->is_subtype_of(synchronizer_class_)) {
+        snapshot.blocker_owner = snapshot.blocker.get_ref(owner_offset_);
+      }
+    } else if (blocked_on != Ref::null) {
+      snapshot.blocker = Handle(blocked_on);
+      const auto owner = monitor_owners_.find(blocked_on);
+      if (owner != monitor_owners_.end()) snapshot.blocker_owner = Handle(owner->second);
+    }
+  }
+
+  ThreadSnapshot snapshot_of_virtual(Ref thread) const {
+    ThreadSnapshot snapshot{};
+    snapshot.object = Handle(thread);
+    snapshot.status = status_of_virtual(thread);
+    const ThreadStack stack(thread);
+    if (stack.thread() != nullptr) snapshot.carrier = stack.thread()->java_object();
+    find_blocker(snapshot, stack.view().blocked_on);
+    record_stack(snapshot, stack.view(), wish_.max_frames);
+    return snapshot;
+  }
+
   ThreadSnapshot snapshot_of(Thread& thread) const {
     ThreadSnapshot snapshot{};
     snapshot.object = thread.java_object();
@@ -86,17 +123,9 @@ class SnapshotTaker {
     snapshot.waited_count = thread.waited_count;
     snapshot.blocked_time = thread.blocked_time.total();
     snapshot.waited_time = thread.waited_time.total();
-    if (is_parked(snapshot.status)) {
-      snapshot.blocker = snapshot.object.get_ref(known::thread_park_blocker);
-      if (snapshot.blocker && snapshot.blocker.klass()->is_subtype_of(synchronizer_class_)) {
-        snapshot.blocker_owner = snapshot.blocker.get_ref(owner_offset_);
-      }
-    } else if (thread.blocked_on != Ref::null) {
-      snapshot.blocker = Handle(thread.blocked_on);
-      const auto owner = monitor_owners_.find(thread.blocked_on);
-      if (owner != monitor_owners_.end()) snapshot.blocker_owner = Handle(owner->second);
-    }
-    if (wish_.max_frames > 0) record_stack(snapshot, thread, wish_.max_frames);
+    find_blocker(snapshot, thread.blocked_on);
+    if (wish_.max_frames > 0) record_stack(snapshot, StackView::of_platform_thread(thread), wish_.max_frames);
+    if (thread.mounted != Ref::null) snapshot.carried.push_back(snapshot_of_virtual(thread.mounted));
     return snapshot;
   }
 
@@ -134,6 +163,25 @@ std::optional<ThreadSnapshot> snapshot_thread(Handle thread_object) {
   std::vector<ThreadSnapshot> snapshots =
       snapshot_threads({.max_frames = all_frames, .only = new_array_with(known::Thread, {&thread_object, 1})});
   return snapshots.empty() ? std::nullopt : std::optional(std::move(snapshots.front()));
+}
+
+std::vector<HeldMonitor> held_monitors(const StackView& stack, size_t max_frames) {
+  std::vector<Locker> lockers;
+  for (FrameIterator frames(stack); !stack.locks.empty() && !frames.done() && lockers.size() < max_frames;
+       frames.next()) {
+    lockers.push_back(
+        {low_address(frames->slots), frames->inlined != nullptr ? frames->inlined->lock_count : UINT32_MAX});
+  }
+  std::vector<HeldMonitor> monitors;
+  for (auto entry = stack.locks.rbegin(); entry != stack.locks.rend(); ++entry) {
+    const auto locker = std::ranges::find_if(
+        lockers, [&](const Locker& each) { return each.address == entry->holder() && each.most_locks != 0; });
+    if (locker != lockers.end()) locker->most_locks--;
+    monitors.push_back(
+        {Handle(entry->object), locker != lockers.end() ? static_cast<int32_t>(locker - lockers.begin()) : -1});
+  }
+  std::erase_if(monitors, [&](const HeldMonitor& monitor) { return monitor.object.ref() == stack.blocked_on; });
+  return monitors;
 }
 
 void drop_hidden_frames(ThreadSnapshot& snapshot) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/backtrace.hpp"
+#include "runtime/frames.hpp"
 #include "runtime/thread.hpp"
 
 namespace vm {
@@ -35,6 +36,8 @@ struct ThreadSnapshot {
   std::vector<BacktraceEntry> frames;
   std::vector<HeldMonitor> monitors;  // The newest first.
   std::vector<Handle> synchronizers;
+  Handle carrier;                       // Of a virtual thread that is mounted.
+  std::vector<ThreadSnapshot> carried;  // The one that is mounted on this thread, if any.
 };
 
 inline constexpr size_t all_frames = SIZE_MAX;
@@ -43,12 +46,14 @@ struct SnapshotWish {
   size_t max_frames = 0;
   bool with_synchronizers = false;  // Costs a walk over the heap.
   Handle only = {};                 // A Thread[]; null for all platform threads.
-  bool with_virtual = false;        // Besides those.
+  bool with_virtual = false;        // Besides those. It too costs such a walk.
 };
 
 std::vector<ThreadSnapshot> snapshot_threads(const SnapshotWish& wish);
 // With all its frames. Nothing if it is not alive.
 std::optional<ThreadSnapshot> snapshot_thread(Handle thread_object);
+// The newest first, with the depths of the frames that the view has.
+std::vector<HeldMonitor> held_monitors(const StackView& stack, size_t max_frames = all_frames);
 // A lock that such a frame took passes to its caller.
 void drop_hidden_frames(ThreadSnapshot& snapshot);
 

@@ -208,6 +208,7 @@ constexpr HotSpotFlag honoured_rows[] = {
     {"MaxJavaStackTraceDepth",             integer, "1024",  set_trace_depth},
     {"StackTraceInThrowable",              boolean, "true",  switch_option<&Options::records_stack_traces>},
     {"ShowHiddenFrames",                   boolean, "false", switch_option<&Options::shows_hidden_frames>},
+    {"VMContinuations",                    boolean, "true",  switch_option<&Options::has_continuations>, of_options<&Options::has_continuations>},
     {"ShowCodeDetailsInExceptionMessages", boolean, "true",  switch_option<&Options::explains_null_pointers>},
     {"BytecodeVerificationRemote",         boolean, "true",  switch_option<&Options::use_stack_maps>, of_options<&Options::use_stack_maps>},
 

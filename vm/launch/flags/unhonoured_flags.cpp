@@ -18,7 +18,7 @@ AOTMode=auto -AbortVMOnCompilationFailure AbortVMOnException= AbortVMOnException
 -EnableJVMCIProduct -IgnoreEmptyClassPaths MallocLimit= MallocMaxTestWords=0 -ManagementServer OnError= -PauseAtExit
 -PauseAtStartup -PreserveAllAnnotations +RegisterFinalizersAtInit -RelaxAccessControlCheck -ReplayCompiles
 -RestoreMXCSROnJNICalls +RestrictReservedStack SelfDestructTimer=0 -ShowCarrierFrames -ShowMessageBoxOnError
-UseBootstrapCallInfo=1 -UseEpsilonGC -VMContinuations -WhiteBoxAPI hashCode=5
+UseBootstrapCallInfo=1 -UseEpsilonGC -WhiteBoxAPI hashCode=5
 )";
 
 // Fixed: reports and files that somebody would wait for.

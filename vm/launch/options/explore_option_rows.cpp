@@ -12,7 +12,11 @@
 namespace vm {
 namespace {
 
-void start_exploring(Options& chosen, const OptionUse& /*use*/) { chosen.exploration.is_on = true; }
+// A virtual thread must be one that the explorer can switch to by itself, so it gets no carrier.
+void start_exploring(Options& chosen, const OptionUse& /*use*/) {
+  chosen.exploration.is_on = true;
+  chosen.has_continuations = false;
+}
 
 void set_schedule_count(Options& chosen, const OptionUse& use) {
   chosen.exploration.schedules = positive_number(use, std::numeric_limits<int64_t>::max(), "the number of schedules");

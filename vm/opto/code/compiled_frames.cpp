@@ -63,4 +63,9 @@ const Slot* CompiledFrames::step_to_sender(Frame& frame) const {
   return nullptr;
 }
 
+void CompiledFrames::catch_up(const Frame& frame) const {
+  const CompiledMethod& code = CompiledMethod::of_frame(frame.return_slot);
+  if (code.is_discarded) code.mark_for_deoptimization(frame.return_slot);
+}
+
 }  // namespace vm::opto

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "opto/back_end.hpp"
 #include "runtime/frame_kind.hpp"
 
 namespace vm::opto {
@@ -7,7 +8,8 @@ namespace vm::opto {
 // The frames of compiled code, which back_end.hpp draws. A stack walk shows each inlined method as a frame.
 class CompiledFrames final : public FrameKind {
  public:
-  explicit CompiledFrames(LowAddress return_to_interpreter) : return_to_interpreter_(return_to_interpreter) {}
+  explicit CompiledFrames(const SharedCode& shared)
+      : return_to_interpreter_(shared.return_to_interpreter), saved_slots_(shared.saved_slots) {}
 
   const Slot* read(FrameAnchor anchor, Frame& frame) const override;
   const Slot* step_to_sender(Frame& frame) const override;
@@ -18,11 +20,15 @@ class CompiledFrames final : public FrameKind {
   RestOfRun rest_of_run(const Frame& frame) const override;
   const Slot* values(const Frame& frame) const override;
   const Slot* values_in(const Frame& frame, Slot* room) const override;
+  const Slot* survey(FrameAnchor anchor, FrameSurvey& survey) const override;
+  void replace_by_interpreted(Thread& thread) const override;
+  void catch_up(const Frame& frame) const override;
 
  private:
   const Slot* read_innermost(Slot* return_slot, Slot* java_frame, Frame& frame) const;
 
   LowAddress return_to_interpreter_;
+  uint32_t saved_slots_;
 };
 
 }  // namespace vm::opto

@@ -8,8 +8,10 @@
 #include "classfile/instruction_text.hpp"
 #include "codegen/code_cache.hpp"
 #include "heap/roots.hpp"
+#include "object/known.hpp"
 #include "object/method_globs.hpp"
 #include "opto/compiler.hpp"
+#include "runtime/objects.hpp"
 
 namespace vm::opto {
 
@@ -34,6 +36,24 @@ void WeakCells::keep_alive(RootVisitor& visitor) const {
 
 CompiledMethod::~CompiledMethod() {
   if (!code.empty()) CodeCache::get().heap().release(code);
+  if (keeper_cell_ != nullptr) delete_global_root(keeper_cell_);
+}
+
+// The thread has a frame of this code, so none of the cells is cleared meanwhile.
+Ref CompiledMethod::make_keeper() {
+  const HandleScope scope;
+  const Handle array = new_array_of(known::Object, static_cast<int32_t>(cells.all().size() + 1));
+  size_t count = 0;
+  array.set_element(count++, method.holder()->mirror());
+  for (const Ref* cell : cells.all()) array.set_element(count++, Handle::of_cell(cell));
+  method.version().keep_if_later();
+  for (const SiteScope& each : table.scopes) each.method->version().keep_if_later();
+  if (keeper_cell_ == nullptr) {
+    Ref* const made = new_global_root({}, Strength::weak);
+    if (Ref* none = nullptr; !keeper_cell_.compare_exchange_strong(none, made)) delete_global_root(made);
+  }
+  Ref other = Ref::null;
+  return std::atomic_ref(*keeper_cell_).compare_exchange_strong(other, array.ref()) ? array.ref() : other;
 }
 
 void CompiledMethod::describe(MachineCode& machine, CodeAddresses addresses, const SharedCode& shared) {

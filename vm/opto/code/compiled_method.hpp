@@ -1,8 +1,10 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +34,7 @@ class WeakCells {
   const Ref* add(Handle object);
   bool has_lost_one() const;
   void keep_alive(RootVisitor& visitor) const;
+  std::span<Ref* const> all() const { return cells_; }
 
  private:
   std::vector<Ref*> cells_;
@@ -61,6 +64,15 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   bool is_marked_for_deoptimization(const Slot* return_slot) const;
   void mark_for_deoptimization(Slot* return_slot) const;
 
+  // A frozen frame holds the code's *keeper*, an array of all that the code names. The code lasts as long as that does.
+  // Makes it if need be, and so may collect.
+  Ref keeper() {
+    Ref* cell = keeper_cell_.load(std::memory_order_acquire);
+    const Ref known = cell != nullptr ? std::atomic_ref(*cell).load() : Ref::null;
+    return known != Ref::null ? known : make_keeper();
+  }
+  bool may_have_frozen_frames() const { return keeper_cell_ != nullptr && *keeper_cell_ != Ref::null; }
+
   Method& method;
   uint32_t id = 0;
   std::optional<LoopEntry> loop_entry;
@@ -72,18 +84,21 @@ class CompiledMethod : public CodeBlob, public LowAllocated {
   std::vector<Method*> final_methods;
   std::vector<const Method*> methods;  // As ParseResult has them.
   uint32_t traps = 0;
-  bool has_steps = false;   // Some of its methods are in the trace's scope.
-  bool is_retired = false;  // No call starts in it any more.
-  bool has_frames = false;  // As the latest collection found.
+  bool has_steps = false;     // Some of its methods are in the trace's scope.
+  bool is_retired = false;    // No call starts in it any more.
+  bool is_discarded = false;  // Nor may any frame go on in it.
+  bool has_frames = false;    // As the latest collection found.
 
  private:
   const uint8_t* address_of(SectionKind kind, uint32_t offset) const { return section(kind).data() + offset; }
   const CodeSite* site_at(Slot return_address) const;
+  Ref make_keeper();
 
   static constexpr uint32_t site_granule = 32;
 
   std::vector<uint32_t> first_sites_;  // For each granule of the code, the first site that is not before it.
   std::vector<StackDepth> depths_;
+  std::atomic<Ref*> keeper_cell_ = nullptr;  // A weak root.
   uint32_t dead_entry_ = 0;
   LowAddress deopt_handler_ = 0;
 };

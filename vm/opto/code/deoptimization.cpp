@@ -130,6 +130,23 @@ class FrameRebuilder {
     return resumption;
   }
 
+  // With a clock, for a frame that has newer ones above it. Those are the interpreter's already, and `callee` is the
+  // oldest of them. It is null for the top frame. Returns the oldest that this has made.
+  Slot* run_in_place(Slot* callee) {
+    Slot* frame = fill(*site_.scope, site_.first_place + site_.reference_count);
+    if (callee == nullptr) {
+      resume(*site_.scope, frame);
+    } else {
+      callee[Frame::caller_frame_slot] = std::bit_cast<Slot>(frame);
+      callee[Frame::return_address_slot] = next_label(*site_.scope);
+    }
+    auto locker = lockers_.begin();
+    for (LockEntry& entry : thread_.locks()) {
+      if (entry.holder() == low_address(Frame::lock_holder_of_run(first_frame_))) entry.set_holder(*locker++);
+    }
+    return first_frame_;
+  }
+
  private:
   ResumePoint link_to_caller() {
     Slot* caller = return_slot_ + code_.frame_slots;
@@ -236,6 +253,24 @@ class FrameRebuilder {
 };
 
 }  // namespace
+
+// Each frame has its room on the Java stack, and no virtual objects. It has paid for its steps before its call or lock.
+void CompiledFrames::replace_by_interpreted(Thread& thread) const {
+  Slot* callee = nullptr;
+  for (FrameAnchor at = thread.anchor; at.state != FrameState::none; at = frame_kinds().caller_of(callee)) {
+    if (at.state != FrameState::compiled) {
+      callee = at.frame;
+      continue;
+    }
+    Slot* return_slot = at.frame;
+    for (Slot* java_frame = Frame::java_frame_of_run(return_slot); !returns_to_interpreter(return_slot);) {
+      const ReachedFrame reached(return_slot, java_frame);
+      java_frame = callee = FrameRebuilder(thread, return_slot, reached.frame).run_in_place(callee);
+      return_slot = reached.caller_slot();
+    }
+    leave_run(return_slot, callee);
+  }
+}
 
 ResumePoint runtime::take_trap() {
   const UnfailingAllocation unfailing(leaving_compiled_code);

@@ -10,6 +10,7 @@
 #include "base/settings/options.hpp"
 #include "opto/code/compiled_frames.hpp"
 #include "opto/code/compiled_method.hpp"
+#include "runtime/continuations/frame_survey.hpp"
 
 namespace vm::opto {
 namespace {
@@ -69,9 +70,26 @@ void CompiledFrames::visit_roots(const Frame& frame, RootVisitor& visitor) const
   for (const ValuePlace place : references_at(code.table, site)) visitor.visit(cell_at(frame.return_slot, place));
 }
 
+const Slot* CompiledFrames::survey(FrameAnchor anchor, FrameSurvey& survey) const {
+  Slot* const java_frame_slot = anchor.frame - 1;
+  const bool is_top = anchor.frame == Thread::current().anchor.frame;
+  survey.pointers.push_back(java_frame_slot);
+  Slot* return_slot = anchor.frame;
+  while (*return_slot != return_to_interpreter_) {
+    CompiledMethod& code = CompiledMethod::of_frame(return_slot);
+    survey.keep(code.keeper());
+    for (const ValuePlace place : references_at(code.table, code.site_of(return_slot)))
+      survey.visit(cell_at(return_slot, place));
+    return_slot += code.frame_slots;
+  }
+  const Slot* links = return_slot + 1 + Frame::link_slots;
+  survey.add_native_slots(java_frame_slot - (is_top ? saved_slots_ : 0), links);
+  return links;
+}
+
 void update_compiled_frames(const WeakUpdate& update) {
   Thread::for_each([&](const Thread& thread) {
-    for (FrameIterator frames(thread); !frames.done(); frames.next()) {
+    for (FrameIterator frames(StackView::whole(thread)); !frames.done(); frames.next()) {
       if (is_whole_compiled_frame(*frames)) update_frame(frames->return_slot, update);
     }
   });

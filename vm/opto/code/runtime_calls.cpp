@@ -82,7 +82,7 @@ Slot allocate_arrays(const Slot* arguments) {
 }
 
 Slot lock_slowly(const Slot* arguments) {
-  slow_path::lock(static_cast<Ref>(arguments[0]), static_cast<uint32_t>(arguments[1]));
+  slow_path::lock_for(static_cast<Ref>(arguments[0]), static_cast<uint32_t>(arguments[1]), __builtin_return_address(0));
   leave_if_alarm_is_near();
   return 0;
 }

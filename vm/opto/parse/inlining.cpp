@@ -44,6 +44,7 @@ bool Parser::should_inline(Method& callee, float frequency) const {
   if (size == 0 || callee.holder()->state < ClassState::linked || graph_.size() > last_node_budget ||
       scope_->frame_slots + frame_slots_of(callee.code()) > most_frame_slots ||
       reason_to_interpret(callee) != nullptr || has_stops(callee) ||
+      (callee.changes_current_thread() && !changes_current_thread()) ||
       (MethodHistory::is_refused(callee) && is_among_those_to_compile(callee)) || usable_intrinsic(callee) != nullptr) {
     return false;
   }

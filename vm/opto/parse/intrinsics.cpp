@@ -45,7 +45,8 @@ bool Parser::parse_intrinsic(CallSite& site, Method& callee) {
     case Expansion::rint: return expand_rounding(site, RoundNode::Toward::even);
     case Expansion::floor: return expand_rounding(site, RoundNode::Toward::below);
     case Expansion::ceil: return expand_rounding(site, RoundNode::Toward::above);
-    case Expansion::current_thread: return answer(values_.value(Op::current_thread, BasicType::reference, {}));
+    case Expansion::current_thread:
+      return !changes_current_thread() && answer(values_.value(Op::current_thread, BasicType::reference, {}));
     case Expansion::fence: return answer(append(Op::fence, {}));
     case Expansion::barrier:
     case Expansion::spin_wait: return answer(append(Op::barrier, {}));

@@ -196,6 +196,12 @@ class Parser {
   Node* value_of(const Sieve& value);
 
   // locks.cpp
+  // Otherwise Thread.currentThread() is one value for the whole graph.
+  bool changes_current_thread() const {
+    const Scope* root = scope_;
+    while (root->caller != nullptr) root = root->caller;
+    return root->method.changes_current_thread();
+  }
   uint32_t method_lock_count() const { return scope_->method.flags().is_synchronized() ? 1 : 0; }
   void parse_monitor(Instruction instruction);
   void lock(Node* object, uint32_t flags, Resumption resumption);

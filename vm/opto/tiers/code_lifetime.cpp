@@ -8,6 +8,7 @@
 #include "opto/code/frame_roots.hpp"
 #include "opto/compiler.hpp"
 #include "runtime/frames.hpp"
+#include "runtime/runtime.hpp"
 
 namespace vm::opto {
 
@@ -34,14 +35,15 @@ void CodeLifetime::discard(const std::function<bool(const CompiledMethod&)>& is_
   const std::lock_guard lock(histories_.mutex);
   histories_.for_each_with_code([&](MethodHistory& history) {
     for (const auto& code : history.all_code()) {
-      if (is_chosen(*code)) history.retire(*code, reason);
+      if (!is_chosen(*code)) continue;
+      history.retire(*code, reason);
+      code->is_discarded = true;
     }
   });
+  Runtime::get().frame_changes++;
   Thread::for_each([&](const Thread& thread) {
-    for (FrameIterator frame(thread); !frame.done(); frame.next()) {
-      if (frame->state != FrameState::compiled) continue;
-      const CompiledMethod& code = CompiledMethod::of_frame(frame->return_slot);
-      if (is_chosen(code)) code.mark_for_deoptimization(frame->return_slot);
+    for (FrameIterator frame(StackView::whole(thread)); !frame.done(); frame.next()) {
+      frame_kinds().of(frame->state).catch_up(*frame);
     }
   });
 }
@@ -52,7 +54,13 @@ void CodeLifetime::update_weak_roots(bool /*young_only*/, const WeakUpdate& upda
 
 void CodeLifetime::after_collection() {
   const std::lock_guard lock(histories_.mutex);
-  histories_.for_each_with_code(&MethodHistory::free_dead_code);
+  const bool has_met_all = !Runtime::get().threads.has_left_out_compiled_frames;
+  bool has_retired_code = false;
+  histories_.for_each_with_code(
+      [&](MethodHistory& history) { has_retired_code |= history.free_dead_code(has_met_all); });
+  constexpr uint32_t patience = 16;
+  collections_in_vain_ = has_retired_code && !has_met_all ? collections_in_vain_ + 1 : 0;
+  if (collections_in_vain_ >= patience) Thread::for_each(&Thread::note_frames_change);
 }
 
 }  // namespace vm::opto

@@ -18,11 +18,12 @@ class CodeLifetime final : public DependentCode, public RootSource {
   // Retires that code, and deoptimises its frames. The world is stopped.
   void discard(const std::function<bool(const CompiledMethod&)>& is_chosen, std::string_view reason);
   void update_weak_roots(bool young_only, const WeakUpdate& update) override;
-  // The collection has visited every compiled frame, so retired code that it did not meet can be freed.
+  // If the collection has visited every compiled frame, retired code that it did not meet can be freed.
   void after_collection() override;
 
  private:
   Histories& histories_;
+  uint32_t collections_in_vain_ = 0;
 };
 
 }  // namespace vm::opto

@@ -68,16 +68,18 @@ void MethodHistory::retire(CompiledMethod& code, std::string_view reason) {
   code.make_not_entrant();
 }
 
-void MethodHistory::free_dead_code() {
+bool MethodHistory::free_dead_code(bool has_met_all_frames) {
   for (const auto& code : code_) {
     if (!code->is_retired && code->cells.has_lost_one()) retire(*code, "an object or a class that it names has gone");
   }
-  std::erase_if(code_, [](const auto& code) {
-    const bool is_dead = !std::exchange(code->has_frames, false) && code->is_retired;
+  std::erase_if(code_, [&](const auto& code) {
+    const bool is_dead = !std::exchange(code->has_frames, false) && has_met_all_frames && code->is_retired &&
+                         !code->may_have_frozen_frames();
     if (is_dead) Compiler::get().log.event(code->id, code->name, "freed");
     return is_dead;
   });
   if (code_.empty()) Compiler::get().histories.with_code.erase(this);
+  return std::ranges::any_of(code_, [](const auto& code) { return code->is_retired; });
 }
 
 void MethodHistory::refuse(const LoopEntry* loop_entry, std::string_view reason) {

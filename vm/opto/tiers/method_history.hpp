@@ -56,7 +56,7 @@ class MethodHistory : public Attachment {
   // Makes the code not entrant: calls go to the interpreter again, which profiles them. Running frames stay in it.
   void retire(CompiledMethod& code, std::string_view reason);
   // After a collection: retires code whose constants have died, and frees retired code that has no frames.
-  void free_dead_code();
+  bool free_dead_code(bool has_met_all_frames);  // True if retired code is left.
   // The whole method stays interpreted from now on, even if it was one loop that could not be compiled.
   void refuse(const LoopEntry* loop_entry, std::string_view reason);
   bool may_compile(std::optional<uint32_t> loop_bci) const;

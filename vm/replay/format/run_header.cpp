@@ -23,6 +23,7 @@ void for_each_kept_option(const auto& visit, auto&... sets) {
   visit("exits-on-out-of-memory", sets.on_out_of_memory.exits...);
   visit("explains-null-pointers", sets.explains_null_pointers...);
   visit("has-agents", sets.service.has_agents...);
+  visit("has-continuations", sets.has_continuations...);
   visit("explicit-gc", sets.explicit_gc...);
   visit("finalization", sets.finalization...);
   visit("preview", sets.enable_preview...);

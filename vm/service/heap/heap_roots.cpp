@@ -109,7 +109,8 @@ class RootSorter final : private RootVisitor {
   void report_frames(const Thread& thread) {
     int32_t depth = 0;
     std::vector<Ref> arguments;  // Of a method that has not started, so they count as its caller's operands.
-    for (FrameIterator frames(thread, FrameIterator::Unstarted::include); !frames.done(); frames.next()) {
+    for (FrameIterator frames(StackView::whole(thread), FrameIterator::Unstarted::include); !frames.done();
+         frames.next()) {
       if (!frames->has_started()) {
         for_each_object_of(*frames, [&](Ref object, int32_t) { arguments.push_back(object); });
         continue;

@@ -103,7 +103,7 @@ Handle checked_object(jobject object) {
 }
 
 ThreadObject checked_thread(jobject thread) {
-  const Handle object = thread != nullptr ? handle_of(thread) : Thread::current().java_object();
+  const Handle object = thread != nullptr ? handle_of(thread) : acting_thread();
   require(object && object.klass()->is_subtype_of(known::Thread), JVMTI_ERROR_INVALID_THREAD);
   return {object};
 }

@@ -5,8 +5,8 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <map>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -46,18 +46,10 @@ struct Environment : jvmtiEnv {
   std::atomic<Environment*> next = nullptr;
 };
 
-// What the environments keep with one thread. The registry's mutex guards it.
-struct ThreadSettings : Attachment {
-  struct Own {
-    EventSet events = 0;
-    const void* storage = nullptr;
-  };
+struct ThreadSettings;
 
-  static ThreadSettings& of(const Thread& thread) { return thread.agent_data.get<ThreadSettings>(); }
-
-  std::map<const Environment*, Own> by_environment;
-  AttachmentSlot debugging;
-};
+// What an agent knows as the current thread.
+inline Handle acting_thread() { return Handle(Thread::current().acting_object()); }
 
 // All environments, and the phase of the VM.
 class Registry : public Part<Registry> {
@@ -71,6 +63,8 @@ class Registry : public Part<Registry> {
     }
   }
 
+  bool has_environments() const { return first_ != nullptr; }
+
   // Before there is a VM, an agent may still change them.
   const Options& run_options() const { return early_options != nullptr ? *early_options : options(); }
 
@@ -79,6 +73,10 @@ class Registry : public Part<Registry> {
   std::atomic<jvmtiPhase> phase = JVMTI_PHASE_ONLOAD;
   Options* early_options = nullptr;         // Only in that first phase.
   std::atomic<EventSet> wanted_events = 0;  // By any environment, in any thread. See events.hpp.
+  std::set<const ThreadSettings*> with_own_events;
+  // For SuspendAllVirtualThreads, each call of which begins a round.
+  bool suspends_all_virtual = false;
+  uint64_t suspension_round = 0;
 
  private:
   std::atomic<Environment*> first_ = nullptr;

@@ -9,6 +9,7 @@
 #include "service/jvmti/heap/freed_tags.hpp"
 #include "service/jvmti/requests.hpp"
 #include "service/jvmti/table.hpp"
+#include "service/jvmti/thread_settings.hpp"
 
 namespace vm::jvmti {
 namespace {
@@ -82,12 +83,22 @@ EventSet deliverable(const Environment& environment, EventSet enabled) {
 
 EventSet events_in(const Environment& environment, const Thread& thread) {
   EventSet enabled = environment.events;
-  if (const auto* settings = thread.agent_data.find<ThreadSettings>()) {
+  if (const auto* settings = ThreadSettings::find(thread)) {
     const std::lock_guard lock(Registry::get().mutex);
     const auto own = settings->by_environment.find(&environment);
     if (own != settings->by_environment.end()) enabled |= own->second.events;
   }
   return deliverable(environment, enabled);
+}
+
+EventSet events_of_single_threads() {
+  EventSet events = 0;
+  const std::lock_guard lock(Registry::get().mutex);
+  for (const ThreadSettings* settings : Registry::get().with_own_events) {
+    for (const auto& [environment, own] : settings->by_environment)
+      events |= environment->is_valid ? deliverable(*environment, own.events) : 0;
+  }
+  return events;
 }
 
 // What a recording names as the native method that was called.
@@ -110,12 +121,10 @@ void set_event_callbacks(Environment& environment, const jvmtiEventCallbacks* ca
 }
 
 void enable_in_thread(Environment& environment, bool is_enabled, jint event, ThreadObject thread) {
-  bool is_alive = false;
-  Thread::with_thread_of(thread.object, [&](const Thread& target) {
+  const bool is_alive = ThreadSettings::with(thread.object, [&](ThreadSettings& settings) {
     const std::lock_guard lock(Registry::get().mutex);
-    EventSet& events = ThreadSettings::of(target).by_environment[&environment].events;
-    events = is_enabled ? events | bit_of(event) : events & ~bit_of(event);
-    is_alive = true;
+    const EventSet events = settings.by_environment[&environment].events;
+    settings.set_events(environment, is_enabled ? events | bit_of(event) : events & ~bit_of(event));
   });
   require(is_alive, JVMTI_ERROR_THREAD_NOT_ALIVE);
 }
@@ -169,10 +178,7 @@ void note_changed_events() {
   for (uint64_t seen = ++changes, published = 0; published != seen; published = std::exchange(seen, changes.load())) {
     EventSet wanted = 0;
     Registry::get().for_each([&](const Environment& each) { wanted |= deliverable(each, each.events); });
-    Thread::for_each([&](const Thread& thread) {
-      if (thread.agent_data.find<ThreadSettings>() != nullptr) wanted |= events_of(thread);
-    });
-    publish_wanted_events(wanted);
+    publish_wanted_events(wanted | events_of_single_threads());
   }
   if (Observer::exists() && Thread::current_or_null() != nullptr) in_vm([] { Observer::get().follow_events(); });
 }

@@ -80,7 +80,7 @@ void post_in_thread(int event, Arguments... arguments) {
   if (!is_wanted(event)) return;
   const HandleScope scope;
   const auto always = [](const Environment& /*environment*/) { return true; };
-  post_if<Callback>(event, always, EventObject{Thread::current().java_object()}, arguments...);
+  post_if<Callback>(event, always, EventObject{acting_thread()}, arguments...);
 }
 
 // For an event whose callback may not use JNI. The thread stays as it is.

@@ -13,6 +13,7 @@
 #include "service/jvmti/events.hpp"
 #include "service/jvmti/functions/raw_monitors.hpp"
 #include "service/jvmti/requests.hpp"
+#include "service/jvmti/thread_settings.hpp"
 
 namespace vm::jvmti {
 namespace {
@@ -79,7 +80,7 @@ class CollectionEnds final : public RootSource {
 
 void post_thread_event(int of_platform_thread, int of_virtual_thread) {
   if (!is_wanted(of_platform_thread) && !is_wanted(of_virtual_thread)) return;
-  const bool is_virtual = is_virtual_thread(Handle::of_cell(&Thread::current().object));
+  const bool is_virtual = is_virtual_thread(acting_thread());
   post_in_thread<jvmtiEventThreadStart>(is_virtual ? of_virtual_thread : of_platform_thread);
 }
 
@@ -112,6 +113,8 @@ void listen_for_agents(VmEvents& events) {
     const SafeRegion safe;
     post_to_all_without_jni(JVMTI_EVENT_DATA_DUMP_REQUEST);
   });
+  follow_mounts(events);
+  events.continuation_runs.listen([] { Thread::current().poll(); });  // It may be suspended.
   events.out_of_memory.listen(post_exhaustion);
   events.thread_interrupted.listen(interrupt_raw_wait);
 

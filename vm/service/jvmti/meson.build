@@ -6,6 +6,7 @@ service_sources += files(
   'listeners.cpp',
   'requests.cpp',
   'table.cpp',
+  'thread_settings.cpp',
   'debugging/frame_events.cpp',
   'debugging/locals.cpp',
   'debugging/observer.cpp',

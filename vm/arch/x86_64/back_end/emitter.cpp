@@ -147,7 +147,7 @@ void Emitter::emit_instruction(const MachineInstruction& instruction) {
     case Op::word_at:
       return load_word(
           x86::dword_ptr(gp(instruction.operands[0]), static_cast<int32_t>(node.as<WordNode>().displacement)));
-    case Op::current_thread: return load_word(thread_word(offsetof(ThreadContext, object), 4));
+    case Op::current_thread: return load_word(thread_word(offsetof(ThreadContext, current_object), 4));
     default: return node.is_exit() ? emit_exit(instruction) : emit_arithmetic(instruction);
   }
 }

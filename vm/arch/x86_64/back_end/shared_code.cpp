@@ -33,6 +33,7 @@ class SharedCodeGenerator {
 
   SharedCode run() {
     shared_.return_to_compiled = low_address(&return_stream_[1]);
+    shared_.saved_slots = saved_bytes / sizeof(Slot);
     shared_.dead_entry = jump_through_method;
     generate_runtime_calls();
     generate_interpreter_calls();

@@ -75,12 +75,15 @@ bool Observer::note_call() {
 }
 
 Slot Observer::call_native(Method& method, const std::function<Slot()>& call) {
-  Thread& thread = Thread::current();
+  if (wants(Orders::of(Thread::current()), JVMTI_EVENT_METHOD_ENTRY))
+    post_in_thread<jvmtiEventMethodEntry>(JVMTI_EVENT_METHOD_ENTRY, id_of(&method));
+  return note_native_exit(method, call());
+}
+
+Slot Observer::note_native_exit(Method& method, Slot slot) {
+  const Thread& thread = Thread::current();
   Orders& orders = Orders::of(thread);
   const BasicType type = method.signature().result_type();
-  if (wants(orders, JVMTI_EVENT_METHOD_ENTRY))
-    post_in_thread<jvmtiEventMethodEntry>(JVMTI_EVENT_METHOD_ENTRY, id_of(&method));
-  const Slot slot = call();
   if (!wants(orders, JVMTI_EVENT_METHOD_EXIT)) return slot;
   const bool has_thrown = thread.pending_exception != Ref::null;
   const Value result = value_in_slot(type, has_thrown ? 0 : slot);
@@ -114,7 +117,7 @@ void Observer::step() {
     });
     post_if<jvmtiEventBreakpoint>(
         JVMTI_EVENT_BREAKPOINT, [&](const Environment& each) { return std::ranges::count(setters, &each) != 0; },
-        EventObject{thread.java_object()}, id_of_body(method), bci);
+        EventObject{acting_thread()}, id_of_body(method), bci);
     if (obey_orders(orders)) return;
   }
   if (stops_.may_be_watched(method, instruction)) {
@@ -162,7 +165,7 @@ void Observer::report_access(const Field& field, Handle object, const Value* wri
   if (watchers.empty()) return;
   const auto watches = [&](const Environment& each) { return std::ranges::count(watchers, &each) != 0; };
   const auto [method, location] = location_of(*FrameIterator());
-  const EventObject thread{Thread::current().java_object()};
+  const EventObject thread{acting_thread()};
   const EventClass holder{field.holder->mirror()};
   jfieldID id = id_of(const_cast<Field*>(&field));
   if (written == nullptr)

@@ -25,8 +25,8 @@ SlotType slot_type_for(BasicType type) {
 }
 
 // What the collector takes the slot for decides, with or without a table of variables.
-Frame frame_with_local(const Thread& thread, jint depth, jint slot, BasicType type) {
-  const Frame frame = frame_at_depth(thread, depth);
+Frame frame_with_local(const StackView& stack, jint depth, jint slot, BasicType type) {
+  const Frame frame = frame_at_depth(stack, depth);
   require(frame.has_bci(), JVMTI_ERROR_OPAQUE_FRAME);
   require(slot >= 0 && slot < frame.method->code().max_locals, JVMTI_ERROR_INVALID_SLOT);
   const Place place = frame.is_in_stream() ? Stream::holding(frame.position).site_at(frame.position, frame.state).place
@@ -39,12 +39,12 @@ Frame frame_with_local(const Thread& thread, jint depth, jint slot, BasicType ty
 
 Value read_local(ThreadObject thread, jint depth, jint slot, BasicType type) {
   Value value;
-  with_still_thread(thread, [&](const Thread& target) {
-    const Frame frame = frame_with_local(target, depth, slot, type);
+  with_still_thread(thread, [&](const StillThread& target) {
+    const Frame frame = frame_with_local(target.stack, depth, slot, type);
     std::vector<Slot> room(frame_slots_of(frame.method->code()));
     Slot held = frame_kinds().of(frame.state).values_in(frame, room.data())[slot];
-    for (const Orders::Write& write : Orders::of(target).writes) {
-      if (write.slot == static_cast<uint32_t>(slot) && write.height == frame_count_of(target) - depth)
+    for (const Orders::Write& write : Orders::of(target.settings).writes) {
+      if (write.slot == static_cast<uint32_t>(slot) && write.height == frame_count_of(target.stack) - depth)
         held = write.value.slot();
     }
     value = value_in_slot(type, held);
@@ -53,20 +53,23 @@ Value read_local(ThreadObject thread, jint depth, jint slot, BasicType type) {
 }
 
 void write_local(ThreadObject thread, jint depth, jint slot, BasicType type, Value value) {
-  with_still_thread(thread, [&](Thread& target) {
-    const Frame frame = frame_with_local(target, depth, slot, type);
+  with_still_thread(thread, [&](const StillThread& target) {
+    const Frame frame = frame_with_local(target.stack, depth, slot, type);
     const Method& method = *frame.method;
     const std::optional<LocalVariable> variable = local_variable_at(method.pool(), method.code(), slot, frame.bci());
     require(!variable || fits_descriptor(method, variable->descriptor.view(), value.handle()),
             JVMTI_ERROR_TYPE_MISMATCH);
-    Orders& orders = Orders::of(target);
-    const jint height = frame_count_of(target) - depth;
+    Orders& orders = Orders::of(target.settings);
+    const jint height = frame_count_of(target.stack) - depth;
     std::erase_if(orders.writes,
                   [&](const auto& each) { return each.height == height && each.slot == static_cast<uint32_t>(slot); });
-    if (!frame.is_in_stream()) orders.writes.push_back({height, static_cast<uint32_t>(slot), HeldValue(type, value)});
+    const bool is_in_reach = frame.is_in_stream() && target.runner != nullptr;
+    if (!is_in_reach) orders.writes.push_back({height, static_cast<uint32_t>(slot), HeldValue(type, value)});
     // That first settles the operands which the old value belongs in.
-    Observer::get().follow_orders(target);
-    if (frame.is_in_stream()) frame.slots[slot] = type == BasicType::reference ? to_slot(value.handle()) : value.bits();
+    Observer::get().follow_orders(orders);
+    if (!is_in_reach) return;
+    target.runner->note_frames_change();
+    frame.slots[slot] = type == BasicType::reference ? to_slot(value.handle()) : value.bits();
   });
 }
 
@@ -89,8 +92,8 @@ void set_local_object(ThreadObject thread, jint depth, jint slot, jobject value)
 }
 
 void get_local_instance(ThreadObject thread, jint depth, jobject& value) {
-  with_still_thread(thread, [&](const Thread& target) {
-    const Frame frame = frame_at_depth(target, depth);
+  with_still_thread(thread, [&](const StillThread& target) {
+    const Frame frame = frame_at_depth(target.stack, depth);
     require(!frame.method->flags().is_static(), JVMTI_ERROR_INVALID_SLOT);
     frame.has_bci() ? get_local_object(thread, depth, 0, value) : give(value, from_slot<Handle>(frame.slots[0]));
   });

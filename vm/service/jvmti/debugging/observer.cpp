@@ -29,6 +29,16 @@ void Observer::listen_to(VmEvents& events) {
     Orders::of(Thread::current()).events = events_of(Thread::current());
     if ((Orders::of(Thread::current()).events & events_of_each_step) != 0) follow_events();
   });
+  // A virtual thread that is not mounted has no say in the wiring, so it asks as it comes back.
+  events.continuation_runs.listen([this] {
+    Thread& thread = Thread::current();
+    if (thread.is_observed()) move_calling_frames(thread);
+    if (update_thread(thread) > wiring_) follow_events();
+  });
+  const auto follow_acting_thread = [this](const ContinuationEntry& /*entry*/) { update_thread(Thread::current()); };
+  events.continuation_enters.listen(follow_acting_thread);
+  events.continuation_leaves.listen(follow_acting_thread);
+  events.continuation_ends.listen(follow_acting_thread);
   events.class_redefined.listen(
       [this](const Klass& klass) { change_stops([&](Stops& stops) { return stops.remove_breakpoints_in(klass); }); });
   events.jni_field_accessed.listen([this](const Field& field, Handle object, const Value* written) {
@@ -75,9 +85,9 @@ void Observer::follow_events() {
   });
 }
 
-void Observer::follow_orders(Thread& thread) {
+void Observer::follow_orders(Orders& orders) {
   stop_the_world([&] {
-    Orders::of(thread).is_unsettled = true;
+    orders.is_unsettled = true;
     update_threads(false);
   });
 }

@@ -9,6 +9,8 @@
 
 namespace vm::jvmti {
 
+struct Orders;
+
 // A thread in which one of these is enabled is observed.
 inline constexpr EventSet events_of_each_step =
     bit_of(JVMTI_EVENT_SINGLE_STEP) | bit_of(JVMTI_EVENT_METHOD_ENTRY) | bit_of(JVMTI_EVENT_METHOD_EXIT);
@@ -22,7 +24,7 @@ class Observer final : public FrameObserver {
 
   // These four are for a running thread, and stop the world.
   void follow_events();
-  void follow_orders(Thread& thread);
+  void follow_orders(Orders& orders);
   void change_stops(const std::function<MethodSet(Stops&)>& change);
   void drop_stops_without_capability() { change_stops(&Stops::remove_those_without_capability); }
 
@@ -35,6 +37,7 @@ class Observer final : public FrameObserver {
   bool holds_top_frame(const Method& method) override;
   bool note_call() override;
   Slot call_native(Method& method, const std::function<Slot()>& call) override;
+  Slot note_native_exit(Method& method, Slot slot) override;
   void step() override;
   void note_throw() override;
   void note_catch(Handle exception) override;

@@ -43,7 +43,7 @@ void leave_frame(Thread& thread, Orders& orders, const Orders::Exit& exit) {
     report_frame_exit(orders, method, value_in_slot(method.signature().result_type(), exit.result->slot()));
   } else {
     std::erase_if(orders.notices, [&](const Orders::Notice& each) { return each.height == exit.height; });
-    orders.repetition = {exit.height - 1, static_cast<uint16_t>(frame_at_depth(thread, 1).bci()),
+    orders.repetition = {exit.height - 1, static_cast<uint16_t>(frame_at_depth(StackView::of(thread), 1).bci()),
                          arguments_of_top(thread, method)};
   }
   return_early(thread, exit.result ? exit.result->slot() : 0);
@@ -59,16 +59,16 @@ void repeat_call(Thread& thread, const Orders::Repetition& call) {
 }
 
 // Calls `order` with the thread's frames standing still. Another thread must be suspended.
-void order_thread(ThreadObject thread, const std::function<void(const Thread&, Orders&)>& order) {
-  with_still_thread(thread, [&](Thread& target) {
-    require(&target == &Thread::current() || target.is_suspended(), JVMTI_ERROR_THREAD_NOT_SUSPENDED);
-    order(target, Orders::of(target));
-    Observer::get().follow_orders(target);
+void order_thread(ThreadObject thread, const std::function<void(const StackView&, Orders&)>& order) {
+  with_still_thread(thread, [&](const StillThread& target) {
+    require(target.is_current || target.is_suspended, JVMTI_ERROR_THREAD_NOT_SUSPENDED);
+    order(target.stack, Orders::of(target.settings));
+    Observer::get().follow_orders(Orders::of(target.settings));
   });
 }
 
 void notify_frame_pop(const Environment& environment, ThreadObject thread, jint depth) {
-  order_thread(thread, [&](const Thread& target, Orders& orders) {
+  order_thread(thread, [&](const StackView& target, Orders& orders) {
     require(frame_at_depth(target, depth).has_bci(), JVMTI_ERROR_OPAQUE_FRAME);
     const Orders::Notice notice{frame_count_of(target) - depth, &environment};
     const auto is_same = [&](const Orders::Notice& each) {
@@ -80,7 +80,7 @@ void notify_frame_pop(const Environment& environment, ThreadObject thread, jint 
 }
 
 void clear_frame_pops(const Environment& environment, ThreadObject thread) {
-  order_thread(thread, [&](const Thread& /*target*/, Orders& orders) {
+  order_thread(thread, [&](const StackView& /*target*/, Orders& orders) {
     std::erase_if(orders.notices, [&](const Orders::Notice& each) { return each.environment == &environment; });
   });
 }
@@ -95,7 +95,7 @@ bool is_plain_call(const Frame& caller, const Method& callee) {
 }
 
 void pop_top_frame(ThreadObject thread) {
-  order_thread(thread, [](const Thread& target, Orders& orders) {
+  order_thread(thread, [](const StackView& target, Orders& orders) {
     const Frame top = frame_at_depth(target, 0);
     const Frame caller = frame_at_depth(target, 1);
     require(top.has_bci() && is_plain_call(caller, *top.method) && !orders.exit && !orders.repetition,
@@ -115,7 +115,7 @@ Slot narrowed_result(BasicType type, Slot bits) {
 }
 
 void force_return(ThreadObject thread, BasicType type, Value value) {
-  order_thread(thread, [&](const Thread& target, Orders& orders) {
+  order_thread(thread, [&](const StackView& target, Orders& orders) {
     const Frame top = frame_at_depth(target, 0);
     require(top.has_bci() && !orders.exit && !orders.repetition, JVMTI_ERROR_OPAQUE_FRAME);
     const BasicType declared = top.method->signature().result_type();
@@ -194,7 +194,7 @@ void report_frame_exit(Orders& orders, const Method& method, std::optional<Value
   if (due.empty()) return;
   post_if<jvmtiEventFramePop>(
       JVMTI_EVENT_FRAME_POP, [&](const Environment& each) { return std::ranges::count(due, &each) != 0; },
-      EventObject{Thread::current().java_object()}, id_of_body(method), has_thrown);
+      EventObject{acting_thread()}, id_of_body(method), has_thrown);
 }
 
 void add_frame_functions(FunctionTable& table) {

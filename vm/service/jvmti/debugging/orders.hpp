@@ -5,6 +5,7 @@
 
 #include "object/value.hpp"
 #include "service/jvmti/debugging/stops.hpp"
+#include "service/jvmti/thread_settings.hpp"
 
 namespace vm::jvmti {
 
@@ -50,12 +51,13 @@ struct Orders : Attachment {
     std::vector<HeldValue> arguments;  // One for each slot.
   };
 
-  static Orders& of(const Thread& thread) { return ThreadSettings::of(thread).debugging.get<Orders>(); }
+  static Orders& of(const ThreadSettings& settings) { return settings.debugging.get<Orders>(); }
+  static Orders& of(const Thread& thread) { return of(ThreadSettings::of(thread)); }
 
   bool has_work() const { return !writes.empty() || exit || repetition; }
 
   std::vector<Notice> notices;  // NotifyFramePop's.
-  std::vector<Write> writes;    // To the locals of compiled frames.
+  std::vector<Write> writes;    // To the locals of frames that are compiled or frozen.
   std::optional<Exit> exit;
   std::optional<Repetition> repetition;
   // The thread is observed until its next step, by when all its frames are in resumable streams.

@@ -58,7 +58,7 @@ void get_owned_monitor_depths(ThreadObject thread, jint& count, jvmtiMonitorStac
 }
 
 void get_contended_monitor(ThreadObject thread, jobject& monitor) {
-  with_still_thread(thread, [&](const Thread& target) { give(monitor, Handle(target.blocked_on)); });
+  with_still_thread(thread, [&](const StillThread& target) { give(monitor, Handle(target.stack.blocked_on)); });
 }
 
 }  // namespace

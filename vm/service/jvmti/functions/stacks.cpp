@@ -5,15 +5,16 @@
 #include <span>
 #include <vector>
 
+#include "runtime/continuations/thread_stack.hpp"
 #include "service/jvmti/functions/threads.hpp"
 #include "service/jvmti/table.hpp"
 
 namespace vm::jvmti {
 namespace {
 
-std::vector<jvmtiFrameInfo> newest_frames(const Thread& thread, jint skipped, jint most) {
+std::vector<jvmtiFrameInfo> newest_frames(const StackView& stack, jint skipped, jint most) {
   std::vector<jvmtiFrameInfo> frames;
-  for (FrameIterator frame(thread); !frame.done() && std::ssize(frames) < most; frame.next()) {
+  for (FrameIterator frame(stack); !frame.done() && std::ssize(frames) < most; frame.next()) {
     if (skipped-- <= 0) frames.push_back(location_of(*frame));
   }
   return frames;
@@ -22,10 +23,10 @@ std::vector<jvmtiFrameInfo> newest_frames(const Thread& thread, jint skipped, ji
 // A negative start counts from the oldest frame.
 void get_stack_trace(ThreadObject thread, jint start, jint most, jvmtiFrameInfo& first, jint& count) {
   require(most >= 0, JVMTI_ERROR_ILLEGAL_ARGUMENT);
-  with_still_thread(thread, [&](const Thread& target) {
-    const jint depth = start != 0 ? frame_count_of(target) : 0;
+  with_still_thread(thread, [&](const StillThread& target) {
+    const jint depth = start != 0 ? frame_count_of(target.stack) : 0;
     require(start == 0 || (start < depth && start >= -depth), JVMTI_ERROR_ILLEGAL_ARGUMENT);
-    const std::vector<jvmtiFrameInfo> frames = newest_frames(target, start < 0 ? depth + start : start, most);
+    const std::vector<jvmtiFrameInfo> frames = newest_frames(target.stack, start < 0 ? depth + start : start, most);
     std::ranges::copy(frames, &first);
     count = static_cast<jint>(frames.size());
   });
@@ -37,10 +38,8 @@ jvmtiStackInfo* new_stack_infos(const std::vector<Handle>& threads, jint most) {
   std::vector<std::vector<jvmtiFrameInfo>> stacks;
   size_t size = threads.size() * sizeof(jvmtiStackInfo);
   for (const Handle object : threads) {
-    const Thread* thread = live_thread_of(object);
-    size += stacks.emplace_back(thread != nullptr ? newest_frames(*thread, 0, most) : std::vector<jvmtiFrameInfo>())
-                .size() *
-            sizeof(jvmtiFrameInfo);
+    size +=
+        stacks.emplace_back(newest_frames(ThreadStack(object.ref()).view(), 0, most)).size() * sizeof(jvmtiFrameInfo);
   }
   auto* infos = static_cast<jvmtiStackInfo*>(allocate_bytes(size));
   auto* frames = reinterpret_cast<jvmtiFrameInfo*>(infos + threads.size());
@@ -68,12 +67,12 @@ void get_listed_stack_traces(jint count, const jthread& first, jint most, jvmtiS
 }
 
 void get_frame_count(ThreadObject thread, jint& count) {
-  with_still_thread(thread, [&](const Thread& target) { count = frame_count_of(target); });
+  with_still_thread(thread, [&](const StillThread& target) { count = frame_count_of(target.stack); });
 }
 
 void get_frame_location(ThreadObject thread, jint depth, jmethodID& method, jlocation& location) {
-  with_still_thread(thread, [&](const Thread& target) {
-    const jvmtiFrameInfo found = location_of(frame_at_depth(target, depth));
+  with_still_thread(thread, [&](const StillThread& target) {
+    const jvmtiFrameInfo found = location_of(frame_at_depth(target.stack, depth));
     method = found.method;
     location = found.location;
   });
@@ -81,15 +80,15 @@ void get_frame_location(ThreadObject thread, jint depth, jmethodID& method, jloc
 
 }  // namespace
 
-jint frame_count_of(const Thread& thread) {
+jint frame_count_of(const StackView& stack) {
   jint count = 0;
-  for (FrameIterator frame(thread); !frame.done(); frame.next()) count++;
+  for (FrameIterator frame(stack); !frame.done(); frame.next()) count++;
   return count;
 }
 
-Frame frame_at_depth(const Thread& thread, jint depth) {
+Frame frame_at_depth(const StackView& stack, jint depth) {
   require(depth >= 0, JVMTI_ERROR_ILLEGAL_ARGUMENT);
-  FrameIterator frame(thread);
+  FrameIterator frame(stack);
   for (; depth != 0 && !frame.done(); depth--) frame.next();
   require(!frame.done(), JVMTI_ERROR_NO_MORE_FRAMES);
   return *frame;

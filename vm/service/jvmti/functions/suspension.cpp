@@ -1,6 +1,7 @@
 // JVMTI: suspending and resuming threads. One that is suspended stays safe, as it does during a safepoint.
-#include <algorithm>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include "jdk/threads/thread_snapshot.hpp"
 #include "runtime/monitors.hpp"
@@ -11,16 +12,21 @@
 namespace vm::jvmti {
 namespace {
 
-// While the world is stopped.
+// These two are for while the world is stopped.
+void apply_suspension(Thread& thread) {
+  follow_suspension(thread);
+  // It may be the one that has been woken to take a lock.
+  if (thread.is_suspended() && thread.blocked_on != Ref::null) wake_one_entering(Handle::of_cell(&thread.blocked_on));
+}
+
 template <bool suspends>
 void change_suspension(Handle thread_object) {
-  Thread* thread = live_thread_of(thread_object);
-  require(thread != nullptr, JVMTI_ERROR_THREAD_NOT_ALIVE);
-  require(thread->is_suspended() != suspends,
-          suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED);
-  thread->set_suspended(suspends);
-  // It may be the one that has been woken to take a lock.
-  if (suspends && thread->blocked_on != Ref::null) wake_one_entering(Handle::of_cell(&thread->blocked_on));
+  with_still_thread({thread_object}, [](const StillThread& target) {
+    require(target.is_suspended != suspends,
+            suspends ? JVMTI_ERROR_THREAD_SUSPENDED : JVMTI_ERROR_THREAD_NOT_SUSPENDED);
+    target.settings.set_suspended(suspends);
+    if (target.runner != nullptr) apply_suspension(*target.runner);
+  });
 }
 
 // The current thread may be among those that it suspends.
@@ -61,14 +67,23 @@ void change_all_virtual(const Environment& environment, jint count, const jthrea
     require(is_virtual_thread(excepted.emplace_back(checked_thread(each).object)), JVMTI_ERROR_INVALID_THREAD);
   }
   change_suspensions([&] {
-    std::vector<Handle> chosen;
-    Thread::for_each([&](const Thread& thread) {
-      if (is_visible_to_java(thread) && !is_platform_thread(thread) && thread.is_suspended() != suspends)
-        chosen.push_back(thread.java_object());
-    });
-    for (const Handle thread : chosen) {
-      if (std::ranges::count(excepted, thread) == 0) change_suspension<suspends>(thread);
+    std::vector<std::pair<ThreadSettings*, bool>> kept;
+    for (const Handle thread : excepted) {
+      ThreadSettings::with(thread, [&](ThreadSettings& each) {
+        kept.emplace_back(&each, each.is_suspended(runs_in_continuation(thread)));
+      });
     }
+    set_all_virtual_suspended(suspends);
+    std::vector<Thread*> runners;
+    Thread::for_each([&](Thread& thread) {
+      if (is_visible_to_java(thread) && is_virtual_thread(Handle(thread.acting_object()))) runners.push_back(&thread);
+    });
+    for (const Thread* thread : runners) {
+      with_still_thread({Handle(thread->acting_object())},
+                        [](const StillThread& target) { target.settings.set_suspended(suspends); });
+    }
+    for (const auto& [settings, was_suspended] : kept) settings->set_suspended(was_suspended);
+    for (Thread* thread : runners) apply_suspension(*thread);
   });
 }
 

@@ -1,5 +1,4 @@
-// This VM has no continuations. The library then gives each virtual thread a thread of its own, and starts it like
-// any other, so little is left to do here.
+// The dump that has virtual threads too, HotSpotDiagnosticMXBean.dumpThreads.
 #include "jdk/entry.hpp"
 #include "jdk/objects/array_building.hpp"
 #include "jdk/objects/instantiation.hpp"
@@ -22,6 +21,7 @@ Handle new_library_snapshot(ThreadSnapshot thread) {
   const Handle snapshot = new_blank(known::ThreadSnapshot);
   snapshot.set_ref(known::snapshot_name, thread.object.get_ref(known::thread_name));
   snapshot.set(known::snapshot_status, thread.status);
+  snapshot.set_ref(known::snapshot_carrier, thread.carrier);
   snapshot.set_ref(known::snapshot_frames,
                    call_java(known::format_elements, {new_stack_trace(thread.frames)}).handle());
   snapshot.set_ref(known::snapshot_locks, new_array_from(known::ThreadLock, thread.monitors, [](HeldMonitor monitor) {
@@ -39,15 +39,6 @@ Handle new_library_snapshot(ThreadSnapshot thread) {
 
 extern "C" {
 
-JNIEXPORT jboolean JVM_IsContinuationsSupported() { return JNI_FALSE; }
-
-// A StackWalker in a virtual thread starts the library's unblocker, which never has work.
-JNIEXPORT jobject JVM_TakeVirtualThreadListToUnblock(JNIEnv*, jclass) {
-  const RunningScope running;
-  for (Event never;;) never.wait();
-}
-
-// For the dump that has virtual threads too, HotSpotDiagnosticMXBean.dumpThreads.
 JNIEXPORT jobject JVM_CreateThreadSnapshot(JNIEnv*, jobject thread) {
   return in_vm([&] {
     std::optional<ThreadSnapshot> snapshot = snapshot_thread(require_non_null(handle_of(thread)));

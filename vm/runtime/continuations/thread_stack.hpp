@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "runtime/frames.hpp"
+
+namespace vm {
+
+// A copy of the frames of a continuation that has left, for a FrameIterator. Its methods and bcis stay right, since it
+// has a handle for what keeps them alive. Its references, also those of the locks, are stale after a collection.
+class FrozenFrames {
+ public:
+  // Each of `continuations` has frames, and was running in the next when that left.
+  explicit FrozenFrames(std::span<const Ref> continuations);
+  FrozenFrames(const FrozenFrames&) = delete;
+  FrozenFrames& operator=(const FrozenFrames&) = delete;
+
+  StackView view() const { return view_; }
+
+ private:
+  std::vector<Slot> java_slots_;
+  std::vector<Slot> native_slots_;
+  std::vector<LockEntry> locks_;
+  std::deque<EntryRecord> records_;
+  StackView view_;
+};
+
+// The frames and locks of a java.lang.Thread of any kind, wherever they are. Those of a carrier leave out the virtual
+// thread's. The thread is the current one, or the world is stopped. It needs a HandleScope.
+class ThreadStack {
+ public:
+  explicit ThreadStack(Ref thread_object);
+
+  // It is empty before the thread has started and after it has ended.
+  StackView view() const { return view_; }
+  // Null unless the frames are on the stacks of a Thread.
+  Thread* thread() const { return thread_; }
+
+ private:
+  Thread* thread_ = nullptr;
+  std::optional<FrozenFrames> frozen_;
+  StackView view_;
+};
+
+}  // namespace vm
