@@ -35,7 +35,7 @@ public class Generators {
         try {
             Continuation.unpin();
         } catch (IllegalStateException e) {
-            System.out.println("not pinned " + Continuation.isPinned(outer));
+            System.out.println("not pinned");
         }
         System.out.println(namesOf(new Throwable().getStackTrace()));
         Continuation.yield(outer);

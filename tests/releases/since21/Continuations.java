@@ -120,7 +120,7 @@ public class Continuations extends Show {
     }
 
     static int recurse(int depth) {
-        if (depth % 500 == 0) Thread.yield();
+        if (depth % 500 == 0 && depth < 2000) Thread.yield();
         return recurse(depth + 1) + 1;
     }
 
