@@ -10,6 +10,8 @@
 namespace vm {
 namespace {
 
+Ref& referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
+
 // Empties the list. The order in which marking finds references depends on that of the roots, and so on the tier,
 // and on the race between workers.
 std::vector<Object*> take_in_order(std::vector<Object*>& references) {
@@ -64,7 +66,7 @@ void make_pending(Spaces& spaces, Object* reference) {
   if (reference->klass()->shape == Shape::final_reference) {
     reference->store_ref(known::reference_next, reference->ref());
   } else {
-    reference->field<Ref>(known::reference_referent) = Ref::null;
+    referent_of(reference) = Ref::null;
   }
   reference->store_ref(known::reference_discovered, std::exchange(spaces.pending_references, reference->ref()));
 }

@@ -8,7 +8,6 @@
 #include "heap/spaces.hpp"
 #include "heap/workers.hpp"
 #include "object/klass.hpp"
-#include "object/known.hpp"
 
 namespace vm {
 
@@ -16,8 +15,6 @@ namespace vm {
 class Collector : public RootVisitor {
  protected:
   explicit Collector(Spaces& spaces) : spaces_(spaces) {}
-
-  static Ref& referent_of(Object* reference) { return reference->field<Ref>(known::reference_referent); }
 
   // Whether the object has been reached. If so, the cell is brought up to date.
   virtual bool survives(Ref& cell) = 0;

@@ -7,10 +7,13 @@
 namespace vm {
 
 bool FoundReferences::defer(Object* reference) {
+  const Ref referent = reference->field<Ref>(known::reference_referent);
   // A replay clears the references that its recording names, and no others.
-  if (reference->field<Ref>(known::reference_referent) == Ref::null || options().recording.is_replayed) return false;
+  if (referent == Ref::null || options().recording.is_replayed) return false;
   switch (reference->klass()->shape) {
-    case Shape::soft_reference: soft.push_back(reference); return true;
+    case Shape::soft_reference:
+      soft.push_back({reference->field<int64_t>(known::soft_reference_timestamp), reference->ref(), referent});
+      return true;
     case Shape::weak_reference: weak.push_back(reference); return true;
     case Shape::final_reference:
       if (reference->field<Ref>(known::reference_next) != Ref::null) return false;
@@ -21,11 +24,15 @@ bool FoundReferences::defer(Object* reference) {
 }
 
 void FoundReferences::take_from(FoundReferences& other) {
-  for (const auto list :
-       {&FoundReferences::soft, &FoundReferences::weak, &FoundReferences::finalizable, &FoundReferences::phantom}) {
-    (this->*list).insert((this->*list).end(), (other.*list).begin(), (other.*list).end());
-    (other.*list).clear();
-  }
+  const auto append = [](auto& to, auto& from) {
+    if (to.empty()) return to.swap(from);
+    to.insert(to.end(), from.begin(), from.end());
+    from.clear();
+  };
+  append(soft, other.soft);
+  append(weak, other.weak);
+  append(finalizable, other.finalizable);
+  append(phantom, other.phantom);
 }
 
 }  // namespace vm

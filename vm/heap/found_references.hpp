@@ -1,10 +1,18 @@
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "object/object.hpp"
 
 namespace vm {
+
+// It has all that choosing among them needs, since reading each again would miss the cache.
+struct FoundSoftReference {
+  int64_t last_use;
+  Ref reference;
+  Ref referent;
+};
 
 // The Reference objects whose referents a trace has left to be judged later.
 struct FoundReferences {
@@ -13,7 +21,7 @@ struct FoundReferences {
   // Empties the other.
   void take_from(FoundReferences& other);
 
-  std::vector<Object*> soft;
+  std::vector<FoundSoftReference> soft;
   std::vector<Object*> weak;
   std::vector<Object*> finalizable;
   std::vector<Object*> phantom;

@@ -206,13 +206,13 @@ class Generations {
       const bool is_alone = options().gc_stress != 0 || size > buffer_size / 4;
       const size_t granted = is_alone ? size : std::min(buffer_size, eden.room());
       eden.top += granted;
-      allocated_ += granted;
+      age_soft_references(granted);
       return {eden.top - granted, granted, granted};
     }
     if (size + eden.used() > room() || (!past_limit && spaces_.old.used() + size > policy_.old_limit())) return {};
     if (!can_promote_beside(size)) return {};
     const size_t start = spaces_.allocate_old(size);
-    allocated_ += size;
+    age_soft_references(size);
     const size_t dirty = std::min(size, untouched_old_ - start);
     untouched_old_ = std::max(untouched_old_, spaces_.old.top);
     eden.end = std::min(eden.end, eden.begin + room());
@@ -298,7 +298,10 @@ class Generations {
 
   // SoftReference.get() runs more bytecodes when this clock has moved. A replay has other collections than its
   // recording, so there it stands still. In other runs that count steps it waits until the heap is getting full.
-  void age_soft_references() {
+  void age_soft_references(size_t allocated) {
+    allocated_ += allocated;
+    if (allocated_ < next_aging_) return;
+    next_aging_ = allocated_ + max_ / 64;
     if (options().recording.is_on() || (options().schedule.has_clock && retained() < max_ / 4)) return;
     set_soft_reference_clock(allocated_);
   }
@@ -316,7 +319,6 @@ class Generations {
     retire_allocation_buffers();
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
-    age_soft_references();
     skipped_eden_ = 0;
     resize_eden();
     heap.roots.after_collection();
@@ -374,6 +376,7 @@ class Generations {
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
   size_t threads_ = 0;       // At the last collection.
   uint64_t allocated_ = 0;
+  uint64_t next_aging_ = max_ / 64;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
   std::atomic<bool> has_waited_in_vain_ = false;

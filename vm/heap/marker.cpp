@@ -48,8 +48,9 @@ void Marker::scan_special(Object* object, const Klass* klass) {
     keep_class(Klass::of_mirror(object));
   } else if (klass->shape == Shape::class_loader) {
     if (auto* data = object->field<LoaderData*>(known::loader_data)) keep(*data);
-  } else if (klass->is_reference_class() && !references.defer(object)) {
-    reach(object->field<Ref>(known::reference_referent));
+  } else if (klass->is_reference_class()) {
+    const Ref referent = object->field<Ref>(known::reference_referent);
+    if (referent != Ref::null && !live_.is_live(referent) && !references.defer(object)) reach(referent);
   }
 }
 

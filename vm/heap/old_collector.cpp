@@ -86,18 +86,19 @@ class OldCollector final : public Collector {
     SoftQueue queue(soft_limits_.longest_idle);
     const bool has_room_for_all = spaces_.old.used() <= *most_live_;
     for (;;) {
-      for (Object* reference : std::exchange(references_.soft, {})) {
-        if (!survives(referent_of(reference)) && !queue.add(reference)) references_.weak.push_back(reference);
+      for (const FoundSoftReference& found : std::exchange(references_.soft, {})) {
+        if (!live_.is_live(found.referent) && !queue.add(found))
+          references_.weak.push_back(Object::at(found.reference));
       }
       if (queue.size() == 0) return;
       if (marked_bytes_ >= *most_live_) break;
-      for (Object* reference : queue.take(has_room_for_all ? queue.size() : queue.size() / steps + 1)) {
-        visit(referent_of(reference));
-      }
+      const size_t count = has_room_for_all ? queue.size() : queue.size() / steps + 1;
+      for (const SoftQueue::Entry entry : queue.take(count)) leader_.reach(entry.referent);
       mark_reached();
     }
     outcome_.has_lacked_room = true;
-    for (Object* reference : queue.take(queue.size())) references_.weak.push_back(reference);
+    for (const SoftQueue::Entry entry : queue.take(queue.size()))
+      references_.weak.push_back(Object::at(entry.reference));
   }
 
   void compact() {

@@ -2,15 +2,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <vector>
 
-#include "object/object.hpp"
+#include "heap/found_references.hpp"
 
-// SoftReference.get() stamps the reference with a clock that the collector sets. Here that clock counts the kilobytes
+// SoftReference.get() stamps the reference with a clock that the heap sets. Here that clock counts the kilobytes
 // that the program has allocated, so that no run depends on the time.
 namespace vm {
 
-// While the world is stopped.
+// For a thread that is running in the VM.
 void set_soft_reference_clock(uint64_t allocated_bytes);
 
 // What a full collection keeps of the objects that only soft references reach.
@@ -34,28 +35,29 @@ struct SoftOutcome {
 // Soft references, to be taken from the most recently used to the least.
 class SoftQueue {
  public:
-  explicit SoftQueue(uint64_t longest_idle) : longest_idle_(longest_idle) {}
-
-  // False, and it is not added, if it has been idle for too long.
-  bool add(Object* reference);
-  size_t size() const { return entries_.size(); }
-  // Removes that many. The order within them is of no meaning.
-  std::vector<Object*> take(size_t count);
-
- private:
   struct Entry {
-    // Of those with one stamp, the higher address is mostly the later made.
-    bool operator<(const Entry& other) const {
-      return last_use != other.last_use ? last_use < other.last_use : reference < other.reference;
-    }
-
-    int64_t last_use;
-    Object* reference;
+    Ref reference;
+    Ref referent;
   };
 
-  const uint64_t longest_idle_;
-  std::vector<Entry> entries_;
-  size_t in_heap_order_ = 0;  // Of the first entries. They are ordered only when there is a choice to make.
+  explicit SoftQueue(uint64_t longest_idle);
+
+  // False, and it is not added, if it has been idle for too long.
+  bool add(const FoundSoftReference& found);
+  size_t size() const { return size_; }
+  // Removes that many. The order within them is of no meaning.
+  std::vector<Entry> take(size_t count);
+
+ private:
+  // Those with one stamp. There are few stamps, so this is cheaper than sorting.
+  struct Group {
+    std::vector<Entry> entries;
+    size_t ordered = 0;  // The first so many are in the order of their addresses.
+  };
+
+  int64_t oldest_use_ = INT64_MIN;
+  std::map<int64_t, Group> groups_;
+  size_t size_ = 0;
 };
 
 }  // namespace vm

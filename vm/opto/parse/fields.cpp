@@ -11,12 +11,13 @@ bool is_library_class(const Klass* klass, std::string_view name) {
 }  // namespace
 
 // Besides volatile fields, there are plain ones whose loads the class library expects never to be hoisted or merged:
-//   - those of Reference, which the collector writes;
+//   - those of Reference, and SoftReference's clock, which the heap writes;
 //   - those of CallSite, since every thread must see a new target;
 //   - any that ScopedMemoryAccess reads. Closing a shared arena waits only for threads that are inside that class, so
 //     the test that the arena is open must not move out of it.
 bool Parser::must_read_afresh(const Field& field) const {
   if (field.flags.is_volatile() || field.holder == known::Reference.get()) return true;
+  if (field.holder == known::SoftReference.if_known() && field.flags.is_static()) return true;
   if (is_library_class(field.holder, "java/lang/invoke/CallSite")) return true;
   for (const Scope* scope = scope_; scope != nullptr && !field.flags.is_final(); scope = scope->caller) {
     if (is_library_class(scope->method.holder(), "jdk/internal/misc/ScopedMemoryAccess")) return true;
