@@ -17,8 +17,8 @@ class HeapVerifier final : public RootVisitor {
       : spaces_(spaces), survivor_starts_(spaces.survivors), old_starts_(spaces.old) {}
 
   void run() {
-    spaces_.survivors.for_each_object([this](Object* object) { note_start(survivor_starts_, object); });
-    spaces_.old.for_each_object([this](Object* object) { note_start(old_starts_, object); });
+    spaces_.survivors.for_each_object([this](Object* object) { survivor_starts_.mark_start(object->ref()); });
+    spaces_.old.for_each_object([this](Object* object) { old_starts_.mark_start(object->ref()); });
     check_covering_objects();
 
     const auto check_root = [this](Ref& cell) { visit(cell); };
@@ -33,8 +33,6 @@ class HeapVerifier final : public RootVisitor {
   void keep_class(Klass* /*klass*/) override {}
 
  private:
-  static void note_start(LiveMap& starts, Object* object) { starts.mark<true>(object->ref(), object_alignment); }
-
   // A card's first byte is in the object that is noted for it, or else in a gap.
   void check_covering_objects() const {
     for (size_t offset = spaces_.old.begin; offset < spaces_.old.top; offset += Spaces::card_size) {

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
 #include "heap/scratch_array.hpp"
 #include "heap/spaces.hpp"
@@ -20,17 +21,79 @@ class LiveMap {
 
   bool is_live(Ref ref) const { return (bits_at(index_of(ref)) >> index_of(ref) % 64 & 1) != 0; }
 
-  // False if the object was marked already. Of workers that race, one gets true.
-  template <bool is_alone>
-  bool mark(Ref ref, size_t size) {
-    size_t index = index_of(ref);
-    const size_t end = index + (size >> ref_shift);
-    if ((set_bits<is_alone>(index, end) >> index % 64 & 1) != 0) return false;
-    while ((index = (index / 64 + 1) * 64) < end) {
-      end - index >= 64 ? set_bits<true>(index, end) : set_bits<is_alone>(index, end);
+  // For one thread, which wants only the starts of objects.
+  void mark_start(Ref ref) { bits_[index_of(ref) / 64] |= uint64_t{1} << index_of(ref) % 64; }
+
+  // Marks for one worker. Objects that follow each other mostly share a word of the map, so it holds its marks back
+  // until it leaves that word, and pays for one atomic instruction. Meanwhile another worker may mark the same object.
+  class Writer {
+   public:
+    // It adds to `marked_bytes` what no other has marked first.
+    Writer(LiveMap& map, bool is_alone, size_t& marked_bytes)
+        : bits_(map.bits_.data()), first_word_(map.first_word_), is_alone_(is_alone), marked_bytes_(marked_bytes) {}
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+    ~Writer() { flush(); }
+
+    // False if the object is known to be marked already.
+    bool mark(Ref ref, size_t size) {
+      const size_t index = static_cast<size_t>(ref) - first_word_;
+      go_to(index / 64);
+      if (((held_ | word().load(std::memory_order_relaxed)) >> index % 64 & 1) != 0) return false;
+      hold(index, index + (size >> ref_shift));
+      return true;
     }
-    return true;
-  }
+
+    // Of workers that race, only one gets true.
+    bool claim(Ref ref, size_t size) {
+      const size_t index = static_cast<size_t>(ref) - first_word_;
+      flush();
+      word_ = index / 64;
+      held_ = uint64_t{1} << index % 64;
+      if (flush() == 0) return false;
+      hold(index, index + (size >> ref_shift));
+      return true;
+    }
+
+   private:
+    std::atomic_ref<uint64_t> word() const { return std::atomic_ref(bits_[word_]); }
+
+    void go_to(size_t word) {
+      if (word == word_) return;
+      flush();
+      word_ = word;
+    }
+
+    void hold(size_t index, size_t end) {
+      uint64_t rest_of_word = ~uint64_t{0} << index % 64;
+      for (; end > (word_ + 1) * 64; rest_of_word = ~uint64_t{0}) {
+        held_ |= rest_of_word;
+        go_to(word_ + 1);
+      }
+      held_ |= rest_of_word & ~uint64_t{0} >> (-end % 64);
+    }
+
+    // Returns the marks that were new.
+    uint64_t flush() {
+      if (held_ == 0) return 0;
+      uint64_t before = word().load(std::memory_order_relaxed);
+      if (is_alone_) {
+        word().store(before | held_, std::memory_order_relaxed);
+      } else {
+        before = word().fetch_or(held_, std::memory_order_relaxed);
+      }
+      const uint64_t added = std::exchange(held_, 0) & ~before;
+      marked_bytes_ += count_ones(added) * object_alignment;
+      return added;
+    }
+
+    uint64_t* const bits_;
+    const size_t first_word_;
+    const bool is_alone_;
+    size_t& marked_bytes_;
+    size_t word_ = 0;
+    uint64_t held_ = 0;
+  };
 
   // After marking, and before forward().
   void count_live_words(Workers& workers);
@@ -58,17 +121,6 @@ class LiveMap {
 
   size_t index_of(Ref ref) const { return static_cast<size_t>(ref) - first_word_; }
   uint64_t bits_at(size_t index) const { return std::atomic_ref(bits_[index / 64]).load(std::memory_order_relaxed); }
-
-  // Those that share a word with the first. Returns what that word held.
-  template <bool is_only_writer>
-  uint64_t set_bits(size_t index, size_t end) {
-    const uint64_t mask = ~uint64_t{0} >> (64 - std::min<size_t>(end - index, 64)) << index % 64;
-    const std::atomic_ref word(bits_[index / 64]);
-    if (!is_only_writer) return word.fetch_or(mask, std::memory_order_relaxed);
-    const uint64_t before = word.load(std::memory_order_relaxed);
-    word.store(before | mask, std::memory_order_relaxed);
-    return before;
-  }
 
   size_t next(size_t offset, size_t end, uint64_t flipped) const {
     const size_t end_index = (end >> ref_shift) - first_word_;

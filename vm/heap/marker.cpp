@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <span>
 
 #include "heap/object_references.hpp"
 
@@ -11,6 +12,11 @@ namespace vm {
 namespace {
 
 constexpr size_t slice_length = 256;
+
+bool is_near(Ref one, Ref other) {
+  constexpr uint32_t words = 128;
+  return static_cast<uint32_t>(one) - static_cast<uint32_t>(other) + words < 2 * words;
+}
 
 }  // namespace
 
@@ -24,24 +30,24 @@ void Marker::keep(LoaderData& data) {
   if (!std::atomic_ref(data.is_marked).load(std::memory_order_relaxed)) keep(data);
 }
 
+void Marker::push_slices(Object* array, uint32_t run) { stack.push(Task{run} << 32 | static_cast<Task>(array->ref())); }
+
 // The slices are the leaves of a binary tree, numbered in order. Halves are left on the stack for other workers.
-void Marker::scan_slices(Task task) {
-  Object* array = Object::at(task.object);
+void Marker::scan_slices(Object* array, uint32_t run) {
   const size_t length = array->length();
-  uint32_t count = task.slices & -task.slices;
-  const uint32_t first = (task.slices - count) / 2;
+  uint32_t count = run & -run;
+  const uint32_t first = (run - count) / 2;
   while ((count /= 2) != 0) {
-    if ((first + count) * slice_length < length) stack.push({task.object, 2 * first + 3 * count});
+    if ((first + count) * slice_length < length) push_slices(array, 2 * (first + count) + count);
   }
   const size_t begin = first * slice_length;
   for (size_t i = std::min(begin + slice_length, length); i-- != begin;) reach(array->elements<Ref>()[i]);
-  effort_ += slice_length / 16;
 }
 
 void Marker::scan_special(Object* object, const Klass* klass) {
-  if (klass->shape == Shape::reference_array && static_cast<size_t>(object->length()) > slice_length) {
+  if (klass->shape == Shape::reference_array) {
     const auto slices = static_cast<uint32_t>((object->length() + slice_length - 1) / slice_length);
-    return stack.push({object->ref(), std::bit_ceil(slices)});
+    return push_slices(object, std::bit_ceil(slices));
   }
   for_each_strong_reference(object, klass, [this](Ref& cell) { reach(cell); });
   if (klass->shape == Shape::mirror) {
@@ -54,45 +60,57 @@ void Marker::scan_special(Object* object, const Klass* klass) {
   }
 }
 
-template <bool is_alone>
-[[gnu::always_inline]] inline void Marker::mark(Ref ref) {
+// References are pushed last first. Marking then follows the order in which the young collector laid objects out.
+[[gnu::always_inline]] inline void Marker::mark(Ref ref, LiveMap::Writer& writer) {
   Object* object = Object::at(ref);
   const Klass* klass = object->klass();
   const size_t size = size_of(object, klass);
-  if (!live_.mark<is_alone>(ref, size)) return;
-  marked_bytes += size;
+  // Scanning a small object twice does no harm.
+  const bool is_simple = klass->shape == Shape::plain || (klass->is_array() && size <= slice_length * sizeof(Ref));
+  if (!(is_simple ? writer.mark(ref, size) : writer.claim(ref, size))) return;
   keep_class(klass);
   if (klass->shape == Shape::plain) [[likely]] {
-    for (const uint32_t offset : klass->reference_offsets()) reach(object->field<Ref>(offset));
+    const std::span<const uint32_t> offsets = klass->reference_offsets();
+    for (size_t i = offsets.size(); i-- != 0;) reach(object->field<Ref>(offsets[i]));
+  } else if (klass->shape == Shape::reference_array && is_simple) {
+    for (size_t i = object->length(); i-- != 0;) reach(object->elements<Ref>()[i]);
   } else if (klass->shape != Shape::primitive_array) {
     scan_special(object, klass);
   }
 }
 
-// An object waits in a short queue while its header is fetched, so that several cache misses overlap.
-template <bool is_alone>
-bool Marker::run(size_t effort) {
+// An object far from the last waits in a short queue while its header is fetched, so that cache misses overlap.
+bool Marker::run(size_t effort, bool is_alone) {
   constexpr size_t queue_length = 16;
   std::array<Ref, queue_length> queue;
   size_t added = 0;
   size_t removed = 0;
-  effort_ = 0;
-  do {
-    while (added - removed < queue_length && !stack.empty() && effort_ < effort) {
+  LiveMap::Writer writer(live_, is_alone, marked_bytes);
+  Ref last = Ref::null;
+  for (size_t done = 0;;) {
+    Ref next = Ref::null;
+    if (added - removed < queue_length && !stack.empty() && done < effort) {
       const Task task = stack.pop();
-      effort_++;
-      if (task.slices != 0) [[unlikely]] {
-        scan_slices(task);
+      next = static_cast<Ref>(static_cast<uint32_t>(task));
+      done++;
+      if (task >> 32 != 0) [[unlikely]] {
+        scan_slices(Object::at(next), task >> 32);
+        done += slice_length / 16;
         continue;
       }
-      __builtin_prefetch(Object::at(task.object));
-      queue[added++ % queue_length] = task.object;
+      if (!is_near(next, last)) {
+        __builtin_prefetch(Object::at(next));
+        queue[added++ % queue_length] = next;
+        continue;
+      }
+    } else if (added != removed) {
+      next = queue[removed++ % queue_length];
+    } else {
+      return !stack.empty();
     }
-    if (added == removed) return !stack.empty();
-    mark<is_alone>(queue[removed++ % queue_length]);
-  } while (true);
+    mark(next, writer);
+    last = next;
+  }
 }
-
-bool Marker::run(size_t effort, bool is_alone) { return is_alone ? run<true>(effort) : run<false>(effort); }
 
 }  // namespace vm

@@ -13,17 +13,15 @@ namespace vm {
 // One worker of a full collection's marking, and a tracer for SharedWork.
 class Marker {
  public:
-  // An object that may not be marked yet, or some *slices* of a long array that is.
-  struct Task {
-    Ref object;
-    uint32_t slices;  // 0 for an object. For a run of slices, twice the first plus their count, a power of two.
-  };
+  // The low half is an object. If the high half is 0, that may not be marked yet. Otherwise it is a long array, and the
+  // task is a run of its *slices*: the high half is twice the first one's number plus their count, a power of two.
+  using Task = uint64_t;
 
   explicit Marker(LiveMap& live) : live_(live) {}
 
   // The object is marked by a later run().
   void reach(Ref object) {
-    if (object != Ref::null && !live_.is_live(object)) stack.push({object, 0});
+    if (object != Ref::null && !live_.is_live(object)) stack.push(static_cast<Task>(object));
   }
   void keep(LoaderData& data);
 
@@ -35,16 +33,13 @@ class Marker {
   size_t marked_bytes = 0;
 
  private:
-  template <bool is_alone>
-  bool run(size_t effort);
-  template <bool is_alone>
-  void mark(Ref ref);
+  void mark(Ref ref, LiveMap::Writer& writer);
   void scan_special(Object* object, const Klass* klass);
-  void scan_slices(Task task);
+  void scan_slices(Object* array, uint32_t run);
+  void push_slices(Object* array, uint32_t run);
   void keep_class(const Klass* klass);
 
   LiveMap& live_;
-  size_t effort_ = 0;  // In this spell.
 };
 
 }  // namespace vm
