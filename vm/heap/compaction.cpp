@@ -24,7 +24,8 @@ class Compaction {
   }
 
   void run(Workers& workers) {
-    workers.for_each_index(regions_.size() - 1, [this](size_t index) {
+    constexpr size_t worth_a_helper = 4;
+    workers.for_each_index(regions_.size() - 1, worth_a_helper, [this](size_t index) {
       const size_t end = regions_[index + 1].begin;
       update_references(regions_[index], end);
       slide(regions_[index].begin, end);

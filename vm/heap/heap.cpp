@@ -60,6 +60,7 @@ class Generations {
         policy_(max_, Settings::get().heap_sizes.initial),
         spaces_(max_, policy_.max_eden()),
         untouched_old_(spaces_.old.begin) {
+    spaces_.eden.end = spaces_.eden.begin;
     if (!spaces_.commit_young(policy_.eden())) throw std::bad_alloc();
     plan_class_unloading();
     resize_eden();
@@ -101,12 +102,11 @@ class Generations {
   SoftOutcome collect_fully(SoftLimits soft_limits, bool was_requested = false) {
     SoftOutcome soft;
     run_collection(old_generation, was_requested, [&] {
-      collect_young(spaces_, workers_, 0);
-      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+      evacuate_young(0);
       const size_t before = spaces_.old.used();
       const bool is_review = was_requested || policy_.is_review_due(before);
       soft = collect_old(spaces_, workers_, soft_limits);
-      policy_.note_full_collection(spaces_.old.used(), soft);
+      policy_.note_full_collection(before, spaces_.old.used(), soft);
       plan_class_unloading();
       if (is_review) policy_.note_review(before, spaces_.old.used());
       is_review ? release_unused_memory() : release_old_beyond(policy_.old_limit());
@@ -131,7 +131,7 @@ class Generations {
   HeapStatistics statistics() {
     const std::lock_guard lock(mutex_);
     const size_t young_used = spaces_.eden.used() + spaces_.survivors.used();
-    const size_t young_committed = spaces_.eden.end - spaces_.eden.begin + spaces_.survivors.used();
+    const size_t young_committed = eden_size() + spaces_.survivors.used();
     const size_t committed = std::min(max_, young_committed + std::max(policy_.old_limit(), spaces_.old.used()));
     const size_t used = std::min(committed, young_used + spaces_.old.used());
     const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(
@@ -192,9 +192,10 @@ class Generations {
   size_t least_room() const { return max_ / 64; }
   // Soft references go before there is less than this.
   size_t spare_room() const { return least_room() + max_ / 16; }
+  size_t eden_size() const { return spaces_.eden.end - spaces_.eden.begin; }
   size_t retained() const { return spaces_.old.used() + spaces_.survivors.used(); }
   size_t room() const { return max_ - std::min(max_, retained()); }
-  bool is_large(size_t size) const { return size > (spaces_.eden.end - spaces_.eden.begin) / 4; }
+  bool is_large(size_t size) const { return size > eden_size() / 4; }
 
   // `past_limit` lets a large object take the old space beyond the point where a collection is due.
   Grant take(Request request, bool past_limit = false) {
@@ -220,9 +221,7 @@ class Generations {
   }
 
   // A collection cannot stop half way, so the old space must be usable for all that it may have to take.
-  bool can_promote_beside(size_t size) {
-    return spaces_.commit_old(retained() + (spaces_.eden.end - spaces_.eden.begin) + size);
-  }
+  bool can_promote_beside(size_t size) { return spaces_.commit_old(retained() + eden_size() + size); }
 
   // A thread in a JNI critical region may be waiting for this one. So use up the heap before waiting without a limit.
   Grant make_room_and_take(Request request) {
@@ -261,18 +260,36 @@ class Generations {
 
   void collect_young_space() {
     run_collection(young_generation, false, [&] {
-      const size_t collected = spaces_.eden.used();
+      const size_t allocated = spaces_.eden.used();
+      const size_t collected = allocated + spaces_.survivors.used();
       const size_t old_before = spaces_.old.used();
-      collect_young(spaces_, workers_, policy_.survivor_room());
-      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
-      const size_t eden = policy_.note_young_collection({.collected = collected,
+      evacuate_young(policy_.survivor_room());
+      const size_t eden = policy_.note_young_collection({.allocated = allocated,
+                                                         .collected = collected,
                                                          .survived = retained() - old_before,
                                                          .promoted = spaces_.old.used() - old_before,
                                                          .old_used = spaces_.old.used(),
                                                          .threads = threads_});
-      if (eden < policy_.eden()) spaces_.release_young(eden, eden / 2);
       if (spaces_.commit_young(eden)) policy_.set_eden(eden);
     });
+  }
+
+  void evacuate_young(size_t survivor_room) {
+    if (policy_.promotes_at_once() && workers_.limit() > 1) touch_old_up_to(spaces_.old.top + spaces_.eden.used());
+    collect_young(spaces_, workers_, survivor_room);
+    untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+  }
+
+  // Workers that copy side by side would all wait for the same fresh page. Here each waits for another.
+  void touch_old_up_to(size_t end) {
+    const size_t begin = align_up(untouched_old_, huge_page_size);
+    if (end < begin + huge_page_size) return;
+    const size_t count = (end - begin) / huge_page_size;
+    workers_.for_each_index(count, 1, [&](size_t index) {
+      volatile uint8_t* const page = heap_base + begin + index * huge_page_size;
+      for (size_t offset = 0; offset < huge_page_size; offset += page_size()) page[offset] = 0;
+    });
+    untouched_old_ = begin + count * huge_page_size;
   }
 
   void release_old_beyond(size_t size) {
@@ -348,8 +365,15 @@ class Generations {
     return {now.young, now.old};
   }
 
+  // An eden that has shrunk by much gives its pages back, so that a heap that is nearly full stays near -Xmx.
   void resize_eden() {
-    spaces_.eden.end = spaces_.eden.begin + std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
+    const size_t size = std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
+    touched_eden_ = std::max(touched_eden_, eden_size());
+    spaces_.eden.end = spaces_.eden.begin + size;
+    if (const size_t kept = std::max(size, policy_.least_eden()); kept <= touched_eden_ / 3 * 2) {
+      spaces_.release_young(kept, std::max(kept / 2, spaces_.survivors.used()));
+      touched_eden_ = kept;
+    }
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -373,6 +397,7 @@ class Generations {
   Workers workers_;
   std::mutex mutex_;
   size_t untouched_old_;     // The old space is zero from here on.
+  size_t touched_eden_ = 0;  // Its largest size since it last gave pages back.
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
   size_t threads_ = 0;       // At the last collection.
   uint64_t allocated_ = 0;

@@ -16,11 +16,11 @@ void LiveMap::count_live_words(Workers& workers) {
     }
     return total;
   };
-  workers.for_each_index(totals.size(),
+  workers.for_each_index(totals.size(), 1,
                          [&](size_t block) { totals[block] = count_block(block, 0, [](size_t, uint32_t) {}); });
   std::exclusive_scan(totals.begin(), totals.end(), totals.begin(), uint32_t{0});
   live_before_ = ScratchArray<uint32_t>(bits_.size());
-  workers.for_each_index(totals.size(), [&](size_t block) {
+  workers.for_each_index(totals.size(), 1, [&](size_t block) {
     count_block(block, totals[block], [this](size_t i, uint32_t total) { live_before_[i] = total; });
   });
   const size_t begin = first_word_ << ref_shift;

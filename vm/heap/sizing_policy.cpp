@@ -31,6 +31,14 @@ bool SizingPolicy::is_review_due(size_t old_used) const {
   return old_used > std::max(2 * first_old_limit, initial_heap_) && since_full_ / review_interval_ > old_used;
 }
 
+bool SizingPolicy::is_full_collection_next(size_t old_used) const {
+  // It would follow the young collection at once.
+  if (old_used + promoted_ > old_limit_) return true;
+  // Dead old objects may be taking eden's room, and that has cost as much copying as it would to find out.
+  if (copied_when_squeezed_ > old_used && old_used > live_ + live_ / 4) return true;
+  return is_review_due(old_used);
+}
+
 SoftLimits SizingPolicy::soft_limits(size_t needed) const {
   constexpr uint64_t idle_bytes_for_a_free_byte = 256;
   return {free_beside(needed), idle_bytes_for_a_free_byte * free_beside(live_)};
@@ -41,30 +49,38 @@ size_t SizingPolicy::least_eden() const { return std::min(std::max(first_eden, i
 // A larger eden gives objects longer to die, but a small one stays in the cache.
 size_t SizingPolicy::note_young_collection(const YoungOutcome& outcome) {
   constexpr size_t quiet_enough = 16;
-  since_full_ += outcome.collected;
+  since_full_ += outcome.allocated;
+  const bool was_squeezed = outcome.allocated < eden_ / 2;
+  if (was_squeezed) copied_when_squeezed_ += outcome.survived;
   copied_ += outcome.survived;
   promoted_ = outcome.promoted;
   // The program is building something, and a stay in the survivor space would only be one more copy.
-  promotes_at_once_ = outcome.survived > eden_ / 4 * 3;
+  promotes_at_once_ = outcome.survived > std::max(outcome.collected / 16 * 15, eden_ / 8);
   quiet_collections_ = outcome.survived < eden_ / 128 ? quiet_collections_ + 1 : 0;
 
+  // The cards of the old space are searched each time, so eden keeps pace with that.
+  const size_t paced = std::max(modest_eden, outcome.old_used / 8);
   size_t size = eden_;
-  if (outcome.survived > eden_ / 8) {
+  if (promotes_at_once_ && !has_promoted_garbage_) {
+    // Nothing says that a longer wait would let these objects die.
+    size = std::clamp(paced, eden_, 2 * eden_);
+  } else if (outcome.survived > eden_ / 8) {
     // A program that has had much copied runs long enough for more memory to pay.
     const size_t earned = std::clamp<uint64_t>(copied_ / 4, modest_eden, 128 * megabyte);
     size = std::clamp(std::max(earned, outcome.old_used / 2), eden_, 2 * eden_);
   } else if (quiet_collections_ == quiet_enough) {
-    // The cards of the old space are searched each time, however little survives.
-    size = std::clamp(std::max(modest_eden, outcome.old_used / 8), eden_ / 2, eden_);
+    size = std::clamp(paced, eden_ / 2, eden_);
     quiet_collections_ = 0;
   }
   return std::min(align_up(std::max(size, outcome.threads * eden_for_a_thread), megabyte), max_eden_);
 }
 
-void SizingPolicy::note_full_collection(size_t live, const SoftOutcome& soft) {
+void SizingPolicy::note_full_collection(size_t before, size_t live, const SoftOutcome& soft) {
+  has_promoted_garbage_ = live < before / 8 * 7;
   live_ = live;
   since_full_ = 0;
   promoted_ = 0;
+  copied_when_squeezed_ = 0;
   is_trimming_soft_references_ = soft.has_lacked_room && soft.kept_bytes > free_beside(live) / 2;
   plan_full_collection(live);
 }

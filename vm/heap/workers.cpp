@@ -58,14 +58,12 @@ void Workers::dismiss() {
   finished_.wait(lock, [this] { return running_ == 0; });
 }
 
-void Workers::for_each_index(size_t count, const std::function<void(size_t)>& visit) {
+void Workers::for_each_index(size_t count, size_t least_share, const std::function<void(size_t)>& visit) {
   std::atomic<size_t> next = 0;
   const std::function<void()> job = [&] {
     for (size_t index; (index = next++) < count;) visit(index);
   };
-  // A helper should have more than one index to do, or it is not worth waking.
-  constexpr size_t least_share = 4;
-  const size_t wanted = count < 2 * least_share ? 1 : std::min(limit(), count / least_share);
+  const size_t wanted = std::min(limit(), count / least_share);
   for (size_t called = 1; called < wanted; called++) call_helper(job);
   job();
   dismiss();

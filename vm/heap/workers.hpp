@@ -29,8 +29,8 @@ class Workers {
   // Waits for the helpers that have begun the job. No other will.
   void dismiss();
 
-  // Begins the indexes in order, on as many workers as there are indexes.
-  void for_each_index(size_t count, const std::function<void(size_t)>& visit);
+  // Begins the indexes in order, with a worker for each `least_share` of them.
+  void for_each_index(size_t count, size_t least_share, const std::function<void(size_t)>& visit);
 
   size_t started();
 
