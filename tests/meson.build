@@ -65,6 +65,20 @@ foreach layer : ['base', 'bytecode', 'classfile', 'codegen', 'arch', 'object', '
   test(layer, tests, timeout: 300)
 endforeach
 
+# The heap's tests again, with that layer compiled for ThreadSanitizer.
+if is_emulated or not cpp.links('int main() {}', args: '-fsanitize=thread', name: 'ThreadSanitizer')
+  test('heap_races', skip_set, args: ['heap_races', 'ThreadSanitizer is not available'])
+else
+  heap_races = executable('heap_races_tests', heap_sources, heap_tests,
+    cpp_args: [emulation_argument, '-fsanitize=thread'],
+    kwargs: unit_test_of['object'] + {'link_args': [as_libjvm, '-fsanitize=thread']},
+  )
+  # The sanitizer needs some addresses for itself, which a kernel that randomises many bits may have given away.
+  test('heap_races', find_program('heap/without-random-addresses'), args: [heap_races, '[workers]'], timeout: 300,
+    env: {'TSAN_OPTIONS': 'halt_on_error=1'},
+  )
+endif
+
 # These also add what they run to test_classes.
 test_executables = {}
 foreach folder : ['bench', 'cache', 'command', 'crypto', 'generated', 'launch', 'linking', 'listings', 'programs',

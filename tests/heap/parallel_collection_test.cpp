@@ -154,7 +154,7 @@ uint32_t seeds_for_random_heaps() {
   return given != nullptr ? std::atoi(given) : 8;
 }
 
-TEST_CASE("a random heap is its model after each collection, with any number of workers") {
+TEST_CASE("a random heap is its model after each collection, with any number of workers", "[workers]") {
   const auto seed = GENERATE(range(0U, seeds_for_random_heaps()));
   const auto workers = static_cast<int32_t>(seed % 8 + 1);
   CAPTURE(seed, workers);
@@ -171,7 +171,7 @@ TEST_CASE("a random heap is its model after each collection, with any number of 
   if (workers > 1) CHECK(started_collector_helpers() != 0);
 }
 
-TEST_CASE("in a run with a clock, no address depends on the number of workers") {
+TEST_CASE("in a run with a clock, no address depends on the number of workers", "[workers]") {
   const auto places_with = [](int32_t workers) {
     SmallHeap& small = SmallHeap::emptied(workers);
     small.settings.options.schedule.has_clock = true;
@@ -187,7 +187,7 @@ TEST_CASE("in a run with a clock, no address depends on the number of workers") 
   CHECK((places_with(1) == places_with(8)));
 }
 
-TEST_CASE("workers that race for the same objects make one copy of each") {
+TEST_CASE("workers that race for the same objects make one copy of each", "[workers]") {
   SmallHeap& small = SmallHeap::emptied(8);
   constexpr int32_t shared = 20'000;
   for (int i = 0; i < 16; i++) small.strong.push_back(small.make_array(small.objects, shared));

@@ -1,5 +1,10 @@
 #include "heap/shared_work.hpp"
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <atomic>
 #include <catch2/catch.hpp>
 #include <numeric>
@@ -7,6 +12,7 @@
 #include <vector>
 
 #include "heap/small_heap.hpp"
+#include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
@@ -50,19 +56,44 @@ size_t trace_tree(size_t size, int32_t limit) {
   return workers.started();
 }
 
-TEST_CASE("a long trace is shared within the limit, and each task is done once") {
+TEST_CASE("a long trace is shared within the limit, and each task is done once", "[workers]") {
   const int32_t limit = GENERATE(2, 3, 16);
   const size_t helpers = trace_tree(300'000, limit);
   CHECK(helpers >= 1);
   CHECK(helpers < static_cast<size_t>(limit));
 }
 
-TEST_CASE("no helper is started for a short trace, or with a limit of one") {
+TEST_CASE("no helper is started for a short trace, or with a limit of one", "[workers]") {
   CHECK(trace_tree(1000, 16) == 0);
   CHECK(trace_tree(100'000, 1) == 0);
 }
 
-TEST_CASE("a stack that is split loses no task, and both parts keep their order") {
+TEST_CASE("the leader does all the work if the system refuses it a helper") {
+  SmallHeap::emptied().settings.options.gc_threads = 8;
+  constexpr int cannot_limit = 77;
+  const pid_t child = fork();
+  if (child == 0) {
+    // The limit does not bind root.
+    constexpr uid_t nobody = 65534;
+    constexpr rlimit no_threads{};
+    if (setrlimit(RLIMIT_NPROC, &no_threads) != 0 || (getuid() == 0 && setuid(nobody) != 0)) _exit(cannot_limit);
+    Workers workers;
+    std::vector<int> runs(100'001);
+    std::atomic<bool> waits_for_none = true;
+    SharedWork<size_t> work(workers, true, [] { _exit(1); });
+    TreeTracer leader{runs, waits_for_none, true};
+    leader.stack.push(1);
+    work.lead(leader);
+    workers.for_each_index(runs.size(), 1, [&](size_t task) { runs[task]++; });
+    _exit(std::ranges::count(runs, 2) == 100'000 && workers.started() == 0 ? 0 : 1);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  if (WEXITSTATUS(status) == cannot_limit) return skip("the number of threads cannot be limited here");
+  CHECK(status == 0);
+}
+
+TEST_CASE("a stack that is split loses no task, and both parts keep their order", "[workers]") {
   const size_t size = GENERATE(2, 3, 65, 1000, 20'000);
   WorkStack<size_t> stack;
   for (size_t task = 0; task < size; task++) stack.push(task);

@@ -18,7 +18,7 @@ void add_soft_entry(SmallHeap& small, int64_t last_use) {
 
 bool is_held(Ref reference) { return Object::at(reference)->field<Ref>(known::reference_referent) != Ref::null; }
 
-TEST_CASE("soft references stay while there is room, and then the least recently used go") {
+TEST_CASE("soft references stay while there is room, and then the least recently used go", "[workers]") {
   SmallHeap& small = SmallHeap::emptied(GENERATE(1, 8));
   const auto last_use_of = [](int64_t entry) { return entry * 37 % 701; };
   for (int i = 0; i < 400; i++) add_soft_entry(small, last_use_of(i));

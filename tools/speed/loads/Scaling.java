@@ -1,7 +1,13 @@
 // Scaling LOAD N: keeps N objects, threads or classes alive, or has N threads each do the same work.
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.Phaser;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
@@ -25,6 +31,31 @@ public class Scaling {
         List<Object> instances = new ArrayList<>();
         for (int i = 0; i < count; i++) instances.add(new Loader().define(bytes).getConstructor().newInstance());
         return instances.size();
+    }
+
+    // Replaces entries at random, so that collections find many dirty cards and much old garbage.
+    static long cache(int count) {
+        Map<Integer, long[]> entries = new HashMap<>();
+        SplittableRandom random = new SplittableRandom(1);
+        for (int i = 0; i < 10 * count; i++) entries.put(random.nextInt(count), new long[4]);
+        return entries.size();
+    }
+
+    // Each of the threads allocates a little whenever the turn comes round.
+    static long turns(int count) throws InterruptedException {
+        Semaphore[] seats = new Semaphore[count];
+        Arrays.setAll(seats, seat -> new Semaphore(seat == 0 ? 1 : 0));
+        AtomicInteger taken = new AtomicInteger();
+        return inThreads(count, () -> {
+            int seat = taken.getAndIncrement();
+            long letters = 0;
+            for (int lap = 0; lap < 20; lap++) {
+                seats[seat].acquireUninterruptibly();
+                letters += "lap ".repeat(lap).length();
+                seats[(seat + 1) % count].release();
+            }
+            return letters;
+        });
     }
 
     static long compute() {
@@ -54,6 +85,8 @@ public class Scaling {
             case "objects" -> objects(count);
             case "classes" -> classes(count);
             case "threads" -> inThreads(count, new Phaser(count)::arriveAndAwaitAdvance);
+            case "cache" -> cache(count);
+            case "turns" -> turns(count);
             case "compute" -> inThreads(count, Scaling::compute);
             case "allocate" -> inThreads(count, Scaling::allocate);
             default -> throw new IllegalArgumentException(arguments[0]);
