@@ -15,7 +15,7 @@ namespace vm {
 
 // One worker of a young collection, and a tracer for SharedWork. It copies objects to the spare survivor space or to
 // the old space. The original's class word becomes zero, and its mark word the forwarding pointer.
-class Evacuator {
+class alignas(unshared_alignment) Evacuator {
  public:
   // It fills the spare survivor space no further than `survivor_room`.
   Evacuator(Spaces& spaces, DirtyCards& cards, size_t survivor_room);

@@ -9,12 +9,12 @@
 #include <utility>
 
 #include "base/memory/memory_reserve.hpp"
-#include "base/os/process_limits.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
 #include "heap/allocation_without_collection.hpp"
 #include "heap/births.hpp"
 #include "heap/collector.hpp"
+#include "heap/resident_pages.hpp"
 #include "heap/sizing_policy.hpp"
 #include "heap/stopped_heap.hpp"
 
@@ -25,7 +25,6 @@ struct Clock : std::chrono::steady_clock {
   static time_point now() { return Heap::get().mutators->now(); }
 };
 
-constexpr size_t largest_heap = heap_reach - 5 * Spaces::largest_eden;
 constexpr size_t class_allowance = 48 * megabyte;
 
 // How long a collection waits for JNI critical regions to end, by how much it is needed.
@@ -36,31 +35,14 @@ constexpr std::chrono::years however_long{100};
 // The least with a clock, where a slow machine must not move a collection.
 constexpr std::chrono::milliseconds if_repeatable{2000};
 
-size_t chosen_max_heap() {
-  const size_t wanted = Settings::get().heap_sizes.max;
-  if (wanted > largest_heap && Settings::get().heap_sizes.is_users_choice) {
-    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n",
-                 largest_heap / megabyte);
-  }
-  return align_up(std::clamp(wanted, 2 * megabyte, largest_heap), megabyte);
-}
-
-// A heap that the user has not sized also keeps within `ulimit`.
-size_t within_limits(size_t max_heap) {
-  if (Settings::get().heap_sizes.is_users_choice) return max_heap;
-  return std::min(max_heap, align_up(std::max(heap_within_limits(), Settings::get().heap_sizes.initial), megabyte));
-}
-
 }  // namespace
 
 class Generations {
  public:
   Generations()
-      : max_(within_limits(chosen_max_heap())),
+      : max_(max_heap_for_settings()),
         policy_(max_, Settings::get().heap_sizes.initial),
-        spaces_(max_, policy_.max_eden()),
-        untouched_old_(spaces_.old.begin) {
-    spaces_.eden.end = spaces_.eden.begin;
+        spaces_(max_, policy_.max_eden()) {
     if (!spaces_.commit_young(policy_.eden())) throw std::bad_alloc();
     plan_class_unloading();
     resize_eden();
@@ -109,7 +91,7 @@ class Generations {
       policy_.note_full_collection(before, spaces_.old.used(), soft);
       plan_class_unloading();
       if (is_review) policy_.note_review(before, spaces_.old.used());
-      is_review ? release_unused_memory() : release_old_beyond(policy_.old_limit());
+      is_review ? release_unused_memory() : pages_.release_old_beyond(policy_.old_limit());
     });
     last_full_ = Clock::now();
     return soft;
@@ -214,8 +196,7 @@ class Generations {
     if (!can_promote_beside(size)) return {};
     const size_t start = spaces_.allocate_old(size);
     age_soft_references(size);
-    const size_t dirty = std::min(size, untouched_old_ - start);
-    untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+    const size_t dirty = std::min(size, pages_.note_old_top() - start);
     eden.end = std::min(eden.end, eden.begin + room());
     return {start, size, dirty};
   }
@@ -238,6 +219,7 @@ class Generations {
     const std::lock_guard lock(mutex_);
     const size_t size = std::min(policy_.max_eden(), room() / 2) / object_alignment * object_alignment;
     if (spaces_.commit_young(size)) spaces_.eden.end = std::max(spaces_.eden.end, spaces_.eden.begin + size);
+    pages_.note_wider_eden(eden_size());
   }
 
   Grant collect_and_take(Request request) {
@@ -275,32 +257,15 @@ class Generations {
   }
 
   void evacuate_young(size_t survivor_room) {
-    if (policy_.promotes_at_once() && workers_.limit() > 1) touch_old_up_to(spaces_.old.top + spaces_.eden.used());
+    if (policy_.promotes_at_once()) pages_.touch_old_ahead(spaces_.eden.used(), workers_);
     collect_young(spaces_, workers_, survivor_room);
-    untouched_old_ = std::max(untouched_old_, spaces_.old.top);
-  }
-
-  // Workers that copy side by side would all wait for the same fresh page. Here each waits for another.
-  void touch_old_up_to(size_t end) {
-    const size_t begin = align_up(untouched_old_, huge_page_size);
-    if (end < begin + huge_page_size) return;
-    const size_t count = (end - begin) / huge_page_size;
-    workers_.for_each_index(count, 1, [&](size_t index) {
-      volatile uint8_t* const page = heap_base + begin + index * huge_page_size;
-      for (size_t offset = 0; offset < huge_page_size; offset += page_size()) page[offset] = 0;
-    });
-    untouched_old_ = begin + count * huge_page_size;
-  }
-
-  void release_old_beyond(size_t size) {
-    const size_t kept = align_up(spaces_.old.begin + size, huge_page_size);
-    if (kept < untouched_old_) spaces_.release_old(kept, align_up(std::exchange(untouched_old_, kept), huge_page_size));
+    pages_.note_old_top();
   }
 
   // After a full collection that the old space's filling up did not set off. So the pages may not be needed soon.
   void release_unused_memory() {
-    release_old_beyond(std::max(spaces_.old.used(), policy_.least_old()));
-    spaces_.release_young(policy_.least_eden(), policy_.least_old() / 8);
+    pages_.release_old_beyond(std::max(spaces_.old.used(), policy_.least_old()));
+    pages_.release_young_beyond(policy_.least_eden(), policy_.least_old() / 8);
   }
 
   void retire_allocation_buffers() {
@@ -365,15 +330,9 @@ class Generations {
     return {now.young, now.old};
   }
 
-  // An eden that has shrunk by much gives its pages back, so that a heap that is nearly full stays near -Xmx.
   void resize_eden() {
-    const size_t size = std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
-    touched_eden_ = std::max(touched_eden_, eden_size());
-    spaces_.eden.end = spaces_.eden.begin + size;
-    if (const size_t kept = std::max(size, policy_.least_eden()); kept <= touched_eden_ / 3 * 2) {
-      spaces_.release_young(kept, std::max(kept / 2, spaces_.survivors.used()));
-      touched_eden_ = kept;
-    }
+    spaces_.eden.end = spaces_.eden.begin + std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
+    pages_.note_eden_size(std::max(eden_size(), policy_.least_eden()));
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -394,10 +353,9 @@ class Generations {
   const size_t max_;
   SizingPolicy policy_;
   Spaces spaces_;
+  ResidentPages pages_{spaces_};
   Workers workers_;
   std::mutex mutex_;
-  size_t untouched_old_;     // The old space is zero from here on.
-  size_t touched_eden_ = 0;  // Its largest size since it last gave pages back.
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
   size_t threads_ = 0;       // At the last collection.
   uint64_t allocated_ = 0;

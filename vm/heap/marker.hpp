@@ -11,7 +11,7 @@
 namespace vm {
 
 // One worker of a full collection's marking, and a tracer for SharedWork.
-class Marker {
+class alignas(unshared_alignment) Marker {
  public:
   // The low half is an object. If the high half is 0, that may not be marked yet. Otherwise it is a long array, and the
   // task is a run of its *slices*: the high half is twice the first one's number plus their count, a power of two.

@@ -10,6 +10,7 @@ heap_sources = files(
   'live_map.cpp',
   'marker.cpp',
   'old_collector.cpp',
+  'resident_pages.cpp',
   'roots.cpp',
   'sizing_policy.cpp',
   'soft_references.cpp',

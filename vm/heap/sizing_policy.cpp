@@ -1,13 +1,17 @@
 #include "heap/sizing_policy.hpp"
 
 #include <algorithm>
+#include <cstdio>
 
 #include "base/memory/memory.hpp"
+#include "base/os/process_limits.hpp"
+#include "base/settings/settings.hpp"
 #include "heap/spaces.hpp"
 
 namespace vm {
 namespace {
 
+constexpr size_t largest_heap = heap_reach - 5 * Spaces::largest_eden;
 constexpr size_t first_eden = 8 * megabyte;
 constexpr size_t modest_eden = 32 * megabyte;
 constexpr size_t first_old_limit = 32 * megabyte;
@@ -16,7 +20,24 @@ constexpr size_t eden_for_a_thread = 8 * kilobyte;
 constexpr uint64_t first_review_interval = 64;
 constexpr uint64_t longest_review_interval = 1024;
 
+size_t chosen_max_heap() {
+  const size_t wanted = Settings::get().heap_sizes.max;
+  if (wanted > largest_heap && Settings::get().heap_sizes.is_users_choice) {
+    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n",
+                 largest_heap / megabyte);
+  }
+  return align_up(std::clamp(wanted, 2 * megabyte, largest_heap), megabyte);
+}
+
+// A heap that the user has not sized also keeps within `ulimit`.
+size_t within_limits(size_t max_heap) {
+  if (Settings::get().heap_sizes.is_users_choice) return max_heap;
+  return std::min(max_heap, align_up(std::max(heap_within_limits(), Settings::get().heap_sizes.initial), megabyte));
+}
+
 }  // namespace
+
+size_t max_heap_for_settings() { return within_limits(chosen_max_heap()); }
 
 SizingPolicy::SizingPolicy(size_t max_heap, size_t initial_heap)
     : max_heap_(max_heap),

@@ -7,6 +7,9 @@
 
 namespace vm {
 
+// -Xmx or its default, within what references and `ulimit` allow.
+size_t max_heap_for_settings();
+
 // How large each space should be, and when a full collection is due. It looks only at counts of bytes and of threads,
 // never at the clock, so a run can be repeated.
 class SizingPolicy {

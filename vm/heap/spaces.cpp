@@ -25,6 +25,8 @@ Spaces::Spaces(size_t max_heap, size_t max_eden) {
   survivors = take(max_eden / 2);
   spare = take(max_eden / 2);
   old = take(max_heap + 2 * max_eden);
+  first_young_ = eden.begin >> ref_shift;
+  young_words_ = (old.begin - eden.begin) >> ref_shift;
 
   memory_ = Mapping(card_table_size + next + 2 * huge_page_size, Usage::committed);
   covering_ = Mapping((next >> card_shift) * sizeof(Ref), Usage::sparse);

@@ -7,6 +7,9 @@
 
 namespace vm {
 
+// Data of this alignment shares no cache line with its neighbours, nor a pair of lines that are fetched together.
+inline constexpr size_t unshared_alignment = 128;
+
 // A stretch of the heap that fills from its start. Positions are offsets from the heap base.
 struct Space {
   size_t used() const { return top - begin; }
@@ -38,7 +41,7 @@ class Spaces {
  public:
   Spaces(size_t max_heap, size_t max_eden);
 
-  bool is_young(Ref ref) const { return Space::offset_of(ref) - eden.begin < old.begin - eden.begin; }
+  bool is_young(Ref ref) const { return static_cast<uint32_t>(ref) - first_young_ < young_words_; }
 
   // For `ulimit -d`: makes that much of the old space, or of eden and half as much of each survivor space, usable.
   // False if the limit is reached.
@@ -80,6 +83,9 @@ class Spaces {
   void release(size_t begin, size_t end);
   Ref* covering_objects() const { return reinterpret_cast<Ref*>(covering_.begin()); }
 
+  // Workers read these for each object, and so they are kept apart from the tops, which workers write.
+  alignas(unshared_alignment) uint32_t first_young_;
+  uint32_t young_words_;
   Mapping memory_;
   Mapping covering_;
   size_t committed_old_ = 0;
