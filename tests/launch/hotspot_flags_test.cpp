@@ -54,6 +54,14 @@ TEST_CASE("the tuning flags of real start-up scripts are accepted quietly") {
           .empty());
 }
 
+TEST_CASE("the serial collector has one thread, wherever it is asked for") {
+  CHECK(options_of("-XX:ParallelGCThreads=5").gc_threads == 5);
+  CHECK(options_of("-XX:+UseSerialGC -XX:ParallelGCThreads=5").gc_threads == 1);
+  CHECK(options_of("-XX:ParallelGCThreads=5 -XX:+UseSerialGC").gc_threads == 1);
+  CHECK(options_of("-XX:ParallelGCThreads=5 -XX:+UseSerialGC -XX:-UseSerialGC").gc_threads == 5);
+  CHECK(options_of("-XX:+UseSerialGC -XX:-UseSerialGC").gc_threads == 0);
+}
+
 TEST_CASE("a fixed flag gets one warning, unless it asks for what is so already") {
   CHECK(warnings_of("-XX:-UseCompressedOops -XX:-UseCompressedOops") ==
         Words{"-XX:-UseCompressedOops is ignored: this VM always runs as with -XX:+UseCompressedOops."});

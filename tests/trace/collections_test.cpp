@@ -7,7 +7,7 @@ namespace vm::test {
 namespace {
 
 TEST_CASE("every tier gets the same collections, addresses, references and unloaded classes") {
-  const Command parts = GENERATE(Command{"frames", "faults", "handles"}, Command{"references", "finalizers"},
+  const Command parts = GENERATE(Command{"frames", "faults", "handles"}, Command{"references", "finalizers", "cache"},
                                  Command{"unloading", "exhaustion"});
   const Command program = Command{"-Xmx8m", "--count-bytecodes", "--trace-scope=all", "Lifetimes"} + parts;
   const Outcome interpreted = traced(Command{"-Xint"} + program);

@@ -170,6 +170,17 @@ public class Lifetimes {
         for (SoftReference<byte[]> each : cache) noteAddress(each.get());
     }
 
+    // The first entry is in use all the time, and so must outlast those that push each other out.
+    @SuppressWarnings("unchecked")
+    static void cache() {
+        SoftReference<byte[]>[] entries = new SoftReference[12_000];
+        for (int i = 0; i < entries.length; i++) {
+            entries[i] = new SoftReference<>(new byte[2000]);
+            if (entries[0].get() == null) throw new AssertionError("the entry in use was cleared at " + i);
+        }
+        for (SoftReference<byte[]> each : entries) noteAddress(each.get());
+    }
+
     public static void main(String[] args) throws Throwable {
         for (String part : args) {
             switch (part) {
@@ -179,6 +190,7 @@ public class Lifetimes {
                 case "unloading" -> unloading();
                 case "faults" -> faults();
                 case "handles" -> handles();
+                case "cache" -> cache();
                 default -> exhaustion();
             }
             long collections = ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(

@@ -106,11 +106,12 @@ void set_processor_count(Options& chosen, const OptionUse& use) { chosen.process
 
 void set_gc_threads(Options& chosen, const OptionUse& use) {
   const int32_t count = whole_number(use, 0);
-  if (!is_flag_on(chosen, "UseSerialGC")) chosen.gc_threads = count;
+  chosen.gc_threads = is_flag_on(chosen, "UseSerialGC") ? 1 : count;
 }
 
-void use_one_gc_thread(Options& chosen, const OptionUse& use) {
-  if (is_on(use)) chosen.gc_threads = 1;
+void switch_serial_gc(Options& chosen, const OptionUse& use) {
+  const GivenFlag* threads = given_flag(chosen, "ParallelGCThreads");
+  set_gc_threads(chosen, {use.word, threads != nullptr ? threads->value : "0"});
 }
 
 void set_trace_depth(Options& chosen, const OptionUse& use) {
@@ -179,7 +180,7 @@ constexpr HotSpotFlag honoured_rows[] = {
     {"MaxDirectMemorySize",  integer, "0",  set_direct_memory},
     {"DisableExplicitGC",    boolean, "false", switch_option<&Options::explicit_gc, false>},
     {"ParallelGCThreads",    integer, "0",  set_gc_threads},
-    {"UseSerialGC",          boolean, "false", use_one_gc_thread, never},
+    {"UseSerialGC",          boolean, "false", switch_serial_gc, never},
     {"PrintGC",              boolean, "false", switch_option<&Options::verbose_gc>, of_options<&Options::verbose_gc>},
 
     {"OnOutOfMemoryError",      FlagType::list, "", note_commands},
