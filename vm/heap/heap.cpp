@@ -9,12 +9,12 @@
 #include <utility>
 
 #include "base/memory/memory_reserve.hpp"
-#include "base/os/process_limits.hpp"
 #include "base/settings/options.hpp"
 #include "base/settings/settings.hpp"
 #include "heap/allocation_without_collection.hpp"
 #include "heap/births.hpp"
 #include "heap/collector.hpp"
+#include "heap/resident_pages.hpp"
 #include "heap/sizing_policy.hpp"
 #include "heap/stopped_heap.hpp"
 
@@ -25,7 +25,6 @@ struct Clock : std::chrono::steady_clock {
   static time_point now() { return Heap::get().mutators->now(); }
 };
 
-constexpr size_t largest_heap = heap_reach - 5 * Spaces::largest_eden;
 constexpr size_t class_allowance = 48 * megabyte;
 
 // How long a collection waits for JNI critical regions to end, by how much it is needed.
@@ -36,30 +35,14 @@ constexpr std::chrono::years however_long{100};
 // The least with a clock, where a slow machine must not move a collection.
 constexpr std::chrono::milliseconds if_repeatable{2000};
 
-size_t chosen_max_heap() {
-  const size_t wanted = Settings::get().heap_sizes.max;
-  if (wanted > largest_heap && Settings::get().heap_sizes.is_users_choice) {
-    std::fprintf(stderr, "vm: warning: -Xmx is lowered to %zu MB, all that 32-bit references reach\n",
-                 largest_heap / megabyte);
-  }
-  return align_up(std::clamp(wanted, 2 * megabyte, largest_heap), megabyte);
-}
-
-// A heap that the user has not sized also keeps within `ulimit`.
-size_t within_limits(size_t max_heap) {
-  if (Settings::get().heap_sizes.is_users_choice) return max_heap;
-  return std::min(max_heap, align_up(std::max(heap_within_limits(), Settings::get().heap_sizes.initial), megabyte));
-}
-
 }  // namespace
 
 class Generations {
  public:
   Generations()
-      : max_(within_limits(chosen_max_heap())),
+      : max_(max_heap_for_settings()),
         policy_(max_, Settings::get().heap_sizes.initial),
-        spaces_(max_, policy_.max_eden()),
-        untouched_old_(spaces_.old.begin) {
+        spaces_(max_, policy_.max_eden()) {
     if (!spaces_.commit_young(policy_.eden())) throw std::bad_alloc();
     plan_class_unloading();
     resize_eden();
@@ -101,15 +84,14 @@ class Generations {
   SoftOutcome collect_fully(SoftLimits soft_limits, bool was_requested = false) {
     SoftOutcome soft;
     run_collection(old_generation, was_requested, [&] {
-      collect_young(spaces_, workers_, 0);
-      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+      evacuate_young(0);
       const size_t before = spaces_.old.used();
       const bool is_review = was_requested || policy_.is_review_due(before);
       soft = collect_old(spaces_, workers_, soft_limits);
-      policy_.note_full_collection(spaces_.old.used(), soft);
+      policy_.note_full_collection(before, spaces_.old.used(), soft);
       plan_class_unloading();
       if (is_review) policy_.note_review(before, spaces_.old.used());
-      is_review ? release_unused_memory() : release_old_beyond(policy_.old_limit());
+      is_review ? release_unused_memory() : pages_.release_old_beyond(policy_.old_limit());
     });
     last_full_ = Clock::now();
     return soft;
@@ -131,7 +113,7 @@ class Generations {
   HeapStatistics statistics() {
     const std::lock_guard lock(mutex_);
     const size_t young_used = spaces_.eden.used() + spaces_.survivors.used();
-    const size_t young_committed = spaces_.eden.end - spaces_.eden.begin + spaces_.survivors.used();
+    const size_t young_committed = eden_size() + spaces_.survivors.used();
     const size_t committed = std::min(max_, young_committed + std::max(policy_.old_limit(), spaces_.old.used()));
     const size_t used = std::min(committed, young_used + spaces_.old.used());
     const auto since_full = std::chrono::duration_cast<std::chrono::milliseconds>(
@@ -192,9 +174,10 @@ class Generations {
   size_t least_room() const { return max_ / 64; }
   // Soft references go before there is less than this.
   size_t spare_room() const { return least_room() + max_ / 16; }
+  size_t eden_size() const { return spaces_.eden.end - spaces_.eden.begin; }
   size_t retained() const { return spaces_.old.used() + spaces_.survivors.used(); }
   size_t room() const { return max_ - std::min(max_, retained()); }
-  bool is_large(size_t size) const { return size > (spaces_.eden.end - spaces_.eden.begin) / 4; }
+  bool is_large(size_t size) const { return size > eden_size() / 4; }
 
   // `past_limit` lets a large object take the old space beyond the point where a collection is due.
   Grant take(Request request, bool past_limit = false) {
@@ -206,23 +189,20 @@ class Generations {
       const bool is_alone = options().gc_stress != 0 || size > buffer_size / 4;
       const size_t granted = is_alone ? size : std::min(buffer_size, eden.room());
       eden.top += granted;
-      allocated_ += granted;
+      age_soft_references(granted);
       return {eden.top - granted, granted, granted};
     }
     if (size + eden.used() > room() || (!past_limit && spaces_.old.used() + size > policy_.old_limit())) return {};
     if (!can_promote_beside(size)) return {};
     const size_t start = spaces_.allocate_old(size);
-    allocated_ += size;
-    const size_t dirty = std::min(size, untouched_old_ - start);
-    untouched_old_ = std::max(untouched_old_, spaces_.old.top);
+    age_soft_references(size);
+    const size_t dirty = std::min(size, pages_.note_old_top() - start);
     eden.end = std::min(eden.end, eden.begin + room());
     return {start, size, dirty};
   }
 
   // A collection cannot stop half way, so the old space must be usable for all that it may have to take.
-  bool can_promote_beside(size_t size) {
-    return spaces_.commit_old(retained() + (spaces_.eden.end - spaces_.eden.begin) + size);
-  }
+  bool can_promote_beside(size_t size) { return spaces_.commit_old(retained() + eden_size() + size); }
 
   // A thread in a JNI critical region may be waiting for this one. So use up the heap before waiting without a limit.
   Grant make_room_and_take(Request request) {
@@ -239,6 +219,7 @@ class Generations {
     const std::lock_guard lock(mutex_);
     const size_t size = std::min(policy_.max_eden(), room() / 2) / object_alignment * object_alignment;
     if (spaces_.commit_young(size)) spaces_.eden.end = std::max(spaces_.eden.end, spaces_.eden.begin + size);
+    pages_.note_wider_eden(eden_size());
   }
 
   Grant collect_and_take(Request request) {
@@ -261,29 +242,30 @@ class Generations {
 
   void collect_young_space() {
     run_collection(young_generation, false, [&] {
-      const size_t collected = spaces_.eden.used();
+      const size_t allocated = spaces_.eden.used();
+      const size_t collected = allocated + spaces_.survivors.used();
       const size_t old_before = spaces_.old.used();
-      collect_young(spaces_, workers_, policy_.survivor_room());
-      untouched_old_ = std::max(untouched_old_, spaces_.old.top);
-      const size_t eden = policy_.note_young_collection({.collected = collected,
+      evacuate_young(policy_.survivor_room());
+      const size_t eden = policy_.note_young_collection({.allocated = allocated,
+                                                         .collected = collected,
                                                          .survived = retained() - old_before,
                                                          .promoted = spaces_.old.used() - old_before,
                                                          .old_used = spaces_.old.used(),
                                                          .threads = threads_});
-      if (eden < policy_.eden()) spaces_.release_young(eden, eden / 2);
       if (spaces_.commit_young(eden)) policy_.set_eden(eden);
     });
   }
 
-  void release_old_beyond(size_t size) {
-    const size_t kept = align_up(spaces_.old.begin + size, huge_page_size);
-    if (kept < untouched_old_) spaces_.release_old(kept, align_up(std::exchange(untouched_old_, kept), huge_page_size));
+  void evacuate_young(size_t survivor_room) {
+    if (policy_.promotes_at_once()) pages_.touch_old_ahead(spaces_.eden.used(), workers_);
+    collect_young(spaces_, workers_, survivor_room);
+    pages_.note_old_top();
   }
 
   // After a full collection that the old space's filling up did not set off. So the pages may not be needed soon.
   void release_unused_memory() {
-    release_old_beyond(std::max(spaces_.old.used(), policy_.least_old()));
-    spaces_.release_young(policy_.least_eden(), policy_.least_old() / 8);
+    pages_.release_old_beyond(std::max(spaces_.old.used(), policy_.least_old()));
+    pages_.release_young_beyond(policy_.least_eden(), policy_.least_old() / 8);
   }
 
   void retire_allocation_buffers() {
@@ -298,7 +280,10 @@ class Generations {
 
   // SoftReference.get() runs more bytecodes when this clock has moved. A replay has other collections than its
   // recording, so there it stands still. In other runs that count steps it waits until the heap is getting full.
-  void age_soft_references() {
+  void age_soft_references(size_t allocated) {
+    allocated_ += allocated;
+    if (allocated_ < next_aging_) return;
+    next_aging_ = allocated_ + max_ / 64;
     if (options().recording.is_on() || (options().schedule.has_clock && retained() < max_ / 4)) return;
     set_soft_reference_clock(allocated_);
   }
@@ -316,7 +301,6 @@ class Generations {
     retire_allocation_buffers();
     while (!spaces_.commit_old(before)) draw_on_reserves();
     collect();
-    age_soft_references();
     skipped_eden_ = 0;
     resize_eden();
     heap.roots.after_collection();
@@ -348,6 +332,7 @@ class Generations {
 
   void resize_eden() {
     spaces_.eden.end = spaces_.eden.begin + std::min(policy_.eden(), room() / 2) / object_alignment * object_alignment;
+    pages_.note_eden_size(std::max(eden_size(), policy_.least_eden()));
   }
 
   // Eden fills from a different place each time, so that a stale pointer does not find a new object.
@@ -368,12 +353,13 @@ class Generations {
   const size_t max_;
   SizingPolicy policy_;
   Spaces spaces_;
+  ResidentPages pages_{spaces_};
   Workers workers_;
   std::mutex mutex_;
-  size_t untouched_old_;     // The old space is zero from here on.
   size_t skipped_eden_ = 0;  // By stress(). It holds neither objects nor zeros.
   size_t threads_ = 0;       // At the last collection.
   uint64_t allocated_ = 0;
+  uint64_t next_aging_ = max_ / 64;
   uint64_t class_limit_ = 0;
   std::atomic<uint64_t> stress_count_ = 0;
   std::atomic<bool> has_waited_in_vain_ = false;
