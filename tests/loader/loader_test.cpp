@@ -41,8 +41,8 @@ class IdleVm : CallStub, DependentCode {
     loader_.load_first_classes();
   }
 
-  void resume(Thread&, size_t) const override { FAIL("no continuation runs here"); }
-  void update_frames(Thread&) const override { FAIL("no continuation runs here"); }
+  Slot resume(Thread&, size_t) const override { throw std::logic_error("no continuation runs here"); }
+  void update_frames(Thread&) const override { throw std::logic_error("no continuation runs here"); }
 
   static std::string name_of(const Method& method) {
     return format("{}.{}", method.holder()->name().view(), method.name().view());

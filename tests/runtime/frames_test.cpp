@@ -34,8 +34,8 @@ class ToyTier final : public FrameKind, public CallStub {
     return 0;
   }
 
-  void resume(Thread&, size_t) const override { FAIL("no continuation runs here"); }
-  void update_frames(Thread&) const override { FAIL("no continuation runs here"); }
+  Slot resume(Thread&, size_t) const override { throw std::logic_error("no continuation runs here"); }
+  void update_frames(Thread&) const override { throw std::logic_error("no continuation runs here"); }
 
   // Runs `inside` in a frame at bci 10, called from C++.
   void enter(Handle argument, const std::function<void()>& inside) {

@@ -71,12 +71,13 @@ Slot InterpretedFrames::call(Thread& thread, Method* method, Slot* frame) const 
   return stubs_.call_stub(&thread, method, frame, heap_base);
 }
 
-void InterpretedFrames::resume(Thread& thread, size_t native_slots) const {
-  stubs_.resume_stub(&thread, native_slots * sizeof(Slot), nullptr, heap_base);
+Slot InterpretedFrames::resume(Thread& thread, size_t native_slots) const {
+  return stubs_.resume_stub(&thread, native_slots * sizeof(Slot), nullptr, heap_base);
 }
 
 void InterpretedFrames::update_frames(Thread& thread) const {
-  for (FrameIterator frame(thread); !frame.done(); frame.next()) frame_kinds().of(frame->state).catch_up(*frame);
+  for (FrameIterator frame(StackView::whole(thread)); !frame.done(); frame.next())
+    frame_kinds().of(frame->state).catch_up(*frame);
   move_calling_frames(thread);
 }
 

@@ -19,7 +19,7 @@ class InterpretedFrames final : public FrameKind, public CallStub {
   int64_t uncharged(FrameAnchor anchor) const override;
   RestOfRun rest_of_run(const Frame& frame) const override;
   Slot call(Thread& thread, Method* method, Slot* frame) const override;
-  void resume(Thread& thread, size_t native_slots) const override;
+  Slot resume(Thread& thread, size_t native_slots) const override;
   void update_frames(Thread& thread) const override;
 
  private:

@@ -33,6 +33,7 @@ Interpreter::Interpreter(Metadata& metadata, Runtime& runtime)
   runtime.frame_kinds.interpreted = &frames_;
   runtime.frame_kinds.call_stub = &frames_;
   runtime.frame_kinds.return_to_runtime = codelets.stubs().return_to_runtime;
+  runtime.frame_kinds.are_frames_watched = FrameObserver::exists();
   runtime.exception_caches.must_run_constructors = FrameObserver::exists();
   if (!options().schedule.has_clock) return;
   runtime.events.turn_begins.listen(BytecodeTracer::begin_turn);

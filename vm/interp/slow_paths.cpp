@@ -165,14 +165,11 @@ const void* resume_continuation(Slot* native_room) {
     guarded([&] { FrameObserver::get().note_native_exit(*from_low<Method>(top.position), 0); });
   if (thread.pending_exception != Ref::null)
     return top.state == FrameState::compiled ? after_lock : from_low<void>(stubs.unwind);
-  if (top.state == FrameState::compiled) {
-    top = {0, FrameState::none, Frame::java_frame_of_run(top.frame)};
-  } else if (top.state == FrameState::native) {
-    top.frame[0] = 0;
-    top.position = stubs.early_return;
-  }
-  const bool is_at_dispatch = top.state == FrameState::native || top.state == FrameState::label;
-  return is_at_dispatch ? from_low<void>(*from_low<LowAddress>(top.position)) : after_lock;
+  if (top.state == FrameState::compiled) top = {0, FrameState::none, Frame::java_frame_of_run(top.frame)};
+  if (top.state == FrameState::none || top.state == FrameState::instruction) return after_lock;
+  if (top.state != FrameState::label) top.position = stubs.early_return;
+  if (top.state == FrameState::native) top.frame[0] = 0;
+  return from_low<void>(*from_low<LowAddress>(top.position));
 }
 
 Method* select(Klass* receiver, const Selector* selector) {

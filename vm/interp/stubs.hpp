@@ -37,7 +37,7 @@ struct LinkerOffsets : LowAllocated {
 // Generated code that is entered from outside, or that stands in a Method's entry in place of a stream.
 struct StubAddresses {
   using CallStub = Slot (*)(ThreadContext* thread, void* method, Slot* frame, uint8_t* heap);
-  using ResumeStub = void (*)(ThreadContext* thread, size_t native_bytes, Slot* unused, uint8_t* heap);
+  using ResumeStub = Slot (*)(ThreadContext* thread, size_t native_bytes, Slot* unused, uint8_t* heap);
 
   CallStub call_stub = nullptr;
   ResumeStub resume_stub = nullptr;

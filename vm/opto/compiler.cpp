@@ -28,6 +28,7 @@ Compiler::Compiler(std::unique_ptr<opto::BackEnd> back_end, Metadata& metadata, 
   heap.roots.add(handles);
   frame_kinds().compiled = &frames;
   frame_kinds().return_to_compiled = shared_code.return_to_compiled;
+  frame_kinds().return_to_interpreter = shared_code.return_to_interpreter;
   Interpreter::get().hot_code_handler = &tier_policy;
 }
 

@@ -12,6 +12,7 @@
 #include "codegen/code_cache.hpp"
 #include "object/klass.hpp"
 #include "object/known.hpp"
+#include "runtime/continuations/thread_stack.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/frames.hpp"
 #include "runtime/objects.hpp"
@@ -45,18 +46,8 @@ TracedFrame traced(Method& body, uint32_t bci, uint16_t compiled_slots = 0) {
 class BacktraceWalk {
  public:
   explicit BacktraceWalk(const Klass* throwable) : throwable_(throwable) {
-    const Thread& thread = Thread::current();
-    const EntryRecord* entry = thread.entry_record;
-    const EntryRecord* const last = StackView::of(thread).last;
-    for (FrameAnchor at = thread.anchor; at.state != FrameState::none;) {
-      const Slot* links = at.state == FrameState::compiled ? add_compiled_run(at.frame) : add_frame(at);
-      if (links == nullptr) break;
-      at = kinds_.caller_of(links);
-      if (at.state == FrameState::none && entry != last) {
-        at = entry->anchor;
-        entry = entry->previous;
-      }
-    }
+    const StackView stack = StackView::of(Thread::current());
+    if (add_frames(stack) && stack.mount != nullptr) add_frames(older_frames_of(*stack.mount));
   }
 
   std::span<const uint32_t> words() const { return {begin_, top_}; }
@@ -71,6 +62,21 @@ class BacktraceWalk {
   // state.
   static constexpr uint64_t one_call_out = uint64_t{1} << 32;
   static constexpr int state_shift = 56;
+
+  // False if the trace is full.
+  bool add_frames(const StackView& stack) {
+    const EntryRecord* entry = stack.entry;
+    for (FrameAnchor at = stack.top; at.state != FrameState::none;) {
+      const Slot* links = at.state == FrameState::compiled ? add_compiled_run(at.frame) : add_frame(at);
+      if (links == nullptr) return false;
+      at = kinds_.caller_of(links);
+      if (at.state == FrameState::none && entry != stack.last) {
+        at = entry->anchor;
+        entry = entry->previous;
+      }
+    }
+    return true;
+  }
 
   // These two return the links to the next frame, or null if the trace is full.
   const Slot* add_frame(FrameAnchor at) {

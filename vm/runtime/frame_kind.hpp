@@ -51,7 +51,7 @@ class CallStub {
   // Runs `method` in `frame`, which holds its links and its arguments. Leaves an exception pending.
   virtual Slot call(Thread& thread, Method* method, Slot* frame) const = 0;
   // The same for the frames of the thread's innermost continuation, which need that room on the native stack.
-  virtual void resume(Thread& thread, size_t native_slots) const = 0;
+  virtual Slot resume(Thread& thread, size_t native_slots) const = 0;
   // Once those are back, moves the ones that have been told to leave their code or their streams.
   virtual void update_frames(Thread& thread) const = 0;
 
@@ -79,6 +79,8 @@ struct FrameKinds {
   const FrameKind* interpreted = nullptr;
   const FrameKind* compiled = nullptr;  // Null without a compiler.
   LowAddress return_to_compiled = 0;
+  LowAddress return_to_interpreter = 0;  // In the return slot above the oldest frame of a run.
+  bool are_frames_watched = false;       // An agent may want any frame to be on its stack.
 };
 
 FrameKinds& frame_kinds();

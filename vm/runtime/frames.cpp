@@ -1,7 +1,10 @@
 #include "runtime/frames.hpp"
 
+#include <utility>
+
 #include "runtime/continuations/continuation.hpp"
 #include "runtime/continuations/frame_survey.hpp"
+#include "runtime/continuations/thread_stack.hpp"
 #include "runtime/frame_kind.hpp"
 #include "runtime/runtime.hpp"
 
@@ -65,6 +68,7 @@ StackView StackView::of(const Thread& thread) {
   if (const ContinuationEntry* mount = thread.mount) {
     view.last = mount->record;
     view.base = mount->base;
+    view.mount = mount->has_older_pieces ? mount : nullptr;
     view.locks = view.locks.subspan(mount->outer_locks);
   }
   return view;
@@ -79,7 +83,7 @@ StackView StackView::of_platform_thread(const Thread& thread) {
 }
 
 FrameIterator::FrameIterator(const StackView& stack, Unstarted unstarted)
-    : kinds_(frame_kinds()), entry_(stack.entry), last_(stack.last), unstarted_(unstarted) {
+    : kinds_(frame_kinds()), entry_(stack.entry), last_(stack.last), mount_(stack.mount), unstarted_(unstarted) {
   follow(read(stack.top));
 }
 
@@ -98,10 +102,18 @@ inline const Slot* FrameIterator::read(FrameAnchor anchor) {
 
 inline FrameAnchor FrameIterator::caller_of(const Slot* slots) {
   const FrameAnchor caller = kinds_.caller_of(slots);
-  if (caller.state != FrameState::none || entry_ == last_) return caller;
+  if (caller.state != FrameState::none) return caller;
+  if (entry_ == last_) return mount_ != nullptr ? go_on_in_frozen_frames() : caller;
   const FrameAnchor outer = entry_->anchor;
   entry_ = entry_->previous;
   return outer;
+}
+
+FrameAnchor FrameIterator::go_on_in_frozen_frames() {
+  const StackView older = older_frames_of(*std::exchange(mount_, nullptr));
+  entry_ = older.entry;
+  last_ = nullptr;
+  return older.top;
 }
 
 Slot* java_stack_top(const Thread& thread) {

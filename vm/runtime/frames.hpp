@@ -72,6 +72,8 @@ struct StackView {
   const Slot* base = nullptr;          // A frame is always as far from this, on whichever carrier it is.
   std::span<const LockEntry> locks = {};
   Ref blocked_on = Ref::null;  // As in a Thread.
+  // If this is set, the frames go on after `last`, with those of its that are still frozen.
+  const ContinuationEntry* mount = nullptr;
 };
 
 // From the newest frame to the oldest, across calls from C++. Stays valid across collections. Linkers leave no frame.
@@ -94,12 +96,14 @@ class FrameIterator {
   const Slot* read(FrameAnchor anchor);
   void follow(const Slot* links);
   FrameAnchor caller_of(const Slot* slots);
+  FrameAnchor go_on_in_frozen_frames();
 
   const FrameKinds& kinds_;
   Frame frame_{};
   const Slot* links_ = nullptr;
   const EntryRecord* entry_;
   const EntryRecord* last_;
+  const ContinuationEntry* mount_;
   Unstarted unstarted_;
 };
 

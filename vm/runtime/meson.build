@@ -4,6 +4,7 @@ runtime_sources = files(
   'backtrace.cpp',
   'boxing.cpp',
   'continuations/continuation.cpp',
+  'continuations/freezing.cpp',
   'continuations/frozen_stack.cpp',
   'continuations/thread_stack.cpp',
   'continuations/unmounted_waits.cpp',

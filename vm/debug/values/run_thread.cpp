@@ -19,10 +19,7 @@ StackView RunThread::stack() const {
   if (!is_unmounted()) return is_virtual() ? StackView::of(*thread_) : StackView::of_platform_thread(*thread_);
   const HeapStatistics heap = heap_statistics();
   const uint64_t collections = heap.young_collections.count + heap.full_collections.count;
-  if (std::exchange(collections_, collections) != collections || !frozen_) {
-    const HandleScope scope;
-    frozen_.emplace(*virtual_);
-  }
+  if (std::exchange(collections_, collections) != collections || !frozen_) frozen_.emplace(*virtual_);
   return frozen_->view();
 }
 

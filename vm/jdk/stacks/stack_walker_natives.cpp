@@ -111,15 +111,16 @@ jint walk_on(Handle /*walker*/, jlong mode, jlong anchor, jint count, jint start
   return fill_batch(*std::bit_cast<Walk*>(anchor), mode, count, start, buffer);
 }
 
-// A walk of this thread ends with the nearest continuation of that scope, if there is one.
+// A walk of this thread ends with the nearest continuation of that scope, or with its virtual thread.
 StackView running_frames_in(Ref scope) {
   const Thread& thread = Thread::current();
-  StackView stack = StackView::of(thread);
+  StackView stack = StackView::whole(thread);
   for (const ContinuationEntry* entry = thread.continuation; entry != nullptr; entry = entry->outer) {
+    if (entry->is_virtual_thread) return StackView::of(thread);
+    if (entry->continuation.get<Ref>(known::continuation_scope) != scope) continue;
     stack.last = entry->record;
-    if (entry->continuation.get<Ref>(known::continuation_scope) == scope) return stack;
+    break;
   }
-  stack.last = nullptr;
   return stack;
 }
 
@@ -129,9 +130,15 @@ Handle walk_in_scope(Handle walker, jlong mode, jint skip, Ref scope, Ref contin
   if (continuation == Ref::null) return walk_over(running_frames_in(scope), walker, mode, skip, count, start, buffer);
   std::vector<Ref> nested;
   for (Ref each = continuation; each != Ref::null && FrozenStack::has_frames(each);) {
-    nested.push_back(each);
+    nested.push_back(Object::at(each)->field<Ref>(known::continuation_tail));
     if (Object::at(each)->field<Ref>(known::continuation_scope) == scope) break;
     each = Object::at(each)->field<Ref>(known::continuation_parent);
+  }
+  // The program may run them meanwhile, and then nothing else keeps the copy's classes and code.
+  for (const Ref tail : nested) {
+    for (Ref chunk = tail; chunk != Ref::null; chunk = FrozenStack(chunk).parent()) {
+      for (const Ref object : FrozenStack(chunk).references()) HandleArea::current().push(object);
+    }
   }
   const FrozenFrames frames(nested);
   return walk_over(frames.view(), walker, mode, skip, count, start, buffer);

@@ -74,16 +74,19 @@ const Slot* CompiledFrames::survey(FrameAnchor anchor, FrameSurvey& survey) cons
   Slot* const java_frame_slot = anchor.frame - 1;
   const bool is_top = anchor.frame == Thread::current().anchor.frame;
   survey.pointers.push_back(java_frame_slot);
+  Slot* const begin = java_frame_slot - (is_top ? saved_slots_ : 0);
+  survey.add_native_slots(begin, begin);
   Slot* return_slot = anchor.frame;
   while (*return_slot != return_to_interpreter_) {
+    if (return_slot != anchor.frame) survey.pass_boundary(Frame::java_frame_of_run(anchor.frame), return_slot);
     CompiledMethod& code = CompiledMethod::of_frame(return_slot);
     survey.keep(code.keeper());
     for (const ValuePlace place : references_at(code.table, code.site_of(return_slot)))
       survey.visit(cell_at(return_slot, place));
     return_slot += code.frame_slots;
   }
-  const Slot* links = return_slot + 1 + Frame::link_slots;
-  survey.add_native_slots(java_frame_slot - (is_top ? saved_slots_ : 0), links);
+  Slot* const links = return_slot + 1 + Frame::link_slots;
+  survey.add_native_slots(begin, links);
   return links;
 }
 

@@ -1,5 +1,6 @@
 #include "runtime/continuations/continuation.hpp"
 
+#include <alloca.h>
 #include <algorithm>
 #include <memory>
 #include <utility>
@@ -7,6 +8,7 @@
 #include "base/memory/memory_reserve.hpp"
 #include "object/known_continuations.hpp"
 #include "object/known_releases.hpp"
+#include "runtime/continuations/freezing.hpp"
 #include "runtime/continuations/frozen_stack.hpp"
 #include "runtime/continuations/unmounted_waits.hpp"
 #include "runtime/exceptions.hpp"
@@ -65,6 +67,22 @@ class Running {
   ContinuationEntry& entry_;
 };
 
+// Room is left for the older pieces, so that the stacks overflow as they would with all the frames.
+[[gnu::noinline]] void resume_piece(Thread& thread, ContinuationEntry& entry, Slot* first_base) {
+  const FrozenStack piece = FrozenStack::of(entry.continuation);
+  entry.has_older_pieces = piece.parent() != Ref::null;
+  entry.older_frames.reset();
+  entry.base = first_base + piece.older_java_slots();
+  [[maybe_unused]] void* volatile room = alloca(piece.older_native_slots() * sizeof(Slot));
+  entry.returned = frame_kinds().call_stub->resume(thread, piece.native_slots());
+}
+
+void resume(Thread& thread, ContinuationEntry& entry) {
+  Slot* const first_base = entry.base;
+  for (resume_piece(thread, entry, first_base); entry.has_older_pieces; resume_piece(thread, entry, first_base))
+    entry.continuation->store_ref(known::continuation_tail, FrozenStack::of(entry.continuation).parent());
+}
+
 void start(Thread& thread, ContinuationEntry& entry) {
   vm_events().continuation_enters.post(entry);
   Slot* const frame = JavaCall::frame_above(entry.base);
@@ -74,24 +92,20 @@ void start(Thread& thread, ContinuationEntry& entry) {
 }
 
 // False if the continuation has left. It is not inlined, since a function that sets a jump is compiled poorly.
-[[gnu::noinline]] bool run_until_left(Thread& thread, ContinuationEntry& entry, const FrozenStack* frozen) {
+[[gnu::noinline]] bool run_until_left(Thread& thread, ContinuationEntry& entry, bool has_started) {
   Ref* const handles = thread.handles.top();
   if (sigsetjmp(entry.exit, 0) != 0) {  // NOLINT(cert-err52-cpp): generated code cannot be unwound.
     thread.handles.pop_to(handles);
     return false;
   }
-  if (frozen == nullptr) {
-    start(thread, entry);
-  } else {
-    frame_kinds().call_stub->resume(thread, frozen->native_slots());
-  }
+  has_started ? resume(thread, entry) : start(thread, entry);
   return true;
 }
 
-void run(Thread& thread, ContinuationEntry& entry, const FrozenStack* frozen) {
+void run(Thread& thread, ContinuationEntry& entry, bool has_started) {
   const JavaEntry java_entry(thread);
   const Running running(thread, entry);
-  if (!run_until_left(thread, entry, frozen)) return;
+  if (!run_until_left(thread, entry, has_started)) return;
   thread.anchor = entry.record->anchor;
   vm_events().continuation_ends.post(entry);
   drop_data(entry.continuation);
@@ -125,19 +139,19 @@ void enter_continuation(Handle continuation, bool has_started, bool is_virtual_t
   entry.is_virtual_thread = is_virtual_thread;
   entry.outer = thread.continuation;
   entry.outer_locks = thread.locks().size();
-  entry.base = JavaCall::base_of_next(thread);
+  Slot* const base = entry.base = JavaCall::base_of_next(thread);
   if (!has_started) {
     JavaCall::check_room(entry.base);
-    run(thread, entry, nullptr);
+    run(thread, entry, false);
     if (entry.waiter == nullptr || !entry.waiter->wants_lock) return;
   }
   // One that has left for a lock tries for it once more, and only then joins the queue.
   do {
-    const FrozenStack frozen(continuation.ref());
-    frozen.check_room(thread, entry.base);
+    const FrozenStack frozen = FrozenStack::of(continuation);
+    frozen.check_room(thread, entry.base = base);
     entry.waiter = frozen.waiter();
     if (entry.waiter != nullptr && !take_lock_or_queue(*entry.waiter)) return;
-    run(thread, entry, &frozen);
+    run(thread, entry, true);
   } while (entry.waiter != nullptr && entry.waiter->wants_lock);
 }
 
@@ -160,7 +174,7 @@ Pinned yield_continuation() {
 }
 
 void freeze_continuation(Thread& thread, const void* resume_code, Waiter* waiter) {
-  FrozenStack::freeze(thread, *thread.continuation, resume_code, waiter);
+  freeze_frames(thread, resume_code, waiter);
   thread.continuation->waiter = waiter;
 }
 
@@ -174,15 +188,20 @@ void leave_continuation(Thread& thread) {
 const void* thaw_continuation(Thread& thread, Slot* native_room) {
   ContinuationEntry& entry = *thread.continuation;
   const UnfailingAllocation unfailing("while a continuation was resumed");
-  const FrozenStack frozen(entry.continuation.ref());
+  const FrozenStack frozen = FrozenStack::of(entry.continuation);
   const bool may_be_outdated = frozen.may_be_outdated();
   const void* const resume_code = frozen.thaw(thread, entry.base, native_room);
-  vm_events().continuation_resumes.post(entry);
+  if (thread.anchor.state == FrameState::entering) {
+    thread.anchor.frame[0] = entry.returned;
+  } else {
+    vm_events().continuation_resumes.post(entry);
+  }
   if (may_be_outdated) frame_kinds().call_stub->update_frames(thread);
   return resume_code;
 }
 
 void finish_resuming(Thread& thread) {
+  if (thread.anchor.state == FrameState::entering) return;
   Waiter* waiter = std::exchange(thread.continuation->waiter, nullptr);
   vm_events().continuation_runs.post();
   if (waiter != nullptr) end_unmounted_wait(thread, waiter);

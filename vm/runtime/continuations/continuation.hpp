@@ -3,6 +3,7 @@
 #include <csetjmp>
 #include <cstdint>
 #include <functional>
+#include <memory>
 
 #include "object/attachment.hpp"
 #include "runtime/thread.hpp"
@@ -35,6 +36,10 @@ struct ContinuationEntry {
   const EntryRecord* record = nullptr;  // Of the call that it runs in.
   uint32_t critical_sections = 0;       // Continuation.pin()
   Waiter* waiter = nullptr;             // What it has left for, or has waited for until now.
+  // A deep stack is frozen in pieces, and each is thawed only as the one above it returns.
+  bool has_older_pieces = false;
+  Slot returned = 0;                                 // What that one has given.
+  mutable std::unique_ptr<Attachment> older_frames;  // See older_frames_of().
   sigjmp_buf exit;
 };
 
@@ -56,7 +61,7 @@ void freeze_continuation(Thread& thread, const void* resume_code = nullptr, Wait
 
 // For CallStub::resume, which has made room on the native stack. The first puts the frames back and anchors the top
 // one, and returns the `resume_code` that they were frozen with. The second completes what that frame was waiting for,
-// and may throw.
+// and may throw. Under an older piece, the top frame is one that is `entering`, and has the newer piece's result.
 const void* thaw_continuation(Thread& thread, Slot* native_room);
 void finish_resuming(Thread& thread);
 

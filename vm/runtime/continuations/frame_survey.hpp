@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <boost/container/small_vector.hpp>
 
 #include "heap/roots.hpp"
@@ -13,6 +12,19 @@ namespace vm {
 // values, so it stays right across a collection.
 class FrameSurvey final : public RootVisitor {
  public:
+  // A place between two frames at which the stack can be cut in pieces.
+  struct Cut {
+    Slot* java_frame;   // Of the newer one.
+    Slot* return_slot;  // Of the older one, if both are in one run of compiled frames. Otherwise null.
+    // How much of each belongs to the newer frames.
+    size_t references;
+    size_t pointers;
+    size_t kept;
+    size_t native_slots;
+  };
+
+  static constexpr size_t frames_in_piece = 16;
+
   void visit(Ref& cell) override {
     if (cell != Ref::null) references.push_back(reinterpret_cast<const Slot*>(&cell));
   }
@@ -20,19 +32,30 @@ class FrameSurvey final : public RootVisitor {
     if (!klass->loader_data().is_pinned()) keep(klass->mirror().ref());
   }
   void keep(Ref object) {
-    if (kept.empty() || kept.back().ref() != object) kept.emplace_back(object);
+    const size_t in_newer_pieces = cuts.empty() ? 0 : cuts.back().kept;
+    if (kept.size() == in_newer_pieces || kept.back().ref() != object) kept.emplace_back(object);
   }
-  // Frames are surveyed from the newest to the oldest.
-  void add_native_slots(const Slot* begin, const Slot* end) {
+  // Frames are surveyed from the newest to the oldest, and the native ones lie together.
+  void add_native_slots(Slot* begin, Slot* end) {
     if (native_begin == nullptr) native_begin = begin;
     native_end = end;
+  }
+  // Between two frames, before the link from the newer one is added.
+  void pass_boundary(Slot* java_frame, Slot* return_slot) {
+    if (++frames_since_cut < frames_in_piece) return;
+    frames_since_cut = 0;
+    const Slot* end = return_slot != nullptr ? return_slot : native_end;
+    cuts.push_back({java_frame, return_slot, references.size(), pointers.size(), kept.size(),
+                    static_cast<size_t>(end - native_begin)});
   }
 
   boost::container::small_vector<const Slot*, 96> references;
   boost::container::small_vector<const Slot*, 32> pointers;  // Into either stack.
   boost::container::small_vector<Handle, 32> kept;           // They keep the frames' classes and code alive.
-  const Slot* native_begin = nullptr;
-  const Slot* native_end = nullptr;
+  Slot* native_begin = nullptr;
+  Slot* native_end = nullptr;
+  boost::container::small_vector<Cut, 4> cuts;
+  size_t frames_since_cut = 0;
 };
 
 }  // namespace vm

@@ -18,21 +18,18 @@ FrameAnchor without_yield(FrameAnchor top) {
   return is_yield ? frame_kinds().caller_of(top.frame) : top;
 }
 
-// The frames may be thawed meanwhile, and their chunk cleared.
-void keep_references_of(Ref continuation) {
-  Object* chunk = Object::at(Object::at(continuation)->field<Ref>(known::continuation_tail));
-  Object* array = Object::at(chunk->field<Ref>(known::chunk_references));
-  for (const Ref object : std::span(array->elements<Ref>(), array->length())) HandleArea::current().push(object);
-}
-
 }  // namespace
 
-FrozenFrames::FrozenFrames(std::span<const Ref> continuations) {
+FrozenFrames::FrozenFrames(std::span<const Ref> tails) {
+  std::vector<Ref> chunks;
+  for (const Ref tail : tails) {
+    for (Ref chunk = tail; chunk != Ref::null; chunk = FrozenStack(chunk).parent()) chunks.push_back(chunk);
+  }
   size_t java = 0;
   size_t native = 0;
   size_t locks = 0;
-  for (const Ref continuation : continuations) {
-    const FrozenStack frozen(continuation);
+  for (const Ref chunk : chunks) {
+    const FrozenStack frozen(chunk);
     java += frozen.java_slots();
     native += frozen.native_slots();
     locks += frozen.lock_count();
@@ -41,9 +38,8 @@ FrozenFrames::FrozenFrames(std::span<const Ref> continuations) {
   native_slots_.resize(native);
   locks_.resize(locks);
   java = native = locks = 0;
-  for (auto continuation = continuations.rbegin(); continuation != continuations.rend(); ++continuation) {
-    const FrozenStack frozen(*continuation);
-    keep_references_of(*continuation);
+  for (auto chunk = chunks.rbegin(); chunk != chunks.rend(); ++chunk) {
+    const FrozenStack frozen(*chunk);
     view_.entry = &records_.emplace_back(EntryRecord{view_.top, view_.entry});
     view_.top =
         without_yield(frozen.copy_to(java_slots_.data() + java, native_slots_.data() + native, locks_.data() + locks));
@@ -54,6 +50,14 @@ FrozenFrames::FrozenFrames(std::span<const Ref> continuations) {
   }
   view_.base = java_slots_.data();
   view_.locks = locks_;
+}
+
+StackView older_frames_of(const ContinuationEntry& entry) {
+  if (entry.older_frames == nullptr) {
+    const Ref parent = FrozenStack::of(entry.continuation).parent();
+    entry.older_frames = std::make_unique<FrozenFrames>(std::span(&parent, 1));
+  }
+  return static_cast<const FrozenFrames&>(*entry.older_frames).view();
 }
 
 ThreadStack::ThreadStack(Ref thread_object) {
@@ -71,7 +75,7 @@ ThreadStack::ThreadStack(Ref thread_object) {
   for (Ref each = Object::at(thread_object)->field<Ref>(known::virtual_thread_continuation);
        each != Ref::null && FrozenStack::has_frames(each);
        each = Object::at(each)->field<Ref>(known::continuation_child)) {
-    nested.insert(nested.begin(), each);
+    nested.insert(nested.begin(), Object::at(each)->field<Ref>(known::continuation_tail));
   }
   view_ = frozen_.emplace(nested).view();
 }

@@ -9,12 +9,12 @@
 
 namespace vm {
 
-// A copy of the frames of a continuation that has left, for a FrameIterator. Its methods and bcis stay right, since it
-// has a handle for what keeps them alive. Its references, also those of the locks, are stale after a collection.
-class FrozenFrames {
+// A copy of the frames of a continuation that has left, for a FrameIterator. Its methods and bcis stay right for as
+// long as the frames are frozen. Its references, also those of the locks, are stale after a collection.
+class FrozenFrames : public Attachment {
  public:
-  // Each of `continuations` has frames, and was running in the next when that left.
-  explicit FrozenFrames(std::span<const Ref> continuations);
+  // Takes each chunk with its parents. Each was running in the next one's continuation when that left.
+  explicit FrozenFrames(std::span<const Ref> tails);
   FrozenFrames(const FrozenFrames&) = delete;
   FrozenFrames& operator=(const FrozenFrames&) = delete;
 
@@ -28,8 +28,11 @@ class FrozenFrames {
   StackView view_;
 };
 
+// For one that has older pieces. The copy lasts as long as the piece that is running.
+StackView older_frames_of(const ContinuationEntry& entry);
+
 // The frames and locks of a java.lang.Thread of any kind, wherever they are. Those of a carrier leave out the virtual
-// thread's. The thread is the current one, or the world is stopped. It needs a HandleScope.
+// thread's. The thread is the current one, or the world is stopped.
 class ThreadStack {
  public:
   explicit ThreadStack(Ref thread_object);

@@ -164,7 +164,8 @@ class Writer {
   void write_trace(const Thread& thread) {
     const Id first = last_frame_ + 1;
     if (shows_error_frame(thread)) write_frame(*error_constructor_, 0);
-    for (FrameIterator frames(thread); !frames.done(); frames.next()) write_frame(*frames->method, frames->bci());
+    for (FrameIterator frames(StackView::whole(thread)); !frames.done(); frames.next())
+      write_frame(*frames->method, frames->bci());
     const auto serial = static_cast<uint32_t>(thread_serials_.size() + 1);
     const auto count = static_cast<uint32_t>(last_frame_ + 1 - first);
     thread_serials_[&thread] = serial;
