@@ -240,6 +240,15 @@ constexpr auto branches_by_key = [] {
 
 constinit const std::array<BytecodeInfo, bytecode_count> bytecode_table = bytecode_rows::rows;
 
+constinit const std::array<uint8_t, 256> fixed_lengths = [] {
+  constexpr std::array<uint8_t, static_cast<size_t>(OperandFormat::wide) + 1> by_format = {1, 1, 2, 3, 2, 3, 2, 2, 3,
+                                                                                           5, 5, 4, 3, 5, 0, 0, 0};
+  std::array<uint8_t, 256> lengths{};
+  for (size_t opcode = 0; opcode < bytecode_count; opcode++)
+    lengths[opcode] = by_format[static_cast<size_t>(bytecode_rows::rows[opcode].format)];
+  return lengths;
+}();
+
 Bytecode branch_bytecode(BasicType type, uint32_t operands, Condition condition) {
   return bytecode_rows::branches_by_key[bytecode_rows::branch_key(type, operands, condition)];
 }

@@ -164,6 +164,9 @@ struct BytecodeInfo {
 };
 
 extern const std::array<BytecodeInfo, bytecode_count> bytecode_table;
+// By an instruction's first byte; 0 for a switch, for `wide` and for what is no opcode. Each step of a walk over a
+// method waits for the length, so it has a table that takes one load.
+extern const std::array<uint8_t, 256> fixed_lengths;
 
 inline const BytecodeInfo& info(Bytecode code) { return bytecode_table[static_cast<size_t>(code)]; }
 

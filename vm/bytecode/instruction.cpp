@@ -29,7 +29,12 @@ uint64_t switch_length(Bytes rest, uint32_t bci, bool is_table) {
 
 }  // namespace
 
-uint32_t checked_length(Bytes code, uint32_t bci) {
+uint32_t Instruction::varying_length() const {
+  if (is_wide_) return 2 * fixed_lengths[start_[1]];
+  return switch_start() + (code() == Bytecode::tableswitch ? 12 + 4 * case_count() : 8 + 8 * case_count());
+}
+
+uint32_t checked_unusual_length(Bytes code, uint32_t bci) {
   const Bytes rest = code.subspan(bci);
   if (rest[0] >= bytecode_count) cannot_decode("{:#04x} is not an opcode", rest[0]);
   const BytecodeInfo& row = bytecode_table[rest[0]];

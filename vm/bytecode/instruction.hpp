@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -29,12 +28,8 @@ class Instruction {
   uint32_t next_bci() const { return bci_ + length(); }
 
   uint32_t length() const {
-    // By OperandFormat. A table spares every walk of a method a jump that is hard to predict.
-    static constexpr std::array<uint8_t, static_cast<size_t>(OperandFormat::wide) + 1> lengths = {
-        1, 1, 2, 3, 2, 3, 2, 2, 3, 5, 5, 4, 3, 5, 0, 0, 1};
-    const OperandFormat format = info().format;
-    if (const uint32_t fixed = lengths[static_cast<size_t>(format)]) return is_wide_ ? 2 * fixed : fixed;
-    return switch_start() + (format == OperandFormat::table_switch ? 12 + 4 * case_count() : 8 + 8 * case_count());
+    const uint32_t fixed = fixed_lengths[*start_];
+    return fixed != 0 ? fixed : varying_length();
   }
 
   // Loads, stores, iinc and ret.
@@ -82,6 +77,7 @@ class Instruction {
   }
 
  private:
+  [[gnu::pure]] uint32_t varying_length() const;
   uint32_t switch_start() const { return 4 - bci_ % 4; }
   int32_t s1(uint32_t at) const { return static_cast<int8_t>(start_[at]); }
   uint16_t u2(uint32_t at) const { return load_u2(start_ + at); }
@@ -115,8 +111,14 @@ struct MalformedInstruction {
   std::string problem;
 };
 
+// The part of checked_length() for a switch, a wide instruction, and what is malformed.
+uint32_t checked_unusual_length(Bytes code, uint32_t bci);
+
 // The length of the instruction at `bci`, in code that may hold anything. Throws MalformedInstruction unless it is a
 // known one and all there. After that, an Instruction may be made of it.
-uint32_t checked_length(Bytes code, uint32_t bci);
+inline uint32_t checked_length(Bytes code, uint32_t bci) {
+  const uint32_t fixed = fixed_lengths[code[bci]];
+  return fixed != 0 && fixed <= code.size() - bci ? fixed : checked_unusual_length(code, bci);
+}
 
 }  // namespace vm

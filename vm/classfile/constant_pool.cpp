@@ -28,17 +28,9 @@ void ConstantPool::rename_class(uint16_t index, Symbol name) {
   new_name_ = name;
 }
 
-std::string_view ConstantPool::string(uint16_t index) const { return text(first_word(index)); }
-
 Symbol ConstantPool::method_type(uint16_t index) const { return symbol(first_word(index)); }
 
 MethodHandleRef ConstantPool::method_handle(uint16_t index) const { return {*body(index), load_u2(body(index) + 1)}; }
-
-uint16_t ConstantPool::class_index(uint16_t member_index) const { return first_word(member_index); }
-
-uint16_t ConstantPool::name_and_type_index(uint16_t member_or_dynamic_index) const {
-  return second_word(member_or_dynamic_index);
-}
 
 NameAndType ConstantPool::name_and_type(uint16_t index) const {
   if (tag(index) != Tag::name_and_type) index = name_and_type_index(index);

@@ -51,6 +51,7 @@ class ConstantPool {
   Tag tag(uint32_t index) const {
     return index < offsets_.size() && offsets_[index] != 0 ? Tag{bytes_[offsets_[index]]} : Tag::unusable;
   }
+  bool is_number(uint32_t index) const { return tag(index) >= Tag::integer && tag(index) <= Tag::double_; }
   bool is_loadable(uint32_t index) const;  // As an operand of ldc or ldc2_w, or a bootstrap argument.
 
   std::string_view text(uint16_t utf8_index) const {
@@ -59,12 +60,12 @@ class ConstantPool {
   Symbol symbol(uint16_t utf8_index) const;
   uint64_t bits(uint16_t index) const;  // Of a number; an int or a float is zero-extended.
   Symbol class_name(uint16_t index) const;
-  std::string_view string(uint16_t index) const;
+  std::string_view string(uint16_t index) const { return text(first_word(index)); }
   Symbol method_type(uint16_t index) const;
   MethodHandleRef method_handle(uint16_t index) const;
 
-  uint16_t class_index(uint16_t member_index) const;
-  uint16_t name_and_type_index(uint16_t member_or_dynamic_index) const;
+  uint16_t class_index(uint16_t member_index) const { return first_word(member_index); }
+  uint16_t name_and_type_index(uint16_t member_or_dynamic_index) const { return second_word(member_or_dynamic_index); }
   // Of a field, method, dynamic constant or call site, or of a name-and-type entry itself.
   NameAndType name_and_type(uint16_t index) const;
   // Of a field, a method or a call site, or of the value of a loadable constant.

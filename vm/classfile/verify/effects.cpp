@@ -98,16 +98,20 @@ class Effects {
     return pop_if([](VerificationType type) { return type.is_initialized_reference(); }, "an object");
   }
 
-  void make_room(size_t slots) {
-    if (depth_ + slots > state_.code.max_stack) {
-      reject("{} fills {} stack slots, but max_stack is {}", opcode_.name, depth_ + slots, state_.code.max_stack);
-    }
-    frame_.stack.resize(depth_);
+  [[noreturn]] void reject_depth(size_t depth) const {
+    reject("{} fills {} stack slots, but max_stack is {}", opcode_.name, depth, state_.code.max_stack);
   }
 
+  [[gnu::always_inline]] void make_room(size_t slots) {
+    if (depth_ + slots > state_.code.max_stack) reject_depth(depth_ + slots);
+    drop_popped();
+  }
+
+  void drop_popped() { frame_.stack.erase(frame_.stack.begin() + static_cast<ptrdiff_t>(depth_), frame_.stack.end()); }
+
   // Drops the popped operands, and pushes the result unless it is `top`.
-  void finish(VerificationType result = top_type) {
-    if (result.is_top()) return frame_.stack.resize(depth_);
+  [[gnu::always_inline]] void finish(VerificationType result = top_type) {
+    if (result.is_top()) return drop_popped();
     make_room(result.slots());
     frame_.stack.push_back(result);
     if (result.is_wide()) frame_.stack.emplace_back();
@@ -350,10 +354,5 @@ class Effects {
 }  // namespace
 
 void apply_effects(MethodState& state, const Instruction& instruction) { Effects(state, instruction).apply(); }
-
-bool is_constructor_call(const ConstantPool& pool, const Instruction& instruction) {
-  return instruction.code() == B::invokespecial &&
-         pool.string(pool.name_and_type_index(instruction.pool_index()))[0] == '<';
-}
 
 }  // namespace vm::verify

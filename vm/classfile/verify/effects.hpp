@@ -8,6 +8,9 @@ namespace vm::verify {
 // Where control goes next is the caller's business.
 void apply_effects(MethodState& state, const Instruction& instruction);
 
-bool is_constructor_call(const ConstantPool& pool, const Instruction& instruction);
+inline bool is_constructor_call(const ConstantPool& pool, const Instruction& instruction) {
+  return instruction.code() == Bytecode::invokespecial &&
+         pool.string(pool.name_and_type_index(instruction.pool_index()))[0] == '<';
+}
 
 }  // namespace vm::verify

@@ -139,6 +139,9 @@ void check_operands(const MethodState& state, const Instruction& instruction) {
     }
     case F::pool_byte:
     case F::pool:
+      check_pool_operand(state, instruction);
+      state.types.checked_uses[instruction.pool_index()] = instruction.code();
+      return;
     case F::interface_call:
     case F::dynamic_call:
     case F::multi_array: return check_pool_operand(state, instruction);

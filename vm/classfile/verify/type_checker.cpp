@@ -85,7 +85,7 @@ class TypeChecker {
     if (row.kind == BytecodeKind::subroutine_call || row.kind == BytecodeKind::subroutine_return) {
       reject("jsr and ret are not allowed from class file version 51 on");
     }
-    check_operands(state_, instruction);
+    if (has_operands_to_check(state_, instruction)) check_operands(state_, instruction);
     check_handlers();
     const bool this_was_uninitialized = frame_.this_is_uninitialized;
     apply_effects(state_, instruction);

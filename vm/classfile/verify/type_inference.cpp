@@ -209,7 +209,7 @@ void infer_types(MethodState& state) {
   find_instructions(state);
   for (const Instruction instruction : state.code.instructions()) {
     state.bci = instruction.bci();
-    check_operands(state, instruction);
+    if (has_operands_to_check(state, instruction)) check_operands(state, instruction);
   }
   state.bci.reset();
   TypeInference(state).run();

@@ -20,9 +20,13 @@ std::optional<AccessFlags> flags_of(const Member* member) {
 }  // namespace
 
 TypeSystem::TypeSystem(const ClassFile& file, ClassHierarchy& hierarchy)
-    : file_(file), hierarchy_(hierarchy), signatures_(file.pool.size()), foreign_protected_(file.pool.size()) {}
+    : checked_uses(file.pool.size(), Bytecode::nop),
+      file_(file),
+      hierarchy_(hierarchy),
+      signatures_(file.pool.size()),
+      foreign_protected_(file.pool.size()) {}
 
-TypeSystem::Signature TypeSystem::signature(uint16_t member_or_dynamic_index) {
+void TypeSystem::read_signature(uint16_t member_or_dynamic_index) {
   const ConstantPool& pool = file_.pool;
   const uint16_t descriptor_index = pool.second_word(pool.name_and_type_index(member_or_dynamic_index));
   CachedSignature& cached = signatures_[descriptor_index];
@@ -33,8 +37,7 @@ TypeSystem::Signature TypeSystem::signature(uint16_t member_or_dynamic_index) {
     add(text[0] == '(' ? MethodDescriptor(text).for_each_parameter(add) : text);
     cached.count = static_cast<uint32_t>(signature_types_.size()) - cached.first;
   }
-  const std::span<const VerificationType> all(&signature_types_[cached.first], cached.count);
-  return {all.first(all.size() - 1), all.back()};
+  signatures_[member_or_dynamic_index] = cached;
 }
 
 VerificationType TypeSystem::named(std::string_view class_or_array) {

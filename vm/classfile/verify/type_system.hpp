@@ -27,7 +27,12 @@ class TypeSystem {
 
   const ClassFile& file() const { return file_; }
   VerificationType current() const { return VerificationType(file_.name); }
-  Signature signature(uint16_t member_or_dynamic_index);
+  Signature signature(uint16_t member_or_dynamic_index) {
+    const CachedSignature& cached = signatures_[member_or_dynamic_index];
+    if (cached.count == 0) read_signature(member_or_dynamic_index);
+    const std::span<const VerificationType> all(&signature_types_[cached.first], cached.count);
+    return {all.first(all.size() - 1), all.back()};
+  }
   // These last as long as this does.
   VerificationType named(std::string_view class_or_array);
   VerificationType of_descriptor(std::string_view descriptor);
@@ -43,6 +48,8 @@ class TypeSystem {
   bool is_foreign_protected(uint16_t member_index);
 
   WorkBudget budget;  // The current method's.
+  // By pool index: the latest bytecode that was found to suit the constant.
+  std::vector<Bytecode> checked_uses;
 
  private:
   struct CachedSignature {
@@ -50,6 +57,7 @@ class TypeSystem {
     uint32_t count = 0;  // With the result; 0 until parsed.
   };
 
+  void read_signature(uint16_t member_or_dynamic_index);
   bool is_subtype(VerificationType from, VerificationType to);
   bool is_subtype(Symbol from, Symbol to);
   bool is_subclass(const ClassFile& from, const ClassFile& to);
@@ -64,7 +72,7 @@ class TypeSystem {
   std::unordered_map<Symbol, const ClassFile*> found_;
   std::set<std::pair<const ClassFile*, const ClassFile*>> distant_superclasses_;
   std::vector<const ClassFile*> superclasses_;  // This class's, once they are needed.
-  std::vector<CachedSignature> signatures_;     // By the descriptor's pool index.
+  std::vector<CachedSignature> signatures_;     // By the pool index of a descriptor, and of what has it.
   std::vector<VerificationType> signature_types_;
   std::vector<std::optional<bool>> foreign_protected_;  // By the member's pool index.
   std::forward_list<Alternatives> alternatives_;

@@ -26,7 +26,8 @@ std::string_view text_or_empty(const char* text) { return text != nullptr ? text
 Handle mirror_or_null(const Klass* klass) { return klass != nullptr ? klass->mirror() : Handle(); }
 
 ClassSource source_of(const char* name, const jbyte* bytes, jint length, jobject domain) {
-  return {.bytes = {bytes, bytes + length}, .name = text_or_empty(name), .protection_domain = handle_of(domain)};
+  const auto* first = reinterpret_cast<const uint8_t*>(bytes);  // Or else the copy converts them one at a time.
+  return {.bytes = {first, first + length}, .name = text_or_empty(name), .protection_domain = handle_of(domain)};
 }
 
 // Whether a class comes from the JDK, by the origin that its definer gave. For a class that the library generates, that
