@@ -8,6 +8,7 @@
 #include "classfile/class_builder.hpp"
 #include "loader/default_jdk.hpp"
 #include "loader/defining.hpp"
+#include "loader/dictionary.hpp"
 #include "loader/linking.hpp"
 #include "loader/loading.hpp"
 #include "object/known_releases.hpp"
@@ -147,6 +148,29 @@ TEST_CASE("a class with a finalizer invalidates its superclass's constructors") 
   define({.name = "finalize/Base", .methods = {constructor}});
   initialize_class(define({.name = "finalize/Derived", .super = "finalize/Base", .methods = {finalizer}}));
   CHECK(vm.invalidations == Notes{"finalize/Base.<init> finalizes"});
+}
+
+TEST_CASE("a constraint holds its loaders to a class for as long as one of them has loaded it") {
+  IdleVm::get();
+  Klass* first = define({"constraint/First"});
+  Klass* second = define({"constraint/Second"});
+  const Symbol name = Symbol::of("constraint/Shared");
+  std::array<std::optional<Dictionary>, 5> loaders;
+  for (auto& loader : loaders) loader.emplace();
+  REQUIRE(loaders[1]->record(name, first) == first);
+  REQUIRE(Dictionary::constrain(name, *loaders[0], *loaders[1]));
+  REQUIRE(Dictionary::constrain(name, *loaders[2], *loaders[3]));
+  REQUIRE(Dictionary::constrain(name, *loaders[3], *loaders[4]));
+  REQUIRE(Dictionary::constrain(name, *loaders[0], *loaders[4]));
+  CHECK(loaders[2]->record(name, second) == nullptr);
+  CHECK(loaders[2]->record(name, first) == first);
+  CHECK(loaders[2]->record(name, first) == first);
+  loaders[1].reset();
+  CHECK(loaders[3]->record(name, second) == nullptr);
+  loaders[2].reset();
+  CHECK(loaders[3]->record(name, second) == second);
+  loaders[4].reset();
+  CHECK(loaders[0]->record(name, first) == nullptr);
 }
 
 TEST_CASE("each way in which a definition fails has its error") {

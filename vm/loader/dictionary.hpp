@@ -26,16 +26,26 @@ class Dictionary {
 
  private:
   struct Entry;
-  // The entries that must agree. It names no class itself, so unloading only has to take entries out.
-  using Constraint = std::vector<Entry*>;
+
+  // The entries that must agree. Every script of an engine may be among them, so nothing searches the list.
+  struct Constraint {
+    void add(Entry& entry);
+    void note_loaded(Klass* loaded);
+    void remove(const Entry& entry);
+
+    std::vector<Entry*> entries;
+    size_t loaded_entries = 0;
+    Klass* klass = nullptr;  // That of the loaded entries, which keep it alive.
+  };
 
   struct Entry {
-    Klass* required_class() const;
+    Klass* required_class() const { return constraint ? constraint->klass : klass; }
 
     Dictionary* owner;
     CountedSymbol name;
     Klass* klass = nullptr;
     std::shared_ptr<Constraint> constraint = nullptr;
+    size_t index = 0;  // In the constraint's list.
   };
 
   Entry& entry_for(Symbol name);
