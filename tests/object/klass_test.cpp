@@ -14,6 +14,25 @@ SampleClasses& classes() {
   return *made;
 }
 
+TEST_CASE("a young collection visits only the loaders that have new roots, oldest first") {
+  classes();
+  const auto visit_all = [](const LoaderData* stays_young) {
+    std::vector<LoaderData*> visited;
+    LoaderData::for_each_with_young_roots([&](LoaderData& data) {
+      visited.push_back(&data);
+      data.may_have_young_roots = &data == stays_young;
+    });
+    return visited;
+  };
+  LoaderData& older = LoaderData::create_for_hidden_class(LoaderData::boot());
+  LoaderData& newer = LoaderData::create_for_hidden_class(LoaderData::boot());
+  visit_all(nullptr);
+  for (LoaderData* data : {&newer, &older, &newer}) data->add_root({});
+  CHECK(visit_all(&newer) == std::vector{&older, &newer});
+  CHECK(visit_all(nullptr) == std::vector{&newer});
+  CHECK(visit_all(nullptr).empty());
+}
+
 TEST_CASE("a small field fills the gap before a long one") {
   ClassBuilder base;
   base.fields = {{"count", "I"}};

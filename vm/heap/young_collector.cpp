@@ -41,7 +41,7 @@ class YoungCollector final : public Collector {
     leader_.take_last_card();
     if (options().schedule.has_clock) copy_in_fixed_order();
     visit_common_roots(*this);
-    LoaderData::for_each([this](LoaderData& data) { scan_roots_of(data); });
+    LoaderData::for_each_with_young_roots([this](LoaderData& data) { scan_roots_of(data); });
     drain();
     process_weak_references(true);
     leader_.retire_buffers();
@@ -68,7 +68,7 @@ class YoungCollector final : public Collector {
   // The order of copying decides addresses, and so which objects overflow the survivor space. Tiers name the same
   // objects in other orders, and some of them twice. So this copies by address, and the roots are updated afterwards.
   void copy_in_fixed_order() {
-    LoaderData::for_each([this](LoaderData& data) { scan_roots_of(data); });
+    LoaderData::for_each_with_young_roots([this](LoaderData& data) { scan_roots_of(data); });
     drain();
     YoungRootList roots(spaces_);
     visit_common_roots(roots);

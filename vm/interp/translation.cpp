@@ -30,6 +30,15 @@ bool may_tune() {
          Interpreter::get().codelets.can_tune();
 }
 
+// A stream is several times the size of its bytecode, so it counts towards the collection that could unload it. With a
+// clock it does not, since the tier would then decide when references are cleared.
+void weigh(const Stream& stream) {
+  LoaderData& data = stream.method().holder()->loader_data();
+  if (options().schedule.has_clock || data.is_pinned()) return;
+  data.add_weight(sizeof(Translation) + sizeof(Stream) + stream.words().size_bytes() +
+                  stream.sites.size() * sizeof(Site));
+}
+
 }  // namespace
 
 NativeInvoker usable_intrinsic(const Method& method) {
@@ -96,6 +105,7 @@ const Stream& Translation::stream_after(const Stream* outdated) {
     std::unique_ptr<Stream> stream =
         mode.resolves_ahead ? encode(translate(method_, mode)) : first_stream(method_, mode);
     streams_.push_back(stream != nullptr ? std::move(stream) : encode(translate(method_, {})));
+    weigh(*streams_.back());
     if (AccessWatch::exists()) AccessWatch::get().connect(*streams_.back());
     connect(*streams_.back());
     was_last_profiled_ = mode.profile != nullptr;

@@ -17,7 +17,7 @@ LoaderRegistry::LoaderRegistry() : boot(&create()) { boot->pinned_ = true; }
 
 LoaderData& LoaderRegistry::create() {
   const std::lock_guard lock(mutex);
-  return *all.emplace_back(new LoaderData());
+  return *all.emplace_back(new LoaderData(created++));
 }
 
 LoaderData& LoaderData::boot() { return *Metadata::get().loaders.boot; }
@@ -51,16 +51,24 @@ void LoaderData::for_each(const std::function<void(LoaderData&)>& visit) {
   for (LoaderData* data : snapshot) visit(*data);
 }
 
+void LoaderData::for_each_with_young_roots(const std::function<void(LoaderData&)>& visit) {
+  std::vector<LoaderData*>& listed = Metadata::get().loaders.with_young_roots;
+  std::ranges::sort(listed, {}, &LoaderData::number_);
+  for (LoaderData* data : listed) visit(*data);
+  std::erase_if(listed, [](const LoaderData* data) { return !data->may_have_young_roots; });
+}
+
 void LoaderData::unload_unmarked() {
   auto& registry = Metadata::get().loaders;
   const std::lock_guard lock(registry.mutex);
-  const auto first_dead = std::stable_partition(registry.all.begin(), registry.all.end(),
-                                                [](LoaderData* data) { return data->is_marked || data->is_pinned(); });
+  const auto is_alive = [](const LoaderData* data) { return data->is_marked || data->is_pinned(); };
+  std::erase_if(registry.with_young_roots, std::not_fn(is_alive));
+  const auto first_dead = std::stable_partition(registry.all.begin(), registry.all.end(), is_alive);
   // Newest first, so that a hidden class goes before its loader.
   for (auto dead = registry.all.end(); dead != first_dead;) {
     --dead;
     registry.unloaded_classes += (*dead)->classes_.size();
-    for (const Klass* klass : (*dead)->classes_) registry.class_bytes -= weight_of(klass);
+    registry.class_bytes -= (*dead)->weight_;
     delete *dead;
   }
   registry.all.erase(first_dead, registry.all.end());
@@ -79,7 +87,12 @@ LoaderData::~LoaderData() {
 
 const Ref* LoaderData::add_root(Handle object) {
   const std::lock_guard lock(mutex_);
-  may_have_young_roots = true;
+  if (!may_have_young_roots) {
+    auto& registry = Metadata::get().loaders;
+    const std::lock_guard young_lock(registry.young_mutex);
+    registry.with_young_roots.push_back(this);
+    may_have_young_roots = true;
+  }
   if (!free_roots_.empty()) {
     Ref* cell = free_roots_.back();
     free_roots_.pop_back();
@@ -99,7 +112,12 @@ void LoaderData::adopt(Klass* klass) {
   const std::lock_guard lock(mutex_);
   classes_.push_back(klass);
   Metadata::get().loaders.adopted_classes++;
-  Metadata::get().loaders.class_bytes += weight_of(klass);
+  add_weight(weight_of(klass));
+}
+
+void LoaderData::add_weight(size_t bytes) {
+  weight_ += bytes;
+  Metadata::get().loaders.class_bytes += bytes;
 }
 
 std::vector<Klass*> LoaderData::classes() {

@@ -23,6 +23,8 @@ class LoaderData {
   static LoaderData& create_for_hidden_class(LoaderData& loader);
   // Over a snapshot, so `visit` may make more; it must not reach a safepoint.
   static void for_each(const std::function<void(LoaderData&)>& visit);
+  // For a young collection: those with `may_have_young_roots`, oldest first. `visit` may clear that.
+  static void for_each_with_young_roots(const std::function<void(LoaderData&)>& visit);
   // For the collector: frees each that is neither marked nor pinned.
   static void unload_unmarked();
   static uint64_t class_count();
@@ -47,6 +49,8 @@ class LoaderData {
   // Takes ownership.
   void adopt(Klass* klass);
   std::vector<Klass*> classes();
+  // Counts memory that unloading would free in class_bytes().
+  void add_weight(size_t bytes);
 
   // For the collector, while the world is stopped.
   template <typename Visit>
@@ -65,8 +69,10 @@ class LoaderData {
 
   static constexpr size_t cells_per_block = 30;
 
-  LoaderData() = default;
+  explicit LoaderData(uint64_t number) : number_(number) {}
 
+  const uint64_t number_;  // In the order of creation.
+  std::atomic<uint64_t> weight_ = 0;
   LoaderData* loader_ = this;
   const Ref* loader_object_ = nullptr;
   std::atomic<bool> pinned_ = false;
@@ -84,6 +90,9 @@ struct LoaderRegistry {
 
   std::recursive_mutex mutex;
   std::vector<LoaderData*> all;
+  uint64_t created = 0;
+  std::mutex young_mutex;  // No other lock is taken while it is held.
+  std::vector<LoaderData*> with_young_roots;
   LoaderData* const boot;
   std::atomic<uint64_t> adopted_classes = 0;
   std::atomic<uint64_t> unloaded_classes = 0;
