@@ -6,7 +6,9 @@
 #include <cstdio>
 #include <new>
 #include <random>
+#include <set>
 
+#include "base/memory/free_blocks.hpp"
 #include "base/memory/low_memory.hpp"
 #include "base/memory/memory.hpp"
 #include "base/memory/memory_reserve.hpp"
@@ -41,6 +43,30 @@ TEST_CASE("the end of low memory is kept for work that cannot fail, which then e
   CHECK(WEXITSTATUS(status) == 1);
   CHECK_THAT(read_file(folder / "errors"),
              Catch::StartsWith("refused\ngranted\nvm: native memory ran out in a test.\n"));
+}
+
+TEST_CASE("free blocks are split for a smaller request, and merged for a larger one") {
+  alignas(FreeBlocks::unit) std::array<uint8_t, 8 * kilobyte> memory{};
+  const auto at = [&](size_t kilobytes) -> void* { return &memory[kilobytes * kilobyte]; };
+  FreeBlocks ranges;
+  for (const size_t place : {2, 6, 0, 3, 1, 5}) ranges.add(at(place), kilobyte);
+  CHECK(ranges.take(5 * kilobyte) == nullptr);
+  CHECK(ranges.take(3 * kilobyte) == at(0));
+  CHECK(ranges.take(kilobyte) == at(3));
+  CHECK(ranges.take(kilobyte) == at(5));
+  CHECK(ranges.take(kilobyte) == at(6));
+  CHECK(ranges.take(FreeBlocks::unit) == nullptr);
+}
+
+TEST_CASE("low memory that was freed in blocks of one size is reused for another") {
+  constexpr size_t batch = 4 * megabyte;
+  std::set<LowAddress> megabytes_used;
+  for (size_t size = kilobyte; size < megabyte; size += size / 4) {
+    std::vector<void*> blocks(batch / size);
+    for (void*& block : blocks) megabytes_used.insert(low_address(block = allocate_low(size)) / megabyte);
+    for (void* block : blocks) free_low(block, size);
+  }
+  CHECK(megabytes_used.size() <= 2 * batch / megabyte);
 }
 
 TEST_CASE("a symbol goes with its last holder, and the others are still found") {

@@ -12,6 +12,7 @@ base_sources = files(
   'jdk_files/runtime_image.cpp',
   'math/powers.cpp',
   'math/trigonometry.cpp',
+  'memory/free_blocks.cpp',
   'memory/growing_mapping.cpp',
   'memory/low_memory.cpp',
   'memory/memory.cpp',

@@ -2,35 +2,22 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cstring>
 #include <mutex>
 #include <new>
 
 #include "base/immortal.hpp"
+#include "base/memory/free_blocks.hpp"
 #include "base/memory/memory_reserve.hpp"
 
 namespace vm {
 namespace {
 
 constexpr size_t unfailing_reserve = 16 * megabyte;  // Several streams of the longest method.
-constexpr size_t cache_line = 64;
+constexpr size_t small_step = 8;
 constexpr size_t largest_exact_size = 512;
 constexpr size_t slab_size = 4 * kilobyte;
 constexpr size_t commit_step = 2 * megabyte;
-
-struct SizeClass {
-  size_t index;
-  size_t size;
-};
-
-// Multiples of 8 up to 512 bytes, then eight sizes for each power of two.
-SizeClass size_class_of(size_t size) {
-  if (size <= largest_exact_size) return {(size + 7) / 8, align_up(size, 8)};
-  const size_t step_bits = std::bit_width(size - 1) - 4;
-  const size_t rounded = align_up(size, size_t{1} << step_bits);
-  return {8 + step_bits * 8 + (rounded >> step_bits), rounded};
-}
 
 uint8_t* reserve_region() {
   for (size_t start = 256 * megabyte; start + low_memory_size <= 4 * gigabyte; start += 256 * megabyte) {
@@ -49,24 +36,15 @@ void commit_low(uint8_t* begin, uint8_t* end) {
 
 class LowRegion {
  public:
-  void* allocate(size_t requested) {
-    const auto [index, size] = size_class_of(requested == 0 ? 1 : requested);
+  void* allocate(size_t size) {
     const std::lock_guard lock(mutex_);
-    Pool& pool = pools_.at(index);
-    if (void* block = pool.free_blocks) {
-      pool.free_blocks = *static_cast<void**>(block);
-      return std::memset(block, 0, size);
-    }
-    if (size > largest_exact_size) return take(size, cache_line);
-    if (pool.slab.size() < size) pool.slab = {take(slab_size, cache_line), slab_size};
-    void* block = pool.slab.data();
-    pool.slab = pool.slab.subspan(size);
-    return block;
+    return size <= largest_exact_size ? allocate_small(exact_size(size)) : allocate_large(FreeBlocks::round_up(size));
   }
 
   void free(void* block, size_t size) {
     const std::lock_guard lock(mutex_);
-    Pool& pool = pools_.at(size_class_of(size == 0 ? 1 : size).index);
+    if (size > largest_exact_size) return large_blocks_.add(block, FreeBlocks::round_up(size));
+    Pool& pool = pools_[exact_size(size) / small_step];
     *static_cast<void**>(block) = pool.free_blocks;
     pool.free_blocks = block;
   }
@@ -85,14 +63,34 @@ class LowRegion {
     std::span<uint8_t> slab;
   };
 
+  static size_t exact_size(size_t requested) { return align_up(std::max<size_t>(requested, 1), small_step); }
+
+  void* allocate_small(size_t size) {
+    Pool& pool = pools_[size / small_step];
+    if (void* block = pool.free_blocks) {
+      pool.free_blocks = *static_cast<void**>(block);
+      return std::memset(block, 0, size);
+    }
+    if (pool.slab.size() < size) pool.slab = {take(slab_size), slab_size};
+    void* block = pool.slab.data();
+    pool.slab = pool.slab.subspan(size);
+    return block;
+  }
+
+  // What unloading frees must serve other sizes too, or a program whose classes vary would fill the region.
+  void* allocate_large(size_t size) {
+    void* block = large_blocks_.take(size);
+    return block != nullptr ? std::memset(block, 0, size) : take(size);
+  }
+
   void require_room(size_t start, size_t size) const {
     const size_t room = end_ - start;
     if (size <= room && (room - size >= unfailing_reserve || UnfailingAllocation::is_in_force())) return;
     fail_allocation("The program's classes and their code have filled the 1 GB that there is for them.");
   }
 
-  uint8_t* take(size_t size, size_t alignment) {
-    const size_t start = align_up(used_, alignment);
+  uint8_t* take(size_t size) {
+    const size_t start = used_;
     require_room(start, size);
     if (start + size > committed_) {
       const size_t wanted = std::min(align_up(start + size, commit_step), end_);
@@ -108,7 +106,8 @@ class LowRegion {
   size_t used_ = 0;
   size_t committed_ = 0;
   size_t end_ = low_memory_size;  // Pages come from the top, so that their protection splits no huge page.
-  std::array<Pool, 256> pools_;
+  std::array<Pool, largest_exact_size / small_step + 1> pools_;
+  FreeBlocks large_blocks_;
 };
 
 }  // namespace
