@@ -4,10 +4,12 @@
 
 #include "base/cache/record_coding.hpp"
 #include "base/cache/startup_cache.hpp"
+#include "base/settings/techniques.hpp"
 #include "interp/access_watch.hpp"
 #include "interp/bytecode_tracer.hpp"
 #include "interp/frame_observer.hpp"
 #include "interp/translation.hpp"
+#include "interp/translator/draft.hpp"
 #include "interp/translator/translator.hpp"
 #include "interp/tripwires.hpp"
 
@@ -91,9 +93,19 @@ bool may_be_kept(Method& method) {
          !Translation::of(method).has_chosen_bytecodes();
 }
 
+// With the compiler on, only heat ends a first stream, and a profiling one follows whatever it was. A stream that the
+// cache will keep is worth folding, since later runs get it for nothing.
+bool may_be_drafted(const Method& method, TranslationMode mode) {
+  return !method.holder()->file_digest() && mode.threshold == 0 && !mode.is_charged && !mode.is_in_scope &&
+         !FrameObserver::exists() && uses(Technique::retranslation);
+}
+
 }  // namespace
 
 std::unique_ptr<Stream> first_stream(Method& method, TranslationMode mode) {
+  if (may_be_drafted(method, mode)) {
+    if (std::unique_ptr<Stream> stream = draft(method, mode.heat_threshold)) return stream;
+  }
   if (!may_be_kept(method)) return encode(translate(method, mode));
   const Klass& holder = *method.holder();
   const StartupCache::Shelf& shelf = holder.first_streams.get<StreamShelf>(holder.file_digest(), mode).records;

@@ -8,7 +8,8 @@
 namespace vm {
 
 // The stream of a mode that resolves nothing ahead. Such a stream depends only on the class file and the options, so
-// the start-up cache keeps it, and a later run copies it in place of translating. Throws WorkBudget::Spent.
+// the start-up cache keeps it, and a later run copies it in place of translating. One that it will not keep may be a
+// draft. Throws WorkBudget::Spent.
 std::unique_ptr<Stream> first_stream(Method& method, TranslationMode mode);
 
 }  // namespace vm

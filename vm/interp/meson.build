@@ -74,6 +74,7 @@ interp_sources = files(
   'protocol/subtype_tests.cpp',
   'translator/branches.cpp',
   'translator/charges.cpp',
+  'translator/draft.cpp',
   'translator/encoder.cpp',
   'translator/inlinable.cpp',
   'translator/inlining.cpp',

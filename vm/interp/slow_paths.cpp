@@ -83,6 +83,25 @@ void patch_charge_before(const Stream& stream, LowAddress position, const Codele
   }
 }
 
+void write_fixed_words(LowAddress position, const Quickened& quick) {
+  auto* next_word = from_low<uint32_t>(position + word_size);
+  for (const uint32_t word : quick.words.given()) std::atomic_ref(*next_word++).store(word, std::memory_order_relaxed);
+}
+
+// The later instructions that would resolve alike then need no call of the runtime. After one that is resolved, all
+// are.
+void patch_twins(const Stream& stream, const Site& site, const Quickened& quick, LowAddress resolver,
+                 LowAddress codelet) {
+  if (stream.next_twins.empty()) return;
+  for (uint32_t twin = stream.next_twins[&site - stream.sites.data()]; twin != 0; twin = stream.next_twins[twin]) {
+    const LowAddress position = stream.address_of(stream.sites[twin].word);
+    const std::atomic_ref codelet_word(*from_low<LowAddress>(position));
+    if (codelet_word.load(std::memory_order_relaxed) != resolver) return;
+    write_fixed_words(position, quick);
+    codelet_word.store(codelet, std::memory_order_release);
+  }
+}
+
 // A tier may do such a method's work without calling it. So with a clock, calling it must never overflow the stack.
 bool enters_frameless_method(FrameAnchor anchor) {
   return options().schedule.has_clock && anchor.state == FrameState::entering &&
@@ -158,7 +177,8 @@ uintptr_t resolve() {
   return guarded([]() -> uintptr_t {
     const LowAddress position = Thread::current().anchor.position;
     const Stream& stream = Stream::holding(position);
-    const uint32_t bci = stream.site_at(position, FrameState::instruction).place.bci;
+    const Site& site = stream.site_at(position, FrameState::instruction);
+    const uint32_t bci = site.place.bci;
     const Instruction instruction = stream.method().code().at(bci);
     if (tests_null(instruction.code(), position)) {
       return codelets().entry(layout_of(stream.method(), instruction).id, 0).start;
@@ -167,15 +187,14 @@ uintptr_t resolve() {
     const Quickened quick = quicken(stream.method(), instruction);
     if (instruction.code() == Bytecode::invokedynamic) note_appendix(resolve_call(&stream.method(), bci).appendix);
     const CodeletTable::Entry& codelet = codelets().entry(quick.id, 0);
-    auto* next_word = from_low<uint32_t>(position + word_size);
-    for (const uint32_t word : quick.words.given())
-      std::atomic_ref(*next_word++).store(word, std::memory_order_relaxed);
+    write_fixed_words(position, quick);
     const CodeletTable::Entry& resolver = codelets().entry(instruction.code(), 0);
     const std::atomic_ref codelet_word(*from_low<LowAddress>(position));
     if (const LowAddress current = codelet_word;
         quick.is_lasting && (current == resolver.start || current == resolver.traced_start)) {
       codelet_word.store(current == resolver.start ? codelet.start : codelet.traced_start, std::memory_order_release);
       if (stream.is_charged) patch_charge_before(stream, position, resolver, codelet);
+      patch_twins(stream, site, quick, resolver.start, codelet.start);
     }
     move_frame_if_due(GoesOn::before);
     return codelet.start;

@@ -66,6 +66,8 @@ class Stream : public LowAllocated {
   // Both in the order of their words. At a label every value is in its home, and the labels are in Place's order too.
   std::vector<Site> sites;
   std::vector<Site> labels;
+  // Of a draft, by site: the next one that has the same bytecode and constant, or 0. They are resolved together.
+  std::vector<uint32_t> next_twins;
   // As in its TranslationMode.
   bool is_traced = false;
   bool is_charged = false;

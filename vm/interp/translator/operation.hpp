@@ -118,6 +118,21 @@ inline TemplateId move_template(BasicType type) {
   }
 }
 
+// The value is in the stream, so any plain Template that loads a constant of the type serves.
+inline Bytecode constant_template(BasicType type) {
+  switch (type) {
+    case BasicType::long_: return Bytecode::lconst_0;
+    case BasicType::float_: return Bytecode::fconst_0;
+    case BasicType::double_: return Bytecode::dconst_0;
+    default: return Bytecode::sipush;
+  }
+}
+
+// For a bytecode that returns a value, in a method that declares this type for it.
+inline TemplateId return_template(Bytecode code, BasicType type) {
+  return size_of(type) < 4 ? TemplateId(Typed::return_narrow, type) : code;
+}
+
 inline bool is_move(const Operation& operation) { return operation.id == move_template(operation.result.type); }
 
 // Whether the operand is the producer's result, which has no other use.

@@ -209,17 +209,12 @@ void BlockTranslator::translate_by_effect(Instruction instruction) {
 void BlockTranslator::translate_pool_constant(Instruction instruction) {
   const ConstantPool& pool = method_.pool();
   const uint16_t index = instruction.pool_index();
-  if (pool.tag(index) < Tag::integer || pool.tag(index) > Tag::double_) return translate_reference(instruction);
+  if (!pool.is_number(index)) return translate_reference(instruction);
   push_number(StackEffect(instruction, pool).result(), pool.bits(index));
 }
 
-// The plain Template may be any that loads a constant of the type, since the value is in the stream.
 void BlockTranslator::push_number(BasicType type, Slot bits) {
-  const Bytecode plain = type == BasicType::int_     ? sipush
-                         : type == BasicType::long_  ? lconst_0
-                         : type == BasicType::float_ ? fconst_0
-                                                     : dconst_0;
-  stack_.push(Operand::constant(type, bits), plain);
+  stack_.push(Operand::constant(type, bits), constant_template(type));
 }
 
 bool BlockTranslator::fold_arithmetic(Bytecode code) {
@@ -252,7 +247,7 @@ void BlockTranslator::translate_return(Bytecode code) {
     return;
   }
   const BasicType type = method_.signature().result_type();
-  stack_.apply(size_of(type) < 4 ? TemplateId(Typed::return_narrow, type) : code, {type}, BasicType::void_);
+  stack_.apply(return_template(code, type), {type}, BasicType::void_);
 }
 
 }  // namespace vm
