@@ -2,35 +2,13 @@
 #include <sstream>
 
 #include "base/build_kind.hpp"
-#include "releases/compiled.hpp"
+#include "releases/features.hpp"
 #include "support/skip.hpp"
 
 namespace vm::test {
 namespace {
 
-Command with_features() {
-  static const Scratch classes;
-  if (std::filesystem::is_empty(classes.path())) {
-    Command sources;
-    for (const auto& file : std::filesystem::recursive_directory_iterator(in_source("tests/releases"))) {
-      const bool is_old_enough = file.path().parent_path().filename() <= "since" + tested_release();
-      if (file.path().extension() == ".java" && is_old_enough) sources.push_back(file.path());
-    }
-    compile(sources, classes.path());
-  }
-  const std::string library = in_build("tests/releases/libnative_library.so");
-  REQUIRE(std::filesystem::exists(library));
-  return {"--enable-preview", "-Dlibrary=" + library, "-cp", classes.path()};
-}
-
-// Two VMs that fail alike prove nothing.
-void check_feature(const Command& words, const Command& own_options = {}) {
-  CHECK(check_like_hotspot(with_features() + words, own_options) == 0);
-}
-
 TEST_CASE("pattern switches") { check_feature({"Patterns"}); }
-
-TEST_CASE("virtual threads") { check_feature({"VirtualThreads"}); }
 
 TEST_CASE("scoped values") { check_feature({"-Xss256k", "ScopedValues"}); }
 

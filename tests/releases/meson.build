@@ -1,5 +1,5 @@
 releases_tests = executable('releases_tests', 'features_test.cpp', 'imports_test.cpp', 'launch_test.cpp',
-  kwargs: command_test)
+  'virtual_threads_test.cpp', kwargs: command_test)
 native_library = shared_module('native_library', 'native_library.cpp', dependencies: dependency('threads'))
 
 test('imports', releases_tests, args: is_emulated ? '[imports]~[jlink]' : '[imports]', depends: [sample_classes, vm_command], timeout: 900)

@@ -52,7 +52,9 @@ StepAccount::StepAccount(StepLedger& ledger, Thread& thread)
   const std::lock_guard lock(ledger_.mutex);
   ledger_.accounts.push_back(this);
   if (takes_turns_) ledger_.has_turn = this;
-  if (auto started = ledger_.handed_work.starting.extract(&thread)) gate.work_for(started.mapped(), Hiring::started);
+  gate.is_carriers = is_carrier_object(Handle::of_cell(&thread.object));
+  if (auto started = ledger_.handed_work.starting.extract(&thread); started && !gate.is_carriers)
+    gate.work_for(started.mapped(), Hiring::started);
   follow_gate();
 }
 

@@ -44,7 +44,7 @@ struct Errand {
 
 // With a gate, a thread's steps count only while it has a bill.
 struct Gate {
-  bool is_counting() const { return bill != nullptr && !errand.is_paused; }
+  bool is_counting() const { return bill != nullptr && !errand.is_paused && (!is_carriers || opener != nullptr); }
   void work_for(std::shared_ptr<Bill> other, Hiring reason) {
     bill = nearest_open(std::move(other));
     hiring = bill != nullptr ? reason : Hiring::none;
@@ -54,6 +54,8 @@ struct Gate {
   const Slot* opener = nullptr;  // The frame, if the bill is the thread's own.
   std::shared_ptr<Bill> bill;    // An open one, or null.
   Hiring hiring = Hiring::none;
+  // A carrier only passes a task's bill on to the virtual thread. What scheduling costs depends on the other threads.
+  bool is_carriers = false;
   Errand errand;
   std::vector<Errand> outer_errands;
   std::array<uint64_t, 3> initializer_steps{};       // By Initializing.

@@ -63,6 +63,7 @@ std::shared_ptr<Bill> bill_to_pass_on(const StepAccount& account) {
 
 void hire(StepAccount& account, const std::shared_ptr<Bill>& bill, Hiring reason) {
   if (account.gate.opener != nullptr || account.gate.hiring > reason) return;
+  if (account.gate.is_carriers && reason != Hiring::given_task) return;
   if (account.gate.bill != bill) account.first_uses.forget_misses();
   change_gate(account, [&](Gate& gate) { gate.work_for(bill, reason); });
 }
@@ -257,7 +258,7 @@ void pass_to_virtual(StepAccount& carrier, Gate& gate, bool is_start) {
       (entry.waiter != nullptr && entry.waiter->wants_lock) || has_waited_for_lock(carrier.thread());
   gate.work_for(gate.bill, gate.hiring);
   if (gate.opener == nullptr && gate.hiring <= reason && !has_wanted_lock)
-    gate.work_for(bill_to_pass_on(carrier), reason);
+    gate.work_for(carrier.is_counting() ? bill_to_pass_on(carrier) : carrier.gate.bill, reason);
 }
 
 void end_task() {

@@ -23,7 +23,8 @@ class FrameSurvey final : public RootVisitor {
     size_t native_slots;
   };
 
-  static constexpr size_t frames_in_piece = 16;
+  // The newest frames are the ones that will soon be copied again. Older pieces are larger, which saves memory.
+  static size_t frames_in_piece(size_t index) { return index < 3 ? size_t{6} << index : 48; }
 
   void visit(Ref& cell) override {
     if (cell != Ref::null) references.push_back(reinterpret_cast<const Slot*>(&cell));
@@ -42,7 +43,7 @@ class FrameSurvey final : public RootVisitor {
   }
   // Between two frames, before the link from the newer one is added.
   void pass_boundary(Slot* java_frame, Slot* return_slot) {
-    if (++frames_since_cut < frames_in_piece) return;
+    if (++frames_since_cut < frames_in_piece(cuts.size())) return;
     frames_since_cut = 0;
     const Slot* end = return_slot != nullptr ? return_slot : native_end;
     cuts.push_back({java_frame, return_slot, references.size(), pointers.size(), kept.size(),

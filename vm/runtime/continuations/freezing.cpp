@@ -239,10 +239,14 @@ class Freezer {
     }
   }
 
-  // The oldest piece takes the frames that are left over. A lock's frame must be on the stack while its entry is.
+  // A shallow stack stays whole. A lock's frame must be on the stack while its entry is.
   void choose_cuts() {
-    if (!survey_.cuts.empty()) survey_.cuts.pop_back();
-    if (!entry_.is_virtual_thread || !locks().empty() || frame_kinds().are_frames_watched) survey_.cuts.clear();
+    const bool is_deep = entry_.has_older_pieces || survey_.cuts.size() > 1;
+    if (!is_deep || !entry_.is_virtual_thread || !locks().empty() || frame_kinds().are_frames_watched) {
+      survey_.cuts.clear();
+    } else if (!survey_.cuts.empty() && survey_.frames_since_cut < FrameSurvey::frames_in_piece(0)) {
+      survey_.cuts.pop_back();
+    }
   }
 
   // The newest is 0. Neighbours overlap, since each gets slots that make it whole.
