@@ -1,12 +1,36 @@
 #include "base/os/native_thread.hpp"
 
+#include <sys/prctl.h>
+
 #include <algorithm>
+#include <atomic>
+#include <bit>
 
 #include "base/memory/memory.hpp"
 #include "base/os/float_mode.hpp"
 #include "base/os/process_limits.hpp"
+#include "base/os/thread_activity.hpp"
 
 namespace vm {
+namespace {
+
+// Since Linux 6.17 a process has its own hash table of waiting threads, sized by the processors and as small as 16
+// slots. Each wake-up searches one slot, and so would cost in proportion to the threads. Older kernels refuse the call.
+void fit_futex_table_to_threads() {
+  constexpr int futex_hash = 78;  // PR_FUTEX_HASH, which older headers lack.
+  constexpr unsigned long set_slots = 1;
+  constexpr unsigned long get_slots = 2;
+  constexpr size_t starts_between_looks = 256;
+  static std::atomic<size_t> starts = 0;
+  if (++starts % starts_between_looks != 0) return;
+  const int slots = prctl(futex_hash, get_slots, 0UL, 0UL, 0UL);
+  if (slots <= 0) return;
+  // Growing it takes milliseconds, so that is left until it is crowded.
+  const size_t threads = thread_count_of_process().value_or(0);
+  if (threads / 32 > static_cast<size_t>(slots)) prctl(futex_hash, set_slots, 8 * std::bit_ceil(threads), 0UL, 0UL);
+}
+
+}  // namespace
 
 int start_native_thread(size_t stack_size, void* (*body)(void*), void* argument, pthread_t* joinable) {
   pthread_attr_t attributes;
@@ -22,6 +46,7 @@ int start_native_thread(size_t stack_size, void* (*body)(void*), void* argument,
 
 int start_java_native_thread(size_t stack_size, size_t reserve, bool is_deep, void* (*body)(void*), void* argument,
                              pthread_t* joinable) {
+  fit_futex_table_to_threads();
   // Compiled frames, and C++ frames between two of Java's, can be far larger than their share of the Java stack.
   constexpr size_t deep_factor = 24;
   // Java stacks are within these bounds, whatever -Xss says.
