@@ -48,6 +48,7 @@ std::span<const InjectedField> injected_fields() {
       {known::StackFrameInfo, "<version>", "I"},
       {known::Thread, "<scopedValueCache>", "Ljava/lang/Object;", since(21)},
       {known::Continuation, "<data>", "J", since(21)},
+      {known::Continuation, "<freezes>", "I", since(21)},
       {known::StackChunk, "<words>", "Ljava/lang/Object;", since(21)},
       {known::StackChunk, "<references>", "Ljava/lang/Object;", since(21)},
   };

@@ -13,6 +13,7 @@ inline constinit KnownField continuation_tail{Continuation, "tail"};
 inline constinit KnownField continuation_child{Continuation, "child"};
 inline constinit KnownField continuation_parent{Continuation, "parent"};
 inline constinit KnownField continuation_data{Continuation, "<data>"};  // A ContinuationData*.
+inline constinit KnownField continuation_freezes{Continuation, "<freezes>"};
 inline constinit KnownMethod continuation_enter{Continuation, "enter", "(Ljdk/internal/vm/Continuation;Z)V"};
 
 inline constinit KnownClass StackChunk{"jdk/internal/vm/StackChunk"};

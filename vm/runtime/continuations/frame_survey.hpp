@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 
 #include "heap/roots.hpp"
@@ -23,8 +24,10 @@ class FrameSurvey final : public RootVisitor {
     size_t native_slots;
   };
 
-  // The newest frames are the ones that will soon be copied again. Older pieces are larger, which saves memory.
-  static size_t frames_in_piece(size_t index) { return index < 3 ? size_t{6} << index : 48; }
+  static constexpr size_t smallest_piece = 3;  // In frames.
+  static constexpr size_t largest_piece = 48;
+
+  explicit FrameSurvey(size_t first_piece) : piece_size(first_piece) {}
 
   void visit(Ref& cell) override {
     if (cell != Ref::null) references.push_back(reinterpret_cast<const Slot*>(&cell));
@@ -43,7 +46,9 @@ class FrameSurvey final : public RootVisitor {
   }
   // Between two frames, before the link from the newer one is added.
   void pass_boundary(Slot* java_frame, Slot* return_slot) {
-    if (++frames_since_cut < frames_in_piece(cuts.size())) return;
+    if (++frames_since_cut < piece_size) return;
+    // The newest frames are the ones that will soon be copied again. Older pieces are larger, which saves memory.
+    if (piece_size > smallest_piece || cuts.size() > 2) piece_size = std::min(2 * piece_size, largest_piece);
     frames_since_cut = 0;
     const Slot* end = return_slot != nullptr ? return_slot : native_end;
     cuts.push_back({java_frame, return_slot, references.size(), pointers.size(), kept.size(),
@@ -56,6 +61,7 @@ class FrameSurvey final : public RootVisitor {
   Slot* native_begin = nullptr;
   Slot* native_end = nullptr;
   boost::container::small_vector<Cut, 4> cuts;
+  size_t piece_size;
   size_t frames_since_cut = 0;
 };
 

@@ -181,10 +181,21 @@ void stack_chunk(Handle chunk, Ref parent) {
   chunk.set(known::chunk_bottom, native + 1);
 }
 
+// Each piece costs memory, so a shallow stack stays whole. But that of a thread that keeps leaving is now and then cut
+// finely. The pieces that it returns to then grow together again, into just the frames that it works in.
+size_t size_of_first_piece(Handle continuation) {
+  const uint32_t times = ++continuation->field<uint32_t>(known::continuation_freezes);
+  return times >= 16 && std::has_single_bit(times) ? FrameSurvey::smallest_piece : FrameSurvey::largest_piece / 2;
+}
+
 class Freezer {
  public:
   Freezer(Thread& thread, const void* resume_code, Waiter* waiter)
-      : thread_(thread), entry_(*thread.continuation), resume_code_(resume_code), waiter_(waiter) {}
+      : thread_(thread),
+        entry_(*thread.continuation),
+        resume_code_(resume_code),
+        waiter_(waiter),
+        survey_(size_of_first_piece(entry_.continuation)) {}
 
   // False if it must begin again: at a safepoint among the allocations, an agent may have moved frames.
   bool run() {
@@ -239,14 +250,10 @@ class Freezer {
     }
   }
 
-  // A shallow stack stays whole. A lock's frame must be on the stack while its entry is.
+  // A lock's frame must be on the stack while its entry is.
   void choose_cuts() {
-    const bool is_deep = entry_.has_older_pieces || survey_.cuts.size() > 1;
-    if (!is_deep || !entry_.is_virtual_thread || !locks().empty() || frame_kinds().are_frames_watched) {
-      survey_.cuts.clear();
-    } else if (!survey_.cuts.empty() && survey_.frames_since_cut < FrameSurvey::frames_in_piece(0)) {
-      survey_.cuts.pop_back();
-    }
+    if (!entry_.is_virtual_thread || !locks().empty() || frame_kinds().are_frames_watched) survey_.cuts.clear();
+    if (!survey_.cuts.empty() && survey_.frames_since_cut < FrameSurvey::smallest_piece) survey_.cuts.pop_back();
   }
 
   // The newest is 0. Neighbours overlap, since each gets slots that make it whole.
