@@ -60,7 +60,8 @@ class ToyTier final : public FrameKind, public CallStub {
 
 std::vector<int> bcis(FrameIterator::Unstarted unstarted = FrameIterator::Unstarted::skip) {
   std::vector<int> found;
-  for (FrameIterator frame(Thread::current(), unstarted); !frame.done(); frame.next()) found.push_back(frame->bci());
+  for (FrameIterator frame(StackView::whole(Thread::current()), unstarted); !frame.done(); frame.next())
+    found.push_back(frame->bci());
   return found;
 }
 

@@ -18,10 +18,7 @@ inline constinit KnownMethod continuation_enter{Continuation, "enter", "(Ljdk/in
 
 inline constinit KnownClass StackChunk{"jdk/internal/vm/StackChunk"};
 inline constinit KnownField chunk_parent{StackChunk, "parent"};
-// The library uses these three only to assert that the last two differ exactly while it has frames.
-inline constinit KnownField chunk_older_java_slots{StackChunk, "size"};
-inline constinit KnownField chunk_older_native_slots{StackChunk, "sp"};
-inline constinit KnownField chunk_bottom{StackChunk, "bottom"};
+inline constinit KnownField chunk_has_frames{StackChunk, "sp"};  // 0 or -1, which the isEmpty() of every update tells apart.
 inline constinit KnownField chunk_words{StackChunk, "<words>"};
 inline constinit KnownField chunk_references{StackChunk, "<references>"};
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <utility>
 
+#include "base/fatal.hpp"
 #include "base/memory/memory_reserve.hpp"
 #include "object/known_continuations.hpp"
 #include "object/known_releases.hpp"
@@ -23,7 +24,11 @@ Ref virtual_thread_of(const Thread& thread, const ContinuationEntry& entry) {
   if (thread.current_object != thread.object) [[likely]]
     return thread.current_object;
   Object* task = Object::at(entry.continuation.get<Ref>(known::continuation_target));
-  return task->field<Ref>(task->klass()->reference_offsets().front());
+  for (const uint32_t offset : task->klass()->reference_offsets()) {
+    if (const Ref captured = task->field<Ref>(offset); Object::at(captured)->klass() == known::VirtualThread.get())
+      return captured;
+  }
+  fatal("a virtual thread's continuation does not name that thread");
 }
 
 std::atomic_ref<ContinuationData*> data_field_of(Handle continuation) {
@@ -111,9 +116,13 @@ void run(Thread& thread, ContinuationEntry& entry, bool has_started) {
   drop_data(entry.continuation);
 }
 
-bool holds_pinning_lock(std::span<const LockEntry> locks) {
-  if (known::monitors_pin) return !locks.empty();
-  return std::ranges::any_of(locks, [](const LockEntry& lock) { return lock.holder() == LockEntry::no_frame; });
+// A lock that the code around the continuation holds too cannot be taken along.
+bool holds_pinning_lock(const Thread& thread, const ContinuationEntry& entry) {
+  const std::span<const LockEntry> outer = thread.locks().first(std::min(entry.outer_locks, thread.locks().size()));
+  return std::ranges::any_of(thread.locks().subspan(outer.size()), [&](const LockEntry& lock) {
+    return known::monitors_pin || lock.holder() == LockEntry::no_frame ||
+           std::ranges::count(outer, lock.object, &LockEntry::object) != 0;
+  });
 }
 
 }  // namespace
@@ -159,7 +168,7 @@ Pinned pinned_reason(const Thread& thread, const ContinuationEntry& outermost) {
   const EntryRecord* record = thread.entry_record;
   for (const ContinuationEntry* entry = thread.continuation;; entry = entry->outer) {
     if (entry->critical_sections != 0) return Pinned::critical_section;
-    if (holds_pinning_lock(thread.locks().subspan(entry->outer_locks))) return Pinned::monitor;
+    if (holds_pinning_lock(thread, *entry)) return Pinned::monitor;
     if (record != entry->record) return Pinned::native;
     if (entry == &outermost) return Pinned::no;
     record = record->previous;

@@ -168,17 +168,14 @@ class PieceWriter {
 
 // Puts the chunk, which has been written, above `parent`.
 void stack_chunk(Handle chunk, Ref parent) {
-  uint32_t java = 0;
-  uint32_t native = 0;
   if (parent != Ref::null) {
     const FrozenStack older(parent);
-    java = older.older_java_slots() + older.java_slots();
-    native = older.older_native_slots() + older.native_slots();
+    auto& header = *Object::at(chunk.get<Ref>(known::chunk_words))->elements<FrozenStack::Header>();
+    header.older_java_slots = older.older_java_slots() + older.java_slots();
+    header.older_native_slots = older.older_native_slots() + older.native_slots();
   }
   if (chunk.get<Ref>(known::chunk_parent) != parent) chunk->store_ref(known::chunk_parent, parent);
-  chunk.set(known::chunk_older_java_slots, java);
-  chunk.set(known::chunk_older_native_slots, native);
-  chunk.set(known::chunk_bottom, native + 1);
+  chunk.set<int32_t>(known::chunk_has_frames, -1);
 }
 
 // Each piece costs memory, so a shallow stack stays whole. But that of a thread that keeps leaving is now and then cut

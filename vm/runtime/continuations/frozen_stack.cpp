@@ -17,8 +17,7 @@ FrozenStack::FrozenStack(Ref chunk)
 
 bool FrozenStack::has_frames(Ref continuation) {
   const Ref chunk = Object::at(continuation)->field<Ref>(known::continuation_tail);
-  return chunk != Ref::null &&
-         Object::at(chunk)->field<uint32_t>(known::chunk_bottom) != FrozenStack(chunk).older_native_slots();
+  return chunk != Ref::null && Object::at(chunk)->field<int32_t>(known::chunk_has_frames) != 0;
 }
 
 bool FrozenStack::may_be_outdated() const { return header().frame_changes != Runtime::get().frame_changes; }
@@ -63,7 +62,7 @@ const void* FrozenStack::thaw(Thread& thread, Slot* java_room, Slot* native_room
   thread.anchor = copy_to(java_room, native_room, thread.locks_top);
   thread.locks_top += lock_count();
   std::fill_n(references_, header().reference_count, Ref::null);
-  chunk_->field<uint32_t>(known::chunk_bottom) = older_native_slots();
+  chunk_->field<int32_t>(known::chunk_has_frames) = 0;
   return from_low<void>(header().resume_code);
 }
 

@@ -33,8 +33,8 @@ class FrozenStack {
   size_t java_slots() const { return header().java_slots; }
   size_t native_slots() const { return header().native_slots; }
   Ref parent() const { return chunk_->field<Ref>(known::chunk_parent); }
-  size_t older_java_slots() const { return chunk_->field<uint32_t>(known::chunk_older_java_slots); }
-  size_t older_native_slots() const { return chunk_->field<uint32_t>(known::chunk_older_native_slots); }
+  size_t older_java_slots() const { return header().older_java_slots; }
+  size_t older_native_slots() const { return header().older_native_slots; }
   size_t lock_count() const { return header().lock_count; }
   std::span<const Ref> references() const { return {references_, header().reference_count}; }
   Waiter* waiter() const { return header().waiter; }
@@ -59,6 +59,8 @@ class FrozenStack {
   struct Header {
     uint32_t java_slots;
     uint32_t native_slots;
+    uint32_t older_java_slots = 0;  // Of all the older pieces.
+    uint32_t older_native_slots = 0;
     uint32_t lock_count;
     uint32_t reference_count = 0;
     uint32_t first_reference = 0;

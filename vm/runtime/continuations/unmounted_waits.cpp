@@ -1,5 +1,6 @@
 #include "runtime/continuations/unmounted_waits.hpp"
 
+#include <algorithm>
 #include <memory>
 
 #include "base/memory/memory_reserve.hpp"
@@ -64,13 +65,14 @@ void leave_for_lock(Thread& thread, Handle object, uint32_t flags, const void* r
 }
 
 void leave_to_wait(Thread& thread, Handle object, int64_t milliseconds) {
-  if (!may_leave(thread)) return;
+  if (!may_leave(thread) || std::ranges::count(StackView::of(thread).locks, object.ref(), &LockEntry::object) == 0)
+    return;
   Waiter* waiter = freeze_for(thread, object, nullptr);
   if (waiter == nullptr) return;
   waiter->is_in_wait = true;
   flag_of(thread.mounted, known::virtual_thread_notified) = false;
   Object::at(thread.mounted)->field<int64_t>(known::virtual_thread_timeout) = milliseconds;
-  state_of_virtual(thread.mounted) = milliseconds == 0 ? VirtualState::waiting : VirtualState::timed_waiting;
+  set_state_of_virtual(thread.mounted, milliseconds == 0 ? VirtualState::waiting : VirtualState::timed_waiting);
   {
     const UnfailingAllocation unfailing("while a virtual thread began to wait");
     monitor_table().edit(object, [&](Monitor& monitor) { monitor.waiting.push_back(*waiter); });
@@ -88,7 +90,7 @@ bool take_lock_or_queue(Waiter& waiter) {
     has_lock = Monitor::try_for_lock(object);
     if (!has_lock) monitor.entering_unmounted.push_back(waiter);
   });
-  if (!has_lock) state_of_virtual(waiter.virtual_thread) = VirtualState::blocking;
+  if (!has_lock) set_state_of_virtual(waiter.virtual_thread, VirtualState::blocking);
   return has_lock;
 }
 
@@ -106,9 +108,8 @@ void end_unmounted_wait(Thread& thread, Waiter* waiter) {
 // A thread that is still leaving, or whose frames are being read, looks at the flag afterwards.
 void note_notified(const Waiter& waiter) {
   flag_of(waiter.virtual_thread, known::virtual_thread_notified) = true;
-  const std::atomic_ref state = state_of_virtual(waiter.virtual_thread);
-  if (VirtualState seen = state; seen == VirtualState::wait || seen == VirtualState::timed_wait)
-    state.compare_exchange_strong(seen, VirtualState::blocked);
+  for (const VirtualState state : {VirtualState::wait, VirtualState::timed_wait})
+    change_state_of_virtual(waiter.virtual_thread, state, VirtualState::blocked);
 }
 
 // One that is on the unblocker's list already has yet to be unblocked.

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 
 #include "object/known_continuations.hpp"
@@ -9,23 +8,20 @@
 
 namespace vm {
 
-// The values of VirtualThread.state. Those from `blocking` to `timed_wait` are only in releases whose monitors do not
-// pin.
+// Those of a VirtualThread's states that matter to the VM. A release may lack some.
 // clang-format off
-enum class VirtualState : int32_t {
-  unstarted, started, running,
-  parking, parked, pinned, timed_parking, timed_parked, timed_pinned, unparked,
-  yielding, yielded,
-  blocking, blocked, unblocked,
-  waiting, wait, timed_waiting, timed_wait,
-  terminated = 99,
-  suspended_bit = 1 << 8,  // While another thread reads its frames.
+enum class VirtualState : uint8_t {
+  unstarted, running, terminated,
+  parked, pinned, timed_parked, timed_pinned,
+  blocking, blocked, waiting, wait, timed_waiting, timed_wait,
+  other,
 };
 // clang-format on
 
-inline std::atomic_ref<VirtualState> state_of_virtual(Ref thread) {
-  return std::atomic_ref(Object::at(thread)->field<VirtualState>(known::virtual_thread_state));
-}
+VirtualState state_of_virtual(Ref thread);
+void set_state_of_virtual(Ref thread, VirtualState state);
+// Does nothing unless it is in the first state, and no other thread is reading its frames.
+void change_state_of_virtual(Ref thread, VirtualState from, VirtualState to);
 
 // The Thread on whose stacks its frames are, or null. It is the current one, or the world is stopped.
 Thread* carrier_of_virtual(Ref thread);
