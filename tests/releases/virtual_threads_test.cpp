@@ -120,16 +120,17 @@ TEST_CASE("a virtual thread has its own number, stack and gate") {
 TEST_CASE("the debugger follows a virtual thread through a park, in both directions") {
   if (is_product) return skip(no_tracer);
   const Scratch folder;
-  std::ofstream(folder / "commands") << "tbreak Rally.java:10\ncontinue\nnext-line\nprint back\nthreads\nthread right\n"
-                                        "backtrace\nthread left\nreverse-next-line\nprint ball\n";
+  std::ofstream(folder / "commands")
+      << "tbreak Rally.java:10 if ball == 0\ncontinue\nnext-line\nprint back\nthreads\nthread right\n"
+         "backtrace\nthread left\nreverse-next-line\nprint ball\n";
   const Outcome outcome =
       run(Command{vm_run().front(), "debug", "-XX:ActiveProcessorCount=2", "--commands=" + folder / "commands"} +
           with_features() + Command{"Rally"});
   CAPTURE(outcome.errors);
   CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.output, Contains("thread \"left\", in Rally.hit(Rally.java:11)") && Contains("back = 2") &&
+  CHECK_THAT(outcome.output, Contains("thread \"left\", in Rally.hit(Rally.java:11)") && Contains("print back\n2\n") &&
                                  Contains("\"left\" (daemon) running in Rally.hit") &&
-                                 Contains("Rally.lambda$match$0(Rally.java:26)") && Contains("ball = 0"));
+                                 Contains("Rally.lambda$match$0(Rally.java:26)") && Contains("print ball\n0\n"));
 }
 
 TEST_CASE("a JDI debugger sees virtual threads as on HotSpot") {

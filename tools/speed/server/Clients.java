@@ -52,6 +52,10 @@ public class Clients {
         for (int minute = 1; minute <= Integer.parseInt(args[1]); minute++) {
             Thread.sleep(60_000);
             System.out.printf("minute %d: %s connections, %s answers, %s errors, %s%n", minute, open, answers, errors, residentSize(server));
+            if (minute != 1 && minute != Integer.parseInt(args[1])) continue;
+            server.getOutputStream().write(0);
+            server.getOutputStream().flush();
+            System.out.printf("  after a collection: %s MB of heap, %s%n", readLine(server.getInputStream()), residentSize(server));
         }
         Runtime.getRuntime().halt(errors.get() == 0 ? 0 : 1);
     }

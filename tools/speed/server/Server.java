@@ -1,10 +1,12 @@
 import jakarta.servlet.http.*;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import org.apache.catalina.Context;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.startup.Tomcat;
 
-/** Tomcat on loopback, with a virtual thread for each request. It prints its port, and ends with its input. */
+/** Tomcat on loopback, with a virtual thread for each request. It prints its port, and for each byte of input collects and prints its heap. */
+@SuppressWarnings("deprecation")
 public class Server {
     /** A request waits as long as it asks to, so that every connection has a parked thread. */
     public static class Slow extends HttpServlet {
@@ -36,7 +38,10 @@ public class Server {
         context.addServletMappingDecoded("/", "slow");
         tomcat.start();
         System.out.println(connector.getLocalPort());
-        System.in.read();
+        while (System.in.read() >= 0) {
+            System.gc();
+            System.out.println(ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20);
+        }
         System.exit(0);
     }
 }
