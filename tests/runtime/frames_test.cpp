@@ -97,5 +97,36 @@ TEST_CASE("a frame that has not started is hidden from all but the collector, wh
   });
 }
 
+struct CountingVisitor final : RootVisitor {
+  void visit(Ref& cell) override { count += cell != Ref::null ? 1 : 0; }
+  void keep_class(Klass*) override {}
+  bool wants_old() const override { return is_full; }
+
+  bool is_full = false;
+  int count = 0;
+};
+
+TEST_CASE("a young collection leaves out a thread that has only old objects and has not run") {
+  ToyTier tier;
+  const HandleScope scope;
+  Thread* idle = Thread::create(megabyte);
+  const auto visits = [&](bool is_full) {
+    CountingVisitor visitor;
+    visitor.is_full = is_full;
+    idle->visit_roots(visitor);
+    return visitor.count;
+  };
+  idle->handles.push(new_instance(SmallRuntime::get().node).ref());
+  CHECK(visits(false) == 1);
+  CHECK(visits(false) == 1);
+  collect_garbage();
+  CHECK(visits(false) == 0);
+  CHECK(visits(true) == 1);
+  idle->note_frames_change();
+  CHECK(visits(false) == 1);
+  CHECK(visits(false) == 0);
+  Thread::destroy(idle);
+}
+
 }  // namespace
 }  // namespace vm::test

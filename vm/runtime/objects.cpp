@@ -14,7 +14,7 @@
 namespace vm {
 namespace {
 
-[[noreturn]] void fail_allocation(const char* message) {
+[[noreturn]] void refuse_object(const char* message) {
   vm_events().out_of_memory.post(message);
   throw_out_of_memory(message);
 }
@@ -33,7 +33,7 @@ Object* allocate_object(Klass* klass, size_t size, int32_t length = 0) {
                                                : allocate(thread.allocation, size);
   if (object == nullptr) {
     vm_events().allocation_fails.post(*klass, length);
-    fail_allocation("Java heap space");
+    refuse_object("Java heap space");
   }
   object->field<LowAddress>(Object::klass_offset) = low_address(klass);
   return object;
@@ -70,7 +70,7 @@ void register_instance(Handle object) {
 
 Handle new_array(Klass* array_class, int32_t length) {
   check_length(length);
-  if (length > std::numeric_limits<int32_t>::max() - 2) fail_allocation("Requested array size exceeds VM limit");
+  if (length > std::numeric_limits<int32_t>::max() - 2) refuse_object("Requested array size exceeds VM limit");
   Object* array = allocate_object(array_class, array_class->array_size(length), length);
   array->field<int32_t>(Object::length_offset) = length;
   return Handle(array->ref());
