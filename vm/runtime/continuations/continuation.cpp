@@ -7,6 +7,7 @@
 
 #include "base/fatal.hpp"
 #include "base/memory/memory_reserve.hpp"
+#include "object/klass.hpp"
 #include "object/known_continuations.hpp"
 #include "object/known_releases.hpp"
 #include "runtime/continuations/freezing.hpp"
