@@ -50,10 +50,7 @@ class SnapshotTaker {
     const std::vector<Ref> virtual_threads = find_virtual_threads();
     // Where virtual threads are not listed, a carrier stands for the one that it runs.
     Thread::for_each([&](const Thread& thread) { note_owner(thread.object, StackView::whole(thread)); });
-    for (const Ref thread : virtual_threads) {
-      const HandleScope scope;
-      note_owner(thread, ThreadStack(thread).view());
-    }
+    for (const Ref thread : virtual_threads) note_owner(thread, ThreadStack(thread).view());
     std::vector<ThreadSnapshot> snapshots;
     Thread::for_each([&](Thread& thread) {
       if (!is_visible_to_java(thread)) return;

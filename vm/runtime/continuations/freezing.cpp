@@ -288,15 +288,12 @@ class Freezer {
       callee[Frame::return_address_slot] = frame_kinds().return_to_compiled;
       pointers = {caller - 1, callee + Frame::caller_frame_slot};
     }
-    const Cut* older = index < survey_.cuts.size() ? &survey_.cuts[index] : nullptr;
     std::span<Slot> ending;
-    if (older != nullptr) {
-      ending =
-          older->return_slot != nullptr ? piece.native.last(run_end_slots) : piece.java.subspan(1, Frame::link_slots);
-    }
     std::array<Slot, run_end_slots> of_older_frames{};
-    std::ranges::copy(ending, of_older_frames.begin());
-    if (older != nullptr) {
+    if (index < survey_.cuts.size()) {
+      ending = survey_.cuts[index].return_slot != nullptr ? piece.native.last(run_end_slots)
+                                                          : piece.java.subspan(1, Frame::link_slots);
+      std::ranges::copy(ending, of_older_frames.begin());
       const std::array<Slot, run_end_slots> links{
           frame_kinds().return_to_interpreter, std::bit_cast<Slot>(piece.java.data()), frame_kinds().return_to_runtime};
       std::ranges::copy(std::span(links).last(ending.size()), ending.begin());
