@@ -8,7 +8,7 @@ namespace vm::test {
 inline Command with_features() {
   static const Scratch classes;
   if (std::filesystem::is_empty(classes.path())) {
-    Command sources;
+    Command sources{in_source("tests/agents/java/JdiSession.java")};
     for (const auto& file : std::filesystem::recursive_directory_iterator(in_source("tests/releases"))) {
       const std::string folder = file.path().parent_path().filename();
       const bool is_old_enough = folder.starts_with("since") && folder <= "since" + tested_release();

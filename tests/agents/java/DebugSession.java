@@ -4,26 +4,9 @@ import com.sun.jdi.request.*;
 import java.util.*;
 
 /** Debugs Debugged through JDI, under the launcher that is given, and prints what it sees. */
-public class DebugSession {
-    static VirtualMachine vm;
-    static EventRequestManager requests;
+public class DebugSession extends JdiSession {
     static ReferenceType type;
     static ThreadReference thread;
-
-    static <E extends Event> E await(Class<E> kind) throws InterruptedException {
-        for (vm.resume(); ; vm.resume()) {
-            for (Event event : vm.eventQueue().remove()) {
-                if (kind.isInstance(event)) return kind.cast(event);
-            }
-        }
-    }
-
-    static <E extends Event> E once(EventRequest request, Class<E> kind) throws InterruptedException {
-        request.enable();
-        E event = await(kind);
-        requests.deleteEventRequest(request);
-        return event;
-    }
 
     static Method method(String name) {
         return type.methodsByName(name).get(0);
@@ -124,22 +107,8 @@ public class DebugSession {
     }
 
     public static void main(String[] launcher) throws Exception {
-        var listener = Bootstrap.virtualMachineManager().listeningConnectors().stream()
-            .filter(each -> each.transport().name().equals("dt_socket")).findFirst().orElseThrow();
-        var settings = listener.defaultArguments();
-        settings.get("localAddress").setValue("127.0.0.1");
-        settings.get("timeout").setValue("120000");
-        String port = listener.startListening(settings).replaceAll(".*:", "");
-        List<String> command = new ArrayList<>(List.of(launcher));
-        command.addAll(List.of("-agentlib:jdwp=transport=dt_socket,address=127.0.0.1:" + port, "Debugged"));
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        try {
-            vm = listener.accept(settings);
-            vm.eventQueue().remove();
-            requests = vm.eventRequestManager();
-            ClassPrepareRequest prepare = requests.createClassPrepareRequest();
-            prepare.addClassFilter("Debugged");
-            type = once(prepare, ClassPrepareEvent.class).referenceType();
+        debug(launcher, "transport=dt_socket", "Debugged", (process, mainClass) -> {
+            type = mainClass;
             framesThatWereCompiled();
             exceptions();
             calls();
@@ -147,8 +116,6 @@ public class DebugSession {
             await(VMDeathEvent.class);
             vm.resume();
             System.out.println(new String(process.getInputStream().readAllBytes()) + "status " + process.waitFor());
-        } finally {
-            process.destroyForcibly();
-        }
+        });
     }
 }

@@ -4,21 +4,7 @@ import com.sun.jdi.request.*;
 import java.util.*;
 
 /** Debugs Rally through JDI, under the launcher that is given, and prints what it sees. */
-public class RallySession {
-    static VirtualMachine vm;
-    static EventRequestManager requests;
-
-    static <E extends Event> E once(EventRequest request, Class<E> kind) throws InterruptedException {
-        request.enable();
-        for (vm.resume(); ; vm.resume()) {
-            for (Event event : vm.eventQueue().remove()) {
-                if (!kind.isInstance(event)) continue;
-                requests.deleteEventRequest(request);
-                return kind.cast(event);
-            }
-        }
-    }
-
+public class RallySession extends JdiSession {
     static void show(String label, ThreadReference thread) throws Exception {
         System.out.println(label + ": " + thread.name() + " " + thread.isVirtual() + " " + thread.isSuspended() + " " + thread.threadGroup().name());
         for (StackFrame frame : thread.frames()) {
@@ -40,22 +26,8 @@ public class RallySession {
     }
 
     public static void main(String[] launcher) throws Exception {
-        var listener = Bootstrap.virtualMachineManager().listeningConnectors().stream()
-            .filter(each -> each.transport().name().equals("dt_socket")).findFirst().orElseThrow();
-        var settings = listener.defaultArguments();
-        settings.get("localAddress").setValue("127.0.0.1");
-        settings.get("timeout").setValue("120000");
-        String port = listener.startListening(settings).replaceAll(".*:", "");
-        List<String> command = new ArrayList<>(List.of(launcher));
-        command.addAll(List.of("-agentlib:jdwp=transport=dt_socket,includevirtualthreads=y,address=127.0.0.1:" + port, "Rally"));
-        Process process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
-        try {
-            vm = listener.accept(settings);
-            vm.eventQueue().remove();
-            requests = vm.eventRequestManager();
-            ClassPrepareRequest prepare = requests.createClassPrepareRequest();
-            prepare.addClassFilter("Rally");
-            Method hit = once(prepare, ClassPrepareEvent.class).referenceType().methodsByName("hit").get(0);
+        debug(launcher, "transport=dt_socket,includevirtualthreads=y", "Rally", (process, mainClass) -> {
+            Method hit = mainClass.methodsByName("hit").get(0);
             ThreadReference left = once(requests.createBreakpointRequest(hit.location()), BreakpointEvent.class).thread();
             show("breakpoint", left);
             ThreadReference right = vm.allThreads().stream().filter(each -> each.name().equals("right")).findFirst().orElseThrow();
@@ -74,8 +46,6 @@ public class RallySession {
             System.out.println("ends " + once(death, ThreadDeathEvent.class).thread().name());
             vm.dispose();
             System.out.println(new TreeSet<>(new String(process.getInputStream().readAllBytes()).lines().toList()) + " " + process.waitFor());
-        } finally {
-            process.destroyForcibly();
-        }
+        });
     }
 }
