@@ -60,8 +60,14 @@ TEST_CASE("random frames survive being frozen, in every tier") {
   }
 }
 
+// HotSpot prints the same, but now and then it runs out again before it has printed all.
 TEST_CASE("a parked thread is collected with its frames, and too many are an error that can be caught") {
-  check_feature({"-Xmx64m", "-Djdk.trackAllThreads=false", "ParkedThreads"});
+  const Outcome ours = run_feature({"-Xmx64m", "-Djdk.trackAllThreads=false", "ParkedThreads"});
+  CAPTURE(ours.errors);
+  CHECK(ours.output ==
+        "cleared while it can be unparked: false\ncleared with the thread: true\n"
+        "more than the system has threads: true\ngoes on: 8388608\n");
+  CHECK(ours.status == 0);
 }
 
 TEST_CASE("frozen frames follow a redefinition, and keep their classes") {
